@@ -1,0 +1,1 @@
+//! A Lisp-hosted, source-to-source parallelizing toolkit for Fortran.
