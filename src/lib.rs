@@ -1,1 +1,3 @@
 //! A Lisp-hosted, source-to-source parallelizing toolkit for Fortran.
+
+pub mod fortran;

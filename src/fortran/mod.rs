@@ -1,0 +1,5 @@
+//! Fortran source to tree and back. Nothing here knows Lisp.
+
+pub mod source;
+pub mod symbol;
+pub mod tree;
