@@ -1,6 +1,15 @@
 //! Fortran source to tree and back. Nothing here knows Lisp.
+//!
+//! 1. `source::read` joins a file's lines into statements.
+//! 2. [`parse::parse`] turns those into units. It needs no other file.
+//! 3. [`resolve::Modules::new`] reads the declarations of the files that define modules.
+//! 4. [`resolve::resolve`] gives each unit its [`tree`] and [`symbol`] table, and export its
+//!    [`layout`].
 
 pub mod diagnostic;
+pub mod layout;
+pub mod parse;
+pub mod resolve;
 pub mod source;
 pub mod symbol;
 pub mod tree;
