@@ -195,7 +195,7 @@ pub enum StatementKind {
 }
 
 /// `(control (var I) FIRST LAST STEP)`, spliced without its head into `do` and `implied-do`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Control {
     pub index: Expr,
     pub first: Expr,
