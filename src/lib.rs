@@ -1,3 +1,4 @@
 //! A Lisp-hosted, source-to-source parallelizing toolkit for Fortran.
 
 pub mod fortran;
+pub mod store;
