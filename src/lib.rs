@@ -1,4 +1,6 @@
 //! A Lisp-hosted, source-to-source parallelizing toolkit for Fortran.
 
+pub mod dependence;
 pub mod fortran;
+pub mod integer;
 pub mod store;

@@ -1,0 +1,3 @@
+mod matrices;
+mod polynomials;
+mod systems;
