@@ -1,0 +1,174 @@
+;;; The effects of a call, from the summaries of what it may run.
+
+(defrecord passing "How a reference comes from a call to the unit INDEX: the callee's own view
+of the variable, its DUMMY or a global; what each dummy is bound to; and the procedures on the way."
+  (index variable bindings path reduction))
+
+(defun note-call! (unit name arguments)
+  "Note the effects of calling the procedure NAME."
+  (let* ((entry (find-symbol unit name))
+         (targets (symbol-ref entry :targets))
+         (known? (not (symbol-has? entry 'indirect)))
+         (definitions (map (lambda (target) (and known? (target-definitions unit target))) targets))
+         (only? (and (= (length (flatten-once definitions)) (length targets) 1)
+                     (not (symbol-has? entry 'maybe-intrinsic)))))
+    (dolist (argument arguments) (note-argument-value! unit argument))
+    (when (symbol-has? entry 'maybe-intrinsic) (note-intrinsic-reading! unit name arguments))
+    (when (null? targets) (note-undefined-call! unit entry name nil arguments))
+    (for-each (lambda (target indices)
+                (let ((actuals (place-passed-object unit target name arguments)))
+                  (if indices
+                      (dolist (index indices) (note-defined-call! unit name index actuals only?))
+                      (note-undefined-call! unit entry name target actuals))))
+              targets definitions)))
+
+(defun target-definitions (unit target)
+  (program-definitions (unit-program unit) (second target)))
+
+(defun argument-value (argument)
+  "The actual ARGUMENT without its keyword."
+  (match argument (`(keyword ,_ ,value) value) (_ argument)))
+
+(defun note-argument-value! (unit argument)
+  "Note what is evaluated before the call; what happens to a variable is up to the callee."
+  (let ((value (argument-value argument)))
+    (if (designator? value)
+        (progn (dolist (part (designator-parts value)) (note-reads! unit (cdr part)))
+               (when-let (variable (find-variable unit (designator-name value)))
+                 (note-oddities! unit variable)))
+        (note-read! unit value))))
+
+(defun note-intrinsic-reading! (unit name arguments)
+  (note-reads! unit arguments)
+  (when (and (string-prefix? "assignment" (symbol->string name)) (designator? (first arguments)))
+    (note-use! unit (first arguments) 'write)))
+
+(defun place-passed-object (unit target name arguments)
+  "ARGUMENTS with the object of a type-bound call where TARGET takes it."
+  (cond ((not (string-contains? (symbol->string name) "%")) arguments)
+        (else (note-read! unit (if (designator? (first arguments)) nil (first arguments)))
+              (if-let (at (getf (cddr target) :pass))
+                  (if (zero? at)
+                      arguments
+                      (let ((dummy (second (nth at (getf (cddr target) :dummies))))
+                            (positional (take-while (lambda (a) (eq? a (argument-value a))) (rest arguments))))
+                        (if (<= at (length positional))
+                            (append (take (rest arguments) at) (list (first arguments)) (drop (rest arguments) at))
+                            (append (rest arguments) `((keyword ,dummy ,(first arguments)))))))
+                  (rest arguments)))))
+
+(defun bind-arguments (dummies arguments)
+  "The list of (DUMMY ACTUAL) for a call with ARGUMENTS to a procedure with the names DUMMIES."
+  (map-indexed (lambda (i argument)
+                 (match argument
+                   (`(keyword ,dummy ,value) (list dummy value))
+                   (_ (list (nth i dummies) argument))))
+               arguments))
+
+(defun note-defined-call! (unit name index arguments only?)
+  (let* ((summary (procedure-summary (unit-program unit) index))
+         (bindings (bind-arguments (summary-dummies summary) arguments))
+         (callee (summary-name summary))
+         (trusted? (member (display-name name) *pure-names*)))
+    (dolist (hazard (summary-hazards summary))
+      (unless trusted?
+        (push! (hazard-with hazard :call-path (cons callee (hazard-call-path hazard))) *hazards*)))
+    (when (summary-opaque summary)
+      (dolist (argument arguments) (note-changed! unit argument)))
+    (dolist (touch (summary-touches summary))
+      (let ((passing (make-passing :index index :variable (touch-variable touch) :bindings bindings
+                                   :path (cons callee (touch-path touch))
+                                   :reduction (touch-reduction touch))))
+        (cond ((touch-dummy touch) (note-argument-touch! unit touch passing only?))
+              ((and trusted? (eq? (touch-mode touch) 'write)) nil)
+              (else (note-global-touch! unit touch passing only?)))))))
+
+(defun note-argument-touch! (unit touch passing only?)
+  (let ((actual (lookup (touch-dummy touch) (passing-bindings passing)))
+        (dummy (touch-variable touch)))
+    (when (designator? actual)
+      (note-use! unit actual (touch-mode touch) :call passing
+                 :sure (and only? (touch-sure touch) (same-storage-size? unit actual dummy)
+                            (not (eq? (type-class (variable-type dummy)) 'character)))
+                 :anywhere (overruns? unit actual dummy)))))
+
+(defun same-storage-size? (unit actual dummy)
+  (let ((type (expression-type unit actual)))
+    (and (equal? type (variable-type dummy))
+         (or (null? (variable-shape dummy)) (not (scalar-expression? unit actual)))
+         (or (variable-shape dummy) (scalar-expression? unit actual)))))
+
+(defun overruns? (unit actual dummy)
+  "Whether DUMMY may reach past ACTUAL in a way that subscripts cannot describe."
+  (let ((type (expression-type unit actual)))
+    (or (variable-has? dummy 'allocatable)
+        (variable-has? dummy 'pointer)
+        (and (not (eq? (type-class type) 'derived)) (not (equal? type (variable-type dummy))))
+        (and (eq? (type-class type) 'character) (or (variable-shape dummy) (variable-bytes dummy))
+             (not (matches? actual `(var ,_)))))))
+
+(defun note-global-touch! (unit touch passing only?)
+  (let ((variable (adopt-variable unit (touch-variable touch))))
+    (push! (make-reference :variable variable :mode (touch-mode touch) :indirect t :call passing
+                           :parts `((,(variable-name variable))) :early *within-expression*
+                           :sure (and only? (touch-sure touch)))
+           *references*)))
+
+(defun note-undefined-call! (unit entry name target arguments)
+  "Note a call to a procedure whose body is not known."
+  (let ((label (display-name name))
+        (description (and target (not (symbol-has? entry 'indirect)) (procedure-description (second target)))))
+    (cond (description (note-described-call! unit label description arguments))
+          ((or (member 'pure (getf (cddr target) :attributes)) (member label *pure-names*))
+           (note-pure-call! unit entry target arguments))
+          (else (note-unknown! 'call (undefined-call-message entry label) :variable label
+                               :hint (undefined-call-hint entry label))
+                (dolist (argument arguments) (note-changed! unit argument))))))
+
+(defun undefined-call-message (entry label)
+  (format "~a ~a, so it may read and write anything" label
+          (cond ((symbol-has? entry 'indirect) "is chosen at run time")
+                ((eq? (symbol-ref entry :class) 'unknown) "may come from a module that was not given")
+                (else "is not among the sources"))))
+
+(defun undefined-call-hint (entry label)
+  (match (symbol-ref entry :storage)
+    (`(unknown . ,modules) (format "add the file that defines module ~a" (join modules " and ")))
+    (_ (format "~aif it has no side effects, write !$telaio pure(~a)"
+               (if (symbol-has? entry 'indirect) "" "add its file or its library (-L); ") label))))
+
+(defun note-described-call! (unit label description arguments)
+  (when (getf description :state)
+    (note-hazard! 'state (format "~a keeps state of its own" label) :variable label))
+  (for-each (lambda (position argument)
+              (if (or (eq? (getf description :writes) 'all) (member position (getf description :writes)))
+                  (note-changed! unit argument)
+                  (note-opaque-argument! unit (argument-value argument) nil 'read)))
+            (range 1 (1+ (length arguments))) arguments))
+
+(defun note-pure-call! (unit entry target arguments)
+  "A pure procedure may read all global data, and write only the arguments that are not INTENT(IN)."
+  (let* ((dummies (getf (cddr target) :dummies))
+         (function? (or (getf (cddr target) :result) (symbol-ref entry :type) *within-expression*)))
+    (note-anywhere! +anything+ 'read)
+    (dolist (`(,name ,actual) (bind-arguments (map second dummies) arguments))
+      (let ((dummy (find (lambda (dummy) (eq? (second dummy) name)) dummies)))
+        (unless (and (symbol-has? dummy 'intent-out) (null? (symbol-ref dummy :shape)))
+          (note-opaque-argument! unit actual dummy 'read))
+        (unless (or (and function? (not (symbol-has? dummy 'intent-out)) (not (symbol-has? dummy 'intent-inout))
+                         (or dummy *within-expression*))
+                    (symbol-has? dummy 'intent-in) (symbol-has? dummy 'value))
+          (note-opaque-argument! unit actual dummy 'write))))))
+
+(defun note-opaque-argument! (unit actual dummy mode)
+  "Note a use of ACTUAL by a procedure of which at most the interface's DUMMY is known."
+  (when (designator? actual)
+    (let ((scalar? (and dummy (null? (symbol-ref dummy :shape)))))
+      (note-use! unit actual mode
+                 :sure (and scalar? (eq? mode 'write) (symbol-has? dummy 'intent-out)
+                            (type-bytes (symbol-ref dummy :type)))
+                 :anywhere (or (symbol-has? dummy 'allocatable) (symbol-has? dummy 'pointer)
+                               (and (not scalar?) (not (contains-node? '(range) actual))
+                                    (not (matches? actual `(var ,_))))))
+      (when (type-has? (expression-type unit actual) 'pointers)
+        (note-anywhere! +any-target+ mode)))))

@@ -1,0 +1,141 @@
+;;; What one statement may read, write and otherwise do. A construct counts only for its header,
+;;; except WHERE and FORALL, which count as a whole.
+
+(defrecord reference "One use of a variable. MODE is `read` or `write`. PARTS are those of its
+designator, or nil when it may touch any part. A SURE write always happens. An EARLY one happens
+while the statement's expressions are evaluated. An INDIRECT use does not go through the
+variable's own name here, so it would not see a private copy. CALL is the passing that makes it."
+  (variable mode designator parts sure early indirect call))
+
+(defrecord hazard "Something other than a read or write that keeps iterations in order."
+  (kind message variable call-path hint))
+
+(defrecord effects "The references and hazards of a statement." (references hazards))
+
+(define *references* nil "The references found so far in the statement being examined.")
+(define *hazards* nil "Its hazards.")
+(define *within-expression* nil "Whether a write found now is an early one.")
+(define *pure-names* nil "The procedures that the user asserts to be pure at this statement.")
+
+(defun collect-effects (thunk)
+  "The effects that THUNK notes."
+  (parameterize ((*references* nil) (*hazards* nil))
+    (thunk)
+    (make-effects :references (reverse *references*) :hazards (reverse *hazards*))))
+
+(defanalysis statement-effects (unit statement)
+  "The effects of STATEMENT itself."
+  (parameterize ((*pure-names* (asserted-names (assertions-in-force unit statement) 'pure))
+                 (*within-expression* nil))
+    (let ((effects (collect-effects (lambda () (note-statement! unit statement)))))
+      (if (conditional-statement? unit statement)
+          (effects-with effects :references (map (lambda (r) (reference-with r :sure nil))
+                                                 (effects-references effects)))
+          effects))))
+
+(defun statement-references (unit statement)
+  "The references that STATEMENT itself makes."
+  (effects-references (statement-effects unit statement)))
+
+(defun write-reference? (reference) "Whether REFERENCE may write." (eq? (reference-mode reference) 'write))
+(defun reference-name (reference) "The name of REFERENCE's variable." (variable-name (reference-variable reference)))
+
+(defun overwrites? (reference)
+  "Whether REFERENCE certainly gives the whole of its variable a new value."
+  (and (reference-sure reference)
+       (matches? (reference-parts reference) `((,_)))
+       (not (variable-has? (reference-variable reference) 'pointer))))
+
+(defun running-statements (body)
+  "The statements of BODY at any depth that have effects of their own."
+  (append-map (lambda (statement)
+                (if (statement-is? statement 'where 'forall)
+                    (list statement)
+                    (cons statement (append-map running-statements (statement-blocks statement)))))
+              body))
+
+(defun note-hazard! (kind message &key variable call-path hint)
+  (push! (make-hazard :kind kind :message message :variable variable :call-path call-path :hint hint)
+         *hazards*))
+
+(defun note-anywhere! (variable mode &optional call)
+  "Note a use of any part of VARIABLE that does not go through its name."
+  (push! (make-reference :variable variable :mode mode :indirect t :early *within-expression* :call call)
+         *references*))
+
+(defun note-unknown! (kind message &key variable hint)
+  "Note something that may read and write all global data."
+  (note-hazard! kind message :variable variable :hint hint)
+  (note-anywhere! +anything+ 'read)
+  (note-anywhere! +anything+ 'write))
+
+(defun note-reads! (unit expressions)
+  (dolist (expression expressions) (note-read! unit expression)))
+
+(defun note-read! (unit expression)
+  "Note what evaluating EXPRESSION does."
+  (when (pair? expression)
+    (case (car expression)
+      ((var element) (note-use! unit expression 'read))
+      ((literal text jump) nil)
+      ((component substring) (if (designator? expression)
+                                 (note-use! unit expression 'read)
+                                 (note-reads! unit (filter pair? (cdr expression)))))
+      ((intrinsic) (note-intrinsic! unit (second expression) (cddr expression)))
+      ((function defined-operation bound-function)
+       (parameterize ((*within-expression* t))
+         (note-call! unit (second expression) (cddr expression))))
+      ((statement-function)
+       (note-reads! unit (cddr expression))
+       (note-read! unit (expand-statement-function unit (second expression) (cddr expression))))
+      ((keyword structure array namelist) (note-reads! unit (cddr expression)))
+      ((implied-do) (note-implied-do! unit expression note-read!))
+      (else (note-reads! unit (cdr expression))))))
+
+(defun note-implied-do! (unit `(implied-do ,index ,from ,to ,step . ,items) note-item!)
+  (note-reads! unit (list from to step))
+  (parameterize ((*within-expression* t))
+    (note-use! unit index 'write))
+  (dolist (item items) (note-item! unit item)))
+
+(defun note-intrinsic! (unit name arguments)
+  (case (intrinsic-family name)
+    ((inquiry) (note-inquired! unit (first arguments))
+               (note-reads! unit (rest arguments)))
+    ((elemental transformational) (note-reads! unit arguments))
+    (else (note-hazard! 'state (format "the intrinsic ~a keeps state or has side effects" name)
+                        :variable name)
+          (parameterize ((*within-expression* t))
+            (dolist (argument arguments) (note-changed! unit argument))))))
+
+(defun note-changed! (unit expression)
+  "Note that any part of the variable in EXPRESSION may be read and written."
+  (match expression
+    (`(keyword ,_ ,value) (note-changed! unit value))
+    (`(namelist ,_ . ,members) (dolist (member members) (note-changed! unit member)))
+    (`(implied-do . ,_) (note-implied-do! unit expression note-changed!))
+    ((? designator?) (note-use! unit expression 'read :anywhere t)
+                     (note-use! unit expression 'write :anywhere t))
+    (_ (note-read! unit expression))))
+
+(defanalysis written-names (unit statement)
+  "The set of the variables that STATEMENT or anything within it may write, aliases too."
+  (apply set-union
+         (may-write unit statement)
+         (map (partial written-names unit) (flatten-once (statement-blocks statement)))))
+
+(defun touched-names (unit references)
+  (apply set-union empty-set
+         (map (lambda (reference) (overlapping-names unit (reference-variable reference))) references)))
+
+(defun may-read (unit statement)
+  "The set of the variables that STATEMENT itself may read."
+  (touched-names unit (remove write-reference? (statement-references unit statement))))
+
+(defanalysis may-write (unit statement)
+  "The set of the variables that STATEMENT itself may write."
+  (touched-names unit (filter write-reference? (statement-references unit statement))))
+
+(defun must-overwrite (unit statement)
+  "The set of the variables that STATEMENT itself certainly gives a whole new value."
+  (list->set (map reference-name (filter overwrites? (statement-references unit statement)))))

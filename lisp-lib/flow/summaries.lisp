@@ -1,0 +1,161 @@
+;;; What a procedure may do, as its callers see it. Summaries are made bottom-up, on demand,
+;;; from the program as it was read.
+
+(defrecord touch "A use of VARIABLE, which is global or the DUMMY of that name. A read counts only
+if it may see the value from before the call. A SURE write always replaces the value. PATH leads to
+the procedure that makes it. REDUCTION is the operator, if all its uses only accumulate."
+  (variable dummy mode sure path reduction))
+
+(defrecord summary "What a call may do. An OPAQUE procedure may change every argument.
+STACK is the size of the local arrays of it and its callees."
+  (name dummies touches hazards opaque (stack 0)))
+
+(define *provisional-summaries* nil "The summaries of a recursive group while they are being solved.")
+
+(defun procedure-summary (program index)
+  "The summary of the unit INDEX of PROGRAM."
+  (or (lookup index *provisional-summaries*)
+      (let ((outline (program-outline program index)))
+        (if (getf outline :recursive)
+            (lookup index (program-fact program `(summaries ,(first (getf outline :component)))
+                                        (lambda () (solve-recursive-group program (getf outline :component)))))
+            (program-fact program `(summary ,index)
+                          (lambda () (summarize (without-callers (program-unit program index)))))))))
+
+(defun without-callers (unit)
+  "UNIT with nothing assumed about how it is called."
+  (unit-with unit :context '(:none t)))
+
+(defun solve-recursive-group (program indices)
+  "The summaries of the procedures INDICES, which call each other: the least fixed point."
+  (let ((units (map (lambda (index) (without-callers (program-unit program index))) indices)))
+    (let iterate ((summaries (map empty-summary units)))
+      (let ((next (parameterize ((*provisional-summaries* (zip indices summaries)) (*analysis-caches* nil))
+                    (map (lambda (unit) (summarize unit :recursive t)) units))))
+        (if (equal? (map summary-outline next) (map summary-outline summaries))
+            (zip indices next)
+            (iterate next))))))
+
+(defun empty-summary (unit)
+  (make-summary :name (unit-name unit) :dummies (unit-ref unit :dummies)))
+
+(defun summary-outline (summary)
+  "What must stop changing for SUMMARY to be final; its call paths need not."
+  (list (list->set (map (lambda (touch) (list (variable-name (touch-variable touch)) (touch-mode touch)))
+                        (summary-touches summary)))
+        (list->set (map hazard-kind (summary-hazards summary)))))
+
+(defun summarize (unit &key recursive)
+  "The summary of UNIT."
+  (if (or (unit-has? unit 'has-entries) (unit-has? unit 'opaque-declarations) (unit-has? unit 'varies-with-openmp))
+      (opaque-summary unit)
+      (let* ((effects (cons (declaration-effects unit)
+                            (map (partial statement-effects unit) (running-statements (unit-body unit)))))
+             (hazards (remove (partial own-business? unit) (append-map effects-hazards effects))))
+        (summary-with (empty-summary unit)
+                      :touches (visible-touches unit (append-map effects-references effects)
+                                                (and (not recursive) (null? hazards)))
+                      :hazards (map second (group-by hazard-kind hazards))
+                      :stack (+ (local-array-bytes unit) (if recursive 0 (callee-stack unit)))))))
+
+(defun opaque-summary (unit)
+  (let ((effects (collect-effects
+                  (lambda () (note-unknown! 'call "it has ENTRY points or text that cannot be summarized")))))
+    (summary-with (empty-summary unit) :opaque t :hazards (effects-hazards effects)
+                  :touches (visible-touches unit (effects-references effects) nil))))
+
+(defanalysis declaration-effects (unit)
+  "The effects of entering and leaving UNIT: its bounds are evaluated and its locals finalized."
+  (collect-effects
+   (lambda ()
+     (dolist (entry (unit-symbols unit))
+       (when-let (variable (find-variable unit (second entry)))
+         (unless (global-variable? variable)
+           (note-declaration! unit entry))
+         (when (and (variable-has? variable 'intent-out)
+                    (or (variable-has? variable 'allocatable) (eq? (type-class (variable-type variable)) 'derived)))
+           (note-anywhere! variable 'write))
+         (when (or (variable-has? variable 'value)
+                   (and (variable-has? variable 'dummy)
+                        (or (variable-has? variable 'allocatable) (variable-has? variable 'pointer))))
+           (note-anywhere! variable 'read)))))))
+
+(defun own-business? (unit hazard)
+  "Whether HAZARD is the allocation of a local that no other call shares."
+  (and (eq? (hazard-kind hazard) 'allocation)
+       (when-let (variable (and (hazard-variable hazard) (null? (hazard-call-path hazard))
+                                (find-variable unit (hazard-variable hazard))))
+         (not (or (global-variable? variable)
+                  (intersection '(dummy saved pointer) (variable-attributes variable)))))))
+
+(defun visible-to-caller? (reference)
+  (let ((variable (reference-variable reference)))
+    (or (global-variable? variable)
+        (variable-has? variable 'saved)
+        (variable-has? variable 'pointer)
+        (and (variable-has? variable 'dummy)
+             (not (and (variable-has? variable 'value) (write-reference? reference)))))))
+
+(defun with-aliases (unit reference)
+  "REFERENCE, and the same use of all that its variable may overlap."
+  (let ((variable (reference-variable reference)))
+    (cons reference
+          (map (lambda (alias) (reference-with reference :variable alias :sure nil :parts nil))
+               (cond ((variable-has? variable 'pointer) (cons +any-target+ (variable-aliases unit variable)))
+                     ((variable-has? variable 'equivalenced) (variable-aliases unit variable))
+                     ((eq? (car (variable-area variable)) 'anything)
+                      (filter (lambda (alias) (variable-has? alias 'dummy)) (variable-aliases unit variable)))
+                     (else nil))))))
+
+(defun visible-touches (unit references precise?)
+  "The touches that REFERENCES of UNIT come to. Only when PRECISE? are reductions looked for."
+  (let ((groups (group-by reference-name
+                          (filter visible-to-caller? (append-map (partial with-aliases unit) references)))))
+    (append-map (lambda (`(,_ . ,uses)) (variable-touches unit uses precise?))
+                (remove (lambda (`(,_ ,use . ,_)) (private-pointer? (reference-variable use))) groups))))
+
+(defun private-pointer? (variable)
+  "Whether VARIABLE is a pointer that callers know only as some target."
+  (and (variable-has? variable 'pointer)
+       (not (eq? (variable-name variable) (variable-name +any-target+)))
+       (or (eq? (car (variable-area variable)) 'pointee)
+           (not (or (global-variable? variable) (intersection '(dummy saved) (variable-attributes variable)))))))
+
+(defun variable-touches (unit uses precise?)
+  (let* ((variable (reference-variable (first uses)))
+         (`(,writes ,reads) (partition write-reference? uses))
+         (defined? (and writes (any overwrites? writes) (defined-before-use? unit variable)))
+         (touch (lambda (use)
+                  (make-touch :variable variable :mode (reference-mode use)
+                              :dummy (and (variable-has? variable 'dummy) (not (variable-foreign variable))
+                                          (variable-name variable))
+                              :sure (and defined? (write-reference? use) (null? (variable-shape variable)))
+                              :path (when-let (call (reference-call use)) (take (passing-path call) 8))
+                              :reduction (and precise? writes reads
+                                              (reduction-operator unit (unit-body unit) variable))))))
+    (map touch (append (and (not (and defined? (null? (variable-shape variable)))) (take reads 1))
+                       (take writes 1)))))
+
+(defun defined-before-use? (unit variable)
+  "Whether UNIT gives VARIABLE a value on every path, before anything reads it."
+  (and (not (eq? (unit-kind unit) 'program))
+       (not (variable-foreign variable))
+       (not (set-member? (live-before unit 'entry) (variable-name variable)))
+       (not (any (lambda (reference) (eq? (reference-name reference) (variable-name variable)))
+                 (effects-references (declaration-effects unit))))))
+
+(defun stack-arrays (unit)
+  "The local arrays of constant size that -fopenmp puts on the stack."
+  (filter (lambda (variable)
+            (and (variable-shape variable) (variable-bytes variable)
+                 (eq? (car (variable-area variable)) 'local)
+                 (not (outlives-call? unit variable))))
+          (unit-variables unit)))
+
+(defun local-array-bytes (unit)
+  (sum (map variable-bytes (stack-arrays unit))))
+
+(defun callee-stack (unit)
+  (let ((program (unit-program unit)))
+    (apply max 0 (map (lambda (index) (summary-stack (procedure-summary program index)))
+                      (getf (program-outline program (unit-ref unit :index)) :callees)))))

@@ -1,0 +1,45 @@
+;;; Designators: expressions that name storage.
+
+(defun designator? (expression)
+  "Whether EXPRESSION is a variable, or an element, section, component or substring of one."
+  (match expression
+    (`(,(or 'var 'element) . ,_) t)
+    (`(,(or 'component 'substring) ,base . ,_) (designator? base))
+    (_ nil)))
+
+(defun designator-parts (designator)
+  "DESIGNATOR as a list of (NAME SUBSCRIPT...), base first; a substring is a part named `:text`."
+  (match designator
+    (`(,(or 'var 'element) . ,part) (list part))
+    (`(component ,base . ,part) (append (designator-parts base) (list part)))
+    (`(substring ,base ,from ,to) (append (designator-parts base) `((:text (range ,from ,to nil)))))))
+
+(defun designator-name (designator)
+  "The name at the base of DESIGNATOR."
+  (car (first (designator-parts designator))))
+
+(defun mentioned-names (tree)
+  "The names of the variables and constants that the expression or statement TREE mentions."
+  (unique (map second (collect-nodes '(var element) tree))))
+
+(defun mentions? (tree name)
+  "Whether the expression or statement TREE mentions the variable NAME."
+  (any (lambda (node) (eq? (second node) name)) (collect-nodes '(var element) tree)))
+
+(defun calls-procedure? (tree)
+  "Whether the expression TREE may run anything but pure intrinsics."
+  (or (contains-node? '(function bound-function defined-operation statement-function) tree)
+      (any (lambda (node) (not (intrinsic-family (second node)))) (collect-nodes '(intrinsic) tree))))
+
+(defun strip-parentheses (expression)
+  "EXPRESSION without the parentheses around the whole of it."
+  (match expression
+    (`(paren ,inner) (strip-parentheses inner))
+    (_ expression)))
+
+(defun expand-statement-function (unit name arguments)
+  "The body of the statement function NAME on ARGUMENTS, for finding what it reads."
+  (let ((entry (find-symbol unit name)))
+    (substitute (map (lambda (formal argument) `((var ,formal) (paren ,argument)))
+                     (symbol-ref entry :formals) arguments)
+                (symbol-ref entry :value))))

@@ -1,0 +1,130 @@
+;;; Directives, notes and assertions, and the statements that they apply to.
+
+(defun directive-words (statement)
+  "The words of the directive STATEMENT, the user's or a pass's, as symbols; nil for others."
+  (match statement
+    (`(directive ,_ ,_ ,text)
+     (map string->symbol
+          (remove (partial equal? "")
+                  (fold (lambda (words separator) (append-map (lambda (w) (split w separator)) words))
+                        (list text)
+                        '(" " "\t" "(" ")" "," ":" "+" "-" "*" "/" "<" ">" "=" ".")))))
+    (`(omp ,_ . ,clauses) (map (match-lambda (`(clause ,word . ,_) word) (word word)) clauses))
+    (_ nil)))
+
+(defun directive? (statement)
+  "Whether STATEMENT is a directive, the user's or a pass's."
+  (statement-is? statement 'directive 'omp))
+
+(defun region-change (statement)
+  "1 when the directive STATEMENT opens a region that must be closed, -1 when it closes one, else 0."
+  (let ((words (directive-words statement)))
+    (cond ((intersection (take words 4) '(do loop paralleldo enddo simd update enter exit)) 0)
+          ((member (first words) '(parallel kernels target teams data task serial)) 1)
+          ((and (eq? (first words) 'end)
+                (member (second words) '(parallel kernels target teams data task serial))) -1)
+          ((member (first words) '(endparallel endkernels endtarget endtask)) -1)
+          (else 0))))
+
+(defun governs-next-loop? (statement)
+  (and (directive? statement)
+       (not (string-prefix? "end" (str (first (directive-words statement)))))
+       (not (member (first (directive-words statement)) '(barrier flush taskwait)))))
+
+(defanalysis governed-statements (unit)
+  "The set of the ids of UNIT's statements that lie in a region or a loop with a directive."
+  (let ((found nil))
+    (labels ((visit (body)
+               (let ((open 0))
+                 (dolist (statement body)
+                   (cond ((directive? statement) (set! open (max 0 (+ open (region-change statement)))))
+                         ((or (positive? open)
+                              (and (any-loop? statement)
+                                   (any governs-next-loop? (remarks-above unit statement))))
+                          (push! (all-statements (list statement)) found))
+                         (else (for-each visit (statement-blocks statement))))))))
+      (visit (unit-body unit)))
+    (list->set (map statement-id (flatten-once found)))))
+
+(defun governed? (unit statement)
+  "Whether a directive already applies to STATEMENT."
+  (set-member? (governed-statements unit) (statement-id statement)))
+
+(defanalysis orphaned-directive (unit)
+  "A directive of UNIT that binds to a caller's parallel region, or nil."
+  (let ((open 0))
+    (find (lambda (statement)
+            (set! open (+ open (region-change statement)))
+            (and (<= open 0)
+                 (not (governed? unit statement))
+                 (member (first (directive-words statement))
+                         '(do sections single master critical barrier atomic workshare ordered routine))))
+          (filter directive? (append (unit-ref unit :declarations) (unit-statements unit))))))
+
+(defun note-word (statement)
+  "The word before the colon of the note STATEMENT, or nil."
+  (match statement
+    (`(note ,_ ,text) (string->symbol (string-trim (first (split text ":")))))
+    (_ nil)))
+
+(defun new-note (word text)
+  "The comment `!$telaio WORD: TEXT`."
+  (new-statement 'note (format "~a: ~a" word text)))
+
+(defun closing-note? (statement)
+  "Whether the note STATEMENT keeps later phases and later runs out of the statement below it.
+A nest that this run has rewritten is still open to be threaded."
+  (and (statement-is? statement 'note)
+       (or (not (new-statement? statement)) (eq? (note-word statement) 'serial))))
+
+(defun closed? (unit statement)
+  "Whether STATEMENT lies under a note that closes it. An assertion below the note reopens a
+rewritten nest: telaio writes its notes below the assertions that it has seen."
+  (let ((chain (cons statement (statement-ancestors unit statement))))
+    (any (lambda (enclosing)
+           (when-let (note (find closing-note? (remarks-above unit enclosing)))
+             (or (eq? (note-word note) 'serial)
+                 (not (any (lambda (loop) (asserted-after? unit loop note)) chain)))))
+         chain)))
+
+(defun asserted-after? (unit statement note)
+  (any (lambda (remark)
+         (and (statement-is? remark 'assertion)
+              (> (statement-rank unit remark) (statement-rank unit note))))
+       (remarks-above unit statement)))
+
+(defanalysis unit-assertions (unit)
+  "The assertions that hold throughout UNIT: those in its declaration part, or after it and not
+above a loop."
+  (let* ((leading (take-while remark? (unit-body unit)))
+         (next (nth (length leading) (unit-body unit)))
+         (assertion? (lambda (statement) (statement-is? statement 'assertion))))
+    (append (filter assertion? (unit-ref unit :declarations))
+            (filter (lambda (statement)
+                      (and (assertion? statement)
+                           (or (not (and next (any-loop? next)))
+                               (member (third statement) '(pure permutation)))))
+                    leading))))
+
+(defun loop-assertions (unit loop)
+  "The assertions above LOOP and those of the whole UNIT."
+  (append (filter (lambda (remark) (statement-is? remark 'assertion)) (remarks-above unit loop))
+          (unit-assertions unit)))
+
+(defun asserted-names (assertions kind)
+  "The names that those of ASSERTIONS which are of KIND list."
+  (append-map (match-lambda (`(assertion ,_ ,(? (partial eq? kind)) . ,arguments) (map second arguments))
+                            (_ nil))
+              assertions))
+
+(defun assertions-in-force (unit statement)
+  "The assertions above STATEMENT or a construct around it, and those of the whole UNIT."
+  (if (has-assertions? unit)
+      (unique (append-map (partial loop-assertions unit)
+                          (cons statement (statement-ancestors unit statement))))
+      nil))
+
+(defanalysis has-assertions? (unit)
+  "Whether UNIT has any assertion."
+  (any (lambda (statement) (statement-is? statement 'assertion))
+       (append (unit-ref unit :declarations) (unit-statements unit))))

@@ -1,0 +1,152 @@
+;;; Walking and copying statements.
+
+(defun statement-kind (statement) "The head of STATEMENT: `do`, `assign`..." (car statement))
+(defun statement-id (statement) "The id of STATEMENT." (cadr statement))
+
+(define +copy-stride+ 10000000 "An id is a copy number times this, plus the source statement's number.")
+(define *last-copy* 0 "The copy number given out last.")
+
+(defun source-id (id)
+  "The id of the source statement that ID is a copy of; 0 if there is none."
+  (mod id +copy-stride+))
+
+(defun fresh-id (&optional (original 0))
+  "An unused statement id, which leads to the same source as ORIGINAL."
+  (inc! *last-copy*)
+  (+ (* *last-copy* +copy-stride+) (source-id original)))
+
+(defun new-statement (kind . fields)
+  "A statement of KIND with a fresh id."
+  (list* kind (fresh-id) fields))
+
+(defun new-statement? (statement)
+  "Whether a pass made STATEMENT from nothing."
+  (zero? (source-id (statement-id statement))))
+
+(defun statement-blocks (statement)
+  "The lists of statements directly inside STATEMENT."
+  (case (car statement)
+    ((do while do-concurrent forall associate block) (list (last statement)))
+    ((if where) (drop statement 4))
+    ((select select-type select-rank) (map fourth (last statement)))
+    (else nil)))
+
+(defun map-blocks (f statement)
+  "STATEMENT with F applied to each list of statements directly inside it."
+  (let ((keeping (lambda (count blocks) (append (take statement count) blocks))))
+    (case (car statement)
+      ((do while do-concurrent forall associate block)
+       (append (butlast statement) (list (f (last statement)))))
+      ((if where) (keeping 4 (map f (drop statement 4))))
+      ((select select-type select-rank)
+       (keeping 4 (list (map (lambda (`(case ,id ,values ,body)) `(case ,id ,values ,(f body)))
+                             (last statement)))))
+      (else statement))))
+
+(defun all-statements (body)
+  "Every statement of the list BODY, at any depth, in source order."
+  (let ((found nil))
+    (labels ((visit (statement)
+               (push! statement found)
+               (dolist (inner (statement-blocks statement)) (for-each visit inner))))
+      (for-each visit body))
+    (reverse found)))
+
+(defun statements-inside (statement)
+  "Every statement within STATEMENT, in source order."
+  (cdr (all-statements (list statement))))
+
+(defun statement-is? (statement . kinds)
+  "Whether STATEMENT is of one of KINDS."
+  (and (member (car statement) kinds) t))
+
+(defun rewrite-statements (f body)
+  "BODY with each statement replaced, bottom-up, by the list of statements that F returns for it."
+  (append-map (lambda (statement)
+                (f (map-blocks (lambda (inner) (rewrite-statements f inner)) statement)))
+              body))
+
+(defun replace-statements (edits body)
+  "BODY with EDITS made: each is (STATEMENT REPLACEMENTS), and is not searched further."
+  (let ((table (list->table (map (lambda (`(,old ,new)) (list (statement-id old) new)) edits))))
+    (labels ((edit-block (statements) (append-map edit statements))
+             (edit (statement)
+               (if (table-has? table (statement-id statement))
+                   (table-ref table (statement-id statement))
+                   (list (map-blocks edit-block statement)))))
+      (edit-block body))))
+
+(defun copy-statements (body)
+  "BODY with fresh ids that lead to the same source. Labels and construct names are kept."
+  (rewrite-statements
+   (lambda (`(,kind ,id . ,fields))
+     (let ((copy (list* kind (fresh-id id) fields)))
+       (list (if (statement-is? copy 'select 'select-type 'select-rank) (renumber-cases copy) copy))))
+   body))
+
+(defun renumber-cases (statement)
+  (append (butlast statement)
+          (list (map (lambda (`(case ,id . ,fields)) `(case ,(fresh-id id) ,@fields))
+                     (last statement)))))
+
+(defun construct-name (statement)
+  "The construct name of STATEMENT, or nil."
+  (and (statement-blocks statement) (third statement)))
+
+(defun remark? (statement)
+  "Whether STATEMENT is a comment to the compiler or to telaio rather than code."
+  (statement-is? statement 'directive 'assertion 'note 'omp))
+
+(defrecord place "Where a statement stands: its enclosing constructs, innermost first,
+the remarks directly above it, and its rank in source order."
+  (statement ancestors remarks rank))
+
+(defanalysis place-table (unit)
+  "A table from each statement id of UNIT to its place."
+  (let ((table (make-table)))
+    (labels ((visit (body ancestors)
+               (let ((remarks nil))
+                 (dolist (statement body)
+                   (table-set! table (statement-id statement)
+                               (make-place :statement statement :ancestors ancestors
+                                           :remarks remarks :rank (table-count table)))
+                   (set! remarks (cond ((remark? statement) (cons statement remarks))
+                                       ((statement-is? statement 'label 'boundary) remarks)
+                                       (else nil)))
+                   (dolist (inner (statement-blocks statement))
+                     (visit inner (cons statement ancestors)))))))
+      (visit (unit-body unit) nil))
+    table))
+
+(defun statement-place (unit statement)
+  (or (table-ref (place-table unit) (statement-id statement))
+      (error "statement ~a is not in unit ~a" (statement-id statement) (unit-name unit))))
+
+(defanalysis unit-statements (unit)
+  "Every executable statement of UNIT, in source order."
+  (map place-statement (table-values (place-table unit))))
+
+(defun find-statement (unit id)
+  "The statement of UNIT that has ID, or nil."
+  (when-let (place (table-ref (place-table unit) id))
+    (place-statement place)))
+
+(defun statement-ancestors (unit statement)
+  "The constructs around STATEMENT, innermost first."
+  (place-ancestors (statement-place unit statement)))
+
+(defun statement-rank (unit statement)
+  "How many statements of UNIT come before STATEMENT in the source."
+  (place-rank (statement-place unit statement)))
+
+(defun remarks-above (unit statement)
+  "The directives, assertions and notes that stand directly above STATEMENT."
+  (place-remarks (statement-place unit statement)))
+
+(defun same-statement? (a b)
+  "Whether A and B are versions of one statement."
+  (= (statement-id a) (statement-id b)))
+
+(defun inside? (unit statement construct)
+  "Whether STATEMENT lies within CONSTRUCT."
+  (any (lambda (ancestor) (same-statement? ancestor construct)) (statement-ancestors unit statement)))

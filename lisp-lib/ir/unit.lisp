@@ -1,0 +1,73 @@
+;;; Units and their symbol tables.
+
+(defun unit-ref (unit key)
+  "The field KEY of UNIT."
+  (getf (cdr unit) key))
+
+(defun unit-with (unit . changes)
+  "UNIT with the fields in the property list CHANGES replaced."
+  (cons 'unit (apply putf (cdr unit) changes)))
+
+(defun unit? (value)
+  "Whether VALUE is a unit."
+  (matches? value `(unit ,(? keyword?) . ,_)))
+
+(defun unit-name (unit) "The name of UNIT." (unit-ref unit :name))
+(defun unit-key (unit) "The global name of UNIT." (unit-ref unit :key))
+(defun unit-kind (unit) "Whether UNIT is a program, subroutine, function, module..." (unit-ref unit :kind))
+(defun unit-body (unit) "The executable statements of UNIT." (unit-ref unit :body))
+(defun unit-symbols (unit) "The symbol table of UNIT, as a list." (unit-ref unit :symbols))
+(defun unit-program (unit) "The program that UNIT belongs to." (unit-ref unit :program))
+
+(defun unit-has? (unit attribute)
+  "Whether UNIT has ATTRIBUTE, such as `pure` or `recursive`."
+  (and (member attribute (unit-ref unit :attributes)) t))
+
+(defun find-unit (units name)
+  "The unit called NAME among UNITS."
+  (or (find (lambda (unit) (or (eq? (unit-key unit) name) (eq? (unit-name unit) name))) units)
+      (error "no unit is called ~a; there are: ~a" name (join (map unit-name units) ", "))))
+
+(defun symbol-ref (entry key)
+  "The field KEY of the symbol table ENTRY."
+  (getf (cddr entry) key))
+
+(defun symbol-has? (entry attribute)
+  "Whether the symbol table ENTRY has ATTRIBUTE."
+  (and (member attribute (symbol-ref entry :attributes)) t))
+
+(defanalysis symbol-table (unit)
+  "A table from each name of UNIT to its entry."
+  (list->table (map (lambda (entry) (list (second entry) entry)) (unit-symbols unit))))
+
+(defun find-symbol (unit name)
+  "UNIT's symbol table entry for NAME, or nil."
+  (table-ref (symbol-table unit) name))
+
+(defun display-name (name)
+  "NAME as the user wrote it, without the suffix that keeps scopes apart."
+  (string->symbol (first (split (symbol->string name) "@"))))
+
+(defanalysis origin-table (unit)
+  "A table from the id of each source statement of UNIT to its origin."
+  (list->table (map (lambda (origin) (list (second origin) origin)) (unit-ref unit :origins))))
+
+(defun statement-origin (unit statement)
+  "The (origin ID LINE COLUMN FILE FLAG...) of what STATEMENT was copied from, or nil."
+  (table-ref (origin-table unit) (source-id (statement-id statement))))
+
+(defun statement-line (unit statement)
+  "The source line of STATEMENT; that of UNIT itself if a pass made it."
+  (or (third (statement-origin unit statement)) (unit-ref unit :line)))
+
+(defun statement-file (unit statement)
+  "The file that holds STATEMENT."
+  (or (nth 4 (statement-origin unit statement)) (unit-ref unit :file)))
+
+(defun statement-flags (unit statement)
+  "Which of `conditional`, `frozen` and `unreachable` hold for STATEMENT."
+  (drop (statement-origin unit statement) 5))
+
+(defun conditional-statement? (unit statement)
+  "Whether STATEMENT runs only in the OpenMP build."
+  (and (member 'conditional (statement-flags unit statement)) t))

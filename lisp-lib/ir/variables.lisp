@@ -1,0 +1,184 @@
+;;; Variables as storage: which names are one variable, and which may overlap.
+
+(defrecord variable "A piece of storage. AREA is the block that holds it, at OFFSET for BYTES;
+either is nil when unknown. A foreign one is touched by a callee and has no name in the unit."
+  (name type shape attributes area offset bytes foreign))
+
+(define +anything+ (make-variable :name '|global data| :area '(anything) :foreign t)
+  "Stands for all that a procedure which was not given can reach.")
+
+(define +any-target+
+  (make-variable :name '|a pointer's target| :area '(pointee) :attributes '(pointer) :foreign t)
+  "Stands for what a callee reaches through a pointer.")
+
+(defun variable-has? (variable attribute)
+  "Whether VARIABLE has ATTRIBUTE; `dummy` is one too."
+  (and (member attribute (variable-attributes variable)) t))
+
+(defun variable-rank (variable) "The number of VARIABLE's dimensions." (length (variable-shape variable)))
+(defun variable-label (variable) "VARIABLE's name for messages." (display-name (variable-name variable)))
+
+(defun constant-extent (unit dimension)
+  "How many subscript values DIMENSION has, if that is constant."
+  (when-let* ((lo (constant-value unit (second dimension))) (hi (constant-value unit (third dimension))))
+    (max 0 (1+ (- hi lo)))))
+
+(defun element-bytes (unit entry)
+  (match (symbol-ref entry :type)
+    (`(character ,kind) (when-let (size (and kind (constant-value unit (symbol-ref entry :value))))
+                          (* size kind)))
+    (type (type-bytes type))))
+
+(defun symbol-bytes (unit entry)
+  "The size of the variable ENTRY, if that is constant."
+  (let ((factors (cons (element-bytes unit entry)
+                       (map (partial constant-extent unit) (symbol-ref entry :shape)))))
+    (and (every identity factors) (product factors))))
+
+(defun storage-area (unit name storage)
+  "The area and offset that STORAGE stands for."
+  (match storage
+    (`(,(and kind (or 'local 'module)) ,owner ,area ,offset) `((,kind ,owner ,area) ,offset))
+    (`(common ,block-name ,offset) `((common ,block-name) ,offset))
+    (`(dummy) `((local ,(unit-key unit) ,name) 0))
+    (`(unknown . ,_) `(,storage nil))
+    (_ `((construct ,name) 0))))
+
+(defun folded-shape (unit entry dummy?)
+  "ENTRY's shape with constants folded. A dummy's last bound of 1 means any length."
+  (let ((shape (map (lambda (`(bounds . ,bounds))
+                      (cons 'bounds (map (lambda (bound) (or (constant-value unit bound) bound)) bounds)))
+                    (symbol-ref entry :shape))))
+    (match (last shape)
+      (`(bounds ,lo 1) :when dummy? (append (butlast shape) `((bounds ,lo (text "*")))))
+      (_ shape))))
+
+(defun symbol->variable (unit entry)
+  (let* ((storage (symbol-ref entry :storage))
+         (dummy? (equal? storage '(dummy)))
+         (`(,area ,offset) (storage-area unit (second entry) storage))
+         (hosted? (and (eq? (car area) 'local) (not (eq? (second area) (unit-key unit))))))
+    (make-variable :name (second entry) :type (symbol-ref entry :type)
+                   :shape (folded-shape unit entry (or dummy? hosted?))
+                   :attributes (append (and dummy? '(dummy)) (and hosted? '(hosted))
+                                       (symbol-ref entry :attributes))
+                   :area area :offset offset :bytes (symbol-bytes unit entry))))
+
+(defun variable-identity (variable)
+  "Equal for two views of storage that agree element by element."
+  (if (or (eq? (car (variable-area variable)) 'common) (variable-has? variable 'equivalenced))
+      (list (variable-area variable) (or (variable-offset variable) (variable-name variable))
+            (variable-type variable) (variable-shape variable)
+            (or (variable-bytes variable) (variable-name variable)))
+      (variable-area variable)))
+
+(defanalysis variable-tables (unit)
+  "Tables of UNIT's variables by name and by identity. Two names for one variable share a record."
+  (let ((by-name (make-table)) (by-identity (make-table)))
+    (dolist (entry (unit-symbols unit))
+      (when (member (symbol-ref entry :class) '(variable unknown))
+        (let ((variable (symbol->variable unit entry)))
+          (table-set! by-name (second entry)
+                      (if (eq? (symbol-ref entry :class) 'unknown)
+                          variable
+                          (table-ensure! by-identity (variable-identity variable) (lambda () variable)))))))
+    (list by-name by-identity)))
+
+(defun find-variable (unit name)
+  "The variable that NAME stands for in UNIT, or nil."
+  (table-ref (first (variable-tables unit)) name))
+
+(defanalysis unit-variables (unit)
+  "Every variable that UNIT names."
+  (table-values (second (variable-tables unit))))
+
+(defun adopt-variable (unit variable)
+  "UNIT's view of VARIABLE, which a callee touches: its own name for it, or a foreign variable."
+  (or (table-ref (second (variable-tables unit)) (variable-identity variable))
+      (if (variable-foreign variable)
+          variable
+          (variable-with variable :foreign t
+                         :name (symbol-append (variable-label variable) "@"
+                                              (str (variable-identity variable)))))))
+
+(defun global-variable? (variable)
+  "Whether VARIABLE lives in COMMON, a module or a host."
+  (or (variable-foreign variable)
+      (variable-has? variable 'hosted)
+      (and (member (car (variable-area variable)) '(common module unknown pointee)) t)))
+
+(defun outlives-call? (unit variable)
+  "Whether VARIABLE's value can be seen after UNIT has returned."
+  (or (global-variable? variable)
+      (and (variable-has? variable 'dummy) (not (variable-has? variable 'value)))
+      (variable-has? variable 'saved)
+      (variable-has? variable 'pointer)
+      (when-let* ((name (unit-ref unit :result)) (result (find-variable unit name)))
+        (equal? (variable-area result) (variable-area variable)))))
+
+(defun assumed-size? (variable)
+  "Whether VARIABLE's last upper bound is unknown even at run time."
+  (or (equal? (third (last (variable-shape variable))) '(text "*"))
+      (variable-has? variable 'assumed-rank)))
+
+(defun storage-overlaps? (a b)
+  (and (equal? (variable-area a) (variable-area b))
+       (not (ends-before? a b))
+       (not (ends-before? b a))))
+
+(defun ends-before? (a b)
+  (and (variable-offset a) (variable-bytes a) (variable-offset b)
+       (<= (+ (variable-offset a) (variable-bytes a)) (variable-offset b))))
+
+(defun may-point-to? (a b)
+  "Whether A is a pointer or a TARGET dummy that may be associated with B."
+  (and (or (variable-has? b 'pointer) (variable-has? b 'target))
+       (or (variable-has? a 'pointer)
+           (and (variable-has? a 'target)
+                (or (variable-has? a 'dummy) (variable-has? a 'hosted))
+                (or (variable-has? b 'dummy) (global-variable? b))))
+       (not (disjoint-types? (variable-type a) (variable-type b)))))
+
+(defun disjoint-types? (a b)
+  (and (type-bytes a) (type-bytes b)
+       (not (eq? (type-class a) (type-class b)))
+       (not (and (floating-type? a) (floating-type? b)))))
+
+(defun within-unknown-reach? (unit variable)
+  (or (global-variable? variable)
+      (intersection '(captured target pointer) (variable-attributes variable))
+      (and (variable-has? variable 'saved) (unit-has? unit 'recursive))))
+
+(defun argument-overlap (unit a b)
+  "`same` or `partly` when a caller of UNIT binds A and B to common storage, else nil."
+  (when-let (overlaps (getf (unit-context unit) :overlaps))
+    (let ((x (variable-identity a)) (y (variable-identity b)))
+      (or (and (or (member `(partly ,x ,y) overlaps) (member `(partly ,y ,x) overlaps)) 'partly)
+          (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps)) 'same)))))
+
+(defun may-alias? (unit a b)
+  "Whether the different variables A and B may share storage in UNIT."
+  (and (not (eq? (variable-name a) (variable-name b)))
+       (or (storage-overlaps? a b)
+           (may-point-to? a b)
+           (may-point-to? b a)
+           (and (equal? (variable-area a) '(anything)) (within-unknown-reach? unit b))
+           (and (equal? (variable-area b) '(anything)) (within-unknown-reach? unit a))
+           (argument-overlap unit a b))
+       t))
+
+(defun unaliased? (unit variable)
+  "Whether VARIABLE plainly overlaps no other variable that UNIT names."
+  (and (member (car (variable-area variable)) '(local construct))
+       (not (intersection '(pointer target equivalenced) (variable-attributes variable)))
+       (not (unit-has? unit 'has-entries))
+       (null? (getf (unit-context unit) :overlaps))))
+
+(defanalysis variable-aliases (unit variable)
+  "The other variables of UNIT that may overlap VARIABLE."
+  (and (not (unaliased? unit variable))
+       (filter (partial may-alias? unit variable) (unit-variables unit))))
+
+(defanalysis overlapping-names (unit variable)
+  "The set of the names of VARIABLE and of what may overlap it."
+  (list->set (map variable-name (cons variable (variable-aliases unit variable)))))
