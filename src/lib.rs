@@ -1,6 +1,9 @@
 //! A Lisp-hosted, source-to-source parallelizing toolkit for Fortran.
 
+pub mod cli;
 pub mod dependence;
 pub mod fortran;
 pub mod integer;
+pub mod lisp;
+mod primitives;
 pub mod store;

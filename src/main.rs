@@ -1,1 +1,7 @@
-fn main() {}
+// The interpreter allocates a small object for every list cell.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    telaio::cli::main()
+}

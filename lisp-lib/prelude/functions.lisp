@@ -1,0 +1,57 @@
+;;; General functions that are not primitives.
+
+(defparameter *arguments* nil
+  "The arguments that follow the script's name on the command line, as strings.")
+
+(define empty-set (set-of)
+  "The set with no members.")
+
+(defun constantly (value)
+  "Return a function that takes any arguments and returns VALUE.
+
+  (map (constantly 0) '(a b)) => (0 0)"
+  (lambda (&rest _) value))
+
+(defun complement (predicate)
+  "Return a predicate that is true where PREDICATE is false.
+
+  (filter (complement odd?) '(1 2)) => (2)"
+  (lambda (&rest arguments) (not (apply predicate arguments))))
+
+(defun partial (function &rest leading)
+  "Return FUNCTION with its LEADING arguments filled in.
+
+  (map (partial - 10) '(1 2)) => (9 8)"
+  (lambda (&rest others) (apply function (append leading others))))
+
+(defun compose (&rest functions)
+  "Return a function that applies FUNCTIONS from the last to the first.
+
+  ((compose 1+ *) 2 3) => 7"
+  (match functions
+    (nil identity)
+    (`(,only) only)
+    (`(,outer . ,others)
+     (let ((inner (apply compose others)))
+       (lambda (&rest arguments) (outer (apply inner arguments)))))))
+
+(defun permutations (items)
+  "Return every ordering of ITEMS, starting with the one given.
+
+  (permutations '(a b c)) => ((a b c) (a c b) (b a c) (b c a) (c a b) (c b a))"
+  (if (null? items)
+      '(())
+      (flatten-once
+       (map-indexed (lambda (index item)
+                      (map (lambda (others) (cons item others))
+                           (permutations (append (take items index) (drop items (1+ index))))))
+                    items))))
+
+(defun pairs-of (items)
+  "Return each pair of ITEMS once, the earlier element first.
+
+  (pairs-of '(a b c)) => ((a b) (a c) (b c))"
+  (match items
+    (nil nil)
+    (`(,item . ,later)
+     (append (map (lambda (other) (list item other)) later) (pairs-of later)))))

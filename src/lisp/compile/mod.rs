@@ -1,0 +1,306 @@
+//! Forms to nodes: macros are expanded and variables resolved, once.
+
+mod binding;
+mod control;
+mod definition;
+mod forms;
+mod lambda;
+mod pattern;
+mod quotation;
+mod scope;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) use forms::{SPECIAL_FORMS, Special};
+use scope::{Kind, Name, Place, Scope};
+
+use super::error::Location;
+use super::node::{Call, Callee, Lambda, Node, Operation};
+use super::procedure::Macro;
+use super::reader::Form;
+use super::{Error, FromLisp, Function, List, ListExt, NIL, Result, Symbol, Value, ValueExt};
+use super::{library, poll, printer};
+
+/// Who wrote a form. The library's definitions never replace the user's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Author {
+    User,
+    Library,
+    /// The library, with notes kept for the linter.
+    Linted,
+}
+
+/// What the linter needs to know of a form, each with its line.
+pub(super) enum Note {
+    Uses(Rc<Symbol>),
+    Calls(Rc<Symbol>, Vec<Value>),
+    Problem(String),
+}
+
+/// How much a form is the last thing to do: of the loops at this level and
+/// deeper, and at level 0 of the function too.
+type Tail = u32;
+const FUNCTION_TAIL: Tail = 0;
+const NOT_TAIL: Tail = u32::MAX;
+
+pub(super) struct Compiler<'a> {
+    form: &'a Form,
+    author: Author,
+    line: u32,
+    /// One for each lambda being compiled, outermost first.
+    scopes: Vec<Scope>,
+    /// Names of variables that are both assigned and captured.
+    shared: FxHashSet<Name>,
+    /// Names of named `let`s that have to be real functions.
+    escaping: FxHashSet<Name>,
+    /// Each macro call seen, by address, with its expansion.
+    expansions: FxHashMap<usize, (List, Value)>,
+    assignments: usize,
+    notes: Vec<(Note, u32)>,
+}
+
+/// Compile `value`, which is `form` or a part of it, as a function of no arguments.
+pub(super) fn compile(
+    value: &Value,
+    form: &Form,
+    author: Author,
+) -> Result<(Lambda, Vec<(Note, u32)>)> {
+    let mut compiler = Compiler {
+        form,
+        author,
+        line: form.start.line,
+        scopes: Vec::new(),
+        shared: FxHashSet::default(),
+        escaping: FxHashSet::default(),
+        expansions: FxHashMap::default(),
+        assignments: 0,
+        notes: Vec::new(),
+    };
+    // Variables are first taken to be plain and named lets to be loops. If that
+    // proves wrong, the form is compiled again from the same expansions.
+    loop {
+        let known = compiler.shared.len() + compiler.escaping.len();
+        let lambda = compiler.top_level(value)?;
+        if compiler.shared.len() + compiler.escaping.len() == known {
+            return Ok((lambda, compiler.notes));
+        }
+        compiler.notes.clear();
+    }
+}
+
+/// The expander of the global macro `symbol`, if it is one.
+pub(super) fn expander(symbol: &Symbol) -> Result<Option<Function>> {
+    if !symbol.is_loaded() && !library::defines_macro(symbol.name()) {
+        return Ok(None);
+    }
+    Ok(<&Macro>::from_lisp(&symbol.get()?).map(|found| found.0.clone()))
+}
+
+pub(super) fn expand(expander: &Function, call: &List) -> Result<Value> {
+    let arguments: Vec<Value> = call.cdr().items().collect();
+    expander.call(&arguments.iter().collect::<Vec<_>>())
+}
+
+fn sequence(statements: Vec<Node>, last: Node) -> Node {
+    if statements.is_empty() {
+        last
+    } else {
+        Node::Sequence(statements.into(), last.into())
+    }
+}
+
+fn operation(name: &str, arguments: usize) -> Option<Operation> {
+    Some(match (name, arguments) {
+        ("not" | "null?", 1) => Operation::Not,
+        ("pair?", 1) => Operation::IsPair,
+        ("car" | "first", 1) => Operation::Car,
+        ("cdr" | "rest", 1) => Operation::Cdr,
+        ("cadr" | "second", 1) => Operation::Cadr,
+        ("+", 2) => Operation::Add,
+        ("-", 2) => Operation::Subtract,
+        ("<", 2) => Operation::Less,
+        ("<=", 2) => Operation::AtMost,
+        (">", 2) => Operation::Greater,
+        (">=", 2) => Operation::AtLeast,
+        ("=", 2) => Operation::SameNumber,
+        ("eq?", 2) => Operation::Identical,
+        ("equal?", 2) => Operation::Equal,
+        ("cons", 2) => Operation::Cons,
+        _ => return None,
+    })
+}
+
+impl Compiler<'_> {
+    fn location(&self) -> Location {
+        Location {
+            file: self.form.start.file.clone(),
+            line: self.line,
+        }
+    }
+
+    fn error(&self, message: impl std::fmt::Display) -> Error {
+        Error::verbatim(format!("{}: {message}", self.location()))
+    }
+
+    fn expected(&self, what: &str, got: &Value) -> Error {
+        self.error(format!("expected {what}, got {}", printer::brief(got)))
+    }
+
+    fn note(&mut self, note: impl FnOnce() -> Note) {
+        if self.author == Author::Linted {
+            self.notes.push((note(), self.line));
+        }
+    }
+
+    /// The elements of `form`, which has to be a list: `what`.
+    fn elements(&self, form: &Value, what: &str) -> Result<Vec<Value>> {
+        form.as_list()
+            .map(|list| list.items().collect())
+            .ok_or_else(|| self.expected(what, form))
+    }
+
+    /// Run `work` with the line of `form`, if that is known, as the current one.
+    fn at<T>(&mut self, form: &Value, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.line;
+        if let Some(line) = form
+            .as_list()
+            .and_then(|list| self.form.lines.get(&list.address()))
+        {
+            self.line = *line;
+        }
+        let result = work(self);
+        self.line = outer;
+        result
+    }
+
+    fn value(&mut self, form: &Value) -> Result<Node> {
+        self.expression(form, NOT_TAIL)
+    }
+
+    fn values(&mut self, forms: &[Value]) -> Result<Vec<Node>> {
+        forms.iter().map(|form| self.value(form)).collect()
+    }
+
+    fn body(&mut self, forms: &[Value], tail: Tail) -> Result<Node> {
+        let Some((last, others)) = forms.split_last() else {
+            return Ok(Node::Constant(NIL));
+        };
+        Ok(sequence(self.values(others)?, self.expression(last, tail)?))
+    }
+
+    fn expression(&mut self, form: &Value, tail: Tail) -> Result<Node> {
+        poll()?;
+        match (form, Symbol::of(form)) {
+            (Value::List(list), _) if !list.is_empty() => {
+                self.at(form, |this| this.compound(list, tail))
+            }
+            (_, Some(symbol)) if !symbol.is_keyword() => Ok(self.variable(symbol)),
+            _ => Ok(Node::Constant(form.clone())),
+        }
+    }
+
+    fn variable(&mut self, symbol: Rc<Symbol>) -> Node {
+        let name = Name::of(&symbol);
+        let Some(variable) = self.resolve(name) else {
+            self.note(|| Note::Uses(symbol.clone()));
+            return Node::Global(symbol, self.line);
+        };
+        let place = self.place_node(name, variable.place);
+        if variable.is_shared {
+            Node::Unshare(place.into())
+        } else {
+            place
+        }
+    }
+
+    fn compound(&mut self, form: &List, tail: Tail) -> Result<Node> {
+        let head = form.first();
+        let arguments: Vec<Value> = form.cdr().items().collect();
+        let Some(symbol) = Symbol::of(&head).filter(|symbol| !symbol.is_keyword()) else {
+            let callee = Callee::Computed(self.value(&head)?, "the operator".into());
+            return Ok(Node::Call(self.call(callee, &arguments, tail)?));
+        };
+        let name = Name::of(&symbol);
+        let kind = self.kind_of(name);
+        // A variable may well be called `block` or `case`; only a local function hides the form.
+        if let Some(special) = symbol
+            .special
+            .get()
+            .filter(|_| kind != Some(Kind::Function))
+        {
+            return special.compile(self, &arguments, tail);
+        }
+        let Some(variable) = self.resolve(name) else {
+            return self.global_call(symbol, form, &arguments, tail);
+        };
+        if kind == Some(Kind::Data) {
+            self.note(|| {
+                Note::Problem(format!(
+                    "{} is called, but here it is a variable that holds no function",
+                    symbol.name()
+                ))
+            });
+        }
+        let callee = match variable.place {
+            Place::Loop {
+                level,
+                first_slot,
+                count,
+            } if tail <= level && count == arguments.len() => {
+                return Ok(Node::Again {
+                    level,
+                    first_slot,
+                    values: self.values(&arguments)?.into(),
+                });
+            }
+            Place::Sibling(index) => Callee::Sibling(index),
+            _ => Callee::Computed(self.variable(symbol.clone()), symbol.name().into()),
+        };
+        Ok(Node::Call(self.call(callee, &arguments, tail)?))
+    }
+
+    fn global_call(
+        &mut self,
+        symbol: Rc<Symbol>,
+        form: &List,
+        arguments: &[Value],
+        tail: Tail,
+    ) -> Result<Node> {
+        if let Some(expander) = expander(&symbol)? {
+            let expansion = match self.expansions.get(&form.address()) {
+                Some((_, expansion)) => expansion.clone(),
+                None => expand(&expander, form)
+                    .map_err(|error| error.leaving(&"a macro call".into(), &self.location()))?,
+            };
+            self.expansions
+                .insert(form.address(), (form.clone(), expansion.clone()));
+            return self.expression(&expansion, tail);
+        }
+        self.note(|| Note::Calls(symbol.clone(), arguments.to_vec()));
+        let call = self.call(Callee::Global(symbol.clone()), arguments, tail)?;
+        Ok(match operation(symbol.name(), arguments.len()) {
+            Some(operation) => Node::Inline(operation, symbol, call),
+            None => Node::Call(call),
+        })
+    }
+
+    fn call(&mut self, callee: Callee, arguments: &[Value], tail: Tail) -> Result<Box<Call>> {
+        let assignments = self.assignments;
+        let mut nodes = self.values(arguments)?;
+        if self.assignments != assignments {
+            // Primitives borrow plain variables last of all, too late if another argument assigns them.
+            nodes = nodes
+                .into_iter()
+                .map(|node| Node::Sequence([].into(), node.into()))
+                .collect();
+        }
+        Ok(Box::new(Call {
+            callee,
+            arguments: nodes.into(),
+            is_tail: tail == FUNCTION_TAIL,
+            line: self.line,
+        }))
+    }
+}

@@ -1,0 +1,88 @@
+//! Evaluating forms, text and files.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::compile::{Author, compile, expand, expander};
+use super::error::Location;
+use super::procedure::{Closure, Procedure};
+use super::reader::{Form, read_forms};
+use super::{Error, ListExt, NIL, Result, Symbol, Value, ValueExt, poll, symbol_name};
+
+/// Evaluate `value` as a top-level form.
+pub fn eval(value: &Value) -> Result<Value> {
+    let start = Location {
+        file: "<eval>".into(),
+        line: 1,
+    };
+    eval_form(
+        &Form {
+            value: value.clone(),
+            start,
+            lines: Default::default(),
+        },
+        Author::User,
+    )
+}
+
+/// Evaluate the forms in `text` and return the last value. Messages call it `file`.
+pub fn eval_text(text: &str, file: &str) -> Result<Value> {
+    read_forms(text, file, 1)?
+        .iter()
+        .try_fold(NIL, |_, form| eval_form(form, Author::User))
+}
+
+/// Evaluate the forms in a file and return the last value.
+pub fn load(path: &Path) -> Result<Value> {
+    let name = path.display().to_string();
+    let text = std::fs::read_to_string(path)
+        .map_err(|error| Error::verbatim(format!("cannot read {name}: {error}")))?;
+    // A script may name its interpreter on the first line.
+    eval_text(
+        &if text.starts_with("#!") {
+            format!(";{text}")
+        } else {
+            text
+        },
+        &name,
+    )
+}
+
+/// Expand `form` until it is not a macro call.
+pub fn macroexpand(form: &Value) -> Result<Value> {
+    let mut form = form.clone();
+    while let Some(call) = form.as_list()
+        && let Some(symbol) = call.first().foreign::<Symbol>()
+        && let Some(expander) = expander(symbol)?
+    {
+        poll()?;
+        form = expand(&expander, call)?;
+    }
+    Ok(form)
+}
+
+pub(super) fn eval_form(form: &Form, author: Author) -> Result<Value> {
+    eval_part(&form.value, form, author)
+}
+
+fn eval_part(part: &Value, form: &Form, author: Author) -> Result<Value> {
+    poll()?;
+    let part =
+        macroexpand(part).map_err(|error| error.leaving(&"a macro call".into(), &form.start))?;
+    // Each form of a top-level progn can use the macros that those before it define.
+    if let Some(list) = part.as_list()
+        && matches!(symbol_name(&list.first()), Some("progn" | "begin"))
+    {
+        return list
+            .cdr()
+            .items()
+            .try_fold(NIL, |_, part| eval_part(&part, form, author));
+    }
+    let (lambda, _) = compile(&part, form, author)?;
+    Rc::new(Procedure::Closure(Closure {
+        group: Rc::new([lambda]),
+        index: 0,
+        captures: [].into(),
+    }))
+    .apply(&[])
+}

@@ -1,0 +1,50 @@
+//! The Lisp host.
+//!
+//! Values are rust_lisp's. Text is read by `reader`, turned once into a tree
+//! of `node`s by `compile`, and evaluated by `run`. Each thread has its own
+//! interpreter, made on first use; start such threads with [`spawn`].
+
+mod compile;
+mod convert;
+mod datum;
+mod error;
+pub(crate) mod help;
+pub(crate) mod library;
+pub(crate) mod lint;
+mod load;
+mod node;
+mod order;
+mod primitive;
+pub(crate) mod printer;
+mod procedure;
+pub(crate) mod profile;
+mod reader;
+mod record;
+mod repl;
+mod run;
+mod set;
+mod symbol;
+mod thread;
+mod value;
+
+pub use convert::{FromLisp, IntoLisp, Object};
+pub use datum::Datum;
+pub use error::{Error, Result};
+pub use load::{eval, eval_text, load, macroexpand};
+pub use order::{Key, compare, equal, identical};
+pub(crate) use primitive::{Arity, Parameter, Primitive, primitive};
+pub use primitive::{Rest, Values};
+pub use printer::{displayed, written};
+pub use procedure::{Function, call_global};
+pub(crate) use reader::parse_number;
+pub use reader::read;
+pub use record::{Record, make_record};
+pub use repl::repl;
+pub use rust_lisp::model::{List, Value};
+pub use set::Set;
+pub use symbol::{Symbol, define_global, global, symbol, symbol_name};
+pub use thread::{STACK_SIZE, enter_thread, interrupt, spawn};
+pub use value::{ListExt, NIL, ValueExt, list};
+
+pub(crate) use error::Condition;
+pub(crate) use thread::poll;

@@ -1,0 +1,108 @@
+//! The things that can be called.
+
+use std::rc::Rc;
+
+use super::node::Lambda;
+use super::record::RecordProcedure;
+use super::{
+    Arity, Error, FromLisp, Object, Primitive, Result, Symbol, Value, ValueExt, printer, run,
+};
+
+pub(super) enum Procedure {
+    Closure(Closure),
+    Primitive(&'static Primitive),
+    Record(RecordProcedure),
+}
+
+/// A lambda with copies of the variables that it uses. The functions of one
+/// `labels` form a group with the same captures and reach each other by index,
+/// so no closure ever holds a reference to itself.
+pub(super) struct Closure {
+    pub group: Rc<[Lambda]>,
+    pub index: usize,
+    pub captures: Box<[Value]>,
+}
+
+/// A Lisp procedure, for Rust to call.
+#[derive(Clone)]
+pub struct Function(pub(super) Rc<Procedure>);
+
+impl Function {
+    #[inline]
+    pub fn call(&self, arguments: &[&Value]) -> Result<Value> {
+        self.0.apply(arguments)
+    }
+
+    /// Whether the procedure returns true for `argument`.
+    #[inline]
+    pub fn accepts(&self, argument: &Value) -> Result<bool> {
+        let answer = self.call(&[argument])?;
+        let truth = !answer.is_nil();
+        answer.discard();
+        Ok(truth)
+    }
+}
+
+/// Call the global function `name`, loading it from the library if need be.
+pub fn call_global(name: &str, arguments: &[&Value]) -> Result<Value> {
+    Symbol::intern(name).procedure()?.apply(arguments)
+}
+
+pub(super) struct Macro(pub Function);
+
+impl Object for Macro {
+    const NAME: &'static str = "macro";
+
+    fn summary(&self) -> String {
+        self.0.0.name().into()
+    }
+}
+
+impl Procedure {
+    #[inline]
+    pub fn of(value: &Value) -> Option<Rc<Procedure>> {
+        match value {
+            Value::Foreign(object) => object.clone().downcast().ok(),
+            _ => None,
+        }
+    }
+
+    /// The procedure in `value`, which the program calls `name`.
+    #[inline]
+    pub fn named(value: &Value, name: &str) -> Result<Rc<Procedure>> {
+        Procedure::of(value).ok_or_else(|| {
+            Error::verbatim(match <&Macro>::from_lisp(value) {
+                Some(_) => format!("{name} is a macro; define it before the code that uses it"),
+                None => format!(
+                    "{name} is {}, which is not a procedure",
+                    printer::brief(value)
+                ),
+            })
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Procedure::Closure(closure) => &closure.group[closure.index].name,
+            Procedure::Primitive(primitive) => primitive.name,
+            Procedure::Record(procedure) => &procedure.name,
+        }
+    }
+
+    pub fn arity(&self) -> Arity {
+        match self {
+            Procedure::Closure(closure) => closure.group[closure.index].arity,
+            Procedure::Primitive(primitive) => primitive.arity,
+            Procedure::Record(procedure) => procedure.arity(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(self: &Rc<Self>, arguments: &[&Value]) -> Result<Value> {
+        match &**self {
+            Procedure::Closure(closure) => run::apply_closure(self, closure, arguments),
+            Procedure::Primitive(primitive) => primitive.apply(arguments),
+            Procedure::Record(procedure) => procedure.apply(arguments),
+        }
+    }
+}

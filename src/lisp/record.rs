@@ -1,0 +1,231 @@
+//! Records, and the procedures that `defrecord` makes for them.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use super::procedure::Procedure;
+use super::{Arity, Error, Function, IntoLisp, NIL, Result, Symbol, Value, ValueExt};
+use super::{printer, symbol, symbol_name};
+
+/// An immutable value with named fields.
+pub struct Record {
+    kind: Rc<RecordType>,
+    values: Box<[Value]>,
+}
+
+pub(super) struct RecordType {
+    pub name: String,
+    /// The fields, as keywords.
+    pub keywords: Vec<Value>,
+    /// For each field, the procedure that computes its default.
+    pub defaults: Vec<Option<Function>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Make,
+    Test,
+    Change,
+    Get(usize),
+}
+
+/// The names that `(defrecord name (fields...))` defines.
+pub(super) fn generated_names<'a>(
+    name: &str,
+    fields: impl Iterator<Item = &'a str>,
+) -> Vec<(String, Role)> {
+    let mut names = vec![
+        (format!("make-{name}"), Role::Make),
+        (format!("{name}?"), Role::Test),
+        (format!("{name}-with"), Role::Change),
+    ];
+    names.extend(
+        fields
+            .enumerate()
+            .map(|(index, field)| (format!("{name}-{field}"), Role::Get(index))),
+    );
+    names
+}
+
+/// A record of the type that Lisp defined as `name`. Other fields get their defaults.
+pub fn make_record<'a>(
+    name: &str,
+    fields: impl IntoIterator<Item = (&'a str, Value)>,
+) -> Result<Value> {
+    let pairs = fields
+        .into_iter()
+        .flat_map(|(field, value)| [symbol(&format!(":{field}")), value]);
+    let arguments: Vec<Value> = pairs.collect();
+    Symbol::intern(&format!("make-{name}"))
+        .procedure()?
+        .apply(&arguments.iter().collect::<Vec<_>>())
+}
+
+impl Record {
+    pub fn type_name(&self) -> &str {
+        &self.kind.name
+    }
+
+    /// Each field's name and value.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.kind.field_names().zip(&self.values)
+    }
+
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.fields()
+            .find(|(name, _)| *name == field)
+            .map(|(_, value)| value)
+    }
+
+    pub(super) fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    pub(super) fn has_type_of(&self, other: &Record) -> bool {
+        Rc::ptr_eq(&self.kind, &other.kind)
+    }
+
+    pub(super) fn compare_types(&self, other: &Record) -> Ordering {
+        let by_address = Rc::as_ptr(&self.kind).cmp(&Rc::as_ptr(&other.kind));
+        if by_address.is_eq() {
+            by_address
+        } else {
+            self.kind.name.cmp(&other.kind.name).then(by_address)
+        }
+    }
+}
+
+impl RecordType {
+    fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.keywords
+            .iter()
+            .filter_map(symbol_name)
+            .map(|keyword| &keyword[1..])
+    }
+
+    pub fn procedures(self: &Rc<Self>) -> impl Iterator<Item = (Rc<Symbol>, Value)> {
+        generated_names(&self.name, self.field_names())
+            .into_iter()
+            .map(|(name, role)| {
+                let symbol = Symbol::intern(&name);
+                let procedure = RecordProcedure {
+                    name,
+                    kind: self.clone(),
+                    role,
+                };
+                (
+                    symbol,
+                    Value::Foreign(Rc::new(Procedure::Record(procedure))),
+                )
+            })
+    }
+}
+
+/// The place of `keyword` among `keywords`, which is most often `guess`.
+#[inline]
+pub(super) fn keyword_index(keywords: &[Value], keyword: &Value, guess: usize) -> Result<usize> {
+    let is_it = |known: &Value| known.address() == keyword.address();
+    if keywords.get(guess).is_some_and(is_it) {
+        return Ok(guess);
+    }
+    keywords.iter().position(is_it).ok_or_else(|| {
+        let known: Vec<_> = keywords.iter().filter_map(symbol_name).collect();
+        Error::new(format!(
+            "unknown keyword {}; it takes {}",
+            printer::brief(keyword),
+            known.join(" ")
+        ))
+    })
+}
+
+pub(super) fn lone_keyword(keyword: &Value) -> Error {
+    Error::new(format!(
+        "{} needs to be a keyword followed by a value",
+        printer::brief(keyword)
+    ))
+}
+
+pub(super) struct RecordProcedure {
+    pub name: String,
+    pub kind: Rc<RecordType>,
+    pub role: Role,
+}
+
+impl RecordProcedure {
+    pub fn arity(&self) -> Arity {
+        match self.role {
+            Role::Make => Arity {
+                least: 0,
+                most: usize::MAX,
+            },
+            Role::Change => Arity {
+                least: 1,
+                most: usize::MAX,
+            },
+            Role::Test | Role::Get(_) => Arity { least: 1, most: 1 },
+        }
+    }
+
+    #[inline]
+    pub fn apply(&self, arguments: &[&Value]) -> Result<Value> {
+        if let (Role::Get(index), [value]) = (self.role, arguments)
+            && let Some(record) = self.instance(value)
+        {
+            return Ok(record.values[index].copy());
+        }
+        self.apply_other(arguments)
+            .map_err(|error| error.signed(&self.name))
+    }
+
+    #[inline(always)]
+    fn instance<'a>(&self, value: &'a Value) -> Option<&'a Record> {
+        value
+            .foreign::<Record>()
+            .filter(|record| Rc::ptr_eq(&record.kind, &self.kind))
+    }
+
+    #[inline(never)]
+    fn apply_other(&self, arguments: &[&Value]) -> Result<Value> {
+        self.arity().check(arguments.len())?;
+        match self.role {
+            Role::Test => Ok(self.instance(arguments[0]).is_some().into_lisp()),
+            Role::Make => self.build(None, arguments),
+            Role::Change | Role::Get(_) => match self.instance(arguments[0]) {
+                Some(record) => self.build(Some(record), &arguments[1..]),
+                None => Err(Error::new(format!(
+                    "argument 1 must be a record of type {}, got {}",
+                    self.kind.name,
+                    printer::brief(arguments[0])
+                ))),
+            },
+        }
+    }
+
+    fn build(&self, original: Option<&Record>, mut pairs: &[&Value]) -> Result<Value> {
+        let kind = &self.kind;
+        // `False` is not a Lisp value, so it can mark the fields not given.
+        let mut values: Box<[Value]> = kind.keywords.iter().map(|_| Value::False).collect();
+        let mut next = 0;
+        while let [keyword, value, later @ ..] = pairs {
+            let index = keyword_index(&kind.keywords, keyword, next)?;
+            values[index] = value.copy();
+            (next, pairs) = (index + 1, later);
+        }
+        if let [keyword] = pairs {
+            return Err(lone_keyword(keyword));
+        }
+        for (index, value) in values.iter_mut().enumerate() {
+            if matches!(value, Value::False) {
+                *value = match (original, &kind.defaults[index]) {
+                    (Some(record), _) => record.values[index].copy(),
+                    (None, Some(default)) => default.call(&[])?,
+                    (None, None) => NIL,
+                };
+            }
+        }
+        Ok(Value::Foreign(Rc::new(Record {
+            kind: kind.clone(),
+            values,
+        })))
+    }
+}

@@ -1,0 +1,208 @@
+//! Assignment, definition, loops and non-local exits.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::call::truncate;
+use super::{Frame, shared};
+use crate::lisp::node::{Define, Definition, Destructure, Node, Pattern};
+use crate::lisp::procedure::{Macro, Procedure};
+use crate::lisp::record::RecordType;
+use crate::lisp::{Condition, Error, FromLisp, Function, IntoLisp, ListExt, NIL, Result};
+use crate::lisp::{Symbol, Value, ValueExt, poll, printer};
+
+thread_local! {
+    static BLOCKS_ENTERED: Cell<i64> = const { Cell::new(0) };
+}
+
+impl Frame<'_> {
+    #[inline(never)]
+    pub(super) fn default(&mut self, slot: usize, value: &Node) -> Result<Value> {
+        if matches!(self.slot(slot), Value::False) {
+            let value = self.eval(value)?;
+            self.store(slot, value);
+        }
+        Ok(NIL)
+    }
+
+    #[inline(never)]
+    pub(super) fn set_local(&mut self, slot: usize, value: &Node) -> Result<Value> {
+        let value = self.value(value)?;
+        self.store(slot, value.copy());
+        Ok(value)
+    }
+
+    #[inline(never)]
+    pub(super) fn set_shared(&mut self, [variable, value]: &[Node; 2]) -> Result<Value> {
+        let value = self.value(value)?;
+        shared(&self.eval(variable)?).0.replace(value.copy());
+        Ok(value)
+    }
+
+    #[inline(never)]
+    pub(super) fn set_global(&mut self, symbol: &Symbol, value: &Node, line: u32) -> Result<Value> {
+        let value = self.value(value)?;
+        symbol.get().map_err(|error| error.at(line))?;
+        symbol.set(value.copy());
+        Ok(value)
+    }
+
+    #[inline(never)]
+    pub(super) fn define(&mut self, define: &Define) -> Result<Value> {
+        let install = |symbol: &Symbol, value| {
+            if define.source.is_some() || !symbol.is_loaded() {
+                symbol.set(value);
+                symbol.definition.replace(define.source.clone());
+            }
+        };
+        let (Definition::Value(name, _) | Definition::Macro(name, _) | Definition::Record(name, _)) =
+            &define.what;
+        match &define.what {
+            Definition::Value(_, value) => install(name, self.eval(value)?),
+            Definition::Macro(_, expander) => {
+                install(name, Macro(self.function(expander)?).into_lisp())
+            }
+            Definition::Record(_, fields) => {
+                let defaults = fields.iter().map(|(_, default)| {
+                    default.as_ref().map(|node| self.function(node)).transpose()
+                });
+                let kind = Rc::new(RecordType {
+                    name: name.name().into(),
+                    keywords: fields.iter().map(|(keyword, _)| keyword.clone()).collect(),
+                    defaults: defaults.collect::<Result<_>>()?,
+                });
+                kind.procedures()
+                    .for_each(|(symbol, procedure)| install(&symbol, procedure));
+            }
+        }
+        Ok(Value::Foreign(name.clone()))
+    }
+
+    fn function(&mut self, lambda: &Node) -> Result<Function> {
+        Procedure::named(&self.eval(lambda)?, "lambda").map(Function)
+    }
+
+    #[inline(never)]
+    pub(super) fn parameterize(
+        &mut self,
+        bindings: &[(Rc<Symbol>, Node)],
+        body: &Node,
+    ) -> Result<Value> {
+        let mut changes = Vec::with_capacity(bindings.len());
+        for (symbol, value) in bindings {
+            changes.push((symbol, self.eval(value)?, symbol.get()?));
+        }
+        changes
+            .iter()
+            .for_each(|(symbol, new, _)| symbol.set(new.copy()));
+        let result = self.eval(body);
+        changes
+            .into_iter()
+            .for_each(|(symbol, _, old)| symbol.set(old));
+        result
+    }
+
+    #[inline(never)]
+    pub(super) fn repeat_while(&mut self, [test, body]: &[Node; 2]) -> Result<Value> {
+        while self.test(test)? {
+            poll()?;
+            self.perform(body)?;
+        }
+        Ok(NIL)
+    }
+
+    #[inline(never)]
+    pub(super) fn each(&mut self, binding: &Destructure, body: &Node) -> Result<Value> {
+        let items = match self.value(&binding.value)? {
+            Value::List(list) => list.items(),
+            other => {
+                let message = format!("dolist: needs a list, got {}", printer::brief(&other));
+                return Err(Error::verbatim(message).at(binding.line));
+            }
+        };
+        for item in items {
+            poll()?;
+            self.bind_or_fail(binding, item)?;
+            self.perform(body)?;
+        }
+        Ok(NIL)
+    }
+
+    #[inline(never)]
+    pub(super) fn repeat(&mut self, level: u32, body: &Node) -> Result<Value> {
+        loop {
+            let value = self.eval(body)?;
+            if self.again != level {
+                return Ok(value);
+            }
+            value.discard();
+            self.again = 0;
+            poll()?;
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn go_again(
+        &mut self,
+        level: u32,
+        first_slot: usize,
+        values: &[Node],
+    ) -> Result<Value> {
+        let start = self.stack.len();
+        self.push_all(values)?;
+        for offset in 0..values.len() {
+            self.stack
+                .swap(self.base + first_slot + offset, start + offset);
+        }
+        truncate(self.stack, start);
+        self.again = level;
+        Ok(NIL)
+    }
+
+    /// Evaluate `body`, clearing away the arguments that an error leaves on the stack.
+    #[inline(always)]
+    fn eval_and_tidy(&mut self, body: &Node) -> Result<Value> {
+        let height = self.stack.len();
+        let result = self.eval(body);
+        truncate(self.stack, height);
+        result
+    }
+
+    #[inline(never)]
+    pub(super) fn block(&mut self, slot: usize, body: &Node) -> Result<Value> {
+        let identity = BLOCKS_ENTERED.replace(BLOCKS_ENTERED.get() + 1);
+        self.store(slot, Value::Int(identity));
+        self.eval_and_tidy(body)
+            .or_else(|error| error.arrive(identity))
+    }
+
+    #[inline(never)]
+    pub(super) fn return_from(&mut self, [block, value]: &[Node; 2]) -> Result<Value> {
+        let identity =
+            i64::from_lisp(&self.eval(block)?).expect("a block's slot holds its identity");
+        Err(Error::returning(identity, self.eval(value)?))
+    }
+
+    #[inline(never)]
+    pub(super) fn attempt(
+        &mut self,
+        body: &Node,
+        variable: &Pattern,
+        handler: &Node,
+    ) -> Result<Value> {
+        match self.eval_and_tidy(body) {
+            Err(error) if error.is_catchable() => {
+                self.bind(variable, Condition(error).into_lisp())?;
+                self.eval(handler)
+            }
+            result => result,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn protect(&mut self, [body, cleanup]: &[Node; 2]) -> Result<Value> {
+        let result = self.eval_and_tidy(body);
+        self.perform(cleanup)?;
+        result
+    }
+}

@@ -1,0 +1,178 @@
+//! Interned symbols. Each holds the global variable of its name.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::compile::Special;
+use super::error::Location;
+use super::procedure::Procedure;
+use super::{Error, Result, Value, ValueExt, library};
+
+pub struct Symbol {
+    name: Rc<str>,
+    /// The first bytes of the name, which settle most comparisons.
+    pub(super) prefix: u64,
+    value: RefCell<Option<Value>>,
+    /// The value again if it is a procedure, to spare each call a downcast.
+    procedure: RefCell<Option<Rc<Procedure>>>,
+    /// Whether the value is still the primitive that it started as.
+    pub(super) intact: Cell<bool>,
+    pub(super) special: Cell<Option<Special>>,
+    /// The form that defined the global, unless the library did.
+    pub(super) definition: RefCell<Option<(Value, Location)>>,
+}
+
+type Table = FxHashMap<Rc<str>, Rc<Symbol>>;
+
+thread_local! {
+    static SYMBOLS: RefCell<Table> = RefCell::new(initial_symbols());
+    static GENERATED: Cell<u64> = const { Cell::new(0) };
+}
+
+fn initial_symbols() -> Table {
+    let mut table = Table::with_capacity_and_hasher(4096, Default::default());
+    for primitive in crate::primitives::all() {
+        let symbol = intern_in(&mut table, primitive.name);
+        symbol.set(Value::Foreign(Rc::new(Procedure::Primitive(primitive))));
+        symbol.intact.set(true);
+    }
+    for form in super::compile::SPECIAL_FORMS {
+        intern_in(&mut table, form.name).special.set(Some(form));
+    }
+    table
+}
+
+fn intern_in(table: &mut Table, name: &str) -> Rc<Symbol> {
+    if let Some(symbol) = table.get(name) {
+        return symbol.clone();
+    }
+    let symbol = Symbol::uninterned(name);
+    table.insert(symbol.name.clone(), symbol.clone());
+    symbol
+}
+
+/// The symbol called `name`. A name that starts with a colon gives a keyword.
+pub fn symbol(name: &str) -> Value {
+    match name {
+        "t" => Value::True,
+        _ => Value::Foreign(Symbol::intern(name)),
+    }
+}
+
+/// The name of `value` if it is a symbol.
+#[inline]
+pub fn symbol_name(value: &Value) -> Option<&str> {
+    match value {
+        Value::True => Some("t"),
+        _ => value.foreign().map(Symbol::name),
+    }
+}
+
+/// The value of the global `name`, loaded from the library if need be.
+pub fn global(name: &str) -> Result<Value> {
+    Symbol::intern(name).get()
+}
+
+/// Give the global `name` a value.
+pub fn define_global(name: &str, value: Value) {
+    Symbol::intern(name).set(value);
+}
+
+/// The first eight bytes of `text`, as a number that sorts as the text does.
+pub(super) fn prefix_of(text: &str) -> u64 {
+    let mut bytes = [0; 8];
+    let count = text.len().min(8);
+    bytes[..count].copy_from_slice(&text.as_bytes()[..count]);
+    u64::from_be_bytes(bytes)
+}
+
+impl Symbol {
+    fn uninterned(name: &str) -> Rc<Symbol> {
+        Rc::new(Symbol {
+            name: name.into(),
+            prefix: prefix_of(name),
+            value: RefCell::new(None),
+            procedure: RefCell::new(None),
+            intact: Cell::new(false),
+            special: Cell::new(None),
+            definition: RefCell::new(None),
+        })
+    }
+
+    pub(crate) fn intern(name: &str) -> Rc<Symbol> {
+        SYMBOLS.with_borrow_mut(|table| intern_in(table, name))
+    }
+
+    /// A symbol that is equal to no other.
+    pub(crate) fn generate(stem: &str) -> Value {
+        GENERATED.set(GENERATED.get() + 1);
+        Value::Foreign(Symbol::uninterned(&format!("{stem}#{}", GENERATED.get())))
+    }
+
+    pub(super) fn all() -> Vec<Rc<Symbol>> {
+        SYMBOLS.with_borrow(|table| table.values().cloned().collect())
+    }
+
+    pub(super) fn of(value: &Value) -> Option<Rc<Symbol>> {
+        match value {
+            Value::Foreign(object) => object.clone().downcast().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn is_keyword(&self) -> bool {
+        self.name.len() > 1 && self.name.starts_with(':')
+    }
+
+    pub(super) fn is_loaded(&self) -> bool {
+        self.value.borrow().is_some()
+    }
+
+    /// Whether the global has a value, or would get one from the library.
+    pub(crate) fn is_bound(&self) -> bool {
+        self.is_loaded() || library::defines(&self.name)
+    }
+
+    #[inline]
+    pub(super) fn get(&self) -> Result<Value> {
+        if let Some(value) = &*self.value.borrow() {
+            return Ok(value.copy());
+        }
+        self.autoload()
+    }
+
+    #[cold]
+    fn autoload(&self) -> Result<Value> {
+        library::load_definition(&self.name)?;
+        let value = self.value.borrow().clone();
+        value.ok_or_else(|| match self.special.get() {
+            Some(_) => Error::verbatim(format!("{} is a special form, not a value", self.name)),
+            None => Error::verbatim(format!("{} is not defined", self.name)),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn procedure(&self) -> Result<Rc<Procedure>> {
+        if let Some(procedure) = &*self.procedure.borrow() {
+            return Ok(procedure.clone());
+        }
+        self.find_procedure()
+    }
+
+    #[cold]
+    fn find_procedure(&self) -> Result<Rc<Procedure>> {
+        Procedure::named(&self.get()?, &self.name)
+    }
+
+    pub(super) fn set(&self, value: Value) {
+        self.intact.set(false);
+        self.procedure.replace(Procedure::of(&value));
+        self.value.replace(Some(value));
+    }
+}

@@ -1,0 +1,167 @@
+//! Lists used as sets and as maps, under `equal?`.
+
+use rustc_hash::FxHashSet;
+
+use super::lists::as_list;
+use crate::lisp::{Error, Key, List, ListExt, Result, Value, ValueExt, Values, equal, primitive};
+
+/// Up to this many elements, a search is quicker than a hash table.
+const FEW: usize = 12;
+
+primitive! {
+    /// Return LIST from the first element equal to ITEM, or nil.
+    ///
+    /// (member 'b '(a b c)) => (b c)
+    "member" => fn(item: &Value, list: &List) -> Result<List> {
+        let mut rest = list.clone();
+        while !rest.is_empty() && !equal(&rest.first(), item) {
+            rest = rest.cdr();
+        }
+        Ok(rest)
+    }
+
+    /// Return the index of the first element equal to ITEM, or nil.
+    ///
+    /// (index-of 'b '(a b)) => 1
+    "index-of" => fn(item: &Value, list: &List) -> Result<Option<usize>> {
+        Ok(list.items().position(|other| equal(&other, item)))
+    }
+
+    /// Return the elements of LIST that are not equal to ITEM.
+    ///
+    /// (without 'a '(a b a)) => (b)
+    "without" => fn(item: &Value, list: &List) -> Result<List> {
+        Ok(list.items().filter(|other| !equal(other, item)).collect())
+    }
+
+    /// Return the first occurrence of each element of LIST.
+    ///
+    /// (unique '(a b a)) => (a b)
+    "unique" => fn(list: &List) -> Result<List> {
+        Ok(unique(list.items()))
+    }
+
+    /// Return the elements of A and then B, each once.
+    ///
+    /// (union '(a b) '(c a)) => (a b c)
+    "union" => fn(a: &List, b: &List) -> Result<List> {
+        Ok(unique(a.items().chain(b.items())))
+    }
+
+    /// Return the elements of A that are in B.
+    ///
+    /// (intersection '(a b c) '(c a)) => (a c)
+    "intersection" => fn(a: &List, b: &List) -> Result<List> {
+        let members = Members::of(b);
+        Ok(a.items().filter(|item| members.contains(item)).collect())
+    }
+
+    /// Return the elements of A that are not in B.
+    ///
+    /// (difference '(a b c) '(b)) => (a c)
+    "difference" => fn(a: &List, b: &List) -> Result<List> {
+        let members = Members::of(b);
+        Ok(a.items().filter(|item| !members.contains(item)).collect())
+    }
+
+    /// Whether every element of A is in B.
+    ///
+    /// (subset? '(a) '(b a)) => t
+    "subset?" => fn(a: &List, b: &List) -> Result<bool> {
+        let members = Members::of(b);
+        Ok(a.items().all(|item| members.contains(&item)))
+    }
+
+    /// Return the first list in ALIST that starts with KEY, or nil.
+    ///
+    /// (assoc 'b '((a 1) (b 2))) => (b 2)
+    "assoc" => fn(key: &Value, alist: &List) -> Result<Option<List>> {
+        assoc(key, alist)
+    }
+
+    /// Return the second element of KEY's entry in ALIST, or DEFAULT.
+    ///
+    /// (lookup 'c '((a 1)) 0) => 0
+    "lookup" => fn(key: &Value, alist: &List, default: Option<Value>) -> Result<Option<Value>> {
+        Ok(assoc(key, alist)?.map(|entry| entry.cdr().first()).or(default))
+    }
+
+    /// Return what follows KEY in PLIST, a list of keys and values in turn, or DEFAULT.
+    ///
+    /// (getf '(:a 1 :b 2) :b) => 2
+    "getf" => fn(plist: &List, key: &Value, default: Option<Value>) -> Result<Option<Value>> {
+        let mut rest = plist.clone();
+        while !rest.is_empty() {
+            if equal(&rest.first(), key) {
+                return Ok(Some(rest.cdr().first()));
+            }
+            rest = rest.cdr().cdr();
+        }
+        Ok(default)
+    }
+
+    /// Return PLIST with each key given its value, in place or at the end.
+    ///
+    /// (putf '(:a 1 :b 2) :a 3 :c 4) => (:a 3 :b 2 :c 4)
+    "putf" => fn(plist: &List, keys_and_values: Values) -> Result<Vec<Value>> {
+        let mut items: Vec<Value> = plist.items().collect();
+        if items.len() % 2 == 1 || keys_and_values.len() % 2 == 1 {
+            return Err(Error::new("every key needs a value"));
+        }
+        for pair in keys_and_values.chunks(2) {
+            match items.chunks_mut(2).find(|known| equal(&known[0], pair[0])) {
+                Some(known) => known[1] = pair[1].copy(),
+                None => items.extend([pair[0].copy(), pair[1].copy()]),
+            }
+        }
+        Ok(items)
+    }
+}
+
+fn assoc(key: &Value, alist: &List) -> Result<Option<List>> {
+    for entry in alist.items() {
+        let entry = as_list(&entry, "each entry")?;
+        if !entry.is_empty() && equal(&entry.first(), key) {
+            return Ok(Some(entry.clone()));
+        }
+    }
+    Ok(None)
+}
+
+fn unique(items: impl Iterator<Item = Value>) -> List {
+    let mut seen = Members::default();
+    items.filter(|item| seen.insert(item)).collect()
+}
+
+#[derive(Default)]
+struct Members {
+    first: Vec<Value>,
+    others: FxHashSet<Key>,
+}
+
+impl Members {
+    fn of(list: &List) -> Members {
+        let mut items = list.items();
+        Members {
+            first: items.by_ref().take(FEW).collect(),
+            others: items.map(Key).collect(),
+        }
+    }
+
+    fn contains(&self, item: &Value) -> bool {
+        self.first.iter().any(|other| equal(other, item))
+            || !self.others.is_empty() && self.others.contains(&Key(item.copy()))
+    }
+
+    /// Add `item`, and tell whether it is new.
+    fn insert(&mut self, item: &Value) -> bool {
+        if self.first.iter().any(|other| equal(other, item)) {
+            return false;
+        }
+        if self.first.len() == FEW {
+            return self.others.insert(Key(item.copy()));
+        }
+        self.first.push(item.copy());
+        true
+    }
+}

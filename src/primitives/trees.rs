@@ -1,0 +1,111 @@
+//! Searching and rewriting nested lists.
+
+use crate::lisp::{
+    Function, List, ListExt, Result, Value, ValueExt, equal, identical, poll, primitive,
+};
+
+primitive! {
+    /// Return every list in TREE, in preorder, that starts with one of the symbols HEADS.
+    ///
+    /// (collect-nodes '(var) '(+ (var a) (* 2 (var b)))) => ((var a) (var b))
+    "collect-nodes" => fn(heads: Vec<Value>, tree: &Value) -> Result<Vec<Value>> {
+        let mut nodes = Vec::new();
+        search(tree, &mut |part| {
+            if starts_with(part, &heads) {
+                nodes.push(part.copy());
+            }
+            false
+        })?;
+        Ok(nodes)
+    }
+
+    /// Whether a list in TREE starts with one of the symbols HEADS.
+    ///
+    /// (contains-node? '(call) '(+ 1 (call f))) => t
+    "contains-node?" => fn(heads: Vec<Value>, tree: &Value) -> Result<bool> {
+        search(tree, &mut |part| starts_with(part, &heads))
+    }
+
+    /// Whether TREE, or an element of it at any depth, is equal to ITEM.
+    ///
+    /// (occurs? '(var a) '(+ 1 (var a))) => t
+    "occurs?" => fn(item: &Value, tree: &Value) -> Result<bool> {
+        search(tree, &mut |part| equal(part, item))
+    }
+
+    /// Replace each part of TREE that equals a key of ALIST with its value, all at once.
+    ///
+    /// (substitute '((a b) (b a)) '(- a (f b))) => (- b (f a))
+    "substitute" => fn(alist: Vec<(Value, Value)>, tree: &Value) -> Result<Value> {
+        substitute(&alist, tree)
+    }
+
+    /// Replace each non-empty list in TREE, innermost first, with FUNCTION's value for it.
+    /// Parts that do not change stay eq?.
+    ///
+    /// (rewrite (match-lambda (`(+ ,x 0) x) (x x)) '(* 2 (+ (+ a 0) 0))) => (* 2 a)
+    "rewrite" => fn(function: Function, tree: &Value) -> Result<Value> {
+        rewrite(&function, tree)
+    }
+}
+
+#[inline(always)]
+fn starts_with(value: &Value, heads: &[Value]) -> bool {
+    value.as_list().is_some_and(|list| {
+        let head = list.first();
+        !list.is_empty() && heads.iter().any(|wanted| identical(wanted, &head))
+    })
+}
+
+/// Visit the parts of `tree` in preorder until `found` is true of one.
+fn search(tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Result<bool> {
+    if found(tree) {
+        return Ok(true);
+    }
+    poll()?;
+    for item in tree.as_list().into_iter().flat_map(List::items) {
+        if if matches!(item, Value::List(_)) {
+            search(&item, found)?
+        } else {
+            found(&item)
+        } {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// `list` with `change` applied to each element, sharing the end that stays the same.
+fn map_sharing(list: &List, change: impl Fn(&Value) -> Result<Value>) -> Result<Value> {
+    poll()?;
+    let (mut front, mut tail, mut unchanged) = (Vec::new(), list.clone(), 0);
+    let mut items = list.items();
+    while let Some(item) = items.next() {
+        let new = change(&item)?;
+        if identical(&new, &item) {
+            unchanged += 1;
+        } else {
+            front.extend(tail.items().take(unchanged));
+            front.push(new);
+            (tail, unchanged) = (items.rest().clone(), 0);
+        }
+    }
+    Ok(Value::List(tail.prepend(front.into_iter())))
+}
+
+fn substitute(alist: &[(Value, Value)], tree: &Value) -> Result<Value> {
+    match (alist.iter().find(|(key, _)| equal(key, tree)), tree) {
+        (Some((_, replacement)), _) => Ok(replacement.copy()),
+        (None, Value::List(list)) => map_sharing(list, |item| substitute(alist, item)),
+        (None, _) => Ok(tree.copy()),
+    }
+}
+
+fn rewrite(function: &Function, tree: &Value) -> Result<Value> {
+    match tree {
+        Value::List(list) if !list.is_empty() => {
+            function.call(&[&map_sharing(list, |item| rewrite(function, item))?])
+        }
+        _ => Ok(tree.copy()),
+    }
+}
