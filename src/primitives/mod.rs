@@ -2,26 +2,38 @@
 //! `primitive!` and is listed here.
 
 mod comparison;
+mod constraints;
+mod dependence;
+mod digraph;
 mod environment;
+mod graphs;
 mod higher_order;
 mod io;
 mod lists;
+mod matrices;
 mod numbers;
+mod polynomials;
 mod search;
 mod sets;
 mod strings;
 mod tables;
 mod trees;
+mod unknowns;
 
 use crate::lisp::Primitive;
 
 const GROUPS: &[&[Primitive]] = &[
     comparison::PRIMITIVES,
+    constraints::PRIMITIVES,
+    dependence::PRIMITIVES,
     environment::PRIMITIVES,
+    graphs::PRIMITIVES,
     higher_order::PRIMITIVES,
     io::PRIMITIVES,
     lists::PRIMITIVES,
+    matrices::PRIMITIVES,
     numbers::PRIMITIVES,
+    polynomials::PRIMITIVES,
     search::PRIMITIVES,
     sets::PRIMITIVES,
     strings::PRIMITIVES,
