@@ -1,0 +1,86 @@
+;;; Taking one unit through a stretch of phases. What a unit phase switches or sets is kept with
+;;; its unit, so no result depends on which thread takes which unit.
+
+(define *trail* nil "Each phase that the unit in hand has entered, with the unit as it was; newest first.")
+
+(defun run-unit (program index stretch)
+  "Take the unit INDEX of PROGRAM through STRETCH. Return whether it has switches of its own."
+  (let* ((status (program-unit-status program index))
+         (start (call-timed program '|(load trees)| (lambda () (program-current-unit program index))))
+         (original (lambda () (if (eq? status 'parsed) start (program-unit program index)))))
+    (parameterize ((*phase-switches* (stretch-switches stretch)) (*unit-switches* (unit-ref start :switches))
+                   (*zone* (stretch-zone stretch)) (*unit-zone* (unit-ref start :zone))
+                   (*valid-phases* (stretch-valid stretch)) (*waiting-phases* nil)
+                   (*working-stack* (make-working-stack program)) (*in-unit-phase* t))
+      (let ((final (and (not (eq? status 'faulted))
+                        (containing-faults start (lambda () (advance-unit start (stretch-phases stretch)))))))
+        (when (stretch-report stretch)
+          (report-on (original) final))
+        (and *unit-switches* t)))))
+
+(defun advance-unit (start names)
+  "Store and return the unit START after those of the phases NAMES that are on."
+  (let ((unit start))
+    (when names
+      (follow-phases names (lambda (`(,name . ,later))
+                             (when (phase-enabled? name)
+                               (set! unit (run-unit-phase unit name)))
+                             later)))
+    (when (or *unit-switches* *unit-zone*)
+      (set! unit (unit-with unit :switches *unit-switches* :zone *unit-zone*)))
+    (unless (eq? unit start)
+      (call-timed (unit-program unit) '|(store trees)| (lambda () (program-store-unit! unit 'alone))))
+    unit))
+
+(defun run-unit-phase (unit name)
+  (push! (list name unit) *trail*)
+  (meet-needs! name (lambda (need) (set! unit (meet-unit-need unit need))))
+  (push! (list name unit) *trail*)
+  (let ((result (call-phase (unit-program unit) name unit)))
+    (unless (and (unit? result) (eq? (unit-ref result :index) (unit-ref unit :index)))
+      (error "it must return its unit, and returned ~a" (pretty-string result 60)))
+    (note-phase-done! name)
+    (when-let (analyses (remove phase-name? (phase-invalidates (find-phase name))))
+      (drop-analyses! result (map known-analysis analyses)))
+    (dump-unit-after name result)
+    result))
+
+(defun meet-unit-need (unit need)
+  (cond ((not (phase-name? need))
+         (call-timed (unit-program unit) need (lambda () ((eval (known-analysis need)) unit)))
+         unit)
+        ((program-phase? need) (error "it needs the whole-program phase ~a, which has not run" need))
+        (else (run-unit-phase unit need))))
+
+(defun known-analysis (name)
+  (if (bound? name) name (error "~a is neither a phase nor an analysis" name)))
+
+(defun drop-analyses! (unit names)
+  (let ((table (analysis-table unit)))
+    (dolist (key (table-keys table))
+      (when (member (if (pair? key) (first key) key) names)
+        (table-remove! table key)))))
+
+(defun report-on (original final)
+  "Report on a unit. FINAL is nil if a fault has left it unchanged."
+  (containing-faults original
+                     (lambda ()
+                       (push! (list 'report original) *trail*)
+                       (call-timed (unit-program original) '|(report)|
+                                   (lambda () (report-unit original (or final original)))))))
+
+(defun containing-faults (unit work)
+  "The result of WORK on UNIT, or nil after a fault has been recorded."
+  (parameterize ((*trail* `((parse ,unit))))
+    (try (work)
+         (catch fault
+           ;; A malformed tree is the fault of the last phase that was given a sound one.
+           (let* ((`(,name ,before) (or (find (lambda (`(,_ ,given)) (not (tree-problem given))) *trail*)
+                                        (last *trail*)))
+                  (message (format "the phase ~a failed on ~a" name (unit-key unit))))
+             (when *chosen-units*
+               (error "~a: ~a" message (error-report fault)))
+             (program-fault! (unit-program unit) (unit-ref unit :index)
+                             (str message ", which is left unchanged: " (error-report fault)))
+             (dump-unit (str "before " name) before)
+             nil)))))
