@@ -1,0 +1,155 @@
+;;; Which elements a reference touches, as a system over the atoms (dim PART K).
+
+(defrecord region "Some elements of a variable: those of the components PATH whose subscripts satisfy
+SYSTEM. POINTS lists the (DIM VALUE) of each subscript that is one value. A SPILL is touched only when
+a callee runs past the end of the column that it was given."
+  (path points system spill))
+
+(define +whole-region+ (make-region) "All of a variable.")
+
+(defrecord access "The REGION that REFERENCE of STATEMENT may touch, and the FACTS that hold then."
+  (statement reference region facts))
+
+(defun access-variable (access) "The variable that ACCESS touches." (reference-variable (access-reference access)))
+(defun access-designator (access) "The expression that makes ACCESS, if any." (reference-designator (access-reference access)))
+(defun write-access? (access) "Whether ACCESS may write." (write-reference? (access-reference access)))
+
+(defun dimension-value (part k)
+  (poly-atom `(dim ,part ,k)))
+
+(defun region-constraints (region)
+  "The system that the elements of REGION satisfy."
+  (append (map (lambda (`(,dim ,value)) (equated dim value)) (region-points region)) (region-system region)))
+
+(defun access-system (access)
+  "The system that holds whenever ACCESS touches an element."
+  (append (region-constraints (access-region access)) (access-facts access)))
+
+(defun path-prefix? (a b)
+  (or (null? a) (equal? a (take b (length a)))))
+
+(defun paths-meet? (a b)
+  "Whether the regions A and B are not in different components."
+  (or (path-prefix? (region-path a) (region-path b)) (path-prefix? (region-path b) (region-path a))))
+
+(defun statement-accesses (unit statement)
+  "Every access that STATEMENT itself makes."
+  (append-map (partial reference-accesses unit statement) (statement-references unit statement)))
+
+(defun reference-accesses (unit statement reference)
+  "The accesses that REFERENCE of STATEMENT comes to. A callee's reads count only where they may see
+what was there before the call."
+  (let ((context (statement-context unit statement)))
+    (map (lambda (region)
+           (make-access :statement statement :reference reference :region region :facts (context-facts context)))
+         (cond ((null? (reference-parts reference)) (list +whole-region+))
+               ((passes-aggregate? reference) (call-regions unit statement reference (reference-mode reference)))
+               (else (list (first (designated-region unit context reference (reference-parts reference)))))))))
+
+(defun reference-covers (unit statement reference)
+  "The regions that the write REFERENCE of STATEMENT certainly fills."
+  (cond ((or (null? (reference-parts reference)) (variable-has? (reference-variable reference) 'pointer)) nil)
+        ((reference-sure reference)
+         (match (designated-region unit (statement-context unit statement) reference (reference-parts reference))
+           (`(,region t) (list region))
+           (_ nil)))
+        ((and (passes-aggregate? reference) (passing-certain (reference-call reference))
+              (statement-is? statement 'call) (not (reference-early reference))
+              (not (conditional-statement? unit statement)))
+         (call-regions unit statement reference 'fill))
+        (else nil)))
+
+(defun passes-aggregate? (reference)
+  "Whether REFERENCE is a callee's use of an array or a structure."
+  (when-let (call (reference-call reference))
+    (or (variable-shape (passing-variable call))
+        (eq? (type-class (variable-type (passing-variable call))) 'derived))))
+
+(defun parent-component? (unit `(,name . ,_))
+  "Whether the component NAME is a parent type, whose components can also be named without it."
+  (match (symbol-type unit name)
+    (`(derived ,type . ,_) (string-suffix? (component-label (list name)) (symbol->string type)))
+    (_ nil)))
+
+(defun designated-region (unit context reference parts)
+  "(REGION EXACT?) for PARTS of REFERENCE's variable. An inexact region is too large."
+  (let* ((kept (cons (first parts) (take-while (complement (partial parent-component? unit)) (rest parts))))
+         (exact? (= (length kept) (length parts)))
+         (points nil)
+         (system nil))
+    (for-each (lambda (part `(,_ . ,subscripts))
+                (for-each (lambda (k subscript)
+                            (let ((dim (dimension-value part k)))
+                              (match (subscript-extent unit context dim subscript)
+                                (nil (set! exact? nil))
+                                (`(point ,value) (push! (list dim value) points)
+                                                 (when (varies? +fleeting+ value) (set! exact? nil)))
+                                (`(range ,sure? . ,constraints) (set! system (append constraints system))
+                                                                (unless sure? (set! exact? nil))))))
+                          (range (length subscripts)) subscripts))
+              (range (length kept)) kept)
+    (list (make-region :path (map car (rest kept)) :points points :system system) exact?)))
+
+(defun subscript-extent (unit context dim subscript)
+  "(point VALUE), (range EXACT? CONSTRAINT...) or nil: what SUBSCRIPT says of DIM."
+  (match subscript
+    (`(range ,from ,to ,step)
+     (let ((`(,from ,to) (map (lambda (end) (and end (value-of unit context end))) (list from to)))
+           (step (if step (value-of unit context step) 1)))
+       (and (integer? step)
+            (let ((ends (append (and from (list ((if (positive? step) at-least at-most) dim from)))
+                                (and to (list ((if (positive? step) at-most at-least) dim to))))))
+              `(range ,(and (or (= step 1) (and (= step -1) from to t)) (not (varies? +fleeting+ ends)))
+                      ,@ends
+                      ,@(and from (< 1 (abs step) 65536)
+                             (list (equated dim (poly+ from (poly* step (fleeting-value)))))))))))
+    (_ (if-let (value (integer-value unit context subscript)) `(point ,value) nil))))
+
+(defun in-bounds-system (unit context variable)
+  "The system that keeps VARIABLE's subscripts within its bounds."
+  (flatten-once (map-indexed (lambda (k `(,lower ,upper))
+                               (append (and lower (list (at-least (dimension-value 0 k) lower)))
+                                       (and upper (list (at-most (dimension-value 0 k) upper)))))
+                             (array-bounds unit context variable))))
+
+(defun bounded-access-system (unit access)
+  "ACCESS's system, and that it stays within the bounds of its variable."
+  (append (in-bounds-system unit (statement-context unit (access-statement access)) (access-variable access))
+          (access-system access)))
+
+(defanalysis uses-within (unit construct)
+  "A table from the name of each variable that is used within CONSTRUCT, or in all of UNIT if that is
+nil, to its uses in source order, each (STATEMENT REFERENCE)."
+  (list->table
+   (map (lambda (`(,name . ,uses)) (list name uses))
+        (group-by (lambda (use) (reference-name (second use)))
+                  (append-map (lambda (statement)
+                                (map (lambda (reference) (list statement reference))
+                                     (statement-references unit statement)))
+                              (running-statements (if construct
+                                                      (flatten-once (statement-blocks construct))
+                                                      (unit-body unit))))))))
+
+(defun variable-uses (unit construct variable)
+  "The (STATEMENT REFERENCE) of each use of VARIABLE within CONSTRUCT, or in UNIT if that is nil."
+  (table-ref (uses-within unit construct) (variable-name variable)))
+
+(defun use-variable (use) (reference-variable (second use)))
+(defun write-use? (use) (write-reference? (second use)))
+
+(defanalysis variable-accesses (unit construct variable)
+  "The accesses to VARIABLE within CONSTRUCT, or in all of UNIT if that is nil, in source order."
+  (append-map (lambda (`(,statement ,reference)) (reference-accesses unit statement reference))
+              (variable-uses unit construct variable)))
+
+(defun access-text (access)
+  "ACCESS as the user wrote it, for messages."
+  (use-text (access-reference access)))
+
+(defun use-text (reference)
+  (let ((text (if (reference-designator reference)
+                  (fortran-text (reference-designator reference))
+                  (str (variable-label (reference-variable reference))))))
+    (if-let (call (reference-call reference))
+        (format "~a in ~a" text (last (passing-path call)))
+        text)))

@@ -1,0 +1,87 @@
+;;; Whether two iterations of a loop can touch the same element.
+
+(defrecord conflict "The access EARLIER and, in a later iteration, the access LATER meet only where one
+of CASES holds. In those, the later iteration's unknowns are `other`." (earlier later cases))
+
+(defun later-iteration-cases (span)
+  "Systems of which one holds when the `other` iteration of SPAN comes after the current one."
+  (let* ((step (span-step span))
+         (advance (poly- (other-instance (span-depth span) (span-index span)) (span-index span))))
+    (cond ((not (integer? step)) (list (list (greater step 0) (at-least advance step))
+                                       (list (greater 0 step) (at-most advance step))))
+          ((positive? step) `((,(at-least advance (max step 1)))))
+          (else `((,(at-most advance (min step -1))))))))
+
+(defun separating-value? (unit loop span value)
+  "Whether VALUE is different in each iteration of LOOP."
+  (match (filter (lambda (term) (varies? (span-depth span) term)) (poly-terms value))
+    (`((,_ ,atom))
+     (match atom
+       (_ :when (equal? atom (span-atom span)) t)
+       (`(term load ,version (part ,name ,subscript))
+        (and (member name (asserted-names (assertions-in-force unit loop) 'permutation))
+             (not (varies? (span-depth span) version))
+             (separating-value? unit loop span subscript)))
+       (_ nil)))
+    (_ nil)))
+
+(defun plainly-apart? (unit loop accesses)
+  "Whether ACCESSES all have one subscript in common that is different in each iteration of LOOP."
+  (let ((span (loop-span unit loop)))
+    (any (lambda (point)
+           (and (every (lambda (access) (member point (region-points (access-region access)))) (rest accesses))
+                (separating-value? unit loop span (second point))))
+         (region-points (access-region (first accesses))))))
+
+(defun meeting-system (a b depth)
+  "The system for A and B touching one element, with the unknowns of B from DEPTH on taken as `other`."
+  (append (access-system a) (other-instance depth (access-system b))))
+
+(defun meeting-subscripts (a b depth)
+  (append (region-constraints (access-region a)) (other-instance depth (region-constraints (access-region b)))))
+
+(defun regions-may-meet? (a b depth)
+  "False when the accesses A and B are in different components or differ in a fixed subscript."
+  (and (paths-meet? (access-region a) (access-region b))
+       (not (any (lambda (`(,dim ,value))
+                   (when-let* ((other (lookup dim (region-points (access-region b))))
+                               (gap (poly- value other)))
+                     (and (integer? gap) (/= gap 0) (not (varies? depth value)))))
+                 (region-points (access-region a))))))
+
+(defun carried-conflict (unit loop earlier later)
+  "The conflict between the access EARLIER and the access LATER in a later iteration of LOOP, or nil."
+  (let* ((span (loop-span unit loop))
+         (depth (span-depth span))
+         (system (meeting-system earlier later depth))
+         (cases (append-map (lambda (order)
+                              (possible-cases (append order system) (meeting-subscripts earlier later depth)))
+                            (later-iteration-cases span))))
+    (and cases (make-conflict :earlier earlier :later later :cases cases))))
+
+(defun distinct-accesses (accesses)
+  (map second (group-by (lambda (access) (list (write-access? access) (access-region access) (access-facts access)))
+                        accesses)))
+
+(defun map-carried-conflicts (unit loop accesses f)
+  "Call F on each conflict that LOOP carries among ACCESSES, until it returns something true; return that."
+  (and accesses
+       (not (plainly-apart? unit loop accesses))
+       (let* ((depth (span-depth (loop-span unit loop)))
+              (`(,writes ,reads) (partition write-access? (distinct-accesses accesses)))
+              (try-pair (lambda (a b)
+                          (and (regions-may-meet? a b depth)
+                               (not (plainly-apart? unit loop (list a b)))
+                               (when-let (conflict (carried-conflict unit loop a b)) (f conflict))))))
+         (or (any (lambda (write) (any (partial try-pair write) reads)) writes)
+             (any (lambda (write) (any (partial try-pair write) writes)) writes)
+             (any (lambda (read) (any (partial try-pair read) writes)) reads)))))
+
+(defun first-carried-conflict (unit loop accesses)
+  "A conflict that LOOP carries among ACCESSES, a flow of values if there is one; or nil."
+  (map-carried-conflicts unit loop accesses identity))
+
+(defun dependence-kind-of (source sink)
+  (cond ((not (write-access? source)) 'anti)
+        ((write-access? sink) 'output)
+        (else 'flow)))

@@ -1,0 +1,145 @@
+;;; The footprint of a procedure on one variable: the regions that it may read from before the call,
+;;; may write and certainly fills, in terms of the values on entry.
+
+(defrecord footprint "READ, WRITE and FILL are lists of regions. BOUNDS are the variable's, and
+INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they mention."
+  (read write fill bounds inputs))
+
+(define +most-regions+ 10 "A footprint with more regions of one kind is widened to a single one.")
+
+(defun procedure-footprint (program index variable)
+  "The footprint of the unit INDEX of PROGRAM on its VARIABLE; nil for a recursive procedure."
+  (and (not (getf (program-outline program index) :recursive))
+       (program-fact program `(footprint ,index ,(variable-name variable))
+                     (lambda () (unit-footprint (without-callers (program-unit program index)) variable)))))
+
+(defun unit-footprint (unit variable)
+  (and (not (flow-obstacle unit))
+       (not (deferred-dummy? variable))
+       (not (any (lambda (reference) (eq? (reference-name reference) (variable-name variable)))
+                 (effects-references (declaration-effects unit))))
+       (not (any (lambda (uses) (may-alias? unit variable (use-variable (first uses))))
+                 (table-values (uses-within unit nil))))
+       (let* ((exposure (variable-exposure unit nil variable))
+              (regions (list (outward-regions unit (map first (exposure-reads exposure)))
+                             (outward-regions unit (filter write-access? (variable-accesses unit nil variable)))
+                             (filter (lambda (region) (not (varies? 0 (region-constraints region))))
+                                     (exposure-covers exposure))))
+              (bounds (array-bounds unit +entry-context+ variable)))
+         (make-footprint :read (first regions) :write (second regions) :fill (third regions) :bounds bounds
+                         :inputs (entry-inputs unit (cons bounds (map region-constraints (flatten-once regions))))))))
+
+(defun deferred-dummy? (variable)
+  (and (variable-has? variable 'dummy) (deferred-shape? variable)))
+
+(defun entry-inputs (unit tree)
+  "The (NAME VARIABLE DUMMY?) of each variable of UNIT whose value on entry TREE mentions."
+  (filter-map (lambda (`(entry ,name))
+                (when-let (variable (or (find-variable unit name)
+                                        (when-let (uses (table-ref (uses-within unit nil) name))
+                                          (use-variable (first uses)))))
+                  (list name variable (and (variable-has? variable 'dummy) (not (variable-foreign variable))))))
+              (unique (collect-nodes '(entry) tree))))
+
+(defun outward-regions (unit accesses)
+  "Regions that hold all that ACCESSES touch, without the values that only UNIT knows."
+  (let ((regions (unique (filter-map (partial outward-region unit) accesses))))
+    (if (> (length regions) +most-regions+) (list (enclosing-region regions)) regions)))
+
+(defun outward-region (unit access)
+  (let* ((region (access-region access))
+         (system (bounded-access-system unit access))
+         (outward (without-atoms (with-definitions system (region-constraints region))
+                                 (lambda (atom) (or (varies? 0 atom) (matches? atom `(term ,(or 'truth 'pure) . ,_)))))))
+    (and (feasible? outward)
+         (make-region :path (region-path region) :spill (region-spill region)
+                      :system (sort-by identity (simplify-system outward))))))
+
+(defun enclosing-region (regions)
+  "One region that holds all of REGIONS: it keeps the constraints that each of them implies."
+  (let ((path (and (every (lambda (region) (equal? (region-path region) (region-path (first regions)))) regions)
+                   (region-path (first regions)))))
+    (make-region :path path
+                 :system (filter (lambda (constraint)
+                                   (and (every (lambda (`(dim ,part ,_)) (<= part (length path)))
+                                               (collect-nodes '(dim) constraint))
+                                        (every (lambda (region) (implies? (region-system region) constraint)) regions)))
+                                 (unique (append-map region-system (take regions +most-regions+)))))))
+
+(defun caller-value (unit statement bindings inputs value)
+  "The callee's VALUE as UNIT sees it at the call STATEMENT with BINDINGS; nil if it cannot."
+  (let ((translate (partial caller-value unit statement bindings inputs)))
+    (and value
+         (replace-atoms (match-lambda
+                         ((and `(dim . ,_) dim) (poly-atom dim))
+                         (`(entry ,name) (input-value unit statement bindings inputs name))
+                         (`(term load (poly 0 (1 (entry ,name))) . ,parts)
+                          (caller-load unit statement bindings (assoc name inputs) parts translate))
+                         (`(term ,kind . ,operands)
+                          :when (member kind '(max min quotient ratio remainder product zero))
+                          (let ((operands (map translate operands)))
+                            (and (every identity operands) (rebuilt-term kind operands))))
+                         (_ nil))
+                        value))))
+
+(defun rebuilt-term (kind operands)
+  (apply (case kind
+           ((max min) (partial extreme-value kind))
+           ((quotient ratio) quotient-value)
+           ((remainder) remainder-value)
+           ((product) product-value)
+           (else zero-test-value))
+         operands))
+
+(defun input-value (unit statement bindings inputs name)
+  (match (assoc name inputs)
+    (`(,_ ,variable ,dummy?)
+     (cond ((not dummy?) (and (global-variable? variable) (global-value unit statement (adopt-variable unit variable))))
+           (else (when-let (actual (lookup name bindings))
+                   (and (equal? (expression-type unit actual) (variable-type variable))
+                        (when-let (value (integer-value unit (statement-context unit statement) actual))
+                          (and (not (varies? +fleeting+ value)) value)))))))
+    (_ (assumed-bound-value unit statement bindings name))))
+
+(defun assumed-bound-value (unit statement bindings key)
+  "The extent of the actual whose dummy has the assumed upper bound KEY; bound to a dummy that starts
+at 1, it is that bound. `assumed-bounds` tells the other dummies apart."
+  (match (split (symbol->string key) "@")
+    (`(,dummy "upper" ,k)
+     (when-let* ((lower (lookup key bindings))
+                 (actual (lookup (string->symbol dummy) bindings))
+                 (`(,from ,to) (nth (1- (string->number k))
+                                    (section-ranges unit (statement-context unit statement) actual))))
+       (and from to (poly+ lower (poly- to from)))))
+    (_ nil)))
+
+(defun global-value (unit statement variable)
+  "The value of the global VARIABLE when STATEMENT starts, or nil. One that UNIT has no name for is
+followed only where nothing can change it."
+  (let ((unchanged? (lambda (construct)
+                      (not (any (lambda (uses)
+                                  (and (any write-use? uses)
+                                       (or (eq? (variable-name (use-variable (first uses))) (variable-name variable))
+                                           (may-alias? unit variable (use-variable (first uses))))))
+                                (table-values (uses-within unit construct))))))
+        (outermost (first (enclosing-loops unit statement))))
+    (cond ((not (variable-foreign variable))
+           (let ((value (variable-value (statement-context unit statement) variable)))
+             (and (not (varies? +fleeting+ value)) (not (matches? value `(condition . ,_))) value)))
+          ((unchanged? nil) (poly-atom `(entry ,(variable-name variable))))
+          ((and outermost (unchanged? outermost))
+           (poly-atom `(unknown 0 ,(statement-id outermost) ,(variable-name variable))))
+          (else nil))))
+
+(defun caller-load (unit statement bindings input parts translate)
+  "A callee's load from a global array or from a component of a scalar dummy, as the caller sees it."
+  (let ((parts (map (lambda (`(part ,name . ,subscripts)) `(part ,name ,@(map translate subscripts))) parts)))
+    (when-let* ((known? (every (lambda (part) (every identity part)) parts))
+                (`(,name ,variable ,dummy?) input)
+                (own (if dummy?
+                         (match (lookup name bindings)
+                           (`(var ,actual) (and (null? (variable-shape variable)) (find-variable unit actual)))
+                           (_ nil))
+                         (and (global-variable? variable) (adopt-variable unit variable))))
+                (version (global-value unit statement own)))
+      (apply term-value 'load version `(part ,(variable-name own) ,@(cddr (first parts))) (rest parts)))))

@@ -1,0 +1,90 @@
+;;; One pass over structured code in execution order, for analyses that summarize a loop as a
+;;; whole instead of iterating. It must not be used where a jump enters a loop.
+
+(defrecord walker "The functions of an analysis, each of which returns a state:
+(STEP STATEMENT STATE) for a statement or a construct's header;
+(BRANCH CONSTRUCT POSITION STATE) at the start of a block that is not a loop's;
+(JOIN CONSTRUCT STATES) where two or more paths meet, with CONSTRUCT nil unless they are its blocks';
+(ENTER LOOP STATE) at the start of any iteration;
+(LEAVE LOOP BEFORE END) after the last, given the states before the loop and at an iteration's end;
+(RESTART OWNER START) at a label that is reached from below, given the state at the start of the
+loop OWNER around it, or of the unit if that is nil."
+  (step branch join enter leave restart))
+
+(defrecord walk "A walk in progress. PENDING holds the states that jumps carry to each target."
+  (unit walker pending owner start))
+
+(defun unreached? (state)
+  "Whether STATE stands for a point that control does not get to."
+  (eq? state 'unreached))
+
+(defun walk-forward (unit owner state walker)
+  "Walk an iteration of the loop OWNER, or all of UNIT if that is nil, from STATE.
+Return the state at the end, or `unreached`."
+  (walk-scope (make-walk :unit unit :walker walker :pending (make-table)) owner state))
+
+(defun walk-scope (walk owner state)
+  (let* ((inner (walk-with walk :owner owner :start state))
+         (end (walk-block inner (if owner (loop-body owner) (unit-body (walk-unit walk))) state)))
+    (meet-jumps walk (if owner `(cycle ,(statement-id owner)) '(return)) end)))
+
+(defun walk-block (walk body state)
+  (dolist (statement body)
+    (set! state (walk-statement walk statement state)))
+  state)
+
+(defun meet (walk construct states)
+  (match (remove unreached? states)
+    (nil 'unreached)
+    (`(,only) only)
+    (reached ((walker-join (walk-walker walk)) construct reached))))
+
+(defun meet-jumps (walk target state)
+  (if-let (jumps (and (positive? (table-count (walk-pending walk))) (table-ref (walk-pending walk) target)))
+      (meet walk nil (cons state jumps))
+      state))
+
+(defun restarted (walk)
+  ((walker-restart (walk-walker walk)) (walk-owner walk) (walk-start walk)))
+
+(defun walk-statement (walk statement state)
+  (let ((step (walker-step (walk-walker walk))))
+    (case (car statement)
+      ((label) (if (set-member? (backward-labels (walk-unit walk)) (statement-id statement))
+                   (restarted walk)
+                   (meet-jumps walk `(to ,(statement-id statement)) state)))
+      ((entry) (restarted walk))
+      ((declaration note boundary continue) state)
+      (else
+       (let ((state (if (unreached? state) (restarted walk) state)))
+         (case (car statement)
+           ((assign where forall) (step statement state))
+           ((do while do-concurrent) (walk-loop walk statement state))
+           ((if select select-type select-rank associate block)
+            (walk-branches walk statement (step statement state)))
+           (else (walk-jumps walk statement (step statement state)))))))))
+
+(defun walk-jumps (walk statement state)
+  (dolist (target (jump-targets (walk-unit walk) statement))
+    (table-push! (walk-pending walk)
+                 (if (rest target) (list (first target) (statement-id (second target))) target)
+                 state))
+  (if (falls-through? (walk-unit walk) statement) state 'unreached))
+
+(defun walk-branches (walk construct state)
+  (let ((ends (map-indexed (lambda (position body)
+                             (walk-block walk body ((walker-branch (walk-walker walk)) construct position state)))
+                           (statement-blocks construct))))
+    (meet-jumps walk `(exit ,(statement-id construct))
+                (if (may-skip-blocks? (walk-unit walk) construct)
+                    (meet walk nil (cons state ends))
+                    (meet walk construct ends)))))
+
+(defun walk-loop (walk loop state)
+  (let* ((walker (walk-walker walk))
+         (retested? (eq? (car loop) 'while))
+         (before (if retested? state ((walker-step walker) loop state)))
+         (entered ((walker-enter walker) loop before))
+         (end (walk-scope walk loop (if retested? ((walker-step walker) loop entered) entered)))
+         (after ((walker-leave walker) loop before end)))
+    (meet-jumps walk `(exit ,(statement-id loop)) (if (fourth loop) after 'unreached))))

@@ -1,0 +1,248 @@
+;;; The context of every statement of a unit, found in one walk.
+
+(defrecord span "The iterations of a counted loop at DEPTH. ATOM tells them apart, INDEX is the
+value of the index, and BOUNDS is the system that it satisfies. STEP is an integer if constant."
+  (depth atom index first last step bounds))
+
+(define +most-facts+ 48 "Older facts are forgotten, so that long routines take linear time.")
+(define *contexts* nil "The table that the walk in progress fills.")
+
+(defanalysis entry-context (unit)
+  "The context at the start of UNIT, with what all of its callers agree on."
+  (fold (lambda (context `(,name ,low ,high))
+          (let ((value (current-value context name)))
+            (if (eq? low high)
+                (with-value context name low)
+                (with-facts context (append (and low (list (at-least value low)))
+                                            (and high (list (at-most value high))))))))
+        +entry-context+
+        (getf (unit-context unit) :ranges)))
+
+(defanalysis context-table (unit)
+  "A table from each statement id of UNIT to its context, from (span ID) to a loop's span, and from
+(condition ID) to that of an IF."
+  (parameterize ((*contexts* (make-table)))
+    (walk-forward unit nil
+                  (fold (lambda (context statement) (context-after unit statement context))
+                        (entry-context unit)
+                        (filter (lambda (statement) (statement-is? statement 'assertion))
+                                (unit-ref unit :declarations)))
+                  (make-walker :step (partial context-after unit) :branch (partial branch-context unit)
+                               :join merged-context :enter (partial iteration-context unit)
+                               :leave (partial context-after-loop unit) :restart (partial restart-context unit)))
+    *contexts*))
+
+(defun statement-context (unit statement)
+  "What is known when STATEMENT starts."
+  (table-ref (context-table unit) (statement-id statement)))
+
+(defun loop-span (unit loop)
+  "The span of the counted LOOP."
+  (table-ref (context-table unit) `(span ,(statement-id loop))))
+
+(defun branch-condition (unit statement)
+  "The condition of the IF STATEMENT."
+  (table-ref (context-table unit) `(condition ,(statement-id statement))))
+
+(defun with-value (context key value)
+  (context-with context :values (putf (context-values context) key value)))
+
+(defun with-facts (context system)
+  "CONTEXT with the constraints of SYSTEM known too."
+  (let ((facts (append system (context-facts context))))
+    (context-with context :facts (if (> (length facts) +most-facts+) (take facts +most-facts+) facts))))
+
+(defun forgetting (context keys)
+  "CONTEXT with a new unknown under each of KEYS."
+  (let ((depth (context-depth context)))
+    (if keys
+        (context-with context
+                      :values (apply putf (context-values context)
+                                     (append-map (lambda (key) (list key (new-unknown depth key))) keys)))
+        context)))
+
+(defun context-after (unit statement context)
+  (let* ((writes (filter write-reference? (statement-references unit statement)))
+         (during (fold (lambda (context name) (with-value context name 'changing))
+                       context
+                       (and (any reference-early writes)
+                            (set->list (touched-names unit (filter reference-early writes))))))
+         (after (if writes
+                    (forgetting context (append (set->list (may-write unit statement)) (reshaped-keys unit statement)))
+                    context)))
+    (table-set! *contexts* (statement-id statement) during)
+    (if (conditional-statement? unit statement) after (with-results unit statement during after))))
+
+(defun with-results (unit statement during after)
+  "The context AFTER with what STATEMENT, run in the context DURING, is known to establish."
+  (match statement
+    (`(assign ,_ (var ,name) ,expression)
+     (if-let (value (assigned-value unit during (find-variable unit name) expression))
+         (with-value after (variable-name (find-variable unit name)) value)
+         after))
+    (`(if ,id ,_ ,test . ,_)
+     (table-set! *contexts* `(condition ,id) (condition-of unit during test))
+     after)
+    (`(assertion ,_ assume . ,tests)
+     (with-facts after (append-map (lambda (test) (condition-system (condition-of unit during test) t)) tests)))
+    (`(allocation ,_ allocate nil . ,objects) (fold (partial with-allocated-bounds unit during) after objects))
+    (_ after)))
+
+(defun assigned-value (unit context variable expression)
+  (and variable
+       (null? (variable-shape variable))
+       (match (variable-type variable)
+         (`(integer ,(or 4 8)) (settled context (value-of unit context expression) (variable-name variable)))
+         (`(logical ,_) (let ((condition (condition-of unit context expression)))
+                          (and (< (length (collect-nodes '(entry unknown term) condition)) (* 2 +largest-value+))
+                               condition)))
+         (_ nil))))
+
+(defun with-allocated-bounds (unit during context object)
+  (when-let (variable (match object (`(element ,name . ,_) (find-variable unit name)) (_ nil)))
+    (for-each (lambda (k bounds)
+                (for-each (lambda (side bound)
+                            (let ((key (bound-key variable side k)))
+                              (set! context (with-value context key (settled context (value-of unit during bound) key)))))
+                          '(lower upper)
+                          (match bounds (`(range ,lower ,upper ,_) (list lower upper)) (upper (list 1 upper)))))
+              (range 1 (length (cdr object))) (cddr object)))
+  context)
+
+(defun reshaped-keys (unit statement)
+  "The keys of the bounds that STATEMENT itself may change."
+  (and (deferred-arrays unit)
+       (append-map (lambda (variable)
+                     (append-map (lambda (k) (list (bound-key variable 'lower k) (bound-key variable 'upper k)))
+                                 (range 1 (1+ (variable-rank variable)))))
+                   (append-map (partial reshaped-variables unit statement)
+                               (filter write-reference? (statement-references unit statement))))))
+
+(defanalysis deferred-arrays (unit)
+  "The allocatable and pointer arrays of UNIT."
+  (filter (lambda (variable) (and (variable-shape variable) (deferred-shape? variable))) (unit-variables unit)))
+
+(defun reshaped-variables (unit statement reference)
+  (let ((variable (reference-variable reference)))
+    (cond ((eq? (car (variable-area variable)) 'anything) (deferred-arrays unit))
+          ((not (deferred-shape? variable)) nil)
+          ((or (cdr (first (reference-parts reference)))
+               (and (reference-parts reference) (reference-call reference) (reference-designator reference))
+               (and (statement-is? statement 'assign) (not (reference-call reference))
+                    (scalar-expression? unit (fourth statement))))
+           nil)
+          (else (list variable)))))
+
+(defun changed-keys (unit body)
+  "The keys of all values that the statements BODY may change."
+  (append (set->list (apply set-union empty-set (map (partial written-names unit) body)))
+          (and (deferred-arrays unit)
+               (unique (append-map (partial reshaped-keys unit) (running-statements body))))))
+
+(defun branch-context (unit construct position context)
+  (match construct
+    (_ :when (conditional-statement? unit construct) context)
+    (`(if ,id . ,_) (with-facts context (condition-system (table-ref *contexts* `(condition ,id)) (zero? position))))
+    (`(select ,id ,_ ,selector ,cases)
+     (with-facts context (case-system unit (table-ref *contexts* id) selector (third (nth position cases)))))
+    (_ context)))
+
+(defun merged-context (construct contexts)
+  (fold merge-two-contexts (first contexts) (rest contexts)))
+
+(defun merge-two-contexts (a b)
+  (let* ((differing (and (not (eq? (context-values a) (context-values b)))
+                         (unique (append (keys-differing (context-values a) (context-values b))
+                                         (keys-differing (context-values b) (context-values a))))))
+         (merged (forgetting (context-with a :facts (common-facts (context-facts a) (context-facts b))
+                                           :depth (min (context-depth a) (context-depth b)))
+                             differing)))
+    (with-facts merged
+                (append-map (lambda (key)
+                              (let ((x (current-value a key)) (y (current-value b key)))
+                                (and (integer? x) (integer? y)
+                                     (list (at-least (current-value merged key) (min x y))
+                                           (at-most (current-value merged key) (max x y))))))
+                            differing))))
+
+(defun keys-differing (values others)
+  "The keys of the property list VALUES under which OTHERS has something else."
+  (let next ((remaining values) (found nil))
+    (match remaining
+      (`(,key ,value . ,more) (next more (if (equal? value (getf others key)) found (cons key found))))
+      (_ found))))
+
+(defun common-facts (a b)
+  (filter (lambda (fact) (any (partial eq? fact) b)) a))
+
+(defun iteration-context (unit loop context)
+  (let ((inside (forgetting (context-with context :depth (1+ (context-depth context)))
+                            (changed-keys unit (list loop)))))
+    (if (do-loop? loop)
+        (let ((span (new-span unit loop (table-ref *contexts* (statement-id loop)))))
+          (table-set! *contexts* `(span ,(statement-id loop)) span)
+          (fold (lambda (context `(,name ,value)) (with-value context name value))
+                (with-facts inside (span-bounds span))
+                (and (integer-index? unit loop) (index-values unit loop span context))))
+        inside)))
+
+(defun integer-index? (unit loop)
+  "Whether the counted LOOP has an integer index, and not a real one."
+  (eq? (type-class (symbol-type unit (loop-index loop))) 'integer))
+
+(defun new-span (unit loop context)
+  (let* ((depth (1+ (context-depth context)))
+         (`(,from ,to ,step) (map (lambda (e) (settled context (value-of unit context e) nil)) (loop-control loop)))
+         (counter (new-unknown depth (loop-index loop)))
+         (strided? (and (integer? step) (< 1 (abs step) 65536)))
+         (index (if strided? (poly+ from (poly* step counter)) counter))
+         (facts (context-facts context)))
+    (make-span :depth depth :atom (first (poly-atoms counter)) :index index :first from :last to :step step
+               :bounds (cond ((not (integer-index? unit loop)) nil)
+                             ((if (integer? step) (positive? step) (implies? facts (greater step 0)))
+                              (list (at-least index from) (at-most index to)))
+                             ((or (integer? step) (implies? facts (greater 0 step)))
+                              (list (at-most index from) (at-least index to)))
+                             (else nil)))))
+
+(defun iterations-done (span)
+  "How many iterations come before the current one of SPAN, or nil if its step is not constant."
+  (let ((counter (poly-atom (span-atom span))))
+    (cond ((not (equal? counter (span-index span))) counter)
+          ((member (span-step span) '(1 -1)) (poly* (span-step span) (poly- counter (span-first span))))
+          (else nil))))
+
+(defun index-values (unit loop span before)
+  "The (NAME VALUE) of LOOP's index and of the variables that advance with it, as an iteration starts."
+  (let ((index (variable-name (find-variable unit (loop-index loop)))))
+    (append (and (not (any (lambda (statement) (set-member? (written-names unit statement) index)) (loop-body loop)))
+                 `((,index ,(span-index span))))
+            (when-let (done (iterations-done span))
+              (filter-map (lambda (statement)
+                            (when-let (`(,name ,increment) (steady-increment unit loop statement before))
+                              (list name (poly+ (current-value before name) (product-value increment done)))))
+                          (loop-body loop))))))
+
+(defun steady-increment (unit loop statement before)
+  "(NAME AMOUNT) if STATEMENT, which is directly in LOOP, is all that changes NAME, and adds the same
+AMOUNT in every iteration."
+  (match statement
+    (`(assign ,_ (var ,name) (,(and sign (or '+ '-)) (var ,name) ,amount))
+     :when (and (matches? (symbol-type unit name) `(integer ,(or 4 8)))
+                (name-value unit before name)
+                (eq? name (variable-name (find-variable unit name)))
+                (not (conditional-statement? unit statement))
+                (= 1 (count (lambda (other) (set-member? (written-names unit other) name)) (loop-body loop)))
+                (not (any (partial set-member? (written-names unit loop)) (mentioned-names amount)))
+                (not (any (lambda (inner) (statement-is? inner 'label 'cycle)) (statements-inside loop))))
+     (when-let (value (integer-value unit before amount))
+       (and (not (varies? +fleeting+ value))
+            (list name (if (eq? sign '+) value (poly- value))))))
+    (_ nil)))
+
+(defun context-after-loop (unit loop before end)
+  (forgetting before (changed-keys unit (list loop))))
+
+(defun restart-context (unit owner start)
+  (forgetting (if (and (not owner) (unit-has? unit 'has-entries)) +entry-context+ start)
+              (changed-keys unit (if owner (loop-body owner) (unit-body unit)))))

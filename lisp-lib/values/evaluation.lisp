@@ -1,0 +1,163 @@
+;;; The symbolic value of an expression at a point of a unit.
+
+(defrecord context "What is known at a point inside DEPTH loops. VALUES is a property list from
+names to values; an array's value only tells its versions apart. FACTS is a system that holds."
+  (values facts (depth 0)))
+
+(define +entry-context+ (make-context) "The context in which each variable has its value on entry.")
+
+(defun current-value (context key)
+  "The value under KEY, which is a variable's name or stands for a bound of one."
+  (match (getf (context-values context) key)
+    (nil (poly-atom `(entry ,key)))
+    ('changing (fleeting-value))
+    (value value)))
+
+(defun variable-value (context variable)
+  (if (or (member (car (variable-area variable)) '(construct unknown))
+          (intersection '(volatile cray) (variable-attributes variable)))
+      (fleeting-value)
+      (current-value context (variable-name variable))))
+
+(defun settled (context value name)
+  "VALUE as the result of one evaluation in CONTEXT, which can be kept."
+  (if (and (pair? value)
+           (or (varies? +fleeting+ value)
+               (> (length (collect-nodes '(entry unknown term) value)) +largest-value+)))
+      (new-unknown (context-depth context) name)
+      value))
+
+(defun value-of (unit context expression)
+  "The scalar EXPRESSION, converted to an integer, as a polynomial."
+  (or (integer-value unit context expression) (opaque-value unit context 'pure expression)))
+
+(defun integer-value (unit context expression)
+  "The value of EXPRESSION; nil unless it is a scalar integer."
+  (match expression
+    ((? integer?) expression)
+    (`(var ,name) (name-value unit context name))
+    (`(,(and operator (or '+ '- '* '/ '**)) ,left ,right)
+     (when-let* ((a (integer-value unit context left)) (b (integer-value unit context right)))
+       (operation-value operator a b)))
+    (`(,(or 'paren 'pos) ,operand) (integer-value unit context operand))
+    (`(neg ,operand) (when-let (value (integer-value unit context operand)) (poly- value)))
+    (_ :when (not (scalar-integer? unit expression)) nil)
+    (`(literal ,_ ,_ ,(? integer? value)) :when (< (abs value) 1e12) value)
+    (`(intrinsic ,name . ,arguments)
+     (or (intrinsic-value unit context name arguments) (opaque-value unit context 'pure expression)))
+    ((? designator?) (loaded-value unit context (designator-parts expression)))
+    (_ (opaque-value unit context 'pure expression))))
+
+(defun scalar-integer? (unit expression)
+  "Whether EXPRESSION is certainly a scalar integer."
+  (and (eq? (type-class (expression-type unit expression)) 'integer)
+       (scalar-expression? unit expression)))
+
+(defun name-value (unit context name)
+  (if-let (variable (find-variable unit name))
+      (and (eq? (type-class (variable-type variable)) 'integer)
+           (null? (variable-shape variable))
+           (if (eq? (car (variable-area variable)) 'construct)
+               (construct-name-value unit context name)
+               (variable-value context variable)))
+      (and (scalar-integer? unit `(var ,name))
+           (match (constant-value unit `(var ,name))
+             ((? integer? value) :when (< (abs value) 1e12) value)
+             (_ (term-value 'constant name))))))
+
+(defun construct-name-value (unit context name)
+  (match (symbol-ref (find-symbol unit name) :storage)
+    (`(associate ,(? designator? selector))
+     :when (every (lambda (part) (null? (cdr part))) (designator-parts selector))
+     (integer-value unit context selector))
+    (`(associate ,_) nil)
+    (_ (fleeting-value))))
+
+(defun operation-value (operator a b)
+  (case operator
+    ((+) (poly+ a b))
+    ((-) (poly- a b))
+    ((*) (product-value a b))
+    ((/) (quotient-value a b))
+    (else (if (and (integer? b) (<= 0 b (if (integer? a) 30 3)))
+              (fold product-value 1 (make-list b a))
+              (term-value 'power a b)))))
+
+(defun intrinsic-value (unit context name arguments)
+  (let ((operands (lambda ()
+                    (let ((found (map (partial integer-value unit context) arguments)))
+                      (and (every identity found) found)))))
+    (case name
+      ((max max0 min min0)
+       (when-let (`(,a . ,others) (operands))
+         (fold (partial extreme-value (if (member name '(max max0)) 'max 'min)) a others)))
+      ((mod) (when-let (`(,a ,b) (operands)) (remainder-value a b)))
+      ((abs iabs) (when-let (`(,a) (operands)) (extreme-value 'max a (poly- a))))
+      ((size lbound ubound) (inquiry-value unit context name arguments))
+      (else nil))))
+
+(defun inquiry-value (unit context inquiry arguments)
+  "An empty array has other bounds than it was declared with, but no element to go with them."
+  (when-let* ((variable (match (first arguments) (`(var ,name) (find-variable unit name)) (_ nil)))
+              (k (match (rest arguments)
+                   (nil (and (= (variable-rank variable) 1) 1))
+                   (`(,(or `(keyword dim ,k) k)) (constant-value unit k))
+                   (_ nil)))
+              (`(,lower ,upper) (nth (1- k) (array-bounds unit context variable))))
+    (and lower upper
+         (case inquiry
+           ((size) (let ((extent (poly+ (poly- upper lower) 1)))
+                     (if (third (nth (1- k) (variable-shape variable))) (extreme-value 'max extent 0) extent)))
+           ((lbound) lower)
+           (else upper)))))
+
+(defun bound-key (variable side k)
+  "The key of the `lower` or `upper` bound of VARIABLE's dimension K, counted from 1."
+  (symbol-append (variable-name variable) "@" side "@" k))
+
+(defun deferred-shape? (variable)
+  "Whether VARIABLE's bounds are set while its unit runs."
+  (and (intersection '(allocatable pointer) (variable-attributes variable)) t))
+
+(defun array-bounds (unit context variable)
+  "The (LOWER UPPER) of each dimension of VARIABLE as values, with nil for one that is not known."
+  (let ((declared (lambda (bound)
+                    (cond ((integer? bound) bound)
+                          ((or (variable-foreign variable) (matches? bound `(text ,_))
+                               (unit-has? unit 'has-entries) (block-local? variable))
+                           nil)
+                          (else (let ((value (value-of unit (entry-context unit) bound)))
+                                  (and (not (varies? +fleeting+ value)) value)))))))
+    (map-indexed (lambda (i `(bounds . ,bounds))
+                   (map (lambda (side bound)
+                          (cond (bound (declared bound))
+                                ((or (variable-foreign variable) (block-local? variable)) nil)
+                                (else (current-value context (bound-key variable side (1+ i))))))
+                        '(lower upper) bounds))
+                 (variable-shape variable))))
+
+(defun block-local? (variable)
+  (string-contains? (symbol->string (variable-name variable)) "@"))
+
+(defun loaded-value (unit context parts)
+  "The value of the element or component PARTS: the same while the array and the subscripts are."
+  (let ((variable (find-variable unit (car (first parts)))))
+    (if (and (rest parts) (last-pointer-component unit parts))
+        (fleeting-value)
+        (apply term-value 'load
+               (if variable (variable-value context variable) (term-value 'constant (car (first parts))))
+               (map-indexed (lambda (i `(,name . ,subscripts))
+                              `(part ,(if (and variable (zero? i)) (variable-name variable) name)
+                                     ,@(map (partial value-of unit context) subscripts)))
+                            parts)))))
+
+(defun opaque-value (unit context kind expression)
+  "A term of KIND for EXPRESSION that is the same wherever its variables are."
+  (if (or (calls-procedure? expression)
+          (any (lambda (node) (symbol-has? (find-symbol unit (third node)) 'pointer))
+               (collect-nodes '(component) expression)))
+      (fleeting-value)
+      (apply term-value kind (fortran-text expression)
+             (filter-map (lambda (name)
+                           (when-let (variable (find-variable unit name)) (variable-value context variable)))
+                         (mentioned-names expression)))))
