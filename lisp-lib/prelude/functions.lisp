@@ -1,10 +1,14 @@
 ;;; General functions that are not primitives.
 
 (defparameter *arguments* nil
-  "The arguments that follow the script's name on the command line, as strings.")
+  "The arguments that follow the script's name on the command line, as strings.
+
+  *arguments* => nil")
 
 (define empty-set (set-of)
-  "The set with no members.")
+  "The set with no members.
+
+  (set-size empty-set) => 0")
 
 (defun constantly (value)
   "Return a function that takes any arguments and returns VALUE.

@@ -51,6 +51,12 @@
   `(unless ,test
      (,error ,@(or message `("assertion failed: ~s" ',test)))))
 
+(defmacro with-output-to-string (&rest body)
+  "Evaluate BODY, and return what it prints.
+
+  (with-output-to-string (print 1) (print 2)) => \"12\""
+  `(call-with-output-string (lambda () ,@body)))
+
 (defrecord promise
   "A value that is computed when it is first forced. Make one with delay."
   (compute))
@@ -62,6 +68,7 @@
   `(make-promise :compute (remember-value (lambda () ,form))))
 
 (defun remember-value (compute)
+  "A function that calls COMPUTE the first time, and returns the same value ever after."
   (let ((value nil))
     (lambda ()
       (when compute

@@ -7,8 +7,9 @@ use super::{NIL, Object, Value, printer};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Frames kept of a backtrace, from the innermost.
-const TRACE_LIMIT: usize = 20;
+/// How many frames a long backtrace keeps of its inner end, and of its outer end.
+const INNER_FRAMES: usize = 12;
+const OUTER_FRAMES: usize = 8;
 
 /// A Lisp error, or another reason to stop evaluating. `?` makes one of any Rust error.
 #[derive(Clone)]
@@ -19,8 +20,16 @@ struct Unwinding {
     cause: Cause,
     /// The line reached in the function that is being left.
     line: Option<u32>,
-    trace: Vec<(Rc<str>, Location)>,
+    trace: Vec<Step>,
     omitted: usize,
+}
+
+/// A frame of a backtrace, and how many times in a row it occurs.
+#[derive(Clone)]
+struct Step {
+    function: Rc<str>,
+    location: Location,
+    count: usize,
 }
 
 #[derive(Clone)]
@@ -35,7 +44,7 @@ enum Cause {
     Exit(u8),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Location {
     pub file: Rc<str>,
     pub line: u32,
@@ -137,7 +146,7 @@ impl Error {
         matches!(self.0.cause, Cause::Unfinished(_))
     }
 
-    pub(super) fn is_catchable(&self) -> bool {
+    pub(crate) fn is_catchable(&self) -> bool {
         !matches!(
             self.0.cause,
             Cause::Return(..) | Cause::Interrupt | Cause::Exit(_)
@@ -170,16 +179,25 @@ impl Error {
     #[cold]
     pub(super) fn leaving(mut self, function: &Rc<str>, start: &Location) -> Error {
         let line = self.0.line.take().unwrap_or(start.line);
-        if self.0.trace.len() == TRACE_LIMIT {
-            self.0.omitted += 1;
-        } else if !matches!(self.0.cause, Cause::Return(..)) {
-            self.0.trace.push((
-                function.clone(),
-                Location {
-                    file: start.file.clone(),
-                    line,
-                },
-            ));
+        if matches!(self.0.cause, Cause::Return(..)) {
+            return self;
+        }
+        let location = Location {
+            file: start.file.clone(),
+            line,
+        };
+        match self.0.trace.last_mut() {
+            Some(last) if last.function == *function && last.location == location => {
+                last.count += 1
+            }
+            _ => self.0.trace.push(Step {
+                function: function.clone(),
+                location,
+                count: 1,
+            }),
+        }
+        if self.0.trace.len() > INNER_FRAMES + OUTER_FRAMES {
+            self.0.omitted += self.0.trace.remove(INNER_FRAMES).count;
         }
         self
     }
@@ -189,19 +207,16 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.message())?;
-        let same =
-            |a: &(Rc<str>, Location), b: &(Rc<str>, Location)| a.0 == b.0 && a.1.line == b.1.line;
-        for run in self.0.trace.chunk_by(same) {
-            let (function, location) = &run[0];
-            write!(out, "\n  {location}: in {function}")?;
-            if run.len() > 1 {
-                write!(out, " ({} times)", run.len())?;
+        for (index, step) in self.0.trace.iter().enumerate() {
+            if index == INNER_FRAMES && self.0.omitted > 0 {
+                write!(out, "\n  ... {} more", self.0.omitted)?;
+            }
+            write!(out, "\n  {}: in {}", step.location, step.function)?;
+            if step.count > 1 {
+                write!(out, " ({} times)", step.count)?;
             }
         }
-        match self.0.omitted {
-            0 => Ok(()),
-            count => write!(out, "\n  ... and {count} more"),
-        }
+        Ok(())
     }
 }
 

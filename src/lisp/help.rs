@@ -2,14 +2,37 @@
 
 use std::collections::BTreeSet;
 
+use super::error::Location;
+use super::examples::has_example;
 use super::{ListExt, Primitive, Symbol, Value, ValueExt, library, symbol_name, written};
 
 pub(crate) struct Help {
     /// The name, or a call with the parameters.
     pub usage: String,
     pub doc: Option<String>,
-    /// "special form", "primitive", or the file and line of the definition.
-    pub origin: String,
+    /// The file that holds the definition.
+    pub file: String,
+    /// The line of the definition, unless it is in Rust.
+    pub line: Option<u32>,
+    is_public: bool,
+}
+
+impl Help {
+    fn new(usage: String, doc: Option<&str>, file: &str, line: Option<u32>) -> Help {
+        let doc = doc.map(unindent);
+        Help {
+            usage,
+            is_public: doc.as_deref().is_some_and(has_example),
+            doc,
+            file: file.into(),
+            line,
+        }
+    }
+
+    pub fn place(&self) -> String {
+        self.line
+            .map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+    }
 }
 
 /// Every special form and global, loaded or not, in order.
@@ -17,40 +40,45 @@ pub(crate) fn global_names() -> BTreeSet<String> {
     let live = Symbol::all()
         .into_iter()
         .filter(|symbol| symbol.is_loaded() || symbol.special.get().is_some());
-    let entries = library::library()
+    let in_library = library::library()
         .into_iter()
-        .flat_map(|library| &library.entries);
+        .flat_map(library::Library::names);
     live.map(|symbol| symbol.name().into())
-        .chain(entries.flat_map(library::Entry::names))
+        .chain(in_library.map(String::from))
         .collect()
+}
+
+/// Whether `name` is offered to the user: it has an example, or is the user's own.
+pub(crate) fn is_public(name: &str) -> bool {
+    Symbol::intern(name).definition.borrow().is_some()
+        || help(name).is_some_and(|help| help.is_public)
 }
 
 pub(crate) fn help(name: &str) -> Option<Help> {
     let symbol = Symbol::intern(name);
     if let Some(form) = symbol.special.get() {
-        return Some(Help {
-            usage: format!("({name} {})", form.usage),
-            doc: Some(unindent(form.doc)),
-            origin: "special form".into(),
-        });
+        return Some(Help::new(
+            format!("({name} {})", form.usage),
+            Some(form.doc),
+            "special forms",
+            None,
+        ));
     }
     if let Some((form, location)) = &*symbol.definition.borrow() {
-        return describe_form(name, form, location.to_string());
+        return describe_form(name, form, location);
     }
     if let Some(primitive) = crate::primitives::all().find(|primitive| primitive.name == name) {
-        return Some(Help {
-            usage: primitive_usage(primitive),
-            doc: Some(unindent(primitive.doc)),
-            origin: "primitive".into(),
-        });
+        return Some(Help::new(
+            primitive_usage(primitive),
+            Some(primitive.doc),
+            primitive.file,
+            None,
+        ));
     }
-    let form = library::entry(name)
-        .or_else(|| {
-            library::entry(&format!("make-{name}")).filter(|entry| entry.head == "defrecord")
-        })?
-        .read()
-        .ok()?;
-    describe_form(name, &form.value, form.start.to_string())
+    let record =
+        || library::entry(&format!("make-{name}")).filter(|entry| entry.head == "defrecord");
+    let form = library::entry(name).or_else(record)?.read().ok()?;
+    describe_form(name, &form.value, &form.start)
 }
 
 fn primitive_usage(primitive: &Primitive) -> String {
@@ -66,45 +94,76 @@ fn primitive_usage(primitive: &Primitive) -> String {
     format!("({})", words.join(" "))
 }
 
-fn describe_form(name: &str, form: &Value, origin: String) -> Option<Help> {
+/// `(HEAD PARAMETER...)`, with a dot spelled out as &rest.
+fn call_text(head: &str, parameters: &Value) -> String {
+    let parameters = parameters
+        .as_list()
+        .into_iter()
+        .flat_map(ListExt::items)
+        .map(|parameter| written(&parameter));
+    let words = parameters.map(|word| {
+        if word == "." {
+            " &rest".into()
+        } else {
+            format!(" {word}")
+        }
+    });
+    format!("({head}{})", words.collect::<String>())
+}
+
+fn describe_form(name: &str, form: &Value, location: &Location) -> Option<Help> {
     let parts: Vec<Value> = form.as_list()?.items().collect();
-    let call = |parameters: &Value| {
-        let words = parameters
-            .as_list()
-            .into_iter()
-            .flat_map(ListExt::items)
-            .map(|parameter| format!(" {}", written(&parameter)));
-        format!("({name}{})", words.collect::<String>())
+    let help = |usage: String, doc: Option<&Value>| {
+        let doc = doc.and_then(super::FromLisp::from_lisp);
+        Help::new(usage, doc, &location.file, Some(location.line))
     };
-    let text = |doc: Option<&Value>| match doc {
-        Some(Value::String(text)) => Some(unindent(text)),
-        _ => None,
-    };
-    let (usage, doc) = match (symbol_name(parts.first()?)?, parts.get(2..)?) {
-        ("define" | "defparameter", rest) => (name.into(), text(rest.get(1))),
+    Some(match (symbol_name(parts.first()?)?, parts.get(2..)?) {
+        ("define" | "defparameter", rest) => help(name.into(), rest.get(1)),
         ("defrecord", [doc @ .., fields]) => {
             let record = symbol_name(&parts[1])?;
-            let usage = call(fields).replacen(name, &format!("make-{record} &key"), 1);
-            if name == record || name == format!("make-{record}") {
-                (usage, text(doc.first()))
-            } else {
-                let changes = if name == format!("{record}-with") {
-                    " &key ..."
-                } else {
-                    ""
-                };
-                return Some(Help {
-                    usage: format!("({name} {record}{changes})"),
-                    doc: None,
-                    origin: format!("record {usage}, {origin}"),
-                });
-            }
+            describe_record_part(
+                name,
+                record,
+                help(
+                    call_text(&format!("make-{record} &key"), fields),
+                    doc.first(),
+                ),
+            )
         }
-        ("defun" | "defmacro", [parameters, _]) => (call(parameters), None),
-        (_, [parameters @ Value::List(_), rest @ ..]) => (call(parameters), text(rest.first())),
-        (_, rest) => (name.into(), text(rest.first())),
+        ("defun" | "defmacro", [parameters, _]) => help(call_text(name, parameters), None),
+        (_, [parameters @ Value::List(_), rest @ ..]) => {
+            help(call_text(name, parameters), rest.first())
+        }
+        (_, rest) => help(name.into(), rest.first()),
+    })
+}
+
+/// The help for `name`, one of the functions of `record`, given that of its constructor.
+fn describe_record_part(name: &str, record: &str, constructor: Help) -> Help {
+    let (options, doc) = match name.strip_prefix(record) {
+        _ if name.strip_prefix("make-") == Some(record) => return constructor,
+        None | Some("") => return constructor,
+        Some("?") => (
+            "",
+            format!("Whether the argument is a record made by make-{record}."),
+        ),
+        Some("-with") => (
+            " &key field...",
+            "Return a copy of the record with some fields replaced.".into(),
+        ),
+        Some(field) => (
+            "",
+            format!(
+                "Return the field {} of a record made by make-{record}.",
+                &field[1..]
+            ),
+        ),
     };
-    Some(Help { usage, doc, origin })
+    Help {
+        usage: format!("({name} {record}{options})"),
+        doc: Some(doc),
+        ..constructor
+    }
 }
 
 /// Remove the indentation that the lines after the first have in common.
@@ -120,7 +179,7 @@ fn unindent(doc: &str) -> String {
     let lines: Vec<&str> = doc
         .trim()
         .lines()
-        .map(|line| &line[indentation(line).min(common)..])
+        .map(|line| line[indentation(line).min(common)..].trim_end())
         .collect();
     lines.join("\n")
 }

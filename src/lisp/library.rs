@@ -56,7 +56,7 @@ pub(super) fn entry(name: &str) -> Option<&'static Entry> {
         .map(|&index| &library.entries[index])
 }
 
-pub(super) fn defines(name: &str) -> bool {
+pub(crate) fn defines(name: &str) -> bool {
     entry(name).is_some()
 }
 
@@ -121,6 +121,11 @@ impl Entry {
 }
 
 impl Library {
+    /// Every global that the library defines.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(String::as_str)
+    }
+
     fn open() -> Result<Library, String> {
         let mut files = Vec::new();
         match std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()) {

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::compile::{Author, Note, compile};
-use super::library::{Library, library};
+use super::help::help;
+use super::library::{Entry, Library, library};
 use super::procedure::Procedure;
 use super::reader::{Form, read_forms};
 use super::record::{Role, keyword_index, lone_keyword};
@@ -22,7 +23,19 @@ pub(crate) fn library_problems() -> Result<Vec<String>> {
         }
     }
     problems.dedup();
+    problems.extend(undocumented(library));
     Ok(problems)
+}
+
+fn undocumented(library: &Library) -> impl Iterator<Item = String> {
+    let lacks_doc = |entry: &&Entry| help(&entry.names()[0]).is_some_and(|help| help.doc.is_none());
+    let describe = |entry: &Entry| {
+        format!(
+            "{}:{}: {} has no doc string",
+            entry.file, entry.line, entry.name
+        )
+    };
+    library.entries.iter().filter(lacks_doc).map(describe)
 }
 
 fn duplicates(library: &Library) -> Vec<String> {

@@ -4,16 +4,20 @@
 //! of `node`s by `compile`, and evaluated by `run`. Each thread has its own
 //! interpreter, made on first use; start such threads with [`spawn`].
 
+mod advice;
+pub(crate) mod changes;
 mod compile;
 mod convert;
 mod datum;
 mod error;
+pub(crate) mod examples;
 pub(crate) mod help;
 pub(crate) mod library;
 pub(crate) mod lint;
 mod load;
 mod node;
 mod order;
+pub(crate) mod output;
 mod primitive;
 pub(crate) mod printer;
 mod procedure;

@@ -25,7 +25,7 @@ pub(super) enum Node {
     Destructure(Box<Destructure>),
     SetLocal(usize, Box<Node>),
     SetShared(Box<[Node; 2]>),
-    SetGlobal(Rc<Symbol>, Box<Node>, u32),
+    SetGlobal(Box<SetGlobal>),
     Define(Box<Define>),
     Parameterize(Box<[(Rc<Symbol>, Node)]>, Box<Node>),
 
@@ -122,6 +122,13 @@ pub(super) struct Destructure {
     pub value: Node,
     /// The pattern as written.
     pub source: Value,
+    pub line: u32,
+}
+
+pub(super) struct SetGlobal {
+    pub symbol: Rc<Symbol>,
+    pub value: Node,
+    pub is_by_user: bool,
     pub line: u32,
 }
 

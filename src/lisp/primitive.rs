@@ -17,6 +17,7 @@ macro_rules! primitive {
         pub(crate) const PRIMITIVES: &[$crate::lisp::Primitive] = &[$(
             $crate::lisp::Primitive {
                 name: $name,
+                file: file!(),
                 doc: concat!($($doc, "\n"),+),
                 parameters: &[$((stringify!($parameter), <$type as $crate::lisp::Parameter>::ARITY)),*],
                 arity: $crate::lisp::Arity::total(&[$(<$type as $crate::lisp::Parameter>::ARITY),*]),
@@ -38,6 +39,7 @@ pub(crate) use primitive;
 
 pub(crate) struct Primitive {
     pub name: &'static str,
+    pub file: &'static str,
     pub doc: &'static str,
     pub parameters: &'static [(&'static str, Arity)],
     pub arity: Arity,

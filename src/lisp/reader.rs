@@ -32,28 +32,17 @@ pub fn read(text: &str, file: &str) -> Result<Vec<Value>> {
 }
 
 pub(super) fn read_forms(text: &str, file: &str, first_line: u32) -> Result<Vec<Form>> {
-    let mut reader = Reader {
-        file: file.into(),
-        line: first_line,
-        open: Vec::new(),
-        items: Vec::new(),
-        lines: FxHashMap::default(),
-        forms: Vec::new(),
-    };
-    let mut counted = 0;
-    for token in Tokenizer::parse(Rule::tokens, text)? {
-        let start = token.as_span().start();
-        reader.line += text.as_bytes()[counted..start]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count() as u32;
-        counted = start;
-        reader.take(token.as_rule(), token.as_str())?;
-    }
-    Ok(reader.forms)
+    let mut reader = Reader::new(file, first_line);
+    reader.feed(text)?;
+    reader.end()?;
+    Ok(reader.take_forms())
 }
 
-struct Reader {
+/// Reads text that may come a line at a time.
+#[derive(Default)]
+pub(super) struct Reader {
+    /// A string or barred symbol whose end is yet to come.
+    unclosed: String,
     file: Rc<str>,
     line: u32,
     /// What has been begun and not finished, with its line.
@@ -71,12 +60,55 @@ enum Open {
 }
 
 impl Reader {
-    fn error(&self, message: impl std::fmt::Display) -> Error {
-        Error::verbatim(format!("{}:{}: {message}", self.file, self.line))
+    pub fn new(file: &str, line: u32) -> Reader {
+        Reader {
+            file: file.into(),
+            line,
+            ..Reader::default()
+        }
     }
 
-    fn unfinished(&self, line: u32, message: &str) -> Error {
-        Error::unfinished(format!("{}:{line}: {message}", self.file))
+    /// Read `text`, which is one or more whole lines.
+    pub fn feed(&mut self, text: &str) -> Result<()> {
+        let text = std::mem::take(&mut self.unclosed) + text;
+        let mut counted = 0;
+        for token in Tokenizer::parse(Rule::tokens, &text)? {
+            let start = token.as_span().start();
+            self.line +=
+                memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
+            counted = start;
+            if token.as_rule() == Rule::unclosed {
+                self.unclosed = token.as_str().into();
+                break;
+            }
+            self.take(token.as_rule(), token.as_str())?;
+        }
+        Ok(())
+    }
+
+    /// The forms completed since the last call.
+    pub fn take_forms(&mut self) -> Vec<Form> {
+        std::mem::take(&mut self.forms)
+    }
+
+    /// Fail if the text stops inside a form.
+    pub fn end(&self) -> Result<()> {
+        let (line, message) = match (self.unclosed.get(..1), self.open.last()) {
+            (Some(mark), _) => (self.line, format!("this {mark} is never closed")),
+            (_, Some((Open::List(_), line))) => (*line, "this ( is never closed".into()),
+            (_, Some((Open::Prefix(name), line))) => {
+                (*line, format!("nothing follows the {name} mark"))
+            }
+            (None, None) => return Ok(()),
+        };
+        Err(Error::unfinished(format!(
+            "{}:{line}: {message}",
+            self.file
+        )))
+    }
+
+    fn error(&self, message: impl std::fmt::Display) -> Error {
+        Error::verbatim(format!("{}:{}: {message}", self.file, self.line))
     }
 
     fn take(&mut self, rule: Rule, text: &str) -> Result<()> {
@@ -110,20 +142,6 @@ impl Reader {
             }
             Rule::string => self.finish(Value::String(self.unescape(text)?), self.line),
             Rule::barred => self.finish(symbol(&self.unescape(text)?), self.line),
-            Rule::unclosed => {
-                return Err(
-                    self.unfinished(self.line, &format!("this {} is never closed", &text[..1]))
-                );
-            }
-            Rule::EOI => match self.open.last() {
-                Some((Open::List(_), line)) => {
-                    return Err(self.unfinished(*line, "this ( is never closed"));
-                }
-                Some((Open::Prefix(name), line)) => {
-                    return Err(self.unfinished(*line, &format!("nothing follows the {name} mark")));
-                }
-                None => {}
-            },
             _ => {}
         }
         Ok(())
@@ -199,23 +217,28 @@ pub(crate) fn parse_number(text: &str) -> Option<Option<Value>> {
     Some(number.is_finite().then_some(Value::Float(number)))
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = pest::iterators::Pair<'_, Rule>> {
-    Tokenizer::parse(Rule::tokens, text).into_iter().flatten()
+/// Where the brackets of a text are, by offset.
+#[derive(Default)]
+pub(super) struct Brackets {
+    pub pairs: Vec<(usize, usize)>,
+    /// Those that are not closed, outermost first.
+    pub open: Vec<usize>,
+    /// Whether the text ends inside a string.
+    pub in_string: bool,
 }
 
-/// The offsets of each opening bracket in `text` and of the one that closes it.
-pub(super) fn bracket_pairs(text: &str) -> Vec<(usize, usize)> {
-    let (mut open, mut pairs) = (Vec::new(), Vec::new());
-    for token in tokens(text) {
+pub(super) fn brackets(text: &str) -> Brackets {
+    let mut found = Brackets::default();
+    for token in Tokenizer::parse(Rule::tokens, text).into_iter().flatten() {
+        let at = token.as_span().start();
         match token.as_rule() {
-            Rule::open => open.push(token.as_span().start()),
-            Rule::close => pairs.extend(open.pop().map(|start| (start, token.as_span().start()))),
+            Rule::open => found.open.push(at),
+            Rule::close => found
+                .pairs
+                .extend(found.open.pop().map(|start| (start, at))),
+            Rule::unclosed => found.in_string = true,
             _ => {}
         }
     }
-    pairs
-}
-
-pub(super) fn ends_in_string(text: &str) -> bool {
-    tokens(text).any(|token| token.as_rule() == Rule::unclosed)
+    found
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::compile::Special;
 use super::error::Location;
 use super::procedure::Procedure;
-use super::{Error, Result, Value, ValueExt, library};
+use super::{Error, Result, Value, ValueExt, advice, library};
 
 pub struct Symbol {
     name: Rc<str>,
@@ -153,7 +153,7 @@ impl Symbol {
         let value = self.value.borrow().clone();
         value.ok_or_else(|| match self.special.get() {
             Some(_) => Error::verbatim(format!("{} is a special form, not a value", self.name)),
-            None => Error::verbatim(format!("{} is not defined", self.name)),
+            None => advice::undefined(&self.name),
         })
     }
 
@@ -170,9 +170,19 @@ impl Symbol {
         Procedure::named(&self.get()?, &self.name)
     }
 
+    pub(super) fn loaded_value(&self) -> Option<Value> {
+        self.value.borrow().clone()
+    }
+
     pub(super) fn set(&self, value: Value) {
+        self.replace(Some(value));
+    }
+
+    /// With no value, the global goes back to the library's definition.
+    pub(super) fn replace(&self, value: Option<Value>) {
         self.intact.set(false);
-        self.procedure.replace(Procedure::of(&value));
-        self.value.replace(Some(value));
+        self.procedure
+            .replace(value.as_ref().and_then(Procedure::of));
+        self.value.replace(value);
     }
 }

@@ -4,7 +4,9 @@ use super::strings::{Name, format};
 use crate::lisp::{
     Condition, Error, FromLisp, Function, IntoLisp, List, Record, Result, Symbol, Value, Values,
 };
-use crate::lisp::{eval, help, library, lint, list, macroexpand, primitive, profile, symbol};
+use crate::lisp::{
+    changes, eval, examples, help, library, lint, list, macroexpand, primitive, profile, symbol,
+};
 
 primitive! {
     /// Signal an error whose message is made as by format.
@@ -78,18 +80,27 @@ primitive! {
         Ok(fields.collect::<List>().cons(symbol(record.type_name())))
     }
 
-    /// Return the names of all special forms and globals, loaded or not, in order.
-    ///
-    /// (pair? (member 'car (global-names))) => t
-    "global-names" => fn() -> Result<List> {
-        Ok(help::global_names().iter().map(|name| symbol(name)).collect())
+    /// Return the public names and the user's own, in order.
+    "public-names" => fn() -> Result<List> {
+        let names = help::global_names();
+        Ok(names.iter().filter(|name| help::is_public(name)).map(|name| symbol(name)).collect())
     }
 
-    /// Return (usage doc origin) for the global NAME, or nil. The doc is nil if it has none.
-    ///
-    /// (first (documentation 'cons)) => "(cons item list)"
+    /// Whether NAME is public or the user's own.
+    "public-name?" => fn(name: Name) -> Result<bool> {
+        Ok(help::is_public(&name.0))
+    }
+
+    /// Return (USAGE DOC FILE LINE) for the global NAME, or nil. The doc and line may be nil.
     "documentation" => fn(name: Name) -> Result<Option<Value>> {
-        Ok(help::help(&name.0).map(|help| list([help.usage.into_lisp(), help.doc.into_lisp(), help.origin.into_lisp()])))
+        Ok(help::help(&name.0).map(|help| {
+            list([help.usage.into_lisp(), help.doc.into_lisp(), help.file.into_lisp(), help.line.into_lisp()])
+        }))
+    }
+
+    /// Whether the library has a definition of NAME, in force or not.
+    "library-defines?" => fn(name: &Symbol) -> Result<bool> {
+        Ok(library::defines(name.name()))
     }
 
     /// Return the names that the library defines with forms that start with HEAD.
@@ -99,17 +110,31 @@ primitive! {
         Ok(library::definitions(&head.0)?.into_iter().map(symbol).collect())
     }
 
-    /// Compile the whole library, and return a message for each unbound or twice defined name,
-    /// wrong argument count, unknown keyword and malformed form in it.
+    /// Compile the whole library, and return a message for each mistake that this reveals.
     "library-problems" => fn() -> Result<Vec<String>> {
         lint::library_problems()
     }
 
+    /// Run the examples in all doc strings, and return a message for each that fails.
+    "example-problems" => fn() -> Result<Vec<String>> {
+        examples::example_problems()
+    }
+
     /// Call FUNCTION, and return its value and a table of the time spent in each Lisp function.
-    ///
-    /// (first (call-with-profile (lambda () 1))) => 1
     "call-with-profile" => fn(function: Function) -> Result<(Value, String)> {
         let (result, table) = profile::profiled(|| function.call(&[]));
         Ok((result?, table))
+    }
+
+    /// Take back the last REPL input that changed globals, and return their names.
+    "undo-changes!" => fn() -> Result<List> {
+        Ok(changes::undo().into_iter().map(|symbol| Value::Foreign(symbol)).collect())
+    }
+
+    /// Return (NAME OLD-VALUE) for each global that had a value before the last REPL input
+    /// that changed any.
+    "last-changes" => fn() -> Result<Vec<(Value, Value)>> {
+        let each = changes::last_step(|change| Some((Value::Foreign(change.symbol.clone()), change.before.clone()?)));
+        Ok(each.into_iter().flatten().collect())
     }
 }

@@ -100,6 +100,12 @@ primitive! {
         Ok(string.trim().into())
     }
 
+    /// Return a unified diff from the text BEFORE to the text AFTER, which is "" if they agree.
+    "text-diff" => fn(before: &str, after: &str) -> Result<String> {
+        let diff = similar::TextDiff::from_lines(before, after);
+        Ok(diff.unified_diff().missing_newline_hint(false).to_string())
+    }
+
     /// Return the number that STRING spells, or nil.
     ///
     /// (map string->number '("12" "1e3" "x")) => (12 1000.0 nil)
@@ -143,8 +149,6 @@ primitive! {
     }
 
     /// Return VALUE as written, on indented lines, cut short after LIMIT characters.
-    ///
-    /// (pretty-string (range 100) 6) => "(0 1 2 ..."
     "pretty-string" => fn(value: &Value, limit: Option<usize>) -> Result<String> {
         Ok(printer::pretty(value, limit.unwrap_or(usize::MAX)))
     }

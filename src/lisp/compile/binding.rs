@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::lambda::Source;
 use super::scope::{Kind, Name, Place};
-use super::{Compiler, Note, Tail, sequence};
-use crate::lisp::node::{Callee, Destructure, Node, Pattern};
+use super::{Author, Compiler, Note, Tail, sequence};
+use crate::lisp::node::{Callee, Destructure, Node, Pattern, SetGlobal};
 use crate::lisp::{ListExt, Result, Symbol, Value, ValueExt, list, symbol_name};
 
 /// Primitives whose result is never a function.
@@ -268,7 +268,13 @@ impl Compiler<'_> {
         let (name, value) = (Name::of(&symbol), self.value(&arguments[1])?);
         let Some(variable) = self.resolve(name) else {
             self.note(|| Note::Uses(symbol.clone()));
-            return Ok(Node::SetGlobal(symbol, value.into(), self.line));
+            let is_by_user = self.author == Author::User;
+            return Ok(Node::SetGlobal(Box::new(SetGlobal {
+                symbol,
+                value,
+                is_by_user,
+                line: self.line,
+            })));
         };
         self.mark_assigned(name);
         match variable.place {

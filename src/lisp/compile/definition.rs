@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::lambda::Source;
 use super::{Author, Compiler, Tail};
 use crate::lisp::node::{Define, Definition, Node};
-use crate::lisp::{NIL, Result, Symbol, Value, list, symbol};
+use crate::lisp::{ListExt, NIL, Result, Symbol, Value, ValueExt, list, symbol};
 
 impl Compiler<'_> {
     fn global_name(&self, form: &Value) -> Result<Rc<Symbol>> {
@@ -45,9 +45,16 @@ impl Compiler<'_> {
         Ok(self.definition("defmacro", arguments, Definition::Macro(name, expander)))
     }
 
-    pub(super) fn define(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
+    pub(super) fn define(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
         if self.scopes.len() > 1 {
             return Err(self.error("define makes a global; inside a function use let or labels"));
+        }
+        if let Some(call) = arguments[0].as_list() {
+            let head = [call.first(), Value::List(call.cdr())];
+            return self.defun(&[&head, &arguments[1..]].concat(), tail);
+        }
+        if arguments.len() > 3 {
+            return Err(self.error("a variable is defined with (define name value [doc])"));
         }
         if let Some(doc) = arguments
             .get(2)

@@ -55,8 +55,12 @@ special_forms! {
     /// `(1 ,(+ 1 1) ,@(list 3 4) . ,(list 5)) => (1 2 3 4 5)
     "quasiquote" "template" (1, 1) => quasiquote;
     /// Inside a backquote, put in the value of FORM. Written ,FORM.
+    ///
+    /// `(1 ,(+ 1 1)) => (1 2)
     "unquote" "form" (1, 1) => stray_unquote;
     /// Inside a backquote, put in the elements of FORM's value. Written ,@FORM.
+    ///
+    /// `(1 ,@(list 2 3)) => (1 2 3)
     "unquote-splicing" "form" (1, 1) => stray_unquote;
     /// Evaluate THEN if TEST is not nil, and otherwise ELSE.
     ///
@@ -149,10 +153,10 @@ special_forms! {
     ///
     /// (progn (defmacro swapped (f a b) `(,f ,b ,a)) (swapped - 1 3)) => 2
     "defmacro" "name parameters [doc] body..." (2, MANY) => defmacro;
-    /// Define the global variable NAME.
+    /// Define the global variable NAME. (define (NAME PARAMETER...) BODY...) is a defun.
     ///
     /// (progn (define dozen 12) dozen) => 12
-    "define" "name value [doc]" (2, 3) => define;
+    "define" "name value [doc]" (2, MANY) => define;
     /// Define a global that is meant to be changed with parameterize.
     ///
     /// (progn (defparameter *depth* 1 "How deep to go.") *depth*) => 1

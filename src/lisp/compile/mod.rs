@@ -235,13 +235,8 @@ impl Compiler<'_> {
         let Some(variable) = self.resolve(name) else {
             return self.global_call(symbol, form, &arguments, tail);
         };
-        if kind == Some(Kind::Data) {
-            self.note(|| {
-                Note::Problem(format!(
-                    "{} is called, but here it is a variable that holds no function",
-                    symbol.name()
-                ))
-            });
+        if self.author == Author::Linted && kind != Some(Kind::Function) {
+            self.check_called_variable(&symbol, kind);
         }
         let callee = match variable.place {
             Place::Loop {
@@ -259,6 +254,20 @@ impl Compiler<'_> {
             _ => Callee::Computed(self.variable(symbol.clone()), symbol.name().into()),
         };
         Ok(Node::Call(self.call(callee, &arguments, tail)?))
+    }
+
+    fn check_called_variable(&mut self, symbol: &Symbol, kind: Option<Kind>) {
+        let problem = match kind {
+            _ if symbol.is_bound() => "a variable that hides the global of that name",
+            Some(Kind::Data) => "a variable that holds no function",
+            _ => return,
+        };
+        self.note(|| {
+            Note::Problem(format!(
+                "{} is called, but here it is {problem}",
+                symbol.name()
+            ))
+        });
     }
 
     fn global_call(

@@ -5,12 +5,33 @@ use std::cell::Cell;
 
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
-use rustyline::hint::Hinter;
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Context, Helper};
+use rustyline::{
+    Cmd, CompletionType, ConditionalEventHandler, Config, Context, Editor, Event, EventContext,
+};
+use rustyline::{EventHandler, Helper, KeyCode, KeyEvent, Modifiers, RepeatCount};
 
-use crate::lisp::reader::{bracket_pairs, ends_in_string};
+use super::PROMPT;
+use crate::lisp::reader::{Brackets, brackets};
 use crate::lisp::{help, read};
+
+const HISTORY_LENGTH: usize = 1000;
+
+pub(super) fn new() -> rustyline::Result<Editor<LispHelper, FileHistory>> {
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .max_history_size(HISTORY_LENGTH)?
+        .build();
+    let mut editor = Editor::with_config(config)?;
+    editor.set_helper(Some(LispHelper::default()));
+    editor.bind_sequence(
+        KeyEvent(KeyCode::Enter, Modifiers::NONE),
+        EventHandler::Conditional(Box::new(Indenter)),
+    );
+    Ok(editor)
+}
 
 #[derive(Default)]
 pub(super) struct LispHelper {
@@ -21,21 +42,76 @@ pub(super) struct LispHelper {
 
 impl Helper for LispHelper {}
 
-impl Hinter for LispHelper {
-    type Hint = String;
+fn is_unfinished(text: &str) -> bool {
+    read(text, "").is_err_and(|error| error.is_unfinished())
 }
 
 /// Enter starts a new line for as long as a form is open.
 impl Validator for LispHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        Ok(match read(context.input(), "") {
-            Err(error) if error.is_unfinished() => ValidationResult::Incomplete,
-            _ => ValidationResult::Valid(None),
+        Ok(if is_unfinished(context.input()) {
+            ValidationResult::Incomplete
+        } else {
+            ValidationResult::Valid(None)
         })
     }
 }
 
-/// Completes file names inside a string, and globals elsewhere.
+/// Indents that new line by two columns from the innermost open bracket.
+struct Indenter;
+
+impl ConditionalEventHandler for Indenter {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
+        let before = &context.line()[..context.pos()];
+        let Brackets {
+            open, in_string, ..
+        } = brackets(before);
+        let bracket = *open
+            .last()
+            .filter(|_| !in_string && is_unfinished(context.line()))?;
+        let column = match before[..bracket].rsplit_once('\n') {
+            Some((_, start)) => start.chars().count(),
+            None => PROMPT.len() + before[..bracket].chars().count(),
+        };
+        let step = if before[bracket..].starts_with("((") {
+            1
+        } else {
+            2
+        };
+        Some(Cmd::Insert(1, format!("\n{}", " ".repeat(column + step))))
+    }
+}
+
+/// Parameters that are shown but cannot be inserted.
+pub(super) struct Parameters(String);
+
+impl Hint for Parameters {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+/// After a bracket, a name and a space, shows what the function takes.
+impl Hinter for LispHelper {
+    type Hint = Parameters;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Parameters> {
+        let call = &line[line.rfind('(')?..];
+        let name = call[1..]
+            .strip_suffix(' ')
+            .filter(|name| cursor == line.len() && !name.contains(' '))?;
+        let usage = help::help(name)
+            .filter(|_| !brackets(line).in_string)?
+            .usage;
+        Some(Parameters(usage.strip_prefix(call)?.into()))
+    }
+}
+
+/// Completes file names inside a string, and public names elsewhere.
 impl Completer for LispHelper {
     type Candidate = Pair;
 
@@ -46,16 +122,16 @@ impl Completer for LispHelper {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let before = &line[..cursor];
-        if ends_in_string(before) {
+        if brackets(before).in_string {
             return self.files.complete_path(line, cursor);
         }
         let start = before
             .trim_end_matches(|c: char| !c.is_whitespace() && !"()'`,@".contains(c))
             .len();
         let word = &before[start..];
-        let names = help::global_names()
-            .into_iter()
-            .filter(|name| !word.is_empty() && name.starts_with(word));
+        let fits =
+            |name: &String| !word.is_empty() && name.starts_with(word) && help::is_public(name);
+        let names = help::global_names().into_iter().filter(fits);
         Ok((
             start,
             names
@@ -77,14 +153,19 @@ impl Highlighter for LispHelper {
             .and_then(|at| Some((line.get(..at)?, line.get(at..=at)?, line.get(at + 1..)?)))
         {
             Some((before, bracket, after)) => {
-                format!("{before}\x1b[1;34m{bracket}\x1b[0m{after}").into()
+                format!("{before}\x1b[1;7m{bracket}\x1b[0m{after}").into()
             }
             None => line.into(),
         }
     }
 
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        format!("\x1b[2m{hint}\x1b[0m").into()
+    }
+
     fn highlight_char(&self, line: &str, cursor: usize, kind: CmdKind) -> bool {
-        let partner = bracket_pairs(line)
+        let partner = brackets(line)
+            .pairs
             .into_iter()
             .find_map(|(open, close)| match kind {
                 CmdKind::ForcedRefresh => None,

@@ -1,22 +1,19 @@
-//! The read-eval-print loop.
+//! The read-eval-print loop. What it shows is up to lisp-lib/prelude/repl.lisp.
 
 mod editor;
 
 use std::io::{IsTerminal, stdin};
-use std::path::PathBuf;
 
 use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
-use rustyline::{CompletionType, Config, Editor};
 
 use super::compile::Author;
 use super::load::eval_form;
-use super::reader::{Form, read_forms};
-use super::{Error, Result, Value, ValueExt, call_global, define_global, global, interrupt, poll};
+use super::reader::{Form, Reader, read_forms};
+use super::{Error, Result, Value, ValueExt, call_global, changes, interrupt, list, output, poll};
 
 const PROMPT: &str = "telaio> ";
 const INPUT_NAME: &str = "<repl>";
-const HISTORY_LENGTH: usize = 1000;
+const HISTORY_FILE: &str = ".telaio_history";
 
 /// Read and evaluate standard input until it ends.
 ///
@@ -30,82 +27,84 @@ pub fn repl() -> Result<()> {
 }
 
 fn converse() -> Result<()> {
-    let config = Config::builder()
-        .completion_type(CompletionType::List)
-        .max_history_size(HISTORY_LENGTH)?
-        .build();
-    let mut editor: Editor<_, FileHistory> = Editor::with_config(config)?;
-    editor.set_helper(Some(editor::LispHelper::default()));
-    let history = history_file();
+    let mut editor = editor::new()?;
+    let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
     // The REPL is of use even where the history cannot be kept.
     let _ = history.as_ref().map(|path| editor.load_history(path));
     ctrlc::set_handler(interrupt)?;
-    println!(
-        "telaio {}. Type (help) for help, Ctrl-D to leave.",
-        env!("CARGO_PKG_VERSION")
-    );
+    output::tell(concat!(
+        "telaio ",
+        env!("CARGO_PKG_VERSION"),
+        ". Type (help) for help, Ctrl-D to leave."
+    ));
     loop {
         let text = match editor.readline(PROMPT) {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                output::tell("error: the input is not UTF-8");
+                continue;
+            }
             Err(error) => return Err(error.into()),
         };
         editor.add_history_entry(&text)?;
         let _ = history.as_ref().map(|path| editor.append_history(path));
         // A Ctrl-C that came too late for the last evaluation is not meant for this one.
         let _ = poll();
-        respond(read_forms(&text, INPUT_NAME, 1))?;
+        report(
+            read_forms(&text, INPUT_NAME, 1).and_then(|forms| forms.iter().try_for_each(answer)),
+        )?;
     }
-}
-
-fn history_file() -> Option<PathBuf> {
-    std::env::home_dir().map(|home| home.join(".telaio_history"))
 }
 
 fn read_piped() -> Result<()> {
-    let (mut pending, mut first_line, mut all_well) = (String::new(), 1, true);
-    loop {
-        let has_ended = stdin().read_line(&mut pending)? == 0;
-        let forms = read_forms(&pending, INPUT_NAME, first_line);
-        if !has_ended && forms.as_ref().is_err_and(Error::is_unfinished) {
-            continue;
+    let (mut reader, mut all_well) = (Reader::new(INPUT_NAME, 1), true);
+    for (number, line) in (1..).zip(stdin().lines()) {
+        let line =
+            line.map_err(|error| Error::verbatim(format!("{INPUT_NAME}:{number}: {error}")))?;
+        let reading = reader.feed(&(line + "\n"));
+        for form in reader.take_forms() {
+            all_well &= report(answer(&form))?;
         }
-        all_well &= respond(forms)?;
-        if has_ended {
-            return if all_well {
-                Ok(())
-            } else {
-                Err(Error::exit(1))
-            };
+        if !report(reading)? {
+            (reader, all_well) = (Reader::new(INPUT_NAME, number + 1), false);
         }
-        first_line += pending.lines().count() as u32;
-        pending.clear();
+    }
+    all_well &= report(reader.end())?;
+    if all_well {
+        Ok(())
+    } else {
+        Err(Error::exit(1))
     }
 }
 
-/// Evaluate and show each form up to the first error, and tell whether there was none.
-fn respond(forms: Result<Vec<Form>>) -> Result<bool> {
-    match forms.and_then(|forms| {
-        forms
-            .iter()
-            .try_for_each(|form| show(eval_form(form, Author::User)?))
-    }) {
+/// Print the error in `result`, and tell whether there was none. Only `exit` is passed on.
+fn report(result: Result<()>) -> Result<bool> {
+    output::finish_line()?;
+    match result {
         Ok(()) => Ok(true),
         Err(error) if error.exit_status().is_some() => Err(error),
         Err(error) => {
-            eprintln!("error: {error}");
+            output::tell(format_args!("error: {error}"));
             Ok(false)
         }
     }
 }
 
-fn show(value: Value) -> Result<()> {
-    // Commands that only print, such as help, leave *1 alone.
-    if !value.is_nil() {
-        define_global("*3", global("*2")?);
-        define_global("*2", global("*1")?);
-        define_global("*1", value.clone());
+fn answer(form: &Form) -> Result<()> {
+    let (value, changed) = changes::step(|| eval_form(form, Author::User));
+    call_global(
+        "repl-changed",
+        &[&list(
+            changed.into_iter().map(|symbol| Value::Foreign(symbol)),
+        )],
+    )?;
+    let value = value?;
+    // The nil of a command that only prints, such as help, is noise.
+    if !(output::finish_line()? && value.is_nil()) {
+        call_global("repl-answer", &[&value])?;
+        output::finish_line()?;
     }
-    call_global("repl-show", &[&value]).map(drop)
+    Ok(())
 }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::call::truncate;
 use super::{Frame, shared};
-use crate::lisp::node::{Define, Definition, Destructure, Node, Pattern};
+use crate::lisp::node::{Define, Definition, Destructure, Node, Pattern, SetGlobal};
 use crate::lisp::procedure::{Macro, Procedure};
 use crate::lisp::record::RecordType;
 use crate::lisp::{Condition, Error, FromLisp, Function, IntoLisp, ListExt, NIL, Result};
-use crate::lisp::{Symbol, Value, ValueExt, poll, printer};
+use crate::lisp::{Symbol, Value, ValueExt, advice, changes, poll, printer};
 
 thread_local! {
     static BLOCKS_ENTERED: Cell<i64> = const { Cell::new(0) };
@@ -40,20 +40,35 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn set_global(&mut self, symbol: &Symbol, value: &Node, line: u32) -> Result<Value> {
+    pub(super) fn set_global(&mut self, assignment: &SetGlobal) -> Result<Value> {
+        let SetGlobal {
+            symbol,
+            value,
+            is_by_user,
+            line,
+        } = assignment;
         let value = self.value(value)?;
-        symbol.get().map_err(|error| error.at(line))?;
+        symbol.get().map_err(|error| error.at(*line))?;
+        if *is_by_user {
+            changes::note(symbol);
+        }
         symbol.set(value.copy());
         Ok(value)
     }
 
     #[inline(never)]
     pub(super) fn define(&mut self, define: &Define) -> Result<Value> {
-        let install = |symbol: &Symbol, value| {
-            if define.source.is_some() || !symbol.is_loaded() {
-                symbol.set(value);
-                symbol.definition.replace(define.source.clone());
+        let install = |symbol: &Rc<Symbol>, value| {
+            match &define.source {
+                Some((_, location)) => {
+                    advice::check_replacement(symbol, &value, location);
+                    changes::note(symbol);
+                }
+                None if symbol.is_loaded() => return,
+                None => {}
             }
+            symbol.set(value);
+            symbol.definition.replace(define.source.clone());
         };
         let (Definition::Value(name, _) | Definition::Macro(name, _) | Definition::Record(name, _)) =
             &define.what;

@@ -106,9 +106,7 @@ impl Frame<'_> {
                 Node::Destructure(binding) => return self.destructure(binding),
                 Node::SetLocal(slot, value) => return self.set_local(*slot, value),
                 Node::SetShared(parts) => return self.set_shared(parts),
-                Node::SetGlobal(symbol, value, line) => {
-                    return self.set_global(symbol, value, *line);
-                }
+                Node::SetGlobal(assignment) => return self.set_global(assignment),
                 Node::Define(define) => return self.define(define),
                 Node::Parameterize(bindings, body) => return self.parameterize(bindings, body),
                 Node::While(parts) => return self.repeat_while(parts),
