@@ -6,4 +6,5 @@ pub mod fortran;
 pub mod integer;
 pub mod lisp;
 mod primitives;
+mod program;
 pub mod store;

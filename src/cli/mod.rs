@@ -1,18 +1,40 @@
 //! The command line.
+//!
+//! Each command is a file with its clap arguments and a `run` method. One that reads Fortran
+//! flattens [`options::Inputs`] into them, and works in a [`session::Session`].
 
-use std::io::Write;
-use std::path::PathBuf;
+mod diff;
+mod explain;
+mod failure;
+mod options;
+mod parallelize;
+mod phases;
+mod scripts;
+mod session;
+mod signals;
+mod terminal;
+
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::lisp::{self, IntoLisp};
+use crate::lisp;
+use crate::program::{any_failed, tell};
+use failure::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  telaio explain solver.f90            why each loop is parallel or serial
+  telaio parallelize src -o threaded   write a copy of the folder, with OpenMP
+  telaio                               start the Lisp REPL
+
+Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.";
 
 /// A Lisp-hosted, source-to-source parallelizing toolkit for Fortran.
 ///
 /// With no command, starts the Lisp REPL.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "telaio", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -20,49 +42,45 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print the value of a Lisp expression
-    Eval {
-        #[arg(allow_hyphen_values = true)]
-        expression: String,
-    },
-    /// Run a Lisp script
-    Run {
-        script: PathBuf,
-        /// Given to the script as *arguments*
-        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-        arguments: Vec<String>,
-    },
+    Parallelize(parallelize::Parallelize),
+    Explain(explain::Explain),
+    Phases(phases::Phases),
+    Eval(scripts::Eval),
+    Run(scripts::Run),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(telaio completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Run the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let interpreter = lisp::spawn(|| match run(arguments.command) {
-        Ok(()) => 0,
-        Err(error) => error.exit_status().unwrap_or_else(|| {
-            eprintln!("error: {error}");
-            1
-        }),
+        Ok(()) => any_failed().into(),
+        Err(failure) => failure.tell(),
     });
     match interpreter {
         Ok(thread) => thread.join().map_or(ExitCode::FAILURE, ExitCode::from),
         Err(error) => {
-            eprintln!("error: cannot start the interpreter: {error}");
+            tell(format_args!("error: cannot start the interpreter: {error}"));
             ExitCode::FAILURE
         }
     }
 }
 
-fn run(command: Option<Command>) -> lisp::Result<()> {
+fn run(command: Option<Command>) -> Result<()> {
+    signals::survive_size_limit()?;
     match command {
-        None => lisp::repl(),
-        Some(Command::Eval { expression }) => {
-            let value = lisp::eval_text(&expression, "<eval>")?;
-            Ok(writeln!(std::io::stdout(), "{}", lisp::written(&value))?)
-        }
-        Some(Command::Run { script, arguments }) => {
-            lisp::define_global("*arguments*", arguments.into_lisp());
-            lisp::load(&script).map(drop)
+        None => Ok(lisp::repl()?),
+        Some(Command::Parallelize(command)) => command.run(),
+        Some(Command::Explain(command)) => command.run(),
+        Some(Command::Phases(command)) => command.run(),
+        Some(Command::Eval(command)) => command.run(),
+        Some(Command::Run(command)) => command.run(),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "telaio", &mut script);
+            terminal::print(script)
         }
     }
 }

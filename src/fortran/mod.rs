@@ -13,3 +13,4 @@ pub mod resolve;
 pub mod source;
 pub mod symbol;
 pub mod tree;
+mod walk;

@@ -116,7 +116,9 @@ impl Entry {
                 .map(|(name, _)| name)
                 .collect();
         }
-        vec![self.name.into()]
+        // A phase may share its name with the transformation that it applies.
+        let suffix = if self.head == "defphase" { "-phase" } else { "" };
+        vec![format!("{}{suffix}", self.name)]
     }
 }
 

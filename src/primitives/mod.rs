@@ -6,6 +6,7 @@ mod constraints;
 mod dependence;
 mod digraph;
 mod environment;
+mod fortran;
 mod graphs;
 mod higher_order;
 mod io;
@@ -13,10 +14,13 @@ mod lists;
 mod matrices;
 mod numbers;
 mod polynomials;
+mod programs;
 mod search;
 mod sets;
+mod store;
 mod strings;
 mod tables;
+mod tree;
 mod trees;
 mod unknowns;
 
@@ -27,6 +31,7 @@ const GROUPS: &[&[Primitive]] = &[
     constraints::PRIMITIVES,
     dependence::PRIMITIVES,
     environment::PRIMITIVES,
+    fortran::PRIMITIVES,
     graphs::PRIMITIVES,
     higher_order::PRIMITIVES,
     io::PRIMITIVES,
@@ -34,8 +39,10 @@ const GROUPS: &[&[Primitive]] = &[
     matrices::PRIMITIVES,
     numbers::PRIMITIVES,
     polynomials::PRIMITIVES,
+    programs::PRIMITIVES,
     search::PRIMITIVES,
     sets::PRIMITIVES,
+    store::PRIMITIVES,
     strings::PRIMITIVES,
     tables::PRIMITIVES,
     trees::PRIMITIVES,

@@ -16,15 +16,13 @@ const LARGEST_INLINE_VALUE: usize = PAGE_SIZE - HEADER_SIZE;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RecordKind {
     GlobalName = 1,
-    ModuleInterface,
     Summary,
     Report,
 }
 
 impl RecordKind {
-    pub const ALL: [RecordKind; 4] = [
+    pub const ALL: [RecordKind; 3] = [
         RecordKind::GlobalName,
-        RecordKind::ModuleInterface,
         RecordKind::Summary,
         RecordKind::Report,
     ];
@@ -32,7 +30,6 @@ impl RecordKind {
     pub fn name(self) -> &'static str {
         match self {
             RecordKind::GlobalName => "global-name",
-            RecordKind::ModuleInterface => "module-interface",
             RecordKind::Summary => "summary",
             RecordKind::Report => "report",
         }

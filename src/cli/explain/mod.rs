@@ -1,0 +1,88 @@
+//! `telaio explain`.
+
+mod text;
+
+use clap::{Args, ValueEnum};
+
+use super::failure::Result;
+use super::options::{Inputs, PhaseOptions};
+use super::session::Session;
+use super::terminal::{self, counted};
+use crate::program::{File, LoopReport, Tally};
+
+const EXAMPLES: &str = "\
+Examples:
+  telaio explain solver.f90
+  telaio explain src --format json | jq '.loops[] | select(.verdict == \"serial\")'";
+
+/// Say of each loop whether it can run in parallel, and if not, why
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Explain {
+    /// The form of the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    phases: PhaseOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<()> {
+        Session::run_with_phases(&self.inputs, &self.phases, true, |session| {
+            session.run_pipeline()?;
+            session.hide_progress();
+            let tally = match self.format {
+                Format::Text => print_text(session)?,
+                Format::Json => print_json(session)?,
+            };
+            let Tally { loops, parallel, threaded } = tally;
+            let files = counted(session.sound_files().count(), "file");
+            Ok(format!("{files} with {}: {parallel} parallel, {} serial; {threaded} would be threaded", counted(loops, "loop"), loops - parallel))
+        })
+    }
+}
+
+/// Give each file and its loops to SHOW, one file at a time.
+fn for_each_file(session: &Session, mut show: impl FnMut(&File, &[LoopReport]) -> Result<()>) -> Result<Tally> {
+    let mut tally = Tally::default();
+    for file in session.sound_files() {
+        let mut loops = Vec::new();
+        for unit in file.units.clone() {
+            loops.extend(session.program.report(unit)?);
+        }
+        loops.iter().for_each(|report| tally.add(report));
+        show(file, &loops)?;
+    }
+    Ok(tally)
+}
+
+fn print_text(session: &Session) -> Result<Tally> {
+    let colour = terminal::wants_colour();
+    for_each_file(session, |file, loops| {
+        terminal::print(text::render(&file.path.name(), &session.program.text(file)?, loops, colour))
+    })
+}
+
+/// One loop a line, so that the report is never whole in memory and can be searched with grep.
+fn print_json(session: &Session) -> Result<Tally> {
+    terminal::print("{\"loops\": [")?;
+    let mut separator = "\n";
+    let tally = for_each_file(session, |_, loops| {
+        let mut entries = Vec::new();
+        for report in loops {
+            entries.extend(std::mem::replace(&mut separator, ",\n").bytes());
+            serde_json::to_writer(&mut entries, report)?;
+        }
+        terminal::print(entries)
+    })?;
+    terminal::print("\n]}\n")?;
+    Ok(tally)
+}

@@ -1,0 +1,212 @@
+//! Reading, printing and exporting Fortran.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+use std::thread::LocalKey;
+
+use super::programs::{Handle, Name, UnitForm, getf};
+use super::tree::{Form, Fragment};
+use crate::fortran::layout::{Layouts, UnitLayout};
+use crate::fortran::source::{Lines, Options, SourceFile, SourceForm};
+use crate::fortran::tree::Unit;
+use crate::fortran::{print, resolve};
+use crate::lisp::printer::brief;
+use crate::lisp::{Error, FromLisp, ListExt, Result, Value, ValueExt, Values, primitive, symbol_name};
+use crate::program::{Destination, File, Program, Settings, Severity, tell};
+
+/// One value, or a list of them.
+struct OneOrMore<T>(Vec<T>);
+
+impl<T: for<'a> FromLisp<'a>> FromLisp<'_> for OneOrMore<T> {
+    fn expected() -> String {
+        format!("{} or a list of them", T::expected())
+    }
+
+    fn from_lisp(value: &Value) -> Option<Self> {
+        T::from_lisp(value).map(|one| vec![one]).or_else(|| Vec::from_lisp(value)).map(OneOrMore)
+    }
+}
+
+primitive! {
+    /// Load PATH, a file, a folder or a list of them, as one program, and return its units.
+    /// OPTIONS are :include-dirs, :defines and :libraries, each a string or a list of them, :form,
+    /// which is fixed or free, and :line-length. Warnings go to standard error.
+    "fortran_front_end" => fn(path: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
+        front_end(path, options)
+    }
+
+    /// Another name for fortran_front_end.
+    "fortran-front-end" => fn(path: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
+        front_end(path, options)
+    }
+
+    /// Splice the changes in UNITS, a unit or a list of them, into the text of their files. Return
+    /// that text or, given PATH, write it there: to a file, or to a folder that mirrors the inputs.
+    /// An input is never overwritten.
+    "export-fortran" => fn(units: OneOrMore<UnitForm>, path: Option<&str>) -> Result<Option<String>> {
+        export(&units.0, path.map(Path::new))
+    }
+
+    /// Return NODE, an expression, statement, block or unit, as free-form Fortran.
+    ///
+    /// (fortran-text '(element a (var i) (+ (var j) 1))) => "a(i,j+1)"
+    "fortran-text" => fn(node: &Value) -> Result<String> {
+        Ok(match Fragment::from_form(node)? {
+            Fragment::Unit(unit) => print::unit(&unit),
+            Fragment::Block(block) => print::block(&block),
+            Fragment::Expression(expression) => print::expression(&expression),
+        })
+    }
+
+    /// Return the expression written in TEXT, with its names resolved in UNIT.
+    "parse-expression" => fn(unit: &Value, text: &str) -> Result<Value> {
+        Ok(resolve::parse_expression(text, &Unit::from_form(unit)?).map_err(Error::new)?.to_form())
+    }
+
+    /// Return the block of statements written in TEXT, with ids of 0 and names resolved in UNIT.
+    "parse-statements" => fn(unit: &Value, text: &str) -> Result<Value> {
+        Ok(resolve::parse_statements(text, &Unit::from_form(unit)?).map_err(Error::new)?.to_form())
+    }
+
+    /// Whether NAME, in any case, is visible in UNIT, is a macro, or occurs in the text of its file
+    /// or of what that includes. If not, a new variable may have it.
+    "name-taken?" => fn(unit: UnitForm, name: Name) -> Result<bool> {
+        let symbols = unit.form.as_list().map(|form| getf(&form.cdr(), ":symbols"));
+        let is_entry = |entry: Value| entry.as_list().is_some_and(|entry| symbol_name(&entry.cdr().first()) == Some(&name.0));
+        if symbols.as_ref().and_then(Value::as_list).is_some_and(|symbols| symbols.items().any(is_entry)) {
+            return Ok(true);
+        }
+        with_layout(&unit, |source, layout| source.mentions(&name.0) || layout.sees(&name.0))
+    }
+
+    /// Whether NAME is visible in the source of UNIT: declared or used in it, in a host, or in a
+    /// module that one of them uses.
+    "name-declared?" => fn(unit: UnitForm, name: Name) -> Result<bool> {
+        with_layout(&unit, |_, layout| layout.sees(&name.0))
+    }
+
+    /// Whether a statement in the source of UNIT has LABEL.
+    "label-taken?" => fn(unit: UnitForm, label: u32) -> Result<bool> {
+        with_layout(&unit, |_, layout| layout.labels.binary_search(&label).is_ok())
+    }
+
+    /// Return nil if UNIT is a well-formed tree, and otherwise a message that names the bad node.
+    ///
+    /// (tree-problem 3) => "malformed form: expected a unit, got 3"
+    "tree-problem" => fn(unit: &Value) -> Result<Option<String>> {
+        Ok(Unit::from_form(unit).err().map(|problem| problem.to_string()))
+    }
+
+    /// Return the text of line LINE of UNIT's file, or nil if it has no such line.
+    "source-line" => fn(unit: UnitForm, line: usize) -> Result<Option<String>> {
+        let text = cached(&TEXT, &unit, |program, file| {
+            let bytes = program.text(file)?;
+            Ok((Lines::new(&bytes), bytes))
+        })?;
+        let (lines, bytes) = &*text;
+        let index = line.checked_sub(1).filter(|&index| index < lines.count());
+        Ok(index.map(|index| String::from_utf8_lossy(&bytes[lines.range(index)]).into()))
+    }
+}
+
+/// Something derived from the file last asked about, under the numbers of its program and itself.
+type Cache<T> = RefCell<Option<((usize, usize), Rc<T>)>>;
+
+thread_local! {
+    static REOPENED: Cache<(SourceFile, Layouts)> = const { RefCell::new(None) };
+    static TEXT: Cache<(Lines, Vec<u8>)> = const { RefCell::new(None) };
+}
+
+fn cached<T>(cache: &'static LocalKey<Cache<T>>, unit: &UnitForm, derive: impl FnOnce(&Program, &File) -> Result<T>) -> Result<Rc<T>> {
+    let key = (unit.program.number, unit.program.outline(unit.index)?.file);
+    let value = match cache.take() {
+        Some((held, value)) if held == key => value,
+        _ => Rc::new(derive(&unit.program, unit.program.file_of(unit.index)?)?),
+    };
+    cache.set(Some((key, value.clone())));
+    Ok(value)
+}
+
+fn with_layout(unit: &UnitForm, ask: impl FnOnce(&SourceFile, &UnitLayout) -> bool) -> Result<bool> {
+    let reopened = cached(&REOPENED, unit, |program, file| {
+        let (source, resolved) = program.reopen(file)?;
+        Ok((source, resolved.layouts))
+    })?;
+    let (source, layouts) = &*reopened;
+    let position = unit.index - unit.program.file_of(unit.index)?.units.start;
+    Ok(ask(source, &layouts.units[position]))
+}
+
+fn front_end(paths: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
+    let program = Program::load(&to_paths(paths), settings(options)?)?;
+    let (warnings, errors): (Vec<_>, Vec<_>) = program.messages.take().into_iter().partition(|message| message.severity == Severity::Warning);
+    warnings.into_iter().for_each(tell);
+    if !errors.is_empty() {
+        let lines: Vec<String> = errors.iter().map(|error| error.diagnostic.to_string()).collect();
+        return Err(Error::verbatim(lines.join("\n")));
+    }
+    program.messages.tell_immediately();
+    let (number, program) = program.register();
+    let program = Handle { number, program };
+    let own_units = program.files()[program.own_files()].iter().flat_map(|file| file.units.clone());
+    own_units.map(|index| program.unit_form(index)).collect()
+}
+
+fn to_paths(names: OneOrMore<String>) -> Vec<PathBuf> {
+    names.0.into_iter().map(PathBuf::from).collect()
+}
+
+fn settings(options: Values) -> Result<Settings> {
+    fn option<'a, T: FromLisp<'a>>(key: &Value, value: &'a Value) -> Result<T> {
+        T::from_lisp(value).ok_or_else(|| Error::new(format!("{} must be {}, got {}", brief(key), T::expected(), brief(value))))
+    }
+    let (mut source, mut libraries) = (Options::default(), Vec::new());
+    for pair in options.chunks(2) {
+        let &[key, value] = pair else { return Err(Error::new(format!("{} has no value", brief(pair[0])))) };
+        match symbol_name(key) {
+            Some(":form" | ":line-length") if value.is_nil() => {}
+            Some(":include-dirs") => source.include_dirs = to_paths(option(key, value)?),
+            Some(":defines") => source.defines = option::<OneOrMore<String>>(key, value)?.0,
+            Some(":libraries") => libraries = to_paths(option(key, value)?),
+            Some(":line-length") => source.line_length = Some(option(key, value)?),
+            Some(":form") => {
+                source.form = Some(match option::<Name>(key, value)?.0.as_str() {
+                    "fixed" => SourceForm::Fixed,
+                    "free" => SourceForm::Free,
+                    other => return Err(Error::new(format!(":form must be fixed or free, got {other}"))),
+                });
+            }
+            _ => {
+                let known = ":include-dirs, :defines, :libraries, :form and :line-length";
+                return Err(Error::new(format!("unknown option {}; the options are {known}", brief(key))));
+            }
+        }
+    }
+    Ok(Settings { source, libraries, ..Settings::default() })
+}
+
+fn export(units: &[UnitForm], path: Option<&Path>) -> Result<Option<String>> {
+    let program = &units.first().ok_or_else(|| Error::new("there is no unit to export"))?.program;
+    let (mut trees, mut files) = (BTreeMap::new(), BTreeSet::new());
+    for unit in units {
+        if unit.program.number != program.number {
+            return Err(Error::new("the units belong to different programs"));
+        }
+        let outline = program.outline(unit.index)?;
+        if trees.insert(unit.index, unit.tree()?).is_some() {
+            return Err(Error::new(format!("{} is given twice", outline.key)));
+        }
+        files.insert(outline.file);
+    }
+    let rewrite = |file: &File| program.program.rewrite(file, |unit| Ok(trees.get(&unit).cloned()));
+    let Some(path) = path else {
+        let texts = files.iter().map(|&file| Ok(String::from_utf8_lossy(rewrite(&program.files()[file])?.bytes()).into_owned()));
+        return texts.collect::<Result<String>>().map(Some);
+    };
+    let destination = Destination::named(path, files.len() > 1);
+    program.plan(files, &destination)?.write(rewrite, &AtomicBool::new(false))?;
+    Ok(None)
+}

@@ -1,0 +1,64 @@
+//! The typed tree and the loop reports as Lisp forms, and back.
+
+mod codec;
+mod nodes;
+mod reports;
+mod symbols;
+#[cfg(test)]
+mod tests;
+
+use codec::{Codec, Many, Node, Tagged};
+pub(super) use codec::{Malformed, after_key};
+
+use crate::fortran::tree::{Block, Expr, Statement, StatementKind, Unit};
+use crate::lisp::{List, ListExt, Value, ValueExt, symbol_name};
+use crate::program::LoopReport;
+
+/// A type that has one Lisp form.
+pub(super) trait Form: Sized {
+    fn to_form(&self) -> Value;
+    fn from_form(form: &Value) -> Result<Self, Malformed>;
+}
+
+macro_rules! whole_forms {
+    ($($type:ty: $codec:ty),*) => {$(
+        impl Form for $type {
+            fn to_form(&self) -> Value {
+                <$codec>::put(self, List::NIL).first()
+            }
+
+            fn from_form(form: &Value) -> Result<Self, Malformed> {
+                <$codec>::take(&mut List::NIL.cons(form.clone()))
+            }
+        }
+    )*};
+}
+
+whole_forms! {
+    Unit: Node,
+    Block: Many<Node>,
+    Statement: Node,
+    Expr: Node,
+    Vec<LoopReport>: Many<Node>,
+    crate::fortran::tree::UnitKind: Node,
+    Vec<crate::fortran::tree::UnitAttribute>: Many<Node>
+}
+
+/// Any part of a tree that can be printed as Fortran.
+pub(super) enum Fragment {
+    Unit(Box<Unit>),
+    Block(Block),
+    Expression(Expr),
+}
+
+impl Fragment {
+    pub fn from_form(form: &Value) -> Result<Fragment, Malformed> {
+        let head = form.as_list().map(ListExt::first);
+        Ok(match head.as_ref().map(|head| (head, symbol_name(head))) {
+            Some((_, Some("unit"))) => Fragment::Unit(Box::new(Unit::from_form(form)?)),
+            Some((_, Some(head))) if StatementKind::HEADS.contains(&head) => Fragment::Block(vec![Statement::from_form(form)?]),
+            Some((Value::List(_), _)) => Fragment::Block(Block::from_form(form)?),
+            _ => Fragment::Expression(Expr::from_form(form)?),
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! One file on its way into a program.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::fortran::diagnostic::Diagnostic;
+use crate::fortran::parse::{self, ParsedFile};
+use crate::fortran::resolve::{self, Modules};
+use crate::fortran::source;
+use crate::fortran::tree::Name;
+use crate::program::parallel::contain;
+use crate::program::{Error, Outline, Result, Settings, Severity, SourcePath, put};
+use crate::store::{Chain, Store};
+
+pub(super) struct Draft {
+    pub path: SourcePath,
+    pub library: bool,
+    /// `None` if it could not be read.
+    pub text: Option<Chain>,
+    pub included: Vec<PathBuf>,
+    pub defined_modules: Vec<Name>,
+    pub used_modules: Vec<Name>,
+    /// Kept for a file that defines modules. Others are parsed again, to save memory.
+    pub parsed: Option<ParsedFile>,
+    pub stage: Stage,
+}
+
+pub(super) enum Stage {
+    AwaitingModules,
+    Loaded(Loaded),
+    Failed(Severity, Diagnostic),
+}
+
+pub(super) struct Loaded {
+    pub units: Vec<(Outline, Chain)>,
+    pub modules: Arc<Modules>,
+    pub warnings: Vec<Diagnostic>,
+    pub lacks_modules: bool,
+}
+
+/// What every draft needs.
+pub(super) struct Desk<'a> {
+    pub settings: &'a Settings,
+    pub store: &'a Store,
+    pub no_modules: Arc<Modules>,
+}
+
+impl Draft {
+    /// Parse the file, and resolve it too if it has nothing to do with modules.
+    pub fn read(path: SourcePath, library: bool, desk: &Desk) -> Result<Draft> {
+        let mut draft = Draft {
+            path,
+            library,
+            text: None,
+            included: Vec::new(),
+            defined_modules: Vec::new(),
+            used_modules: Vec::new(),
+            parsed: None,
+            stage: Stage::AwaitingModules,
+        };
+        draft.advance(|draft| {
+            let source = source::read(&draft.path.given, &desk.settings.source)?;
+            draft.text = Some(desk.store.write_chain(&source.bytes)?);
+            draft.included = source.included_paths.clone();
+            let parsed = parse::parse(&source)?;
+            draft.defined_modules = parsed.defined_modules.clone();
+            draft.used_modules = parsed.used_modules.clone();
+            if !draft.defined_modules.is_empty() {
+                draft.parsed = Some(parsed);
+            } else if draft.used_modules.is_empty() {
+                return load(&parsed, &desk.no_modules, desk);
+            }
+            Ok(Stage::AwaitingModules)
+        })?;
+        Ok(draft)
+    }
+
+    pub fn resolve(&mut self, modules: &Arc<Modules>, desk: &Desk) -> Result<()> {
+        self.advance(|draft| match (&draft.parsed, draft.text) {
+            (Some(parsed), _) => load(parsed, modules, desk),
+            (None, text) => {
+                let bytes = text.map(|text| desk.store.read_chain(text)).transpose()?.unwrap_or_default();
+                let source = source::from_bytes(&draft.path.given, bytes, &desk.settings.source)?;
+                load(&parse::parse(&source)?, modules, desk)
+            }
+        })
+    }
+
+    /// What is wrong with this file alone stays in its stage; only the store's failure is returned.
+    fn advance(&mut self, step: impl FnOnce(&mut Draft) -> Result<Stage>) -> Result<()> {
+        self.stage = match contain(|| step(self)) {
+            Ok(Err(Error::File(error))) => Stage::Failed(Severity::Error, error),
+            Ok(stage) => stage?,
+            Err(panic) => Stage::Failed(Severity::Fault, Diagnostic::of_file(self.path.name(), panic)),
+        };
+        Ok(())
+    }
+
+    pub fn outlines(&self) -> impl Iterator<Item = &Outline> {
+        let units = match &self.stage {
+            Stage::Loaded(loaded) => &loaded.units[..],
+            _ => &[],
+        };
+        units.iter().map(|(outline, _)| outline)
+    }
+}
+
+fn load(parsed: &ParsedFile, modules: &Arc<Modules>, desk: &Desk) -> Result<Stage> {
+    let resolved = resolve::resolve(parsed, modules)?;
+    let units = resolved.units.iter().map(|unit| Ok((Outline::of(unit, &resolved.units), put(desk.store, unit)?)));
+    Ok(Stage::Loaded(Loaded {
+        units: units.collect::<Result<_>>()?,
+        modules: modules.clone(),
+        warnings: resolved.warnings,
+        lacks_modules: !resolved.missing_modules.is_empty(),
+    }))
+}

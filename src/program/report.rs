@@ -1,0 +1,58 @@
+//! What the phases found out about each loop. The field names are the keys of `explain`'s JSON.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LoopReport {
+    pub file: String,
+    pub unit: String,
+    pub line: u32,
+    pub index: Option<String>,
+    pub verdict: Verdict,
+    pub private: Vec<String>,
+    pub reductions: Vec<Reduction>,
+    pub reasons: Vec<Reason>,
+    pub threaded: bool,
+    pub actions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Parallel,
+    Serial,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reduction {
+    pub operator: String,
+    pub variable: String,
+    /// Threading it changes the rounding.
+    pub reorders: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reason {
+    pub kind: String,
+    pub variable: Option<String>,
+    pub line: u32,
+    pub message: String,
+    pub other_line: Option<u32>,
+    pub call_path: Vec<String>,
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub loops: usize,
+    pub parallel: usize,
+    pub threaded: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, report: &LoopReport) {
+        self.loops += 1;
+        self.parallel += usize::from(report.verdict == Verdict::Parallel);
+        self.threaded += usize::from(report.threaded);
+    }
+}
