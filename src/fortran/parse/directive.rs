@@ -1,0 +1,54 @@
+//! Comments that mean something: the user's directives, and `!$telaio` lines.
+
+use super::expression::optional_arguments;
+use super::grammar::{Children, Pair, Rule, match_whole};
+use super::syntax::Specification;
+use super::{MAX_PARENTHESES, text};
+use crate::fortran::tree::{Expr, StatementKind};
+
+/// A note, or the assertions of one line.
+pub fn telaio(line: &str) -> Result<Vec<StatementKind>, String> {
+    let line = line.trim();
+    let word = line.find(|character: char| !character.is_ascii_alphanumeric() && !"-_".contains(character));
+    if word.is_some_and(|end| end > 0 && line[end..].starts_with(':')) {
+        return Ok(vec![StatementKind::Note(line.to_owned())]);
+    }
+    let squeezed = text::squeeze(line.split('!').next().unwrap_or(line));
+    let shallow = text::parenthesis_depth(&squeezed) <= MAX_PARENTHESES;
+    let matched = shallow.then(|| match_whole(Rule::assertions, &squeezed)).flatten();
+    matched.and_then(|pair| pair.into_inner().map(assertion).collect()).ok_or_else(|| {
+        format!(
+            "cannot read `!$telaio {line}`: expected serial, independent(NAME,..), private(NAME,..), \
+             permutation(NAME,..), pure(NAME,..) or assume(CONDITION)"
+        )
+    })
+}
+
+fn assertion(pair: Pair) -> Option<StatementKind> {
+    let mut parts = Children::of(pair);
+    let kind = parts.next()?.as_str();
+    let list = optional_arguments(&mut parts)?.unwrap_or_default();
+    let valid = match (kind, list.as_slice()) {
+        ("serial", _) => true,
+        ("assume", [condition]) => {
+            !matches!(condition, Expr::Keyword(..) | Expr::Range(..) | Expr::Text(_) | Expr::Jump(_))
+        }
+        ("assume", _) | (_, []) => false,
+        (_, names) => names.iter().all(|name| matches!(name, Expr::Var(_))),
+    };
+    valid.then(|| StatementKind::Assertion(kind.to_owned(), list))
+}
+
+/// What an OpenMP THREADPRIVATE directive declares.
+pub fn threadprivate(directive: &str) -> Option<Specification> {
+    let squeezed = text::squeeze(directive);
+    let list = squeezed.strip_prefix("threadprivate(")?.split(')').next()?;
+    let (blocks, names): (Vec<_>, Vec<_>) = list.split(',').partition(|item| item.starts_with('/'));
+    let bare = |items: Vec<&str>| items.iter().map(|item| item.trim_matches('/').to_owned()).collect();
+    Some(Specification::Threadprivate { names: bare(names), blocks: bare(blocks) })
+}
+
+/// Whether a directive belongs with the declarations rather than with the statement after it.
+pub fn is_declarative(directive: &str) -> bool {
+    ["threadprivate", "declare", "requires", "routine", "attributes"].iter().any(|word| directive.starts_with(word))
+}
