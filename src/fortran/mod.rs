@@ -5,10 +5,13 @@
 //! 3. [`resolve::Modules::new`] reads the declarations of the files that define modules.
 //! 4. [`resolve::resolve`] gives each unit its [`tree`] and [`symbol`] table, and export its
 //!    [`layout`].
+//! 5. [`export::export`] splices the changes that passes made into the original bytes.
 
 pub mod diagnostic;
+pub mod export;
 pub mod layout;
 pub mod parse;
+pub mod print;
 pub mod resolve;
 pub mod source;
 pub mod symbol;

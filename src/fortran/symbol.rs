@@ -149,3 +149,62 @@ pub struct Target {
     /// For a binding, the position of the passed object among the dummies, from 0.
     pub pass: Option<u32>,
 }
+
+impl Symbol {
+    pub fn new(name: &str, class: Class) -> Symbol {
+        Symbol { name: name.to_owned(), class, data_type: None, shape: Vec::new(), attributes: Vec::new(), storage: None, value: None, formals: Vec::new(), targets: Vec::new(), like: None }
+    }
+
+    pub fn has(&self, attribute: Attribute) -> bool {
+        self.attributes.contains(&attribute)
+    }
+
+    pub(super) fn add(&mut self, attribute: Attribute) {
+        if !self.has(attribute) {
+            self.attributes.push(attribute);
+        }
+    }
+
+    pub(super) fn set_type(&mut self, data_type: Type, length: Option<Expr>) {
+        self.data_type = Some(data_type);
+        self.value = length.filter(|length| !matches!(length, Expr::Text(_) | Expr::Range(..)));
+    }
+}
+
+impl Type {
+    pub fn kind(&self) -> Option<i64> {
+        match *self {
+            Type::Integer(kind) | Type::Real(kind) | Type::Complex(kind) | Type::Logical(kind) | Type::Character(kind) => kind,
+            Type::Derived(..) | Type::Typeless => None,
+        }
+    }
+
+    pub(super) fn with_kind(&self, kind: Option<i64>) -> Type {
+        match self {
+            Type::Integer(_) => Type::Integer(kind),
+            Type::Real(_) => Type::Real(kind),
+            Type::Complex(_) => Type::Complex(kind),
+            Type::Logical(_) => Type::Logical(kind),
+            Type::Character(_) => Type::Character(kind),
+            Type::Derived(..) | Type::Typeless => self.clone(),
+        }
+    }
+
+    pub fn traits(&self) -> &[Trait] {
+        if let Type::Derived(_, traits) = self { traits } else { &[] }
+    }
+}
+
+impl Dimension {
+    /// The number of subscript values, if both bounds are plain integers.
+    pub(super) fn constant_extent(&self) -> Option<i64> {
+        Some(self.upper.as_ref()?.as_integer()?.checked_sub(self.lower.as_ref()?.as_integer()?)?.checked_add(1)?.max(0))
+    }
+}
+
+impl Target {
+    /// A procedure whose interface is not known.
+    pub(super) fn implicit(key: Name) -> Target {
+        Target { key, attributes: Vec::new(), interface: false, dummies: Vec::new(), result: None, pass: None }
+    }
+}

@@ -1,6 +1,6 @@
 //! The direct children of tree nodes, for searches that treat most kinds alike.
 
-use super::tree::{Block, Control, Expr, Statement, StatementKind};
+use super::tree::{Block, Control, Expr, Id, Name, Statement, StatementKind};
 
 impl Statement {
     /// The blocks that it holds, in source order.
@@ -12,6 +12,22 @@ impl Statement {
             Select(.., cases) | SelectType(.., cases) | SelectRank(.., cases) => cases.iter().map(|case| &case.body).collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// Gives it, and all that it holds, the same id.
+    pub(super) fn set_ids(&mut self, id: Id) {
+        use StatementKind::*;
+        self.id = id;
+        let blocks = match &mut self.kind {
+            Do(.., body) | While(.., body) | DoConcurrent(.., body) | Forall(.., body) | Associate(.., body) | Block(.., body) => vec![body],
+            If(.., then, otherwise) | Where(.., then, otherwise) => vec![then, otherwise],
+            Select(.., cases) | SelectType(.., cases) | SelectRank(.., cases) => {
+                cases.iter_mut().for_each(|case| case.id = id);
+                cases.iter_mut().map(|case| &mut case.body).collect()
+            }
+            _ => Vec::new(),
+        };
+        blocks.into_iter().flatten().for_each(|inner| inner.set_ids(id));
     }
 
     /// Its own expressions, without those of the statements that it holds.
@@ -43,6 +59,19 @@ impl Control {
 }
 
 impl Expr {
+    pub fn as_integer(&self) -> Option<i64> {
+        if let Expr::Integer(value) = self { Some(*value) } else { None }
+    }
+
+    /// The variable that a designator is a part of.
+    pub fn base_name(&self) -> Option<&Name> {
+        match self {
+            Expr::Var(name) | Expr::Element(name, _) => Some(name),
+            Expr::Component(base, ..) | Expr::Substring(base, ..) => base.base_name(),
+            _ => None,
+        }
+    }
+
     pub fn operands(&self) -> Vec<&Expr> {
         use Expr::*;
         match self {

@@ -194,3 +194,9 @@ pub struct TypeDefinition {
     /// It has type parameters, or a statement that was not understood.
     pub incomplete: bool,
 }
+
+impl Specification {
+    pub fn as_entry(&self) -> Option<&Header> {
+        if let Specification::Entry(header) = self { Some(header) } else { None }
+    }
+}

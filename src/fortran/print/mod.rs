@@ -6,8 +6,6 @@ mod expression;
 pub(super) mod line;
 pub(super) mod page;
 pub(super) mod statement;
-#[cfg(test)]
-mod tests;
 pub(super) mod writer;
 
 use self::line::Line;

@@ -1,20 +1,27 @@
 //! Name resolution: parsed units to trees with symbol tables.
 
+mod constants;
+mod declare;
+mod derived;
+mod expressions;
+mod fragments;
+mod intrinsics;
+mod modules;
+mod operations;
+mod procedures;
+mod scope;
+mod statements;
+mod storage;
+mod table;
+mod units;
+
+pub use fragments::{parse_expression, parse_statements};
+pub use modules::Modules;
+
 use super::diagnostic::Diagnostic;
 use super::layout::Layouts;
 use super::parse::ParsedFile;
-use super::tree::{Block, Expr, Name, Unit};
-
-/// The modules and submodules of a program, and the intrinsic ones.
-#[derive(Debug)]
-pub struct Modules {}
-
-impl Modules {
-    /// The files may come in any order, and may be dropped afterwards.
-    pub fn new<'a>(_files: impl IntoIterator<Item = &'a ParsedFile>) -> Modules {
-        Modules {}
-    }
-}
+use super::tree::{Name, Unit};
 
 #[derive(Debug, Default)]
 pub struct Resolved {
@@ -29,16 +36,20 @@ pub struct Resolved {
 
 /// `modules` must have been built with `file` if that defines any. The only error is a
 /// `!$telaio` line that names something undeclared.
-pub fn resolve(_file: &ParsedFile, _modules: &Modules) -> Result<Resolved, Diagnostic> {
-    Ok(Resolved::default())
-}
-
-/// Reads a free-form expression whose names are those of `unit`'s table.
-pub fn parse_expression(_text: &str, _unit: &Unit) -> Result<Expr, String> {
-    Err("not written yet".into())
-}
-
-/// Reads free-form executable statements whose names are those of `unit`'s table. Their ids are 0.
-pub fn parse_statements(_text: &str, _unit: &Unit) -> Result<Block, String> {
-    Err("not written yet".into())
+pub fn resolve(file: &ParsedFile, modules: &Modules) -> Result<Resolved, Diagnostic> {
+    let mut resolved = Resolved { warnings: file.warnings.clone(), ..Resolved::default() };
+    resolved.layouts.statements = file.layouts.clone();
+    for unit in &file.units {
+        let mut scopes = scope::Scopes::around(unit, modules);
+        units::resolve(&mut scopes, file, unit, &mut resolved)?;
+        for (module, at) in scopes.missing {
+            if !resolved.missing_modules.contains(&module) {
+                let place = at.map_or(&file.places[unit.layout.first], |id| file.place(id));
+                let message = format!("module {module} was not given, so any name that may come from it is unknown; add the file that defines it");
+                resolved.warnings.push(place.diagnostic(&file.path, message));
+                resolved.missing_modules.push(module);
+            }
+        }
+    }
+    Ok(resolved)
 }

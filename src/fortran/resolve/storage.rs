@@ -1,0 +1,159 @@
+//! Where the variables of a scope live: COMMON, EQUIVALENCE and SAVE, laid out as gfortran does.
+
+use rustc_hash::FxHashMap;
+
+use super::declare::Specifications;
+use super::scope::{Entity, Scope, Scopes};
+use crate::fortran::parse::syntax::Specification;
+use crate::fortran::symbol::{Attribute, Class, Storage, Type};
+use crate::fortran::tree::{Expr, Name};
+
+/// For each variable, the others that it overlaps, with how many bytes later they start.
+type Overlaps = FxHashMap<Name, Vec<(Name, Option<i64>)>>;
+
+impl Scope {
+    pub fn storage_for(&self, area: &str, offset: Option<i64>) -> Storage {
+        let place = if self.is_module { Storage::Module } else { Storage::Local };
+        place(self.key.clone(), format!("{area}{}", self.suffix), offset)
+    }
+}
+
+impl Scopes<'_> {
+    /// The `results` of a function and its entries share storage.
+    pub fn lay_out_storage(&mut self, specifications: &Specifications, results: &[Name]) {
+        self.lay_out_common(specifications);
+        let mut overlaps = Overlaps::default();
+        let mut join = |a: &Name, b: &Name, distance: Option<i64>| {
+            overlaps.entry(a.clone()).or_default().push((b.clone(), distance));
+            overlaps.entry(b.clone()).or_default().push((a.clone(), distance.and_then(i64::checked_neg)));
+        };
+        for pair in results.windows(2) {
+            join(&pair[0], &pair[1], Some(0));
+        }
+        for (_, specification) in specifications {
+            let Specification::Equivalence(sets) = specification else { continue };
+            for pair in sets.iter().flat_map(|set| set.windows(2)) {
+                if let (Some(a), Some(b)) = (pair[0].base_name(), pair[1].base_name()) {
+                    join(a, b, self.byte_offset(&pair[0]).zip(self.byte_offset(&pair[1])).and_then(|(x, y)| x.checked_sub(y)));
+                }
+            }
+        }
+        let scope = self.top();
+        for index in 0..scope.own.len() {
+            let name = scope.own[index].symbol.name.clone();
+            if overlaps.contains_key(&name) {
+                place_group(scope, take_group(&mut overlaps, name));
+            } else if scope.own[index].symbol.storage.is_none() && scope.own[index].symbol.class == Class::Variable {
+                scope.own[index].symbol.storage = Some(scope.storage_for(&name, Some(0)));
+            }
+        }
+        mark_lifetimes(scope, specifications, results);
+    }
+
+    fn lay_out_common(&mut self, specifications: &Specifications) {
+        let mut ends = FxHashMap::<&Name, Option<i64>>::default();
+        for (_, specification) in specifications {
+            let Specification::Common(blocks) = specification else { continue };
+            for (block, members) in blocks {
+                let end = ends.entry(block).or_insert(Some(0));
+                for member in members {
+                    let entity = self.local(&member.name);
+                    let start = end.and_then(|end| if end == 0 { Some(0) } else { aligned(end, entity) });
+                    entity.symbol.storage = Some(Storage::Common(block.clone(), start));
+                    *end = start.and_then(|start| start.checked_add(bytes(entity)?));
+                }
+            }
+        }
+    }
+
+    /// How far into its variable the object of an EQUIVALENCE starts.
+    fn byte_offset(&self, object: &Expr) -> Option<i64> {
+        let character = |first: &Option<Box<Expr>>| first.as_ref().map_or(Some(0), |first| self.integer(first)?.checked_sub(1));
+        match object {
+            Expr::Var(_) => Some(0),
+            Expr::Substring(base, first, _) => self.byte_offset(base)?.checked_add(character(first)?),
+            Expr::Element(name, subscripts) => {
+                let entity = self.entity(name)?;
+                if let [Expr::Range(first, ..)] = &subscripts[..] {
+                    return character(first);
+                }
+                let (mut offset, mut stride) = (0i64, element_bytes(entity)?);
+                for (subscript, bounds) in subscripts.iter().zip(&entity.folded_shape) {
+                    let steps = self.integer(subscript)?.checked_sub(bounds.lower.as_ref()?.as_integer()?)?;
+                    offset = offset.checked_add(steps.checked_mul(stride)?)?;
+                    stride = stride.checked_mul(bounds.constant_extent()?)?;
+                }
+                Some(offset)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Removes the variables that overlap `first`, and gives each its distance from it.
+fn take_group(overlaps: &mut Overlaps, first: Name) -> Vec<(Name, Option<i64>)> {
+    let (mut group, mut pending) = (Vec::new(), vec![(first, Some(0i64))]);
+    while let Some((name, offset)) = pending.pop() {
+        if let Some(others) = overlaps.remove(&name) {
+            pending.extend(others.into_iter().map(|(other, distance)| (other, offset.and_then(|offset| offset.checked_add(distance?)))));
+            group.push((name, offset));
+        }
+    }
+    group
+}
+
+fn place_group(scope: &mut Scope, group: Vec<(Name, Option<i64>)>) {
+    let anchor = group.iter().find_map(|(name, offset)| match &scope.own[name].symbol.storage {
+        Some(Storage::Common(block, start)) => Some((block.clone(), start.and_then(|start| start.checked_sub((*offset)?)))),
+        _ => None,
+    });
+    let shared: Vec<Attribute> = [Attribute::Saved, Attribute::Volatile].into_iter().filter(|each| group.iter().any(|(name, _)| scope.own[name].symbol.has(*each))).collect();
+    let lowest = group.iter().filter_map(|(_, offset)| *offset).min().unwrap_or(0);
+    for (name, offset) in &group {
+        let storage = match &anchor {
+            Some((block, base)) => Storage::Common(block.clone(), base.and_then(|base| base.checked_add((*offset)?))),
+            None => scope.storage_for(&group[0].0, offset.and_then(|offset| offset.checked_sub(lowest))),
+        };
+        let symbol = &mut scope.own[name].symbol;
+        symbol.storage = Some(storage);
+        shared.iter().chain([&Attribute::Equivalenced]).for_each(|attribute| symbol.add(*attribute));
+    }
+}
+
+fn mark_lifetimes(scope: &mut Scope, specifications: &Specifications, results: &[Name]) {
+    for (_, specification) in specifications {
+        if !matches!(specification, Specification::SaveAll | Specification::Threadprivate { .. }) {
+            continue;
+        }
+        for Entity { symbol, .. } in scope.own.values_mut() {
+            match (specification, &symbol.storage) {
+                (Specification::SaveAll, Some(Storage::Local(..))) if !results.contains(&symbol.name) => symbol.add(Attribute::Saved),
+                (Specification::Threadprivate { blocks, .. }, Some(Storage::Common(block, _))) if blocks.contains(block) => symbol.add(Attribute::Threadprivate),
+                (Specification::Threadprivate { names, .. }, _) if names.contains(&symbol.name) => symbol.add(Attribute::Threadprivate),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn scalar_bytes(kind: Option<i64>) -> Option<i64> {
+    kind.filter(|kind| (1..=16).contains(kind)).map(|kind| if kind == 10 { 16 } else { kind })
+}
+
+fn element_bytes(entity: &Entity) -> Option<i64> {
+    match entity.symbol.data_type.as_ref().filter(|_| !entity.symbol.has(Attribute::Pointer))? {
+        Type::Character(kind) => entity.folded_value.as_ref()?.as_integer()?.max(0).checked_mul((*kind)?),
+        Type::Complex(kind) => Some(2 * scalar_bytes(*kind)?),
+        other => scalar_bytes(other.kind()),
+    }
+}
+
+fn bytes(entity: &Entity) -> Option<i64> {
+    entity.folded_shape.iter().try_fold(element_bytes(entity)?, |size, bounds| size.checked_mul(bounds.constant_extent()?))
+}
+
+fn aligned(offset: i64, entity: &Entity) -> Option<i64> {
+    element_bytes(entity)?;
+    let alignment = scalar_bytes(entity.symbol.data_type.as_ref()?.kind())?;
+    Some(offset.checked_add(alignment - 1)? / alignment * alignment)
+}
