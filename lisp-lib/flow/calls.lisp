@@ -1,8 +1,9 @@
 ;;; The effects of a call, from the summaries of what it may run.
 
 (defrecord passing "How a reference comes from a call to the unit INDEX: the callee's own view
-of the variable, its DUMMY or a global; what each dummy is bound to; and the procedures on the way."
-  (index variable bindings path reduction))
+of the variable, its DUMMY or a global; what each dummy is bound to; and the procedures on the way.
+It is CERTAIN when the call can run nothing else."
+  (index variable bindings path reduction certain))
 
 (defun note-call! (unit name arguments)
   "Note the effects of calling the procedure NAME."
@@ -78,7 +79,7 @@ of the variable, its DUMMY or a global; what each dummy is bound to; and the pro
     (dolist (touch (summary-touches summary))
       (let ((passing (make-passing :index index :variable (touch-variable touch) :bindings bindings
                                    :path (cons callee (touch-path touch))
-                                   :reduction (touch-reduction touch))))
+                                   :reduction (touch-reduction touch) :certain only?)))
         (cond ((touch-dummy touch) (note-argument-touch! unit touch passing only?))
               ((and trusted? (eq? (touch-mode touch) 'write)) nil)
               (else (note-global-touch! unit touch passing only?)))))))
@@ -111,7 +112,7 @@ of the variable, its DUMMY or a global; what each dummy is bound to; and the pro
   (let ((variable (adopt-variable unit (touch-variable touch))))
     (push! (make-reference :variable variable :mode (touch-mode touch) :indirect t :call passing
                            :parts `((,(variable-name variable))) :early *within-expression*
-                           :sure (and only? (touch-sure touch)))
+                           :sure (and only? (touch-sure touch) (not *within-expression*)))
            *references*)))
 
 (defun note-undefined-call! (unit entry name target arguments)

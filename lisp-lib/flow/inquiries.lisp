@@ -32,6 +32,8 @@ by an assignment, or in a callee."
     (`(assign ,_ (var ,name) ,value)
      (and (not (and (symbol-ref (find-symbol unit name) :shape) (scalar-expression? unit value)))
           (list name)))
+    (`(intrinsic-call ,_ move_alloc . ,arguments) (mentioned-names arguments))
+    (`(opaque . ,_) (map second (unit-symbols unit)))
     (_ :when (statement-blocks statement) nil)
     (_ (append-map (lambda (`(,_ ,procedure . ,arguments))
                      (and (takes-descriptor? unit procedure) (mentioned-names arguments)))

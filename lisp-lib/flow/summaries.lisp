@@ -24,7 +24,7 @@ STACK is the size of the local arrays of it and its callees."
 
 (defun without-callers (unit)
   "UNIT with nothing assumed about how it is called."
-  (unit-with unit :context '(:none t)))
+  (unit-with unit :isolated t))
 
 (defun solve-recursive-group (program indices)
   "The summaries of the procedures INDICES, which call each other: the least fixed point."
@@ -132,7 +132,7 @@ STACK is the size of the local arrays of it and its callees."
                               :sure (and defined? (write-reference? use) (null? (variable-shape variable)))
                               :path (when-let (call (reference-call use)) (take (passing-path call) 8))
                               :reduction (and precise? writes reads
-                                              (reduction-operator unit (unit-body unit) variable))))))
+                                              (reduction-operator unit nil variable))))))
     (map touch (append (and (not (and defined? (null? (variable-shape variable)))) (take reads 1))
                        (take writes 1)))))
 

@@ -23,7 +23,7 @@ ANYWHERE says that the use may run on past the part that it names."
 
 (defun note-reference! (reference variable parts indirect?)
   (push! (reference-with reference :variable variable :parts parts
-                         :sure (and parts (reference-sure reference))
+                         :sure (and parts (reference-sure reference) (not (reference-early reference)))
                          :indirect (or indirect? (reference-indirect reference)))
          *references*))
 

@@ -149,9 +149,12 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
       (intersection '(captured target pointer) (variable-attributes variable))
       (and (variable-has? variable 'saved) (unit-has? unit 'recursive))))
 
+(defun may-be-argument? (variable)
+  (or (variable-has? variable 'dummy) (global-variable? variable)))
+
 (defun argument-overlap (unit a b)
   "`same` or `partly` when a caller of UNIT binds A and B to common storage, else nil."
-  (when-let (overlaps (getf (unit-context unit) :overlaps))
+  (when-let (overlaps (and (may-be-argument? a) (may-be-argument? b) (caller-overlaps unit)))
     (let ((x (variable-identity a)) (y (variable-identity b)))
       (or (and (or (member `(partly ,x ,y) overlaps) (member `(partly ,y ,x) overlaps)) 'partly)
           (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps)) 'same)))))
@@ -164,6 +167,8 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
            (may-point-to? b a)
            (and (equal? (variable-area a) '(anything)) (within-unknown-reach? unit b))
            (and (equal? (variable-area b) '(anything)) (within-unknown-reach? unit a))
+           (and (eq? (car (variable-area a)) 'unknown) (global-variable? b))
+           (and (eq? (car (variable-area b)) 'unknown) (global-variable? a))
            (argument-overlap unit a b))
        t))
 
@@ -172,7 +177,7 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
   (and (member (car (variable-area variable)) '(local construct))
        (not (intersection '(pointer target equivalenced) (variable-attributes variable)))
        (not (unit-has? unit 'has-entries))
-       (null? (getf (unit-context unit) :overlaps))))
+       (not (and (may-be-argument? variable) (caller-overlaps unit)))))
 
 (defanalysis variable-aliases (unit variable)
   "The other variables of UNIT that may overlap VARIABLE."

@@ -25,8 +25,7 @@
 
 (defun both-conditions (a b)
   (let ((true (append (second a) (second b))))
-    (apply flag-condition (apply term-value 'truth (map (lambda (constraint) (second constraint)) (append true (third a))))
-           true)))
+    (apply flag-condition (apply term-value 'truth 'all true) true)))
 
 (defun plain-condition (unit context expression)
   (match expression
@@ -51,7 +50,7 @@
 
 (defun case-system (unit context selector values)
   "A system that holds when the integer SELECTOR matches one of a case's VALUES."
-  (when-let* ((value (integer-value unit context selector))
+  (when-let* ((value (and values (integer-value unit context selector)))
               (ranges (map (match-lambda (`(range ,from ,to ,_) (list from to)) (only (list only only))) values)))
     (let ((value (settled context value nil))
           (`(,lows ,highs) (map (lambda (end) (map (lambda (ends) (constant-value unit (end ends))) ranges))

@@ -16,7 +16,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
                 (with-facts context (append (and low (list (at-least value low)))
                                             (and high (list (at-most value high))))))))
         +entry-context+
-        (getf (unit-context unit) :ranges)))
+        (proved-ranges unit)))
 
 (defanalysis context-table (unit)
   "A table from each statement id of UNIT to its context, from (span ID) to a loop's span, and from

@@ -18,7 +18,7 @@ pub(super) struct Phases {
 impl Phases {
     pub fn run(self) -> Result<()> {
         self.choice.configure()?;
-        let (outcome, directory) = lisp::capturing(|| lisp::call_global("print-phases", &[]));
+        let (outcome, directory) = lisp::output::capture(|| lisp::call_global("print-phases", &[]));
         outcome?;
         terminal::print(directory)
     }

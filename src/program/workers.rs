@@ -98,7 +98,7 @@ impl Pool {
         answers.sort_by_key(|answer| answer.position);
         let mut results = Vec::with_capacity(count);
         for answer in answers {
-            lisp::print(&answer.printed)?;
+            lisp::output::print(&answer.printed)?;
             results.push(answer.result.map_or(Ok(NIL), |result| result.to_value())?);
         }
         job.exit_status.get().map_or(Ok(results), |&status| Err(Error::exit(status)))
@@ -108,7 +108,7 @@ impl Pool {
 fn start_worker(setup: Setup) -> Result<(mpsc::Sender<Arc<Job>>, JoinHandle<()>)> {
     let (sender, jobs) = mpsc::channel::<Arc<Job>>();
     let thread = lisp::spawn(move || {
- if lisp::capturing(&*setup).0 { jobs.iter().for_each(|job| job.work()); }
+ if lisp::output::capture(&*setup).0 { jobs.iter().for_each(|job| job.work()); }
     })?;
     Ok((sender, thread))
 }
@@ -121,7 +121,7 @@ impl Job {
             let position = self.next.fetch_add(1, Relaxed);
             let Some(&unit) = self.units.get(position) else { return };
             let run = || Datum::from_value(&call(&self.function, self.handle, unit, arguments.as_ref().map_err(Error::clone)?)?);
-            let (result, printed) = lisp::capturing(|| match self.exit_status.get() {
+            let (result, printed) = lisp::output::capture(|| match self.exit_status.get() {
                 Some(_) => None,
                 None => attempt(&self.program, unit, run).unwrap_or_else(|stop| {
                     self.exit_status.get_or_init(|| stop.exit_status().unwrap_or(1));

@@ -17,8 +17,8 @@ pub(super) struct Includes<'a> {
     path: &'a Path,
     options: &'a Options,
     margins: Margins,
-    /// The contents of each file that was included, once.
-    pub contents: Vec<Vec<u8>>,
+    /// The path and contents of each file that was included, once.
+    pub contents: Vec<(PathBuf, Vec<u8>)>,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
     bytes_read: usize,
@@ -107,8 +107,8 @@ impl<'a> Includes<'a> {
         for statement in &mut statements {
             statement.file = Some(file.clone());
         }
-        if !self.contents.contains(&bytes) {
-            self.contents.push(bytes);
+        if !self.contents.iter().any(|(known, _)| *known == path) {
+            self.contents.push((path.clone(), bytes));
         }
         self.open.push(identity);
         let expanded = self.expand(statements);

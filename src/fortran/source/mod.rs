@@ -15,7 +15,7 @@ mod sentinel;
 mod tests;
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
@@ -45,7 +45,7 @@ pub struct SourceFile {
     pub comments: Vec<Range<u32>>,
     pub preprocessed: Option<Preprocessed>,
     /// The contents of the files that it includes.
-    included: Vec<Vec<u8>>,
+    included: Vec<(PathBuf, Vec<u8>)>,
     names: OnceLock<FxHashSet<String>>,
 }
 
@@ -143,13 +143,17 @@ pub fn from_bytes(
 }
 
 impl SourceFile {
+    pub fn included_paths(&self) -> Vec<PathBuf> {
+        self.included.iter().map(|(path, _)| path.clone()).collect()
+    }
+
     /// Whether `name`, in any case, is a macro or a word of the file or of those that it includes.
     pub fn mentions(&self, name: &str) -> bool {
         let names = self.names.get_or_init(|| {
             // Joined statements show the names that blanks or continuation lines break up.
             let joined = self.statements.iter().map(|s| s.text.as_bytes());
             let macros = self.preprocessed.iter().flat_map(|p| p.macros.names());
-            (self.included.iter().map(Vec::as_slice))
+            (self.included.iter().map(|(_, bytes)| bytes.as_slice()))
                 .chain([self.bytes.as_slice()])
                 .chain(joined)
                 .chain(macros.map(str::as_bytes))

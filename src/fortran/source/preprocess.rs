@@ -66,7 +66,7 @@ pub(super) fn scan(
     lines: &Lines,
     options: &Options,
     margins: Margins,
-    included: &mut Vec<Vec<u8>>,
+    included: &mut Vec<(PathBuf, Vec<u8>)>,
 ) -> Result<(Scanned, Preprocessed), Diagnostic> {
     let survey = hash_lines::survey(bytes, lines);
     let job = Job::new(path, bytes, lines, &survey, options, margins);
@@ -76,10 +76,10 @@ pub(super) fn scan(
         expansion
             .headers
             .iter()
-            .filter_map(|h| lines::read_file(h).ok()),
+            .filter_map(|h| Some((h.clone(), lines::read_file(h).ok()?))),
     );
     let mut macros = MacroNames::default();
-    let texts = || included.iter().map(Vec::as_slice).chain([bytes]);
+    let texts = || included.iter().map(|(_, bytes)| bytes.as_slice()).chain([bytes]);
     texts().for_each(|text| macros.define_all_in(text));
     let defines = || options.defines.iter().map(String::as_bytes);
     defines().for_each(|define| macros.define(define));

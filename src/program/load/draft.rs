@@ -61,7 +61,7 @@ impl Draft {
         draft.advance(|draft| {
             let source = source::read(&draft.path.given, &desk.settings.source)?;
             draft.text = Some(desk.store.write_chain(&source.bytes)?);
-            draft.included = source.included_paths.clone();
+            draft.included = source.included_paths();
             let parsed = parse::parse(&source)?;
             draft.defined_modules = parsed.defined_modules.clone();
             draft.used_modules = parsed.used_modules.clone();

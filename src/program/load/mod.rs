@@ -10,7 +10,6 @@ use draft::{Desk, Draft, Stage};
 
 use super::library::{GlobalName, Libraries};
 use super::{File, Messages, Program, Result, Settings, Severity, SourcePath, calls, files};
-use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::resolve::Modules;
 use crate::fortran::tree::{Name, UnitKind};
 use crate::store::{RecordKind, Store};

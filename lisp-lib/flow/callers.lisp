@@ -1,0 +1,167 @@
+;;; What a procedure's callers tell about it: which arguments overlap, and what values they have.
+
+(defun unit-outline (unit)
+  (program-outline (unit-program unit) (unit-ref unit :index)))
+
+(defun caller-facts (unit kind compute)
+  "What each caller of UNIT says of its calls to it. (COMPUTE CALLER) lists (CALLEE FACT) for all of
+the caller's calls, and is remembered under KIND. Callers in UNIT's own recursive group are taken alone."
+  (let ((program (unit-program unit)) (outline (unit-outline unit)))
+    (append-map (lambda (index)
+                  (let* ((alone? (and (getf outline :recursive) (member index (getf outline :component)) t))
+                         (facts (program-fact program (list kind index alone?)
+                                              (lambda ()
+                                                (let ((caller (program-unit program index)))
+                                                  (compute (if alone? (without-callers caller) caller)))))))
+                    (filter-map (lambda (`(,callee ,fact)) (and (= callee (unit-ref unit :index)) (list fact))) facts)))
+                (getf outline :callers))))
+
+(defanalysis caller-overlaps (unit)
+  "Each (same A B) or (partly A B) for two variables of UNIT that a call provably binds to common storage."
+  (and (not (unit-ref unit :isolated))
+       (program-fact (unit-program unit) `(overlaps ,(unit-ref unit :index))
+                     (lambda () (unique (map first (caller-facts unit 'overlapping-calls overlapping-calls)))))))
+
+(defun overlapping-calls (unit)
+  (append-map (lambda (statement)
+                (let* ((passed (filter reference-call (statement-references unit statement)))
+                       (writes (filter write-reference? passed)))
+                  (append-map (lambda (write) (filter-map (partial overlap-in-call unit statement write) passed))
+                              writes)))
+              (filter may-call? (running-statements (unit-body unit)))))
+
+(defun may-call? (statement)
+  (or (statement-is? statement 'call 'bound-call 'defined-assign 'where 'forall)
+      (contains-node? '(function bound-function defined-operation) (statement-header statement))))
+
+(defun statement-header (statement)
+  "STATEMENT without the statements inside it."
+  (map-blocks (constantly nil) statement))
+
+(defun overlap-in-call (unit statement a b)
+  "(CALLEE (HOW X Y)) if the references A and B of one call provably meet."
+  (let* ((x (reference-call a)) (y (reference-call b)))
+    (and (eq? (passing-bindings x) (passing-bindings y))
+         (= (passing-index x) (passing-index y))
+         (not (eq? (variable-name (passing-variable x)) (variable-name (passing-variable y))))
+         (or (reference-designator a) (reference-designator b))
+         (when-let (how (argument-meeting unit statement a b))
+           (list (passing-index x)
+                 (list (if (and (eq? how 'same) (same-view? (passing-variable x) (passing-variable y))) 'same 'partly)
+                       (variable-identity (passing-variable x)) (variable-identity (passing-variable y))))))))
+
+(defun same-view? (a b)
+  (and (equal? (variable-type a) (variable-type b))
+       (equal? (butlast (variable-shape a)) (butlast (variable-shape b)))
+       (equal? (second (last (variable-shape a))) (second (last (variable-shape b))))))
+
+(defun argument-meeting (unit statement a b)
+  "`same` when the actuals A and B start at one element, `partly` when they overlap otherwise, else nil."
+  (let ((x (reference-variable a)) (y (reference-variable b)))
+    (cond ((eq? (variable-name x) (variable-name y))
+           (cond ((equal? (reference-parts a) (reference-parts b)) 'same)
+                 ((fixed-distance? unit statement a b) (and (accesses-may-meet? unit statement a b) 'partly))
+                 (else nil)))
+          ((storage-overlaps? x y) 'partly)
+          (else (when-let (how (argument-overlap unit x y))
+                  (if (equal? (map cdr (reference-parts a)) (map cdr (reference-parts b))) how 'partly))))))
+
+(defun fixed-distance? (unit statement a b)
+  "Whether the actuals A and B start a known number of elements apart."
+  (let* ((context (and (program-complete? (unit-program unit)) (not (flow-obstacle unit))
+                       (statement-context unit statement)))
+         (start (match-lambda (`(range ,from . ,_) (or from 1)) (subscript subscript)))
+         (starts (lambda (reference) (map start (append-map cdr (reference-parts reference)))))
+         (fixed? (lambda (p q)
+                   (integer? (if context (poly- (value-of unit context p) (value-of unit context q)) (minus p q))))))
+    (every fixed? (or (starts a) (make-list 15 1)) (or (starts b) (make-list 15 1)))))
+
+(defun accesses-may-meet? (unit statement a b)
+  (or (flow-obstacle unit)
+      (any (lambda (p)
+             (any (lambda (q) (and (paths-meet? (access-region p) (access-region q))
+                                   (possible-cases (meeting-system p q +fleeting+))))
+                  (reference-accesses unit statement b)))
+           (reference-accesses unit statement a))))
+
+(defun closed-program? (program)
+  "Whether all the Fortran that can run is in PROGRAM."
+  (and (program-complete? program)
+       (program-fact program 'closed
+                     (lambda ()
+                       (every (lambda (index) (every procedure-description (getf (program-outline program index) :unresolved)))
+                              (range (program-size program)))))))
+
+(defanalysis likely-ranges (unit)
+  "(NAME LOW HIGH) for the integer dummies of UNIT, going by the calls that are in sight."
+  (and (not (unit-ref unit :isolated))
+       (program-complete? (unit-program unit))
+       (not (getf (unit-outline unit) :recursive))
+       (not (unit-has? unit 'has-entries))
+       (let ((calls (map first (caller-facts unit 'argument-ranges argument-ranges))))
+         (filter-map (lambda (name)
+                       (let ((ranges (map (lambda (call) (cdr (assoc name call))) calls))
+                             (extreme (lambda (pick ends) (and ends (every identity ends) (apply pick ends)))))
+                         (and (any identity ranges)
+                              (let ((variable (find-variable unit name)))
+                                (and variable (null? (variable-shape variable)) (equal? (variable-type variable) +default-integer+)))
+                              (list name (extreme min (map first ranges)) (extreme max (map second ranges))))))
+                     (unit-ref unit :dummies)))))
+
+(defun proved-ranges (unit)
+  "The `likely-ranges` of UNIT, if no call can be out of sight."
+  (and (not (unit-ref unit :isolated))
+       (closed-program? (unit-program unit))
+       (not (getf (unit-outline unit) :escapes))
+       (filter (lambda (`(,_ ,low ,high)) (or low high)) (likely-ranges unit))))
+
+(defun argument-ranges (unit)
+  "(CALLEE ((DUMMY LOW HIGH)...)) for each call in UNIT. A call that is not plain to see has no ranges."
+  (let* ((program (unit-program unit))
+         (plain? (not (or (flow-obstacle unit) (unit-has? unit 'varies-with-openmp)
+                          (contains-node? '(opaque) (unit-body unit)))))
+         (calls (append-map (lambda (statement) (map (partial list statement) (calls-in statement)))
+                            (unit-statements unit)))
+         (ranges (append-map (lambda (`(,statement (,name . ,arguments)))
+                               (map (lambda (callee)
+                                      (list callee (and plain? (not (string-contains? (str name) "%"))
+                                                        (call-ranges unit statement callee arguments))))
+                                    (procedure-definitions unit name)))
+                             calls))
+         (hidden (append-map (lambda (node) (procedure-definitions unit (second node)))
+                             (collect-nodes '(function defined-operation) (unit-symbols unit)))))
+    (append ranges
+            (map (lambda (callee) (list callee nil))
+                 (union hidden (difference (getf (unit-outline unit) :callees) (map first ranges)))))))
+
+(defun calls-in (statement)
+  "The (PROCEDURE ARGUMENT...) of each call that STATEMENT itself makes."
+  (append (and (statement-is? statement 'call 'bound-call 'defined-assign) (list (cddr statement)))
+          (map cdr (collect-nodes '(function bound-function defined-operation) (statement-header statement)))))
+
+(defun procedure-definitions (unit name)
+  "The indices of the units that a call of NAME in UNIT may run."
+  (append-map (partial target-definitions unit) (symbol-ref (find-symbol unit name) :targets)))
+
+(defun call-ranges (unit statement callee arguments)
+  (when-let (context (statement-context unit statement))
+    (filter-map (lambda (`(,dummy ,actual))
+                  (and (equal? (expression-type unit actual) +default-integer+)
+                       (when-let (range (likely-range unit context actual)) (cons dummy range))))
+                (bind-arguments (summary-dummies (procedure-summary (unit-program unit) callee)) arguments))))
+
+(defun likely-range (unit context expression)
+  "(LOW HIGH) for the integer EXPRESSION in CONTEXT, with nil for an end that is not known. In a closed
+program it is proved; in another it leans on the calls that are in sight."
+  (match (integer-value unit context expression)
+    (nil nil)
+    ((? integer? value) (list value value))
+    (value (poly-range value (with-definitions (append (likely-facts unit) (context-facts context)) value)))))
+
+(defanalysis likely-facts (unit)
+  (and (not (closed-program? (unit-program unit)))
+       (append-map (lambda (`(,name ,low ,high)) (range-system (poly-atom `(entry ,name)) low high))
+                   (likely-ranges unit))))
+
+(defun range-system (value low high)
+  (append (and low (list (at-least value low))) (and high (list (at-most value high)))))

@@ -1,0 +1,50 @@
+;;; What, apart from dependences, keeps statements in their order.
+
+(defanalysis flow-obstacle (unit)
+  "Why nothing can be proved about UNIT's loops, or nil."
+  (cond ((unit-has? unit 'opaque-declarations)
+         (make-refusal :kind 'opaque :line (unit-ref unit :line)
+                       :message "a declaration was not understood, so any variables may share storage"))
+        ((jump-into-loop unit)
+         (refuse unit (jump-into-loop unit) 'jump "this statement jumps into a loop from outside it"
+                 :hint "give each loop its own last statement, and jump only within it"))
+        (else (when-let (construct (find (partial partly-conditional? unit) (unit-statements unit)))
+                (refuse unit construct 'preprocessor
+                        "this construct is behind !$ and holds statements that are not")))))
+
+(defun partly-conditional? (unit statement)
+  (and (statement-blocks statement)
+       (conditional-statement? unit statement)
+       (not (every (partial conditional-statement? unit) (remove remark? (statements-inside statement))))))
+
+(defanalysis jump-into-block (unit)
+  "A statement of UNIT that jumps into a block from outside it, or nil."
+  (any (lambda (`(,from ,to))
+         (when-let (construct (first (statement-ancestors unit to)))
+           (let ((body (find (lambda (body) (member to body)) (statement-blocks construct))))
+             (and (not (any (partial same-statement? from) (all-statements body))) from))))
+       (label-jumps unit)))
+
+(defun hazard-refusal (unit statement hazard)
+  (let ((path (hazard-call-path hazard)))
+    (refuse unit statement (hazard-kind hazard)
+            (if path (format "in ~a, ~a" (last path) (hazard-message hazard)) (hazard-message hazard))
+            :variable (hazard-variable hazard) :call-path path :hint (hazard-hint hazard))))
+
+(defun statement-hazards (unit statement)
+  (effects-hazards (statement-effects unit statement)))
+
+(defanalysis hazard-within (unit statement)
+  "A refusal for the first hazard of STATEMENT or of a statement within it, or nil."
+  (if-let (hazard (first (statement-hazards unit statement)))
+      (hazard-refusal unit statement hazard)
+      (and (not (statement-is? statement 'where 'forall))
+           (any (partial hazard-within unit) (flatten-once (statement-blocks statement))))))
+
+(defun exit-obstacle (unit loop)
+  (when-let (jump (early-exit unit loop))
+    (refuse unit jump 'exit "this statement can leave the loop before its last iteration" :other loop)))
+
+(defun order-obstacle (unit loop)
+  "Why the iterations of LOOP must run in order whatever they read and write, or nil."
+  (or (flow-obstacle unit) (exit-obstacle unit loop) (hazard-within unit loop)))

@@ -1,0 +1,86 @@
+;;; Writing the directive, and the tests and last values that go with it.
+
+(defparameter *largest-versioned-loop* 40 "A longer loop is not copied just to spare small sizes the cost of a fork.")
+
+(defun list-clause (word variables &optional modifier)
+  (and variables `((clause ,word ,modifier ,@(map (lambda (variable) `(var ,(variable-name variable))) variables)))))
+
+(defun sharing-clauses (sharings)
+  (let ((of-kind (lambda (. kinds) (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) kinds)) sharings)))))
+    (append (list-clause 'private (of-kind 'private))
+            (list-clause 'firstprivate (of-kind 'firstprivate 'lastprivate))
+            (list-clause 'lastprivate (of-kind 'lastprivate))
+            (append-map (lambda (`(,operator . ,alike)) (list-clause 'reduction (map sharing-variable alike) operator))
+                        (group-by sharing-operator (filter sharing-operator sharings))))))
+
+(defun schedule-clauses (unit loop)
+  "Iterations of unequal length are dealt out in turn."
+  (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit inner)))
+                                   (and (mentions? trips (loop-index loop)) (affine-in? nil trips))))))
+    (and (any uneven? (rest (nest-loops loop)))
+         `((clause schedule nil (text "static") ,(if (member (loop-step loop) '(1 -1)) 8 1))))))
+
+(defun final-index-statements (unit loop)
+  "Statements that give LOOP's index the value that it has after the loop."
+  (let* ((index (loop-variable loop))
+         (`(,from ,to ,step) (loop-control loop))
+         (trips (trip-count unit loop))
+         (after (if (eq? step 1) (plus to 1) (plus from (times `(paren ,trips) step)))))
+    (match (constant-value unit trips)
+      (nil (list (new-assignment index from)
+                 (new-if (if (eq? step 1) `(>= ,to ,from) `(> ,trips 0)) (list (new-assignment index after)))))
+      (known (list (new-assignment index (if (positive? known) after from)))))))
+
+(defun versioned? (unit threading)
+  "Whether to keep the serial loop as the other branch of a test. An IF clause would still call the
+OpenMP library, which costs a short loop many times its own time."
+  (let ((loop (threading-loop threading)))
+    (or (threading-legal threading)
+        (and (threading-worth threading)
+             (not (and (eq? (unit-kind unit) 'program) (= (loop-depth unit loop) 1)))
+             (<= (length (statements-inside loop)) *largest-versioned-loop*)
+             (not (text-obstacle unit loop))))))
+
+(defun threaded-statements (unit threading)
+  "The statements that replace the loop of THREADING."
+  (let* ((loop (threading-loop threading))
+         (worth (threading-worth threading))
+         (parallel (lambda (loop clauses)
+                     `(,(apply new-statement 'omp 'parallel 'do
+                               (append (sharing-clauses (threading-sharings threading)) (schedule-clauses unit loop) clauses))
+                       ,loop
+                       ,@(and (live-index? unit (threading-loop threading)) (final-index-statements unit loop))))))
+    (if (versioned? unit threading)
+        (list (new-if (conjunction (append (and worth (list worth)) (threading-legal threading)))
+                      (parallel (first (duplicate-statements unit (list loop))) nil)
+                      (list (new-note 'serial "the same loop, for when the test above fails") loop)))
+        (parallel loop (and worth `((clause if nil ,worth)))))))
+
+(defun threading-text (threading)
+  (match (append (and (threading-worth threading) (list (threading-worth threading))) (threading-legal threading))
+    (nil "threaded")
+    (tests (str "threaded when " (fortran-text (conjunction tests))))))
+
+(defun apply-threadings (unit threadings)
+  (fold (lambda (unit threading) (record-action unit (threading-loop threading) (threading-text threading) :threaded t))
+        (edit-unit unit (lambda () (map (lambda (threading) (list (threading-loop threading) (threaded-statements unit threading)))
+                                        threadings)))
+        threadings))
+
+(defphase thread (unit)
+  "Put an OpenMP directive on the outermost loops that are legal and have enough work."
+  (check-assertions! unit)
+  (let ((threadings (and (unit-loops unit) (chosen-threadings unit (unit-body unit)))))
+    (warn-of-large-copies! unit threadings)
+    (if (and threadings (not (called-in-parallel? unit))) (apply-threadings unit threadings) unit)))
+
+(defun warn-of-large-copies! (unit threadings)
+  (dolist (loop (outer-loops (unit-body unit)))
+    (when-let* ((open? (and (not (member loop (map threading-loop threadings))) (open-to-directives? unit loop)
+                            (not (order-obstacle unit loop)) (work-test unit loop)))
+                (`(,sharings ,_) (guarded-sharings unit loop))
+                (`(,bytes ,_) (stack-demand unit loop (remove sharing-operator sharings))))
+      (when (>= bytes *stack-budget*)
+        (program-warn! (unit-program unit) (unit-ref unit :index) (statement-line unit loop)
+                       (format "this loop is not threaded: each thread would need ~a of stack for its arrays; make them allocatable"
+                               (megabytes bytes)))))))

@@ -1,0 +1,60 @@
+;;; Which loops to thread: the outermost that are legal and have enough work.
+
+(defrecord threading "How LOOP can be threaded: the SHARINGS of its variables, the conditions that it is
+LEGAL under, and the condition, if any, that it is WORTH it."
+  (loop sharings legal worth))
+
+(defparameter *few-trips* 12 "A loop this short shares out badly, so one inside it is preferred.")
+
+(defun open-to-directives? (unit loop)
+  "Whether LOOP is telaio's to thread."
+  (not (or (governed? unit loop) (closed? unit loop)
+           (intersection '(conditional unreachable) (statement-flags unit loop))
+           (orphaned-directive unit))))
+
+(defanalysis loop-threading (unit loop)
+  "How the counted LOOP can be threaded with profit, or nil."
+  (and (open-to-directives? unit loop)
+       (not (order-obstacle unit loop))
+       (when-let* ((worth (work-test unit loop))
+                   (`(,sharings ,guard) (guarded-sharings unit loop)))
+         (let* ((demand (stack-demand unit loop sharings))
+                (legal (append (guard-conditions unit loop guard) (size-conditions unit demand))))
+           (and (< (first demand) *stack-budget*)
+                (or (null? (second demand)) (intrinsic-available? unit 'size))
+                (or (null? legal) (not (text-obstacle unit loop)))
+                (not (and (live-index? unit loop) (member 'frozen (statement-flags unit loop))))
+                (or (eq? *min-work* 0) (copies-pay? unit loop sharings))
+                (make-threading :loop loop :sharings sharings :legal legal :worth (and (not (eq? worth t)) worth)))))))
+
+(defun live-index? (unit loop)
+  (needed-after? unit loop (find-variable unit (loop-index loop))))
+
+(defun copies-pay? (unit loop sharings)
+  "Whether LOOP does far more work than it takes to fill and to combine the threads' copies of arrays."
+  (let* ((copied (filter (lambda (sharing) (and (member (sharing-kind sharing) '(firstprivate lastprivate reduction))
+                                                (variable-shape (sharing-variable sharing))))
+                         sharings))
+         (elements (lambda (variable)
+                     (if-let (bytes (copy-bytes unit loop variable))
+                         (/ bytes (element-size unit variable))
+                         (expt (* 1.0 *usual-trips*) (variable-rank variable))))))
+    (or (null? copied)
+        (> (let ((work (statement-work unit loop)))
+             (max (first (work-range unit loop work)) (usual-work work)))
+           (* 10 (sum (map (compose elements sharing-variable) copied)))))))
+
+(defun few-trips? (unit loop)
+  (and (not (eq? *min-work* 0))
+       (when-let (most (second (trips-range unit loop (estimated-trips unit loop))))
+         (< most *few-trips*))))
+
+(defun chosen-threadings (unit body)
+  "The threadings of the loops of BODY that are to be threaded."
+  (append-map (lambda (statement)
+                (let ((own (and (do-loop? statement) (loop-threading unit statement)))
+                      (inner (lambda () (append-map (partial chosen-threadings unit) (statement-blocks statement)))))
+                  (cond ((not (and own (announced? unit statement))) (inner))
+                        ((few-trips? unit statement) (or (inner) (list own)))
+                        (else (list own)))))
+              body))

@@ -1,0 +1,68 @@
+;;; Parallel regions never nest. Units are worked on in any order, so each one announces, from its
+;;; text as it was read, the callees that it may run on threads; those then leave their loops alone.
+
+(defun called-in-parallel? (unit)
+  "Whether UNIT may run inside a parallel region."
+  (and (not (unit-ref unit :isolated))
+       (runs-in-parallel? (unit-program unit) (unit-ref unit :index))))
+
+(defun runs-in-parallel? (program index)
+  (let ((group (getf (program-outline program index) :component)))
+    (program-fact program `(in-parallel ,(first group))
+                  (lambda ()
+                    (any (lambda (caller)
+                           (or (intersection group (announced-callees program caller))
+                               (and (not (member caller group)) (runs-in-parallel? program caller))))
+                         (unique (append-map (lambda (member) (getf (program-outline program member) :callers)) group)))))))
+
+(defun announced-callees (program index)
+  "The units that the unit INDEX of PROGRAM may call from a parallel region of its own."
+  (program-fact program `(announced ,index)
+                (lambda ()
+                  (let* ((unit (program-unit program index))
+                         (calling (filter (lambda (loop) (calls-loops? unit loop)) (unit-loops unit)))
+                         (governed (and (contains-node? '(directive) (unit-body unit))
+                                        (filter (partial governed? unit) (unit-statements unit)))))
+                    (unique (append-map (partial called-units unit)
+                                        (append governed
+                                                (and (not (getf (unit-outline unit) :library))
+                                                     (filter (partial would-thread-calls? unit) calling)))))))))
+
+(defun all-callees (program indices)
+  "INDICES and all that those units may call."
+  (let next ((pending indices) (found empty-set))
+    (match pending
+      (nil (set->list found))
+      (`(,index . ,more) :when (set-member? found index) (next more found))
+      (`(,index . ,more) (next (append (getf (program-outline program index) :callees) more) (set-add found index))))))
+
+(defun reaches-loops? (program index)
+  (program-fact program `(reaches-loops ,index)
+                (lambda () (any (lambda (callee) (positive? (getf (program-outline program callee) :loops)))
+                                (all-callees program (list index))))))
+
+(defun calls-loops? (unit loop)
+  "Whether LOOP calls a procedure in which a loop might be threaded."
+  (and (contains-node? '(call function bound-call bound-function defined-operation defined-assign statement-function) loop)
+       (any (partial reaches-loops? (unit-program unit)) (called-units unit loop))))
+
+(defun would-thread-calls? (unit loop)
+  (and (not (order-obstacle unit loop))
+       (or (eq? *min-work* 0) (not (starves-others? unit loop)))
+       (loop-threading unit loop)))
+
+(defun starves-others? (unit loop)
+  "Whether threading LOOP would keep threads out of a heavy procedure that others call too."
+  (let* ((program (unit-program unit))
+         (below (all-callees program (called-units unit loop))))
+    (any (lambda (index)
+           (and (difference (getf (program-outline program index) :callers) (cons (unit-ref unit :index) below))
+                (>= (usual-work (procedure-work program index)) *fork-work*)))
+         below)))
+
+(defun announced? (unit loop)
+  "Whether the callees of LOOP know that they may run on threads."
+  (or (not (calls-loops? unit loop))
+      (and (not (getf (unit-outline unit) :recursive))
+           (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
+                    (announced-callees (unit-program unit) (unit-ref unit :index))))))

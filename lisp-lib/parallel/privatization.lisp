@@ -1,0 +1,102 @@
+;;; When each thread can have its own copy of a variable.
+
+(defun copy-obstacle (unit loop variable)
+  "Why OpenMP cannot give each thread its own VARIABLE in LOOP, or nil."
+  (let* ((uses (variable-uses unit loop variable))
+         (hidden (find (lambda (use) (reference-indirect (second use))) uses))
+         (refusal (lambda (use why)
+                    (refuse unit (or (first use) loop) 'not-private
+                            (format "~a cannot be private: ~a" (variable-label variable) why)
+                            :variable variable :other loop
+                            :call-path (when-let (call (and use (reference-call (second use)))) (passing-path call))))))
+    (cond (hidden (refusal hidden (if-let (call (reference-call (second hidden)))
+                                      (format "~a uses the original" (last (passing-path call)))
+                                      "it is also used under another name")))
+          (else (when-let (why (uncopyable-because unit variable)) (refusal (first uses) why))))))
+
+(defun uncopyable-because (unit variable)
+  (cond ((assumed-size? variable) "its size is not declared")
+        ((any (partial type-has? (variable-type variable)) '(pointers allocatables procedures polymorphic))
+         "its type holds more than plain data")
+        ((and (variable-has? variable 'dummy) (unit-has? unit 'has-entries)) "an ENTRY may not have it as an argument")
+        ((and (variable-has? variable 'allocatable) (eq? (type-class (variable-type variable)) 'character))
+         "its length may change")
+        (else (any (lambda (`(,attribute ,why)) (and (variable-has? variable attribute) why))
+                   '((pointer "it is a pointer") (optional "it may be absent") (equivalenced "it is in an EQUIVALENCE")
+                     (in-namelist "it is in a NAMELIST") (in-statement-function "a statement function uses it")
+                     (protected "it is PROTECTED"))))))
+
+(defanalysis reshaped-names-within (unit loop)
+  "The allocatable variables that a statement of LOOP may give other bounds."
+  (and (deferred-arrays unit)
+       (filter (lambda (name) (symbol-has? (find-symbol unit name) 'allocatable))
+               (append-map (partial reshaped-by unit) (statements-inside loop)))))
+
+(defun plain-scalar? (variable)
+  (and (null? (variable-shape variable)) (type-bytes (variable-type variable)) t))
+
+(defun exposed-reads (unit loop variable)
+  "Each (ACCESS COVER...) by which an iteration of LOOP may read a value of VARIABLE from before it."
+  (and (set-member? (first (scalar-exposure unit loop)) (variable-name variable))
+       (exposure-reads (variable-exposure unit loop variable))))
+
+(defun uncovered-accesses (unit `(,access . ,covers))
+  "ACCESS, cut down to the pieces that COVERS have not filled."
+  (if-let (systems (cover-systems (access-region access) covers))
+      (map (lambda (piece) (access-with access :facts piece))
+           (subtract-systems (defined-for (bounded-access-system unit access) (access-region access) systems) systems))
+      (list access)))
+
+(defun map-inflows (unit loop variable f)
+  "Call F on each conflict by which a value of VARIABLE may pass between iterations of LOOP, until it
+returns something true; return that."
+  (let ((writes (distinct-accesses (filter write-access? (variable-accesses unit loop variable))))
+        (depth (loop-depth unit loop)))
+    (any (lambda (read)
+           (any (lambda (write)
+                  (and (regions-may-meet? write read depth)
+                       (when-let (conflict (carried-conflict unit loop write read)) (f conflict))))
+                writes))
+         (append-map (partial uncovered-accesses unit) (exposed-reads unit loop variable)))))
+
+(defun needed-after? (unit loop variable)
+  "Whether a value that LOOP leaves in VARIABLE may be read."
+  (and (or (outlives-call? unit variable) (variable-aliases unit variable)
+           (not (reads-confined? unit loop variable)))
+       (live-after-loop? unit loop (variable-name variable))))
+
+(defun reads-confined? (unit loop variable)
+  "Whether each read of VARIABLE in UNIT is of a value stored in the same iteration of a loop that is
+not around LOOP."
+  (let ((around (statement-ancestors unit loop)))
+    (every (lambda (`(,statement ,reference))
+             (or (write-reference? reference)
+                 (when-let (owner (find (lambda (other) (and (do-loop? other) (not (any (partial same-statement? other) around))))
+                                        (enclosing-loops unit statement)))
+                   (or (eq? (loop-index owner) (variable-name variable))
+                       (null? (exposed-reads unit owner variable))))))
+           (variable-uses unit nil variable))))
+
+(defun lost-stores (unit loop variable)
+  "Each (ACCESS SYSTEM...) for a write to VARIABLE that a later iteration of LOOP may not repeat, with
+the systems under which it does not."
+  (and (not (set-member? (second (scalar-exposure unit loop)) (variable-name variable)))
+       (let* ((span (loop-span unit loop))
+              (depth (span-depth span))
+              (covers (exposure-covers (variable-exposure unit loop variable))))
+         (filter-map (lambda (write)
+                       (let* ((systems (map (partial other-instance depth) (cover-systems (access-region write) covers)))
+                              (known (append (other-instance depth (span-bounds span)) (bounded-access-system unit write)))
+                              (pieces (append-map (lambda (order)
+                                                    (subtract-systems (defined-for (append order known) (access-region write) systems)
+                                                                      systems))
+                                                  (later-iteration-cases span))))
+                         (and pieces (cons write pieces))))
+                     (distinct-accesses (filter write-access? (variable-accesses unit loop variable)))))))
+
+(defun lost-store-refusal (unit loop variable write)
+  (refuse unit (access-statement write) 'last-value
+          (format "~a is needed after the loop, and the last iteration may not store all that earlier ones did"
+                  (variable-label variable))
+          :variable variable :other loop
+          :hint (format "if its value is not needed afterwards, write !$telaio private(~a)" (variable-label variable))))

@@ -1,0 +1,106 @@
+;;; Reductions: variables whose every use only accumulates into them, with one operator.
+
+(define +reduction-intrinsics+
+  '((max max) (max0 max) (amax1 max) (dmax1 max) (min min) (min0 min) (amin1 min) (dmin1 min)
+    (iand iand) (ior ior) (ieor ieor))
+  "Each intrinsic that reduces, with its name in OpenMP.")
+
+(defun accumulation-operator (target expression)
+  "The operator by which EXPRESSION combines TARGET with other things, or nil."
+  (let* ((operator (match (strip-parentheses expression)
+                     (`(,(or '+ '-) ,_ ,_) '+)
+                     (`(,(and head (or '* 'and 'or 'eqv 'neqv)) ,_ ,_) head)
+                     (`(intrinsic ,name . ,_) (lookup name +reduction-intrinsics+))
+                     (_ nil))))
+    (and operator (operand-of? operator target expression) operator)))
+
+(defun operand-of? (operator target expression)
+  (let ((within? (partial operand-of? operator target)))
+    (match expression
+      (_ :when (equal? expression target) t)
+      (`(paren ,inner) (within? inner))
+      (`(- ,left ,_) (and (eq? operator '+) (within? left)))
+      (`(intrinsic ,name . ,arguments) (and (eq? operator (lookup name +reduction-intrinsics+)) (any within? arguments)))
+      (`(,head ,left ,right) (and (eq? head operator) (or (within? left) (within? right))))
+      (_ nil))))
+
+(defun mention-count (name tree)
+  (count (lambda (node) (eq? (second node) name)) (collect-nodes '(var element) tree)))
+
+(defun assignment-reduction (unit statement name)
+  "The operator of the assignment STATEMENT, if it accumulates into the variable NAME."
+  (match statement
+    (`(assign ,_ ,(and target `(,(or 'var 'element) ,(? (partial eq? name)) . ,_)) ,value)
+     (match (list (mention-count name statement) value)
+       (`(1 (literal (logical ,_) ,text ,_)) (if (string-prefix? ".true" text) 'or 'and))
+       (`(2 ,_) (and (keeps-type? unit target value) (accumulation-operator target value)))
+       (_ nil)))
+    (_ nil)))
+
+(defun keeps-type? (unit target value)
+  "Whether storing VALUE in TARGET does no more than round it."
+  (let ((stored (expression-type unit target)) (computed (expression-type unit value)))
+    (if (floating-type? stored)
+        (or (eq? (type-class stored) (type-class computed))
+            (and (null? computed) (eq? (type-class stored) 'real) (not (mentions-complex? unit value))))
+        (and stored (equal? stored computed)))))
+
+(defun mentions-complex? (unit expression)
+  (or (contains-node? '(complex function intrinsic) expression)
+      (any (lambda (name) (eq? (type-class (symbol-type unit name)) 'complex)) (mentioned-names expression))))
+
+(defun comparison-reduction (unit statement name)
+  "`max` or `min`, if STATEMENT is an IF that keeps the extreme value in the variable NAME."
+  (match statement
+    (`(if ,_ ,_ ,test ((assign ,_ ,(and target `(,(or 'var 'element) ,(? (partial eq? name)) . ,_)) ,value)) nil)
+     (and (= (mention-count name statement) 2)
+          (not (calls-procedure? statement))
+          (equal? (expression-type unit target) (expression-type unit value))
+          (member (type-class (expression-type unit target)) '(integer real))
+          (match (strip-parentheses test)
+            (`(,(and relation (or '> '>= '< '<=)) ,left ,right)
+             (let ((sides (map strip-parentheses (list left right))) (larger? (member relation '(> >=))))
+               (cond ((equal? sides (list (strip-parentheses value) target)) (if larger? 'max 'min))
+                     ((equal? sides (list target (strip-parentheses value))) (if larger? 'min 'max))
+                     (else nil))))
+            (_ nil))))
+    (_ nil)))
+
+(defun use-operator (unit `(,statement ,reference))
+  "The operator with which this use of a variable accumulates, or nil."
+  (let ((name (reference-name reference)))
+    (cond ((reference-indirect reference) nil)
+          ((reference-call reference)
+           (and (= (mention-count name (statement-header statement)) 1)
+                (reference-parts reference)
+                (passing-reduction (reference-call reference))))
+          (else (or (comparison-reduction unit statement name)
+                    (comparison-reduction unit (first (statement-ancestors unit statement)) name)
+                    (assignment-reduction unit statement name))))))
+
+(defun reduction-operator (unit construct variable)
+  "The operator with which every use of VARIABLE within CONSTRUCT, or in UNIT if that is nil,
+accumulates into it; else nil."
+  (when-let* ((uses (and (member (type-class (variable-type variable)) '(integer real complex logical))
+                         (variable-uses unit construct variable)))
+              (operator (use-operator unit (first uses))))
+    (and (every (lambda (use) (eq? (use-operator unit use) operator)) (rest uses))
+         operator)))
+
+(defun reorders-rounding? (variable operator)
+  "Whether reducing VARIABLE in another order can change the last digits."
+  (and (floating-type? (variable-type variable)) (member operator '(+ *)) t))
+
+(defun reduction-obstacle (unit loop variable operator)
+  "Why VARIABLE, which LOOP accumulates with OPERATOR, cannot stand in a REDUCTION clause, or nil."
+  (let ((refusal (lambda (kind message &optional hint)
+                   (refuse unit (first (find write-use? (variable-uses unit loop variable))) kind
+                           (format message (variable-label variable)) :variable variable :other loop :hint hint))))
+    (cond ((copy-obstacle unit loop variable))
+          ((and *strict-fp* (floating-type? (variable-type variable)))
+           (refusal 'rounding "combining ~a in another order may change its bits" "leave out --strict-fp"))
+          ((and (member operator '(max min iand ior ieor)) (not (intrinsic-available? unit operator)))
+           (refusal 'reduction "the intrinsic that would reduce ~a is hidden by a name of this unit"))
+          ((member (variable-name variable) (reshaped-names-within unit loop))
+           (refusal 'allocation "an assignment may allocate ~a again"))
+          (else nil))))

@@ -1,0 +1,131 @@
+;;; How threads can share each variable that a loop writes.
+
+(defrecord sharing "KIND is `shared`, `private`, `firstprivate`, `lastprivate` (which is first too) or
+`reduction` with its OPERATOR. With a REFUSAL, that holds only if none of the systems that the promise
+RISKS gives does; without RISKS it never holds."
+  (variable kind operator refusal risks))
+
+(defun own-copy? (sharing)
+  (not (eq? (sharing-kind sharing) 'shared)))
+
+(defun conflict-refusal (unit conflict)
+  (let* ((earlier (conflict-earlier conflict)) (later (conflict-later conflict))
+         (variable (access-variable earlier))
+         (verb (lambda (access) (if (write-access? access) "written" "read"))))
+    (refuse unit (access-statement earlier) 'dependence
+            (format "~a dependence: ~a is ~a on line ~a, and ~a may be ~a on line ~a in a later iteration"
+                    (dependence-kind-of earlier later) (access-text earlier) (verb earlier)
+                    (statement-line unit (access-statement earlier))
+                    (access-text later) (verb later) (statement-line unit (access-statement later)))
+            :variable variable :other (access-statement later)
+            :call-path (any (lambda (access) (when-let (call (reference-call (access-reference access))) (passing-path call)))
+                            (list earlier later))
+            :hint (conflict-hint variable earlier later))))
+
+(defun conflict-hint (variable earlier later)
+  (let ((name (variable-label variable))
+        (lookups (collect-nodes '(part) (region-constraints (access-region (if (write-access? earlier) earlier later))))))
+    (cond ((variable-foreign variable) nil)
+          ((null? (variable-shape variable))
+           (format "if each iteration sets ~a before it uses it, write !$telaio private(~a)" name name))
+          (lookups (format "if no two elements of ~a are equal, write !$telaio permutation(~a)"
+                           (display-name (second (first lookups))) (display-name (second (first lookups)))))
+          (else (format "if no two iterations touch the same element, write !$telaio independent(~a); if it is a work array, !$telaio private(~a)"
+                        name name)))))
+
+(defun alias-refusal (unit loop variable alias)
+  (let ((use (first (variable-uses unit loop alias))))
+    (refuse unit (first (find write-use? (variable-uses unit loop variable))) 'alias
+            (format "~a is written, and may share storage with ~a" (variable-label variable) (use-text (second use)))
+            :variable variable :other (first use)
+            :call-path (when-let (call (reference-call (second use))) (passing-path call))
+            :hint (and (not (variable-foreign variable))
+                       (format "if no two iterations touch the same element, write !$telaio independent(~a)"
+                               (variable-label variable))))))
+
+(defun all-cases (map-conflicts)
+  "A promise of the cases of all the conflicts that MAP-CONFLICTS goes through."
+  (delay (let ((cases nil))
+           (map-conflicts (lambda (conflict) (set! cases (append (conflict-cases conflict) cases)) nil))
+           cases)))
+
+(defun shared-sharing (unit loop variable accesses)
+  (let ((conflict (first-carried-conflict unit loop accesses)))
+    (make-sharing :variable variable :kind 'shared
+                  :refusal (and conflict (conflict-refusal unit conflict))
+                  :risks (all-cases (partial map-carried-conflicts unit loop accesses)))))
+
+(defun private-sharing (unit loop variable)
+  (let* ((inflow (map-inflows unit loop variable identity))
+         (needed? (delay (needed-after? unit loop variable)))
+         (lost (delay (and (force needed?) (lost-stores unit loop variable))))
+         (obstacle (or (copy-obstacle unit loop variable)
+                       (and (member (variable-name variable) (reshaped-names-within unit loop)) (force needed?)
+                            (refuse unit loop 'allocation (format "an assignment may allocate ~a again" (variable-label variable))
+                                    :variable variable)))))
+    (make-sharing :variable variable
+                  :kind (cond ((force needed?) 'lastprivate)
+                              ((exposed-reads unit loop variable) 'firstprivate)
+                              (else 'private))
+                  :refusal (cond (inflow (conflict-refusal unit inflow))
+                                 (obstacle)
+                                 ((force lost) (lost-store-refusal unit loop variable (first (first (force lost)))))
+                                 (else nil))
+                  :risks (and (not obstacle) (variable-shape variable)
+                              (delay (append (force (all-cases (partial map-inflows unit loop variable)))
+                                             (append-map cdr (force lost))))))))
+
+(defun reduction-sharing (unit loop variable)
+  (when-let (operator (reduction-operator unit loop variable))
+    (make-sharing :variable variable :kind 'reduction :operator operator
+                  :refusal (reduction-obstacle unit loop variable operator))))
+
+(defun asserted-sharing (unit loop variable)
+  (let ((asserted? (lambda (kind) (member (variable-name variable) (asserted-names (loop-assertions unit loop) kind)))))
+    (cond ((not (has-assertions? unit)) nil)
+          ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
+          ((asserted? 'private) (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable)))
+          (else nil))))
+
+(defun aliased-sharing (unit loop variable aliases)
+  "Arguments that a caller binds to the same element are analysed as one array."
+  (if-let (alias (find (lambda (alias) (not (and (variable-shape alias) (eq? (argument-overlap unit variable alias) 'same))))
+                       aliases))
+      (make-sharing :variable variable :kind 'shared :refusal (alias-refusal unit loop variable alias))
+      (shared-sharing unit loop variable (append-map (partial variable-accesses unit loop) (cons variable aliases)))))
+
+(defanalysis sharing-options (unit loop variable)
+  "The ways to share VARIABLE that were tried for LOOP: the one that works, or all that fail, best first."
+  (let* ((works? (lambda (sharing) (and sharing (not (sharing-refusal sharing)))))
+         (aliases (used-aliases unit loop variable)))
+    (cond ((asserted-sharing unit loop variable) (list (asserted-sharing unit loop variable)))
+          (aliases (list (aliased-sharing unit loop variable aliases)))
+          (else (let try-next ((ways (sharing-ways unit loop variable)) (failed nil))
+                  (if ways
+                      (let ((sharing ((first ways))))
+                        (if (works? sharing) (list sharing) (try-next (rest ways) (if sharing (cons sharing failed) failed))))
+                      (sort-by refusal-rank (reverse failed))))))))
+
+(defun sharing-ways (unit loop variable)
+  "A scalar that is written is never shared: a compiler may store it where the program does not."
+  (let ((way (lambda (f) (lambda () (f unit loop variable)))))
+    (if (plain-scalar? variable)
+        (map way (list reduction-sharing private-sharing))
+        (list (lambda () (shared-sharing unit loop variable (variable-accesses unit loop variable)))
+              (way reduction-sharing) (way private-sharing)))))
+
+(defun refusal-rank (sharing)
+  "A refusal that says why the nearest way failed tells more than a bare dependence."
+  (case (refusal-kind (sharing-refusal sharing)) ((rounding) 0) ((dependence) 2) (else 1)))
+
+(defun variable-sharing (unit loop variable)
+  (first (sharing-options unit loop variable)))
+
+(defanalysis variables-to-share (unit loop)
+  "The variables that LOOP writes and that exist outside it, scalars first."
+  (let ((inner (append-map (match-lambda (`(,(or 'block 'associate) ,_ ,_ ,locals ,_) (map second locals)) (_ nil))
+                           (statements-inside loop))))
+    (sort-by (lambda (variable) (if (plain-scalar? variable) 0 1))
+             (remove (lambda (variable) (and (member (variable-name variable) inner) (not (variable-has? variable 'saved))
+                                             (not (variable-has? variable 'pointer))))
+                     (written-variables unit loop)))))

@@ -1,0 +1,68 @@
+;;; Whether a loop, as written, can legally be an OpenMP parallel loop.
+
+(defun header-obstacle (unit loop)
+  "Why the DO statement of LOOP cannot be evaluated by every thread, or nil."
+  (let* ((index (find-variable unit (loop-index loop)))
+         (refusal (lambda (message &optional variable) (refuse unit loop 'loop-control message :variable variable)))
+         (written (apply set-union empty-set (map (partial written-names unit) (loop-body loop))))
+         (changed (set->list (set-intersection (may-read unit loop) (set-add written (loop-index loop))))))
+    (cond ((not (and index (integer-index? unit loop) (every (partial scalar-integer? unit) (loop-control loop))))
+           (refusal "the index, bounds and step are not all known to be integers" (loop-index loop)))
+          ((set-member? written (variable-name index)) (refusal "the index may be changed in the loop" index))
+          ((< 1 (count write-reference? (statement-references unit loop)))
+           (refusal "evaluating the bounds has side effects"))
+          (changed (refusal (format "the bounds depend on ~a, which the loop changes" (display-name (first changed)))
+                            (display-name (first changed))))
+          ((used-aliases unit loop index) (refusal "the index may be read under another name" index))
+          (else (copy-obstacle unit loop index)))))
+
+(defun assertion-obstacle (unit loop)
+  (when-let (assertion (find (lambda (assertion) (eq? (third assertion) 'serial))
+                             (and (has-assertions? unit) (loop-assertions unit loop))))
+    (refuse unit assertion 'assertion "!$telaio serial asks for it" :other loop)))
+
+(defun place-obstacle (unit loop)
+  "Why no directive is allowed where LOOP stands, or nil."
+  (cond ((or (unit-has? unit 'pure) (unit-has? unit 'elemental))
+         (refuse unit loop 'pure "OpenMP allows no parallel loop in a PURE or ELEMENTAL procedure"))
+        ((any (lambda (around) (statement-is? around 'do-concurrent)) (statement-ancestors unit loop))
+         (refuse unit loop 'pure "OpenMP allows no parallel loop inside DO CONCURRENT"))
+        (else (when-let (line (find (partial redefines-macros? unit) (statements-inside loop)))
+                (refuse unit line 'preprocessor "macros may change within the loop, between its #if lines")))))
+
+(defun redefines-macros? (unit statement)
+  (and (statement-is? statement 'boundary)
+       (equal? (statement-file unit statement) (unit-ref unit :file))
+       (let next ((line (statement-line unit statement)))
+         (when-let (text (source-line unit line))
+           (and (string-prefix? "#" text)
+                (or (string-contains? text "define ") (string-contains? text "undef") (next (1+ line))))))))
+
+(defanalysis loop-obstacle (unit loop)
+  "Why LOOP must stay serial, whatever is done with its variables; or nil."
+  (if (do-loop? loop)
+      (or (assertion-obstacle unit loop) (order-obstacle unit loop) (place-obstacle unit loop) (header-obstacle unit loop))
+      (refuse unit loop 'loop-control "the number of iterations is not known when the loop starts")))
+
+(defun loop-sharings (unit loop)
+  (map (partial variable-sharing unit loop) (variables-to-share unit loop)))
+
+(defun loop-refusals (unit address)
+  "Every reason why the loop of UNIT at ADDRESS must stay serial.
+
+(define unit (first (fortran_front_end \"examples/relax.f90\")))
+(map refusal-kind (loop-refusals unit 'sweep)) => (dependence)"
+  (let ((loop (find-loop unit address)))
+    (if-let (obstacle (loop-obstacle unit loop))
+        (list obstacle)
+        (filter-map sharing-refusal (loop-sharings unit loop)))))
+
+(defun loop-parallel? (unit address)
+  "Whether the loop of UNIT at ADDRESS can legally be an OpenMP parallel loop as it stands.
+
+(define unit (first (fortran_front_end \"examples/relax.f90\")))
+(list (loop-parallel? unit 'sweep) (loop-parallel? unit 'i)) => (nil t)"
+  (let ((loop (find-loop unit address)))
+    (and (not (loop-obstacle unit loop))
+         (not (any (lambda (variable) (sharing-refusal (variable-sharing unit loop variable)))
+                   (variables-to-share unit loop))))))

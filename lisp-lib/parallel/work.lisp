@@ -1,0 +1,175 @@
+;;; How much work a loop does. An estimate is a list of terms (COST TRIP...), whose sum it is: COST is
+;;; a number of simple operations, and each TRIP an integer expression or `unknown`.
+
+(defparameter *fork-work* 60000 "The work below which threads cost more than they save.")
+(defparameter *unknown-trips* 16 "The iterations assumed of a loop whose count cannot be had in advance.")
+(defparameter *usual-trips* 200 "The iterations assumed of a loop with symbolic bounds when estimates are compared.")
+(defparameter *longest-matrix-side* 5000 "A loop along one side of a matrix is taken to be shorter than this.")
+
+(defun work-threshold ()
+  (or *min-work* *fork-work*))
+
+(defun operation-cost (node)
+  (match node
+    (`(/ . ,_) 4)
+    (`(** ,_ ,(? integer?)) 2)
+    (`(** . ,_) 40)
+    (`(intrinsic ,(or 'sqrt 'dsqrt 'mod) . ,_) 6)
+    (`(intrinsic ,(or 'exp 'dexp 'log 'dlog 'alog 'log10 'sin 'dsin 'cos 'dcos 'tan 'atan 'atan2 'tanh 'erf) . ,_) 40)
+    (_ 1)))
+
+(defun own-cost (statement)
+  "The operations of STATEMENT itself. Subscripts are taken to be free."
+  (let ((plain (rewrite (match-lambda (`(element ,name . ,_) `(element ,name)) (other other)) (statement-header statement))))
+    (sum (map operation-cost (collect-nodes '(+ - * / ** element intrinsic function call if) plain)))))
+
+(defun block-work (unit body)
+  (map (lambda (`(,trips . ,terms)) (cons (sum (map car terms)) trips))
+       (group-by cdr (append-map (partial statement-work unit) body))))
+
+(defun scaled-work (factor work)
+  (map (lambda (`(,cost . ,trips)) (cons (* factor cost) trips)) work))
+
+(defanalysis statement-work (unit statement)
+  "The estimate for running STATEMENT once."
+  (append (case (statement-kind statement)
+            ((do) (loop-work unit statement))
+            ((while do-concurrent forall)
+             (map (lambda (term) (append term '(unknown))) (block-work unit (last statement))))
+            (else (cons (cons (own-cost statement) (array-trips unit statement))
+                        (append-map (lambda (body) (block-work unit body)) (statement-blocks statement)))))
+          (append-map (partial call-work unit) (calls-in statement))))
+
+(defun array-trips (unit statement)
+  "The extents that the array assignment STATEMENT runs over."
+  (match statement
+    (`(assign ,_ ,(and target `(,(or 'var 'element) ,name . ,subscripts)) ,_)
+     (let ((shape (symbol-ref (find-symbol unit name) :shape)))
+       (filter-map (lambda (subscript `(bounds ,low ,high))
+                     (match subscript
+                       (`(range ,from ,to ,_) (if (and (or from low) (or to high)) (plus (minus (or to high) (or from low)) 1) 'unknown))
+                       (_ nil)))
+                   (or subscripts (make-list (length shape) '(range nil nil nil))) shape)))
+    (_ nil)))
+
+(defun estimated-trips (unit loop)
+  (let* ((step (or (constant-value unit (loop-step loop)) 1))
+         (trips (if (zero? step) 1 (trip-count unit (loop-with loop :step step)))))
+    (or (constant-value unit trips) trips)))
+
+(defun loop-work (unit loop)
+  "In a triangular nest an inner loop is counted at half its longest."
+  (let ((changed (written-names unit loop)) (index (loop-index loop)))
+    (map (lambda (`(,cost . ,trips))
+           (let ((widest (map (lambda (trip) (if (mentions? trip index) (longest-trips unit loop trip) trip)) trips)))
+             `(,(if (equal? widest trips) cost (/ cost 2))
+               ,(estimated-trips unit loop)
+               ,@(map (lambda (trip) (if (any (partial set-member? changed) (mentioned-names trip)) 'unknown trip)) widest))))
+         (or (block-work unit (loop-body loop)) '((1))))))
+
+(defun longest-trips (unit loop trips)
+  "The most that TRIPS, which mentions LOOP's index, comes to."
+  (let* ((trips (rewrite (match-lambda (`(intrinsic min . ,choices) (first choices)) (other other)) trips))
+         (slope (poly-coefficient (expression->poly trips) (loop-variable loop)))
+         (upward? (positive? (or (constant-value unit (loop-step loop)) 1))))
+    (cond ((not (affine-in? nil trips)) (if (contains-node? '(element function) trips) 'unknown (estimated-trips unit loop)))
+          (else (simplify-integer (substitute `((,(loop-variable loop)
+                                                 ,(if (eq? upward? (not (and (integer? slope) (negative? slope))))
+                                                      (loop-last loop)
+                                                      (loop-first loop))))
+                                              trips))))))
+
+(defun procedure-work (program index)
+  "The estimate for a call of the unit INDEX of PROGRAM, in terms of its dummies."
+  (if (getf (program-outline program index) :recursive)
+      '((20 unknown))
+      (program-fact program `(work ,index)
+                    (lambda ()
+                      (let ((unit (without-callers (program-unit program index))))
+                        (map (lambda (`(,cost . ,trips)) (cons cost (map (partial outward-trips unit) trips)))
+                             (take (sort-by (lambda (term) (- (usual-work (list term)))) (block-work unit (unit-body unit))) 4)))))))
+
+(defun outward-trips (unit trips)
+  (cond ((constant-value unit trips))
+        ((and (pair? trips) (affine-in? nil trips) (subset? (mentioned-names trips) (unit-ref unit :dummies))) trips)
+        (else 'unknown)))
+
+(defun call-work (unit `(,name . ,arguments))
+  (when-let (index (first (procedure-definitions unit name)))
+    (let ((bindings (bind-arguments (summary-dummies (procedure-summary (unit-program unit) index)) arguments)))
+      (map (lambda (`(,cost . ,trips))
+             (cons cost (map (lambda (trip)
+                               (if (subset? (mentioned-names trip) (map first bindings))
+                                   (substitute (map (lambda (`(,dummy ,actual)) `((var ,dummy) ,actual)) bindings) trip)
+                                   'unknown))
+                             trips)))
+           (procedure-work (unit-program unit) index)))))
+
+(defun usual-work (work)
+  (sum (map (lambda (`(,cost . ,trips))
+              (* 1.0 cost (product (map (lambda (trip) (cond ((integer? trip) (* 1.0 (max trip 0)))
+                                                             ((eq? trip 'unknown) (* 1.0 *unknown-trips*))
+                                                             (else (* 1.0 *usual-trips*))))
+                                        trips))))
+            work)))
+
+(defun trips-range (unit loop trips)
+  "(LOW HIGH) for TRIPS where LOOP starts, with nil for no upper end."
+  (match (cond ((integer? trips) (list trips trips))
+               ((testable-trips? unit trips) (likely-range unit (statement-context unit loop) trips))
+               (else (list *unknown-trips* *unknown-trips*)))
+    (`(,low ,high) (list (max 0 (or low 0)) (and high (max 0 high))))
+    (_ '(0 nil))))
+
+(defun testable-trips? (unit trips)
+  "Whether TRIPS can be evaluated ahead of its loop without any risk."
+  (match trips
+    ((? integer?) t)
+    (`(var ,name) (and (scalar-integer? unit trips) (if-let (variable (find-variable unit name)) (always-readable? variable) t)))
+    (`(element ,name . ,subscripts)
+     (when-let (variable (find-variable unit name))
+       (and (always-readable? variable) (variable-bytes variable) (scalar-integer? unit trips) (every integer? subscripts))))
+    (`(/ ,dividend ,(? integer? divisor)) (and (/= divisor 0) (testable-trips? unit dividend)))
+    (`(intrinsic ,(or 'size 'ubound 'lbound) (var ,name) . ,dimension)
+     (and (every integer? dimension) (not (symbol-has? (find-symbol unit name) 'optional))))
+    ((or `(,(or '+ '- '* 'neg 'paren) . ,operands) `(intrinsic ,(or 'min 'max) . ,operands))
+     (every (partial testable-trips? unit) operands))
+    (_ nil)))
+
+(defun work-range (unit loop work)
+  "(LOW HIGH) for WORK where LOOP starts."
+  (let* ((terms (map (lambda (`(,cost . ,trips)) (cons (list cost cost) (map (partial trips-range unit loop) trips))) work))
+         (total (lambda (end) (and (every (lambda (term) (every end term)) terms)
+                                   (sum (map (lambda (term) (apply * 1.0 (map end term))) terms))))))
+    (list (total first) (total second))))
+
+(defun work-test (unit loop &optional (threshold (work-threshold)))
+  "Whether LOOP does THRESHOLD operations: t, nil, or a logical expression that tells at run time."
+  (or (zero? threshold)
+      (let* ((work (statement-work unit loop))
+             (`(,low ,high) (work-range unit loop work)))
+        (cond ((>= low threshold) t)
+              ((and high (< high threshold)) nil)
+              (else (dominant-term-test unit loop work threshold))))))
+
+(defun dominant-term-test (unit loop work threshold)
+  (let* ((open? (lambda (trips) (not (apply equal? (trips-range unit loop trips)))))
+         (terms (map (lambda (`(,cost . ,trips))
+                       (let ((`(,open ,fixed) (partition open? trips)))
+                         (cons (apply * 1.0 cost (map (lambda (trips) (first (trips-range unit loop trips))) fixed)) open)))
+                     work))
+         (`(,trips . ,alike) (max-by (lambda (group) (usual-work (cdr group))) (group-by cdr terms)))
+         (needed (round-number (/ threshold (max 1.0 (sum (map car alike)))))))
+    (match trips
+      (nil (>= (sum (map car alike)) threshold))
+      (`(,only) (and (or *min-work* (< needed *longest-matrix-side*) (not (walks-matrix? loop))) `(>= ,only ,needed)))
+      (_ `(>= ,(fold (lambda (left right) `(* ,left ,right)) '(literal (real 8) "1d0" nil) trips) ,needed)))))
+
+(defun round-number (number)
+  "NUMBER as a default integer with two significant digits."
+  (let next ((scale 1))
+    (if (> (/ number scale) 100) (next (* scale 10)) (min 2000000000 (* scale (ceiling (/ number scale)))))))
+
+(defun walks-matrix? (loop)
+  (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (mentions? subscripts (loop-index loop))))
+       (collect-nodes '(element) loop)))
