@@ -49,7 +49,9 @@ enum Command {
     Run(scripts::Run),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(telaio completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Run the command that the process was started with.

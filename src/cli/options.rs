@@ -134,7 +134,11 @@ impl PhaseChoice {
     /// Set up this thread's interpreter. The scripts go first, since the options may name their phases.
     pub fn configure(&self) -> Result<()> {
         self.script.iter().try_for_each(|script| lisp::load(script).map(drop))?;
-        configure([(":phases", names(&self.phases)), (":enable", names(&self.enable)), (":disable", names(&self.disable))])
+        configure([
+            (":phases", names(&self.phases)),
+            (":enable", names(&self.enable)),
+            (":disable", names(&self.disable)),
+        ])
     }
 }
 

@@ -95,5 +95,10 @@ fn summary(session: &Session, changed: usize) -> Result<String> {
         threaded += session.program.threaded_loops(unit)?;
     }
     let files = counted(session.sound_files().count(), "file");
-    Ok(format!("{files} with {}: {} written, {} changed", counted(loops, "loop"), counted(threaded, "parallel loop"), counted(changed, "file")))
+    Ok(format!(
+        "{files} with {}: {} written, {} changed",
+        counted(loops, "loop"),
+        counted(threaded, "parallel loop"),
+        counted(changed, "file")
+    ))
 }

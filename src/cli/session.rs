@@ -26,7 +26,12 @@ impl<'a> Session<'a> {
 
     /// As [`Session::run`], with an interpreter set up from OPTIONS on each thread that
     /// `program-map` uses. EXPLAINING has the phases end with a report on each unit.
-    pub fn run_with_phases(inputs: &'a Inputs, options: &PhaseOptions, explaining: bool, work: impl FnOnce(&Session) -> Result<String>) -> Result<()> {
+    pub fn run_with_phases(
+        inputs: &'a Inputs,
+        options: &PhaseOptions,
+        explaining: bool,
+        work: impl FnOnce(&Session) -> Result<String>,
+    ) -> Result<()> {
         options.configure(explaining)?;
         let session = Session::open(inputs, Some(options))?;
         let (for_workers, jobs) = (options.clone(), session.program.settings.jobs);
@@ -68,8 +73,8 @@ impl<'a> Session<'a> {
     /// Take the progress bar off the terminal, before something is printed.
     pub fn hide_progress(&self) {
         let progress = &self.program.settings.progress;
- progress.finish_and_clear();
- progress.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        progress.finish_and_clear();
+        progress.set_draw_target(indicatif::ProgressDrawTarget::hidden());
     }
 
     fn conclude(&self, work: impl FnOnce(&Session) -> Result<String>) -> Result<()> {

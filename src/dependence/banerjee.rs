@@ -16,9 +16,7 @@ pub struct LoopTerm {
 
 /// Whether the sum of `terms` may equal `constant`.
 pub fn banerjee_test(terms: &[LoopTerm], constant: i64) -> bool {
-    let total = terms
-        .iter()
-        .try_fold(Interval::point(0), |sum, term| Some(sum + term.values()?));
+    let total = terms.iter().try_fold(Interval::point(0), |sum, term| Some(sum + term.values()?));
     total.is_some_and(|total| total.contains(constant))
 }
 
@@ -61,23 +59,13 @@ impl LoopTerm {
 /// the extremes lie on its edges: `y = x + 1`, `x = low` and `y = high`.
 fn ordered_extremes(a: i64, b: i64, bounds: Interval) -> Option<Interval> {
     let Interval { low, high } = bounds;
-    let xs = Interval {
-        low,
-        high: high.and_then(|high| high.checked_sub(1)),
-    };
-    let ys = Interval {
-        low: low.map(|low| low.saturating_add(1)),
-        high,
-    };
+    let xs = Interval { low, high: high.and_then(|high| high.checked_sub(1)) };
+    let ys = Interval { low: low.map(|low| low.saturating_add(1)), high };
     let diagonal = xs.scale(a.checked_add(b)?) + Interval::point(b);
     let edge = match (low, high) {
         (Some(low), _) => Interval::point(low).scale(a) + ys.scale(b),
         (None, Some(high)) => xs.scale(a) + Interval::point(high).scale(b),
-        (None, None) => Interval {
-            low: Some(1),
-            high: None,
-        }
-        .scale(b),
+        (None, None) => Interval { low: Some(1), high: None }.scale(b),
     };
     Some(diagonal.hull(edge))
 }

@@ -38,16 +38,8 @@ pub fn decide(system: &System) -> (Verdict, Test) {
 
 /// The GCD test on each equation, then its generalized form on all of them together.
 fn equations_are_solvable(system: &System) -> bool {
-    let equations = || {
-        system
-            .constraints()
-            .filter(|(relation, _)| *relation == Relation::Zero)
-    };
-    let together = || {
-        system
-            .filtered(|relation, _| relation == Relation::Zero)
-            .into_feasibility()
-    };
+    let equations = || system.constraints().filter(|(relation, _)| *relation == Relation::Zero);
+    let together = || system.filtered(|relation, _| relation == Relation::Zero).into_feasibility();
     equations().all(|(_, form)| gcd_test(&form[1..], form[0]))
         && (equations().count() < 2 || together() != Feasibility::Infeasible)
 }

@@ -20,22 +20,16 @@ fn nests() -> impl Strategy<Value = Nest> {
     (1..=3_usize, prop_oneof![Just(1), Just(3), Just(12)]).prop_flat_map(|(depth, largest)| {
         let ranges = vec((0..=2_i64, 2..=7_i64), depth);
         let subscripts = vec((form(depth, largest), form(depth, largest)), 1..=2);
-        (ranges, vec(form(depth, 2), 0..=2), subscripts).prop_map(
-            move |(ranges, mut bounds, subscripts)| {
-                for (level, (low, high)) in ranges.into_iter().enumerate() {
-                    for (constant, sign) in [(-low, 1), (high, -1)] {
-                        let mut bound = vec![0; depth + 1];
-                        (bound[0], bound[level + 1]) = (constant, sign);
-                        bounds.push(bound);
-                    }
+        (ranges, vec(form(depth, 2), 0..=2), subscripts).prop_map(move |(ranges, mut bounds, subscripts)| {
+            for (level, (low, high)) in ranges.into_iter().enumerate() {
+                for (constant, sign) in [(-low, 1), (high, -1)] {
+                    let mut bound = vec![0; depth + 1];
+                    (bound[0], bound[level + 1]) = (constant, sign);
+                    bounds.push(bound);
                 }
-                Nest {
-                    depth,
-                    bounds,
-                    subscripts,
-                }
-            },
-        )
+            }
+            Nest { depth, bounds, subscripts }
+        })
     })
 }
 
@@ -72,15 +66,8 @@ impl Nest {
         let mut iterations = grid(self.depth, 0..=7);
         iterations.retain(|point| holds(&space, point));
         let mut vectors = BTreeMap::new();
-        for (i, j) in iterations
-            .iter()
-            .flat_map(|i| iterations.iter().map(move |j| (i, j)))
-        {
-            if self
-                .subscripts
-                .iter()
-                .all(|(source, sink)| value(source, i) == value(sink, j))
-            {
+        for (i, j) in iterations.iter().flat_map(|i| iterations.iter().map(move |j| (i, j))) {
+            if self.subscripts.iter().all(|(source, sink)| value(source, i) == value(sink, j)) {
                 let directions = i.iter().zip(j).map(|(&i, &j)| direction(i, j)).collect();
                 let distances: Vec<_> = i.iter().zip(j).map(|(i, j)| Some(j - i)).collect();
                 let known: &mut Vec<_> = vectors.entry(directions).or_insert(distances.clone());
@@ -100,27 +87,19 @@ fn direction(source: i64, sink: i64) -> Direction {
 fn loop_terms() -> impl Strategy<Value = LoopTerm> {
     let end = || proptest::option::weighted(0.8, -3..=3_i64);
     let direction = proptest::option::of((-1..=1_i64).prop_map(|sign| direction(sign, 0)));
-    (-3..=3_i64, -3..=3_i64, end(), end(), direction).prop_map(
-        |(source, sink, low, high, direction)| LoopTerm {
-            source,
-            sink,
-            bounds: Interval { low, high },
-            direction,
-        },
-    )
+    (-3..=3_i64, -3..=3_i64, end(), end(), direction).prop_map(|(source, sink, low, high, direction)| LoopTerm {
+        source,
+        sink,
+        bounds: Interval { low, high },
+        direction,
+    })
 }
 
 /// The extreme values of a term, with `far` in place of a missing bound.
 fn extremes(term: &LoopTerm, far: i64) -> Option<(i64, i64)> {
-    let pairs = grid(
-        2,
-        term.bounds.low.unwrap_or(-far)..=term.bounds.high.unwrap_or(far),
-    );
+    let pairs = grid(2, term.bounds.low.unwrap_or(-far)..=term.bounds.high.unwrap_or(far));
     let values = (pairs.iter())
-        .filter(|pair| {
-            term.direction
-                .is_none_or(|wanted| wanted == direction(pair[0], pair[1]))
-        })
+        .filter(|pair| term.direction.is_none_or(|wanted| wanted == direction(pair[0], pair[1])))
         .map(|pair| term.source * pair[0] - term.sink * pair[1]);
     values.clone().min().zip(values.max())
 }
@@ -161,39 +140,16 @@ fn the_cheapest_sufficient_test_decides() {
     let independent = |test| (Verdict::Independent, test);
     let up_to_ten: &[&[i64]] = &[&[-1, 1], &[10, -1], &[-1, 0, 1], &[10, 0, -1]];
     let up_to_n: &[&[i64]] = &[&[-1, 1], &[0, -1, 0, 1], &[-1, 0, 1], &[0, 0, -1, 1]];
-    assert_eq!(
-        decide(&system(2, &[&[1, 2, -2]], up_to_ten)),
-        independent(Test::Gcd)
-    );
-    assert_eq!(
-        decide(&system(2, &[&[0, 1, 1], &[1, 1, -1]], &[])),
-        independent(Test::Gcd)
-    );
-    assert_eq!(
-        decide(&system(2, &[&[10, 1, -1]], up_to_ten)),
-        independent(Test::Banerjee)
-    );
-    assert_eq!(
-        decide(&system(3, &[&[0, 1, -1, 1]], up_to_n)),
-        independent(Test::Exact)
-    );
-    assert_eq!(
-        decide(&system(3, &[&[1, 1, -1]], up_to_n)),
-        (Verdict::Dependent, Test::Exact)
-    );
+    assert_eq!(decide(&system(2, &[&[1, 2, -2]], up_to_ten)), independent(Test::Gcd));
+    assert_eq!(decide(&system(2, &[&[0, 1, 1], &[1, 1, -1]], &[])), independent(Test::Gcd));
+    assert_eq!(decide(&system(2, &[&[10, 1, -1]], up_to_ten)), independent(Test::Banerjee));
+    assert_eq!(decide(&system(3, &[&[0, 1, -1, 1]], up_to_n)), independent(Test::Exact));
+    assert_eq!(decide(&system(3, &[&[1, 1, -1]], up_to_n)), (Verdict::Dependent, Test::Exact));
 }
 
 #[test]
 fn overflow_in_the_bounds_test_means_may_depend() {
-    let bounds = Interval {
-        low: Some(1),
-        high: Some(i64::MAX),
-    };
-    let term = LoopTerm {
-        source: i64::MAX,
-        sink: i64::MAX,
-        bounds,
-        direction: None,
-    };
+    let bounds = Interval { low: Some(1), high: Some(i64::MAX) };
+    let term = LoopTerm { source: i64::MAX, sink: i64::MAX, bounds, direction: None };
     assert!(banerjee_test(&[term], 0));
 }

@@ -36,18 +36,11 @@ pub enum VectorError {
 
 /// Every combination of signs that `differences` (sink minus source iteration, outermost loop
 /// first) may take on `system`, in lexicographic order.
-pub fn dependence_vectors(
-    system: &System,
-    differences: &[Vec<i64>],
-) -> Result<Vec<DependenceVector>, VectorError> {
+pub fn dependence_vectors(system: &System, differences: &[Vec<i64>]) -> Result<Vec<DependenceVector>, VectorError> {
     if differences.len() > LOOP_LIMIT {
         return Err(VectorError::TooMany);
     }
-    let mut search = Search {
-        loops: differences.len(),
-        directions: Vec::new(),
-        found: Vec::new(),
-    };
+    let mut search = Search { loops: differences.len(), directions: Vec::new(), found: Vec::new() };
     if bounds_test(system) {
         search.refine(&system.image(differences)?)?;
     }
@@ -58,15 +51,9 @@ impl Direction {
     /// The distances that have this direction.
     fn distances(self) -> Interval {
         match self {
-            Self::Less => Interval {
-                low: Some(1),
-                high: None,
-            },
+            Self::Less => Interval { low: Some(1), high: None },
             Self::Equal => Interval::point(0),
-            Self::Greater => Interval {
-                low: None,
-                high: Some(-1),
-            },
+            Self::Greater => Interval { low: None, high: Some(-1) },
         }
     }
 }
@@ -106,11 +93,8 @@ impl Search {
             return Err(VectorError::TooMany);
         }
         let bounds = system.simple_bounds();
-        let distance = |column: usize| {
-            bounds[column]
-                .constant()
-                .or_else(|| system.range_of_unknown(column)?.constant())
-        };
+        let distance =
+            |column: usize| bounds[column].constant().or_else(|| system.range_of_unknown(column)?.constant());
         self.found.push(DependenceVector {
             directions: self.directions.clone(),
             distances: (1..=self.loops).map(distance).collect(),

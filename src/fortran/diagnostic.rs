@@ -17,18 +17,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn new(
-        file: impl Into<String>,
-        line: u32,
-        column: u32,
-        message: impl Into<String>,
-    ) -> Self {
-        Diagnostic {
-            file: file.into(),
-            line,
-            column,
-            message: message.into(),
-        }
+    pub fn new(file: impl Into<String>, line: u32, column: u32, message: impl Into<String>) -> Self {
+        Diagnostic { file: file.into(), line, column, message: message.into() }
     }
 
     pub fn of_file(file: impl Into<String>, message: impl Into<String>) -> Self {
@@ -39,10 +29,7 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.file)?;
-        for number in [self.line, self.column]
-            .into_iter()
-            .take_while(|&number| number > 0)
-        {
+        for number in [self.line, self.column].into_iter().take_while(|&number| number > 0) {
             write!(f, ":{number}")?;
         }
         write!(f, ": {}", self.message)

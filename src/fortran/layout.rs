@@ -20,8 +20,7 @@ pub struct Layouts {
 impl Layouts {
     /// None for a node that has no source.
     pub fn statement(&self, id: Id) -> Option<&StatementLayout> {
-        self.statements
-            .get(usize::try_from(id.origin().0 - 1).ok()?)
+        self.statements.get(usize::try_from(id.origin().0 - 1).ok()?)
     }
 }
 

@@ -152,7 +152,18 @@ pub struct Target {
 
 impl Symbol {
     pub fn new(name: &str, class: Class) -> Symbol {
-        Symbol { name: name.to_owned(), class, data_type: None, shape: Vec::new(), attributes: Vec::new(), storage: None, value: None, formals: Vec::new(), targets: Vec::new(), like: None }
+        Symbol {
+            name: name.to_owned(),
+            class,
+            data_type: None,
+            shape: Vec::new(),
+            attributes: Vec::new(),
+            storage: None,
+            value: None,
+            formals: Vec::new(),
+            targets: Vec::new(),
+            like: None,
+        }
     }
 
     pub fn has(&self, attribute: Attribute) -> bool {
@@ -174,7 +185,11 @@ impl Symbol {
 impl Type {
     pub fn kind(&self) -> Option<i64> {
         match *self {
-            Type::Integer(kind) | Type::Real(kind) | Type::Complex(kind) | Type::Logical(kind) | Type::Character(kind) => kind,
+            Type::Integer(kind)
+            | Type::Real(kind)
+            | Type::Complex(kind)
+            | Type::Logical(kind)
+            | Type::Character(kind) => kind,
             Type::Derived(..) | Type::Typeless => None,
         }
     }

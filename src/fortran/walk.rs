@@ -7,9 +7,16 @@ impl Statement {
     pub fn blocks(&self) -> Vec<&Block> {
         use StatementKind::*;
         match &self.kind {
-            Do(.., body) | While(.., body) | DoConcurrent(.., body) | Forall(.., body) | Associate(.., body) | Block(.., body) => vec![body],
+            Do(.., body)
+            | While(.., body)
+            | DoConcurrent(.., body)
+            | Forall(.., body)
+            | Associate(.., body)
+            | Block(.., body) => vec![body],
             If(.., then, otherwise) | Where(.., then, otherwise) => vec![then, otherwise],
-            Select(.., cases) | SelectType(.., cases) | SelectRank(.., cases) => cases.iter().map(|case| &case.body).collect(),
+            Select(.., cases) | SelectType(.., cases) | SelectRank(.., cases) => {
+                cases.iter().map(|case| &case.body).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -19,7 +26,12 @@ impl Statement {
         use StatementKind::*;
         self.id = id;
         let blocks = match &mut self.kind {
-            Do(.., body) | While(.., body) | DoConcurrent(.., body) | Forall(.., body) | Associate(.., body) | Block(.., body) => vec![body],
+            Do(.., body)
+            | While(.., body)
+            | DoConcurrent(.., body)
+            | Forall(.., body)
+            | Associate(.., body)
+            | Block(.., body) => vec![body],
             If(.., then, otherwise) | Where(.., then, otherwise) => vec![then, otherwise],
             Select(.., cases) | SelectType(.., cases) | SelectRank(.., cases) => {
                 cases.iter_mut().for_each(|case| case.id = id);
@@ -36,18 +48,31 @@ impl Statement {
         match &self.kind {
             Assign(left, right) | Point(left, right) | DefinedAssign(_, left, right) => vec![left, right],
             Do(_, control, _) => control.expressions().into(),
-            DoConcurrent(_, controls, mask, locals, _) => controls.iter().flat_map(Control::expressions).chain(mask).chain(locals).collect(),
+            DoConcurrent(_, controls, mask, locals, _) => {
+                controls.iter().flat_map(Control::expressions).chain(mask).chain(locals).collect()
+            }
             Forall(_, controls, mask, _) => controls.iter().flat_map(Control::expressions).chain(mask).collect(),
             Select(_, selector, cases) | SelectType(_, selector, cases) | SelectRank(_, selector, cases) => {
                 std::iter::once(selector).chain(cases.iter().flat_map(|case| &case.values)).collect()
             }
-            If(_, only, ..) | Where(_, only, ..) | ComputedGoto(only, _) | AssignedGoto(only, _) | ArithmeticIf(only, _) | AssignLabel(only, _) => vec![only],
+            If(_, only, ..)
+            | Where(_, only, ..)
+            | ComputedGoto(only, _)
+            | AssignedGoto(only, _)
+            | ArithmeticIf(only, _)
+            | AssignLabel(only, _) => vec![only],
             While(_, optional, _) | Return(optional) | Stop(_, optional) => optional.iter().collect(),
-            Associate(_, list, _) | Block(_, list, _) | Call(_, list) | IntrinsicCall(_, list) | Entry(_, list) | Assertion(_, list) => list.iter().collect(),
+            Associate(_, list, _)
+            | Block(_, list, _)
+            | Call(_, list)
+            | IntrinsicCall(_, list)
+            | Entry(_, list)
+            | Assertion(_, list) => list.iter().collect(),
             BoundCall(_, object, arguments) => std::iter::once(object).chain(arguments).collect(),
             Io(_, specifiers, items) | Allocation(_, specifiers, items) => specifiers.iter().chain(items).collect(),
             Omp(clauses) => clauses.iter().flat_map(|clause| &clause.arguments).collect(),
-            Label(_) | Goto(_) | Exit(_) | Cycle(_) | Continue | Declaration(..) | Directive(..) | Note(_) | Boundary | Opaque(..) => Vec::new(),
+            Label(_) | Goto(_) | Exit(_) | Cycle(_) | Continue | Declaration(..) | Directive(..) | Note(_)
+            | Boundary | Opaque(..) => Vec::new(),
         }
     }
 }
@@ -78,9 +103,18 @@ impl Expr {
             Integer(_) | Literal(..) | Var(_) | Jump(_) | Text(_) => Vec::new(),
             Paren(only) | Unary(_, only) | Keyword(_, only) => vec![only],
             Complex(left, right) | Binary(_, left, right) => vec![left, right],
-            Element(_, list) | Function(_, list) | Intrinsic(_, list) | StatementFunction(_, list) | DefinedOperation(_, list) | Structure(_, list) | Array(_, list) | Namelist(_, list) => list.iter().collect(),
+            Element(_, list)
+            | Function(_, list)
+            | Intrinsic(_, list)
+            | StatementFunction(_, list)
+            | DefinedOperation(_, list)
+            | Structure(_, list)
+            | Array(_, list)
+            | Namelist(_, list) => list.iter().collect(),
             Component(base, _, list) | BoundFunction(_, base, list) => std::iter::once(&**base).chain(list).collect(),
-            Substring(base, first, last) => [Some(&**base), first.as_deref(), last.as_deref()].into_iter().flatten().collect(),
+            Substring(base, first, last) => {
+                [Some(&**base), first.as_deref(), last.as_deref()].into_iter().flatten().collect()
+            }
             Range(first, last, step) => [first, last, step].into_iter().filter_map(Option::as_deref).collect(),
             ImpliedDo(control, items) => control.expressions().into_iter().chain(items).collect(),
         }

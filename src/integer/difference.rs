@@ -10,9 +10,7 @@ const CUT_LIMIT: usize = 2000;
 impl System {
     /// Whether every integer point is proved to satisfy `other`.
     pub fn implies(&self, other: &Self) -> bool {
-        other
-            .constraints()
-            .all(|(relation, form)| self.implies_constraint(relation, form))
+        other.constraints().all(|(relation, form)| self.implies_constraint(relation, form))
     }
 
     /// For each constraint, whether it is needed beside `context` and the other needed ones.
@@ -24,8 +22,7 @@ impl System {
             others.retain(|other, _| other != index && needed[other]);
             others.extend(context);
             let (relation, form) = (self.relations[index], self.row(index));
-            needed[index] =
-                !(others.bounds_like(form) && others.implies_constraint(relation, form));
+            needed[index] = !(others.bounds_like(form) && others.implies_constraint(relation, form));
         }
         needed
     }
@@ -65,9 +62,7 @@ impl System {
         let mut parts = Vec::new();
         for (relation, form) in cover.constraints() {
             let before = parts.len();
-            let violations = relation
-                .signs()
-                .filter_map(|sign| self.violating(sign, form));
+            let violations = relation.signs().filter_map(|sign| self.violating(sign, form));
             parts.extend(violations.filter(Self::may_be_feasible));
             if parts.len() > before {
                 self.push_row(relation, form);
@@ -86,11 +81,8 @@ impl System {
     /// The points where `sign * form` is negative; `None` when a single row rules them out.
     fn violating(&self, sign: i64, form: &[i64]) -> Option<Self> {
         let is_stated = self.constraints().any(|(relation, row)| {
-            orientation(row, form).is_some_and(|turn| {
-                relation
-                    .signs()
-                    .any(|own| own * turn == sign && own * row[0] <= sign * form[0])
-            })
+            orientation(row, form)
+                .is_some_and(|turn| relation.signs().any(|own| own * turn == sign && own * row[0] <= sign * form[0]))
         });
         if is_stated {
             return None;
@@ -110,9 +102,7 @@ impl System {
     fn bounds_like(&self, form: &[i64]) -> bool {
         unknowns_of(form).all(|column| {
             self.constraints().any(|(relation, row)| {
-                relation
-                    .signs()
-                    .any(|sign| sign * row[column].signum() == form[column].signum())
+                relation.signs().any(|sign| sign * row[column].signum() == form[column].signum())
             })
         })
     }

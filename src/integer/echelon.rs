@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use super::Overflow;
 use super::arithmetic::nearest_quotient;
-use super::matrix::{
-    Matrix, MatrixError, WideMatrix, add_product, require_columns, require_square, swap_rows,
-};
+use super::matrix::{Matrix, MatrixError, WideMatrix, add_product, require_columns, require_square, swap_rows};
 
 /// Shortening only keeps entries small, so it may stop before it has converged.
 const SHORTENING_PASSES: usize = 64;
@@ -59,11 +57,7 @@ pub fn diophantine(matrix: &Matrix, target: &[i64]) -> Result<Option<Solutions>,
 pub fn unimodular_inverse(matrix: &Matrix) -> Result<Matrix, MatrixError> {
     let size = require_square(matrix)?;
     let Echelon { transform, form } = echelon(matrix)?;
-    if form == Matrix::eye(size) {
-        Ok(transform)
-    } else {
-        Err(MatrixError::NotUnimodular)
-    }
+    if form == Matrix::eye(size) { Ok(transform) } else { Err(MatrixError::NotUnimodular) }
 }
 
 /// The block matrix (UA | U), with a spare row below.
@@ -81,15 +75,9 @@ impl Tableau {
     fn reduce(matrix: &Matrix) -> Result<Self, Overflow> {
         let (rows, columns) = matrix.dim();
         let cells = WideMatrix::from_shape_fn((rows + 1, columns + rows), |(row, column)| {
-            matrix
-                .get((row, column))
-                .map_or(i128::from(column == columns + row), |&a| a.into())
+            matrix.get((row, column)).map_or(i128::from(column == columns + row), |&a| a.into())
         });
-        let mut tableau = Self {
-            cells,
-            columns,
-            pivots: Vec::new(),
-        };
+        let mut tableau = Self { cells, columns, pivots: Vec::new() };
         for row in 0..rows {
             tableau.insert(row)?;
             tableau.reduce_above_pivots()?;
@@ -166,11 +154,7 @@ impl Tableau {
     }
 
     fn dot(&self, first: usize, second: usize) -> f64 {
-        let pairs = self
-            .cells
-            .row(first)
-            .into_iter()
-            .zip(self.cells.row(second));
+        let pairs = self.cells.row(first).into_iter().zip(self.cells.row(second));
         pairs.map(|(&a, &b)| a as f64 * b as f64).sum()
     }
 

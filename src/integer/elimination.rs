@@ -36,14 +36,8 @@ impl Budget {
 
     /// Pay for a pass over `system`, which includes comparing its rows in pairs.
     pub(super) fn charge(&mut self, system: &System) -> Result<(), Stop> {
-        self.0 = self
-            .0
-            .saturating_sub(system.len() * (system.width + system.len() / 8));
-        if self.is_spent() {
-            Err(Stop::GaveUp)
-        } else {
-            Ok(())
-        }
+        self.0 = self.0.saturating_sub(system.len() * (system.width + system.len() / 8));
+        if self.is_spent() { Err(Stop::GaveUp) } else { Ok(()) }
     }
 
     pub(super) fn is_spent(&self) -> bool {
@@ -102,11 +96,7 @@ impl System {
     /// Return the best candidate among the unknowns that inequalities still hold.
     ///
     /// An unknown may also stay behind in a single equality, which then states a stride.
-    pub(super) fn reduce(
-        &mut self,
-        kept: &[bool],
-        budget: &mut Budget,
-    ) -> Result<Option<(usize, Usage)>, Stop> {
+    pub(super) fn reduce(&mut self, kept: &[bool], budget: &mut Budget) -> Result<Option<(usize, Usage)>, Stop> {
         let mut usages = Vec::new();
         loop {
             budget.charge(self)?;
@@ -152,11 +142,7 @@ impl System {
             for column in unknowns_of(row) {
                 let usage = &mut usages[column];
                 usage.in_equality |= relation == Relation::Zero;
-                let side = if row[column] > 0 {
-                    &mut usage.lower
-                } else {
-                    &mut usage.upper
-                };
+                let side = if row[column] > 0 { &mut usage.lower } else { &mut usage.upper };
                 side.rows += 1;
                 side.largest_coefficient = side.largest_coefficient.max(row[column].abs());
             }
@@ -221,11 +207,7 @@ impl System {
                 return Some(index);
             }
             let is_stride = removable(row, kept).count() == 1
-                && self
-                    .constraints()
-                    .filter(|(_, row)| row[column] != 0)
-                    .count()
-                    == 1;
+                && self.constraints().filter(|(_, row)| row[column] != 0).count() == 1;
             if !is_stride && best.is_none_or(|best| candidate < best) {
                 best = Some(candidate);
             }
@@ -258,10 +240,7 @@ impl System {
         let (before, rest) = self.cells.split_at_mut(index * width);
         let (equality, after) = rest.split_at_mut(width);
         let pivot = equality[column];
-        for row in before
-            .chunks_exact_mut(width)
-            .chain(after.chunks_exact_mut(width))
-        {
+        for row in before.chunks_exact_mut(width).chain(after.chunks_exact_mut(width)) {
             let factor = -pivot.signum() * row[column];
             if factor != 0 {
                 for (cell, &step) in row.iter_mut().zip(&*equality) {

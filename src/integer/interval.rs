@@ -10,22 +10,14 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub const ALL: Self = Self {
-        low: None,
-        high: None,
-    };
+    pub const ALL: Self = Self { low: None, high: None };
 
     pub fn point(value: i64) -> Self {
-        Self {
-            low: Some(value),
-            high: Some(value),
-        }
+        Self { low: Some(value), high: Some(value) }
     }
 
     pub fn is_empty(self) -> bool {
-        self.low
-            .zip(self.high)
-            .is_some_and(|(low, high)| low > high)
+        self.low.zip(self.high).is_some_and(|(low, high)| low > high)
     }
 
     pub fn contains(self, value: i64) -> bool {
@@ -42,14 +34,8 @@ impl Interval {
         let scaled = |end: Option<i64>| end?.checked_mul(factor);
         match factor {
             0 => Self::point(0),
-            1.. => Self {
-                low: scaled(self.low),
-                high: scaled(self.high),
-            },
-            _ => Self {
-                low: scaled(self.high),
-                high: scaled(self.low),
-            },
+            1.. => Self { low: scaled(self.low), high: scaled(self.high) },
+            _ => Self { low: scaled(self.high), high: scaled(self.low) },
         }
     }
 
@@ -62,18 +48,13 @@ impl Interval {
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        Self {
-            low: self.low.into_iter().chain(other.low).max(),
-            high: self.high.into_iter().chain(other.high).min(),
-        }
+        Self { low: self.low.into_iter().chain(other.low).max(), high: self.high.into_iter().chain(other.high).min() }
     }
 
     /// An interval that holds the values of an affine `form` when each unknown stays in its `ranges`.
     pub fn of_form(form: &[i64], ranges: &[Self]) -> Self {
         let terms = form.iter().zip(ranges).skip(1).filter(|(a, _)| **a != 0);
-        terms.fold(Self::point(form[0]), |sum, (&a, range)| {
-            sum + range.scale(a)
-        })
+        terms.fold(Self::point(form[0]), |sum, (&a, range)| sum + range.scale(a))
     }
 }
 
@@ -82,9 +63,6 @@ impl Add for Interval {
 
     fn add(self, other: Self) -> Self {
         let sum = |a: Option<i64>, b: Option<i64>| a?.checked_add(b?);
-        Self {
-            low: sum(self.low, other.low),
-            high: sum(self.high, other.high),
-        }
+        Self { low: sum(self.low, other.low), high: sum(self.high, other.high) }
     }
 }

@@ -59,9 +59,7 @@ pub fn determinant(matrix: &Matrix) -> Result<i64, MatrixError> {
 
 /// `sum + a * b`; never `i128::MIN`, which could not be negated.
 pub(super) fn add_product(sum: i128, a: i128, b: i128) -> Result<i128, Overflow> {
-    let total = a
-        .checked_mul(b)
-        .and_then(|product| sum.checked_add(product));
+    let total = a.checked_mul(b).and_then(|product| sum.checked_add(product));
     total.filter(|&total| total != i128::MIN).ok_or(Overflow)
 }
 

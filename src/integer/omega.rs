@@ -111,19 +111,12 @@ impl System {
             (0..self.len())
                 .map(|row| (row, i128::from(sign * self.row(row)[column])))
                 .filter(|&(_, a)| a > 0)
-                .map(|(row, a)| Cases {
-                    row,
-                    values: (a * m - a - m).div_euclid(m) + 1,
-                })
+                .map(|(row, a)| Cases { row, values: (a * m - a - m).div_euclid(m) + 1 })
                 .collect()
         };
         let lower = side(1, usage.upper.largest_coefficient);
         let upper = side(-1, usage.lower.largest_coefficient);
-        if count(&lower) <= count(&upper) {
-            lower
-        } else {
-            upper
-        }
+        if count(&lower) <= count(&upper) { lower } else { upper }
     }
 
     /// The form with the fewest values between two opposite inequalities.

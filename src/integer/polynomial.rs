@@ -18,10 +18,7 @@ pub struct Polynomial<A> {
 
 impl<A> From<i64> for Polynomial<A> {
     fn from(constant: i64) -> Self {
-        Self {
-            constant,
-            terms: Vec::new(),
-        }
+        Self { constant, terms: Vec::new() }
     }
 }
 
@@ -43,20 +40,11 @@ impl<A: Ord + Clone> Polynomial<A> {
             *sum = sum.checked_add(term.coefficient).ok_or(Overflow)?;
         }
         merged.retain(|term| term.coefficient != 0);
-        Ok(Self {
-            constant,
-            terms: merged,
-        })
+        Ok(Self { constant, terms: merged })
     }
 
     pub fn atom(atom: A) -> Self {
-        Self {
-            constant: 0,
-            terms: vec![Term {
-                coefficient: 1,
-                atoms: vec![atom],
-            }],
-        }
+        Self { constant: 0, terms: vec![Term { coefficient: 1, atoms: vec![atom] }] }
     }
 
     pub fn constant(&self) -> i64 {
@@ -102,10 +90,7 @@ impl<A: Ord + Clone> Polynomial<A> {
         for (a, left) in self.monomials() {
             for (b, right) in other.monomials() {
                 let coefficient = a.checked_mul(b).ok_or(Overflow)?;
-                terms.push(Term {
-                    coefficient,
-                    atoms: [left, right].concat(),
-                });
+                terms.push(Term { coefficient, atoms: [left, right].concat() });
             }
         }
         Self::new(0, terms)
@@ -113,31 +98,22 @@ impl<A: Ord + Clone> Polynomial<A> {
 
     /// The highest power of `atom`.
     pub fn degree(&self, atom: &A) -> usize {
-        self.terms
-            .iter()
-            .map(|term| power(term, atom))
-            .max()
-            .unwrap_or(0)
+        self.terms.iter().map(|term| power(term, atom)).max().unwrap_or(0)
     }
 
     /// The polynomial that multiplies the first power of `atom`.
     pub fn coefficient(mut self, atom: &A) -> Result<Self, Overflow> {
         self.terms.retain(|term| power(term, atom) == 1);
-        self.terms
-            .iter_mut()
-            .for_each(|term| term.atoms.retain(|other| other != atom));
+        self.terms.iter_mut().for_each(|term| term.atoms.retain(|other| other != atom));
         Self::new(0, self.terms)
     }
 
     /// Replace atoms, all at once. The first binding of an atom counts.
     pub fn substitute(self, bindings: &[(A, Self)]) -> Result<Self, Overflow> {
         let binding = |atom: &A| bindings.iter().find(|(key, _)| key == atom);
-        let (bound, free): (Vec<_>, Vec<_>) = (self.terms.into_iter())
-            .partition(|term| term.atoms.iter().any(|atom| binding(atom).is_some()));
-        let mut addends = vec![Self {
-            constant: self.constant,
-            terms: free,
-        }];
+        let (bound, free): (Vec<_>, Vec<_>) =
+            (self.terms.into_iter()).partition(|term| term.atoms.iter().any(|atom| binding(atom).is_some()));
+        let mut addends = vec![Self { constant: self.constant, terms: free }];
         for Term { coefficient, atoms } in bound {
             let mut factors = atoms.into_iter().map(|atom| match binding(&atom) {
                 Some((_, value)) => value.clone(),
@@ -158,10 +134,7 @@ impl<A: Ord + Clone> Polynomial<A> {
     pub fn single_term(&self) -> Option<Term<A>> {
         let mut monomials = self.monomials();
         let (coefficient, atoms) = monomials.next().filter(|_| monomials.next().is_none())?;
-        Some(Term {
-            coefficient,
-            atoms: atoms.to_vec(),
-        })
+        Some(Term { coefficient, atoms: atoms.to_vec() })
     }
 
     /// The quotient of the terms that the nonzero `divisor` divides, and the other terms.
@@ -171,15 +144,10 @@ impl<A: Ord + Clone> Polynomial<A> {
             let is_multiple = coefficient.wrapping_rem(divisor.coefficient) == 0;
             match cancel(atoms, &divisor.atoms).filter(|_| is_multiple) {
                 Some(atoms) => {
-                    let coefficient = coefficient
-                        .checked_div(divisor.coefficient)
-                        .ok_or(Overflow)?;
+                    let coefficient = coefficient.checked_div(divisor.coefficient).ok_or(Overflow)?;
                     quotient.push(Term { coefficient, atoms });
                 }
-                None => remainder.push(Term {
-                    coefficient,
-                    atoms: atoms.to_vec(),
-                }),
+                None => remainder.push(Term { coefficient, atoms: atoms.to_vec() }),
             }
         }
         Ok((Self::new(0, quotient)?, Self::new(0, remainder)?))
@@ -188,10 +156,7 @@ impl<A: Ord + Clone> Polynomial<A> {
     /// Every nonzero term, the constant among them.
     fn monomials(&self) -> impl Iterator<Item = (i64, &[A])> {
         let constant = (self.constant != 0).then_some((self.constant, &[][..]));
-        let terms = self
-            .terms
-            .iter()
-            .map(|term| (term.coefficient, &term.atoms[..]));
+        let terms = self.terms.iter().map(|term| (term.coefficient, &term.atoms[..]));
         constant.into_iter().chain(terms)
     }
 }

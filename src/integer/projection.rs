@@ -18,11 +18,7 @@ impl System {
     /// Eliminate the unknowns whose column `kept` does not mark. `None` when there is no solution.
     pub fn project(&self, kept: &[bool]) -> Option<Projection> {
         let projection = self.shadow(kept, Self::is_inside_dark_shadow)?;
-        let witness = if projection.exact {
-            &projection.system
-        } else {
-            self
-        };
+        let witness = if projection.exact { &projection.system } else { self };
         (witness.feasibility() != Feasibility::Infeasible).then_some(projection)
     }
 
@@ -31,13 +27,11 @@ impl System {
     pub fn image(&self, forms: &[Vec<i64>]) -> Result<Self, Overflow> {
         let graph = self.with_values_of(forms)?;
         let mut image = graph.clone();
-        Ok(
-            match image.reduce(&vec![true; forms.len() + 1], &mut Budget::new()) {
-                Ok(_) => image.without_unused_columns(forms.len()),
-                Err(Stop::Infeasible) => Self::contradiction(forms.len()),
-                Err(Stop::GaveUp) => graph,
-            },
-        )
+        Ok(match image.reduce(&vec![true; forms.len() + 1], &mut Budget::new()) {
+            Ok(_) => image.without_unused_columns(forms.len()),
+            Err(Stop::Infeasible) => Self::contradiction(forms.len()),
+            Err(Stop::GaveUp) => graph,
+        })
     }
 
     /// Bounds on the values of `form`, the tightest ones within the budget. `None` when there is
@@ -62,12 +56,8 @@ impl System {
                     let outside = self.restricted(column, Interval { low, high });
                     outside.into_feasibility() == Feasibility::Infeasible
                 };
-                let low = outer
-                    .low
-                    .or_else(|| is_beyond(None, Some(-FAR)).then_some(-FAR));
-                let high = outer
-                    .high
-                    .or_else(|| is_beyond(Some(FAR), None).then_some(FAR));
+                let low = outer.low.or_else(|| is_beyond(None, Some(-FAR)).then_some(-FAR));
+                let high = outer.high.or_else(|| is_beyond(Some(FAR), None).then_some(FAR));
                 Some(Interval {
                     low: low.map(|low| advance(low, 1, |x| is_beyond(None, Some(x)))),
                     high: high.map(|high| advance(high, -1, |x| is_beyond(Some(x), None))),
@@ -84,10 +74,7 @@ impl System {
             Err(Stop::GaveUp) => {
                 let mut system = self.filtered(|_, row| removable(row, kept).next().is_none());
                 system.tidy().ok()?;
-                Some(Projection {
-                    system,
-                    exact: false,
-                })
+                Some(Projection { system, exact: false })
             }
         }
     }
@@ -106,10 +93,7 @@ impl System {
             }
         }
         let lost_stride = self.retain(|_, row| removable(row, kept).next().is_none());
-        Ok(Projection {
-            system: self,
-            exact: exact && !lost_stride,
-        })
+        Ok(Projection { system: self, exact: exact && !lost_stride })
     }
 
     /// The true projection lies between the two shadows, so it is known when they coincide.
@@ -144,15 +128,11 @@ impl System {
 
     fn without_unused_columns(&self, leading: usize) -> Self {
         let is_used = |column: usize| self.constraints().any(|(_, row)| row[column] != 0);
-        let columns: Vec<usize> = (0..self.width)
-            .filter(|&c| c <= leading || is_used(c))
-            .collect();
+        let columns: Vec<usize> = (0..self.width).filter(|&c| c <= leading || is_used(c)).collect();
         let rows = self.constraints();
         Self {
             width: columns.len(),
-            cells: rows
-                .flat_map(|(_, row)| columns.iter().map(|&column| row[column]))
-                .collect(),
+            cells: rows.flat_map(|(_, row)| columns.iter().map(|&column| row[column])).collect(),
             relations: self.relations.clone(),
         }
     }
@@ -165,18 +145,11 @@ type ExactnessCheck = fn(&System, usize, &System) -> bool;
 fn advance(mut bound: i64, sign: i64, is_beyond: impl Fn(i64) -> bool) -> i64 {
     let (mut step, mut growing) = (1_i64, true);
     while step > 0 {
-        match bound
-            .checked_add(sign * step)
-            .filter(|next| is_beyond(next - sign))
-        {
+        match bound.checked_add(sign * step).filter(|next| is_beyond(next - sign)) {
             Some(next) => bound = next,
             None => growing = false,
         }
-        step = if growing {
-            step.saturating_mul(2)
-        } else {
-            step / 2
-        };
+        step = if growing { step.saturating_mul(2) } else { step / 2 };
     }
     bound
 }

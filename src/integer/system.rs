@@ -48,10 +48,7 @@ impl System {
     }
 
     pub fn constraints(&self) -> impl Iterator<Item = (Relation, &[i64])> {
-        self.relations
-            .iter()
-            .copied()
-            .zip(self.cells.chunks_exact(self.width))
+        self.relations.iter().copied().zip(self.cells.chunks_exact(self.width))
     }
 
     /// Add a constraint. Coefficients missing from the end of `form` are zero.
@@ -100,10 +97,7 @@ impl System {
     /// The constraints for which `keep` holds.
     pub fn filtered(&self, mut keep: impl FnMut(Relation, &[i64]) -> bool) -> Self {
         let mut system = Self::with_capacity(self.unknowns(), self.len());
-        for (relation, row) in self
-            .constraints()
-            .filter(|&(relation, row)| keep(relation, row))
-        {
+        for (relation, row) in self.constraints().filter(|&(relation, row)| keep(relation, row)) {
             system.push_row(relation, row);
         }
         system
@@ -151,8 +145,7 @@ impl System {
         for index in 0..rows {
             if keep(index, self.row(index)) {
                 if kept != index {
-                    self.cells
-                        .copy_within(index * width..(index + 1) * width, kept * width);
+                    self.cells.copy_within(index * width..(index + 1) * width, kept * width);
                     self.relations[kept] = self.relations[index];
                 }
                 kept += 1;
@@ -203,9 +196,7 @@ impl System {
 impl Relation {
     /// The constraint holds when the form times each of these signs is not negative.
     pub(super) fn signs(self) -> impl Iterator<Item = i64> {
-        [1, -1]
-            .into_iter()
-            .take(if self == Self::Zero { 2 } else { 1 })
+        [1, -1].into_iter().take(if self == Self::Zero { 2 } else { 1 })
     }
 }
 

@@ -14,23 +14,13 @@ pub const RADIUS: i64 = 7;
 /// A fixed seed; `PROPTEST_CASES` overrides the number of cases.
 pub fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1991),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(1991), failure_persistence: None, ..Config::default() }
 }
 
 pub fn system(unknowns: usize, equalities: &[&[i64]], inequalities: &[&[i64]]) -> System {
     let mut system = System::new(unknowns);
-    for (relation, forms) in [
-        (Relation::Zero, equalities),
-        (Relation::NonNegative, inequalities),
-    ] {
-        forms
-            .iter()
-            .for_each(|form| system.push(relation, form).unwrap());
+    for (relation, forms) in [(Relation::Zero, equalities), (Relation::NonNegative, inequalities)] {
+        forms.iter().for_each(|form| system.push(relation, form).unwrap());
     }
     system
 }
@@ -45,28 +35,19 @@ pub fn open_system(unknowns: usize, largest: i64) -> impl Strategy<Value = Syste
     let relation = prop_oneof![1 => Just(Relation::Zero), 5 => Just(Relation::NonNegative)];
     vec((relation, form(unknowns, largest)), 0..=5).prop_map(move |constraints| {
         let mut system = System::new(unknowns);
-        constraints
-            .iter()
-            .for_each(|(relation, form)| system.push(*relation, form).unwrap());
+        constraints.iter().for_each(|(relation, form)| system.push(*relation, form).unwrap());
         system
     })
 }
 
 pub fn boxed_system(unknowns: usize, largest: i64) -> impl Strategy<Value = System> {
-    let range = super::Interval {
-        low: Some(-RADIUS),
-        high: Some(RADIUS),
-    };
-    open_system(unknowns, largest).prop_map(move |system| {
-        (1..=unknowns).fold(system, |system, column| system.restricted(column, range))
-    })
+    let range = super::Interval { low: Some(-RADIUS), high: Some(RADIUS) };
+    open_system(unknowns, largest)
+        .prop_map(move |system| (1..=unknowns).fold(system, |system, column| system.restricted(column, range)))
 }
 
 pub fn value(form: &[i64], point: &[i64]) -> i128 {
-    let products = form[1..]
-        .iter()
-        .zip(point)
-        .map(|(&a, &x)| i128::from(a) * i128::from(x));
+    let products = form[1..].iter().zip(point).map(|(&a, &x)| i128::from(a) * i128::from(x));
     i128::from(form[0]) + products.sum::<i128>()
 }
 

@@ -39,8 +39,7 @@ impl System {
             0 => Ok(false),
             divisor if equality && row[0] % divisor != 0 => Err(Stop::Infeasible),
             divisor => {
-                row.iter_mut()
-                    .for_each(|cell| *cell = cell.div_euclid(divisor));
+                row.iter_mut().for_each(|cell| *cell = cell.div_euclid(divisor));
                 Ok(true)
             }
         }
@@ -52,8 +51,7 @@ impl System {
             return Ok(None);
         };
         // The value of one row's form where the other's is zero.
-        let value =
-            |of: usize, at: usize| i128::from(self.row(of)[0]) - i128::from(sign * self.row(at)[0]);
+        let value = |of: usize, at: usize| i128::from(self.row(of)[0]) - i128::from(sign * self.row(at)[0]);
         let (at_earlier, at_later) = (value(later, earlier), value(earlier, later));
         match (self.relations[earlier], self.relations[later]) {
             (Relation::Zero, Relation::Zero) if at_earlier == 0 => Ok(Some(later)),
@@ -91,15 +89,11 @@ impl System {
 /// 1 when two forms have the same coefficients, -1 when they have opposite ones.
 pub(super) fn orientation(first: &[i64], second: &[i64]) -> Option<i64> {
     let pairs = || first[1..].iter().zip(&second[1..]);
-    [1, -1]
-        .into_iter()
-        .find(|sign| pairs().all(|(a, b)| *a == sign * b))
+    [1, -1].into_iter().find(|sign| pairs().all(|(a, b)| *a == sign * b))
 }
 
 /// A linear hash of the coefficients: opposite forms get opposite fingerprints.
 fn fingerprint(form: &[i64]) -> i64 {
     const BASE: i64 = 1_000_003;
-    form[1..]
-        .iter()
-        .fold(0, |hash, &a| hash.wrapping_mul(BASE).wrapping_add(a))
+    form[1..].iter().fold(0, |hash, &a| hash.wrapping_mul(BASE).wrapping_add(a))
 }

@@ -10,10 +10,7 @@ use super::{Error, Symbol, Value, help, output};
 const FOREIGN_NAMES: &[(&[&str], &str)] = &[
     (&["#t", "true"], "true is written t"),
     (&["#f", "false"], "false is written nil"),
-    (
-        &["#", "function"],
-        "a function is a plain value, with no #' before it",
-    ),
+    (&["#", "function"], "a function is a plain value, with no #' before it"),
     (&["funcall"], "call a function in a variable as (f x)"),
     (&["setq", "setf"], "use set!"),
     (&["incf", "decf"], "use inc!"),
@@ -21,30 +18,18 @@ const FOREIGN_NAMES: &[(&[&str], &str)] = &[
     (&["letrec", "flet"], "use labels"),
     (&["mapcar"], "use map"),
     (&["mapcan"], "use append-map"),
-    (
-        &["reduce", "foldl", "fold-left"],
-        "use (fold function initial list)",
-    ),
+    (&["reduce", "foldl", "fold-left"], "use (fold function initial list)"),
     (&["remove-if-not"], "use filter"),
     (&["some"], "use any"),
     (&["caddr"], "use third"),
     (&["list-ref"], "use (nth index list)"),
     (&["eq", "eql", "eqv?"], "use eq?"),
-    (
-        &["==", "string=?", "string="],
-        "use equal?, or = for numbers",
-    ),
+    (&["==", "string=?", "string="], "use equal?, or = for numbers"),
     (&["display", "princ"], "use print"),
     (&["newline", "terpri"], "use (println)"),
-    (
-        &["string-append", "concatenate", "number->string"],
-        "use str",
-    ),
+    (&["string-append", "concatenate", "number->string"], "use str"),
     (&["make-hash-table"], "use make-table"),
-    (
-        &["handler-case", "guard"],
-        "use (try body... (catch e handler...))",
-    ),
+    (&["handler-case", "guard"], "use (try body... (catch e handler...))"),
     (&["quit"], "use (exit)"),
 ];
 
@@ -52,18 +37,13 @@ const FOREIGN_NAMES: &[(&[&str], &str)] = &[
 const LIKENESS: f32 = 0.8;
 
 pub(super) fn undefined(name: &str) -> Error {
-    let foreign = FOREIGN_NAMES
-        .iter()
-        .find(|(names, _)| names.contains(&name));
+    let foreign = FOREIGN_NAMES.iter().find(|(names, _)| names.contains(&name));
     let advice = foreign.map(|(_, advice)| advice.to_string()).or_else(|| {
         let names = help::global_names();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let lowered = name.to_lowercase();
         let close = similar::get_close_matches(lowered.as_str(), &names, 5, LIKENESS);
-        close
-            .into_iter()
-            .find(|name| help::is_public(name))
-            .map(|name| format!("did you mean {name}?"))
+        close.into_iter().find(|name| help::is_public(name)).map(|name| format!("did you mean {name}?"))
     });
     Error::verbatim(match advice {
         Some(advice) => format!("{name} is not defined; {advice}"),

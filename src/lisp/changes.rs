@@ -28,9 +28,7 @@ thread_local! {
 pub(super) fn note(symbol: &Rc<Symbol>) {
     RECORDING.with_borrow_mut(|recording| {
         if let Some(changes) = recording
-            && !changes
-                .iter()
-                .any(|change| Rc::ptr_eq(&change.symbol, symbol))
+            && !changes.iter().any(|change| Rc::ptr_eq(&change.symbol, symbol))
         {
             changes.push(Change {
                 symbol: symbol.clone(),
@@ -77,12 +75,7 @@ pub(super) fn step<T>(work: impl FnOnce() -> T) -> (T, Vec<Rc<Symbol>>) {
 
 /// Take back the last step, and return the globals that this restores.
 pub(crate) fn undo() -> Vec<Rc<Symbol>> {
-    STEPS
-        .with_borrow_mut(Vec::pop)
-        .into_iter()
-        .flatten()
-        .map(revert)
-        .collect()
+    STEPS.with_borrow_mut(Vec::pop).into_iter().flatten().map(revert).collect()
 }
 
 /// What `describe` makes of each change in the last step.

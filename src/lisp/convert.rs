@@ -41,26 +41,14 @@ impl Opaque {
 }
 
 fn with_article(noun: &str) -> String {
-    let article = if noun.starts_with(['a', 'e', 'i', 'o']) {
-        "an"
-    } else {
-        "a"
-    };
+    let article = if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
     format!("{article} {noun}")
 }
 
 impl<T: Object> IntoLisp for Rc<T> {
     fn into_lisp(self) -> Value {
-        let describe = |object: &dyn Any| {
-            (
-                T::NAME,
-                object.downcast_ref().map(T::summary).unwrap_or_default(),
-            )
-        };
-        Value::Foreign(Rc::new(Opaque {
-            object: self,
-            describe,
-        }))
+        let describe = |object: &dyn Any| (T::NAME, object.downcast_ref().map(T::summary).unwrap_or_default());
+        Value::Foreign(Rc::new(Opaque { object: self, describe }))
     }
 }
 
@@ -139,11 +127,7 @@ impl<T: for<'a> FromLisp<'a>> FromLisp<'_> for Vec<T> {
     }
 
     fn from_lisp(value: &Value) -> Option<Self> {
-        value
-            .as_list()?
-            .items()
-            .map(|item| T::from_lisp(&item))
-            .collect()
+        value.as_list()?.items().map(|item| T::from_lisp(&item)).collect()
     }
 }
 

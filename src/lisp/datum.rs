@@ -25,26 +25,17 @@ impl Datum {
             Value::Int(number) => Datum::Int(*number),
             Value::Float(number) => Datum::Float(*number),
             Value::String(text) => Datum::String(text.clone()),
-            Value::List(list) => Datum::List(
-                list.items()
-                    .map(|item| Datum::from_value(&item))
-                    .collect::<Result<_>>()?,
-            ),
+            Value::List(list) => Datum::List(list.items().map(|item| Datum::from_value(&item)).collect::<Result<_>>()?),
             _ => {
                 if let Some(name) = symbol_name(value) {
                     Datum::Symbol(name.into())
                 } else if let Some(set) = value.foreign::<Set>() {
                     Datum::Set(set.iter().map(Datum::from_value).collect::<Result<_>>()?)
                 } else if let Some(record) = value.foreign::<Record>() {
-                    let fields = record
-                        .fields()
-                        .map(|(name, value)| Ok((name.into(), Datum::from_value(value)?)));
+                    let fields = record.fields().map(|(name, value)| Ok((name.into(), Datum::from_value(value)?)));
                     Datum::Record(record.type_name().into(), fields.collect::<Result<_>>()?)
                 } else {
-                    return Err(Error::new(format!(
-                        "{} is not plain data",
-                        printer::brief(value)
-                    )));
+                    return Err(Error::new(format!("{} is not plain data", printer::brief(value))));
                 }
             }
         })
@@ -57,18 +48,10 @@ impl Datum {
             Datum::Float(number) => Value::Float(*number),
             Datum::String(text) => Value::String(text.clone()),
             Datum::Symbol(name) => symbol(name),
-            Datum::List(items) => {
-                Value::List(items.iter().map(Datum::to_value).collect::<Result<_>>()?)
-            }
-            Datum::Set(items) => items
-                .iter()
-                .map(Datum::to_value)
-                .collect::<Result<Set>>()?
-                .into_lisp(),
+            Datum::List(items) => Value::List(items.iter().map(Datum::to_value).collect::<Result<_>>()?),
+            Datum::Set(items) => items.iter().map(Datum::to_value).collect::<Result<Set>>()?.into_lisp(),
             Datum::Record(name, fields) => {
-                let fields = fields
-                    .iter()
-                    .map(|(field, datum)| Ok((field.as_str(), datum.to_value()?)));
+                let fields = fields.iter().map(|(field, datum)| Ok((field.as_str(), datum.to_value()?)));
                 make_record(name, fields.collect::<Result<Vec<_>>>()?)?
             }
         })

@@ -70,12 +70,7 @@ impl Object for Condition {
 impl Error {
     #[cold]
     fn from_cause(cause: Cause) -> Error {
-        Error(Box::new(Unwinding {
-            cause,
-            line: None,
-            trace: Vec::new(),
-            omitted: 0,
-        }))
+        Error(Box::new(Unwinding { cause, line: None, trace: Vec::new(), omitted: 0 }))
     }
 
     /// An error in a primitive, whose name will be put before `message`.
@@ -116,9 +111,7 @@ impl Error {
     /// What went wrong, without the backtrace.
     pub fn message(&self) -> String {
         match &self.0.cause {
-            Cause::Unsigned(text) | Cause::Failure(text, _) | Cause::Unfinished(text) => {
-                text.clone()
-            }
+            Cause::Unsigned(text) | Cause::Failure(text, _) | Cause::Unfinished(text) => text.clone(),
             Cause::Return(..) => "return-from: the block has already ended".into(),
             Cause::Interrupt => "interrupted".into(),
             Cause::Exit(status) => format!("exit with status {status}"),
@@ -147,10 +140,7 @@ impl Error {
     }
 
     pub(crate) fn is_catchable(&self) -> bool {
-        !matches!(
-            self.0.cause,
-            Cause::Return(..) | Cause::Interrupt | Cause::Exit(_)
-        )
+        !matches!(self.0.cause, Cause::Return(..) | Cause::Interrupt | Cause::Exit(_))
     }
 
     /// The value that is on its way to `block`, or else the error back.
@@ -182,19 +172,10 @@ impl Error {
         if matches!(self.0.cause, Cause::Return(..)) {
             return self;
         }
-        let location = Location {
-            file: start.file.clone(),
-            line,
-        };
+        let location = Location { file: start.file.clone(), line };
         match self.0.trace.last_mut() {
-            Some(last) if last.function == *function && last.location == location => {
-                last.count += 1
-            }
-            _ => self.0.trace.push(Step {
-                function: function.clone(),
-                location,
-                count: 1,
-            }),
+            Some(last) if last.function == *function && last.location == location => last.count += 1,
+            _ => self.0.trace.push(Step { function: function.clone(), location, count: 1 }),
         }
         if self.0.trace.len() > INNER_FRAMES + OUTER_FRAMES {
             self.0.omitted += self.0.trace.remove(INNER_FRAMES).count;

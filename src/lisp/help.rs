@@ -20,63 +20,38 @@ pub(crate) struct Help {
 impl Help {
     fn new(usage: String, doc: Option<&str>, file: &str, line: Option<u32>) -> Help {
         let doc = doc.map(unindent);
-        Help {
-            usage,
-            is_public: doc.as_deref().is_some_and(has_example),
-            doc,
-            file: file.into(),
-            line,
-        }
+        Help { usage, is_public: doc.as_deref().is_some_and(has_example), doc, file: file.into(), line }
     }
 
     pub fn place(&self) -> String {
-        self.line
-            .map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+        self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
     }
 }
 
 /// Every special form and global, loaded or not, in order.
 pub(crate) fn global_names() -> BTreeSet<String> {
-    let live = Symbol::all()
-        .into_iter()
-        .filter(|symbol| symbol.is_loaded() || symbol.special.get().is_some());
-    let in_library = library::library()
-        .into_iter()
-        .flat_map(library::Library::names);
-    live.map(|symbol| symbol.name().into())
-        .chain(in_library.map(String::from))
-        .collect()
+    let live = Symbol::all().into_iter().filter(|symbol| symbol.is_loaded() || symbol.special.get().is_some());
+    let in_library = library::library().into_iter().flat_map(library::Library::names);
+    live.map(|symbol| symbol.name().into()).chain(in_library.map(String::from)).collect()
 }
 
 /// Whether `name` is offered to the user: it has an example, or is the user's own.
 pub(crate) fn is_public(name: &str) -> bool {
-    Symbol::intern(name).definition.borrow().is_some()
-        || help(name).is_some_and(|help| help.is_public)
+    Symbol::intern(name).definition.borrow().is_some() || help(name).is_some_and(|help| help.is_public)
 }
 
 pub(crate) fn help(name: &str) -> Option<Help> {
     let symbol = Symbol::intern(name);
     if let Some(form) = symbol.special.get() {
-        return Some(Help::new(
-            format!("({name} {})", form.usage),
-            Some(form.doc),
-            "special forms",
-            None,
-        ));
+        return Some(Help::new(format!("({name} {})", form.usage), Some(form.doc), "special forms", None));
     }
     if let Some((form, location)) = &*symbol.definition.borrow() {
         return describe_form(name, form, location);
     }
     if let Some(primitive) = crate::primitives::all().find(|primitive| primitive.name == name) {
-        return Some(Help::new(
-            primitive_usage(primitive),
-            Some(primitive.doc),
-            primitive.file,
-            None,
-        ));
+        return Some(Help::new(primitive_usage(primitive), Some(primitive.doc), primitive.file, None));
     }
-    let record =
-        || library::entry(&format!("make-{name}")).filter(|entry| entry.head == "defrecord");
+    let record = || library::entry(&format!("make-{name}")).filter(|entry| entry.head == "defrecord");
     let form = library::entry(name).or_else(record)?.read().ok()?;
     describe_form(name, &form.value, &form.start)
 }
@@ -96,18 +71,8 @@ fn primitive_usage(primitive: &Primitive) -> String {
 
 /// `(HEAD PARAMETER...)`, with a dot spelled out as &rest.
 fn call_text(head: &str, parameters: &Value) -> String {
-    let parameters = parameters
-        .as_list()
-        .into_iter()
-        .flat_map(ListExt::items)
-        .map(|parameter| written(&parameter));
-    let words = parameters.map(|word| {
-        if word == "." {
-            " &rest".into()
-        } else {
-            format!(" {word}")
-        }
-    });
+    let parameters = parameters.as_list().into_iter().flat_map(ListExt::items).map(|parameter| written(&parameter));
+    let words = parameters.map(|word| if word == "." { " &rest".into() } else { format!(" {word}") });
     format!("({head}{})", words.collect::<String>())
 }
 
@@ -121,19 +86,10 @@ fn describe_form(name: &str, form: &Value, location: &Location) -> Option<Help> 
         ("define" | "defparameter", rest) => help(name.into(), rest.get(1)),
         ("defrecord", [doc @ .., fields]) => {
             let record = symbol_name(&parts[1])?;
-            describe_record_part(
-                name,
-                record,
-                help(
-                    call_text(&format!("make-{record} &key"), fields),
-                    doc.first(),
-                ),
-            )
+            describe_record_part(name, record, help(call_text(&format!("make-{record} &key"), fields), doc.first()))
         }
         ("defun" | "defmacro", [parameters, _]) => help(call_text(name, parameters), None),
-        (_, [parameters @ Value::List(_), rest @ ..]) => {
-            help(call_text(name, parameters), rest.first())
-        }
+        (_, [parameters @ Value::List(_), rest @ ..]) => help(call_text(name, parameters), rest.first()),
         (_, rest) => help(name.into(), rest.first()),
     })
 }
@@ -143,43 +99,17 @@ fn describe_record_part(name: &str, record: &str, constructor: Help) -> Help {
     let (options, doc) = match name.strip_prefix(record) {
         _ if name.strip_prefix("make-") == Some(record) => return constructor,
         None | Some("") => return constructor,
-        Some("?") => (
-            "",
-            format!("Whether the argument is a record made by make-{record}."),
-        ),
-        Some("-with") => (
-            " &key field...",
-            "Return a copy of the record with some fields replaced.".into(),
-        ),
-        Some(field) => (
-            "",
-            format!(
-                "Return the field {} of a record made by make-{record}.",
-                &field[1..]
-            ),
-        ),
+        Some("?") => ("", format!("Whether the argument is a record made by make-{record}.")),
+        Some("-with") => (" &key field...", "Return a copy of the record with some fields replaced.".into()),
+        Some(field) => ("", format!("Return the field {} of a record made by make-{record}.", &field[1..])),
     };
-    Help {
-        usage: format!("({name} {record}{options})"),
-        doc: Some(doc),
-        ..constructor
-    }
+    Help { usage: format!("({name} {record}{options})"), doc: Some(doc), ..constructor }
 }
 
 /// Remove the indentation that the lines after the first have in common.
 fn unindent(doc: &str) -> String {
     let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    let common = doc
-        .lines()
-        .skip(1)
-        .filter(|line| !line.trim().is_empty())
-        .map(indentation)
-        .min()
-        .unwrap_or(0);
-    let lines: Vec<&str> = doc
-        .trim()
-        .lines()
-        .map(|line| line[indentation(line).min(common)..].trim_end())
-        .collect();
+    let common = doc.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
+    let lines: Vec<&str> = doc.trim().lines().map(|line| line[indentation(line).min(common)..].trim_end()).collect();
     lines.join("\n")
 }

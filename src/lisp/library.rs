@@ -50,10 +50,7 @@ pub(super) fn library() -> Result<&'static Library> {
 
 pub(super) fn entry(name: &str) -> Option<&'static Entry> {
     let library = LIBRARY.as_ref().ok()?;
-    library
-        .by_name
-        .get(name)
-        .map(|&index| &library.entries[index])
+    library.by_name.get(name).map(|&index| &library.entries[index])
 }
 
 pub(crate) fn defines(name: &str) -> bool {
@@ -66,12 +63,7 @@ pub(super) fn defines_macro(name: &str) -> bool {
 
 /// The names defined by forms that start with `head`, in the library's order.
 pub(crate) fn definitions(head: &str) -> Result<Vec<&'static str>> {
-    Ok(library()?
-        .entries
-        .iter()
-        .filter(|entry| entry.head == head)
-        .map(|entry| entry.name)
-        .collect())
+    Ok(library()?.entries.iter().filter(|entry| entry.head == head).map(|entry| entry.name).collect())
 }
 
 /// Evaluate the library's definition of `name`, if it has one.
@@ -82,15 +74,10 @@ pub(super) fn load_definition(name: &str) -> Result<()> {
     };
     let entry = &library.entries[index];
     if LOADING.with_borrow(|loading| loading.contains(&index)) {
-        return Err(Error::verbatim(format!(
-            "{}:{}: the definition of {name} needs itself",
-            entry.file, entry.line
-        )));
+        return Err(Error::verbatim(format!("{}:{}: the definition of {name} needs itself", entry.file, entry.line)));
     }
     LOADING.with_borrow_mut(|loading| loading.push(index));
-    let result = entry
-        .read()
-        .and_then(|form| eval_form(&form, Author::Library));
+    let result = entry.read().and_then(|form| eval_form(&form, Author::Library));
     LOADING.with_borrow_mut(Vec::pop);
     result.map(drop)
 }
@@ -104,13 +91,10 @@ impl Entry {
     pub fn names(&self) -> Vec<String> {
         if self.head == "defrecord"
             && let Ok(form) = self.read()
-            && let Some(Value::List(fields)) =
-                form.value.as_list().and_then(|parts| parts.items().last())
+            && let Some(Value::List(fields)) = form.value.as_list().and_then(|parts| parts.items().last())
         {
-            let fields: Vec<Value> = fields
-                .items()
-                .map(|field| field.as_list().map_or(field.clone(), ListExt::first))
-                .collect();
+            let fields: Vec<Value> =
+                fields.items().map(|field| field.as_list().map_or(field.clone(), ListExt::first)).collect();
             return generated_names(self.name, fields.iter().filter_map(symbol_name))
                 .into_iter()
                 .map(|(name, _)| name)
@@ -131,39 +115,29 @@ impl Library {
     fn open() -> Result<Library, String> {
         let mut files = Vec::new();
         match std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()) {
-            Some(folder) => read_folder(folder.as_ref(), &mut files)
-                .map_err(|error| format!("{FOLDER_VARIABLE}: {error}"))?,
+            Some(folder) => {
+                read_folder(folder.as_ref(), &mut files).map_err(|error| format!("{FOLDER_VARIABLE}: {error}"))?
+            }
             None => read_built_in(&BUILT_IN, &mut files),
         }
         files.sort();
         let files = &*files.leak();
-        let entries: Vec<Entry> = files
-            .iter()
-            .flat_map(|(path, text)| find_definitions(path, text))
-            .collect();
+        let entries: Vec<Entry> = files.iter().flat_map(|(path, text)| find_definitions(path, text)).collect();
         let names = entries
             .iter()
             .enumerate()
             .flat_map(|(index, entry)| entry.names().into_iter().map(move |name| (name, index)));
-        Ok(Library {
-            files,
-            by_name: names.collect(),
-            entries,
-        })
+        Ok(Library { files, by_name: names.collect(), entries })
     }
 }
 
 fn is_lisp(path: &std::path::Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == "lisp")
+    path.extension().is_some_and(|extension| extension == "lisp")
 }
 
 fn read_built_in(folder: &Dir, files: &mut Vec<(String, String)>) {
     for file in folder.files().filter(|file| is_lisp(file.path())) {
-        files.push((
-            format!("lisp-lib/{}", file.path().display()),
-            String::from_utf8_lossy(file.contents()).into(),
-        ));
+        files.push((format!("lisp-lib/{}", file.path().display()), String::from_utf8_lossy(file.contents()).into()));
     }
     folder.dirs().for_each(|inner| read_built_in(inner, files));
 }
@@ -172,10 +146,7 @@ fn read_folder(folder: &std::path::Path, files: &mut Vec<(String, String)>) -> s
     for found in WalkDir::new(folder) {
         let path = found?.into_path();
         if is_lisp(&path) {
-            files.push((
-                path.display().to_string(),
-                String::from_utf8_lossy(&std::fs::read(&path)?).into(),
-            ));
+            files.push((path.display().to_string(), String::from_utf8_lossy(&std::fs::read(&path)?).into()));
         }
     }
     Ok(())
@@ -209,24 +180,12 @@ fn form_starts(text: &str) -> Vec<(usize, u32)> {
 fn find_definitions(file: &'static str, text: &'static str) -> Vec<Entry> {
     let text = text.trim_start_matches('\u{feff}');
     let starts = form_starts(text);
-    let ends = starts
-        .iter()
-        .skip(1)
-        .map(|(offset, _)| *offset)
-        .chain([text.len()]);
+    let ends = starts.iter().skip(1).map(|(offset, _)| *offset).chain([text.len()]);
     let entries = starts.iter().zip(ends).filter_map(|(&(start, line), end)| {
         let text = &text[start..end];
-        let mut words = text
-            .split(|c: char| c.is_whitespace() || "()".contains(c))
-            .filter(|word| !word.is_empty());
+        let mut words = text.split(|c: char| c.is_whitespace() || "()".contains(c)).filter(|word| !word.is_empty());
         let head = words.next().filter(|head| head.starts_with("def"))?;
-        Some(Entry {
-            head,
-            name: words.next()?,
-            file,
-            line,
-            text,
-        })
+        Some(Entry { head, name: words.next()?, file, line, text })
     });
     entries.collect()
 }

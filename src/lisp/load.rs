@@ -11,41 +11,22 @@ use super::{Error, ListExt, NIL, Result, Symbol, Value, ValueExt, poll, symbol_n
 
 /// Evaluate `value` as a top-level form.
 pub fn eval(value: &Value) -> Result<Value> {
-    let start = Location {
-        file: "<eval>".into(),
-        line: 1,
-    };
-    eval_form(
-        &Form {
-            value: value.clone(),
-            start,
-            lines: Default::default(),
-        },
-        Author::User,
-    )
+    let start = Location { file: "<eval>".into(), line: 1 };
+    eval_form(&Form { value: value.clone(), start, lines: Default::default() }, Author::User)
 }
 
 /// Evaluate the forms in `text` and return the last value. Messages call it `file`.
 pub fn eval_text(text: &str, file: &str) -> Result<Value> {
-    read_forms(text, file, 1)?
-        .iter()
-        .try_fold(NIL, |_, form| eval_form(form, Author::User))
+    read_forms(text, file, 1)?.iter().try_fold(NIL, |_, form| eval_form(form, Author::User))
 }
 
 /// Evaluate the forms in a file and return the last value.
 pub fn load(path: &Path) -> Result<Value> {
     let name = path.display().to_string();
-    let text = std::fs::read_to_string(path)
-        .map_err(|error| Error::verbatim(format!("cannot read {name}: {error}")))?;
+    let text =
+        std::fs::read_to_string(path).map_err(|error| Error::verbatim(format!("cannot read {name}: {error}")))?;
     // A script may name its interpreter on the first line.
-    eval_text(
-        &if text.starts_with("#!") {
-            format!(";{text}")
-        } else {
-            text
-        },
-        &name,
-    )
+    eval_text(&if text.starts_with("#!") { format!(";{text}") } else { text }, &name)
 }
 
 /// Expand `form` until it is not a macro call.
@@ -67,22 +48,13 @@ pub(super) fn eval_form(form: &Form, author: Author) -> Result<Value> {
 
 fn eval_part(part: &Value, form: &Form, author: Author) -> Result<Value> {
     poll()?;
-    let part =
-        macroexpand(part).map_err(|error| error.leaving(&"a macro call".into(), &form.start))?;
+    let part = macroexpand(part).map_err(|error| error.leaving(&"a macro call".into(), &form.start))?;
     // Each form of a top-level progn can use the macros that those before it define.
     if let Some(list) = part.as_list()
         && matches!(symbol_name(&list.first()), Some("progn" | "begin"))
     {
-        return list
-            .cdr()
-            .items()
-            .try_fold(NIL, |_, part| eval_part(&part, form, author));
+        return list.cdr().items().try_fold(NIL, |_, part| eval_part(&part, form, author));
     }
     let (lambda, _) = compile(&part, form, author)?;
-    Rc::new(Procedure::Closure(Closure {
-        group: Rc::new([lambda]),
-        index: 0,
-        captures: [].into(),
-    }))
-    .apply(&[])
+    Rc::new(Procedure::Closure(Closure { group: Rc::new([lambda]), index: 0, captures: [].into() })).apply(&[])
 }

@@ -24,9 +24,7 @@ pub fn identical(left: &Value, right: &Value) -> bool {
 #[inline]
 pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
-        (Value::Foreign(_), Value::Foreign(_)) => {
-            left.address() == right.address() || equal_objects(left, right)
-        }
+        (Value::Foreign(_), Value::Foreign(_)) => left.address() == right.address() || equal_objects(left, right),
         (Value::List(a), Value::List(b)) => equal_lists(a, b),
         _ => identical(left, right),
     }
@@ -45,9 +43,9 @@ fn equal_lists(left: &List, right: &List) -> bool {
 
 fn equal_objects(left: &Value, right: &Value) -> bool {
     match Shape::of(left) {
-        Shape::Record(a) => right.foreign::<Record>().is_some_and(|b| {
-            a.has_type_of(b) && a.values().iter().zip(b.values()).all(|(a, b)| equal(a, b))
-        }),
+        Shape::Record(a) => right
+            .foreign::<Record>()
+            .is_some_and(|b| a.has_type_of(b) && a.values().iter().zip(b.values()).all(|(a, b)| equal(a, b))),
         Shape::Set(a) => right.foreign::<Set>().is_some_and(|b| a == b),
         _ => false,
     }
@@ -109,19 +107,16 @@ pub fn compare(left: &Value, right: &Value) -> Ordering {
     let by_address = || left.address().cmp(&right.address());
     let is_float = |value| matches!(value, &Value::Float(_));
     match (Shape::of(left), Shape::of(right)) {
-        (Shape::Number(a), Shape::Number(b)) => {
-            a.total_cmp(&b).then(is_float(left).cmp(&is_float(right)))
+        (Shape::Number(a), Shape::Number(b)) => a.total_cmp(&b).then(is_float(left).cmp(&is_float(right))),
+        (Shape::Symbol(a, a_name), Shape::Symbol(b, b_name)) => {
+            a.cmp(&b).then_with(|| a_name.cmp(b_name)).then_with(by_address)
         }
-        (Shape::Symbol(a, a_name), Shape::Symbol(b, b_name)) => a
-            .cmp(&b)
-            .then_with(|| a_name.cmp(b_name))
-            .then_with(by_address),
         (Shape::String(a), Shape::String(b)) => a.cmp(b),
         (Shape::List(a), Shape::List(b)) => compare_in_turn(a.items(), b.items()),
         (Shape::Set(a), Shape::Set(b)) => compare_in_turn(a.iter(), b.iter()),
-        (Shape::Record(a), Shape::Record(b)) => a
-            .compare_types(b)
-            .then_with(|| compare_in_turn(a.values().iter(), b.values().iter())),
+        (Shape::Record(a), Shape::Record(b)) => {
+            a.compare_types(b).then_with(|| compare_in_turn(a.values().iter(), b.values().iter()))
+        }
         (a, b) => a.rank().cmp(&b.rank()).then_with(by_address),
     }
 }
@@ -131,10 +126,7 @@ fn compare_in_turn<T: std::borrow::Borrow<Value>>(
     mut right: impl Iterator<Item = T>,
 ) -> Ordering {
     for a in left {
-        match right
-            .next()
-            .map_or(Ordering::Greater, |b| compare(a.borrow(), b.borrow()))
-        {
+        match right.next().map_or(Ordering::Greater, |b| compare(a.borrow(), b.borrow())) {
             Ordering::Equal => {}
             order => return order,
         }
@@ -189,11 +181,7 @@ fn hash_start(value: &Value, state: &mut impl Hasher, budget: &mut u32) {
     }
 }
 
-fn hash_each<T: std::borrow::Borrow<Value>>(
-    items: impl Iterator<Item = T>,
-    state: &mut impl Hasher,
-    budget: &mut u32,
-) {
+fn hash_each<T: std::borrow::Borrow<Value>>(items: impl Iterator<Item = T>, state: &mut impl Hasher, budget: &mut u32) {
     state.write_u8(1);
     for item in items {
         if *budget == 0 {

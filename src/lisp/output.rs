@@ -9,10 +9,7 @@ thread_local! {
 }
 
 pub(crate) fn print(text: &str) -> io::Result<()> {
-    if CAPTURED
-        .with_borrow_mut(|captured| captured.as_mut().map(|captured| captured.push_str(text)))
-        .is_some()
-    {
+    if CAPTURED.with_borrow_mut(|captured| captured.as_mut().map(|captured| captured.push_str(text))).is_some() {
         return Ok(());
     }
     LAST_PRINTED.set(text.chars().next_back().or(LAST_PRINTED.get()));

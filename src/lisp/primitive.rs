@@ -49,9 +49,7 @@ pub(crate) struct Primitive {
 impl Primitive {
     #[inline(always)]
     pub(super) fn apply(&self, arguments: &[&Value]) -> Result<Value> {
-        self.arity
-            .check(arguments.len())
-            .map_err(|error| error.signed(self.name))?;
+        self.arity.check(arguments.len()).map_err(|error| error.signed(self.name))?;
         (self.function)(arguments).map_err(|error| error.signed(self.name))
     }
 }
@@ -69,10 +67,7 @@ impl Arity {
             return Arity { least: 0, most: 0 };
         };
         let others = Arity::total(others);
-        Arity {
-            least: first.least + others.least,
-            most: first.most.saturating_add(others.most),
-        }
+        Arity { least: first.least + others.least, most: first.most.saturating_add(others.most) }
     }
 
     #[inline(always)]
@@ -115,11 +110,7 @@ pub(crate) trait Parameter<'a>: Sized {
 #[cold]
 fn mismatch(index: usize, name: &str, expected: fn() -> String, got: &Value) -> Error {
     let (position, name) = (index + 1, name.replace('_', "-"));
-    Error::new(format!(
-        "argument {position} ({name}) must be {}, got {}",
-        expected(),
-        printer::brief(got)
-    ))
+    Error::new(format!("argument {position} ({name}) must be {}, got {}", expected(), printer::brief(got)))
 }
 
 impl<'a, T: FromLisp<'a>> Parameter<'a> for T {
@@ -147,10 +138,7 @@ impl<'a, T: FromLisp<'a>> Parameter<'a> for Option<T> {
 }
 
 impl<'a, T: FromLisp<'a>> Parameter<'a> for Rest<T> {
-    const ARITY: Arity = Arity {
-        least: 0,
-        most: usize::MAX,
-    };
+    const ARITY: Arity = Arity { least: 0, most: usize::MAX };
 
     #[inline]
     fn take(arguments: Values<'a>, index: usize, name: &str) -> Result<Self> {
@@ -160,10 +148,7 @@ impl<'a, T: FromLisp<'a>> Parameter<'a> for Rest<T> {
 }
 
 impl<'a> Parameter<'a> for Values<'a> {
-    const ARITY: Arity = Arity {
-        least: 0,
-        most: usize::MAX,
-    };
+    const ARITY: Arity = Arity { least: 0, most: usize::MAX };
 
     #[inline(always)]
     fn take(arguments: Values<'a>, index: usize, _: &str) -> Result<Self> {

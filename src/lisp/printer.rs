@@ -30,11 +30,7 @@ pub(crate) fn brief(value: &Value) -> String {
 
 /// `written`, broken into indented lines and cut after about `limit` characters.
 pub(crate) fn pretty(value: &Value, limit: usize) -> String {
-    let mut printer = Printer {
-        out: String::new(),
-        readable: true,
-        limit: limit.saturating_mul(4),
-    };
+    let mut printer = Printer { out: String::new(), readable: true, limit: limit.saturating_mul(4) };
     printer.indented(value, 0);
     cut(printer.out, limit)
 }
@@ -48,11 +44,7 @@ fn cut(mut text: String, limit: usize) -> String {
 }
 
 fn flat(value: &Value, readable: bool, limit: usize) -> String {
-    let mut printer = Printer {
-        out: String::new(),
-        readable,
-        limit,
-    };
+    let mut printer = Printer { out: String::new(), readable, limit };
     printer.value(value, 0);
     printer.out
 }
@@ -75,23 +67,14 @@ fn compound(value: &Value) -> Option<(String, List, &'static str)> {
             Some("unquote-splicing") => Some(",@"),
             _ => None,
         };
-        return Some(mark.map_or_else(
-            || ("(".into(), list.clone(), ")"),
-            |mark| (mark.into(), list.cdr(), ""),
-        ));
+        return Some(mark.map_or_else(|| ("(".into(), list.clone(), ")"), |mark| (mark.into(), list.cdr(), "")));
     }
     if let Some(set) = value.foreign::<Set>() {
         return Some(("#{".into(), set.iter().collect(), "}"));
     }
     let record = value.foreign::<Record>()?;
-    let fields = record
-        .fields()
-        .flat_map(|(name, value)| [symbol(&format!(":{name}")), value.clone()]);
-    Some((
-        "#<".into(),
-        fields.collect::<List>().cons(symbol(record.type_name())),
-        ">",
-    ))
+    let fields = record.fields().flat_map(|(name, value)| [symbol(&format!(":{name}")), value.clone()]);
+    Some(("#<".into(), fields.collect::<List>().cons(symbol(record.type_name())), ">"))
 }
 
 fn needs_bars(name: &str) -> bool {
@@ -135,10 +118,7 @@ impl Printer {
             (Value::Int(number), _) => write!(self.out, "{number}"),
             (Value::Float(number), _) => write!(self.out, "{number:?}"),
             _ if value.is_nil() => self.out.write_str("nil"),
-            _ => match (
-                value.foreign::<Procedure>(),
-                value.foreign().map(Opaque::describe),
-            ) {
+            _ => match (value.foreign::<Procedure>(), value.foreign().map(Opaque::describe)) {
                 (Some(procedure), _) => write!(self.out, "#<procedure {}>", procedure.name()),
                 (_, Some((name, summary))) if summary.is_empty() => write!(self.out, "#<{name}>"),
                 (_, Some((name, summary))) => write!(self.out, "#<{name} {summary}>"),
@@ -154,9 +134,7 @@ impl Printer {
                 '\n' => self.out.push_str("\\n"),
                 '\t' => self.out.push_str("\\t"),
                 '\r' => self.out.push_str("\\r"),
-                _ if character == delimiter || character == '\\' => {
-                    self.out.extend(['\\', character])
-                }
+                _ if character == delimiter || character == '\\' => self.out.extend(['\\', character]),
                 _ => self.out.push(character),
             }
         }
@@ -170,16 +148,13 @@ impl Printer {
     fn indented(&mut self, value: &Value, depth: usize) {
         let column = self.column();
         let fits = |value: &Value, column: usize| column + flat(value, true, WIDTH).len() <= WIDTH;
-        let Some((open, parts, close)) =
-            compound(value).filter(|_| column < WIDTH && !fits(value, column))
-        else {
+        let Some((open, parts, close)) = compound(value).filter(|_| column < WIDTH && !fits(value, column)) else {
             return self.value(value, depth);
         };
         self.out.push_str(&open);
         let has_head = symbol_name(&parts.first()).is_some();
         let indent = column + if has_head { 2 } else { open.len() };
-        let is_keyword =
-            |value: &Value| symbol_name(value).is_some_and(|name| name.starts_with(':'));
+        let is_keyword = |value: &Value| symbol_name(value).is_some_and(|name| name.starts_with(':'));
         let mut previous: Option<Value> = None;
         for part in parts.items() {
             if self.out.len() > self.limit {
@@ -190,9 +165,7 @@ impl Printer {
                 None => {}
                 Some(previous)
                     if is_keyword(previous)
-                        || compound(previous).is_none()
-                            && !is_keyword(&part)
-                            && fits(&part, self.column() + 1) =>
+                        || compound(previous).is_none() && !is_keyword(&part) && fits(&part, self.column() + 1) =>
                 {
                     self.out.push(' ')
                 }

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use super::node::Lambda;
 use super::record::RecordProcedure;
-use super::{
-    Arity, Error, FromLisp, Object, Primitive, Result, Symbol, Value, ValueExt, printer, run,
-};
+use super::{Arity, Error, FromLisp, Object, Primitive, Result, Symbol, Value, ValueExt, printer, run};
 
 pub(super) enum Procedure {
     Closure(Closure),
@@ -73,10 +71,7 @@ impl Procedure {
         Procedure::of(value).ok_or_else(|| {
             Error::verbatim(match <&Macro>::from_lisp(value) {
                 Some(_) => format!("{name} is a macro; define it before the code that uses it"),
-                None => format!(
-                    "{name} is {}, which is not a procedure",
-                    printer::brief(value)
-                ),
+                None => format!("{name} is {}, which is not a procedure", printer::brief(value)),
             })
         })
     }

@@ -62,11 +62,7 @@ pub(crate) fn profiled<T>(work: impl FnOnce() -> T) -> (T, String) {
 pub(super) fn measure<T>(lambda: &Lambda, body: impl FnOnce() -> T) -> T {
     let key = Rc::as_ptr(&lambda.name).addr();
     let in_siblings = PROFILE.with_borrow_mut(|profile| {
-        let new = || Row {
-            name: lambda.name.clone(),
-            place: lambda.start.to_string(),
-            ..Row::default()
-        };
+        let new = || Row { name: lambda.name.clone(), place: lambda.start.to_string(), ..Row::default() };
         profile.rows.entry(key).or_insert_with(new).active += 1;
         std::mem::take(&mut profile.in_callees)
     });
@@ -89,24 +85,10 @@ pub(super) fn measure<T>(lambda: &Lambda, body: impl FnOnce() -> T) -> T {
 fn report(profile: Profile) -> String {
     let mut rows: Vec<Row> = profile.rows.into_values().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.own));
-    let mut table = format!(
-        "{:>10} {:>10} {:>10}  function\n",
-        "self ms", "total ms", "calls"
-    );
-    for Row {
-        name,
-        place,
-        calls,
-        own,
-        total,
-        ..
-    } in rows.iter().take(ROWS_SHOWN)
-    {
+    let mut table = format!("{:>10} {:>10} {:>10}  function\n", "self ms", "total ms", "calls");
+    for Row { name, place, calls, own, total, .. } in rows.iter().take(ROWS_SHOWN) {
         let (own, total) = (own.as_secs_f64() * 1e3, total.as_secs_f64() * 1e3);
-        let _ = writeln!(
-            table,
-            "{own:>10.1} {total:>10.1} {calls:>10}  {name} ({place})"
-        );
+        let _ = writeln!(table, "{own:>10.1} {total:>10.1} {calls:>10}  {name} ({place})");
     }
     table
 }

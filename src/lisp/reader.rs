@@ -25,10 +25,7 @@ pub(super) struct Form {
 
 /// The values written in `text`. Messages call it `file`.
 pub fn read(text: &str, file: &str) -> Result<Vec<Value>> {
-    Ok(read_forms(text, file, 1)?
-        .into_iter()
-        .map(|form| form.value)
-        .collect())
+    Ok(read_forms(text, file, 1)?.into_iter().map(|form| form.value).collect())
 }
 
 pub(super) fn read_forms(text: &str, file: &str, first_line: u32) -> Result<Vec<Form>> {
@@ -61,11 +58,7 @@ enum Open {
 
 impl Reader {
     pub fn new(file: &str, line: u32) -> Reader {
-        Reader {
-            file: file.into(),
-            line,
-            ..Reader::default()
-        }
+        Reader { file: file.into(), line, ..Reader::default() }
     }
 
     /// Read `text`, which is one or more whole lines.
@@ -74,8 +67,7 @@ impl Reader {
         let mut counted = 0;
         for token in Tokenizer::parse(Rule::tokens, &text)? {
             let start = token.as_span().start();
-            self.line +=
-                memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
+            self.line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
             counted = start;
             if token.as_rule() == Rule::unclosed {
                 self.unclosed = token.as_str().into();
@@ -96,15 +88,10 @@ impl Reader {
         let (line, message) = match (self.unclosed.get(..1), self.open.last()) {
             (Some(mark), _) => (self.line, format!("this {mark} is never closed")),
             (_, Some((Open::List(_), line))) => (*line, "this ( is never closed".into()),
-            (_, Some((Open::Prefix(name), line))) => {
-                (*line, format!("nothing follows the {name} mark"))
-            }
+            (_, Some((Open::Prefix(name), line))) => (*line, format!("nothing follows the {name} mark")),
             (None, None) => return Ok(()),
         };
-        Err(Error::unfinished(format!(
-            "{}:{line}: {message}",
-            self.file
-        )))
+        Err(Error::unfinished(format!("{}:{line}: {message}", self.file)))
     }
 
     fn error(&self, message: impl std::fmt::Display) -> Error {
@@ -133,8 +120,7 @@ impl Reader {
             },
             Rule::atom => {
                 let value = match parse_number(text) {
-                    Some(number) => number
-                        .ok_or_else(|| self.error(format!("the number {text} is too large")))?,
+                    Some(number) => number.ok_or_else(|| self.error(format!("the number {text} is too large")))?,
                     None if text == "nil" => NIL,
                     None => symbol(text),
                 };
@@ -161,15 +147,8 @@ impl Reader {
             (value, line) = (list([symbol(name), value]), start);
         }
         if self.open.is_empty() {
-            let start = Location {
-                file: self.file.clone(),
-                line,
-            };
-            self.forms.push(Form {
-                value,
-                start,
-                lines: std::mem::take(&mut self.lines),
-            });
+            let start = Location { file: self.file.clone(), line };
+            self.forms.push(Form { value, start, lines: std::mem::take(&mut self.lines) });
         } else {
             self.items.push(value);
         }
@@ -204,10 +183,7 @@ impl Reader {
 /// `None` if `text` is not a number, and `Some(None)` if it is one out of range.
 pub(crate) fn parse_number(text: &str) -> Option<Option<Value>> {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if !digits
-        .trim_start_matches('.')
-        .starts_with(|c: char| c.is_ascii_digit())
-    {
+    if !digits.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
     if digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -233,9 +209,7 @@ pub(super) fn brackets(text: &str) -> Brackets {
         let at = token.as_span().start();
         match token.as_rule() {
             Rule::open => found.open.push(at),
-            Rule::close => found
-                .pairs
-                .extend(found.open.pop().map(|start| (start, at))),
+            Rule::close => found.pairs.extend(found.open.pop().map(|start| (start, at))),
             Rule::unclosed => found.in_string = true,
             _ => {}
         }

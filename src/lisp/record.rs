@@ -30,35 +30,21 @@ pub(super) enum Role {
 }
 
 /// The names that `(defrecord name (fields...))` defines.
-pub(super) fn generated_names<'a>(
-    name: &str,
-    fields: impl Iterator<Item = &'a str>,
-) -> Vec<(String, Role)> {
+pub(super) fn generated_names<'a>(name: &str, fields: impl Iterator<Item = &'a str>) -> Vec<(String, Role)> {
     let mut names = vec![
         (format!("make-{name}"), Role::Make),
         (format!("{name}?"), Role::Test),
         (format!("{name}-with"), Role::Change),
     ];
-    names.extend(
-        fields
-            .enumerate()
-            .map(|(index, field)| (format!("{name}-{field}"), Role::Get(index))),
-    );
+    names.extend(fields.enumerate().map(|(index, field)| (format!("{name}-{field}"), Role::Get(index))));
     names
 }
 
 /// A record of the type that Lisp defined as `name`. Other fields get their defaults.
-pub fn make_record<'a>(
-    name: &str,
-    fields: impl IntoIterator<Item = (&'a str, Value)>,
-) -> Result<Value> {
-    let pairs = fields
-        .into_iter()
-        .flat_map(|(field, value)| [symbol(&format!(":{field}")), value]);
+pub fn make_record<'a>(name: &str, fields: impl IntoIterator<Item = (&'a str, Value)>) -> Result<Value> {
+    let pairs = fields.into_iter().flat_map(|(field, value)| [symbol(&format!(":{field}")), value]);
     let arguments: Vec<Value> = pairs.collect();
-    Symbol::intern(&format!("make-{name}"))
-        .procedure()?
-        .apply(&arguments.iter().collect::<Vec<_>>())
+    Symbol::intern(&format!("make-{name}")).procedure()?.apply(&arguments.iter().collect::<Vec<_>>())
 }
 
 impl Record {
@@ -72,9 +58,7 @@ impl Record {
     }
 
     pub fn get(&self, field: &str) -> Option<&Value> {
-        self.fields()
-            .find(|(name, _)| *name == field)
-            .map(|(_, value)| value)
+        self.fields().find(|(name, _)| *name == field).map(|(_, value)| value)
     }
 
     pub(super) fn values(&self) -> &[Value] {
@@ -87,37 +71,21 @@ impl Record {
 
     pub(super) fn compare_types(&self, other: &Record) -> Ordering {
         let by_address = Rc::as_ptr(&self.kind).cmp(&Rc::as_ptr(&other.kind));
-        if by_address.is_eq() {
-            by_address
-        } else {
-            self.kind.name.cmp(&other.kind.name).then(by_address)
-        }
+        if by_address.is_eq() { by_address } else { self.kind.name.cmp(&other.kind.name).then(by_address) }
     }
 }
 
 impl RecordType {
     fn field_names(&self) -> impl Iterator<Item = &str> {
-        self.keywords
-            .iter()
-            .filter_map(symbol_name)
-            .map(|keyword| &keyword[1..])
+        self.keywords.iter().filter_map(symbol_name).map(|keyword| &keyword[1..])
     }
 
     pub fn procedures(self: &Rc<Self>) -> impl Iterator<Item = (Rc<Symbol>, Value)> {
-        generated_names(&self.name, self.field_names())
-            .into_iter()
-            .map(|(name, role)| {
-                let symbol = Symbol::intern(&name);
-                let procedure = RecordProcedure {
-                    name,
-                    kind: self.clone(),
-                    role,
-                };
-                (
-                    symbol,
-                    Value::Foreign(Rc::new(Procedure::Record(procedure))),
-                )
-            })
+        generated_names(&self.name, self.field_names()).into_iter().map(|(name, role)| {
+            let symbol = Symbol::intern(&name);
+            let procedure = RecordProcedure { name, kind: self.clone(), role };
+            (symbol, Value::Foreign(Rc::new(Procedure::Record(procedure))))
+        })
     }
 }
 
@@ -130,19 +98,12 @@ pub(super) fn keyword_index(keywords: &[Value], keyword: &Value, guess: usize) -
     }
     keywords.iter().position(is_it).ok_or_else(|| {
         let known: Vec<_> = keywords.iter().filter_map(symbol_name).collect();
-        Error::new(format!(
-            "unknown keyword {}; it takes {}",
-            printer::brief(keyword),
-            known.join(" ")
-        ))
+        Error::new(format!("unknown keyword {}; it takes {}", printer::brief(keyword), known.join(" ")))
     })
 }
 
 pub(super) fn lone_keyword(keyword: &Value) -> Error {
-    Error::new(format!(
-        "{} needs to be a keyword followed by a value",
-        printer::brief(keyword)
-    ))
+    Error::new(format!("{} needs to be a keyword followed by a value", printer::brief(keyword)))
 }
 
 pub(super) struct RecordProcedure {
@@ -154,14 +115,8 @@ pub(super) struct RecordProcedure {
 impl RecordProcedure {
     pub fn arity(&self) -> Arity {
         match self.role {
-            Role::Make => Arity {
-                least: 0,
-                most: usize::MAX,
-            },
-            Role::Change => Arity {
-                least: 1,
-                most: usize::MAX,
-            },
+            Role::Make => Arity { least: 0, most: usize::MAX },
+            Role::Change => Arity { least: 1, most: usize::MAX },
             Role::Test | Role::Get(_) => Arity { least: 1, most: 1 },
         }
     }
@@ -173,15 +128,12 @@ impl RecordProcedure {
         {
             return Ok(record.values[index].copy());
         }
-        self.apply_other(arguments)
-            .map_err(|error| error.signed(&self.name))
+        self.apply_other(arguments).map_err(|error| error.signed(&self.name))
     }
 
     #[inline(always)]
     fn instance<'a>(&self, value: &'a Value) -> Option<&'a Record> {
-        value
-            .foreign::<Record>()
-            .filter(|record| Rc::ptr_eq(&record.kind, &self.kind))
+        value.foreign::<Record>().filter(|record| Rc::ptr_eq(&record.kind, &self.kind))
     }
 
     #[inline(never)]
@@ -223,9 +175,6 @@ impl RecordProcedure {
                 };
             }
         }
-        Ok(Value::Foreign(Rc::new(Record {
-            kind: kind.clone(),
-            values,
-        })))
+        Ok(Value::Foreign(Rc::new(Record { kind: kind.clone(), values })))
     }
 }

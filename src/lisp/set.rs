@@ -16,10 +16,7 @@ struct Member {
 impl Clone for Member {
     #[inline]
     fn clone(&self) -> Member {
-        Member {
-            key: self.key,
-            value: self.value.copy(),
-        }
+        Member { key: self.key, value: self.value.copy() }
     }
 }
 
@@ -41,10 +38,7 @@ impl PartialEq for Set {
 
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Set {
-        let member = |value| Member {
-            key: sort_key(&value),
-            value,
-        };
+        let member = |value| Member { key: sort_key(&value), value };
         let mut members: Vec<_> = values.into_iter().map(member).collect();
         members.sort_by(|a, b| a.order(b.key, &b.value));
         members.dedup_by(|a, b| a.key == b.key && equal(&a.value, &b.value));
@@ -77,15 +71,7 @@ impl Set {
     pub(crate) fn with(&self, value: &Value) -> Option<Set> {
         let key = sort_key(value);
         let (before, after) = self.0.split_at(self.search(key, value).err()?);
-        Some(Set([
-            before,
-            &[Member {
-                key,
-                value: value.copy(),
-            }],
-            after,
-        ]
-        .concat()))
+        Some(Set([before, &[Member { key, value: value.copy() }], after].concat()))
     }
 
     pub(crate) fn without(&self, value: &Value) -> Option<Set> {
@@ -122,11 +108,7 @@ impl Set {
             return None;
         }
         let mut members = Vec::with_capacity(self.len() - 1);
-        members.extend(
-            marked
-                .filter(|(_, found)| *found == shared)
-                .map(|(member, _)| member.clone()),
-        );
+        members.extend(marked.filter(|(_, found)| *found == shared).map(|(member, _)| member.clone()));
         Some(Set(members))
     }
 

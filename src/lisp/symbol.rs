@@ -181,8 +181,7 @@ impl Symbol {
     /// With no value, the global goes back to the library's definition.
     pub(super) fn replace(&self, value: Option<Value>) {
         self.intact.set(false);
-        self.procedure
-            .replace(value.as_ref().and_then(Procedure::of));
+        self.procedure.replace(value.as_ref().and_then(Procedure::of));
         self.value.replace(value);
     }
 }

@@ -25,9 +25,7 @@ thread_local! {
 }
 
 /// Run `work` on a new thread, which has an interpreter of its own.
-pub fn spawn<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> io::Result<JoinHandle<T>> {
+pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
     Builder::new().stack_size(STACK_SIZE).spawn(|| {
         enter_thread();
         let result = work();

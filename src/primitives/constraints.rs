@@ -102,19 +102,10 @@ primitive! {
 }
 
 /// `system` and `covers` over the same unknowns.
-fn read_difference(
-    system: &Constraints,
-    covers: &[Constraints],
-) -> Result<(Unknowns, System, Vec<System>)> {
+fn read_difference(system: &Constraints, covers: &[Constraints]) -> Result<(Unknowns, System, Vec<System>)> {
     let mut unknowns = Unknowns::new();
-    let covers: Vec<_> = covers
-        .iter()
-        .map(|cover| unknowns.rows(cover))
-        .collect::<Result<_>>()?;
+    let covers: Vec<_> = covers.iter().map(|cover| unknowns.rows(cover)).collect::<Result<_>>()?;
     let system = unknowns.last_system(system)?;
-    let covers = covers
-        .iter()
-        .map(|rows| unknowns.system(rows))
-        .collect::<Result<_>>()?;
+    let covers = covers.iter().map(|rows| unknowns.system(rows)).collect::<Result<_>>()?;
     Ok((unknowns, system, covers))
 }

@@ -5,9 +5,7 @@ use super::polynomials::Written;
 use super::unknowns::{Constraint, Unknowns};
 use crate::dependence::{self, Direction, LoopTerm, Test, Verdict};
 use crate::integer::{Interval, Matrix};
-use crate::lisp::{
-    Error, FromLisp, IntoLisp, Result, Value, ValueExt, list, primitive, symbol, symbol_name,
-};
+use crate::lisp::{Error, FromLisp, IntoLisp, Result, Value, ValueExt, list, primitive, symbol, symbol_name};
 
 primitive! {
     /// Whether the sum of COEFFICIENTS times integers can be CONSTANT. Given a matrix and a
@@ -97,17 +95,10 @@ impl FromLisp<'_> for Interval {
             return Some(Self::ALL);
         }
         let end = |end: Value| {
-            if end.is_nil() {
-                Some(None)
-            } else {
-                i64::from_lisp(&end).map(Some)
-            }
+            if end.is_nil() { Some(None) } else { i64::from_lisp(&end).map(Some) }
         };
         let (low, high) = FromLisp::from_lisp(value)?;
-        Some(Self {
-            low: end(low)?,
-            high: end(high)?,
-        })
+        Some(Self { low: end(low)?, high: end(high)? })
     }
 }
 

@@ -25,10 +25,7 @@ impl Digraph {
     }
 
     pub fn reversed(&self) -> Self {
-        Self::new(
-            self.0.node_count(),
-            self.edges().map(|(from, to)| (to, from)),
-        )
+        Self::new(self.0.node_count(), self.edges().map(|(from, to)| (to, from)))
     }
 
     /// In the order of the edges.
@@ -48,9 +45,7 @@ impl Digraph {
     /// The roots and all that they lead to, in node order.
     pub fn reachable(&self, roots: &[usize]) -> Vec<usize> {
         let mut search = Dfs::empty(&self.0);
-        search
-            .stack
-            .extend(roots.iter().copied().map(NodeIndex::new));
+        search.stack.extend(roots.iter().copied().map(NodeIndex::new));
         let mut reached = numbers(search.iter(&self.0));
         reached.sort_unstable();
         reached
@@ -79,9 +74,7 @@ impl Digraph {
     pub fn strong_components(&self) -> Vec<Vec<usize>> {
         // petgraph's Tarjan recurses; its Kosaraju does not.
         let mut components: Vec<_> = kosaraju_scc(&self.0).into_iter().map(numbers).collect();
-        components
-            .iter_mut()
-            .for_each(|members| members.sort_unstable());
+        components.iter_mut().for_each(|members| members.sort_unstable());
         components.sort_unstable();
         let mut owner = vec![0; self.0.node_count()];
         for (component, members) in components.iter().enumerate() {
@@ -89,13 +82,8 @@ impl Digraph {
         }
         let links = self.edges().map(|(from, to)| (owner[from], owner[to]));
         let condensation = Self::new(components.len(), links.filter(|(from, to)| from != to));
-        let order = condensation
-            .topological_order()
-            .expect("a condensation has no cycle");
-        order
-            .into_iter()
-            .map(|component| std::mem::take(&mut components[component]))
-            .collect()
+        let order = condensation.topological_order().expect("a condensation has no cycle");
+        order.into_iter().map(|component| std::mem::take(&mut components[component])).collect()
     }
 
     /// Components when edges run both ways, they and their members in node order.
@@ -114,16 +102,12 @@ impl Digraph {
     /// Each node that `root` leads to, but for `root` itself, with its immediate dominator.
     pub fn immediate_dominators(&self, root: usize) -> Vec<(usize, usize)> {
         let tree = dominators::simple_fast(&self.0, root.into());
-        let entry =
-            |node: NodeIndex<usize>| Some((node.index(), tree.immediate_dominator(node)?.index()));
+        let entry = |node: NodeIndex<usize>| Some((node.index(), tree.immediate_dominator(node)?.index()));
         self.0.node_indices().filter_map(entry).collect()
     }
 
     fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.0
-            .raw_edges()
-            .iter()
-            .map(|edge| (edge.source().index(), edge.target().index()))
+        self.0.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()))
     }
 }
 

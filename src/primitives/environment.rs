@@ -1,12 +1,8 @@
 //! Errors, evaluation, and what the interpreter knows about itself.
 
 use super::strings::{Name, format};
-use crate::lisp::{
-    Condition, Error, FromLisp, Function, IntoLisp, List, Record, Result, Symbol, Value, Values,
-};
-use crate::lisp::{
-    changes, eval, examples, help, library, lint, list, macroexpand, primitive, profile, symbol,
-};
+use crate::lisp::{Condition, Error, FromLisp, Function, IntoLisp, List, Record, Result, Symbol, Value, Values};
+use crate::lisp::{changes, eval, examples, help, library, lint, list, macroexpand, primitive, profile, symbol};
 
 primitive! {
     /// Signal an error whose message is made as by format.

@@ -120,7 +120,11 @@ thread_local! {
     static TEXT: Cache<(Lines, Vec<u8>)> = const { RefCell::new(None) };
 }
 
-fn cached<T>(cache: &'static LocalKey<Cache<T>>, unit: &UnitForm, derive: impl FnOnce(&Program, &File) -> Result<T>) -> Result<Rc<T>> {
+fn cached<T>(
+    cache: &'static LocalKey<Cache<T>>,
+    unit: &UnitForm,
+    derive: impl FnOnce(&Program, &File) -> Result<T>,
+) -> Result<Rc<T>> {
     let key = (unit.program.number, unit.program.outline(unit.index)?.file);
     let value = match cache.take() {
         Some((held, value)) if held == key => value,
@@ -142,7 +146,8 @@ fn with_layout(unit: &UnitForm, ask: impl FnOnce(&SourceFile, &UnitLayout) -> bo
 
 fn front_end(paths: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
     let program = Program::load(&to_paths(paths), settings(options)?)?;
-    let (warnings, errors): (Vec<_>, Vec<_>) = program.messages.take().into_iter().partition(|message| message.severity == Severity::Warning);
+    let (warnings, errors): (Vec<_>, Vec<_>) =
+        program.messages.take().into_iter().partition(|message| message.severity == Severity::Warning);
     warnings.into_iter().for_each(tell);
     if !errors.is_empty() {
         let lines: Vec<String> = errors.iter().map(|error| error.diagnostic.to_string()).collect();
@@ -161,7 +166,8 @@ fn to_paths(names: OneOrMore<String>) -> Vec<PathBuf> {
 
 fn settings(options: Values) -> Result<Settings> {
     fn option<'a, T: FromLisp<'a>>(key: &Value, value: &'a Value) -> Result<T> {
-        T::from_lisp(value).ok_or_else(|| Error::new(format!("{} must be {}, got {}", brief(key), T::expected(), brief(value))))
+        T::from_lisp(value)
+            .ok_or_else(|| Error::new(format!("{} must be {}, got {}", brief(key), T::expected(), brief(value))))
     }
     let (mut source, mut libraries) = (Options::default(), Vec::new());
     for pair in options.chunks(2) {
@@ -203,7 +209,9 @@ fn export(units: &[UnitForm], path: Option<&Path>) -> Result<Option<String>> {
     }
     let rewrite = |file: &File| program.program.rewrite(file, |unit| Ok(trees.get(&unit).cloned()));
     let Some(path) = path else {
-        let texts = files.iter().map(|&file| Ok(String::from_utf8_lossy(rewrite(&program.files()[file])?.bytes()).into_owned()));
+        let texts = files
+            .iter()
+            .map(|&file| Ok(String::from_utf8_lossy(rewrite(&program.files()[file])?.bytes()).into_owned()));
         return texts.collect::<Result<String>>().map(Some);
     };
     let destination = Destination::named(path, files.len() > 1);

@@ -7,9 +7,7 @@ use petgraph::Direction::{self, Incoming, Outgoing};
 use rustc_hash::FxBuildHasher;
 
 use super::digraph::Digraph;
-use crate::lisp::{
-    Error, FromLisp, Key, List, ListExt, Object, Result, Value, ValueExt, list, primitive, printer,
-};
+use crate::lisp::{Error, FromLisp, Key, List, ListExt, Object, Result, Value, ValueExt, list, primitive, printer};
 
 primitive! {
     /// Return the graph of NODES and EDGES. An edge is (FROM TO) or (FROM TO LABEL).
@@ -132,9 +130,7 @@ struct Graph {
 
 impl Graph {
     fn neighbors(&self, node: &Value, direction: Direction) -> Result<Vec<Value>> {
-        Ok(self
-            .nodes
-            .named(self.shape.neighbors(self.nodes.number(node)?, direction)))
+        Ok(self.nodes.named(self.shape.neighbors(self.nodes.number(node)?, direction)))
     }
 }
 
@@ -150,26 +146,15 @@ struct Nodes(IndexSet<Key, FxBuildHasher>);
 
 impl Nodes {
     fn number(&self, node: &Value) -> Result<usize> {
-        let missing = || {
-            Error::new(format!(
-                "{} is not a node of the graph",
-                printer::brief(node)
-            ))
-        };
+        let missing = || Error::new(format!("{} is not a node of the graph", printer::brief(node)));
         self.0.get_index_of(&Key(node.copy())).ok_or_else(missing)
     }
 
     fn named(&self, numbers: impl IntoIterator<Item = usize>) -> Vec<Value> {
-        numbers
-            .into_iter()
-            .map(|number| self.0[number].0.copy())
-            .collect()
+        numbers.into_iter().map(|number| self.0[number].0.copy()).collect()
     }
 
-    fn groups(
-        &self,
-        groups: impl IntoIterator<Item: IntoIterator<Item = usize>>,
-    ) -> Vec<Vec<Value>> {
+    fn groups(&self, groups: impl IntoIterator<Item: IntoIterator<Item = usize>>) -> Vec<Vec<Value>> {
         groups.into_iter().map(|group| self.named(group)).collect()
     }
 }
@@ -188,11 +173,7 @@ impl FromLisp<'_> for Edge {
 
     fn from_lisp(value: &Value) -> Option<Self> {
         let mut items = value.as_list()?.items();
-        let edge = Self {
-            from: items.next()?,
-            to: items.next()?,
-            label: items.rest().clone(),
-        };
+        let edge = Self { from: items.next()?, to: items.next()?, label: items.rest().clone() };
         edge.label.after(1).is_empty().then_some(edge)
     }
 }

@@ -202,11 +202,7 @@ fn visit(
                 Some(second) => function.call(&[&item, &second])?,
                 None => break,
             },
-            others => match others
-                .iter_mut()
-                .map(Iterator::next)
-                .collect::<Option<Vec<_>>>()
-            {
+            others => match others.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>() {
                 Some(row) => function.call(&[&item].into_iter().chain(&row).collect::<Vec<_>>())?,
                 None => break,
             },
@@ -254,9 +250,7 @@ fn skip_until(predicate: &Function, list: &List, wanted: bool) -> Result<(usize,
 }
 
 fn with_keys(key: &Function, list: &List) -> Result<Vec<(Value, Value)>> {
-    list.items()
-        .map(|item| Ok((key.call(&[&item])?, item)))
-        .collect()
+    list.items().map(|item| Ok((key.call(&[&item])?, item))).collect()
 }
 
 fn by_key(a: &(Value, Value), b: &(Value, Value)) -> Ordering {
@@ -269,9 +263,7 @@ fn merge_sort(mut items: Vec<Value>, less: &Function) -> Result<Vec<Value>> {
         return Ok(items);
     }
     let mut merged = Vec::with_capacity(items.len());
-    let mut later = merge_sort(items.split_off(items.len() / 2), less)?
-        .into_iter()
-        .peekable();
+    let mut later = merge_sort(items.split_off(items.len() / 2), less)?.into_iter().peekable();
     for item in merge_sort(items, less)? {
         while let Some(next) = later.peek()
             && !less.call(&[next, &item])?.is_nil()

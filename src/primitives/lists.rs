@@ -1,8 +1,6 @@
 //! Building lists and taking them apart.
 
-use crate::lisp::{
-    Error, List, ListExt, Rest, Result, Value, ValueExt, Values, primitive, printer,
-};
+use crate::lisp::{Error, List, ListExt, Rest, Result, Value, ValueExt, Values, primitive, printer};
 
 /// The most elements that one call makes from nothing.
 const LENGTH_LIMIT: usize = 5_000_000;
@@ -196,19 +194,12 @@ primitive! {
 
 /// `value` as a list, or an error that calls it `what`.
 pub(super) fn as_list<'a>(value: &'a Value, what: &str) -> Result<&'a List> {
-    value.as_list().ok_or_else(|| {
-        Error::new(format!(
-            "{what} must be a list, got {}",
-            printer::brief(value)
-        ))
-    })
+    value.as_list().ok_or_else(|| Error::new(format!("{what} must be a list, got {}", printer::brief(value))))
 }
 
 pub(super) fn check_length(length: usize) -> Result<()> {
     if length > LENGTH_LIMIT {
-        return Err(Error::new(format!(
-            "{length} elements are more than the limit of {LENGTH_LIMIT}"
-        )));
+        return Err(Error::new(format!("{length} elements are more than the limit of {LENGTH_LIMIT}")));
     }
     Ok(())
 }

@@ -351,10 +351,7 @@ impl Number {
     fn order(self, other: Number) -> Ordering {
         match (self, other) {
             (Int(a), Int(b)) => a.cmp(&b),
-            _ => self
-                .float()
-                .partial_cmp(&other.float())
-                .unwrap_or(Ordering::Equal),
+            _ => self.float().partial_cmp(&other.float()).unwrap_or(Ordering::Equal),
         }
     }
 
@@ -379,24 +376,13 @@ fn narrow(number: i128) -> Result<i64> {
 }
 
 fn real(number: f64) -> Result<Number> {
-    if number.is_finite() {
-        Ok(Float(number))
-    } else {
-        Err(Error::new("the result is not a finite number"))
-    }
+    if number.is_finite() { Ok(Float(number)) } else { Err(Error::new("the result is not a finite number")) }
 }
 
 fn divide_with(number: i64, divisor: i64, division: fn(i128, i128) -> i128) -> Result<i64> {
-    if divisor == 0 {
-        Err(division_by_zero())
-    } else {
-        narrow(division(number.into(), divisor.into()))
-    }
+    if divisor == 0 { Err(division_by_zero()) } else { narrow(division(number.into(), divisor.into())) }
 }
 
 fn chain(a: Number, b: Number, others: Rest<Number>, holds: fn(Ordering) -> bool) -> bool {
-    [a, b]
-        .into_iter()
-        .chain(others.0)
-        .is_sorted_by(|a, b| holds(a.order(*b)))
+    [a, b].into_iter().chain(others.0).is_sorted_by(|a, b| holds(a.order(*b)))
 }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use crate::integer::{Polynomial, Term};
 use crate::lisp::{
-    Error, FromLisp, IntoLisp, List, ListExt, Rest, Result, Value, ValueExt, compare, equal,
-    primitive, symbol, symbol_name,
+    Error, FromLisp, IntoLisp, List, ListExt, Rest, Result, Value, ValueExt, compare, equal, primitive, symbol,
+    symbol_name,
 };
 
 pub(super) type Poly = Polynomial<Atom>;
@@ -179,20 +179,14 @@ impl FromLisp<'_> for Written {
 
     fn from_lisp(value: &Value) -> Option<Self> {
         if let Value::Int(constant) = *value {
-            return Some(Self {
-                constant,
-                terms: List::NIL,
-            });
+            return Some(Self { constant, terms: List::NIL });
         }
         let mut items = value.as_list()?.items();
         if symbol_name(&items.next()?) != Some("poly") {
             return None;
         }
         let constant = i64::from_lisp(&items.next()?)?;
-        Some(Self {
-            constant,
-            terms: items.rest().clone(),
-        })
+        Some(Self { constant, terms: items.rest().clone() })
     }
 }
 
@@ -203,14 +197,8 @@ impl FromLisp<'_> for Poly {
 
     fn from_lisp(value: &Value) -> Option<Self> {
         let written = Written::from_lisp(value)?;
-        let term = |(coefficient, atoms): (i64, List)| Term {
-            coefficient,
-            atoms: atoms.items().map(Atom).collect(),
-        };
-        let terms = written
-            .terms()
-            .map(|parts| parts.map(term))
-            .collect::<Option<_>>()?;
+        let term = |(coefficient, atoms): (i64, List)| Term { coefficient, atoms: atoms.items().map(Atom).collect() };
+        let terms = written.terms().map(|parts| parts.map(term)).collect::<Option<_>>()?;
         Poly::new(written.constant, terms).ok()
     }
 }
@@ -221,24 +209,14 @@ impl IntoLisp for Poly {
         let terms = self.into_terms().into_iter();
         write_poly(
             constant,
-            terms.map(|term| {
-                (
-                    term.coefficient,
-                    List::NIL.prepend(term.atoms.into_iter().map(|atom| atom.0)),
-                )
-            }),
+            terms.map(|term| (term.coefficient, List::NIL.prepend(term.atoms.into_iter().map(|atom| atom.0)))),
         )
     }
 }
 
 /// The polynomial with `terms`, which must be canonical.
-pub(super) fn write_poly(
-    constant: i64,
-    terms: impl DoubleEndedIterator<Item = (i64, List)>,
-) -> Value {
-    let terms = List::NIL.prepend(
-        terms.map(|(coefficient, atoms)| Value::List(atoms.cons(Value::Int(coefficient)))),
-    );
+pub(super) fn write_poly(constant: i64, terms: impl DoubleEndedIterator<Item = (i64, List)>) -> Value {
+    let terms = List::NIL.prepend(terms.map(|(coefficient, atoms)| Value::List(atoms.cons(Value::Int(coefficient)))));
     if terms.is_empty() {
         return Value::Int(constant);
     }

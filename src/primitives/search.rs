@@ -142,10 +142,7 @@ struct Members {
 impl Members {
     fn of(list: &List) -> Members {
         let mut items = list.items();
-        Members {
-            first: items.by_ref().take(FEW).collect(),
-            others: items.map(Key).collect(),
-        }
+        Members { first: items.by_ref().take(FEW).collect(), others: items.map(Key).collect() }
     }
 
     fn contains(&self, item: &Value) -> bool {

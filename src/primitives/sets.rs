@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::lisp::{
-    FromLisp, IntoLisp, List, ListExt, Rest, Result, Set, Value, ValueExt, Values, primitive,
-};
+use crate::lisp::{FromLisp, IntoLisp, List, ListExt, Rest, Result, Set, Value, ValueExt, Values, primitive};
 
 primitive! {
     /// Whether VALUE is a set.

@@ -1,9 +1,7 @@
 //! Strings and symbols. Positions count characters, from 0.
 
 use crate::lisp::{Error, FromLisp, List, ListExt, Result, Symbol, Value, Values};
-use crate::lisp::{
-    displayed, parse_number, primitive, printer, read, symbol, symbol_name, written,
-};
+use crate::lisp::{displayed, parse_number, primitive, printer, read, symbol, symbol_name, written};
 
 primitive! {
     /// Return TEMPLATE with ~a replaced by a value as displayed, ~s by one as written,
@@ -185,15 +183,9 @@ pub(super) fn format(template: &str, values: Values) -> Result<String> {
             Some('%') => text.push('\n'),
             Some('~') => text.push('~'),
             _ => {
-                return Err(Error::new(format!(
-                    "in {template:?}, ~ must be followed by a, s, % or ~"
-                )));
+                return Err(Error::new(format!("in {template:?}, ~ must be followed by a, s, % or ~")));
             }
         }
     }
-    if values.next().is_some() {
-        Err(miscounted("many"))
-    } else {
-        Ok(text)
-    }
+    if values.next().is_some() { Err(miscounted("many")) } else { Ok(text) }
 }

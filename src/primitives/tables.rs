@@ -6,9 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::lists::{as_list, check_length};
-use crate::lisp::{
-    Error, FromLisp, Function, Key, List, ListExt, NIL, Object, Result, Value, ValueExt, primitive,
-};
+use crate::lisp::{Error, FromLisp, Function, Key, List, ListExt, NIL, Object, Result, Value, ValueExt, primitive};
 
 /// A map with structural keys that remembers the order of insertion.
 pub(super) type Map<T> = IndexMap<Key, T, FxBuildHasher>;
@@ -200,7 +198,5 @@ primitive! {
 }
 
 fn out_of_range(index: usize, length: usize) -> Error {
-    Error::new(format!(
-        "index {index} is past the end of a vector of {length}"
-    ))
+    Error::new(format!("index {index} is past the end of a vector of {length}"))
 }

@@ -1,8 +1,6 @@
 //! Searching and rewriting nested lists.
 
-use crate::lisp::{
-    Function, List, ListExt, Result, Value, ValueExt, equal, identical, poll, primitive,
-};
+use crate::lisp::{Function, List, ListExt, Result, Value, ValueExt, equal, identical, poll, primitive};
 
 primitive! {
     /// Return every list in TREE, in preorder, that starts with one of the symbols HEADS.
@@ -64,11 +62,7 @@ fn search(tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Result<bool> 
     }
     poll()?;
     for item in tree.as_list().into_iter().flat_map(List::items) {
-        if if matches!(item, Value::List(_)) {
-            search(&item, found)?
-        } else {
-            found(&item)
-        } {
+        if if matches!(item, Value::List(_)) { search(&item, found)? } else { found(&item) } {
             return Ok(true);
         }
     }
@@ -103,9 +97,7 @@ fn substitute(alist: &[(Value, Value)], tree: &Value) -> Result<Value> {
 
 fn rewrite(function: &Function, tree: &Value) -> Result<Value> {
     match tree {
-        Value::List(list) if !list.is_empty() => {
-            function.call(&[&map_sharing(list, |item| rewrite(function, item))?])
-        }
+        Value::List(list) if !list.is_empty() => function.call(&[&map_sharing(list, |item| rewrite(function, item))?]),
         _ => Ok(tree.copy()),
     }
 }

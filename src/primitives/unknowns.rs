@@ -5,10 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::polynomials::{Written, write_poly};
 use crate::integer::{Overflow, Relation, System};
-use crate::lisp::{
-    Error, FromLisp, Key, List, ListExt, Result, Value, ValueExt, compare, list, symbol,
-    symbol_name,
-};
+use crate::lisp::{Error, FromLisp, Key, List, ListExt, Result, Value, ValueExt, compare, list, symbol, symbol_name};
 
 /// `(>= POLY)` or `(= POLY)`.
 pub(super) struct Constraint<P = Written>(pub Relation, pub P);
@@ -58,14 +55,8 @@ impl Unknowns {
         Ok(form)
     }
 
-    pub fn rows<'a>(
-        &mut self,
-        constraints: impl IntoIterator<Item = &'a Constraint>,
-    ) -> Result<Rows> {
-        let mut rows = Rows {
-            cells: Vec::with_capacity(128),
-            ends: Vec::with_capacity(16),
-        };
+    pub fn rows<'a>(&mut self, constraints: impl IntoIterator<Item = &'a Constraint>) -> Result<Rows> {
+        let mut rows = Rows { cells: Vec::with_capacity(128), ends: Vec::with_capacity(16) };
         for Constraint(relation, poly) in constraints {
             self.append_form(poly, &mut rows.cells)?;
             rows.ends.push((*relation, rows.cells.len()));
@@ -85,10 +76,7 @@ impl Unknowns {
     }
 
     /// The system of `constraints`, which must be the last thing read.
-    pub fn last_system<'a>(
-        &mut self,
-        constraints: impl IntoIterator<Item = &'a Constraint>,
-    ) -> Result<System> {
+    pub fn last_system<'a>(&mut self, constraints: impl IntoIterator<Item = &'a Constraint>) -> Result<System> {
         let rows = self.rows(constraints)?;
         self.system(&rows)
     }
@@ -102,13 +90,9 @@ impl Unknowns {
     pub fn write(&self, system: &System) -> Value {
         let monomials: Vec<&List> = self.monomials().collect();
         list(system.constraints().map(|(relation, form)| {
-            let mut used: Vec<usize> = (0..monomials.len())
-                .filter(|&index| form[index + 1] != 0)
-                .collect();
+            let mut used: Vec<usize> = (0..monomials.len()).filter(|&index| form[index + 1] != 0).collect();
             used.sort_by(|&a, &b| compare(&self.0[a].0, &self.0[b].0));
-            let terms = used
-                .into_iter()
-                .map(|index| (form[index + 1], monomials[index].clone()));
+            let terms = used.into_iter().map(|index| (form[index + 1], monomials[index].clone()));
             write_constraint(relation, write_poly(form[0], terms))
         }))
     }
@@ -117,8 +101,7 @@ impl Unknowns {
         let start = cells.len();
         cells.push(poly.constant);
         for term in poly.terms() {
-            let (coefficient, atoms) =
-                term.ok_or_else(|| Error::new("a term must be (COEFFICIENT ATOM...)"))?;
+            let (coefficient, atoms) = term.ok_or_else(|| Error::new("a term must be (COEFFICIENT ATOM...)"))?;
             let place = start + self.column(atoms);
             if place >= cells.len() {
                 cells.resize(place + 1, 0);

@@ -49,7 +49,8 @@ pub(super) fn call_graph(outlines: &[Outline], definitions: &Definitions) -> Vec
         let calls = &mut units[unit];
         calls.callees = callees.into_iter().collect();
         calls.escapes |= outline.attributes.contains(&UnitAttribute::BindC);
-        calls.unresolved = outline.calls.iter().filter(|key| !definitions.contains_key(key.as_str())).cloned().collect();
+        calls.unresolved =
+            outline.calls.iter().filter(|key| !definitions.contains_key(key.as_str())).cloned().collect();
     }
     assign_waves(&mut units);
     units

@@ -45,7 +45,8 @@ pub(super) fn find(paths: &[PathBuf]) -> Found {
         }
     }
     let holds_all = |folder: &&Path| parents.iter().all(|parent| parent.starts_with(folder));
-    found.common_parent = parents.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("")).into();
+    found.common_parent =
+        parents.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("")).into();
 
     // Of the paths to one file, keep one that is no link if there is such a path.
     found.files.sort_by(|a, b| (a.placed != a.real, &a.placed).cmp(&(b.placed != b.real, &b.placed)));

@@ -54,7 +54,8 @@ impl<'a> Libraries<'a> {
             Some(index) => index,
             absent => absent.insert(build_index(&self.files, self.settings)?),
         };
-        let candidates: BTreeSet<usize> = wanted.iter().filter_map(|name| index.get(name.spelling())).flatten().copied().collect();
+        let candidates: BTreeSet<usize> =
+            wanted.iter().filter_map(|name| index.get(name.spelling())).flatten().copied().collect();
         let candidates = candidates.into_iter().filter_map(|number| Some((number, self.files[number].as_ref()?)));
         let providers = self.settings.in_parallel("searching libraries", candidates.collect(), |(number, file)| {
             let provides = match contain(|| defined_names(file, &self.settings.source)) {

@@ -53,7 +53,9 @@ impl Messages {
     /// The messages not yet told, by file and line.
     pub fn take(&self) -> Vec<Message> {
         let mut messages = std::mem::take(&mut *lock(&self.pending));
-        messages.sort_by_cached_key(|Message { severity, diagnostic: at }| (at.file.clone(), at.line, at.column, *severity, at.message.clone()));
+        messages.sort_by_cached_key(|Message { severity, diagnostic: at }| {
+            (at.file.clone(), at.line, at.column, *severity, at.message.clone())
+        });
         messages.dedup();
         messages
     }

@@ -33,12 +33,12 @@ pub use files::SourcePath;
 pub use messages::{Messages, Severity, tell};
 pub use outline::Outline;
 pub use output::{Destination, Plan};
+pub(crate) use parallel::contain;
 pub use registry::{any_failed, registered};
 pub use report::{LoopReport, Reason, Reduction, Tally, Verdict};
 pub use rewrite::Rewritten;
 pub use state::UnitStatus;
 pub use timings::Timings;
-pub(crate) use parallel::contain;
 
 use state::UnitState;
 

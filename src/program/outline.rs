@@ -90,7 +90,9 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn exposes(&self, name: &str) -> bool {
-        name.contains('%') || self.bare_names.contains(name) || self.binding_texts.iter().any(|text| text.contains(name))
+        name.contains('%')
+            || self.bare_names.contains(name)
+            || self.binding_texts.iter().any(|text| text.contains(name))
     }
 
     fn block(&mut self, block: &'a [Statement]) {

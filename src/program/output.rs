@@ -21,7 +21,11 @@ impl Destination {
     /// PATH is a folder if there are SEVERAL files, if it is one already, or if it ends in a slash.
     pub fn named(path: &Path, several: bool) -> Destination {
         let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
-        if several || ends_in_slash || path.is_dir() { Destination::Folder(path.into()) } else { Destination::File(path.into()) }
+        if several || ends_in_slash || path.is_dir() {
+            Destination::Folder(path.into())
+        } else {
+            Destination::File(path.into())
+        }
     }
 }
 
@@ -40,7 +44,11 @@ enum Content<'a> {
 
 impl Program {
     /// Fails if writing the files with these NUMBERS to DESTINATION would replace an input.
-    pub fn plan(&self, numbers: impl IntoIterator<Item = usize>, destination: &Destination) -> Result<Plan<'_>, Diagnostic> {
+    pub fn plan(
+        &self,
+        numbers: impl IntoIterator<Item = usize>,
+        destination: &Destination,
+    ) -> Result<Plan<'_>, Diagnostic> {
         let mut outputs = BTreeMap::new();
         let mirrored = |folder: &Path, placed: &Path| Some(folder.join(placed.strip_prefix(&self.common_parent).ok()?));
         for file in numbers.into_iter().map(|number| &self.files[number]) {
@@ -108,7 +116,11 @@ impl Plan<'_> {
                 return Ok(None);
             }
             if self.in_place && read(&target)? != text.original {
-                return Err(Diagnostic::of_file(file.path.name(), "it has changed since it was read; nothing was written").into());
+                return Err(Diagnostic::of_file(
+                    file.path.name(),
+                    "it has changed since it was read; nothing was written",
+                )
+                .into());
             }
             Ok(stager.stage(&target, text.bytes())?)
         };

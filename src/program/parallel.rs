@@ -11,7 +11,12 @@ const STACK_SIZE: usize = 256 << 20;
 
 impl Settings {
     /// WORK's results for ITEMS, in order, under the name ACTIVITY on the progress bar.
-    pub fn in_parallel<T: Send, R: Send>(&self, activity: &'static str, items: Vec<T>, work: impl Fn(T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    pub fn in_parallel<T: Send, R: Send>(
+        &self,
+        activity: &'static str,
+        items: Vec<T>,
+        work: impl Fn(T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         self.start(activity, items.len());
         let step = |item| work(item).inspect(|_| self.progress.inc(1));
         let threads = self.jobs.min(items.len());

@@ -3,11 +3,11 @@
 use super::parallel::contain;
 use super::{Error, File, Program, Result, Severity};
 use crate::fortran::diagnostic::Diagnostic;
+use crate::fortran::export;
 use crate::fortran::parse::parse;
 use crate::fortran::resolve::{Resolved, resolve};
 use crate::fortran::source::{self, SourceFile};
 use crate::fortran::tree::Unit;
-use crate::fortran::export;
 
 pub struct Rewritten {
     pub original: Vec<u8>,
@@ -33,7 +33,9 @@ impl Program {
             }
         }
         if !is_same {
-            return Err(Diagnostic::of_file(file.path.name(), "a file that it includes has changed since it was read").into());
+            return Err(
+                Diagnostic::of_file(file.path.name(), "a file that it includes has changed since it was read").into()
+            );
         }
         Ok((source, resolved))
     }
@@ -45,7 +47,8 @@ impl Program {
             return Ok(Rewritten { original: self.text(file)?, changed: None });
         }
         let (source, resolved) = self.reopen(file)?;
-        let units: Vec<Unit> = edits.into_iter().zip(&resolved.units).map(|(edit, unit)| edit.unwrap_or_else(|| unit.clone())).collect();
+        let units: Vec<Unit> =
+            edits.into_iter().zip(&resolved.units).map(|(edit, unit)| edit.unwrap_or_else(|| unit.clone())).collect();
         let bytes = export::export(&source, &resolved, &units)?;
         Ok(Rewritten { changed: (bytes != source.bytes).then_some(bytes), original: source.bytes })
     }

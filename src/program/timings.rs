@@ -39,7 +39,8 @@ impl Timings {
 
     pub fn table(&self) -> String {
         let accounts = lock(&self.0);
-        let rows = accounts.iter().map(|(name, (runs, time))| format!("\n{:>9.3} {runs:>7}  {name}", time.as_secs_f64()));
+        let rows =
+            accounts.iter().map(|(name, (runs, time))| format!("\n{:>9.3} {runs:>7}  {name}", time.as_secs_f64()));
         format!("{:>9} {:>7}  phase{}", "seconds", "runs", rows.collect::<String>())
     }
 }

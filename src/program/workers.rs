@@ -57,7 +57,13 @@ pub fn with_workers<T>(jobs: usize, setup: impl Fn() -> bool + Send + Sync + 'st
 
 /// The results of `(FUNCTION HANDLE UNIT ARGUMENT...)` for each of UNITS, in order. A call that
 /// fails is recorded as a fault and gives nil.
-pub fn map(program: &Arc<Program>, handle: usize, function: &str, units: Vec<usize>, arguments: &[Value]) -> Result<Vec<Value>> {
+pub fn map(
+    program: &Arc<Program>,
+    handle: usize,
+    function: &str,
+    units: Vec<usize>,
+    arguments: &[Value],
+) -> Result<Vec<Value>> {
     lisp::global(function)?;
     units.iter().try_for_each(|&unit| program.outline(unit).map(drop))?;
     // Taking the pool makes a map inside one of the calls a plain one, as it is on a worker.
@@ -72,7 +78,14 @@ pub fn map(program: &Arc<Program>, handle: usize, function: &str, units: Vec<usi
 }
 
 impl Pool {
-    fn map(&mut self, program: &Arc<Program>, handle: usize, function: &str, units: Vec<usize>, arguments: &[Value]) -> Result<Vec<Value>> {
+    fn map(
+        &mut self,
+        program: &Arc<Program>,
+        handle: usize,
+        function: &str,
+        units: Vec<usize>,
+        arguments: &[Value],
+    ) -> Result<Vec<Value>> {
         let count = units.len();
         let (sender, receiver) = mpsc::channel();
         let job = Arc::new(Job {
@@ -108,7 +121,9 @@ impl Pool {
 fn start_worker(setup: Setup) -> Result<(mpsc::Sender<Arc<Job>>, JoinHandle<()>)> {
     let (sender, jobs) = mpsc::channel::<Arc<Job>>();
     let thread = lisp::spawn(move || {
- if lisp::output::capture(&*setup).0 { jobs.iter().for_each(|job| job.work()); }
+        if lisp::output::capture(&*setup).0 {
+            jobs.iter().for_each(|job| job.work());
+        }
     })?;
     Ok((sender, thread))
 }
@@ -120,7 +135,9 @@ impl Job {
         loop {
             let position = self.next.fetch_add(1, Relaxed);
             let Some(&unit) = self.units.get(position) else { return };
-            let run = || Datum::from_value(&call(&self.function, self.handle, unit, arguments.as_ref().map_err(Error::clone)?)?);
+            let run = || {
+                Datum::from_value(&call(&self.function, self.handle, unit, arguments.as_ref().map_err(Error::clone)?)?)
+            };
             let (result, printed) = lisp::output::capture(|| match self.exit_status.get() {
                 Some(_) => None,
                 None => attempt(&self.program, unit, run).unwrap_or_else(|stop| {

@@ -21,11 +21,7 @@ pub enum RecordKind {
 }
 
 impl RecordKind {
-    pub const ALL: [RecordKind; 3] = [
-        RecordKind::GlobalName,
-        RecordKind::Summary,
-        RecordKind::Report,
-    ];
+    pub const ALL: [RecordKind; 3] = [RecordKind::GlobalName, RecordKind::Summary, RecordKind::Report];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -56,10 +52,7 @@ impl Dictionary {
             return self.append(window, kind, false, value);
         }
         let chain = window.write_chain(value)?;
-        let link = [
-            chain.first.0.to_le_bytes(),
-            (chain.length as u64).to_le_bytes(),
-        ];
+        let link = [chain.first.0.to_le_bytes(), (chain.length as u64).to_le_bytes()];
         let appended = self.append(window, kind, true, link.as_flattened());
         if appended.is_err() {
             window.free_all(&window.pages_from(chain.first)?)?;
@@ -67,19 +60,8 @@ impl Dictionary {
         appended
     }
 
-    fn append(
-        &mut self,
-        window: &mut Window,
-        kind: RecordKind,
-        chained: bool,
-        body: &[u8],
-    ) -> Result<Reference> {
-        let record = [
-            &[kind as u8, chained.into()],
-            &(body.len() as u16).to_le_bytes(),
-            body,
-        ]
-        .concat();
+    fn append(&mut self, window: &mut Window, kind: RecordKind, chained: bool, body: &[u8]) -> Result<Reference> {
+        let record = [&[kind as u8, chained.into()], &(body.len() as u16).to_le_bytes(), body].concat();
         let place = match self.end {
             Some(end) if end.offset + record.len() <= PAGE_SIZE => end,
             _ => window.create(None)?.at(0),
@@ -91,10 +73,7 @@ impl Dictionary {
     }
 
     fn kind_at(&self, reference: Reference) -> Result<RecordKind> {
-        self.records
-            .get(&reference)
-            .copied()
-            .ok_or(Error::NoRecord(reference))
+        self.records.get(&reference).copied().ok_or(Error::NoRecord(reference))
     }
 
     fn find(&self, kind: RecordKind, key: &[u8]) -> Option<Reference> {
@@ -113,11 +92,7 @@ impl Store {
         let (mut header, mut body) = (Vec::new(), Vec::new());
         window.read(reference, HEADER_SIZE, &mut header)?;
         let length = u16::from_le_bytes([header[2], header[3]]).into();
-        window.read(
-            reference.page.at(reference.offset + HEADER_SIZE),
-            length,
-            &mut body,
-        )?;
+        window.read(reference.page.at(reference.offset + HEADER_SIZE), length, &mut body)?;
         let value = match (header[1], body.as_chunks()) {
             (0, _) => body,
             (_, (&[first, length], [])) => window.read_chain(Chain {
@@ -142,19 +117,13 @@ impl Store {
             return Ok(first);
         }
         let reference = dictionary.create(&mut self.window(), kind, value)?;
-        dictionary
-            .keys
-            .entry(kind)
-            .or_default()
-            .insert(key.into(), reference);
+        dictionary.keys.entry(kind).or_default().insert(key.into(), reference);
         Ok(reference)
     }
 
     pub fn look_up(&self, kind: RecordKind, key: &[u8]) -> Result<Option<Vec<u8>>> {
         let found = self.dictionary().find(kind, key);
-        found
-            .map(|reference| Ok(self.resolve_record(reference)?.value))
-            .transpose()
+        found.map(|reference| Ok(self.resolve_record(reference)?.value)).transpose()
     }
 
     /// Every record, oldest first.

@@ -59,13 +59,8 @@ pub enum Status {
 }
 
 impl Status {
-    pub const ALL: [Status; 5] = [
-        Status::Required,
-        Status::Needed,
-        Status::NotNeeded,
-        Status::SwappedOut,
-        Status::Free,
-    ];
+    pub const ALL: [Status; 5] =
+        [Status::Required, Status::Needed, Status::NotNeeded, Status::SwappedOut, Status::Free];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -133,10 +128,7 @@ impl Store {
     }
 
     pub fn with_backing(window_pages: usize, backing: Box<dyn Backing>) -> Store {
-        Store {
-            window: Mutex::new(Window::new(window_pages, backing)),
-            dictionary: Mutex::default(),
-        }
+        Store { window: Mutex::new(Window::new(window_pages, backing)), dictionary: Mutex::default() }
     }
 
     pub fn set_policy(&self, policy: Box<dyn Policy>) {
@@ -152,8 +144,6 @@ impl Store {
     }
 
     fn dictionary(&self) -> MutexGuard<'_, Dictionary> {
-        self.dictionary
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        self.dictionary.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -21,13 +21,7 @@ pub struct WorkingStack {
 
 impl WorkingStack {
     pub fn new(store: Arc<Store>) -> WorkingStack {
-        WorkingStack {
-            store,
-            pages: Vec::new(),
-            items: Vec::new(),
-            marks: Vec::new(),
-            marks_made: 0,
-        }
+        WorkingStack { store, pages: Vec::new(), items: Vec::new(), marks: Vec::new(), marks_made: 0 }
     }
 
     /// The number of items.
@@ -77,11 +71,7 @@ impl WorkingStack {
 
     /// Drop MARK and everything above it, newer marks too, as the end of a phase does.
     pub fn unwind(&mut self, mark: Mark) -> Result<()> {
-        let position = self
-            .marks
-            .iter()
-            .rposition(|&(held, _)| held == mark)
-            .ok_or(Error::OutOfOrder)?;
+        let position = self.marks.iter().rposition(|&(held, _)| held == mark).ok_or(Error::OutOfOrder)?;
         self.items.truncate(self.marks[position].1);
         self.marks.truncate(position);
         let kept = self.top().div_ceil(PAGE_SIZE);

@@ -74,9 +74,7 @@ fn operation() -> impl Strategy<Value = Operation> {
 }
 
 fn pattern(seed: usize, length: usize) -> Vec<u8> {
-    (0..length)
-        .map(|index| (index * 31 + index / 251 + seed * 17) as u8)
-        .collect()
+    (0..length).map(|index| (index * 31 + index / 251 + seed * 17) as u8).collect()
 }
 
 /// A store beside what plain memory would hold after the same operations.
@@ -103,10 +101,7 @@ impl Model {
                 self.records.entry(key).or_insert(pattern(seed, length));
             }
             Operation::LookUp(key) => {
-                assert_eq!(
-                    store.look_up(RecordKind::Summary, &[key])?.as_ref(),
-                    self.records.get(&key)
-                );
+                assert_eq!(store.look_up(RecordKind::Summary, &[key])?.as_ref(), self.records.get(&key));
             }
             Operation::Push(length) => {
                 assert_eq!(self.stack.push(&pattern(seed, length))?, self.items.len());
@@ -144,12 +139,8 @@ impl Model {
                     *last = seed as u8;
                 }
             }
-            Operation::SetStatus(chain, status) => {
-                store.set_status(chain.get(&self.chains).0.first, status)?
-            }
-            Operation::Pin(chain) => self
-                .pins
-                .push(store.resolve(chain.get(&self.chains).0.first.at(0))?),
+            Operation::SetStatus(chain, status) => store.set_status(chain.get(&self.chains).0.first, status)?,
+            Operation::Pin(chain) => self.pins.push(store.resolve(chain.get(&self.chains).0.first.at(0))?),
         }
         Ok(())
     }
@@ -157,11 +148,7 @@ impl Model {
     fn check_pins(&self) {
         for pin in &self.pins {
             let page = pin.reference().page;
-            let (_, bytes) = self
-                .chains
-                .iter()
-                .find(|(chain, _)| chain.first == page)
-                .unwrap();
+            let (_, bytes) = self.chains.iter().find(|(chain, _)| chain.first == page).unwrap();
             let length = bytes.len().min(PAGE_SIZE);
             assert_eq!(pin.read(length).unwrap(), bytes[..length]);
             assert_eq!(self.store.status(page), Status::Required);
@@ -173,13 +160,7 @@ impl Model {
             assert_eq!(&self.store.read_chain(*chain).unwrap(), bytes);
         }
         for key in 0..30 {
-            assert_eq!(
-                self.store
-                    .look_up(RecordKind::Summary, &[key])
-                    .unwrap()
-                    .as_ref(),
-                self.records.get(&key)
-            );
+            assert_eq!(self.store.look_up(RecordKind::Summary, &[key]).unwrap().as_ref(), self.records.get(&key));
         }
         assert_eq!(self.stack.depth(), self.items.len());
         for (item, bytes) in self.items.iter().enumerate() {
@@ -236,9 +217,7 @@ proptest! {
 
 fn full_window() -> (Store, Vec<PageId>) {
     let store = Store::new(MIN_WINDOW_PAGES);
-    let pages = (0..MIN_WINDOW_PAGES)
-        .map(|_| store.create_page(None).unwrap())
-        .collect();
+    let pages = (0..MIN_WINDOW_PAGES).map(|_| store.create_page(None).unwrap()).collect();
     (store, pages)
 }
 
@@ -250,9 +229,7 @@ fn a_frame_comes_from_a_free_page_then_one_not_needed_then_a_needed_one() {
     store.set_status(pages[6], Status::Free).unwrap();
     let swapped_out_by_one_more = || {
         store.create_page(None).unwrap();
-        (0..pages.len())
-            .filter(|&index| store.status(pages[index]) == Status::SwappedOut)
-            .collect::<Vec<_>>()
+        (0..pages.len()).filter(|&index| store.status(pages[index]) == Status::SwappedOut).collect::<Vec<_>>()
     };
     assert_eq!(swapped_out_by_one_more(), [0; 0]);
     assert_eq!(swapped_out_by_one_more(), [5]);
@@ -265,18 +242,9 @@ fn a_frame_comes_from_a_free_page_then_one_not_needed_then_a_needed_one() {
 #[test]
 fn a_window_of_pinned_pages_is_an_error_until_one_is_unpinned() {
     let (store, pages) = full_window();
-    let mut pins: Vec<Pin> = pages
-        .iter()
-        .map(|page| store.resolve(page.at(0)).unwrap())
-        .collect();
-    assert!(matches!(
-        store.create_page(None),
-        Err(Error::AllPinned(MIN_WINDOW_PAGES))
-    ));
-    assert!(matches!(
-        store.set_status(pages[0], Status::Free),
-        Err(Error::Pinned(_))
-    ));
+    let mut pins: Vec<Pin> = pages.iter().map(|page| store.resolve(page.at(0)).unwrap()).collect();
+    assert!(matches!(store.create_page(None), Err(Error::AllPinned(MIN_WINDOW_PAGES))));
+    assert!(matches!(store.set_status(pages[0], Status::Free), Err(Error::Pinned(_))));
     pins.remove(3);
     store.create_page(None).unwrap();
     assert_eq!(store.status(pages[3]), Status::SwappedOut);
@@ -293,14 +261,8 @@ fn clean_pages_are_written_once_and_freed_file_space_is_reused() {
         }
         store.free_chain(chain).unwrap();
         let counters = store.counters();
-        assert!(
-            counters.writes <= 40 * round && counters.reads >= 4 * 32 * round,
-            "{counters:?}"
-        );
-        assert!(
-            counters.file_pages <= 40 && counters.pages == 0,
-            "{counters:?}"
-        );
+        assert!(counters.writes <= 40 * round && counters.reads >= 4 * 32 * round, "{counters:?}");
+        assert!(counters.file_pages <= 40 && counters.pages == 0, "{counters:?}");
     }
 }
 
@@ -314,9 +276,7 @@ fn more_threads_than_frames_share_one_store() {
                 for round in 0..20 {
                     let bytes = pattern(thread + round, 3 * PAGE_SIZE + thread);
                     let chain = store.write_chain(&bytes).unwrap();
-                    let record = store
-                        .create_record(RecordKind::Report, &bytes[..round])
-                        .unwrap();
+                    let record = store.create_record(RecordKind::Report, &bytes[..round]).unwrap();
                     assert_eq!(store.read_chain(chain).unwrap(), bytes);
                     assert_eq!(store.resolve_record(record).unwrap().value, bytes[..round]);
                     store.free_chain(chain).unwrap();
@@ -343,25 +303,14 @@ fn marks_are_released_in_reverse_order() {
 #[test]
 fn dumps_show_bytes_and_text() {
     let store = Store::new(MIN_WINDOW_PAGES);
-    let record = store
-        .create_record(RecordKind::GlobalName, b"dgemm")
-        .unwrap();
+    let record = store.create_record(RecordKind::GlobalName, b"dgemm").unwrap();
     assert_eq!(
         store.dump_record(record).unwrap(),
-        format!(
-            "record 1:0: global-name, 5 bytes\n  0000  {:48} |dgemm|\n",
-            "64 67 65 6d 6d"
-        )
+        format!("record 1:0: global-name, 5 bytes\n  0000  {:48} |dgemm|\n", "64 67 65 6d 6d")
     );
     assert_eq!(
         store.dump_page(record.page).unwrap(),
-        format!(
-            "page 1: needed, last of its chain\n  0000  {:48} |....dgemm|\n",
-            "01 00 05 00 64 67 65 6d 6d"
-        )
+        format!("page 1: needed, last of its chain\n  0000  {:48} |....dgemm|\n", "01 00 05 00 64 67 65 6d 6d")
     );
-    assert!(matches!(
-        store.resolve_record(record.page.at(1)),
-        Err(Error::NoRecord(_))
-    ));
+    assert!(matches!(store.resolve_record(record.page.at(1)), Err(Error::NoRecord(_))));
 }

@@ -81,22 +81,16 @@ impl Window {
     pub(super) fn write_chain(&mut self, bytes: &[u8]) -> Result<Chain> {
         let first = self.create(None)?;
         let mut pages = vec![first];
-        let written = bytes
-            .chunks(PAGE_SIZE)
-            .enumerate()
-            .try_for_each(|(index, part)| {
-                if index > 0 {
-                    pages.push(self.create(Some(pages[index - 1]))?);
-                }
-                self.write(pages[index].at(0), part)
-            });
+        let written = bytes.chunks(PAGE_SIZE).enumerate().try_for_each(|(index, part)| {
+            if index > 0 {
+                pages.push(self.create(Some(pages[index - 1]))?);
+            }
+            self.write(pages[index].at(0), part)
+        });
         if written.is_err() {
             self.free_all(&pages)?;
         }
-        written.map(|()| Chain {
-            first,
-            length: bytes.len(),
-        })
+        written.map(|()| Chain { first, length: bytes.len() })
     }
 
     /// The reader has its own copy afterwards, so the pages are no longer needed.
@@ -107,11 +101,7 @@ impl Window {
         }
         let mut bytes = Vec::with_capacity(chain.length);
         for page in pages {
-            self.read(
-                page.at(0),
-                PAGE_SIZE.min(chain.length - bytes.len()),
-                &mut bytes,
-            )?;
+            self.read(page.at(0), PAGE_SIZE.min(chain.length - bytes.len()), &mut bytes)?;
             self.done_with(page)?;
         }
         Ok(bytes)
@@ -126,14 +116,9 @@ impl Window {
     }
 
     pub(super) fn free_all(&mut self, pages: &[PageId]) -> Result<()> {
-        if let Some(&pinned) = pages
-            .iter()
-            .find(|&&page| self.status(page) == Status::Required)
-        {
+        if let Some(&pinned) = pages.iter().find(|&&page| self.status(page) == Status::Required) {
             return Err(Error::Pinned(pinned));
         }
-        pages
-            .iter()
-            .try_for_each(|&page| self.set_status(page, Status::Free))
+        pages.iter().try_for_each(|&page| self.set_status(page, Status::Free))
     }
 }

@@ -99,20 +99,12 @@ impl Window {
     }
 
     pub fn set_policy(&mut self, policy: Box<dyn Policy>) {
-        self.eviction_order = self
-            .resident
-            .iter()
-            .map(|(&id, page)| (policy.rank(page.usage), id))
-            .collect();
+        self.eviction_order = self.resident.iter().map(|(&id, page)| (policy.rank(page.usage), id)).collect();
         self.policy = policy;
     }
 
     pub fn counters(&self) -> Counters {
-        Counters {
-            pages: self.pages.len() as u64,
-            resident: self.resident.len() as u64,
-            ..self.counters
-        }
+        Counters { pages: self.pages.len() as u64, resident: self.resident.len() as u64, ..self.counters }
     }
 
     /// A new page of zeros, which follows AFTER in its chain.
@@ -126,13 +118,7 @@ impl Window {
         frame.bytes().fill(0);
         self.created += 1;
         let id = PageId(self.created);
-        self.pages.insert(
-            id,
-            Page {
-                previous: after,
-                ..Page::default()
-            },
-        );
+        self.pages.insert(id, Page { previous: after, ..Page::default() });
         if let Some(previous) = after.and_then(|previous| self.pages.get_mut(&previous)) {
             previous.next = Some(id);
         }
@@ -153,10 +139,7 @@ impl Window {
 
     pub fn write(&mut self, at: Reference, bytes: &[u8]) -> Result<()> {
         let range = within_page(at.offset, bytes.len())?;
-        self.touch(at.page, |usage| usage.dirty = true)?
-            .frame
-            .bytes()[range]
-            .copy_from_slice(bytes);
+        self.touch(at.page, |usage| usage.dirty = true)?.frame.bytes()[range].copy_from_slice(bytes);
         Ok(())
     }
 
@@ -208,10 +191,7 @@ impl Window {
             return;
         };
         self.free_slots.extend(page.slot);
-        if let Some(previous) = page
-            .previous
-            .and_then(|previous| self.pages.get_mut(&previous))
-        {
+        if let Some(previous) = page.previous.and_then(|previous| self.pages.get_mut(&previous)) {
             previous.next = None;
         }
     }
@@ -222,23 +202,17 @@ impl Window {
             self.swap_in(id)?;
         }
         let page = self.resident.get_mut(&id).ok_or(Error::Free(id))?;
-        self.eviction_order
-            .remove(&(self.policy.rank(page.usage), id));
+        self.eviction_order.remove(&(self.policy.rank(page.usage), id));
         self.clock += 1;
         page.usage.last_use = self.clock;
         page.usage.needed = true;
         change(&mut page.usage);
-        self.eviction_order
-            .insert((self.policy.rank(page.usage), id));
+        self.eviction_order.insert((self.policy.rank(page.usage), id));
         Ok(page)
     }
 
     fn swap_in(&mut self, id: PageId) -> Result<()> {
-        let slot = self
-            .pages
-            .get(&id)
-            .and_then(|page| page.slot)
-            .ok_or(Error::Free(id))?;
+        let slot = self.pages.get(&id).and_then(|page| page.slot).ok_or(Error::Free(id))?;
         let frame = self.take_frame()?;
         self.backing.read(slot, &mut frame.bytes())?;
         self.counters.reads += 1;
@@ -248,20 +222,9 @@ impl Window {
 
     fn admit(&mut self, id: PageId, frame: Frame, dirty: bool) {
         self.clock += 1;
-        let usage = Resident {
-            needed: true,
-            dirty,
-            last_use: self.clock,
-        };
+        let usage = Resident { needed: true, dirty, last_use: self.clock };
         self.eviction_order.insert((self.policy.rank(usage), id));
-        self.resident.insert(
-            id,
-            InWindow {
-                frame,
-                usage,
-                required: false,
-            },
-        );
+        self.resident.insert(id, InWindow { frame, usage, required: false });
     }
 
     fn take_frame(&mut self) -> Result<Frame> {
@@ -295,8 +258,7 @@ impl Window {
         let Some(page) = self.resident.remove(&id) else {
             return;
         };
-        self.eviction_order
-            .remove(&(self.policy.rank(page.usage), id));
+        self.eviction_order.remove(&(self.policy.rank(page.usage), id));
         if let Ok(bytes) = Arc::try_unwrap(page.frame.0) {
             self.free_frames.push(Frame(Arc::new(bytes)));
         }

@@ -45,7 +45,11 @@ impl Explain {
             };
             let Tally { loops, parallel, threaded } = tally;
             let files = counted(session.sound_files().count(), "file");
-            Ok(format!("{files} with {}: {parallel} parallel, {} serial; {threaded} would be threaded", counted(loops, "loop"), loops - parallel))
+            Ok(format!(
+                "{files} with {}: {parallel} parallel, {} serial; {threaded} would be threaded",
+                counted(loops, "loop"),
+                loops - parallel
+            ))
         })
     }
 }

@@ -56,12 +56,14 @@ fn marks(report: &LoopReport) -> Vec<Mark<'_>> {
 }
 
 fn notes(report: &LoopReport) -> Vec<(String, String)> {
-    let mut notes: Vec<_> = (1..).zip(&report.reasons).flat_map(|(number, reason)| reason_notes(number, reason)).collect();
+    let mut notes: Vec<_> =
+        (1..).zip(&report.reasons).flat_map(|(number, reason)| reason_notes(number, reason)).collect();
     if !report.private.is_empty() {
         notes.push(("private".into(), report.private.join(", ")));
     }
     for reduction in &report.reductions {
-        let rounding = if reduction.reorders { "; threading it changes the rounding, which --strict-fp forbids" } else { "" };
+        let rounding =
+            if reduction.reorders { "; threading it changes the rounding, which --strict-fp forbids" } else { "" };
         notes.push(("reduction".into(), format!("{} by {}{rounding}", reduction.variable, reduction.operator)));
     }
     notes.extend(report.actions.iter().map(|action| ("action".into(), action.clone())));
@@ -115,8 +117,11 @@ impl Source {
         let range = self.line(mark.line);
         let line = self.text[range.clone()].to_ascii_lowercase();
         let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let stands_alone = |&(at, name): &(usize, &str)| !line[..at].ends_with(is_word) && !line[at + name.len()..].starts_with(is_word);
-        let found: Vec<_> = mark.variable.into_iter().flat_map(|name| line.match_indices(name)).filter(stands_alone).collect();
+        let stands_alone = |&(at, name): &(usize, &str)| {
+            !line[..at].ends_with(is_word) && !line[at + name.len()..].starts_with(is_word)
+        };
+        let found: Vec<_> =
+            mark.variable.into_iter().flat_map(|name| line.match_indices(name)).filter(stands_alone).collect();
         match found[..] {
             [(at, name)] => range.start + at..range.start + at + name.len(),
             _ => range.end - line.trim_start().len()..range.end,

@@ -8,7 +8,9 @@ use crate::fortran::source::SourceFile;
 pub fn under_conditions(source: &SourceFile, lines: Range<usize>, directive: Vec<String>) -> Vec<String> {
     let conditionals = source.preprocessed.iter().flat_map(|preprocessed| &preprocessed.conditionals);
     let (mut opening, mut taken, mut count) = (Vec::new(), Vec::new(), 0);
-    for conditional in conditionals.filter(|conditional| conditional.branches.first().is_some_and(|first| lines.contains(&first.lines.start))) {
+    for conditional in conditionals
+        .filter(|conditional| conditional.branches.first().is_some_and(|first| lines.contains(&first.lines.start)))
+    {
         if conditional.within.is_some_and(|outer| lines.contains(&outer) && !taken.contains(&outer)) {
             continue;
         }

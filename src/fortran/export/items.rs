@@ -48,18 +48,24 @@ impl Item<'_> {
 
     /// A comment line, as far as a compiler without OpenMP can tell.
     pub fn is_remark(&self) -> bool {
-        matches!(self.node.kind, Kind::Omp(_) | Kind::Directive(..) | Kind::Note(_) | Kind::Assertion(..) | Kind::Boundary)
+        matches!(
+            self.node.kind,
+            Kind::Omp(_) | Kind::Directive(..) | Kind::Note(_) | Kind::Assertion(..) | Kind::Boundary
+        )
     }
 
     /// Whether the text of one does for the other.
     pub fn reads_like(&self, other: &Item) -> bool {
         let (mine, theirs) = (&self.node.kind, &other.node.kind);
-        let is_same_kind = self.role == other.role && discriminant(mine) == discriminant(theirs) && ending(mine) == ending(theirs);
+        let is_same_kind =
+            self.role == other.role && discriminant(mine) == discriminant(theirs) && ending(mine) == ending(theirs);
         let actions = || self.node.blocks().into_iter().flatten().zip(other.node.blocks().into_iter().flatten());
         is_same_kind
             && match self.role {
                 Role::Whole if ending(mine).is_none() => mine == theirs,
-                Role::Whole => self.node.expressions() == other.node.expressions() && actions().all(|(a, b)| a.kind == b.kind),
+                Role::Whole => {
+                    self.node.expressions() == other.node.expressions() && actions().all(|(a, b)| a.kind == b.kind)
+                }
                 Role::Open | Role::ElseIf => self.node.expressions() == other.node.expressions(),
                 Role::Case => self.values == other.values,
                 Role::Else | Role::Close => true,

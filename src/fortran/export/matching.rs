@@ -17,14 +17,28 @@ pub struct Matcher<'a, 't> {
 impl Matcher<'_, '_> {
     /// For each new item, the old one whose text it keeps.
     pub fn kept(&self) -> Vec<Option<usize>> {
-        let positions: FxHashMap<(Id, Role), usize> = self.old.iter().enumerate().map(|(at, item)| ((item.id, item.role), at)).collect();
-        let candidate = |item: &Item| positions.get(&(item.id, item.role)).copied().filter(|&at| self.old[at].loops == item.loops && self.old[at].reads_like(item));
+        let positions: FxHashMap<(Id, Role), usize> =
+            self.old.iter().enumerate().map(|(at, item)| ((item.id, item.role), at)).collect();
+        let candidate = |item: &Item| {
+            positions
+                .get(&(item.id, item.role))
+                .copied()
+                .filter(|&at| self.old[at].loops == item.loops && self.old[at].reads_like(item))
+        };
         let mut kept = longest_ascending(self.new.iter().map(candidate).collect());
         let partners = partners(self.new);
         loop {
-            let written_labels = self.new.iter().zip(&kept).filter(|(_, kept)| kept.is_none()).filter_map(|(item, _)| item.label()).collect();
+            let written_labels = self
+                .new
+                .iter()
+                .zip(&kept)
+                .filter(|(_, kept)| kept.is_none())
+                .filter_map(|(item, _)| item.label())
+                .collect();
             let staying: FxHashSet<usize> = kept.iter().flatten().copied().collect();
-            let lost: Vec<usize> = (0..kept.len()).filter(|&at| kept[at].is_some() && !self.can_stay(at, &kept, &partners, &written_labels, &staying)).collect();
+            let lost: Vec<usize> = (0..kept.len())
+                .filter(|&at| kept[at].is_some() && !self.can_stay(at, &kept, &partners, &written_labels, &staying))
+                .collect();
             if lost.is_empty() {
                 return kept;
             }
@@ -33,20 +47,37 @@ impl Matcher<'_, '_> {
     }
 
     /// Items that share a source statement, as those at the end of a labelled loop do, stay only together.
-    fn can_stay(&self, at: usize, kept: &[Option<usize>], partners: &[usize], written_labels: &FxHashSet<Label>, staying: &FxHashSet<usize>) -> bool {
+    fn can_stay(
+        &self,
+        at: usize,
+        kept: &[Option<usize>],
+        partners: &[usize],
+        written_labels: &FxHashSet<Label>,
+        staying: &FxHashSet<usize>,
+    ) -> bool {
         let item = &self.new[at];
-        let statement_of = |at: usize| kept.get(at).map_or(Some(self.end), |old| self.old[(*old)?].statement(self.layouts));
+        let statement_of =
+            |at: usize| kept.get(at).map_or(Some(self.end), |old| self.old[(*old)?].statement(self.layouts));
         let statement = statement_of(at);
         let terminal = self.layouts.statement(item.id).and_then(|layout| layout.terminal);
         let shares_with_previous = at > 0 && statement_of(at - 1) == statement;
         match (item.role, terminal) {
-            (Role::Whole, _) if item.label().is_some() => statement_of(at + 1) == statement.map(|own| own.min(self.end)) || shares_with_previous && self.new[at - 1].role == Role::Close,
+            (Role::Whole, _) if item.label().is_some() => {
+                statement_of(at + 1) == statement.map(|own| own.min(self.end))
+                    || shares_with_previous && self.new[at - 1].role == Role::Close
+            }
             (Role::Open, Some(_)) => kept[partners[at]].is_some(),
             (Role::Close, Some(terminal)) => {
-                let earlier = (0..kept[at].unwrap_or(0)).rev().take_while(|&old| self.old[old].statement(self.layouts) == statement);
+                let earlier = (0..kept[at].unwrap_or(0))
+                    .rev()
+                    .take_while(|&old| self.old[old].statement(self.layouts) == statement);
                 let is_shared = earlier.clone().any(|old| staying.contains(&old));
-                let keeps_action = earlier.clone().any(|old| staying.contains(&old) && self.old[old].role == Role::Whole && self.old[old].label().is_none());
-                !written_labels.contains(&terminal.label) && (shares_with_previous || !is_shared) && (keeps_action || !terminal.action)
+                let keeps_action = earlier.clone().any(|old| {
+                    staying.contains(&old) && self.old[old].role == Role::Whole && self.old[old].label().is_none()
+                });
+                !written_labels.contains(&terminal.label)
+                    && (shares_with_previous || !is_shared)
+                    && (keeps_action || !terminal.action)
             }
             _ => true,
         }

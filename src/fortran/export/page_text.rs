@@ -29,7 +29,8 @@ impl SourceFile {
 
     /// Whether text can be put between the statement and the one before.
     pub(super) fn has_gap_before(&self, at: usize) -> bool {
-        let is_plain_code = |at: usize| self.statements[at].kind == TextKind::Code && !self.statements[at].has(OriginFlag::Conditional);
+        let is_plain_code =
+            |at: usize| self.statements[at].kind == TextKind::Code && !self.statements[at].has(OriginFlag::Conditional);
         at == 0 || self.span(at - 1).end <= self.span(at).start && (!self.follows_on_line(at) || is_plain_code(at))
     }
 
@@ -49,7 +50,10 @@ impl SourceFile {
         let first = self.comments.partition_point(|comment| (comment.start as usize) < self.span(at).start);
         let within = self.comments[first..].iter().take_while(|comment| (comment.start as usize) < end);
         let texts = within.map(|comment| latin1(&self.bytes[comment.start as usize..comment.end as usize]));
-        texts.filter(|text| !text.trim().is_empty()).map(|text| format!("!{}", text.trim_start().chars().skip(1).collect::<String>())).collect()
+        texts
+            .filter(|text| !text.trim().is_empty())
+            .map(|text| format!("!{}", text.trim_start().chars().skip(1).collect::<String>()))
+            .collect()
     }
 
     /// The column of the first code on the statement's line; from column 7 in fixed form.
@@ -59,9 +63,18 @@ impl SourceFile {
         let margin = &self.bytes[self.line_start(self.lines.containing(text)).min(text)..text];
         let margin = match self.form {
             SourceForm::Free => margin,
-            SourceForm::Fixed => &margin[margin.iter().take(FIXED_MARGIN).position(|&byte| byte == b'\t').map_or(FIXED_MARGIN, |tab| tab + 1).min(margin.len())..],
+            SourceForm::Fixed => {
+                &margin[margin
+                    .iter()
+                    .take(FIXED_MARGIN)
+                    .position(|&byte| byte == b'\t')
+                    .map_or(FIXED_MARGIN, |tab| tab + 1)
+                    .min(margin.len())..]
+            }
         };
-        margin.iter().fold(0, |column, &byte| if byte == b'\t' { (column / TAB_WIDTH + 1) * TAB_WIDTH } else { column + 1 })
+        margin
+            .iter()
+            .fold(0, |column, &byte| if byte == b'\t' { (column / TAB_WIDTH + 1) * TAB_WIDTH } else { column + 1 })
     }
 
     /// The line end that the file has around `offset`.

@@ -55,7 +55,8 @@ impl<'a> Renderer<'a> {
     }
 
     pub fn change(&self, unit: &Unit, changes: &mut Changes) -> Result<(), Diagnostic> {
-        let is_unchanged = |node: &Statement| self.positions.get(&(node.id, Role::Whole)).is_some_and(|&at| self.old[at].node == node);
+        let is_unchanged =
+            |node: &Statement| self.positions.get(&(node.id, Role::Whole)).is_some_and(|&at| self.old[at].node == node);
         let items = flatten(unit, self.layouts, &is_unchanged);
         let kept = Matcher { layouts: self.layouts, old: &self.old, new: &items, end: self.end }.kept();
         let plan = Plan { partners: partners(&items), indents: self.indents(&items, &kept), items, kept };
@@ -65,9 +66,11 @@ impl<'a> Renderer<'a> {
         let (mut next_old, mut run_start) = (0, 0);
         let anchors = plan.kept.iter().enumerate().filter_map(|(at, kept)| Some((at, (*kept)?)));
         for (run_end, old) in anchors.chain([(plan.items.len(), self.old.len())]) {
-            let dropped = (next_old..old).map(|at| self.statement(at)).find(|at| !staying.contains(at) && *at < self.end);
+            let dropped =
+                (next_old..old).map(|at| self.statement(at)).find(|at| !staying.contains(at) && *at < self.end);
             let place = dropped.unwrap_or_else(|| self.statement(old));
-            let split = if dropped.is_some() { run_start } else { run_start + trailing_part(&plan, run_start, run_end) };
+            let split =
+                if dropped.is_some() { run_start } else { run_start + trailing_part(&plan, run_start, run_end) };
             // The comments above the place are not repeated.
             commented.insert(place);
             for at in run_start..run_end {
@@ -86,12 +89,17 @@ impl<'a> Renderer<'a> {
     fn cut(&self, plan: &Plan, staying: &FxHashSet<usize>, commented: &FxHashSet<usize>, changes: &mut Changes) {
         let written = || plan.items.iter().zip(&plan.kept).filter(|(_, kept)| kept.is_none()).map(|(item, _)| item);
         let labels: FxHashSet<Label> = written().filter_map(Item::label).collect();
-        let with_heirs: FxHashSet<usize> = written().filter_map(|item| self.original(item)).map(|at| self.statement(at)).collect();
+        let with_heirs: FxHashSet<usize> =
+            written().filter_map(|item| self.original(item)).map(|at| self.statement(at)).collect();
         let mut statements: Vec<usize> = self.old.iter().filter_map(|item| item.statement(self.layouts)).collect();
         statements.dedup();
         for at in statements {
             if at < self.end && !staying.contains(&at) {
-                let orphans = if with_heirs.contains(&at) { Vec::new() } else { self.comment_lines(at, self.source.indent_of(at)) };
+                let orphans = if with_heirs.contains(&at) {
+                    Vec::new()
+                } else {
+                    self.comment_lines(at, self.source.indent_of(at))
+                };
                 let change = self.change_at(changes, at);
                 (change.drops_statement, change.drops_comments) = (true, commented.contains(&at));
                 change.below_comments.extend(orphans);
@@ -125,8 +133,11 @@ impl<'a> Renderer<'a> {
         let mut indents = Vec::with_capacity(items.len());
         for (item, kept) in items.iter().zip(kept) {
             levels.resize(item.depth + 1, levels[levels.len() - 1] + self.style.step);
-            let is_code = !item.is_remark() && item.label().is_none() && !matches!(item.node.kind, Kind::Declaration(..));
-            if let Some(old) = kept.filter(|&old| is_code && self.old[old].depth == item.depth && item.role != Role::Close) {
+            let is_code =
+                !item.is_remark() && item.label().is_none() && !matches!(item.node.kind, Kind::Declaration(..));
+            if let Some(old) =
+                kept.filter(|&old| is_code && self.old[old].depth == item.depth && item.role != Role::Close)
+            {
                 levels[item.depth] = self.source.indent_of(self.statement(old));
             }
             indents.push(levels[item.depth]);
@@ -134,7 +145,9 @@ impl<'a> Renderer<'a> {
         // A directive lines up with the statement that it stands above.
         for at in (1..items.len()).rev() {
             if items[at - 1].is_remark() && items[at].depth == items[at - 1].depth && !closes_region(&items[at - 1]) {
-                indents[at - 1] = kept[at].filter(|_| !items[at].is_remark()).map_or(indents[at], |old| self.source.indent_of(self.statement(old)));
+                indents[at - 1] = kept[at]
+                    .filter(|_| !items[at].is_remark())
+                    .map_or(indents[at], |old| self.source.indent_of(self.statement(old)));
             }
         }
         indents
@@ -142,11 +155,24 @@ impl<'a> Renderer<'a> {
 
     fn lines(&self, plan: &Plan, at: usize, commented: &mut FxHashSet<usize>) -> Result<Vec<String>, Diagnostic> {
         let (item, indent) = (&plan.items[at], plan.indents[at]);
-        let original = self.original(item).filter(|&old| self.old[old].role != Role::Close || self.terminal(item).is_none());
+        let original =
+            self.original(item).filter(|&old| self.old[old].role != Role::Close || self.terminal(item).is_none());
         let statement = original.map(|old| self.statement(old));
-        if let Some(frozen) = statement.map(|at| &self.source.statements[at]).filter(|statement| !statement.flags.is_empty() || item.node.kind == Kind::Boundary) {
-            let reason = if frozen.has(OriginFlag::Conditional) { "it is behind !$" } else { "it is a # line, is included or is made by a macro" };
-            return Err(Diagnostic::new(frozen.file.as_ref().unwrap_or(&self.source.path), frozen.line, 0, format!("cannot move or change this statement: {reason}")));
+        if let Some(frozen) = statement
+            .map(|at| &self.source.statements[at])
+            .filter(|statement| !statement.flags.is_empty() || item.node.kind == Kind::Boundary)
+        {
+            let reason = if frozen.has(OriginFlag::Conditional) {
+                "it is behind !$"
+            } else {
+                "it is a # line, is included or is made by a macro"
+            };
+            return Err(Diagnostic::new(
+                frozen.file.as_ref().unwrap_or(&self.source.path),
+                frozen.line,
+                0,
+                format!("cannot move or change this statement: {reason}"),
+            ));
         }
         let mut lines = Vec::new();
         if let Some(statement) = statement.filter(|&statement| commented.insert(statement)) {
@@ -157,12 +183,22 @@ impl<'a> Renderer<'a> {
             _ => item.label(),
         };
         let keeps_terminal = item.role == Role::Open && plan.kept[plan.partners[at]].is_some();
-        let is_reusable = |old: &usize| self.old[*old].reads_like(item) && !item.is_remark() && (item.role != Role::Open || self.terminal(item).is_none());
-        let code = original.filter(is_reusable).and_then(|old| self.reused(self.statement(old), label, indent)).unwrap_or_else(|| {
-            let abbreviations = statement.map(|statement| self.abbreviations(statement)).unwrap_or_default();
-            let line = item.print(&mut Writer::new(self.style.habits, &abbreviations), self.terminal(item).filter(|_| keeps_terminal));
-            self.lay_out(line, label, indent)
-        });
+        let is_reusable = |old: &usize| {
+            self.old[*old].reads_like(item)
+                && !item.is_remark()
+                && (item.role != Role::Open || self.terminal(item).is_none())
+        };
+        let code = original
+            .filter(is_reusable)
+            .and_then(|old| self.reused(self.statement(old), label, indent))
+            .unwrap_or_else(|| {
+                let abbreviations = statement.map(|statement| self.abbreviations(statement)).unwrap_or_default();
+                let line = item.print(
+                    &mut Writer::new(self.style.habits, &abbreviations),
+                    self.terminal(item).filter(|_| keeps_terminal),
+                );
+                self.lay_out(line, label, indent)
+            });
         lines.extend(statement.map(|statement| self.comment_lines(statement, indent)).unwrap_or_default());
         lines.extend(match (&item.node.kind, self.governed_lines(plan, at)) {
             (Kind::Omp(_), Some(governed)) => under_conditions(self.source, governed, code),
@@ -189,10 +225,12 @@ impl<'a> Renderer<'a> {
     /// The statement's own text at another indentation, if it is one line and fits there.
     fn reused(&self, at: usize, label: Option<Label>, indent: usize) -> Option<Vec<String>> {
         let statement = &self.source.statements[at];
-        let line = self.style.page.margin(label, indent) + &latin1(&self.source.bytes[statement.span.text as usize..statement.span.end as usize]);
+        let line = self.style.page.margin(label, indent)
+            + &latin1(&self.source.bytes[statement.span.text as usize..statement.span.end as usize]);
         let growth: usize = statement.macros.iter().map(|used| used.width.saturating_sub(used.spelling.len())).sum();
         let tabs = 8 * line.matches('\t').count();
-        (self.source.lines_of(at).len() == 1 && line.chars().count() + growth + tabs <= self.style.page.width).then(|| vec![line])
+        (self.source.lines_of(at).len() == 1 && line.chars().count() + growth + tabs <= self.style.page.width)
+            .then(|| vec![line])
     }
 
     fn abbreviations(&self, at: usize) -> Vec<Abbreviation> {
@@ -200,19 +238,28 @@ impl<'a> Renderer<'a> {
         let known = statement.macros.iter().filter_map(|used| {
             let expansion = statement.text.get(used.range.clone())?;
             let expression = parse_expression(expansion, self.unit).ok()?;
-            Some(Abbreviation { expression, spelling: used.spelling.clone(), class: TokenClass::of_macro(used, expansion) })
+            Some(Abbreviation {
+                expression,
+                spelling: used.spelling.clone(),
+                class: TokenClass::of_macro(used, expansion),
+            })
         });
         known.collect()
     }
 
     /// The comments that stood on the statement's lines, as lines of their own.
     fn comment_lines(&self, at: usize, indent: usize) -> Vec<String> {
-        self.source.comments_within(at).into_iter().map(|comment| self.style.page.margin(None, indent) + &comment).collect()
+        self.source
+            .comments_within(at)
+            .into_iter()
+            .map(|comment| self.style.page.margin(None, indent) + &comment)
+            .collect()
     }
 
     fn moved_comment(&self, line: usize, indent: usize) -> String {
         let text = self.source.line_text(line);
-        let is_indented = self.source.form == SourceForm::Free && text.starts_with([' ', '\t']) && text.trim_start().starts_with('!');
+        let is_indented =
+            self.source.form == SourceForm::Free && text.starts_with([' ', '\t']) && text.trim_start().starts_with('!');
         if is_indented { self.style.page.margin(None, indent) + text.trim_start() } else { text }
     }
 }
@@ -224,7 +271,13 @@ fn closes_region(item: &Item) -> bool {
 /// How many of the new items from `start` to `end` belong with the statement before them.
 fn trailing_part(plan: &Plan, start: usize, end: usize) -> usize {
     let run = &plan.items[start..end];
-    let finishes = |(offset, item): (usize, &Item)| closes_region(item) || item.role == Role::Close && plan.partners[start + offset] < start;
+    let finishes = |(offset, item): (usize, &Item)| {
+        closes_region(item) || item.role == Role::Close && plan.partners[start + offset] < start
+    };
     let closers = run.iter().enumerate().rposition(finishes).map_or(0, |last| last + 1);
-    closers + run[closers..].iter().take_while(|item| item.role == Role::Whole && !item.is_remark() && item.label().is_none()).count()
+    closers
+        + run[closers..]
+            .iter()
+            .take_while(|item| item.role == Role::Whole && !item.is_remark() && item.label().is_none())
+            .count()
 }

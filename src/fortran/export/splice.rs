@@ -75,14 +75,22 @@ impl<'s> Changes<'s> {
             start = bottom;
         } else if adds_lines || change.drops_statement || follows_dropped {
             let margin = if change.drops_statement { String::new() } else { self.margin(at, change) };
-            edits.push((source.span(at - 1).end..span.start, [if follows_dropped { "" } else { line_end }, &above, &below, &margin].concat()));
+            edits.push((
+                source.span(at - 1).end..span.start,
+                [if follows_dropped { "" } else { line_end }, &above, &below, &margin].concat(),
+            ));
         }
         if change.drops_statement {
-            let end = if source.follows_on_line(at + 1) { span.end } else { source.line_start(source.lines_of(at).end) };
+            let end =
+                if source.follows_on_line(at + 1) { span.end } else { source.line_start(source.lines_of(at).end) };
             edits.push((start..end, String::new()));
         } else if change.drops_label {
             let label = &source.bytes[span.start..source.statements[at].span.text as usize];
-            let label = &label[..label.len().min(if source.form == SourceForm::Fixed { (start + 5).saturating_sub(span.start) } else { usize::MAX })];
+            let label = &label[..label.len().min(if source.form == SourceForm::Fixed {
+                (start + 5).saturating_sub(span.start)
+            } else {
+                usize::MAX
+            })];
             let blanked = label.iter().map(|&byte| if byte.is_ascii_digit() { ' ' } else { byte as char });
             edits.push((span.start..span.start + label.len(), blanked.collect()));
         }
@@ -93,7 +101,8 @@ impl<'s> Changes<'s> {
     fn margin(&self, at: usize, change: &Change) -> String {
         let source = self.source;
         let line = source.lines.range(source.lines_of(at).start);
-        let is_pinned = source.form == SourceForm::Fixed && (line.len() > source.line_length || source.lines_of(at).len() > 1 || change.margin.is_empty());
+        let is_pinned = source.form == SourceForm::Fixed
+            && (line.len() > source.line_length || source.lines_of(at).len() > 1 || change.margin.is_empty());
         if is_pinned { " ".repeat((source.span(at).start - line.start).max(6)) } else { change.margin.clone() }
     }
 }

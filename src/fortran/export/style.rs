@@ -26,16 +26,22 @@ impl<'s> Style<'s> {
         let own = |at: &usize| source.statements[*at].kind == TextKind::Code && source.statements[*at].file.is_none();
         let code: Vec<usize> = statements.filter(own).collect();
         let texts: Vec<&[u8]> = code.iter().map(|&at| &source.bytes[source.span(at)]).collect();
-        let holds = |part: &str| texts.iter().any(|text| text.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes())));
+        let holds = |part: &str| {
+            texts.iter().any(|text| text.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes())))
+        };
         let mut spellings = FxHashMap::default();
         for (_, word) in texts.iter().flat_map(|text| words(text)).filter(|(_, word)| !source.is_macro(word)) {
             spellings.entry(word.to_ascii_lowercase()).or_insert(word);
         }
         let is_upper = |word: &&str| !word.bytes().any(|byte| byte.is_ascii_lowercase());
-        let lines = || code.iter().flat_map(|&at| source.lines_of(at)).map(|line| &source.bytes[source.lines.range(line)]);
+        let lines =
+            || code.iter().flat_map(|&at| source.lines_of(at)).map(|line| &source.bytes[source.lines.range(line)]);
         let is_fixed = source.form == SourceForm::Fixed;
-        let mark = lines().filter_map(|line| line.strip_prefix(b"     ")?.first()).find(|mark| mark.is_ascii_punctuation());
-        let tab_margin = is_fixed && lines().filter(|line| line.iter().take(FIXED_MARGIN).any(|&byte| byte == b'\t')).count() * 2 > code.len();
+        let mark =
+            lines().filter_map(|line| line.strip_prefix(b"     ")?.first()).find(|mark| mark.is_ascii_punctuation());
+        let tab_margin = is_fixed
+            && lines().filter(|line| line.iter().take(FIXED_MARGIN).any(|&byte| byte == b'\t')).count() * 2
+                > code.len();
         let page = Page {
             form: source.form,
             width: source.line_length,
@@ -45,7 +51,8 @@ impl<'s> Style<'s> {
             upper_case: ["do", "end"].iter().find_map(|keyword| spellings.get(*keyword)).is_some_and(is_upper),
         };
         let habits = Habits {
-            dotted_relations: [".lt.", ".le.", ".gt.", ".ge.", ".eq.", ".ne."].into_iter().any(holds) || is_fixed && !holds("<") && !holds(">") && !holds("=="),
+            dotted_relations: [".lt.", ".le.", ".gt.", ".ge.", ".eq.", ".ne."].into_iter().any(holds)
+                || is_fixed && !holds("<") && !holds(">") && !holds("=="),
             spaced_subscripts: holds("(i, j") || holds("( i, j"),
             joined_endings: holds("enddo"),
             bare_declarations: is_fixed && !holds("::"),

@@ -71,7 +71,8 @@ impl<'r, 'a> Builder<'r, 'a> {
 
     pub fn comment(&mut self, at: usize, block: &mut Block) -> Result<(), Diagnostic> {
         let source = &self.reader.source[at];
-        let directive = |family: &str| vec![Kind::Directive(family.to_owned(), source.text.trim().to_ascii_lowercase())];
+        let directive =
+            |family: &str| vec![Kind::Directive(family.to_owned(), source.text.trim().to_ascii_lowercase())];
         let kinds = match source.kind {
             TextKind::OpenMp => directive("omp"),
             TextKind::OpenAcc => directive("acc"),
@@ -185,7 +186,8 @@ impl<'r, 'a> Builder<'r, 'a> {
             self.executing = true;
             block.push(node);
         } else {
-            let node = self.reader.node(at, Kind::Declaration("opaque".to_owned(), self.reader.written(at), Vec::new()));
+            let node =
+                self.reader.node(at, Kind::Declaration("opaque".to_owned(), self.reader.written(at), Vec::new()));
             self.specifications.push((node.id, Specification::Opaque));
             self.note_specification(at);
             block.push(node);

@@ -24,7 +24,13 @@ struct Closing {
 
 impl Builder<'_, '_> {
     /// Appends a construct to `block`. Returns a stop if its last statement also ends an outer loop.
-    pub fn construct(&mut self, at: usize, mut kind: Kind, terminal: Option<Label>, block: &mut Block) -> Result<Option<Stop>, Diagnostic> {
+    pub fn construct(
+        &mut self,
+        at: usize,
+        mut kind: Kind,
+        terminal: Option<Label>,
+        block: &mut Block,
+    ) -> Result<Option<Stop>, Diagnostic> {
         let (ending, name) = ending_and_name(&kind);
         let id = self.reader.id(at, Form::Construct);
         let outer = (ending == "block").then(|| mem::take(&mut self.specifications));
@@ -55,7 +61,8 @@ impl Builder<'_, '_> {
         let inner_shares = first.last().is_some_and(|last| self.reader.layout(last.id).end == Some(closing.at));
         let layout = self.reader.layout(id);
         layout.end = Some(closing.at);
-        layout.terminal = terminal.map(|label| Terminal { label, shared: shared || inner_shares, action: closing.action });
+        layout.terminal =
+            terminal.map(|label| Terminal { label, shared: shared || inner_shares, action: closing.action });
         match &mut kind {
             Kind::Select(.., cases) | Kind::SelectType(.., cases) | Kind::SelectRank(.., cases) => {
                 *cases = self.cases(id, first, arms)?;
@@ -84,7 +91,14 @@ impl Builder<'_, '_> {
     }
 
     /// Gives up on an IF, WHERE or SELECT at a branch that is not understood.
-    fn flatten(&mut self, id: Id, unread: usize, first: Block, arms: Vec<Arm>, block: &mut Block) -> Result<Option<Stop>, Diagnostic> {
+    fn flatten(
+        &mut self,
+        id: Id,
+        unread: usize,
+        first: Block,
+        arms: Vec<Arm>,
+        block: &mut Block,
+    ) -> Result<Option<Stop>, Diagnostic> {
         let open = self.open.last_mut().expect("a construct is open");
         open.understood = false;
         if open.name.is_some() || !label_follows(open.ending) {
@@ -145,14 +159,22 @@ impl Builder<'_, '_> {
             }
             Stop::Middle(at, _) | Stop::Contains(at) => at,
             Stop::EndOfFile => {
-                return Err(self.reader.error(open.at, format!("this {word} is not closed: the file ends before {expected}")));
+                return Err(self
+                    .reader
+                    .error(open.at, format!("this {word} is not closed: the file ends before {expected}")));
             }
         };
         let line = self.reader.line(open.at);
         Err(self.reader.error(found, format!("expected {expected} to close the {word} of line {line}")))
     }
 
-    fn check_middle(&mut self, kind: &Kind, previous: Option<&Middle>, at: usize, head: Middle) -> Result<Middle, Diagnostic> {
+    fn check_middle(
+        &mut self,
+        kind: &Kind,
+        previous: Option<&Middle>,
+        at: usize,
+        head: Middle,
+    ) -> Result<Middle, Diagnostic> {
         self.refuse_terminal(at)?;
         let finished = matches!(previous, Some(Middle::Else | Middle::ElseWhere(None)));
         match (kind, head) {
@@ -193,7 +215,8 @@ impl Builder<'_, '_> {
     }
 
     fn cases(&mut self, id: Id, mut before: Block, arms: Vec<Arm>) -> Result<Vec<Case>, Diagnostic> {
-        let is_comment = |kind: &Kind| matches!(kind, Kind::Boundary | Kind::Directive(..) | Kind::Note(_) | Kind::Label(_));
+        let is_comment =
+            |kind: &Kind| matches!(kind, Kind::Boundary | Kind::Directive(..) | Kind::Note(_) | Kind::Label(_));
         if let Some(stray) = before.iter().find(|node| !is_comment(&node.kind)) {
             let at = self.reader.layout(stray.id).statement;
             return Err(self.reader.error(at, "expected the first case of the SELECT"));

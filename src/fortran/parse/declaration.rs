@@ -1,14 +1,10 @@
 //! Specification statements, one at a time. None means not understood.
 
-use super::expression::{
-    arguments, binary_operator, generic_name, optional_arguments, optional_expression, primary,
-};
+use super::expression::{arguments, binary_operator, generic_name, optional_arguments, optional_expression, primary};
 use super::grammar::{Children, Pair, Rule};
 use super::header;
 use super::statement::Declared;
-use super::syntax::{
-    Declaration, Declarator, Interface, Pass, Role, Specification, TypeDefinition, TypeSpec, Use,
-};
+use super::syntax::{Declaration, Declarator, Interface, Pass, Role, Specification, TypeDefinition, TypeSpec, Use};
 use crate::fortran::symbol::{Attribute, Type};
 use crate::fortran::tree::{Expr, Name};
 

@@ -17,7 +17,14 @@ enum Inner {
 }
 
 impl Builder<'_, '_> {
-    pub fn declaration(&mut self, at: usize, keyword: &str, text: String, declared: Declared, block: &mut Block) -> Result<(), Diagnostic> {
+    pub fn declaration(
+        &mut self,
+        at: usize,
+        keyword: &str,
+        text: String,
+        declared: Declared,
+        block: &mut Block,
+    ) -> Result<(), Diagnostic> {
         let kind = match &declared {
             Declared::Complete(Specification::Entry(entry)) => {
                 let dummy = |name: &Name| if name == "*" { Expr::Text(name.clone()) } else { Expr::Var(name.clone()) };
@@ -89,11 +96,18 @@ impl Builder<'_, '_> {
         self.reader.error(self.reader.next - 1, format!("expected END {word} to close the {word} of line {line}"))
     }
 
-    fn interface_block(&mut self, start: usize, mut interface: Interface, block: &mut Block) -> Result<Specification, Diagnostic> {
+    fn interface_block(
+        &mut self,
+        start: usize,
+        mut interface: Interface,
+        block: &mut Block,
+    ) -> Result<Specification, Diagnostic> {
         loop {
             let at = self.next_inside(start, "interface", block)?;
             let source = &self.reader.source[at];
-            if let Some((header, text)) = header::read(header::INTERFACE_BODY, &self.reader.places[at].text, &source.breaks) {
+            if let Some((header, text)) =
+                header::read(header::INTERFACE_BODY, &self.reader.places[at].text, &source.breaks)
+            {
                 let word = units::ending(&header);
                 self.push_declaration(at, word, text, block);
                 let mut body = units::unit(self.reader, header, Some(at))?;
@@ -122,7 +136,12 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn type_block(&mut self, start: usize, mut definition: TypeDefinition, block: &mut Block) -> Result<Specification, Diagnostic> {
+    fn type_block(
+        &mut self,
+        start: usize,
+        mut definition: TypeDefinition,
+        block: &mut Block,
+    ) -> Result<Specification, Diagnostic> {
         let mut contains = false;
         loop {
             match self.inner(start, "type", block)? {
@@ -148,7 +167,9 @@ impl Builder<'_, '_> {
         let mut enumerators = Vec::new();
         loop {
             match self.inner(start, "enum", block)? {
-                Inner::Declared(Declared::Complete(Specification::Declaration(list))) => enumerators.extend(list.declarators),
+                Inner::Declared(Declared::Complete(Specification::Declaration(list))) => {
+                    enumerators.extend(list.declarators)
+                }
                 Inner::End => return Ok(Specification::Enumeration(enumerators)),
                 _ => return Err(self.misplaced(start, "enum")),
             }

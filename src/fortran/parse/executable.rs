@@ -1,9 +1,7 @@
 //! Executable statements, one at a time. None means not understood.
 
 use super::declaration::inner_type;
-use super::expression::{
-    argument, arguments, control, expression, optional_arguments, optional_expression, reference,
-};
+use super::expression::{argument, arguments, control, expression, optional_arguments, optional_expression, reference};
 use super::grammar::{Children, Pair, Rule, match_whole};
 use super::statement::{self, Middle, Parsed};
 use super::syntax::Guard;

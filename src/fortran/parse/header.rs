@@ -34,10 +34,9 @@ pub fn read(rules: &[Rule], statement: &str, breaks: &[u32]) -> Option<(Header, 
             let header = Header::new(UnitKind::Submodule, names.pop()?);
             Header { parent: Some(names.join(":")), ..header }
         }
-        _ => Header {
-            separate: Some(Separate::Inherited),
-            ..Header::new(UnitKind::Subroutine, parts.nth(1)?.as_str())
-        },
+        _ => {
+            Header { separate: Some(Separate::Inherited), ..Header::new(UnitKind::Subroutine, parts.nth(1)?.as_str()) }
+        }
     };
     Some((header, spaced))
 }

@@ -21,7 +21,9 @@ pub struct Labels {
 impl Labels {
     pub fn define(&mut self, label: Label, at: usize, runs: bool, reader: &Reader) -> Result<(), Diagnostic> {
         match self.defined.insert(label, (at, runs)) {
-            Some((other, _)) => Err(reader.error(at, format!("label {label} is already defined on line {}", reader.line(other)))),
+            Some((other, _)) => {
+                Err(reader.error(at, format!("label {label} is already defined on line {}", reader.line(other))))
+            }
             None => Ok(()),
         }
     }

@@ -135,8 +135,22 @@ const KEYWORDS: &[(&str, Rule, Option<&str>)] = &[
 
 /// The words that may follow END. Any other statement that starts so is not understood.
 const ENDINGS: &[&str] = &[
-    "if", "do", "select", "where", "forall", "associate", "block", "interface", "type", "enum",
-    "program", "module", "submodule", "subroutine", "function", "procedure",
+    "if",
+    "do",
+    "select",
+    "where",
+    "forall",
+    "associate",
+    "block",
+    "interface",
+    "type",
+    "enum",
+    "program",
+    "module",
+    "submodule",
+    "subroutine",
+    "function",
+    "procedure",
 ];
 
 /// `first_break` is the offset of the first free-form blank.

@@ -104,7 +104,10 @@ pub enum Specification {
     Declaration(Declaration),
     SaveAll,
     /// With no names it sets the default.
-    Access { public: bool, names: Vec<Name> },
+    Access {
+        public: bool,
+        names: Vec<Name>,
+    },
     Common(Vec<(Name, Vec<Declarator>)>),
     Namelist(Vec<(Name, Vec<Declarator>)>),
     Equivalence(Vec<Vec<Expr>>),
@@ -113,7 +116,10 @@ pub enum Specification {
     Interface(Interface),
     Type(TypeDefinition),
     Entry(Header),
-    Threadprivate { names: Vec<Name>, blocks: Vec<Name> },
+    Threadprivate {
+        names: Vec<Name>,
+        blocks: Vec<Name>,
+    },
     /// FORMAT, IMPORT and the like.
     Inert,
     Opaque,

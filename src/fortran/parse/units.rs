@@ -125,12 +125,15 @@ fn contained_units(reader: &mut Reader, units: &mut Vec<ParsedUnit>) -> Result<S
 fn check_end(reader: &Reader, header: &Header, first: usize, stop: Stop) -> Result<usize, Diagnostic> {
     let (word, name) = (ending(header), &header.name);
     let at = match stop {
-        Stop::End(at, text) if text.is_empty() || text.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest == name) => {
+        Stop::End(at, text)
+            if text.is_empty() || text.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest == name) =>
+        {
             return Ok(at);
         }
         Stop::End(at, _) | Stop::Middle(at, _) | Stop::Terminal(at, _) | Stop::Contains(at) => at,
         Stop::EndOfFile => return Err(reader.error(first, format!("the file ends before the END of {word} {name}"))),
     };
     let line = reader.line(first);
-    Err(reader.error(at, format!("this statement matches no open construct in {word} {name}, which starts on line {line}")))
+    Err(reader
+        .error(at, format!("this statement matches no open construct in {word} {name}, which starts on line {line}")))
 }

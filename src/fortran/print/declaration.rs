@@ -16,7 +16,9 @@ const ATTRIBUTE_WORDS: [(Attribute, &str); 5] = [
 
 /// The symbols that need a declaration, constants first since bounds may use them.
 pub fn new_symbols(symbols: &[Symbol]) -> Vec<&Symbol> {
-    let of_class = |class| symbols.iter().filter(move |symbol| symbol.class == class && symbol.attributes.contains(&Attribute::New));
+    let of_class = |class| {
+        symbols.iter().filter(move |symbol| symbol.class == class && symbol.attributes.contains(&Attribute::New))
+    };
     of_class(Class::Constant).chain(of_class(Class::Variable)).collect()
 }
 
@@ -79,7 +81,10 @@ impl Writer<'_> {
         self.name(&symbol.name);
         let deferred = [Attribute::Allocatable, Attribute::Pointer].iter().any(|a| symbol.attributes.contains(a));
         if !symbol.shape.is_empty() {
-            let bounds = symbol.shape.iter().map(|dimension| if deferred { Expr::Range(None, None, None) } else { bounds(dimension) });
+            let bounds = symbol
+                .shape
+                .iter()
+                .map(|dimension| if deferred { Expr::Range(None, None, None) } else { bounds(dimension) });
             self.subscripts(&bounds.collect::<Vec<_>>());
         }
         if let (Class::Constant, Some(value)) = (symbol.class, &symbol.value) {

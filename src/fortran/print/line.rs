@@ -24,7 +24,10 @@ pub enum TokenClass {
     Text,
     /// Punctuation, prose and Hollerith constants, whose case must not change.
     Verbatim,
-    Macro { expansion: String, width: usize },
+    Macro {
+        expansion: String,
+        width: usize,
+    },
 }
 
 impl Token {

@@ -54,7 +54,11 @@ pub fn unit(unit: &Unit) -> String {
 
 fn header(unit: &Unit, word: &str) -> Line {
     let mut writer = Writer::default();
-    let prefixes = [(UnitAttribute::Recursive, "recursive"), (UnitAttribute::Pure, "pure"), (UnitAttribute::Elemental, "elemental")];
+    let prefixes = [
+        (UnitAttribute::Recursive, "recursive"),
+        (UnitAttribute::Pure, "pure"),
+        (UnitAttribute::Elemental, "elemental"),
+    ];
     for (_, prefix) in prefixes.iter().filter(|(attribute, _)| unit.attributes.contains(attribute)) {
         writer.keyword(prefix).blank();
     }
@@ -74,9 +78,7 @@ fn header(unit: &Unit, word: &str) -> Line {
 /// The type of a function's result, if neither a declaration nor implicit typing gives it.
 fn type_in_header(unit: &Unit) -> Option<String> {
     let result = unit.symbols.iter().find(|symbol| Some(&symbol.name) == unit.result.as_ref())?;
-    let declares = |node: &Statement| {
-        matches!(&node.kind, Kind::Declaration(_, text, _) if words(text.as_bytes()).any(|(_, word)| word == result.name))
-    };
+    let declares = |node: &Statement| matches!(&node.kind, Kind::Declaration(_, text, _) if words(text.as_bytes()).any(|(_, word)| word == result.name));
     let is_given = result.attributes.contains(&Attribute::Implicit) || unit.declarations.iter().any(declares);
     declaration::plain_type(result).filter(|_| !is_given)
 }
@@ -133,7 +135,9 @@ impl Listing {
     fn branches(&mut self, first: &Kind, indent: usize) {
         let chain = std::iter::successors(Some(first), |kind| Some(&next_branch(kind)?.kind));
         for (position, kind) in chain.enumerate() {
-            let (Kind::If(_, condition, then, otherwise) | Kind::Where(_, condition, then, otherwise)) = kind else { continue };
+            let (Kind::If(_, condition, then, otherwise) | Kind::Where(_, condition, then, otherwise)) = kind else {
+                continue;
+            };
             if position > 0 {
                 self.add(&Writer::default().branch(kind, Some(condition)), None, indent);
             }
@@ -149,5 +153,8 @@ impl Listing {
 /// Whether a jump can go to the statement.
 pub(super) fn can_carry_label(kind: &Kind) -> bool {
     use Kind::*;
-    !matches!(kind, Label(_) | Entry(..) | Declaration(..) | Directive(..) | Assertion(..) | Note(_) | Omp(_) | Boundary)
+    !matches!(
+        kind,
+        Label(_) | Entry(..) | Declaration(..) | Directive(..) | Assertion(..) | Note(_) | Omp(_) | Boundary
+    )
 }

@@ -29,7 +29,8 @@ struct Start {
 }
 
 impl Page {
-    pub const FREE: Page = Page { form: SourceForm::Free, width: 132, tab_margin: false, tab_indent: false, mark: '&', upper_case: false };
+    pub const FREE: Page =
+        Page { form: SourceForm::Free, width: 132, tab_margin: false, tab_indent: false, mark: '&', upper_case: false };
 
     /// `indent` counts from column 7 in fixed form.
     pub fn lay_out(&self, line: &Line, label: Option<Label>, indent: usize) -> Vec<String> {

@@ -54,7 +54,8 @@ pub fn ending(kind: &Kind) -> Option<(&'static str, &Option<Name>)> {
 pub fn next_branch(kind: &Kind) -> Option<&Statement> {
     let (Kind::If(.., otherwise) | Kind::Where(.., otherwise)) = kind else { return None };
     let [next] = otherwise.as_slice() else { return None };
-    let continues = matches!((kind, &next.kind), (Kind::If(..), Kind::If(None, ..)) | (Kind::Where(..), Kind::Where(None, ..)));
+    let continues =
+        matches!((kind, &next.kind), (Kind::If(..), Kind::If(None, ..)) | (Kind::Where(..), Kind::Where(None, ..)));
     continues.then_some(next)
 }
 
@@ -225,7 +226,8 @@ impl Writer<'_> {
         if let ("print", [Expr::Keyword(_, format)]) = (verb, specifiers) {
             return items.iter().fold(self.expression(format), |writer, item| writer.comma().expression(item));
         }
-        let is_named = |(specifier, name): &(&Expr, &str)| matches!(specifier, Expr::Keyword(given, _) if given == name);
+        let is_named =
+            |(specifier, name): &(&Expr, &str)| matches!(specifier, Expr::Keyword(given, _) if given == name);
         let positional = specifiers.iter().zip(["unit", "fmt"]).take_while(is_named).count();
         self.open("(").separated(specifiers.iter().enumerate(), |writer, (position, specifier)| {
             match specifier {

@@ -94,7 +94,11 @@ impl<'a> Writer<'a> {
         self
     }
 
-    pub fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) -> &mut Self {
+    pub fn separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
         for (position, item) in items.into_iter().enumerate() {
             if position > 0 {
                 self.comma();

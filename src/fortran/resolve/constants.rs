@@ -15,10 +15,14 @@ impl Scopes<'_> {
             Expr::Integer(value) => Some(*value),
             Expr::Literal(Type::Integer(_), text, _) => text.split('_').next()?.parse().ok(),
             Expr::Var(name) => match self.entity(name).filter(|entity| entity.symbol.class == Class::Constant)? {
-                entity if matches!(entity.symbol.data_type, Some(Type::Integer(_))) => entity.folded_value.as_ref()?.as_integer(),
+                entity if matches!(entity.symbol.data_type, Some(Type::Integer(_))) => {
+                    entity.folded_value.as_ref()?.as_integer()
+                }
                 _ => None,
             },
-            Expr::Paren(inner) | Expr::Unary(UnaryOperator::Pos, inner) | Expr::Keyword(_, inner) => self.integer(inner),
+            Expr::Paren(inner) | Expr::Unary(UnaryOperator::Pos, inner) | Expr::Keyword(_, inner) => {
+                self.integer(inner)
+            }
             Expr::Unary(UnaryOperator::Neg, inner) => self.integer(inner)?.checked_neg(),
             Expr::Binary(operator, left, right) => {
                 let (left, right) = (self.integer(left)?, self.integer(right)?);
@@ -38,7 +42,9 @@ impl Scopes<'_> {
 
     fn may_be_intrinsic(&self, name: &str) -> bool {
         match self.meaning(name) {
-            Meaning::Own(_, entity) | Meaning::Imported(_, entity) => entity.role == Role::Intrinsic && entity.symbol.name == name,
+            Meaning::Own(_, entity) | Meaning::Imported(_, entity) => {
+                entity.role == Role::Intrinsic && entity.symbol.name == name
+            }
             Meaning::Unknown(_) => false,
             Meaning::Undeclared => true,
         }
@@ -63,7 +69,9 @@ impl Scopes<'_> {
             }
             ("selected_real_kind", _) => {
                 let wanted = |position: usize, keyword: &str| {
-                    let is_it = |(at, argument): &(usize, &Expr)| if let Expr::Keyword(name, _) = argument { name == keyword } else { *at == position };
+                    let is_it = |(at, argument): &(usize, &Expr)| {
+                        if let Expr::Keyword(name, _) = argument { name == keyword } else { *at == position }
+                    };
                     arguments.iter().enumerate().find(is_it).map_or(Some(0), |(_, argument)| self.integer(argument))
                 };
                 let (precision, range) = (wanted(0, "p")?, wanted(1, "r")?);
@@ -99,7 +107,9 @@ impl Scopes<'_> {
                 let data_type = kind.as_ref().map_or(base.clone(), |kind| base.with_kind(self.integer(kind)));
                 (data_type, matches!(base, Type::Character(_)).then(|| length.clone().unwrap_or(Expr::Integer(1))))
             }
-            TypeSpec::Derived { name, polymorphic } => (self.derived_type(self.type_named(name).unwrap_or(name), *polymorphic), None),
+            TypeSpec::Derived { name, polymorphic } => {
+                (self.derived_type(self.type_named(name).unwrap_or(name), *polymorphic), None)
+            }
         }
     }
 
@@ -125,7 +135,9 @@ impl Scopes<'_> {
     pub fn plain_constant(&self, expression: &Expr) -> Option<Expr> {
         match expression {
             Expr::Integer(_) => Some(expression.clone()),
-            Expr::Literal(data_type, text, _) => Some(Expr::Literal(self.literal_type(data_type, text), text.clone(), self.integer(expression))),
+            Expr::Literal(data_type, text, _) => {
+                Some(Expr::Literal(self.literal_type(data_type, text), text.clone(), self.integer(expression)))
+            }
             Expr::Unary(operator, operand) => Some(Expr::Unary(*operator, Box::new(self.plain_constant(operand)?))),
             _ => None,
         }

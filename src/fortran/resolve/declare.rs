@@ -56,7 +56,8 @@ impl Scopes<'_> {
 
     fn declare_results(&mut self, headers: &[&Header]) -> Vec<Name> {
         let of_function = headers.iter().filter(|_| headers[0].kind == UnitKind::Function);
-        let results: Vec<Name> = of_function.map(|header| header.result.as_ref().unwrap_or(&header.name).clone()).collect();
+        let results: Vec<Name> =
+            of_function.map(|header| header.result.as_ref().unwrap_or(&header.name).clone()).collect();
         results.iter().for_each(|result| _ = self.local(result));
         results
     }
@@ -68,16 +69,23 @@ impl Scopes<'_> {
                 Specification::Use(statement) => self.use_module(statement, *id),
                 Specification::ImplicitNone => self.top().implicit.push((0, u8::MAX, None)),
                 Specification::Implicit(rules) => {
-                    let ranges = rules.iter().flat_map(|(spec, ranges)| ranges.iter().map(|&(first, last)| (first, last, Some(spec.clone()))));
+                    let ranges = rules.iter().flat_map(|(spec, ranges)| {
+                        ranges.iter().map(|&(first, last)| (first, last, Some(spec.clone())))
+                    });
                     self.top().implicit.extend(ranges);
                 }
                 Specification::Declaration(declaration) => {
                     declaration.declarators.iter().for_each(|declarator| self.declare_entity(declaration, declarator));
                 }
                 Specification::Common(blocks) => {
-                    blocks.iter().flat_map(|(_, members)| members).for_each(|member| self.declare_entity(&Declaration::default(), member));
+                    blocks
+                        .iter()
+                        .flat_map(|(_, members)| members)
+                        .for_each(|member| self.declare_entity(&Declaration::default(), member));
                 }
-                Specification::CrayPointers(pairs) => pairs.iter().for_each(|(pointer, pointee)| self.declare_cray_pointer(pointer, pointee)),
+                Specification::CrayPointers(pairs) => {
+                    pairs.iter().for_each(|(pointer, pointee)| self.declare_cray_pointer(pointer, pointee))
+                }
                 Specification::Enumeration(enumerators) => self.declare_enumerators(enumerators),
                 Specification::Interface(interface) => self.declare_interface(interface),
                 Specification::Type(definition) => self.define_type(definition),
@@ -93,7 +101,9 @@ impl Scopes<'_> {
         let only_volatile = declaration.type_spec.is_none() && declaration.attributes == [Attribute::Volatile];
         let symbol = match self.meaning(name) {
             Meaning::Own(level, entity) if level + 1 == self.stack.len() => entity.symbol.clone(),
-            Meaning::Own(level, entity) | Meaning::Imported(level, entity) if only_volatile => entity.seen_from_outside(&self.stack[level].key),
+            Meaning::Own(level, entity) | Meaning::Imported(level, entity) if only_volatile => {
+                entity.seen_from_outside(&self.stack[level].key)
+            }
             _ => Symbol::new(name, Class::Variable),
         };
         let mut symbol = self.described(symbol, declaration, declarator);
@@ -101,7 +111,12 @@ impl Scopes<'_> {
         if symbol.class == Class::Constant && declaration.role == Some(syntax::Role::Constant) {
             self.type_implicitly(&mut symbol);
             let is_integer = matches!(symbol.data_type, Some(Type::Integer(_))) && symbol.shape.is_empty();
-            let integer = declarator.value.as_ref().filter(|_| is_integer).and_then(|value| self.integer(value)).map(Expr::Integer);
+            let integer = declarator
+                .value
+                .as_ref()
+                .filter(|_| is_integer)
+                .and_then(|value| self.integer(value))
+                .map(Expr::Integer);
             folded_value = integer.clone().or_else(|| self.plain_constant(declarator.value.as_ref()?));
             symbol.value = integer.or_else(|| declarator.value.clone());
         }
@@ -119,7 +134,9 @@ impl Scopes<'_> {
             let (data_type, length) = self.specified_type(spec);
             match (&data_type, &declarator.length) {
                 (Type::Character(_), own) => symbol.set_type(data_type, own.clone().or(length)),
-                (Type::Complex(_), Some(bytes)) => symbol.set_type(data_type.with_kind(self.integer(bytes).map(|bytes| bytes / 2)), None),
+                (Type::Complex(_), Some(bytes)) => {
+                    symbol.set_type(data_type.with_kind(self.integer(bytes).map(|bytes| bytes / 2)), None)
+                }
                 (_, Some(bytes)) => symbol.set_type(data_type.with_kind(self.integer(bytes)), None),
                 (_, None) => symbol.set_type(data_type, None),
             }
@@ -137,14 +154,17 @@ impl Scopes<'_> {
         match declaration.role {
             Some(syntax::Role::Constant) => symbol.class = Class::Constant,
             Some(_) => symbol.class = Class::Procedure,
-            None if declarator.value.is_some() => [Attribute::Saved, Attribute::Initialized].into_iter().for_each(|attribute| symbol.add(attribute)),
+            None if declarator.value.is_some() => {
+                [Attribute::Saved, Attribute::Initialized].into_iter().for_each(|attribute| symbol.add(attribute))
+            }
             None => {}
         }
         symbol
     }
 
     fn declare_cray_pointer(&mut self, pointer: &Name, pointee: &Declarator) {
-        let declaration = Declaration { attributes: vec![Attribute::Pointer, Attribute::Cray], ..Declaration::default() };
+        let declaration =
+            Declaration { attributes: vec![Attribute::Pointer, Attribute::Cray], ..Declaration::default() };
         self.declare_entity(&declaration, pointee);
         self.declare_entity(&declaration, &Declarator { name: pointer.clone(), ..Declarator::default() });
         self.local(pointer).symbol.data_type.get_or_insert(Type::Integer(Some(8)));
@@ -154,7 +174,11 @@ impl Scopes<'_> {
         let mut next = Some(0);
         for enumerator in enumerators {
             let value = enumerator.value.as_ref().map_or(next, |value| self.integer(value));
-            let symbol = Symbol { data_type: Some(Type::Integer(Some(4))), value: value.map(Expr::Integer), ..Symbol::new(&enumerator.name, Class::Constant) };
+            let symbol = Symbol {
+                data_type: Some(Type::Integer(Some(4))),
+                value: value.map(Expr::Integer),
+                ..Symbol::new(&enumerator.name, Class::Constant)
+            };
             *self.local(&enumerator.name) = Entity::of(symbol);
             next = value.and_then(|value| value.checked_add(1));
         }
@@ -192,7 +216,12 @@ impl Scopes<'_> {
 
     pub fn fold(&self, entity: &mut Entity) {
         let fold = |bound: &Option<Expr>| bound.as_ref().map(|bound| self.folded(bound));
-        entity.folded_shape = entity.symbol.shape.iter().map(|bounds| Dimension { lower: fold(&bounds.lower), upper: fold(&bounds.upper) }).collect();
+        entity.folded_shape = entity
+            .symbol
+            .shape
+            .iter()
+            .map(|bounds| Dimension { lower: fold(&bounds.lower), upper: fold(&bounds.upper) })
+            .collect();
         if entity.symbol.class != Class::Constant {
             entity.folded_value = fold(&entity.symbol.value);
         }
@@ -203,11 +232,16 @@ impl Scopes<'_> {
         for (_, specification) in specifications {
             match specification {
                 Specification::Equivalence(sets) => {
-                    sets.iter().flatten().filter_map(Expr::base_name).for_each(|name| self.local(name).symbol.add(Attribute::Equivalenced));
+                    sets.iter()
+                        .flatten()
+                        .filter_map(Expr::base_name)
+                        .for_each(|name| self.local(name).symbol.add(Attribute::Equivalenced));
                 }
                 Specification::Namelist(groups) => {
                     for member in groups.iter().flat_map(|(_, members)| members) {
-                        if matches!(self.meaning(&member.name), Meaning::Undeclared) || self.top().own.contains_key(&member.name) {
+                        if matches!(self.meaning(&member.name), Meaning::Undeclared)
+                            || self.top().own.contains_key(&member.name)
+                        {
                             self.local(&member.name).symbol.add(Attribute::InNamelist);
                         }
                     }
@@ -235,7 +269,9 @@ impl Scopes<'_> {
 
 fn dimension(bounds: &Expr) -> Dimension {
     match bounds {
-        Expr::Range(lower, upper, _) => Dimension { lower: lower.as_deref().cloned(), upper: upper.as_deref().cloned() },
+        Expr::Range(lower, upper, _) => {
+            Dimension { lower: lower.as_deref().cloned(), upper: upper.as_deref().cloned() }
+        }
         Expr::Text(dots) if dots == ".." => Dimension { lower: None, upper: None },
         upper => Dimension { lower: Some(Expr::Integer(1)), upper: Some(upper.clone()) },
     }

@@ -54,7 +54,11 @@ impl Scopes<'_> {
         }
         for declaration in &written.components {
             for declarator in &declaration.declarators {
-                let mut entity = Entity::of(self.described(Symbol::new(&declarator.name, Class::Component), declaration, declarator));
+                let mut entity = Entity::of(self.described(
+                    Symbol::new(&declarator.name, Class::Component),
+                    declaration,
+                    declarator,
+                ));
                 self.fold(&mut entity);
                 let mut member = entity.seen_from_outside("");
                 traits.extend(traits_given_by(&member, &global));
@@ -77,12 +81,17 @@ impl Scopes<'_> {
         for (_, specification) in specifications {
             let Specification::Type(written) = specification else { continue };
             let pointers = written.components.iter().filter(|declaration| declaration.role.is_some());
-            let procedures: Vec<Symbol> = pointers.chain(&written.bindings).flat_map(|declaration| self.bindings(declaration)).collect();
+            let procedures: Vec<Symbol> =
+                pointers.chain(&written.bindings).flat_map(|declaration| self.bindings(declaration)).collect();
             let global = self.top().types[&written.name].clone();
             let definition = self.derived.get_mut(&global).expect("it has been defined");
             definition.members.retain(|member| member.class == Class::Component);
             definition.members.extend(procedures);
-            let fixed = written.bindings.iter().filter(|binding| binding.non_overridable).flat_map(|binding| &binding.declarators);
+            let fixed = written
+                .bindings
+                .iter()
+                .filter(|binding| binding.non_overridable)
+                .flat_map(|binding| &binding.declarators);
             definition.not_overridable = fixed.map(|declarator| declarator.name.clone()).collect();
         }
     }
@@ -99,7 +108,9 @@ impl Scopes<'_> {
             for target in procedure.and_then(|procedure| self.specifics(procedure)).unwrap_or_default() {
                 let pass = match &declaration.pass {
                     Pass::First => Some(0),
-                    Pass::Named(name) => target.dummies.iter().position(|dummy| dummy.name == *name).map(|at| at as u32),
+                    Pass::Named(name) => {
+                        target.dummies.iter().position(|dummy| dummy.name == *name).map(|at| at as u32)
+                    }
                     Pass::Nothing => None,
                 };
                 symbol.targets.push(Target { pass, ..target });
@@ -113,7 +124,8 @@ impl Scopes<'_> {
 
     fn lineage<'s>(&'s self, global: &'s str) -> impl Iterator<Item = (&'s str, &'s DerivedType)> {
         let named = |global: &'s str| Some((global, self.definition(global)?));
-        std::iter::successors(named(global), move |(_, definition)| named(definition.parent.as_ref()?)).take(MAX_ANCESTORS)
+        std::iter::successors(named(global), move |(_, definition)| named(definition.parent.as_ref()?))
+            .take(MAX_ANCESTORS)
     }
 
     /// The component or binding `name` of an object of `owner`, under its name in a symbol table.
@@ -123,15 +135,23 @@ impl Scopes<'_> {
         let specific = |name: &str| {
             self.lineage(global).find_map(|(declarer, definition)| {
                 let mut member = definition.members.iter().find(|member| member.name == name)?.clone();
-                if member.class == Class::Procedure && is_polymorphic && !definition.not_overridable.contains(&member.name) {
+                if member.class == Class::Procedure
+                    && is_polymorphic
+                    && !definition.not_overridable.contains(&member.name)
+                {
                     member.add(Attribute::Indirect);
                 }
                 Some((declarer, member))
             })
         };
-        let generics = self.lineage(global).flat_map(|(_, definition)| &definition.generics).filter(|(generic, _)| generic == name);
-        let specifics: Vec<Symbol> = generics.flat_map(|(_, names)| names).map(|name| Some(specific(name)?.1)).collect::<Option<_>>()?;
-        let (declarer, mut member) = if specifics.is_empty() { specific(name)? } else { (global.as_str(), generic_binding(specifics)) };
+        let generics = self
+            .lineage(global)
+            .flat_map(|(_, definition)| &definition.generics)
+            .filter(|(generic, _)| generic == name);
+        let specifics: Vec<Symbol> =
+            generics.flat_map(|(_, names)| names).map(|name| Some(specific(name)?.1)).collect::<Option<_>>()?;
+        let (declarer, mut member) =
+            if specifics.is_empty() { specific(name)? } else { (global.as_str(), generic_binding(specifics)) };
         if let Some(Type::Derived(inner, traits)) = &member.data_type {
             member.data_type = Some(self.derived_type(inner, traits.contains(&Trait::Polymorphic)));
         }
@@ -142,7 +162,9 @@ impl Scopes<'_> {
 
 fn generic_binding(specifics: Vec<Symbol>) -> Symbol {
     let mut symbol = Symbol::new("", Class::Procedure);
-    symbol.attributes.extend(specifics.iter().any(|specific| specific.has(Attribute::Indirect)).then_some(Attribute::Indirect));
+    symbol
+        .attributes
+        .extend(specifics.iter().any(|specific| specific.has(Attribute::Indirect)).then_some(Attribute::Indirect));
     if specifics.iter().all(|specific| !specific.targets.is_empty()) {
         symbol.targets = specifics.into_iter().flat_map(|specific| specific.targets).collect();
     }
@@ -150,7 +172,8 @@ fn generic_binding(specifics: Vec<Symbol>) -> Symbol {
 }
 
 fn traits_given_by(component: &Symbol, owner: &str) -> Vec<Trait> {
-    let mut traits: Vec<Trait> = component.has(Attribute::Initialized).then_some(Trait::Initialized).into_iter().collect();
+    let mut traits: Vec<Trait> =
+        component.has(Attribute::Initialized).then_some(Trait::Initialized).into_iter().collect();
     if component.has(Attribute::Pointer) {
         traits.push(Trait::Pointers);
         return traits;

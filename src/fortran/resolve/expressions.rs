@@ -68,7 +68,10 @@ impl Resolver<'_, '_> {
 
     /// Opens a construct to which the indices of `controls` are local. Their bounds are not.
     pub fn open_controls(&mut self, controls: &[Control]) -> Vec<Control> {
-        let bounds: Vec<_> = controls.iter().map(|control| [&control.first, &control.last, &control.step].map(|part| self.expression(part))).collect();
+        let bounds: Vec<_> = controls
+            .iter()
+            .map(|control| [&control.first, &control.last, &control.step].map(|part| self.expression(part)))
+            .collect();
         self.open_construct();
         let resolved = controls.iter().zip(bounds).map(|(control, [first, last, step])| {
             control.index.base_name().into_iter().for_each(|name| self.declare_index(name));
@@ -82,7 +85,11 @@ impl Resolver<'_, '_> {
             Expr::Integer(_) => Typed::new(expression.clone(), Some(Type::Integer(Some(4))), Some(0)),
             Expr::Literal(data_type, text, _) => {
                 let data_type = self.scopes.literal_type(data_type, text);
-                Typed::new(Expr::Literal(data_type.clone(), text.clone(), self.scopes.integer(expression)), Some(data_type), Some(0))
+                Typed::new(
+                    Expr::Literal(data_type.clone(), text.clone(), self.scopes.integer(expression)),
+                    Some(data_type),
+                    Some(0),
+                )
             }
             Expr::Var(name) => self.variable(name),
             Expr::Element(name, arguments) => self.applied(name, arguments, usage),
@@ -96,18 +103,30 @@ impl Resolver<'_, '_> {
                 let (first, last) = (self.boxed(first), self.boxed(last));
                 self.typed(base, Use::Storage).map(|base| Expr::Substring(base, first, last))
             }
-            Expr::Range(first, last, step) => Typed::plain(Expr::Range(self.boxed(first), self.boxed(last), self.boxed(step)), Some(1)),
+            Expr::Range(first, last, step) => {
+                Typed::plain(Expr::Range(self.boxed(first), self.boxed(last), self.boxed(step)), Some(1))
+            }
             Expr::Intrinsic(name, arguments) => self.intrinsic(name, arguments),
             Expr::Array(type_text, items) => {
                 let items: Vec<Typed> = items.iter().map(|item| self.constructor_item(item)).collect();
                 let data_type = items.first().map_or(Some(Type::Typeless), |first| first.data_type.clone());
-                Typed::new(Expr::Array(type_text.clone(), items.into_iter().map(|item| item.expression).collect()), data_type, Some(1))
+                Typed::new(
+                    Expr::Array(type_text.clone(), items.into_iter().map(|item| item.expression).collect()),
+                    data_type,
+                    Some(1),
+                )
             }
             Expr::ImpliedDo(control, items) => {
                 let control = Box::new(self.control(control));
-                Typed::plain(Expr::ImpliedDo(control, items.iter().map(|item| self.typed(item, usage).expression).collect()), None)
+                Typed::plain(
+                    Expr::ImpliedDo(control, items.iter().map(|item| self.typed(item, usage).expression).collect()),
+                    None,
+                )
             }
-            Expr::Complex(real, imaginary) => Typed::plain(Expr::Complex(Box::new(self.expression(real)), Box::new(self.expression(imaginary))), Some(0)),
+            Expr::Complex(real, imaginary) => Typed::plain(
+                Expr::Complex(Box::new(self.expression(real)), Box::new(self.expression(imaginary))),
+                Some(0),
+            ),
             Expr::Paren(inner) => self.typed(inner, Use::Value).map(Expr::Paren),
             Expr::Keyword(name, value) => self.typed(value, usage).map(|value| Expr::Keyword(name.clone(), value)),
             Expr::Unary(..) | Expr::Binary(..) | Expr::DefinedOperation(..) => self.operation(expression),
@@ -121,7 +140,11 @@ impl Resolver<'_, '_> {
         let items: Vec<Typed> = items.iter().map(|item| self.constructor_item(item)).collect();
         self.close_construct();
         let data_type = items.first().and_then(|first| first.data_type.clone());
-        Typed::new(Expr::ImpliedDo(Box::new(control), items.into_iter().map(|item| item.expression).collect()), data_type, Some(1))
+        Typed::new(
+            Expr::ImpliedDo(Box::new(control), items.into_iter().map(|item| item.expression).collect()),
+            data_type,
+            Some(1),
+        )
     }
 
     fn variable(&mut self, name: &str) -> Typed {
@@ -137,10 +160,16 @@ impl Resolver<'_, '_> {
     /// A group from another scope may list a variable that its name does not reach here.
     fn namelist_member(&mut self, member: Symbol) -> Expr {
         let is_reached = match self.scopes.meaning(&member.name) {
-            Meaning::Own(level, entity) | Meaning::Imported(level, entity) => entity.seen_from_outside(&self.scopes.stack[level].key).storage == member.storage,
+            Meaning::Own(level, entity) | Meaning::Imported(level, entity) => {
+                entity.seen_from_outside(&self.scopes.stack[level].key).storage == member.storage
+            }
             _ => false,
         };
-        let (name, slot) = if is_reached { self.mention(&member.name) } else { self.enter(Symbol { name: format!("{}@0", member.name), ..member }) };
+        let (name, slot) = if is_reached {
+            self.mention(&member.name)
+        } else {
+            self.enter(Symbol { name: format!("{}@0", member.name), ..member })
+        };
         self.symbol(slot).add(Attribute::InNamelist);
         Expr::Var(name)
     }
@@ -149,9 +178,13 @@ impl Resolver<'_, '_> {
     pub fn intrinsic_called(&mut self, name: &str, is_intrinsic: fn(&str) -> bool) -> Option<Name> {
         match self.scopes.meaning(name) {
             Meaning::Undeclared => is_intrinsic(name).then(|| name.to_owned()),
-            Meaning::Own(_, entity) | Meaning::Imported(_, entity) if entity.role == Role::Intrinsic => Some(name.to_owned()),
+            Meaning::Own(_, entity) | Meaning::Imported(_, entity) if entity.role == Role::Intrinsic => {
+                Some(name.to_owned())
+            }
             // A type declaration alone does not take the name from the intrinsic.
-            Meaning::Own(level, entity) if is_intrinsic(name) && is_merely_typed(&entity.symbol) && !entity.mentioned => {
+            Meaning::Own(level, entity)
+                if is_intrinsic(name) && is_merely_typed(&entity.symbol) && !entity.mentioned =>
+            {
                 let entity = &mut self.scopes.stack[level].own[name];
                 (entity.role, entity.symbol.class) = (Role::Intrinsic, Class::Procedure);
                 Some(name.to_owned())
@@ -182,8 +215,12 @@ impl Resolver<'_, '_> {
             (Class::Variable | Class::Constant, Some(0), [Expr::Range(first, last, None)]) => {
                 Typed::new(Expr::Substring(Box::new(Expr::Var(name)), first.clone(), last.clone()), data_type, Some(0))
             }
-            (Class::Variable | Class::Constant, None | Some(1..), _) => Typed::new(Expr::Element(name, arguments), data_type, rank),
-            (Class::Variable | Class::Unknown, ..) if usage == Use::Storage || has_range => Typed::new(Expr::Element(name, arguments), data_type, rank),
+            (Class::Variable | Class::Constant, None | Some(1..), _) => {
+                Typed::new(Expr::Element(name, arguments), data_type, rank)
+            }
+            (Class::Variable | Class::Unknown, ..) if usage == Use::Storage || has_range => {
+                Typed::new(Expr::Element(name, arguments), data_type, rank)
+            }
             _ => {
                 let data_type = self.called(slot, true);
                 let is_scalar = self.symbol(slot).targets.iter().all(|target| !target.interface);
@@ -236,16 +273,21 @@ impl Resolver<'_, '_> {
             self.symbol(slot).add(Attribute::Target);
         }
         let arguments: Vec<Typed> = arguments.iter().map(|argument| self.typed(argument, Use::Value)).collect();
-        let passes_type_on = ["merge", "reshape", "spread", "pack", "unpack", "cshift", "eoshift", "transpose", "transfer"].contains(&name);
+        let passes_type_on =
+            ["merge", "reshape", "spread", "pack", "unpack", "cshift", "eoshift", "transpose", "transfer"]
+                .contains(&name);
         let is_intrinsic = !passes_type_on || arguments.iter().all(Typed::is_of_intrinsic_type);
         let is_scalar = !passes_type_on && arguments.iter().all(|argument| argument.rank == Some(0));
-        let call = Expr::Intrinsic(name.to_owned(), arguments.into_iter().map(|argument| argument.expression).collect());
+        let call =
+            Expr::Intrinsic(name.to_owned(), arguments.into_iter().map(|argument| argument.expression).collect());
         Typed::new(call, is_intrinsic.then_some(Type::Typeless), is_scalar.then_some(0))
     }
 
     fn member_of(&mut self, owner: &Typed, name: &str) -> Option<Symbol> {
         match (owner.data_type.as_ref()?, name) {
-            (Type::Complex(kind), "re" | "im") => Some(inquiry(&format!("complex{}%{name}", kind.unwrap_or(0)), Type::Real(*kind))),
+            (Type::Complex(kind), "re" | "im") => {
+                Some(inquiry(&format!("complex{}%{name}", kind.unwrap_or(0)), Type::Real(*kind)))
+            }
             (derived @ Type::Derived(..), _) => self.scopes.member(derived, name),
             (_, "kind" | "len") => Some(inquiry(&format!("intrinsic%{name}"), Type::Integer(Some(4)))),
             _ => None,
@@ -262,21 +304,33 @@ impl Resolver<'_, '_> {
     fn component(&mut self, base: &Expr, name: &str, arguments: &[Expr], usage: Use) -> Typed {
         let owner = self.typed(base, Use::Storage);
         let (arguments, section_rank) = self.subscripts(arguments);
-        let may_be_call = usage == Use::Value && !arguments.is_empty() && !arguments.iter().any(|argument| matches!(argument, Expr::Range(..)));
+        let may_be_call = usage == Use::Value
+            && !arguments.is_empty()
+            && !arguments.iter().any(|argument| matches!(argument, Expr::Range(..)));
         let known = self.member_of(&owner, name);
-        let own_rank = known.as_ref().and_then(|symbol| if arguments.is_empty() { Some(symbol.shape.len()) } else { section_rank });
+        let own_rank = known
+            .as_ref()
+            .and_then(|symbol| if arguments.is_empty() { Some(symbol.shape.len()) } else { section_rank });
         let is_scalar = known.as_ref().is_some_and(|symbol| symbol.shape.is_empty());
-        let symbol = known.unwrap_or_else(|| if may_be_call { unknown_binding(name) } else { Symbol::new(&format!("unknown%{name}"), Class::Component) });
+        let symbol = known.unwrap_or_else(|| {
+            if may_be_call { unknown_binding(name) } else { Symbol::new(&format!("unknown%{name}"), Class::Component) }
+        });
         let (class, data_type) = (symbol.class, symbol.data_type.clone());
         let (name, _) = self.enter(symbol);
         let base = Box::new(owner.expression);
         match &arguments[..] {
-            [_, ..] if class == Class::Procedure => Typed::new(Expr::BoundFunction(name, base, arguments), data_type, None),
+            [_, ..] if class == Class::Procedure => {
+                Typed::new(Expr::BoundFunction(name, base, arguments), data_type, None)
+            }
             [Expr::Range(first, last, None)] if is_scalar => {
                 let whole = Box::new(Expr::Component(base, name, Vec::new()));
                 Typed::new(Expr::Substring(whole, first.clone(), last.clone()), data_type, owner.rank)
             }
-            _ => Typed::new(Expr::Component(base, name, arguments), data_type, owner.rank.zip(own_rank).map(|(outer, inner)| outer + inner)),
+            _ => Typed::new(
+                Expr::Component(base, name, arguments),
+                data_type,
+                owner.rank.zip(own_rank).map(|(outer, inner)| outer + inner),
+            ),
         }
     }
 }
@@ -290,7 +344,10 @@ fn unknown_binding(name: &str) -> Symbol {
 }
 
 fn is_merely_typed(symbol: &Symbol) -> bool {
-    symbol.class == Class::Variable && symbol.shape.is_empty() && symbol.attributes.is_empty() && matches!(symbol.storage, Some(Storage::Local(..) | Storage::Module(..)))
+    symbol.class == Class::Variable
+        && symbol.shape.is_empty()
+        && symbol.attributes.is_empty()
+        && matches!(symbol.storage, Some(Storage::Local(..) | Storage::Module(..)))
 }
 
 fn rank_of(symbol: &Symbol) -> Option<usize> {

@@ -21,7 +21,9 @@ pub fn parse_expression(text: &str, unit: &Unit) -> Result<Expr, String> {
 pub fn parse_statements(text: &str, unit: &Unit) -> Result<Block, String> {
     let options = Options { line_length: Some(0), ..Options::default() };
     let source = source::from_bytes(Path::new("text.f90"), format!("{text}\nend\n").into_bytes(), &options);
-    let file = source.and_then(|source| parse::parse(&source)).map_err(|error| format!("line {}: {}", error.line, error.message))?;
+    let file = source
+        .and_then(|source| parse::parse(&source))
+        .map_err(|error| format!("line {}: {}", error.line, error.message))?;
     if let Some(warning) = file.warnings.first() {
         return Err(format!("line {}: {}", warning.line, warning.message));
     }
@@ -34,13 +36,23 @@ pub fn parse_statements(text: &str, unit: &Unit) -> Result<Block, String> {
     Ok(block)
 }
 
-fn within<T>(unit: &Unit, file: &ParsedFile, constructs: &Constructs, read: impl FnOnce(&mut Resolver) -> T) -> Result<T, String> {
+fn within<T>(
+    unit: &Unit,
+    file: &ParsedFile,
+    constructs: &Constructs,
+    read: impl FnOnce(&mut Resolver) -> T,
+) -> Result<T, String> {
     let modules = Modules::default();
     let mut scopes = Scopes { modules: &modules, stack: Vec::new(), derived: Default::default(), missing: Vec::new() };
     let mut scope = Scope { key: unit.key.clone(), ..Scope::default() };
     for symbol in &unit.symbols {
         if let Some((owner, member)) = symbol.name.split_once('%') {
-            scopes.derived.entry(owner.to_owned()).or_default().members.push(Symbol { name: member.to_owned(), ..symbol.clone() });
+            scopes
+                .derived
+                .entry(owner.to_owned())
+                .or_default()
+                .members
+                .push(Symbol { name: member.to_owned(), ..symbol.clone() });
         } else if let Some((bare, _)) = symbol.name.split_once('@') {
             scope.own.entry(bare.to_owned()).or_insert_with(|| Entity::of(symbol.clone()));
         } else {

@@ -51,7 +51,8 @@ const ISO_C_BINDING: &str = "c_int=4 c_short=2 c_long=8 c_long_long=8 c_signed_c
     c_carriage_return= c_horizontal_tab= c_vertical_tab= c_null_ptr= c_null_funptr= c_associated() c_f_pointer()
     c_f_procpointer() c_funloc() c_loc() c_sizeof() c_ptr{} c_funptr{}";
 
-const IEEE: &str = "ieee_overflow= ieee_divide_by_zero= ieee_invalid= ieee_underflow= ieee_inexact= ieee_usual= ieee_all=
+const IEEE: &str =
+    "ieee_overflow= ieee_divide_by_zero= ieee_invalid= ieee_underflow= ieee_inexact= ieee_usual= ieee_all=
     ieee_signaling_nan= ieee_quiet_nan= ieee_negative_inf= ieee_negative_normal= ieee_negative_denormal=
     ieee_negative_subnormal= ieee_negative_zero= ieee_positive_zero= ieee_positive_denormal= ieee_positive_subnormal=
     ieee_positive_normal= ieee_positive_inf= ieee_other_value= ieee_nearest= ieee_to_zero= ieee_up= ieee_down=

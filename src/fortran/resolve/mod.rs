@@ -45,7 +45,9 @@ pub fn resolve(file: &ParsedFile, modules: &Modules) -> Result<Resolved, Diagnos
         for (module, at) in scopes.missing {
             if !resolved.missing_modules.contains(&module) {
                 let place = at.map_or(&file.places[unit.layout.first], |id| file.place(id));
-                let message = format!("module {module} was not given, so any name that may come from it is unknown; add the file that defines it");
+                let message = format!(
+                    "module {module} was not given, so any name that may come from it is unknown; add the file that defines it"
+                );
                 resolved.warnings.push(place.diagnostic(&file.path, message));
                 resolved.missing_modules.push(module);
             }

@@ -27,7 +27,8 @@ impl Modules {
     pub fn new<'a>(files: impl IntoIterator<Item = &'a ParsedFile>) -> Modules {
         let units = files.into_iter().flat_map(|file| &file.units);
         let named: Vec<(Name, &ParsedUnit)> = units.filter_map(|unit| Some((module_name(unit)?, unit))).collect();
-        let numbers: FxHashMap<&Name, usize> = named.iter().enumerate().map(|(number, (name, _))| (name, number)).collect();
+        let numbers: FxHashMap<&Name, usize> =
+            named.iter().enumerate().map(|(number, (name, _))| (name, number)).collect();
         let mut uses = DiGraphMap::<usize, ()>::new();
         for (user, (_, unit)) in named.iter().enumerate() {
             uses.add_node(user);
@@ -65,15 +66,17 @@ impl<'m> Scopes<'m> {
 
     pub fn use_module(&mut self, statement: &Use, at: Id) {
         let given = self.modules.exports.get(&statement.module).filter(|_| statement.intrinsic != Some(true));
-        let exports = given.cloned().or_else(|| intrinsics::module(&statement.module).map(Arc::new)).unwrap_or_else(|| {
-            self.missing.push((statement.module.clone(), Some(at)));
-            Arc::new(unknown_module(&statement.module))
-        });
+        let exports =
+            given.cloned().or_else(|| intrinsics::module(&statement.module).map(Arc::new)).unwrap_or_else(|| {
+                self.missing.push((statement.module.clone(), Some(at)));
+                Arc::new(unknown_module(&statement.module))
+            });
         let mut listed = Exports::default();
         for (local, name) in &statement.names {
             listed.types.extend(exports.types.get(name).map(|global| (local.clone(), global.clone())));
             let entity = exports.entities.get(name).cloned().or_else(|| {
-                let origin = if exports.unknown.is_empty() { vec![statement.module.clone()] } else { exports.unknown.clone() };
+                let origin =
+                    if exports.unknown.is_empty() { vec![statement.module.clone()] } else { exports.unknown.clone() };
                 (!exports.types.contains_key(name)).then(|| Arc::new(Entity::unknown(name, origin)))
             });
             listed.entities.extend(entity.map(|entity| (local.clone(), entity)));
@@ -109,15 +112,25 @@ impl<'m> Scopes<'m> {
             }
             exports.entities.insert(name.clone(), Arc::new(Entity { role: entity.role, ..Entity::of(symbol) }));
         }
-        exports.types.extend(scope.types.iter().filter(|(name, _)| is_public(name)).map(|(name, global)| (name.clone(), global.clone())));
+        exports.types.extend(
+            scope.types.iter().filter(|(name, _)| is_public(name)).map(|(name, global)| (name.clone(), global.clone())),
+        );
         let unknown = scope.unknown_modules();
         if default {
-            exports.unknown = unknown.into_iter().chain(scope.has_opaque_declarations.then(|| scope.key.clone())).collect();
+            exports.unknown =
+                unknown.into_iter().chain(scope.has_opaque_declarations.then(|| scope.key.clone())).collect();
             exports.unknown.sort();
             exports.unknown.dedup();
         } else {
-            for name in listed.iter().filter(|(name, public)| **public && !exports.types.contains_key(**name)).map(|(name, _)| *name) {
-                exports.entities.entry(name.to_owned()).or_insert_with(|| Arc::new(Entity::unknown(name, unknown.clone())));
+            for name in listed
+                .iter()
+                .filter(|(name, public)| **public && !exports.types.contains_key(**name))
+                .map(|(name, _)| *name)
+            {
+                exports
+                    .entities
+                    .entry(name.to_owned())
+                    .or_insert_with(|| Arc::new(Entity::unknown(name, unknown.clone())));
             }
         }
         exports.with_names()
@@ -126,7 +139,10 @@ impl<'m> Scopes<'m> {
 
 impl Exports {
     pub fn with_names(self) -> Exports {
-        let entities = self.entities.iter().filter(|(name, entity)| entity.role != Role::Intrinsic || entity.symbol.name != **name);
+        let entities = self
+            .entities
+            .iter()
+            .filter(|(name, entity)| entity.role != Role::Intrinsic || entity.symbol.name != **name);
         let names = entities.map(|(name, _)| name).chain(self.types.keys()).cloned().collect();
         Exports { names: Arc::new(names), ..self }
     }
@@ -144,9 +160,16 @@ fn accessibility(unit: &ParsedUnit) -> (bool, FxHashMap<&str, bool>) {
             Specification::Access { public, names } if names.is_empty() => default = *public,
             Specification::Access { public, names } => listed.extend(names.iter().map(|name| (name.as_str(), *public))),
             Specification::Declaration(declaration) => {
-                listed.extend(declaration.declarators.iter().filter_map(|entity| Some((entity.name.as_str(), declaration.public?))));
+                listed.extend(
+                    declaration
+                        .declarators
+                        .iter()
+                        .filter_map(|entity| Some((entity.name.as_str(), declaration.public?))),
+                );
             }
-            Specification::Type(definition) => listed.extend(definition.public.map(|public| (definition.name.as_str(), public))),
+            Specification::Type(definition) => {
+                listed.extend(definition.public.map(|public| (definition.name.as_str(), public)))
+            }
             Specification::Interface(interface) => listed.extend(interface.generic.as_deref().zip(interface.public)),
             _ => {}
         }

@@ -19,10 +19,18 @@ impl Resolver<'_, '_> {
             Expr::DefinedOperation(name, _) => name,
             _ => unreachable!("only operations come here"),
         };
-        let operands: Vec<Typed> = operation.operands().into_iter().map(|operand| self.typed(operand, Use::Value)).collect();
+        let operands: Vec<Typed> =
+            operation.operands().into_iter().map(|operand| self.typed(operand, Use::Value)).collect();
         if matches!(operation, Expr::DefinedOperation(..)) || self.may_be_extended(name, &operands) {
             let data_type = self.enter_operator(name, &operands);
-            return Typed::new(Expr::DefinedOperation(name.to_owned(), operands.into_iter().map(|operand| operand.expression).collect()), data_type, None);
+            return Typed::new(
+                Expr::DefinedOperation(
+                    name.to_owned(),
+                    operands.into_iter().map(|operand| operand.expression).collect(),
+                ),
+                data_type,
+                None,
+            );
         }
         let rank = operands.iter().try_fold(0, |rank, operand| Some(operand.rank?.max(rank)));
         let data_type = operands.iter().all(Typed::is_of_intrinsic_type).then_some(Type::Typeless);
@@ -43,24 +51,42 @@ impl Resolver<'_, '_> {
             self.enter_operator(ASSIGNMENT, &sides);
         }
         let [target, value] = sides.map(|side| side.expression);
-        if is_defined { StatementKind::DefinedAssign(ASSIGNMENT.to_owned(), target, value) } else { StatementKind::Assign(target, value) }
+        if is_defined {
+            StatementKind::DefinedAssign(ASSIGNMENT.to_owned(), target, value)
+        } else {
+            StatementKind::Assign(target, value)
+        }
     }
 
     fn may_be_extended(&self, name: &str, operands: &[Typed]) -> bool {
         let generic = self.scopes.entity(name);
         if operands.iter().all(Typed::is_of_intrinsic_type) {
             // An extension to intrinsic types can only be for operands that the operator refuses.
-            let is_scalar_number = |operand: &Typed| operand.rank == Some(0) && !matches!(operand.data_type, Some(Type::Logical(_) | Type::Character(_) | Type::Typeless));
-            let takes_intrinsic_types = |target: &Target| target.dummies.iter().all(|dummy| !matches!(dummy.data_type, Some(Type::Derived(..))));
+            let is_scalar_number = |operand: &Typed| {
+                operand.rank == Some(0)
+                    && !matches!(operand.data_type, Some(Type::Logical(_) | Type::Character(_) | Type::Typeless))
+            };
+            let takes_intrinsic_types = |target: &Target| {
+                target.dummies.iter().all(|dummy| !matches!(dummy.data_type, Some(Type::Derived(..))))
+            };
             let is_arithmetic = !name.contains('.') && name != "operator//";
             return generic.is_some()
                 && !(is_arithmetic && operands.iter().all(is_scalar_number))
-                && self.scopes.generic(name).is_none_or(|generic| generic.symbol.targets.is_empty() || generic.symbol.targets.iter().any(takes_intrinsic_types));
+                && self.scopes.generic(name).is_none_or(|generic| {
+                    generic.symbol.targets.is_empty() || generic.symbol.targets.iter().any(takes_intrinsic_types)
+                });
         }
-        let derived = || operands.iter().filter_map(|operand| operand.data_type.as_ref()).filter(|each| matches!(each, Type::Derived(..)));
+        let derived = || {
+            operands
+                .iter()
+                .filter_map(|operand| operand.data_type.as_ref())
+                .filter(|each| matches!(each, Type::Derived(..)))
+        };
         generic.is_some()
             || self.scopes.sees_unknown_module()
-            || operands.iter().any(|operand| operand.data_type.is_none() && self.comes_from_unknown(&operand.expression))
+            || operands
+                .iter()
+                .any(|operand| operand.data_type.is_none() && self.comes_from_unknown(&operand.expression))
             || derived().any(|each| name != ASSIGNMENT || self.scopes.member(each, name).is_some())
     }
 
@@ -68,7 +94,9 @@ impl Resolver<'_, '_> {
         match operand {
             Expr::Paren(inner) => self.comes_from_unknown(inner),
             Expr::Component(..) | Expr::BoundFunction(..) | Expr::DefinedOperation(..) => true,
-            Expr::Var(name) | Expr::Element(name, _) | Expr::Function(name, _) => self.table.get(name).is_some_and(|symbol| symbol.class != Class::Constant),
+            Expr::Var(name) | Expr::Element(name, _) | Expr::Function(name, _) => {
+                self.table.get(name).is_some_and(|symbol| symbol.class != Class::Constant)
+            }
             _ => false,
         }
     }
@@ -78,15 +106,22 @@ impl Resolver<'_, '_> {
         let mut parts: Vec<Symbol> = self.scopes.generic(name).map(|generic| generic.symbol).into_iter().collect();
         let mut is_known = !self.scopes.sees_unknown_module() && parts.is_empty() == self.scopes.entity(name).is_none();
         for operand in operands {
-            is_known &= operand.data_type.as_ref().map_or(!self.comes_from_unknown(&operand.expression), |each| !each.traits().contains(&Trait::Unknown));
+            is_known &= operand
+                .data_type
+                .as_ref()
+                .map_or(!self.comes_from_unknown(&operand.expression), |each| !each.traits().contains(&Trait::Unknown));
             parts.extend(operand.data_type.as_ref().and_then(|each| self.scopes.member(each, name)));
         }
-        is_known &= !parts.is_empty() && parts.iter().all(|part| !part.targets.is_empty() && !part.has(Attribute::Indirect));
-        let targets: Vec<Target> = parts.into_iter().flat_map(|part| part.targets).map(|target| Target { pass: None, ..target }).collect();
-        let is_certain = is_known && operands.iter().any(|operand| matches!(operand.data_type, Some(Type::Derived(..))));
+        is_known &=
+            !parts.is_empty() && parts.iter().all(|part| !part.targets.is_empty() && !part.has(Attribute::Indirect));
+        let targets: Vec<Target> =
+            parts.into_iter().flat_map(|part| part.targets).map(|target| Target { pass: None, ..target }).collect();
+        let is_certain =
+            is_known && operands.iter().any(|operand| matches!(operand.data_type, Some(Type::Derived(..))));
         let data_type = common_result_type(&targets).filter(|_| is_certain);
         let is_first = !self.table.contains_key(name);
-        let (_, slot) = self.enter(Symbol { attributes: vec![Attribute::MaybeIntrinsic], ..Symbol::new(name, Class::Procedure) });
+        let (_, slot) =
+            self.enter(Symbol { attributes: vec![Attribute::MaybeIntrinsic], ..Symbol::new(name, Class::Procedure) });
         let known = &mut self.symbol(slot).targets;
         if is_known && (is_first || !known.is_empty()) {
             for target in targets {

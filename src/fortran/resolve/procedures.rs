@@ -76,11 +76,19 @@ impl Scopes<'_> {
                 for declarator in &declaration.declarators {
                     let key = declarator.name.clone();
                     let target = self.specifics(model).and_then(|mut targets| targets.pop());
-                    self.set_procedure(&declarator.name, target.map_or(Target::implicit(key.clone()), |target| Target { key, ..target }));
+                    self.set_procedure(
+                        &declarator.name,
+                        target.map_or(Target::implicit(key.clone()), |target| Target { key, ..target }),
+                    );
                 }
             }
         }
-        for entity in self.top().own.values_mut().filter(|entity| entity.symbol.class == Class::Procedure && entity.role == Role::Plain) {
+        for entity in self
+            .top()
+            .own
+            .values_mut()
+            .filter(|entity| entity.symbol.class == Class::Procedure && entity.role == Role::Plain)
+        {
             make_procedure(&mut entity.symbol);
         }
         self.complete_generics(specifications);
@@ -114,7 +122,9 @@ impl Scopes<'_> {
     pub fn generic(&self, name: &str) -> Option<Entity> {
         self.entity(name).filter(|entity| entity.role == Role::Generic)?;
         let visible = self.stack.iter().flat_map(|scope| scope.own.get(name).into_iter().chain(scope.imported(name)));
-        let parts: Vec<&Entity> = visible.filter(|entity| matches!(entity.role, Role::Generic) || entity.symbol.class == Class::Unknown).collect();
+        let parts: Vec<&Entity> = visible
+            .filter(|entity| matches!(entity.role, Role::Generic) || entity.symbol.class == Class::Unknown)
+            .collect();
         let mut symbol = Symbol::new(name, Class::Procedure);
         if !self.sees_unknown_module() && parts.iter().all(|part| !part.symbol.targets.is_empty()) {
             for target in parts.iter().flat_map(|part| &part.symbol.targets) {

@@ -92,7 +92,13 @@ impl Entity {
 
     /// For a symbol whose bounds and value hold in every scope.
     pub fn of(symbol: Symbol) -> Entity {
-        Entity { folded_shape: symbol.shape.clone(), folded_value: symbol.value.clone(), symbol, role: Role::Plain, mentioned: false }
+        Entity {
+            folded_shape: symbol.shape.clone(),
+            folded_value: symbol.value.clone(),
+            symbol,
+            role: Role::Plain,
+            mentioned: false,
+        }
     }
 
     pub fn unknown(name: &str, modules: Vec<Name>) -> Entity {
@@ -101,7 +107,8 @@ impl Entity {
 
     /// The symbol as another unit sees it. `owner` is the key of the unit that declares it.
     pub fn seen_from_outside(&self, owner: &str) -> Symbol {
-        let mut symbol = Symbol { shape: self.folded_shape.clone(), value: self.folded_value.clone(), ..self.symbol.clone() };
+        let mut symbol =
+            Symbol { shape: self.folded_shape.clone(), value: self.folded_value.clone(), ..self.symbol.clone() };
         if symbol.storage == Some(Storage::Dummy) {
             symbol.storage = Some(Storage::Local(owner.to_owned(), symbol.name.clone(), Some(0)));
         }
@@ -133,7 +140,9 @@ impl Scopes<'_> {
     /// The innermost scope's own entity of that name, which is a variable until more is known.
     pub fn local(&mut self, name: &str) -> &mut Entity {
         let own = &mut self.top().own;
-        let index = own.get_index_of(name).unwrap_or_else(|| own.insert_full(name.to_owned(), Entity::new(name, Class::Variable)).0);
+        let index = own
+            .get_index_of(name)
+            .unwrap_or_else(|| own.insert_full(name.to_owned(), Entity::new(name, Class::Variable)).0);
         &mut own[index]
     }
 

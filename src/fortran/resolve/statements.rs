@@ -12,7 +12,8 @@ use crate::fortran::tree::{Block, Case, Expr, Id, Name, Statement, StatementKind
 impl Resolver<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) -> Block {
         let targets = &self.constructs.jump_targets;
-        let needed = block.iter().filter(|statement| !matches!(&statement.kind, Kind::Label(label) if !targets.contains(label)));
+        let needed =
+            block.iter().filter(|statement| !matches!(&statement.kind, Kind::Label(label) if !targets.contains(label)));
         needed.map(|statement| Statement { id: statement.id, kind: self.statement(statement) }).collect()
     }
 
@@ -36,11 +37,17 @@ impl Resolver<'_, '_> {
             Kind::Stop(verb, code) => Kind::Stop(verb.clone(), self.optional(code.as_ref())),
             Kind::Io(verb, specifiers, items) => {
                 let usage = if verb == "read" { Use::Storage } else { Use::Value };
-                Kind::Io(verb.clone(), self.list(specifiers), items.iter().map(|item| self.typed(item, usage).expression).collect())
+                Kind::Io(
+                    verb.clone(),
+                    self.list(specifiers),
+                    items.iter().map(|item| self.typed(item, usage).expression).collect(),
+                )
             }
-            Kind::Allocation(verb, options, objects) => {
-                Kind::Allocation(verb.clone(), self.list(options), objects.iter().map(|object| self.designator(object)).collect())
-            }
+            Kind::Allocation(verb, options, objects) => Kind::Allocation(
+                verb.clone(),
+                self.list(options),
+                objects.iter().map(|object| self.designator(object)).collect(),
+            ),
             Kind::Entry(name, dummies) => Kind::Entry(name.clone(), self.list(dummies)),
             Kind::Declaration(keyword, text, _) if keyword == "format" => {
                 let label = self.file.place(statement.id).label.map_or(String::new(), |label| format!("{label} "));
@@ -55,8 +62,16 @@ impl Resolver<'_, '_> {
             Kind::Opaque(text, integers) => {
                 // What it mentions must be in the table, to be seen as read and written.
                 let words: Vec<&str> = text.split(|each: char| !each.is_ascii_alphanumeric() && each != '_').collect();
-                words.into_iter().filter(|word| self.scopes.entity(word).is_some()).collect::<Vec<_>>().into_iter().for_each(|word| _ = self.expression(&Expr::Var(word.to_owned())));
-                Kind::Opaque(text.clone(), integers.iter().copied().filter(|label| self.constructs.jump_targets.contains(label)).collect())
+                words
+                    .into_iter()
+                    .filter(|word| self.scopes.entity(word).is_some())
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|word| _ = self.expression(&Expr::Var(word.to_owned())));
+                Kind::Opaque(
+                    text.clone(),
+                    integers.iter().copied().filter(|label| self.constructs.jump_targets.contains(label)).collect(),
+                )
             }
             _ => self.construct(statement),
         }
@@ -74,12 +89,24 @@ impl Resolver<'_, '_> {
     fn construct(&mut self, statement: &Statement) -> Kind {
         match &statement.kind {
             Kind::Do(name, control, body) => Kind::Do(name.clone(), self.control(control), self.block(body)),
-            Kind::While(name, condition, body) => Kind::While(name.clone(), self.optional(condition.as_ref()), self.block(body)),
-            Kind::If(name, condition, then, otherwise) => Kind::If(name.clone(), self.expression(condition), self.block(then), self.block(otherwise)),
-            Kind::Where(name, mask, then, otherwise) => Kind::Where(name.clone(), self.expression(mask), self.block(then), self.block(otherwise)),
+            Kind::While(name, condition, body) => {
+                Kind::While(name.clone(), self.optional(condition.as_ref()), self.block(body))
+            }
+            Kind::If(name, condition, then, otherwise) => {
+                Kind::If(name.clone(), self.expression(condition), self.block(then), self.block(otherwise))
+            }
+            Kind::Where(name, mask, then, otherwise) => {
+                Kind::Where(name.clone(), self.expression(mask), self.block(then), self.block(otherwise))
+            }
             Kind::DoConcurrent(name, controls, mask, locality, body) => {
                 let controls = self.open_controls(controls);
-                let kind = Kind::DoConcurrent(name.clone(), controls, self.optional(mask.as_ref()), self.list(locality), self.block(body));
+                let kind = Kind::DoConcurrent(
+                    name.clone(),
+                    controls,
+                    self.optional(mask.as_ref()),
+                    self.list(locality),
+                    self.block(body),
+                );
                 self.close_construct();
                 kind
             }
@@ -91,11 +118,19 @@ impl Resolver<'_, '_> {
             }
             Kind::Select(name, selector, cases) => {
                 let selector = self.expression(selector);
-                let cases = cases.iter().map(|case| Case { id: case.id, values: self.list(&case.values), body: self.block(&case.body) });
+                let cases = cases.iter().map(|case| Case {
+                    id: case.id,
+                    values: self.list(&case.values),
+                    body: self.block(&case.body),
+                });
                 Kind::Select(name.clone(), selector, cases.collect())
             }
-            Kind::SelectType(name, selector, cases) => Kind::SelectType(name.clone(), self.expression(selector), self.guarded(selector, cases)),
-            Kind::SelectRank(name, selector, cases) => Kind::SelectRank(name.clone(), self.expression(selector), self.guarded(selector, cases)),
+            Kind::SelectType(name, selector, cases) => {
+                Kind::SelectType(name.clone(), self.expression(selector), self.guarded(selector, cases))
+            }
+            Kind::SelectRank(name, selector, cases) => {
+                Kind::SelectRank(name.clone(), self.expression(selector), self.guarded(selector, cases))
+            }
             Kind::Associate(name, associations, body) => self.associate(name, associations, body),
             Kind::Block(name, _, body) => self.block_construct(statement.id, name, body),
             other => other.clone(),
@@ -103,7 +138,8 @@ impl Resolver<'_, '_> {
     }
 
     fn associate(&mut self, name: &Option<Name>, associations: &[Expr], body: &[Statement]) -> Kind {
-        let symbols: Vec<Symbol> = associations.iter().filter_map(|association| self.associate_name(association)).collect();
+        let symbols: Vec<Symbol> =
+            associations.iter().filter_map(|association| self.associate_name(association)).collect();
         self.open_construct();
         let associations = symbols.into_iter().filter_map(|symbol| {
             let Some(Storage::Associate(selector)) = symbol.storage.clone() else { return None };
@@ -141,7 +177,8 @@ impl Resolver<'_, '_> {
                 match self.constructs.guards.get(&case.id) {
                     Some(Guard::Type(spec)) => symbol.data_type = Some(self.scopes.specified_type(spec).0),
                     Some(Guard::Rank(rank)) => {
-                        symbol.shape = deferred_shape(self.scopes.integer(rank).map_or(1, |rank| rank.clamp(0, 15) as usize));
+                        symbol.shape =
+                            deferred_shape(self.scopes.integer(rank).map_or(1, |rank| rank.clamp(0, 15) as usize));
                         symbol.attributes.clear();
                     }
                     None => {}
@@ -170,8 +207,12 @@ impl Resolver<'_, '_> {
     pub fn statement_function(&mut self, statement: &Statement) -> Option<Statement> {
         let Kind::Assign(Expr::Element(name, formals), body) = &statement.kind else { return None };
         let is_free = match self.scopes.meaning(name) {
-            Meaning::Own(level, entity) if level == self.base => entity.symbol.class == Class::Variable && entity.symbol.shape.is_empty(),
-            Meaning::Own(_, entity) | Meaning::Imported(_, entity) => entity.symbol.shape.is_empty() && entity.symbol.class != Class::Unknown,
+            Meaning::Own(level, entity) if level == self.base => {
+                entity.symbol.class == Class::Variable && entity.symbol.shape.is_empty()
+            }
+            Meaning::Own(_, entity) | Meaning::Imported(_, entity) => {
+                entity.symbol.shape.is_empty() && entity.symbol.class != Class::Unknown
+            }
             Meaning::Unknown(_) => false,
             Meaning::Undeclared => true,
         };
@@ -184,7 +225,10 @@ impl Resolver<'_, '_> {
         let value = self.expression(body);
         self.close_construct();
         self.mark_used_by_statement_function(&value);
-        let mut symbol = Symbol { data_type: self.scopes.local(name).symbol.data_type.clone(), ..Symbol::new(name, Class::StatementFunction) };
+        let mut symbol = Symbol {
+            data_type: self.scopes.local(name).symbol.data_type.clone(),
+            ..Symbol::new(name, Class::StatementFunction)
+        };
         self.scopes.type_implicitly(&mut symbol);
         *self.scopes.local(name) = Entity::of(Symbol { value: Some(value), formals, ..symbol });
         let text = self.file.place(statement.id).text.clone();

@@ -34,7 +34,11 @@ impl Scopes<'_> {
             let Specification::Equivalence(sets) = specification else { continue };
             for pair in sets.iter().flat_map(|set| set.windows(2)) {
                 if let (Some(a), Some(b)) = (pair[0].base_name(), pair[1].base_name()) {
-                    join(a, b, self.byte_offset(&pair[0]).zip(self.byte_offset(&pair[1])).and_then(|(x, y)| x.checked_sub(y)));
+                    join(
+                        a,
+                        b,
+                        self.byte_offset(&pair[0]).zip(self.byte_offset(&pair[1])).and_then(|(x, y)| x.checked_sub(y)),
+                    );
                 }
             }
         }
@@ -68,7 +72,8 @@ impl Scopes<'_> {
 
     /// How far into its variable the object of an EQUIVALENCE starts.
     fn byte_offset(&self, object: &Expr) -> Option<i64> {
-        let character = |first: &Option<Box<Expr>>| first.as_ref().map_or(Some(0), |first| self.integer(first)?.checked_sub(1));
+        let character =
+            |first: &Option<Box<Expr>>| first.as_ref().map_or(Some(0), |first| self.integer(first)?.checked_sub(1));
         match object {
             Expr::Var(_) => Some(0),
             Expr::Substring(base, first, _) => self.byte_offset(base)?.checked_add(character(first)?),
@@ -95,7 +100,11 @@ fn take_group(overlaps: &mut Overlaps, first: Name) -> Vec<(Name, Option<i64>)> 
     let (mut group, mut pending) = (Vec::new(), vec![(first, Some(0i64))]);
     while let Some((name, offset)) = pending.pop() {
         if let Some(others) = overlaps.remove(&name) {
-            pending.extend(others.into_iter().map(|(other, distance)| (other, offset.and_then(|offset| offset.checked_add(distance?)))));
+            pending.extend(
+                others
+                    .into_iter()
+                    .map(|(other, distance)| (other, offset.and_then(|offset| offset.checked_add(distance?)))),
+            );
             group.push((name, offset));
         }
     }
@@ -104,10 +113,15 @@ fn take_group(overlaps: &mut Overlaps, first: Name) -> Vec<(Name, Option<i64>)> 
 
 fn place_group(scope: &mut Scope, group: Vec<(Name, Option<i64>)>) {
     let anchor = group.iter().find_map(|(name, offset)| match &scope.own[name].symbol.storage {
-        Some(Storage::Common(block, start)) => Some((block.clone(), start.and_then(|start| start.checked_sub((*offset)?)))),
+        Some(Storage::Common(block, start)) => {
+            Some((block.clone(), start.and_then(|start| start.checked_sub((*offset)?))))
+        }
         _ => None,
     });
-    let shared: Vec<Attribute> = [Attribute::Saved, Attribute::Volatile].into_iter().filter(|each| group.iter().any(|(name, _)| scope.own[name].symbol.has(*each))).collect();
+    let shared: Vec<Attribute> = [Attribute::Saved, Attribute::Volatile]
+        .into_iter()
+        .filter(|each| group.iter().any(|(name, _)| scope.own[name].symbol.has(*each)))
+        .collect();
     let lowest = group.iter().filter_map(|(_, offset)| *offset).min().unwrap_or(0);
     for (name, offset) in &group {
         let storage = match &anchor {
@@ -127,9 +141,17 @@ fn mark_lifetimes(scope: &mut Scope, specifications: &Specifications, results: &
         }
         for Entity { symbol, .. } in scope.own.values_mut() {
             match (specification, &symbol.storage) {
-                (Specification::SaveAll, Some(Storage::Local(..))) if !results.contains(&symbol.name) => symbol.add(Attribute::Saved),
-                (Specification::Threadprivate { blocks, .. }, Some(Storage::Common(block, _))) if blocks.contains(block) => symbol.add(Attribute::Threadprivate),
-                (Specification::Threadprivate { names, .. }, _) if names.contains(&symbol.name) => symbol.add(Attribute::Threadprivate),
+                (Specification::SaveAll, Some(Storage::Local(..))) if !results.contains(&symbol.name) => {
+                    symbol.add(Attribute::Saved)
+                }
+                (Specification::Threadprivate { blocks, .. }, Some(Storage::Common(block, _)))
+                    if blocks.contains(block) =>
+                {
+                    symbol.add(Attribute::Threadprivate)
+                }
+                (Specification::Threadprivate { names, .. }, _) if names.contains(&symbol.name) => {
+                    symbol.add(Attribute::Threadprivate)
+                }
                 _ => {}
             }
         }
@@ -149,7 +171,10 @@ fn element_bytes(entity: &Entity) -> Option<i64> {
 }
 
 fn bytes(entity: &Entity) -> Option<i64> {
-    entity.folded_shape.iter().try_fold(element_bytes(entity)?, |size, bounds| size.checked_mul(bounds.constant_extent()?))
+    entity
+        .folded_shape
+        .iter()
+        .try_fold(element_bytes(entity)?, |size, bounds| size.checked_mul(bounds.constant_extent()?))
 }
 
 fn aligned(offset: i64, entity: &Entity) -> Option<i64> {

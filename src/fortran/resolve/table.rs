@@ -31,7 +31,16 @@ impl<'r, 'm> Resolver<'r, 'm> {
     /// For the unit whose scope is the innermost.
     pub fn new(scopes: &'r mut Scopes<'m>, file: &'r ParsedFile, constructs: &'r Constructs) -> Self {
         let base = scopes.stack.len() - 1;
-        Resolver { scopes, file, constructs, base, table: Ordered::default(), assertion: None, doubtful: Vec::new(), opened: 0 }
+        Resolver {
+            scopes,
+            file,
+            constructs,
+            base,
+            table: Ordered::default(),
+            assertion: None,
+            doubtful: Vec::new(),
+            opened: 0,
+        }
     }
 
     pub fn symbol(&mut self, slot: Slot) -> &mut Symbol {
@@ -54,7 +63,10 @@ impl<'r, 'm> Resolver<'r, 'm> {
                 if let Some(index) = self.table.get_index_of(&key) {
                     return (key, Slot::Table(index));
                 }
-                let symbol = self.scopes.generic(name).map_or_else(|| entity.seen_from_outside(&scope.key), |generic| generic.symbol);
+                let symbol = self
+                    .scopes
+                    .generic(name)
+                    .map_or_else(|| entity.seen_from_outside(&scope.key), |generic| generic.symbol);
                 return self.enter(Symbol { name: key, ..symbol });
             }
             Meaning::Unknown(modules) => return self.enter(Entity::unknown(name, modules).symbol),
@@ -100,7 +112,11 @@ impl<'r, 'm> Resolver<'r, 'm> {
     pub fn close_construct(&mut self) -> Vec<Expr> {
         let symbols = self.own_symbols();
         self.scopes.stack.pop();
-        let variables = symbols.iter().filter(|symbol| symbol.class == Class::Variable).map(|symbol| Expr::Var(symbol.name.clone())).collect();
+        let variables = symbols
+            .iter()
+            .filter(|symbol| symbol.class == Class::Variable)
+            .map(|symbol| Expr::Var(symbol.name.clone()))
+            .collect();
         self.table.extend(symbols.into_iter().map(|symbol| (symbol.name.clone(), symbol)));
         variables
     }
@@ -109,7 +125,8 @@ impl<'r, 'm> Resolver<'r, 'm> {
     pub fn declare_index(&mut self, name: &str) {
         let outer = self.scopes.entity(name).and_then(|entity| entity.symbol.data_type.clone());
         let data_type = outer.or_else(|| Some(self.scopes.implicit_type(name)?.0)).or(Some(Type::Integer(None)));
-        *self.scopes.local(name) = Entity::of(Symbol { data_type, storage: Some(Storage::Construct), ..Symbol::new(name, Class::Variable) });
+        *self.scopes.local(name) =
+            Entity::of(Symbol { data_type, storage: Some(Storage::Construct), ..Symbol::new(name, Class::Variable) });
     }
 
     /// The symbols of the innermost scope, with their bounds and values resolved.
@@ -119,7 +136,10 @@ impl<'r, 'm> Resolver<'r, 'm> {
         while let Some((_, entity)) = self.scopes.top().own.get_index(symbols.len()) {
             let mut symbol = entity.symbol.clone();
             if symbol.class != Class::StatementFunction {
-                let shape = symbol.shape.iter().map(|bounds| Dimension { lower: self.optional(bounds.lower.as_ref()), upper: self.optional(bounds.upper.as_ref()) });
+                let shape = symbol.shape.iter().map(|bounds| Dimension {
+                    lower: self.optional(bounds.lower.as_ref()),
+                    upper: self.optional(bounds.upper.as_ref()),
+                });
                 symbol.shape = shape.collect();
                 symbol.value = self.optional(symbol.value.as_ref());
             }
@@ -127,7 +147,12 @@ impl<'r, 'm> Resolver<'r, 'm> {
         }
         let scope = self.scopes.top();
         let is_needed = |entity: &Entity| match entity.role {
-            Role::Plain => entity.symbol.class != Class::Procedure || entity.mentioned || scope.is_module || entity.symbol.has(Attribute::Indirect),
+            Role::Plain => {
+                entity.symbol.class != Class::Procedure
+                    || entity.mentioned
+                    || scope.is_module
+                    || entity.symbol.has(Attribute::Indirect)
+            }
             Role::Intrinsic => entity.mentioned,
             Role::Generic | Role::Namelist(_) => false,
         };

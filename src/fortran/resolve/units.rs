@@ -14,7 +14,12 @@ use crate::fortran::parse::{ParsedFile, is_declarative};
 use crate::fortran::symbol::{Attribute, Storage};
 use crate::fortran::tree::{Block, Id, Name, Origin, Statement, StatementKind as Kind, Unit, UnitAttribute, UnitKind};
 
-pub fn resolve(scopes: &mut Scopes, file: &ParsedFile, parsed: &ParsedUnit, resolved: &mut Resolved) -> Result<(), Diagnostic> {
+pub fn resolve(
+    scopes: &mut Scopes,
+    file: &ParsedFile,
+    parsed: &ParsedUnit,
+    resolved: &mut Resolved,
+) -> Result<(), Diagnostic> {
     let header = &parsed.header;
     let host = scopes.stack.last().filter(|_| header.parent.is_none()).map(|host| host.key.clone());
     let inherited = scopes.inherited_interface(header);
@@ -22,7 +27,10 @@ pub fn resolve(scopes: &mut Scopes, file: &ParsedFile, parsed: &ParsedUnit, reso
     let mut resolver = Resolver::new(scopes, file, &parsed.constructs);
     let (declarations, body) = resolver.parts(&parsed.statements);
     if let Some((name, id)) = resolver.doubtful.first() {
-        return Err(file.place(*id).diagnostic(&file.path, format!("this assertion names {name}, which {} neither declares nor uses", header.name)));
+        return Err(file.place(*id).diagnostic(
+            &file.path,
+            format!("this assertion names {name}, which {} neither declares nor uses", header.name),
+        ));
     }
     let mut symbols = resolver.own_symbols();
     symbols.extend(resolver.table.into_values());
@@ -69,7 +77,9 @@ impl Resolver<'_, '_> {
                 Kind::Declaration(..) => None,
                 Kind::Directive(_, text) if is_declarative(text) => None,
                 Kind::Boundary if at == start => None,
-                Kind::Boundary | Kind::Directive(..) | Kind::Assertion(..) | Kind::Note(_) | Kind::Entry(..) => continue,
+                Kind::Boundary | Kind::Directive(..) | Kind::Assertion(..) | Kind::Note(_) | Kind::Entry(..) => {
+                    continue;
+                }
                 Kind::Label(label) if !self.constructs.jump_targets.contains(label) => continue,
                 _ => match self.statement_function(statement) {
                     None => break,
@@ -87,7 +97,10 @@ impl Resolver<'_, '_> {
 fn attributes(scopes: &Scopes, file: &ParsedFile, parsed: &ParsedUnit) -> Vec<UnitAttribute> {
     let own_places = &file.places[parsed.layout.first..=parsed.layout.contains.unwrap_or(parsed.layout.end)];
     let found = [
-        (parsed.specifications.iter().any(|(_, specification)| specification.as_entry().is_some()), UnitAttribute::HasEntries),
+        (
+            parsed.specifications.iter().any(|(_, specification)| specification.as_entry().is_some()),
+            UnitAttribute::HasEntries,
+        ),
         (!parsed.contained.is_empty(), UnitAttribute::HasContains),
         (scopes.stack.iter().any(|scope| scope.has_opaque_declarations), UnitAttribute::OpaqueDeclarations),
         (own_places.iter().any(|place| place.varies_with_openmp), UnitAttribute::VariesWithOpenmp),
@@ -109,7 +122,8 @@ fn layout(scopes: &Scopes, file: &ParsedFile, parsed: &ParsedUnit) -> UnitLayout
         {
             let statement = file.layouts[id.0 as usize - 1].statement;
             for declarator in &declaration.declarators {
-                let spelling = TypeSpelling { statement, range: 0..declaration.spelling, own_length: declarator.length.is_some() };
+                let spelling =
+                    TypeSpelling { statement, range: 0..declaration.spelling, own_length: declarator.length.is_some() };
                 layout.type_specs.insert(declarator.name.clone(), spelling);
             }
         }
@@ -117,7 +131,9 @@ fn layout(scopes: &Scopes, file: &ParsedFile, parsed: &ParsedUnit) -> UnitLayout
     for scope in &scopes.stack {
         layout.visible.extend(scope.imports.iter().map(|import| import.exports.names.clone()));
         let own = scope.own.iter().filter(|(_, entity)| entity.role != Role::Intrinsic).map(|(name, _)| name);
-        layout.visible.push(scope.names.get_or_init(|| Arc::new(own.chain(scope.types.keys()).cloned().collect())).clone());
+        layout
+            .visible
+            .push(scope.names.get_or_init(|| Arc::new(own.chain(scope.types.keys()).cloned().collect())).clone());
     }
     layout.visible.push(Arc::new(FxHashSet::from_iter([parsed.header.name.clone()])));
     layout.visible.extend(scopes.sees_unknown_module().then(|| intrinsics::FUNCTION_NAMES.clone()));
@@ -131,7 +147,10 @@ fn mark_captured(host: &mut Unit, contained: &[Unit]) {
     });
     let areas: FxHashSet<&Name> = areas.collect();
     // Code that was not understood, or a name that may be a missing module's, may mean any of them.
-    let is_unclear = contained.iter().any(|unit| unit.attributes.contains(&UnitAttribute::OpaqueDeclarations) || unit.symbols.iter().any(|symbol| matches!(symbol.storage, Some(Storage::Unknown(_)))));
+    let is_unclear = contained.iter().any(|unit| {
+        unit.attributes.contains(&UnitAttribute::OpaqueDeclarations)
+            || unit.symbols.iter().any(|symbol| matches!(symbol.storage, Some(Storage::Unknown(_))))
+    });
     for symbol in &mut host.symbols {
         let area = match &symbol.storage {
             Some(Storage::Local(_, area, _)) => area,

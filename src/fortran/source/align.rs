@@ -38,22 +38,10 @@ impl<'a> Original<'a> {
     ) -> Self {
         let mut hidden = vec![false; lines.count()];
         let skipped = preprocessed.conditionals.iter().flat_map(|c| c.skipped());
-        for range in survey
-            .hash_lines
-            .iter()
-            .map(|h| h.lines.clone())
-            .chain(skipped)
-        {
+        for range in survey.hash_lines.iter().map(|h| h.lines.clone()).chain(skipped) {
             range.for_each(|line| hidden[line] = true);
         }
-        Original {
-            bytes,
-            lines,
-            survey,
-            preprocessed,
-            margins,
-            hidden,
-        }
+        Original { bytes, lines, survey, preprocessed, margins, hidden }
     }
 
     pub fn place(&self, expanded: Vec<SourceStatement>, expansion: &Expansion) -> Scanned {
@@ -62,11 +50,7 @@ impl<'a> Original<'a> {
         for region in self.regions(written.statements, expanded, expansion) {
             self.place_region(region, &mut statements);
         }
-        Scanned {
-            statements,
-            comments: written.comments,
-            fault: None,
-        }
+        Scanned { statements, comments: written.comments, fault: None }
     }
 
     /// The file with blanks for all that the preprocessor drops.
@@ -88,9 +72,7 @@ impl<'a> Original<'a> {
     ) -> Vec<Region> {
         let count = self.lines.count();
         // How far the region that holds each line has to reach; 0 where nothing starts.
-        let mut reach: Vec<usize> = (0..count)
-            .map(|l| if self.hidden[l] { l + 1 } else { 0 })
-            .collect();
+        let mut reach: Vec<usize> = (0..count).map(|l| if self.hidden[l] { l + 1 } else { 0 }).collect();
         let mut cover = |first: usize, last: usize| reach[first] = reach[first].max(last + 1);
         let (mut first, mut depth) = (0, 0);
         for statement in &written {
@@ -109,15 +91,11 @@ impl<'a> Original<'a> {
                 let last = expansion_lines.containing(statement.span.end as usize);
                 cover(from.line, expansion.provenance[last].line.max(from.line));
                 statement.line = from.header.map_or(from.line, |(_, line)| line) as u32 + 1;
-                statement.file =
-                    (from.header).map(|(h, _)| expansion.headers[h].display().to_string());
+                statement.file = (from.header).map(|(h, _)| expansion.headers[h].display().to_string());
                 (from.line, statement)
             })
             .collect();
-        let (mut written, mut expanded) = (
-            written.into_iter().peekable(),
-            expanded.into_iter().peekable(),
-        );
+        let (mut written, mut expanded) = (written.into_iter().peekable(), expanded.into_iter().peekable());
         let mut regions = Vec::new();
         let mut line = 0;
         while let Some(start) = (line..count).find(|&line| reach[line] > 0) {
@@ -129,8 +107,7 @@ impl<'a> Original<'a> {
             }
             regions.push(Region {
                 lines: start..end,
-                written: std::iter::from_fn(|| written.next_if(|s| s.line as usize <= end))
-                    .collect(),
+                written: std::iter::from_fn(|| written.next_if(|s| s.line as usize <= end)).collect(),
                 expanded: std::iter::from_fn(|| Some(expanded.next_if(|s| s.0 < end)?.1)).collect(),
             });
         }
@@ -185,8 +162,7 @@ impl<'a> Original<'a> {
             .map(|(written, expanded)| {
                 let macros = self.preprocessed.macros.align(written, expanded)?;
                 let is_whole = macros.iter().any(|m| m.range.len() == expanded.text.len());
-                let doubtful =
-                    count > 1 && is_whole || !macros.is_empty() && self.overflows(&region.lines);
+                let doubtful = count > 1 && is_whole || !macros.is_empty() && self.overflows(&region.lines);
                 (!doubtful).then_some(macros)
             })
             .collect()
@@ -196,41 +172,24 @@ impl<'a> Original<'a> {
     fn is_plain(&self, lines: &Range<usize>) -> bool {
         let comments = &self.survey.c_comments;
         let next = comments.partition_point(|comment| comment.end <= self.lines.start(lines.start));
-        !lines
-            .clone()
-            .any(|line| self.hidden[line] || self.survey.joined[line])
-            && comments
-                .get(next)
-                .is_none_or(|comment| comment.start >= self.lines.start(lines.end))
+        !lines.clone().any(|line| self.hidden[line] || self.survey.joined[line])
+            && comments.get(next).is_none_or(|comment| comment.start >= self.lines.start(lines.end))
     }
 
     /// Text past the last column may come within it once macros are expanded.
     fn overflows(&self, lines: &Range<usize>) -> bool {
-        let limit = self
-            .margins
-            .last_column
-            .filter(|_| self.margins.form == SourceForm::Fixed);
+        let limit = self.margins.last_column.filter(|_| self.margins.form == SourceForm::Fixed);
         limit.is_some_and(|limit| {
             lines.clone().any(|line| {
                 let text = self.bytes[self.lines.range(line)].trim_ascii_end();
-                text.len()
-                    + if text.iter().take(6).any(|&b| b == b'\t') {
-                        5
-                    } else {
-                        0
-                    }
-                    > limit
+                text.len() + if text.iter().take(6).any(|&b| b == b'\t') { 5 } else { 0 } > limit
             })
         })
     }
 }
 
 /// Adds a boundary, or extends the one just before it, and then what its `#include` brings in.
-fn place_behind_boundary(
-    boundary: SourceStatement,
-    included: Vec<SourceStatement>,
-    placed: &mut Vec<SourceStatement>,
-) {
+fn place_behind_boundary(boundary: SourceStatement, included: Vec<SourceStatement>, placed: &mut Vec<SourceStatement>) {
     match placed.last_mut() {
         Some(last) if last.kind == TextKind::Boundary && last.flags.is_empty() => {
             last.span.end = boundary.span.end;

@@ -74,8 +74,8 @@ impl Scanner<'_> {
                 self.directive(found.kind, start, fields.code, fields.continues);
             }
             Some(found) => {
-                let continues = found.kind == TextKind::Vendor
-                    && matches!(line.get(found.length), Some(b'&' | b'+' | b'1'..=b'9'));
+                let continues =
+                    found.kind == TextKind::Vendor && matches!(line.get(found.length), Some(b'&' | b'+' | b'1'..=b'9'));
                 let text = start + found.length + usize::from(continues)..self.range.end;
                 self.directive(found.kind, start, text, continues);
             }
@@ -103,13 +103,9 @@ impl Scanner<'_> {
 
     fn fixed_code(&mut self, fields: Fields) {
         let label = &self.bytes[fields.label.clone()];
-        if let Some(bad) = label
-            .iter()
-            .position(|&b| !is_blank(b) && !b.is_ascii_digit())
-        {
+        if let Some(bad) = label.iter().position(|&b| !is_blank(b) && !b.is_ascii_digit()) {
             self.finish();
-            let is_debug_line =
-                matches!(label, [b'd' | b'D', b' ' | b'0'..=b'9', ..] | [b'd' | b'D']);
+            let is_debug_line = matches!(label, [b'd' | b'D', b' ' | b'0'..=b'9', ..] | [b'd' | b'D']);
             let message = if is_debug_line {
                 "a D in column 1 marks a line that may be code or a comment; make it one or the other"
             } else {

@@ -14,20 +14,13 @@ impl Scanner<'_> {
         }
         let comment = &self.bytes[start..self.range.end];
         if let Some(found) = sentinel::find(comment, false) {
-            return if self.continued {
-                self.comment(start)
-            } else {
-                self.free_directive(found, start)
-            };
+            return if self.continued { self.comment(start) } else { self.free_directive(found, start) };
         }
         let is_conditional = match comment {
             [_, b'$', next, ..] => is_blank(*next) || self.continued,
             _ => false,
         };
-        match is_conditional
-            .then(|| self.next_nonblank(start + 2))
-            .flatten()
-        {
+        match is_conditional.then(|| self.next_nonblank(start + 2)).flatten() {
             Some(code) if self.bytes[code] != b'!' => {
                 self.conditional = true;
                 self.free_code(code);
@@ -48,12 +41,7 @@ impl Scanner<'_> {
         {
             text = first + 1;
         }
-        self.directive(
-            found.kind,
-            start,
-            text..self.range.end,
-            self.directive_continued,
-        );
+        self.directive(found.kind, start, text..self.range.end, self.directive_continued);
     }
 
     fn free_code(&mut self, mut start: usize) {

@@ -47,10 +47,7 @@ pub(super) fn split(line: &[u8]) -> Option<(&[u8], &[u8])> {
 /// Whether the file makes sense only when preprocessed, whatever its extension.
 pub(super) fn has_directives(bytes: &[u8], lines: &Lines) -> bool {
     (0..lines.count()).any(|line| {
-        matches!(
-            split(&bytes[lines.range(line)]),
-            Some((b"if" | b"ifdef" | b"ifndef" | b"define" | b"include", _))
-        )
+        matches!(split(&bytes[lines.range(line)]), Some((b"if" | b"ifdef" | b"ifndef" | b"define" | b"include", _)))
     })
 }
 
@@ -64,11 +61,7 @@ pub(super) struct Survey {
 /// Follows the traditional mode that gfortran uses: `#` is in column 1, a quote ends with its
 /// line, and `!` means nothing.
 pub(super) fn survey(bytes: &[u8], lines: &Lines) -> Survey {
-    let mut survey = Survey {
-        hash_lines: Vec::new(),
-        c_comments: Vec::new(),
-        joined: Vec::new(),
-    };
+    let mut survey = Survey { hash_lines: Vec::new(), c_comments: Vec::new(), joined: Vec::new() };
     let (mut comment, mut quote, mut joined) = (None, None, false);
     for line in 0..lines.count() {
         let range = lines.range(line);
@@ -78,10 +71,7 @@ pub(super) fn survey(bytes: &[u8], lines: &Lines) -> Survey {
             quote = None;
             survey
                 .hash_lines
-                .extend(split(text).map(|(keyword, _)| HashLine {
-                    lines: line..line + 1,
-                    keyword: latin1(keyword),
-                }));
+                .extend(split(text).map(|(keyword, _)| HashLine { lines: line..line + 1, keyword: latin1(keyword) }));
         } else if let Some(last) = survey.hash_lines.last_mut().filter(|h| h.lines.end == line) {
             last.lines.end += 1;
         }
@@ -111,10 +101,7 @@ pub(super) fn survey(bytes: &[u8], lines: &Lines) -> Survey {
 
 /// The file's conditionals, by their first line. `taken` says whether the branch that opens at a
 /// line was taken.
-pub(super) fn conditionals(
-    hash_lines: &[HashLine],
-    taken: impl Fn(usize) -> bool,
-) -> Vec<Conditional> {
+pub(super) fn conditionals(hash_lines: &[HashLine], taken: impl Fn(usize) -> bool) -> Vec<Conditional> {
     let mut all: Vec<Conditional> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
     for hash_line in hash_lines {
@@ -123,20 +110,13 @@ pub(super) fn conditionals(
             let around = open.last().and_then(|&outer| all[outer].branches.last());
             let within = around.map(|branch| branch.lines.start);
             open.push(all.len());
-            all.push(Conditional {
-                branches: Vec::new(),
-                end: line,
-                within,
-            });
+            all.push(Conditional { branches: Vec::new(), end: line, within });
         }
         let Some(&current) = open.last() else {
             continue;
         };
         if hash_line.opens_branch() {
-            all[current].branches.push(Branch {
-                lines: hash_line.lines.clone(),
-                taken: taken(line),
-            });
+            all[current].branches.push(Branch { lines: hash_line.lines.clone(), taken: taken(line) });
         } else if hash_line.keyword == "endif" {
             all[current].end = line;
             open.pop();

@@ -26,20 +26,10 @@ pub(super) struct Includes<'a> {
 
 impl<'a> Includes<'a> {
     pub fn new(path: &'a Path, options: &'a Options, margins: Margins) -> Self {
-        Includes {
-            path,
-            options,
-            margins,
-            contents: Vec::new(),
-            open: Vec::new(),
-            bytes_read: 0,
-        }
+        Includes { path, options, margins, contents: Vec::new(), open: Vec::new(), bytes_read: 0 }
     }
 
-    pub fn expand(
-        &mut self,
-        statements: Vec<SourceStatement>,
-    ) -> Result<Vec<SourceStatement>, Diagnostic> {
+    pub fn expand(&mut self, statements: Vec<SourceStatement>) -> Result<Vec<SourceStatement>, Diagnostic> {
         if statements.iter().all(|s| included_name(s).is_none()) {
             return Ok(statements);
         }
@@ -64,33 +54,18 @@ impl<'a> Includes<'a> {
         Ok(expanded)
     }
 
-    fn read(
-        &mut self,
-        name: &str,
-        line: &SourceStatement,
-    ) -> Result<Vec<SourceStatement>, Diagnostic> {
+    fn read(&mut self, name: &str, line: &SourceStatement) -> Result<Vec<SourceStatement>, Diagnostic> {
         let includer = line.file.as_ref().map_or(self.path, Path::new);
-        let refuse = |message: String| {
-            Diagnostic::new(
-                includer.display().to_string(),
-                line.line,
-                line.column,
-                message,
-            )
-        };
-        let path = self.find(name, includer).ok_or_else(|| {
-            refuse(format!(
-                "cannot find the included file '{name}'; name its folder with -I"
-            ))
-        })?;
+        let refuse = |message: String| Diagnostic::new(includer.display().to_string(), line.line, line.column, message);
+        let path = self
+            .find(name, includer)
+            .ok_or_else(|| refuse(format!("cannot find the included file '{name}'; name its folder with -I")))?;
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
         if self.open.contains(&identity) {
             return Err(refuse(format!("'{name}' includes itself")));
         }
         if self.open.len() == MAX_INCLUDE_DEPTH {
-            return Err(refuse(format!(
-                "included files nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
-            )));
+            return Err(refuse(format!("included files nest deeper than the limit of {MAX_INCLUDE_DEPTH}")));
         }
         let file = path.display().to_string();
         let bytes = lines::read_file(&path)?;
@@ -122,11 +97,7 @@ impl<'a> Includes<'a> {
             .chain(includer.parent())
             .map(|folder| folder.join(name))
             .find(|path| path.is_file())
-            .or_else(|| {
-                compiler_folder()
-                    .map(|f| f.join(name))
-                    .filter(|p| p.is_file())
-            })
+            .or_else(|| compiler_folder().map(|f| f.join(name)).filter(|p| p.is_file()))
     }
 }
 
@@ -143,6 +114,5 @@ fn included_name(statement: &SourceStatement) -> Option<String> {
         return None;
     };
     let name = encode(str::from_utf8(name).ok()?);
-    (statement.kind == TextKind::Code && open == close)
-        .then(|| String::from_utf8_lossy(&name).trim_end().to_owned())
+    (statement.kind == TextKind::Code && open == close).then(|| String::from_utf8_lossy(&name).trim_end().to_owned())
 }

@@ -31,10 +31,7 @@ impl Lines {
             ranges.push(start as u32..end as u32);
             start = newline + 1;
         }
-        Lines {
-            ranges,
-            length: bytes.len(),
-        }
+        Lines { ranges, length: bytes.len() }
     }
 
     pub fn count(&self) -> usize {
@@ -52,9 +49,7 @@ impl Lines {
 
     /// The line that holds the byte at `offset`.
     pub fn containing(&self, offset: usize) -> usize {
-        (self.ranges)
-            .partition_point(|range| range.start as usize <= offset)
-            .saturating_sub(1)
+        (self.ranges).partition_point(|range| range.start as usize <= offset).saturating_sub(1)
     }
 }
 
@@ -113,30 +108,19 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
         file.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
-    read().map_err(|error| {
-        Diagnostic::of_file(path.display().to_string(), format!("cannot read: {error}"))
-    })
+    read().map_err(|error| Diagnostic::of_file(path.display().to_string(), format!("cannot read: {error}")))
 }
 
 pub(super) fn check_text(name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
     let message = if bytes.len() > MAX_FILE_BYTES {
-        format!(
-            "the file is larger than the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        )
+        format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
     } else if matches!(
         bytes,
-        [0xff, 0xfe, ..]
-            | [0xfe, 0xff, ..]
-            | [1..=127, 0, 1..=127, 0, ..]
-            | [0, 1..=127, 0, 1..=127, ..]
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..]
     ) {
         "the file is in UTF-16, which Fortran compilers do not read; save it as UTF-8".into()
     } else if let Some(offset) = memchr::memchr(0, bytes) {
-        format!(
-            "this is a binary file, not Fortran source: byte {} is NUL",
-            offset + 1
-        )
+        format!("this is a binary file, not Fortran source: byte {} is NUL", offset + 1)
     } else if !bytes.contains(&b'\n') && bytes.trim_ascii_end().contains(&b'\r') {
         "its lines end in a carriage return alone; save it with LF or CRLF line ends".into()
     } else {

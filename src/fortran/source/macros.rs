@@ -31,8 +31,7 @@ impl MacroNames {
         let definition = definition.trim_ascii_start();
         let length = definition.iter().take_while(|&&b| is_word_byte(b)).count();
         let takes_arguments = definition.get(length) == Some(&b'(');
-        self.0
-            .insert(latin1(&definition[..length]), takes_arguments);
+        self.0.insert(latin1(&definition[..length]), takes_arguments);
     }
 
     pub fn define_all_in(&mut self, bytes: &[u8]) {
@@ -74,11 +73,7 @@ impl MacroNames {
 
     /// None when `expanded` is not `written` with something balanced in the place of each macro,
     /// or could be so in more than one way.
-    pub fn align(
-        &self,
-        written: &SourceStatement,
-        expanded: &SourceStatement,
-    ) -> Option<Vec<MacroUse>> {
+    pub fn align(&self, written: &SourceStatement, expanded: &SourceStatement) -> Option<Vec<MacroUse>> {
         if written.kind != expanded.kind || written.label != expanded.label {
             return None;
         }
@@ -86,21 +81,12 @@ impl MacroNames {
             return Some(Vec::new());
         }
         let calls = self.calls(written)?;
-        let start = calls
-            .first()
-            .filter(|_| calls.len() <= MAX_MACROS_IN_STATEMENT)?
-            .start;
+        let start = calls.first().filter(|_| calls.len() <= MAX_MACROS_IN_STATEMENT)?.start;
         let text = written.text.as_bytes();
-        let next_starts = calls
-            .iter()
-            .skip(1)
-            .map(|call| call.start)
-            .chain([text.len()]);
+        let next_starts = calls.iter().skip(1).map(|call| call.start).chain([text.len()]);
         let mut matcher = Matcher {
             expanded: expanded.text.as_bytes(),
-            between: (calls.iter().zip(next_starts))
-                .map(|(call, next)| &text[call.end..next])
-                .collect(),
+            between: (calls.iter().zip(next_starts)).map(|(call, next)| &text[call.end..next]).collect(),
             steps: 0,
             path: Vec::new(),
             solutions: Vec::new(),
@@ -113,12 +99,9 @@ impl MacroNames {
             return None;
         }
         let (ranges, others) = matcher.solutions.split_first()?;
-        let blanks =
-            ((expanded.span.end - expanded.span.text) as usize).saturating_sub(expanded.text.len());
+        let blanks = ((expanded.span.end - expanded.span.text) as usize).saturating_sub(expanded.text.len());
         let uses = calls.into_iter().zip(ranges).map(|(call, range)| MacroUse {
-            width: call
-                .len()
-                .max(range.len() + if range.len() > 1 { blanks } else { 0 }),
+            width: call.len().max(range.len() + if range.len() > 1 { blanks } else { 0 }),
             spelling: spelling(written, call),
             range: range.clone(),
         });
@@ -128,11 +111,7 @@ impl MacroNames {
             spelling: spelling(written, 0..text.len()),
             width: text.len().max(expanded.text.len() + blanks),
         };
-        Some(if others.is_empty() {
-            uses.collect()
-        } else {
-            vec![whole]
-        })
+        Some(if others.is_empty() { uses.collect() } else { vec![whole] })
     }
 }
 

@@ -23,9 +23,7 @@ use rustc_hash::FxHashSet;
 pub use hash_lines::{Branch, Conditional};
 pub use lines::{Lines, encode, is_blank, is_word_byte, latin1, words};
 pub use macros::MacroUse;
-pub use options::{
-    MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, MAX_STATEMENT_BYTES, Options, SourceForm, is_fortran,
-};
+pub use options::{MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, MAX_STATEMENT_BYTES, Options, SourceForm, is_fortran};
 pub use preprocess::Preprocessed;
 
 use super::diagnostic::Diagnostic;
@@ -102,31 +100,20 @@ pub fn read(path: &Path, options: &Options) -> Result<SourceFile, Diagnostic> {
 }
 
 /// As [`read`]; `path` gives the form, the name in messages and the first place for includes.
-pub fn from_bytes(
-    path: &Path,
-    bytes: Vec<u8>,
-    options: &Options,
-) -> Result<SourceFile, Diagnostic> {
+pub fn from_bytes(path: &Path, bytes: Vec<u8>, options: &Options) -> Result<SourceFile, Diagnostic> {
     let name = path.display().to_string();
     lines::check_text(&name, &bytes)?;
     let margins = options.margins(path)?;
     let lines = Lines::new(&bytes);
     let mut includes = include::Includes::new(path, options, margins);
-    let (scanned, preprocessed) =
-        if options::asks_for_preprocessor(path) || hash_lines::has_directives(&bytes, &lines) {
-            let (scanned, preprocessed) = preprocess::scan(
-                path,
-                &bytes,
-                &lines,
-                options,
-                margins,
-                &mut includes.contents,
-            )?;
-            (scanned, Some(preprocessed))
-        } else {
-            let scanned = scanner::scan(&bytes, &lines, margins).or_first_fault(&name)?;
-            (scanned, None)
-        };
+    let (scanned, preprocessed) = if options::asks_for_preprocessor(path) || hash_lines::has_directives(&bytes, &lines)
+    {
+        let (scanned, preprocessed) = preprocess::scan(path, &bytes, &lines, options, margins, &mut includes.contents)?;
+        (scanned, Some(preprocessed))
+    } else {
+        let scanned = scanner::scan(&bytes, &lines, margins).or_first_fault(&name)?;
+        (scanned, None)
+    };
     let statements = includes.expand(scanned.statements)?;
     Ok(SourceFile {
         path: name,
@@ -213,10 +200,6 @@ impl SourceStatement {
 
 impl Span {
     fn of(range: Range<usize>) -> Span {
-        Span {
-            start: range.start as u32,
-            text: range.start as u32,
-            end: range.end as u32,
-        }
+        Span { start: range.start as u32, text: range.start as u32, end: range.end as u32 }
     }
 }

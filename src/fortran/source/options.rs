@@ -61,9 +61,10 @@ pub(super) fn asks_for_preprocessor(path: &Path) -> bool {
 impl Options {
     pub(super) fn margins(&self, path: &Path) -> Result<Margins, Diagnostic> {
         let refuse = |message| Diagnostic::of_file(path.display().to_string(), message);
-        let form = self.form.or_else(|| form_of(path)).ok_or_else(|| {
-            refuse("the extension does not tell the source form; give --form fixed or --form free")
-        })?;
+        let form = self
+            .form
+            .or_else(|| form_of(path))
+            .ok_or_else(|| refuse("the extension does not tell the source form; give --form fixed or --form free"))?;
         let last_column = match (self.line_length, form) {
             (Some(0), _) => None,
             (Some(40..=10_000), _) => self.line_length,

@@ -72,21 +72,14 @@ pub(super) fn scan(
     let job = Job::new(path, bytes, lines, &survey, options, margins);
     let (expansion, statements) = job.statements(true)?;
     // A header may be `<built-in>`.
-    included.extend(
-        expansion
-            .headers
-            .iter()
-            .filter_map(|h| Some((h.clone(), lines::read_file(h).ok()?))),
-    );
+    included.extend(expansion.headers.iter().filter_map(|h| Some((h.clone(), lines::read_file(h).ok()?))));
     let mut macros = MacroNames::default();
     let texts = || included.iter().map(|(_, bytes)| bytes.as_slice()).chain([bytes]);
     texts().for_each(|text| macros.define_all_in(text));
     let defines = || options.defines.iter().map(String::as_bytes);
     defines().for_each(|define| macros.define(define));
     let preprocessed = Preprocessed {
-        conditionals: hash_lines::conditionals(&survey.hash_lines, |line| {
-            expansion.taken.contains(&line)
-        }),
+        conditionals: hash_lines::conditionals(&survey.hash_lines, |line| expansion.taken.contains(&line)),
         definitions: (survey.hash_lines.iter())
             .filter(|line| matches!(line.keyword.as_str(), "define" | "undef" | "include"))
             .map(|line| line.lines.start)
@@ -103,9 +96,7 @@ pub(super) fn scan(
     let mut scanned = original.place(statements, &expansion);
     for line in serial_only {
         let offset = lines.start(line) as u32;
-        let after = scanned
-            .statements
-            .partition_point(|s| s.span.start <= offset);
+        let after = scanned.statements.partition_point(|s| s.span.start <= offset);
         if let Some(nearest) = scanned.statements.get_mut(after.saturating_sub(1)) {
             nearest.varies_with_openmp = true;
         }
@@ -122,22 +113,14 @@ fn compare_builds(
 ) -> Vec<usize> {
     let key = |statement: &SourceStatement, expansion: &Expansion| {
         let from = expansion.provenance[statement.line as usize - 1];
-        (
-            from.line,
-            from.header.map(|(_, line)| line),
-            statement.label,
-            statement.text.clone(),
-        )
+        (from.line, from.header.map(|(_, line)| line), statement.label, statement.text.clone())
     };
     let parallel_keys: FxHashSet<_> = statements.iter().map(|s| key(s, expansion)).collect();
     let serial_keys: FxHashSet<_> = serial_statements.iter().map(|s| key(s, serial)).collect();
     for statement in statements {
         statement.varies_with_openmp |= !serial_keys.contains(&key(statement, expansion));
     }
-    serial_keys
-        .difference(&parallel_keys)
-        .map(|key| key.0)
-        .collect()
+    serial_keys.difference(&parallel_keys).map(|key| key.0).collect()
 }
 
 /// A copy of the file with its branches marked and its own line markers blanked.
@@ -175,13 +158,7 @@ impl<'a> Job<'a> {
                 source_lines.push(line);
             }
         }
-        Job {
-            path,
-            options,
-            margins,
-            input,
-            source_lines,
-        }
+        Job { path, options, margins, input, source_lines }
     }
 
     fn folder(&self) -> &Path {
@@ -189,10 +166,7 @@ impl<'a> Job<'a> {
     }
 
     fn source_line(&self, input_line: usize) -> usize {
-        let line = self
-            .source_lines
-            .get(input_line)
-            .or(self.source_lines.last());
+        let line = self.source_lines.get(input_line).or(self.source_lines.last());
         line.copied().unwrap_or(0)
     }
 
@@ -209,37 +183,20 @@ impl<'a> Job<'a> {
             None => (self.path, from.line),
         };
         let file = file.display().to_string();
-        Err(Diagnostic::new(
-            file,
-            line as u32 + 1,
-            fault.column,
-            fault.message,
-        ))
+        Err(Diagnostic::new(file, line as u32 + 1, fault.column, fault.message))
     }
 
     fn run(&self, openmp: bool) -> Result<Vec<u8>, Diagnostic> {
         let mut command = compiler();
         let program = command.get_program().display().to_string();
         let refuse = |message| Diagnostic::of_file(self.path.display().to_string(), message);
-        let failed = |error: io::Error| {
-            refuse(format!(
-                "cannot run the preprocessor `{program}` (FC names another): {error}"
-            ))
-        };
-        command
-            .args(["-E", "-cpp"])
-            .args(openmp.then_some("-fopenmp"));
+        let failed =
+            |error: io::Error| refuse(format!("cannot run the preprocessor `{program}` (FC names another): {error}"));
+        command.args(["-E", "-cpp"]).args(openmp.then_some("-fopenmp"));
         for folder in &self.options.include_dirs {
-            command
-                .arg("-I")
-                .arg(std::path::absolute(folder).map_err(failed)?);
+            command.arg("-I").arg(std::path::absolute(folder).map_err(failed)?);
         }
-        command.args(
-            self.options
-                .defines
-                .iter()
-                .map(|define| format!("-D{define}")),
-        );
+        command.args(self.options.defines.iter().map(|define| format!("-D{define}")));
         command.args(match self.margins.form {
             SourceForm::Fixed => ["-ffixed-form", "-x", "f77-cpp-input", "-"],
             SourceForm::Free => ["-ffree-form", "-x", "f95-cpp-input", "-"],
@@ -250,10 +207,9 @@ impl<'a> Job<'a> {
         }
         command.env("LC_ALL", "C");
         match communicate(command, &self.input).map_err(failed)? {
-            Ok(output) if output.len() > MAX_FILE_BYTES => Err(refuse(format!(
-                "the preprocessor gives more than the limit of {} MiB",
-                MAX_FILE_BYTES >> 20
-            ))),
+            Ok(output) if output.len() > MAX_FILE_BYTES => {
+                Err(refuse(format!("the preprocessor gives more than the limit of {} MiB", MAX_FILE_BYTES >> 20)))
+            }
             Ok(output) => Ok(output),
             Err(messages) => Err(self.failure(&messages)),
         }
@@ -267,9 +223,7 @@ impl<'a> Job<'a> {
         let is_missing = messages.contains("No such file");
         for message in messages.lines() {
             let mut parts = message.splitn(3, ':');
-            if let (Some(file), Some(Ok(line))) =
-                (parts.next(), parts.next().map(str::parse::<u32>))
-            {
+            if let (Some(file), Some(Ok(line))) = (parts.next(), parts.next().map(str::parse::<u32>)) {
                 let line = line.saturating_sub(is_missing.into());
                 (failure.file, failure.line) = if file == STANDARD_INPUT {
                     let line = self.source_line((line as usize).saturating_sub(1));
@@ -283,11 +237,7 @@ impl<'a> Job<'a> {
                 break;
             }
         }
-        let hint = if is_missing {
-            "; name its folder with -I"
-        } else {
-            ""
-        };
+        let hint = if is_missing { "; name its folder with -I" } else { "" };
         failure.message = format!("the preprocessor failed: {reason}{hint}");
         failure
     }
@@ -331,13 +281,10 @@ impl<'a> Job<'a> {
 
 impl Expansion {
     fn header_index(&mut self, path: PathBuf) -> usize {
-        self.headers
-            .iter()
-            .position(|known| *known == path)
-            .unwrap_or_else(|| {
-                self.headers.push(path);
-                self.headers.len() - 1
-            })
+        self.headers.iter().position(|known| *known == path).unwrap_or_else(|| {
+            self.headers.push(path);
+            self.headers.len() - 1
+        })
     }
 }
 
@@ -347,10 +294,7 @@ fn line_marker(line: &[u8]) -> Option<(usize, String)> {
     let number: usize = str::from_utf8(number).ok()?.parse().ok()?;
     let rest = String::from_utf8_lossy(rest);
     let (file, _) = rest.split_once('"')?.1.rsplit_once('"')?;
-    Some((
-        number.saturating_sub(1),
-        file.replace("\\\"", "\"").replace("\\\\", "\\"),
-    ))
+    Some((number.saturating_sub(1), file.replace("\\\"", "\"").replace("\\\\", "\\")))
 }
 
 /// The command's output, cut just past the size limit, or its messages if it failed.
@@ -358,14 +302,10 @@ fn communicate(mut command: Command, input: &[u8]) -> io::Result<Result<Vec<u8>,
     let (mut stdin, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     stdin.write_all(input)?;
     io::Seek::rewind(&mut stdin)?;
-    let mut child = (command.stdin(stdin).stdout(Stdio::piped()))
-        .stderr(stderr.try_clone()?)
-        .spawn()?;
+    let mut child = (command.stdin(stdin).stdout(Stdio::piped())).stderr(stderr.try_clone()?).spawn()?;
     let mut output = Vec::new();
     if let Some(stdout) = child.stdout.take() {
-        stdout
-            .take(MAX_FILE_BYTES as u64 + 1)
-            .read_to_end(&mut output)?;
+        stdout.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut output)?;
     }
     if child.wait()?.success() || output.len() > MAX_FILE_BYTES {
         return Ok(Ok(output));

@@ -20,10 +20,7 @@ pub(super) struct Scanned {
 impl Scanned {
     pub fn or_first_fault(mut self, file: &str) -> Result<Scanned, Diagnostic> {
         match self.fault.take() {
-            Some(fault) => Err(Diagnostic {
-                file: file.into(),
-                ..fault
-            }),
+            Some(fault) => Err(Diagnostic { file: file.into(), ..fault }),
             None => Ok(self),
         }
     }
@@ -244,14 +241,8 @@ impl<'a> Scanner<'a> {
 
     /// The value of the digits in `range`.
     pub fn label(&mut self, range: Range<usize>) -> Option<Label> {
-        let digits = self.bytes[range.clone()]
-            .iter()
-            .filter(|b| b.is_ascii_digit());
-        let value = digits.fold(0u32, |value, digit| {
-            value
-                .saturating_mul(10)
-                .saturating_add(u32::from(digit - b'0'))
-        });
+        let digits = self.bytes[range.clone()].iter().filter(|b| b.is_ascii_digit());
+        let value = digits.fold(0u32, |value, digit| value.saturating_mul(10).saturating_add(u32::from(digit - b'0')));
         if !(1..=99_999).contains(&value) {
             self.fault(range.start, "a statement label must be from 1 to 99999");
         }
@@ -315,10 +306,7 @@ impl<'a> Scanner<'a> {
 fn widen(bytes: &[u8], breaks: &mut [u32]) -> String {
     let (mut counted, mut wide) = (0, 0);
     for offset in breaks {
-        wide += bytes[counted..*offset as usize]
-            .iter()
-            .filter(|b| !b.is_ascii())
-            .count();
+        wide += bytes[counted..*offset as usize].iter().filter(|b| !b.is_ascii()).count();
         counted = *offset as usize;
         *offset += wide as u32;
     }
@@ -335,9 +323,7 @@ fn hollerith_count(text: &[u8], labelled: bool) -> Option<usize> {
         // Not in `real*8 height`.
         b'*' => !head.iter().all(|&byte| is_word_byte(byte)),
         // An edit descriptor needs no comma after it, as in `1x4habcd`.
-        _ if is_word_byte(previous) => {
-            labelled && strip_prefix_ignoring_case(text, "format(").is_some()
-        }
+        _ if is_word_byte(previous) => labelled && strip_prefix_ignoring_case(text, "format(").is_some(),
         _ => true,
     };
     (opens && count > 0).then_some(count)

@@ -34,17 +34,11 @@ pub(super) struct Sentinel {
 /// The sentinel that opens `comment`. In fixed form any mark in column 6 may follow OpenMP's or
 /// OpenACC's; otherwise a sentinel that ends in a letter must end its word.
 pub(super) fn find(comment: &[u8], in_fixed_columns: bool) -> Option<Sentinel> {
-    let body = comment
-        .get(1..)
-        .filter(|b| !b.first().is_some_and(|&b| is_blank(b)))?;
+    let body = comment.get(1..).filter(|b| !b.first().is_some_and(|&b| is_blank(b)))?;
     SENTINELS.iter().find_map(|&(word, kind)| {
         let rest = strip_prefix_ignoring_case(body, word)?;
-        let ends_word =
-            word.ends_with(['$', '*']) || !rest.first().is_some_and(|&b| is_word_byte(b));
-        (ends_word || in_fixed_columns && is_standard(kind)).then_some(Sentinel {
-            kind,
-            length: word.len() + 1,
-        })
+        let ends_word = word.ends_with(['$', '*']) || !rest.first().is_some_and(|&b| is_word_byte(b));
+        (ends_word || in_fixed_columns && is_standard(kind)).then_some(Sentinel { kind, length: word.len() + 1 })
     })
 }
 

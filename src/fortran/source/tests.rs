@@ -35,11 +35,7 @@ fn refused(name: &str, text: impl AsRef<[u8]>, expected: &str) {
 fn fixed_form_columns() {
     let card = format!("{:72}00000010\n", "      K = 1");
     let rest = "C note\n     ! + 2 ! it's\n  1 00GO TO 1 0; X = 1\n20\tY =\n\t13\n";
-    check(
-        "a.f",
-        card + rest,
-        &["1:K=1+2", "4:10 GOTO10", "4:X=1", "5:20 Y=3"],
-    );
+    check("a.f", card + rest, &["1:K=1+2", "4:10 GOTO10", "4:X=1", "5:20 Y=3"]);
 }
 
 #[test]
@@ -55,22 +51,13 @@ fn hollerith_constants() {
     check(
         "a.f",
         "      REAL*8 H\n      DATA T/2*3H'!;/\n      DO 1 H=1,2\n    2 FORMAT(1X2H) ,A)\n",
-        &[
-            "1:REAL*8H",
-            "2:DATAT/2*3H'''!;'/",
-            "3:DO1H=1,2",
-            "4:2 FORMAT(1X2H') ',A)",
-        ],
+        &["1:REAL*8H", "2:DATAT/2*3H'''!;'/", "3:DO1H=1,2", "4:2 FORMAT(1X2H') ',A)"],
     );
 }
 
 #[test]
 fn free_form_continuations() {
-    let source = scan(
-        "a.f90",
-        "10 ca&\n! c\n &ll f('a &\n  &b!', & ! c\n x); end do",
-    )
-    .unwrap();
+    let source = scan("a.f90", "10 ca&\n! c\n &ll f('a &\n  &b!', & ! c\n x); end do").unwrap();
     assert_eq!(summary(&source), ["1:10 callf('a b!',x)", "5:enddo"]);
     assert_eq!(source.statements[0].breaks, [4, 13]);
     assert_eq!(source.comments.len(), 2);
@@ -80,10 +67,7 @@ fn free_form_continuations() {
 fn files_as_saved() {
     let saved = b"\xef\xbb\xbfx = 1\r\n\x0c\r\ns = '\xe9' // t ! \xc3\xa9\ny = 2";
     check("a.f90", saved, &["1:x=1", "3:s='\u{e9}'//t", "4:y=2"]);
-    assert_eq!(
-        scan("a.f90", saved).unwrap().statements[1].breaks,
-        [1, 2, 6, 8]
-    );
+    assert_eq!(scan("a.f90", saved).unwrap().statements[1].breaks, [1, 2, 6, 8]);
     check("a.f", "", &[]);
 }
 
@@ -104,11 +88,7 @@ fn sentinels() {
     check(
         "a.f",
         "C$OMP PARALLEL\n*$OMP+ DO\nC$ 10 X = 1\nC$Log\n      !$omp no\n*$telaio kept: a! b\n",
-        &[
-            "1:OpenMp PARALLEL DO",
-            "3:10 X=1 Conditional",
-            "6:Telaio kept: a! b",
-        ],
+        &["1:OpenMp PARALLEL DO", "3:10 X=1 Conditional", "6:Telaio kept: a! b"],
     );
 }
 
@@ -116,39 +96,15 @@ fn sentinels() {
 fn bad_input_names_its_cause() {
     refused("a.f", b"\xff\xfeC\0", "a.f: the file is in UTF-16");
     refused("a.f", b"\x7fELF\0", "a.f: this is a binary file");
-    refused(
-        "a.f",
-        "C\r      END\r",
-        "a.f: its lines end in a carriage return",
-    );
+    refused("a.f", "C\r      END\r", "a.f: its lines end in a carriage return");
     refused("a.f", "program p\n", "a.f:1:1: columns 1 to 5");
-    refused(
-        "a.f90",
-        "\nx = 'a\n",
-        "a.f90:2:1: a character constant is not closed",
-    );
+    refused("a.f90", "\nx = 'a\n", "a.f90:2:1: a character constant is not closed");
     refused("a.f90", "x = &\n", "a.f90:1:1: the file ends where");
     refused("a.txt", "", "a.txt: the extension does not tell");
-    refused(
-        "a.f90",
-        "x".repeat(MAX_STATEMENT_BYTES + 1),
-        "a.f90:1:1: the statement is longer",
-    );
-    refused(
-        "a.f90",
-        "include 'absent.h'",
-        "a.f90:1:1: cannot find the included file",
-    );
-    refused(
-        "a.F90",
-        "#if 1\n#error no\n#endif\n",
-        "a.F90:2: the preprocessor failed: #error no",
-    );
-    refused(
-        "a.F90",
-        "#include \"absent.h\"\n",
-        "a.F90:1: the preprocessor failed: absent.h",
-    );
+    refused("a.f90", "x".repeat(MAX_STATEMENT_BYTES + 1), "a.f90:1:1: the statement is longer");
+    refused("a.f90", "include 'absent.h'", "a.f90:1:1: cannot find the included file");
+    refused("a.F90", "#if 1\n#error no\n#endif\n", "a.F90:2: the preprocessor failed: #error no");
+    refused("a.F90", "#include \"absent.h\"\n", "a.F90:1: the preprocessor failed: absent.h");
 }
 
 #[test]
@@ -171,11 +127,7 @@ fn included_files() {
     assert!(source.mentions("HIDDEN") && !source.mentions("absent"));
     let cycle = scan(&main, "include 'loop.h'\n").unwrap_err();
     assert_eq!(cycle.message, "'loop.h' includes itself");
-    assert!(
-        scan(&main, "include 'omp_lib.h'\n")
-            .unwrap()
-            .mentions("omp_in_parallel")
-    );
+    assert!(scan(&main, "include 'omp_lib.h'\n").unwrap().mentions("omp_in_parallel"));
 }
 
 #[test]
@@ -194,9 +146,7 @@ fn macros_are_aligned() {
     ];
     assert_eq!(summary(&source), expected);
     let uses = source.statements[1].macros.iter();
-    let uses: Vec<_> = uses
-        .map(|m| (m.spelling.as_str(), m.range.clone()))
-        .collect();
+    let uses: Vec<_> = uses.map(|m| (m.spelling.as_str(), m.range.clone())).collect();
     assert_eq!(uses, [("AT(i)", 0..4), ("N", 5..7)]);
 }
 

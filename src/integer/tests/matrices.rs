@@ -7,11 +7,8 @@ use crate::integer::*;
 
 fn matrices(largest_side: usize, largest: i64) -> impl Strategy<Value = Matrix> {
     (0..=largest_side, 0..=largest_side).prop_flat_map(move |(rows, columns)| {
-        vec(
-            prop_oneof![1 => Just(0), 3 => -largest..=largest],
-            rows * columns,
-        )
-        .prop_map(move |cells| Matrix::from_shape_vec((rows, columns), cells).unwrap())
+        vec(prop_oneof![1 => Just(0), 3 => -largest..=largest], rows * columns)
+            .prop_map(move |cells| Matrix::from_shape_vec((rows, columns), cells).unwrap())
     })
 }
 
@@ -26,11 +23,7 @@ fn cofactor_expansion(matrix: &Matrix, columns: &[usize]) -> i64 {
         let rest = [&columns[..place], &columns[place + 1..]].concat();
         (-1_i64).pow(place as u32) * matrix[[row, column]] * cofactor_expansion(matrix, &rest)
     };
-    if columns.is_empty() {
-        1
-    } else {
-        columns.iter().enumerate().map(term).sum()
-    }
+    if columns.is_empty() { 1 } else { columns.iter().enumerate().map(term).sum() }
 }
 
 proptest! {
@@ -81,17 +74,8 @@ fn overflow_and_bad_shapes_are_errors() {
     assert_eq!(multiply(&huge, &huge), Err(Overflow.into()));
     assert_eq!(determinant(&huge), Err(Overflow.into()));
     assert_eq!(echelon(&huge).unwrap_err(), Overflow);
-    assert_eq!(
-        determinant(&array![[1, 2]]),
-        Err(MatrixError::NotSquare(1, 2))
-    );
-    assert_eq!(
-        unimodular_inverse(&array![[2]]),
-        Err(MatrixError::NotUnimodular)
-    );
-    let mismatch = MatrixError::Mismatch {
-        columns: 2,
-        needed: 1,
-    };
+    assert_eq!(determinant(&array![[1, 2]]), Err(MatrixError::NotSquare(1, 2)));
+    assert_eq!(unimodular_inverse(&array![[2]]), Err(MatrixError::NotUnimodular));
+    let mismatch = MatrixError::Mismatch { columns: 2, needed: 1 };
     assert_eq!(diophantine(&huge, &[1]).unwrap_err(), mismatch);
 }

@@ -15,11 +15,7 @@ fn polynomial() -> impl Strategy<Value = Poly> {
 }
 
 fn at(p: &Poly, point: &[i64]) -> i64 {
-    let value = |term: &Term<usize>| {
-        term.atoms
-            .iter()
-            .fold(term.coefficient, |v, &a| v * point[a])
-    };
+    let value = |term: &Term<usize>| term.atoms.iter().fold(term.coefficient, |v, &a| v * point[a]);
     p.constant() + p.terms().iter().map(value).sum::<i64>()
 }
 
@@ -55,11 +51,5 @@ fn coefficients_do_not_wrap() {
     assert_eq!(Poly::sum([big.clone(), big.clone()]), Err(Overflow));
     assert_eq!(big.clone().multiply(big), Err(Overflow));
     assert_eq!(Poly::from(i64::MIN).content(), Err(Overflow));
-    assert_eq!(
-        Poly::from(i64::MIN).divide(&Term {
-            coefficient: -1,
-            atoms: vec![]
-        }),
-        Err(Overflow)
-    );
+    assert_eq!(Poly::from(i64::MIN).divide(&Term { coefficient: -1, atoms: vec![] }), Err(Overflow));
 }

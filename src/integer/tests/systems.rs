@@ -13,29 +13,16 @@ fn small_systems() -> impl Strategy<Value = System> {
 /// A simplex has no opposite faces, so the solver cannot enumerate a slab and has to splinter.
 fn simplex_systems() -> impl Strategy<Value = System> {
     open_system(3, 12).prop_map(|mut inside| {
-        inside.extend(&system(
-            3,
-            &[],
-            &[&[2, 1], &[2, 0, 1], &[2, 0, 0, 1], &[3, -1, -1, -1]],
-        ));
+        inside.extend(&system(3, &[], &[&[2, 1], &[2, 0, 1], &[2, 0, 0, 1], &[3, -1, -1, -1]]));
         inside
     })
 }
 
 fn extreme_systems() -> impl Strategy<Value = System> {
-    let cell = prop_oneof![
-        -2..=2_i64,
-        Just(i64::MAX),
-        Just(-i64::MAX),
-        -(1_i64 << 40)..1 << 40
-    ];
+    let cell = prop_oneof![-2..=2_i64, Just(i64::MAX), Just(-i64::MAX), -(1_i64 << 40)..1 << 40];
     (boxed_system(2, 2), vec((any::<bool>(), vec(cell, 3)), 1..3)).prop_map(|(mut system, rows)| {
         for (equality, form) in rows {
-            let relation = if equality {
-                Relation::Zero
-            } else {
-                Relation::NonNegative
-            };
+            let relation = if equality { Relation::Zero } else { Relation::NonNegative };
             system.push(relation, &form).unwrap();
         }
         system
@@ -164,18 +151,9 @@ fn a_hard_part_is_unknown_and_does_not_hide_an_easy_contradiction() {
     let mut hard = System::new(41);
     let equation: Vec<i64> = [-7_777_777_777_777].into_iter().chain(weights).collect();
     hard.push(Relation::Zero, &equation).unwrap();
-    let bit = Interval {
-        low: Some(0),
-        high: Some(1),
-    };
+    let bit = Interval { low: Some(0), high: Some(1) };
     let hard = (1..=40).fold(hard, |system, column| system.restricted(column, bit));
     assert_eq!(hard.feasibility(), Feasibility::Unknown);
-    let empty = hard.restricted(
-        41,
-        Interval {
-            low: Some(1),
-            high: Some(0),
-        },
-    );
+    let empty = hard.restricted(41, Interval { low: Some(1), high: Some(0) });
     assert_eq!(empty.feasibility(), Feasibility::Infeasible);
 }

@@ -52,10 +52,7 @@ fn kind_of(value: &Node) -> Kind {
 
 impl Compiler<'_> {
     pub(super) fn pair(&self, form: &Value, what: &str) -> Result<(Value, Value)> {
-        let pair: [Value; 2] = self
-            .elements(form, what)?
-            .try_into()
-            .map_err(|_| self.expected(what, form))?;
+        let pair: [Value; 2] = self.elements(form, what)?.try_into().map_err(|_| self.expected(what, form))?;
         Ok(pair.into())
     }
 
@@ -68,22 +65,14 @@ impl Compiler<'_> {
 
     /// Declare the variables of `target`, a name or a backquote pattern.
     pub(super) fn target(&mut self, target: &Value) -> Result<Pattern> {
-        if target
-            .as_list()
-            .is_none_or(|list| symbol_name(&list.first()) != Some("quasiquote"))
-        {
+        if target.as_list().is_none_or(|list| symbol_name(&list.first()) != Some("quasiquote")) {
             self.name(target)?;
         }
         self.pattern(target)
     }
 
     pub(super) fn destructuring(&mut self, target: &Value, value: Node) -> Result<Destructure> {
-        Ok(Destructure {
-            pattern: self.target(target)?,
-            value,
-            source: target.clone(),
-            line: self.line,
-        })
+        Ok(Destructure { pattern: self.target(target)?, value, source: target.clone(), line: self.line })
     }
 
     /// Declare `target`, and return the statement that gives it `value`.
@@ -137,41 +126,20 @@ impl Compiler<'_> {
         })
     }
 
-    fn named_let(
-        &mut self,
-        name: Rc<Symbol>,
-        bindings: &Value,
-        body: &[Value],
-        tail: Tail,
-    ) -> Result<Node> {
+    fn named_let(&mut self, name: Rc<Symbol>, bindings: &Value, body: &[Value], tail: Tail) -> Result<Node> {
         let (targets, values): (Vec<_>, Vec<_>) = self.bindings(bindings)?.into_iter().unzip();
         if self.escaping.contains(&Name::of(&name)) {
-            let source = Source {
-                name: self.local_name(&name),
-                parameters: &list(targets),
-                body,
-            };
-            let callee =
-                Callee::Computed(self.closures(&[source], &[name])?.remove(0), String::new());
+            let source = Source { name: self.local_name(&name), parameters: &list(targets), body };
+            let callee = Callee::Computed(self.closures(&[source], &[name])?.remove(0), String::new());
 
             return Ok(Node::Call(self.call(callee, &values, tail)?));
         }
         self.nested(|this| {
             let first_slot = this.reserve(targets.len());
-            let starts = (first_slot..)
-                .zip(this.values(&values)?)
-                .map(|(slot, value)| Node::Store(slot, value.into()));
+            let starts = (first_slot..).zip(this.values(&values)?).map(|(slot, value)| Node::Store(slot, value.into()));
             this.scope().loops += 1;
             let level = this.scope().loops;
-            this.declare(
-                Name::of(&name),
-                Place::Loop {
-                    level,
-                    first_slot,
-                    count: targets.len(),
-                },
-                Kind::Function,
-            );
+            this.declare(Name::of(&name), Place::Loop { level, first_slot, count: targets.len() }, Kind::Function);
             let mut prologue = Vec::new();
             for (slot, target) in (first_slot..).zip(&targets) {
                 prologue.extend(this.adopt_slot(target, slot)?);
@@ -193,74 +161,46 @@ impl Compiler<'_> {
     pub(super) fn labels(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
         const SHAPE: &str = "a function (NAME PARAMETERS BODY...)";
         let functions = self.elements(&arguments[0], "a list of functions")?;
-        let parts: Vec<_> = functions
-            .iter()
-            .map(|function| self.elements(function, SHAPE))
-            .collect::<Result<_>>()?;
+        let parts: Vec<_> = functions.iter().map(|function| self.elements(function, SHAPE)).collect::<Result<_>>()?;
         let (mut names, mut sources) = (Vec::new(), Vec::new());
         for (function, parts) in functions.iter().zip(&parts) {
             let [name, parameters, body @ ..] = &parts[..] else {
                 return Err(self.expected(SHAPE, function));
             };
             let name = self.name(name)?;
-            sources.push(Source {
-                name: self.local_name(&name),
-                parameters,
-                body,
-            });
+            sources.push(Source { name: self.local_name(&name), parameters, body });
             names.push(name);
         }
         self.nested(|this| {
             let closures = this.closures(&sources, &names)?;
-            let statements = parts
-                .iter()
-                .zip(closures)
-                .map(|(parts, closure)| this.bind(&parts[0], closure));
-            Ok(sequence(
-                statements.collect::<Result<_>>()?,
-                this.body(&arguments[1..], tail)?,
-            ))
+            let statements = parts.iter().zip(closures).map(|(parts, closure)| this.bind(&parts[0], closure));
+            Ok(sequence(statements.collect::<Result<_>>()?, this.body(&arguments[1..], tail)?))
         })
     }
 
     /// The test that `value` is true and fits `target`, whose variables it declares.
     fn conditional_binding(&mut self, (target, value): &(Value, Value)) -> Result<Node> {
         let value = self.value(value)?;
-        Ok(Node::Matches(Box::new((
-            value,
-            Pattern::True(self.target(target)?.into()),
-        ))))
+        Ok(Node::Matches(Box::new((value, Pattern::True(self.target(target)?.into())))))
     }
 
     pub(super) fn if_let(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
         let binding = self.pair(&arguments[0], "a binding (NAME VALUE)")?;
-        let (test, then) = self.nested(|this| {
-            Ok((
-                this.conditional_binding(&binding)?,
-                this.expression(&arguments[1], tail)?,
-            ))
-        })?;
-        Ok(Node::If(
-            [test, then, self.body(&arguments[2..], tail)?].into(),
-        ))
+        let (test, then) =
+            self.nested(|this| Ok((this.conditional_binding(&binding)?, this.expression(&arguments[1], tail)?)))?;
+        Ok(Node::If([test, then, self.body(&arguments[2..], tail)?].into()))
     }
 
     pub(super) fn when_let_star(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
         self.nested(|this| {
             let bindings = this.bindings(&arguments[0])?;
-            let tests = bindings
-                .iter()
-                .map(|binding| this.conditional_binding(binding))
-                .collect::<Result<_>>()?;
+            let tests = bindings.iter().map(|binding| this.conditional_binding(binding)).collect::<Result<_>>()?;
             Ok(Node::And(tests, this.body(&arguments[1..], tail)?.into()))
         })
     }
 
     pub(super) fn when_let(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
-        self.when_let_star(
-            &[&[list([arguments[0].clone()])], &arguments[1..]].concat(),
-            tail,
-        )
+        self.when_let_star(&[&[list([arguments[0].clone()])], &arguments[1..]].concat(), tail)
     }
 
     pub(super) fn set(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
@@ -269,24 +209,16 @@ impl Compiler<'_> {
         let Some(variable) = self.resolve(name) else {
             self.note(|| Note::Uses(symbol.clone()));
             let is_by_user = self.author == Author::User;
-            return Ok(Node::SetGlobal(Box::new(SetGlobal {
-                symbol,
-                value,
-                is_by_user,
-                line: self.line,
-            })));
+            return Ok(Node::SetGlobal(Box::new(SetGlobal { symbol, value, is_by_user, line: self.line })));
         };
         self.mark_assigned(name);
         match variable.place {
             Place::Slot(slot) if !variable.is_shared => Ok(Node::SetLocal(slot, value.into())),
             // A captured variable that is not shared yet will be when the form is compiled again.
-            Place::Slot(_) | Place::Captured(_) if !self.is_local_function(name) => Ok(
-                Node::SetShared([self.place_node(name, variable.place), value].into()),
-            ),
-            _ => Err(self.error(format!(
-                "the local function {} cannot be assigned",
-                symbol.name()
-            ))),
+            Place::Slot(_) | Place::Captured(_) if !self.is_local_function(name) => {
+                Ok(Node::SetShared([self.place_node(name, variable.place), value].into()))
+            }
+            _ => Err(self.error(format!("the local function {} cannot be assigned", symbol.name()))),
         }
     }
 
@@ -297,9 +229,6 @@ impl Compiler<'_> {
             self.note(|| Note::Uses(symbol.clone()));
             bindings.push((symbol, self.value(&value)?));
         }
-        Ok(Node::Parameterize(
-            bindings.into(),
-            self.body(&arguments[1..], super::NOT_TAIL)?.into(),
-        ))
+        Ok(Node::Parameterize(bindings.into(), self.body(&arguments[1..], super::NOT_TAIL)?.into()))
     }
 }

@@ -10,21 +10,8 @@ pub(super) fn is_else(form: &Value) -> bool {
 }
 
 impl Compiler<'_> {
-    fn branch(
-        &mut self,
-        test: &Value,
-        then: &[Value],
-        otherwise: &[Value],
-        tail: Tail,
-    ) -> Result<Node> {
-        Ok(Node::If(
-            [
-                self.value(test)?,
-                self.body(then, tail)?,
-                self.body(otherwise, tail)?,
-            ]
-            .into(),
-        ))
+    fn branch(&mut self, test: &Value, then: &[Value], otherwise: &[Value], tail: Tail) -> Result<Node> {
+        Ok(Node::If([self.value(test)?, self.body(then, tail)?, self.body(otherwise, tail)?].into()))
     }
 
     pub(super) fn if_(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
@@ -58,51 +45,29 @@ impl Compiler<'_> {
         } else if body.is_empty() {
             Node::Or([self.value(&test)?].into(), self.cond(later, tail)?.into())
         } else {
-            Node::If(
-                [
-                    self.value(&test)?,
-                    self.body(&body, tail)?,
-                    self.cond(later, tail)?,
-                ]
-                .into(),
-            )
+            Node::If([self.value(&test)?, self.body(&body, tail)?, self.cond(later, tail)?].into())
         })
     }
 
     pub(super) fn and(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
         let (last, others) = arguments.split_last().unwrap_or((&Value::True, &[]));
-        Ok(Node::And(
-            self.values(others)?.into(),
-            self.expression(last, tail)?.into(),
-        ))
+        Ok(Node::And(self.values(others)?.into(), self.expression(last, tail)?.into()))
     }
 
     pub(super) fn or(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
         let (others, last) = arguments.split_at(arguments.len().saturating_sub(1));
-        Ok(Node::Or(
-            self.values(others)?.into(),
-            self.body(last, tail)?.into(),
-        ))
+        Ok(Node::Or(self.values(others)?.into(), self.body(last, tail)?.into()))
     }
 
     pub(super) fn while_(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
-        Ok(Node::While(
-            [
-                self.value(&arguments[0])?,
-                self.body(&arguments[1..], NOT_TAIL)?,
-            ]
-            .into(),
-        ))
+        Ok(Node::While([self.value(&arguments[0])?, self.body(&arguments[1..], NOT_TAIL)?].into()))
     }
 
     pub(super) fn dolist(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
         let (target, items) = self.pair(&arguments[0], "(NAME LIST)")?;
         let items = self.value(&items)?;
         self.nested(|this| {
-            Ok(Node::Each(Box::new((
-                this.destructuring(&target, items)?,
-                this.body(&arguments[1..], NOT_TAIL)?,
-            ))))
+            Ok(Node::Each(Box::new((this.destructuring(&target, items)?, this.body(&arguments[1..], NOT_TAIL)?))))
         })
     }
 
@@ -111,26 +76,16 @@ impl Compiler<'_> {
         self.nested(|this| {
             let slot = this.reserve(1);
             this.declare(name, Place::Slot(slot), Kind::Unknown);
-            Ok(Node::Block(
-                slot,
-                this.body(&arguments[1..], NOT_TAIL)?.into(),
-            ))
+            Ok(Node::Block(slot, this.body(&arguments[1..], NOT_TAIL)?.into()))
         })
     }
 
     pub(super) fn return_from(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
         let symbol = self.name(&arguments[0])?;
         let name = Name::of_block(&symbol);
-        let block = self
-            .resolve(name)
-            .ok_or_else(|| self.error(format!("there is no block named {} here", symbol.name())))?;
-        Ok(Node::Return(
-            [
-                self.place_node(name, block.place),
-                self.body(&arguments[1..], NOT_TAIL)?,
-            ]
-            .into(),
-        ))
+        let block =
+            self.resolve(name).ok_or_else(|| self.error(format!("there is no block named {} here", symbol.name())))?;
+        Ok(Node::Return([self.place_node(name, block.place), self.body(&arguments[1..], NOT_TAIL)?].into()))
     }
 
     pub(super) fn try_(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
@@ -139,25 +94,13 @@ impl Compiler<'_> {
         match &self.elements(&clause[0], SHAPE)?[..] {
             [head, variable, handler @ ..] if symbol_name(head) == Some("catch") => {
                 let body = self.body(body, NOT_TAIL)?;
-                self.nested(|this| {
-                    Ok(Node::Try(Box::new((
-                        body,
-                        this.target(variable)?,
-                        this.body(handler, tail)?,
-                    ))))
-                })
+                self.nested(|this| Ok(Node::Try(Box::new((body, this.target(variable)?, this.body(handler, tail)?)))))
             }
             _ => Err(self.expected(SHAPE, &clause[0])),
         }
     }
 
     pub(super) fn unwind_protect(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
-        Ok(Node::Protect(
-            [
-                self.value(&arguments[0])?,
-                self.body(&arguments[1..], NOT_TAIL)?,
-            ]
-            .into(),
-        ))
+        Ok(Node::Protect([self.value(&arguments[0])?, self.body(&arguments[1..], NOT_TAIL)?].into()))
     }
 }

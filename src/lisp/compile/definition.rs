@@ -11,10 +11,7 @@ impl Compiler<'_> {
     fn global_name(&self, form: &Value) -> Result<Rc<Symbol>> {
         let name = self.name(form)?;
         match name.special.get() {
-            Some(_) => Err(self.error(format!(
-                "{} is a special form and cannot be redefined",
-                name.name()
-            ))),
+            Some(_) => Err(self.error(format!("{} is a special form and cannot be redefined", name.name()))),
             None => Ok(name),
         }
     }
@@ -27,11 +24,8 @@ impl Compiler<'_> {
 
     fn named_function(&mut self, arguments: &[Value]) -> Result<(Rc<Symbol>, Node)> {
         let name = self.global_name(&arguments[0])?;
-        let function = self.closure(Source {
-            name: name.name().into(),
-            parameters: &arguments[1],
-            body: &arguments[2..],
-        })?;
+        let function =
+            self.closure(Source { name: name.name().into(), parameters: &arguments[1], body: &arguments[2..] })?;
         Ok((name, function))
     }
 
@@ -56,10 +50,7 @@ impl Compiler<'_> {
         if arguments.len() > 3 {
             return Err(self.error("a variable is defined with (define name value [doc])"));
         }
-        if let Some(doc) = arguments
-            .get(2)
-            .filter(|doc| !matches!(doc, Value::String(_)))
-        {
+        if let Some(doc) = arguments.get(2).filter(|doc| !matches!(doc, Value::String(_))) {
             return Err(self.expected("a doc string", doc));
         }
         let what = Definition::Value(self.global_name(&arguments[0])?, self.value(&arguments[1])?);
@@ -76,11 +67,8 @@ impl Compiler<'_> {
             let (field, default) = match field {
                 Value::List(_) => {
                     let (field, default) = self.pair(&field, "a field (NAME DEFAULT)")?;
-                    let source = Source {
-                        name: format!("make-{}", name.name()).into(),
-                        parameters: &NIL,
-                        body: &[default],
-                    };
+                    let source =
+                        Source { name: format!("make-{}", name.name()).into(), parameters: &NIL, body: &[default] };
                     (field, Some(self.closure(source)?))
                 }
                 _ => (field, None),
@@ -88,11 +76,7 @@ impl Compiler<'_> {
             let field = self.name(&field)?;
             let keyword = symbol(&format!(":{}", field.name()));
             if field.name() == "with" || fields.iter().any(|(other, _)| *other == keyword) {
-                return Err(self.error(format!(
-                    "{}-{} would be defined twice",
-                    name.name(),
-                    field.name()
-                )));
+                return Err(self.error(format!("{}-{} would be defined twice", name.name(), field.name())));
             }
             fields.push((keyword, default));
         }

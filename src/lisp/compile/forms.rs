@@ -16,12 +16,7 @@ pub(in crate::lisp) struct SpecialForm {
 }
 
 impl SpecialForm {
-    pub(super) fn compile(
-        &self,
-        compiler: &mut Compiler,
-        arguments: &[Value],
-        tail: Tail,
-    ) -> Result<Node> {
+    pub(super) fn compile(&self, compiler: &mut Compiler, arguments: &[Value], tail: Tail) -> Result<Node> {
         let (least, most) = self.counts;
         if !(least..=most).contains(&arguments.len()) {
             return Err(compiler.error(format!("{0} is written ({0} {1})", self.name, self.usage)));

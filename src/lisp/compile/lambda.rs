@@ -40,11 +40,7 @@ impl Compiler<'_> {
             Some(outer) => format!("a lambda of {outer}").into(),
             None => "lambda".into(),
         };
-        self.closure(Source {
-            name,
-            parameters: &arguments[0],
-            body: &arguments[1..],
-        })
+        self.closure(Source { name, parameters: &arguments[0], body: &arguments[1..] })
     }
 
     pub(super) fn closure(&mut self, source: Source) -> Result<Node> {
@@ -52,32 +48,17 @@ impl Compiler<'_> {
     }
 
     /// A node to make each of `sources`, which know each other by `names`.
-    pub(super) fn closures(
-        &mut self,
-        sources: &[Source],
-        names: &[Rc<Symbol>],
-    ) -> Result<Vec<Node>> {
+    pub(super) fn closures(&mut self, sources: &[Source], names: &[Rc<Symbol>]) -> Result<Vec<Node>> {
         self.scopes.push(Scope::default());
         for (index, name) in names.iter().enumerate() {
             self.declare(Name::of(name), Place::Sibling(index), Kind::Function);
         }
-        let lambdas = sources
-            .iter()
-            .map(|source| self.nested(|this| this.function(source)));
+        let lambdas = sources.iter().map(|source| self.nested(|this| this.function(source)));
         let group: Rc<[Lambda]> = lambdas.collect::<Result<_>>()?;
-        let captured = self
-            .scopes
-            .pop()
-            .into_iter()
-            .flat_map(|scope| scope.captures);
+        let captured = self.scopes.pop().into_iter().flat_map(|scope| scope.captures);
         let captures: Rc<[Node]> = captured.map(|(_, fetch)| fetch).collect();
-        let make = |index| {
-            Node::Closure(Box::new(MakeClosure {
-                group: group.clone(),
-                index,
-                captures: captures.clone(),
-            }))
-        };
+        let make =
+            |index| Node::Closure(Box::new(MakeClosure { group: group.clone(), index, captures: captures.clone() }));
         Ok((0..sources.len()).map(make).collect())
     }
 
@@ -101,36 +82,15 @@ impl Compiler<'_> {
         self.finish_lambda(source.name.clone(), &parameters, body)
     }
 
-    fn finish_lambda(
-        &mut self,
-        name: Rc<str>,
-        parameters: &[Parameter],
-        body: Node,
-    ) -> Result<Lambda> {
-        let within = |section| {
-            parameters
-                .iter()
-                .filter(move |parameter| parameter.section == section)
-        };
+    fn finish_lambda(&mut self, name: Rc<str>, parameters: &[Parameter], body: Node) -> Result<Lambda> {
+        let within = |section| parameters.iter().filter(move |parameter| parameter.section == section);
         let required = within(Section::Required).count();
         let positional = required + within(Section::Optional).count();
-        let keyword = |parameter: &Parameter| {
-            Ok(symbol(&format!(
-                ":{}",
-                self.name(&parameter.target)?.name()
-            )))
-        };
+        let keyword = |parameter: &Parameter| Ok(symbol(&format!(":{}", self.name(&parameter.target)?.name())));
         Ok(Lambda {
             name,
             start: self.location(),
-            arity: Arity {
-                least: required,
-                most: if positional < parameters.len() {
-                    usize::MAX
-                } else {
-                    positional
-                },
-            },
+            arity: Arity { least: required, most: if positional < parameters.len() { usize::MAX } else { positional } },
             positional,
             has_rest: within(Section::Rest).count() == 1,
             keywords: within(Section::Key).map(keyword).collect::<Result<_>>()?,
@@ -140,12 +100,7 @@ impl Compiler<'_> {
     }
 
     fn parameters(&self, list: &Value) -> Result<Vec<Parameter>> {
-        let malformed = || {
-            self.expected(
-                "a parameter list (REQUIRED... &optional X... &rest R &key K...)",
-                list,
-            )
-        };
+        let malformed = || self.expected("a parameter list (REQUIRED... &optional X... &rest R &key K...)", list);
         let mut parameters: Vec<Parameter> = Vec::new();
         let mut section = Section::Required;
         let mut awaits_rest = false;
@@ -155,9 +110,7 @@ impl Compiler<'_> {
                 Some("&rest" | "&body" | ".") => Some(Section::Rest),
                 Some("&key") => Some(Section::Key),
                 Some(name) if name.starts_with('&') => return Err(malformed()),
-                Some(name)
-                    if name != "_" && parameters.iter().any(|other| other.target == item) =>
-                {
+                Some(name) if name != "_" && parameters.iter().any(|other| other.target == item) => {
                     return Err(self.error(format!("the parameter {name} appears twice")));
                 }
                 _ => None,
@@ -171,21 +124,11 @@ impl Compiler<'_> {
             }
             let (target, default) = match (section, &item) {
                 (Section::Rest, _) if !std::mem::take(&mut awaits_rest) => return Err(malformed()),
-                (Section::Optional | Section::Key, Value::List(_)) => {
-                    self.pair(&item, "(NAME DEFAULT)")?
-                }
+                (Section::Optional | Section::Key, Value::List(_)) => self.pair(&item, "(NAME DEFAULT)")?,
                 _ => (item, NIL),
             };
-            parameters.push(Parameter {
-                section,
-                target,
-                default,
-            });
+            parameters.push(Parameter { section, target, default });
         }
-        if awaits_rest {
-            Err(malformed())
-        } else {
-            Ok(parameters)
-        }
+        if awaits_rest { Err(malformed()) } else { Ok(parameters) }
     }
 }

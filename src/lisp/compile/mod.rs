@@ -62,11 +62,7 @@ pub(super) struct Compiler<'a> {
 }
 
 /// Compile `value`, which is `form` or a part of it, as a function of no arguments.
-pub(super) fn compile(
-    value: &Value,
-    form: &Form,
-    author: Author,
-) -> Result<(Lambda, Vec<(Note, u32)>)> {
+pub(super) fn compile(value: &Value, form: &Form, author: Author) -> Result<(Lambda, Vec<(Note, u32)>)> {
     let mut compiler = Compiler {
         form,
         author,
@@ -104,11 +100,7 @@ pub(super) fn expand(expander: &Function, call: &List) -> Result<Value> {
 }
 
 fn sequence(statements: Vec<Node>, last: Node) -> Node {
-    if statements.is_empty() {
-        last
-    } else {
-        Node::Sequence(statements.into(), last.into())
-    }
+    if statements.is_empty() { last } else { Node::Sequence(statements.into(), last.into()) }
 }
 
 fn operation(name: &str, arguments: usize) -> Option<Operation> {
@@ -134,10 +126,7 @@ fn operation(name: &str, arguments: usize) -> Option<Operation> {
 
 impl Compiler<'_> {
     fn location(&self) -> Location {
-        Location {
-            file: self.form.start.file.clone(),
-            line: self.line,
-        }
+        Location { file: self.form.start.file.clone(), line: self.line }
     }
 
     fn error(&self, message: impl std::fmt::Display) -> Error {
@@ -156,18 +145,13 @@ impl Compiler<'_> {
 
     /// The elements of `form`, which has to be a list: `what`.
     fn elements(&self, form: &Value, what: &str) -> Result<Vec<Value>> {
-        form.as_list()
-            .map(|list| list.items().collect())
-            .ok_or_else(|| self.expected(what, form))
+        form.as_list().map(|list| list.items().collect()).ok_or_else(|| self.expected(what, form))
     }
 
     /// Run `work` with the line of `form`, if that is known, as the current one.
     fn at<T>(&mut self, form: &Value, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = self.line;
-        if let Some(line) = form
-            .as_list()
-            .and_then(|list| self.form.lines.get(&list.address()))
-        {
+        if let Some(line) = form.as_list().and_then(|list| self.form.lines.get(&list.address())) {
             self.line = *line;
         }
         let result = work(self);
@@ -193,9 +177,7 @@ impl Compiler<'_> {
     fn expression(&mut self, form: &Value, tail: Tail) -> Result<Node> {
         poll()?;
         match (form, Symbol::of(form)) {
-            (Value::List(list), _) if !list.is_empty() => {
-                self.at(form, |this| this.compound(list, tail))
-            }
+            (Value::List(list), _) if !list.is_empty() => self.at(form, |this| this.compound(list, tail)),
             (_, Some(symbol)) if !symbol.is_keyword() => Ok(self.variable(symbol)),
             _ => Ok(Node::Constant(form.clone())),
         }
@@ -208,11 +190,7 @@ impl Compiler<'_> {
             return Node::Global(symbol, self.line);
         };
         let place = self.place_node(name, variable.place);
-        if variable.is_shared {
-            Node::Unshare(place.into())
-        } else {
-            place
-        }
+        if variable.is_shared { Node::Unshare(place.into()) } else { place }
     }
 
     fn compound(&mut self, form: &List, tail: Tail) -> Result<Node> {
@@ -225,11 +203,7 @@ impl Compiler<'_> {
         let name = Name::of(&symbol);
         let kind = self.kind_of(name);
         // A variable may well be called `block` or `case`; only a local function hides the form.
-        if let Some(special) = symbol
-            .special
-            .get()
-            .filter(|_| kind != Some(Kind::Function))
-        {
+        if let Some(special) = symbol.special.get().filter(|_| kind != Some(Kind::Function)) {
             return special.compile(self, &arguments, tail);
         }
         let Some(variable) = self.resolve(name) else {
@@ -239,16 +213,8 @@ impl Compiler<'_> {
             self.check_called_variable(&symbol, kind);
         }
         let callee = match variable.place {
-            Place::Loop {
-                level,
-                first_slot,
-                count,
-            } if tail <= level && count == arguments.len() => {
-                return Ok(Node::Again {
-                    level,
-                    first_slot,
-                    values: self.values(&arguments)?.into(),
-                });
+            Place::Loop { level, first_slot, count } if tail <= level && count == arguments.len() => {
+                return Ok(Node::Again { level, first_slot, values: self.values(&arguments)?.into() });
             }
             Place::Sibling(index) => Callee::Sibling(index),
             _ => Callee::Computed(self.variable(symbol.clone()), symbol.name().into()),
@@ -262,29 +228,18 @@ impl Compiler<'_> {
             Some(Kind::Data) => "a variable that holds no function",
             _ => return,
         };
-        self.note(|| {
-            Note::Problem(format!(
-                "{} is called, but here it is {problem}",
-                symbol.name()
-            ))
-        });
+        self.note(|| Note::Problem(format!("{} is called, but here it is {problem}", symbol.name())));
     }
 
-    fn global_call(
-        &mut self,
-        symbol: Rc<Symbol>,
-        form: &List,
-        arguments: &[Value],
-        tail: Tail,
-    ) -> Result<Node> {
+    fn global_call(&mut self, symbol: Rc<Symbol>, form: &List, arguments: &[Value], tail: Tail) -> Result<Node> {
         if let Some(expander) = expander(&symbol)? {
             let expansion = match self.expansions.get(&form.address()) {
                 Some((_, expansion)) => expansion.clone(),
-                None => expand(&expander, form)
-                    .map_err(|error| error.leaving(&"a macro call".into(), &self.location()))?,
+                None => {
+                    expand(&expander, form).map_err(|error| error.leaving(&"a macro call".into(), &self.location()))?
+                }
             };
-            self.expansions
-                .insert(form.address(), (form.clone(), expansion.clone()));
+            self.expansions.insert(form.address(), (form.clone(), expansion.clone()));
             return self.expression(&expansion, tail);
         }
         self.note(|| Note::Calls(symbol.clone(), arguments.to_vec()));
@@ -300,16 +255,8 @@ impl Compiler<'_> {
         let mut nodes = self.values(arguments)?;
         if self.assignments != assignments {
             // Primitives borrow plain variables last of all, too late if another argument assigns them.
-            nodes = nodes
-                .into_iter()
-                .map(|node| Node::Sequence([].into(), node.into()))
-                .collect();
+            nodes = nodes.into_iter().map(|node| Node::Sequence([].into(), node.into())).collect();
         }
-        Ok(Box::new(Call {
-            callee,
-            arguments: nodes.into(),
-            is_tail: tail == FUNCTION_TAIL,
-            line: self.line,
-        }))
+        Ok(Box::new(Call { callee, arguments: nodes.into(), is_tail: tail == FUNCTION_TAIL, line: self.line }))
     }
 }

@@ -42,43 +42,24 @@ fn split_head(pattern: &mut Pattern) -> usize {
 impl Compiler<'_> {
     pub(super) fn match_(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
         let subject = self.value(&arguments[0])?;
-        let clauses = arguments[1..].iter().map(|form| {
-            self.at(form, |this| {
-                this.nested(|this| this.match_clause(form, tail))
-            })
-        });
-        Ok(Node::Match(Box::new(Match {
-            subject,
-            clauses: clauses.collect::<Result<_>>()?,
-            line: self.line,
-        })))
+        let clauses =
+            arguments[1..].iter().map(|form| self.at(form, |this| this.nested(|this| this.match_clause(form, tail))));
+        Ok(Node::Match(Box::new(Match { subject, clauses: clauses.collect::<Result<_>>()?, line: self.line })))
     }
 
     fn match_clause(&mut self, form: &Value, tail: Tail) -> Result<Clause> {
         let (pattern, rest) = self.clause(form)?;
         let mut pattern = self.pattern(&pattern)?;
         let (guard, body) = match &rest[..] {
-            [word, guard, body @ ..] if symbol_name(word) == Some(":when") => {
-                (Some(self.value(guard)?), body)
-            }
+            [word, guard, body @ ..] if symbol_name(word) == Some(":when") => (Some(self.value(guard)?), body),
             body => (None, body),
         };
-        Ok(Clause {
-            head: split_head(&mut pattern),
-            pattern,
-            guard,
-            body: self.body(body, tail)?,
-        })
+        Ok(Clause { head: split_head(&mut pattern), pattern, guard, body: self.body(body, tail)? })
     }
 
     pub(super) fn matches(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
         let value = self.value(&arguments[0])?;
-        self.nested(|this| {
-            Ok(Node::Matches(Box::new((
-                value,
-                this.pattern(&arguments[1])?,
-            ))))
-        })
+        self.nested(|this| Ok(Node::Matches(Box::new((value, this.pattern(&arguments[1])?)))))
     }
 
     pub(super) fn case(&mut self, arguments: &[Value], tail: Tail) -> Result<Node> {
@@ -87,30 +68,14 @@ impl Compiler<'_> {
         for form in &arguments[1..] {
             let (keys, body) = self.clause(form)?;
             let pattern = match &keys {
-                Value::List(keys) if !keys.is_empty() => {
-                    Pattern::Or(keys.items().map(|key| literal(&key)).collect())
-                }
+                Value::List(keys) if !keys.is_empty() => Pattern::Or(keys.items().map(|key| literal(&key)).collect()),
                 _ if is_else(&keys) => Pattern::Any,
                 _ => literal(&keys),
             };
-            clauses.push(Clause {
-                head: 0,
-                pattern,
-                guard: None,
-                body: self.body(&body, tail)?,
-            });
+            clauses.push(Clause { head: 0, pattern, guard: None, body: self.body(&body, tail)? });
         }
-        clauses.push(Clause {
-            head: 0,
-            pattern: Pattern::Any,
-            guard: None,
-            body: Node::Constant(NIL),
-        });
-        Ok(Node::Match(Box::new(Match {
-            subject,
-            clauses: clauses.into(),
-            line: self.line,
-        })))
+        clauses.push(Clause { head: 0, pattern: Pattern::Any, guard: None, body: Node::Constant(NIL) });
+        Ok(Node::Match(Box::new(Match { subject, clauses: clauses.into(), line: self.line })))
     }
 
     /// Compile the pattern `form`, declaring its variables.
@@ -130,25 +95,16 @@ impl Compiler<'_> {
         Ok(match (symbol_name(&head), &parts[..]) {
             (Some("quote"), [datum]) => literal(datum),
             (Some("quasiquote"), [template]) => self.template_pattern(template, variables)?,
-            (Some("and"), _) => Pattern::And(
-                parts
-                    .iter()
-                    .map(|part| self.subpattern(part, variables))
-                    .collect::<Result<_>>()?,
-            ),
+            (Some("and"), _) => {
+                Pattern::And(parts.iter().map(|part| self.subpattern(part, variables)).collect::<Result<_>>()?)
+            }
             (Some("or"), _) => self.alternatives(&parts, variables)?,
             (Some("?"), [predicate]) => Pattern::Satisfies(self.value(predicate)?, self.line),
             (Some("?"), [predicate, inner]) => Pattern::And(
-                [
-                    Pattern::Satisfies(self.value(predicate)?, self.line),
-                    self.subpattern(inner, variables)?,
-                ]
-                .into(),
+                [Pattern::Satisfies(self.value(predicate)?, self.line), self.subpattern(inner, variables)?].into(),
             ),
             _ => {
-                return Err(
-                    self.expected("a pattern (one for a list starts with a backquote)", form)
-                );
+                return Err(self.expected("a pattern (one for a list starts with a backquote)", form));
             }
         })
     }
@@ -162,22 +118,14 @@ impl Compiler<'_> {
             return Pattern::Same(self.variable(symbol));
         }
         variables.bound.push(name);
-        let known = variables
-            .slots
-            .iter()
-            .find(|(other, _)| *other == name)
-            .map(|(_, slot)| *slot);
+        let known = variables.slots.iter().find(|(other, _)| *other == name).map(|(_, slot)| *slot);
         let slot = known.unwrap_or_else(|| {
             let slot = self.reserve(1);
             self.declare(name, Place::Slot(slot), Kind::Unknown);
             variables.slots.push((name, slot));
             slot
         });
-        if self.shared.contains(&name) {
-            Pattern::BindShared(slot)
-        } else {
-            Pattern::Bind(slot)
-        }
+        if self.shared.contains(&name) { Pattern::BindShared(slot) } else { Pattern::Bind(slot) }
     }
 
     fn alternatives(&mut self, forms: &[Value], variables: &mut Variables) -> Result<Pattern> {
@@ -188,12 +136,8 @@ impl Compiler<'_> {
             variables.bound.truncate(before);
             patterns.push(self.subpattern(form, variables)?);
             let first = first.get_or_insert_with(|| variables.bound.clone());
-            if first.len() != variables.bound.len()
-                || !first.iter().all(|name| variables.bound.contains(name))
-            {
-                return Err(
-                    self.error("the alternatives of an or pattern must bind the same variables")
-                );
+            if first.len() != variables.bound.len() || !first.iter().all(|name| variables.bound.contains(name)) {
+                return Err(self.error("the alternatives of an or pattern must bind the same variables"));
             }
         }
         Ok(Pattern::Or(patterns.into()))
@@ -211,18 +155,13 @@ impl Compiler<'_> {
             Value::List(list) if !list.is_empty() => list.items().collect(),
             _ => return Ok(literal(form)),
         };
-        let spliced = items
-            .last()
-            .and_then(|last| marked(last, "unquote-splicing"));
+        let spliced = items.last().and_then(|last| marked(last, "unquote-splicing"));
         let (front, dotted) = match &items[..] {
             [front @ .., dot, last] if is_dot(dot) => (front, Some(last)),
             [front @ .., _] if spliced.is_some() => (front, None),
             all => (all, None),
         };
-        let elements = front
-            .iter()
-            .map(|item| self.template_pattern(item, variables))
-            .collect::<Result<_>>()?;
+        let elements = front.iter().map(|item| self.template_pattern(item, variables)).collect::<Result<_>>()?;
         let rest = match (dotted, spliced) {
             (Some(last), _) => Some(self.template_pattern(last, variables)?),
             (None, Some(inner)) => Some(self.subpattern(&inner, variables)?),

@@ -8,8 +8,7 @@ use crate::lisp::{ListExt, Result, Value, ValueExt, list, poll, symbol_name};
 pub(super) fn marked(form: &Value, mark: &str) -> Option<Value> {
     let list = form.as_list()?;
     let rest = list.cdr();
-    (symbol_name(&list.first()) == Some(mark) && !rest.is_empty() && rest.cdr().is_empty())
-        .then(|| rest.first())
+    (symbol_name(&list.first()) == Some(mark) && !rest.is_empty() && rest.cdr().is_empty()).then(|| rest.first())
 }
 
 /// The reader leaves the dot of `(a . b)` in the list, as a symbol.
@@ -36,11 +35,7 @@ impl Compiler<'_> {
         let Value::List(items) = form else {
             return Ok(Node::Constant(form.clone()));
         };
-        let depth = match (
-            marked(form, "unquote"),
-            marked(form, "unquote-splicing"),
-            depth,
-        ) {
+        let depth = match (marked(form, "unquote"), marked(form, "unquote-splicing"), depth) {
             (Some(inner), _, 0) => return self.value(&inner),
             (_, Some(_), 0) => return Err(self.error(",@ needs a list around it")),
             (Some(_), ..) | (_, Some(_), _) => depth - 1,
@@ -48,19 +43,15 @@ impl Compiler<'_> {
         };
         let items: Vec<Value> = items.items().collect();
         let (items, tail) = match &items[..] {
-            [front @ .., dot, last] if depth == 0 && is_dot(dot) && last.as_list().is_some() => {
-                (front, Some(last))
-            }
+            [front @ .., dot, last] if depth == 0 && is_dot(dot) && last.as_list().is_some() => (front, Some(last)),
             all => (all, None),
         };
         let mut parts = Vec::new();
         for item in items {
-            parts.push(
-                match marked(item, "unquote-splicing").filter(|_| depth == 0) {
-                    Some(inner) => (self.value(&inner)?, true),
-                    None => (self.template(item, depth)?, false),
-                },
-            );
+            parts.push(match marked(item, "unquote-splicing").filter(|_| depth == 0) {
+                Some(inner) => (self.value(&inner)?, true),
+                None => (self.template(item, depth)?, false),
+            });
         }
         if let Some(tail) = tail {
             parts.push((self.template(tail, depth)?, true));
@@ -71,10 +62,7 @@ impl Compiler<'_> {
         });
         Ok(match constants.collect::<Option<Vec<_>>>() {
             Some(values) => Node::Constant(list(values)),
-            None => Node::Template(Box::new(Template {
-                parts: parts.into(),
-                line: self.line,
-            })),
+            None => Node::Template(Box::new(Template { parts: parts.into(), line: self.line })),
         })
     }
 }

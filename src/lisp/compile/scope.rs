@@ -15,17 +15,11 @@ pub(super) struct Name {
 
 impl Name {
     pub fn of(symbol: &Rc<Symbol>) -> Name {
-        Name {
-            address: Rc::as_ptr(symbol).addr(),
-            is_block: false,
-        }
+        Name { address: Rc::as_ptr(symbol).addr(), is_block: false }
     }
 
     pub fn of_block(symbol: &Rc<Symbol>) -> Name {
-        Name {
-            is_block: true,
-            ..Name::of(symbol)
-        }
+        Name { is_block: true, ..Name::of(symbol) }
     }
 }
 
@@ -74,9 +68,7 @@ pub(super) struct Scope {
 
 impl Compiler<'_> {
     pub(super) fn scope(&mut self) -> &mut Scope {
-        self.scopes
-            .last_mut()
-            .expect("a form is compiled inside a function")
+        self.scopes.last_mut().expect("a form is compiled inside a function")
     }
 
     /// Run `work`, then forget the variables that it declared.
@@ -98,33 +90,20 @@ impl Compiler<'_> {
 
     pub(super) fn declare(&mut self, name: Name, place: Place, kind: Kind) {
         let is_shared = self.shared.contains(&name) && matches!(place, Place::Slot(_));
-        self.scope().variables.push(Variable {
-            name,
-            place,
-            kind,
-            is_shared,
-            is_assigned: false,
-            is_captured: false,
-        });
+        self.scope().variables.push(Variable { name, place, kind, is_shared, is_assigned: false, is_captured: false });
     }
 
     /// `form` as the name of a variable or function.
     pub(super) fn name(&self, form: &Value) -> Result<Rc<Symbol>> {
-        Symbol::of(form)
-            .filter(|symbol| !symbol.is_keyword())
-            .ok_or_else(|| match form {
-                Value::True => self.error("t is a constant and cannot be used as a name"),
-                _ => self.expected("a name", form),
-            })
+        Symbol::of(form).filter(|symbol| !symbol.is_keyword()).ok_or_else(|| match form {
+            Value::True => self.error("t is a constant and cannot be used as a name"),
+            _ => self.expected("a name", form),
+        })
     }
 
     /// The declaration of `name` that is in force.
     fn declaration(&mut self, name: Name) -> Option<&mut Variable> {
-        let mut variables = self
-            .scopes
-            .iter_mut()
-            .rev()
-            .flat_map(|scope| scope.variables.iter_mut().rev());
+        let mut variables = self.scopes.iter_mut().rev().flat_map(|scope| scope.variables.iter_mut().rev());
         variables.find(|variable| variable.name == name)
     }
 
@@ -133,15 +112,12 @@ impl Compiler<'_> {
     }
 
     pub(super) fn is_local_function(&mut self, name: Name) -> bool {
-        self.declaration(name)
-            .is_some_and(|variable| !matches!(variable.place, Place::Slot(_)))
+        self.declaration(name).is_some_and(|variable| !matches!(variable.place, Place::Slot(_)))
     }
 
     pub(super) fn mark_assigned(&mut self, name: Name) {
         self.assignments += 1;
-        self.mark(name, |variable| {
-            (variable.is_assigned, variable.kind) = (true, Kind::Unknown)
-        });
+        self.mark(name, |variable| (variable.is_assigned, variable.kind) = (true, Kind::Unknown));
     }
 
     fn mark(&mut self, name: Name, change: impl FnOnce(&mut Variable)) {
@@ -160,11 +136,7 @@ impl Compiler<'_> {
 
     fn resolve_in(&mut self, depth: usize, name: Name) -> Option<Variable> {
         let scope = &self.scopes[depth];
-        let mut known = scope
-            .variables
-            .iter()
-            .rev()
-            .chain(scope.captures.iter().map(|(variable, _)| variable));
+        let mut known = scope.variables.iter().rev().chain(scope.captures.iter().map(|(variable, _)| variable));
         if let Some(variable) = known.find(|variable| variable.name == name) {
             return Some(*variable);
         }
@@ -172,10 +144,7 @@ impl Compiler<'_> {
         self.mark(name, |variable| variable.is_captured = true);
         let fetch = self.place_node(name, outer.place);
         let captures = &mut self.scopes[depth].captures;
-        let variable = Variable {
-            place: Place::Captured(captures.len()),
-            ..outer
-        };
+        let variable = Variable { place: Place::Captured(captures.len()), ..outer };
         captures.push((variable, fetch));
         Some(variable)
     }

@@ -19,11 +19,7 @@ const HISTORY_FILE: &str = ".telaio_history";
 ///
 /// An error does not end the loop, but in piped input it makes the exit status 1.
 pub fn repl() -> Result<()> {
-    if stdin().is_terminal() {
-        converse()
-    } else {
-        read_piped()
-    }
+    if stdin().is_terminal() { converse() } else { read_piped() }
 }
 
 fn converse() -> Result<()> {
@@ -32,11 +28,7 @@ fn converse() -> Result<()> {
     // The REPL is of use even where the history cannot be kept.
     let _ = history.as_ref().map(|path| editor.load_history(path));
     ctrlc::set_handler(interrupt)?;
-    output::tell(concat!(
-        "telaio ",
-        env!("CARGO_PKG_VERSION"),
-        ". Type (help) for help, Ctrl-D to leave."
-    ));
+    output::tell(concat!("telaio ", env!("CARGO_PKG_VERSION"), ". Type (help) for help, Ctrl-D to leave."));
     loop {
         let text = match editor.readline(PROMPT) {
             Ok(text) => text,
@@ -52,17 +44,14 @@ fn converse() -> Result<()> {
         let _ = history.as_ref().map(|path| editor.append_history(path));
         // A Ctrl-C that came too late for the last evaluation is not meant for this one.
         let _ = poll();
-        report(
-            read_forms(&text, INPUT_NAME, 1).and_then(|forms| forms.iter().try_for_each(answer)),
-        )?;
+        report(read_forms(&text, INPUT_NAME, 1).and_then(|forms| forms.iter().try_for_each(answer)))?;
     }
 }
 
 fn read_piped() -> Result<()> {
     let (mut reader, mut all_well) = (Reader::new(INPUT_NAME, 1), true);
     for (number, line) in (1..).zip(stdin().lines()) {
-        let line =
-            line.map_err(|error| Error::verbatim(format!("{INPUT_NAME}:{number}: {error}")))?;
+        let line = line.map_err(|error| Error::verbatim(format!("{INPUT_NAME}:{number}: {error}")))?;
         let reading = reader.feed(&(line + "\n"));
         for form in reader.take_forms() {
             all_well &= report(answer(&form))?;
@@ -72,11 +61,7 @@ fn read_piped() -> Result<()> {
         }
     }
     all_well &= report(reader.end())?;
-    if all_well {
-        Ok(())
-    } else {
-        Err(Error::exit(1))
-    }
+    if all_well { Ok(()) } else { Err(Error::exit(1)) }
 }
 
 /// Print the error in `result`, and tell whether there was none. Only `exit` is passed on.
@@ -94,12 +79,7 @@ fn report(result: Result<()>) -> Result<bool> {
 
 fn answer(form: &Form) -> Result<()> {
     let (value, changed) = changes::step(|| eval_form(form, Author::User));
-    call_global(
-        "repl-changed",
-        &[&list(
-            changed.into_iter().map(|symbol| Value::Foreign(symbol)),
-        )],
-    )?;
+    call_global("repl-changed", &[&list(changed.into_iter().map(|symbol| Value::Foreign(symbol)))])?;
     let value = value?;
     // The nil of a command that only prints, such as help, is noise.
     if !(output::finish_line()? && value.is_nil()) {

@@ -43,12 +43,7 @@ pub(super) fn truncate(stack: &mut Vec<Value>, length: usize) {
 
 /// Run a function of a closure's group, and the calls it ends in, on the arguments from `base` up.
 #[inline(always)]
-fn run(
-    procedure: &Rc<Procedure>,
-    index: usize,
-    stack: &mut Vec<Value>,
-    base: usize,
-) -> Result<Value> {
+fn run(procedure: &Rc<Procedure>, index: usize, stack: &mut Vec<Value>, base: usize) -> Result<Value> {
     let mut next = None;
     let result = run_body(procedure, index, stack, base, &mut next);
     match next {
@@ -90,19 +85,8 @@ fn run_body(
     while stack.len() < base + lambda.frame_size {
         stack.push(NIL);
     }
-    let mut frame = Frame {
-        stack,
-        base,
-        procedure,
-        closure,
-        again: 0,
-        tail_call: None,
-    };
-    let result = if profile::is_on() {
-        frame.eval_profiled(lambda)
-    } else {
-        frame.eval(&lambda.body)
-    };
+    let mut frame = Frame { stack, base, procedure, closure, again: 0, tail_call: None };
+    let result = if profile::is_on() { frame.eval_profiled(lambda) } else { frame.eval(&lambda.body) };
     *next = frame.tail_call;
     if next.is_none() {
         truncate(stack, base);
@@ -166,14 +150,9 @@ impl Frame<'_> {
         };
         let start = self.stack.len();
         self.push_all(&call.arguments)?;
-        arrange_arguments(&closure.group[index], self.stack, start)
-            .map_err(|error| error.at(call.line))?;
+        arrange_arguments(&closure.group[index], self.stack, start).map_err(|error| error.at(call.line))?;
         if call.is_tail {
-            self.tail_call = Some(TailCall {
-                procedure,
-                index,
-                start,
-            });
+            self.tail_call = Some(TailCall { procedure, index, start });
             return Ok(NIL);
         }
         run(&procedure, index, self.stack, start).map_err(|error| error.at(call.line))
@@ -240,26 +219,17 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn call_native_with_many(
-        &mut self,
-        procedure: &Rc<Procedure>,
-        nodes: &[Node],
-    ) -> Result<Value> {
+    fn call_native_with_many(&mut self, procedure: &Rc<Procedure>, nodes: &[Node]) -> Result<Value> {
         let start = self.stack.len();
         for node in nodes {
             let value = self.compute(node)?;
             self.stack.push(value);
         }
-        let operands = nodes
-            .iter()
-            .zip(&self.stack[start..])
-            .map(|(node, computed)| self.operand(node, computed));
+        let operands = nodes.iter().zip(&self.stack[start..]).map(|(node, computed)| self.operand(node, computed));
         let mut few = [&Value::True; 16];
         let result = match few.get_mut(..nodes.len()) {
             Some(few) => {
-                few.iter_mut()
-                    .zip(operands)
-                    .for_each(|(place, operand)| *place = operand);
+                few.iter_mut().zip(operands).for_each(|(place, operand)| *place = operand);
                 procedure.apply(few)
             }
             None => procedure.apply(&operands.collect::<Vec<_>>()),
@@ -287,9 +257,5 @@ impl Frame<'_> {
 }
 
 fn closure_value(group: &Rc<[Lambda]>, index: usize, captures: Box<[Value]>) -> Value {
-    Value::Foreign(Rc::new(Procedure::Closure(Closure {
-        group: group.clone(),
-        index,
-        captures,
-    })))
+    Value::Foreign(Rc::new(Procedure::Closure(Closure { group: group.clone(), index, captures })))
 }

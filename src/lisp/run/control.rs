@@ -41,12 +41,7 @@ impl Frame<'_> {
 
     #[inline(never)]
     pub(super) fn set_global(&mut self, assignment: &SetGlobal) -> Result<Value> {
-        let SetGlobal {
-            symbol,
-            value,
-            is_by_user,
-            line,
-        } = assignment;
+        let SetGlobal { symbol, value, is_by_user, line } = assignment;
         let value = self.value(value)?;
         symbol.get().map_err(|error| error.at(*line))?;
         if *is_by_user {
@@ -70,24 +65,19 @@ impl Frame<'_> {
             symbol.set(value);
             symbol.definition.replace(define.source.clone());
         };
-        let (Definition::Value(name, _) | Definition::Macro(name, _) | Definition::Record(name, _)) =
-            &define.what;
+        let (Definition::Value(name, _) | Definition::Macro(name, _) | Definition::Record(name, _)) = &define.what;
         match &define.what {
             Definition::Value(_, value) => install(name, self.eval(value)?),
-            Definition::Macro(_, expander) => {
-                install(name, Macro(self.function(expander)?).into_lisp())
-            }
+            Definition::Macro(_, expander) => install(name, Macro(self.function(expander)?).into_lisp()),
             Definition::Record(_, fields) => {
-                let defaults = fields.iter().map(|(_, default)| {
-                    default.as_ref().map(|node| self.function(node)).transpose()
-                });
+                let defaults =
+                    fields.iter().map(|(_, default)| default.as_ref().map(|node| self.function(node)).transpose());
                 let kind = Rc::new(RecordType {
                     name: name.name().into(),
                     keywords: fields.iter().map(|(keyword, _)| keyword.clone()).collect(),
                     defaults: defaults.collect::<Result<_>>()?,
                 });
-                kind.procedures()
-                    .for_each(|(symbol, procedure)| install(&symbol, procedure));
+                kind.procedures().for_each(|(symbol, procedure)| install(&symbol, procedure));
             }
         }
         Ok(Value::Foreign(name.clone()))
@@ -98,22 +88,14 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn parameterize(
-        &mut self,
-        bindings: &[(Rc<Symbol>, Node)],
-        body: &Node,
-    ) -> Result<Value> {
+    pub(super) fn parameterize(&mut self, bindings: &[(Rc<Symbol>, Node)], body: &Node) -> Result<Value> {
         let mut changes = Vec::with_capacity(bindings.len());
         for (symbol, value) in bindings {
             changes.push((symbol, self.eval(value)?, symbol.get()?));
         }
-        changes
-            .iter()
-            .for_each(|(symbol, new, _)| symbol.set(new.copy()));
+        changes.iter().for_each(|(symbol, new, _)| symbol.set(new.copy()));
         let result = self.eval(body);
-        changes
-            .into_iter()
-            .for_each(|(symbol, _, old)| symbol.set(old));
+        changes.into_iter().for_each(|(symbol, _, old)| symbol.set(old));
         result
     }
 
@@ -157,17 +139,11 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn go_again(
-        &mut self,
-        level: u32,
-        first_slot: usize,
-        values: &[Node],
-    ) -> Result<Value> {
+    pub(super) fn go_again(&mut self, level: u32, first_slot: usize, values: &[Node]) -> Result<Value> {
         let start = self.stack.len();
         self.push_all(values)?;
         for offset in 0..values.len() {
-            self.stack
-                .swap(self.base + first_slot + offset, start + offset);
+            self.stack.swap(self.base + first_slot + offset, start + offset);
         }
         truncate(self.stack, start);
         self.again = level;
@@ -187,24 +163,17 @@ impl Frame<'_> {
     pub(super) fn block(&mut self, slot: usize, body: &Node) -> Result<Value> {
         let identity = BLOCKS_ENTERED.replace(BLOCKS_ENTERED.get() + 1);
         self.store(slot, Value::Int(identity));
-        self.eval_and_tidy(body)
-            .or_else(|error| error.arrive(identity))
+        self.eval_and_tidy(body).or_else(|error| error.arrive(identity))
     }
 
     #[inline(never)]
     pub(super) fn return_from(&mut self, [block, value]: &[Node; 2]) -> Result<Value> {
-        let identity =
-            i64::from_lisp(&self.eval(block)?).expect("a block's slot holds its identity");
+        let identity = i64::from_lisp(&self.eval(block)?).expect("a block's slot holds its identity");
         Err(Error::returning(identity, self.eval(value)?))
     }
 
     #[inline(never)]
-    pub(super) fn attempt(
-        &mut self,
-        body: &Node,
-        variable: &Pattern,
-        handler: &Node,
-    ) -> Result<Value> {
+    pub(super) fn attempt(&mut self, body: &Node, variable: &Pattern, handler: &Node) -> Result<Value> {
         match self.eval_and_tidy(body) {
             Err(error) if error.is_catchable() => {
                 self.bind(variable, Condition(error).into_lisp())?;

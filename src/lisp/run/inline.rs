@@ -9,19 +9,12 @@ fn call_primitive(call: &Call, operands: &[&Value]) -> Result<Value> {
     let Callee::Global(symbol) = &call.callee else {
         unreachable!("only globals are inlined");
     };
-    symbol
-        .procedure()?
-        .apply(operands)
-        .map_err(|error| error.at(call.line))
+    symbol.procedure()?.apply(operands).map_err(|error| error.at(call.line))
 }
 
 impl Frame<'_> {
     #[inline(always)]
-    fn with_one<T>(
-        &mut self,
-        call: &Call,
-        operation: impl FnOnce(&Value) -> Result<T>,
-    ) -> Result<T> {
+    fn with_one<T>(&mut self, call: &Call, operation: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
         let node = &call.arguments[0];
         if let Some(value) = self.in_place(node) {
             return operation(value);
@@ -30,11 +23,7 @@ impl Frame<'_> {
     }
 
     #[inline(always)]
-    fn with_two<T>(
-        &mut self,
-        call: &Call,
-        operation: impl FnOnce(&Value, &Value) -> Result<T>,
-    ) -> Result<T> {
+    fn with_two<T>(&mut self, call: &Call, operation: impl FnOnce(&Value, &Value) -> Result<T>) -> Result<T> {
         let (a, b) = (&call.arguments[0], &call.arguments[1]);
         if let (Some(left), Some(right)) = (self.in_place(a), self.in_place(b)) {
             return operation(left, right);
@@ -63,10 +52,7 @@ impl Frame<'_> {
                     (Value::Int(a), Value::Int(b), _) => a.checked_sub(*b),
                     _ => None,
                 };
-                result.map_or_else(
-                    || call_primitive(call, &[left, right]),
-                    |number| Ok(Value::Int(number)),
-                )
+                result.map_or_else(|| call_primitive(call, &[left, right]), |number| Ok(Value::Int(number)))
             }),
             Operation::Cons => self.cons(call),
             _ => self.inline_test(operation, call).map(bool::into_lisp),
@@ -86,25 +72,21 @@ impl Frame<'_> {
     pub(super) fn inline_test(&mut self, operation: Operation, call: &Call) -> Result<bool> {
         match operation {
             Operation::Not => Ok(!self.test(&call.arguments[0])?),
-            Operation::IsPair => self.with_one(call, |value| {
-                Ok(value.as_list().is_some_and(|list| !list.is_empty()))
-            }),
+            Operation::IsPair => self.with_one(call, |value| Ok(value.as_list().is_some_and(|list| !list.is_empty()))),
             Operation::Identical => self.with_two(call, |left, right| Ok(identical(left, right))),
             Operation::Equal => self.with_two(call, |left, right| Ok(equal(left, right))),
-            Operation::Less
-            | Operation::AtMost
-            | Operation::Greater
-            | Operation::AtLeast
-            | Operation::SameNumber => self.with_two(call, |left, right| match (left, right) {
-                (Value::Int(a), Value::Int(b)) => Ok(match operation {
-                    Operation::Less => a < b,
-                    Operation::AtMost => a <= b,
-                    Operation::Greater => a > b,
-                    Operation::AtLeast => a >= b,
-                    _ => a == b,
-                }),
-                _ => call_primitive(call, &[left, right]).map(truth),
-            }),
+            Operation::Less | Operation::AtMost | Operation::Greater | Operation::AtLeast | Operation::SameNumber => {
+                self.with_two(call, |left, right| match (left, right) {
+                    (Value::Int(a), Value::Int(b)) => Ok(match operation {
+                        Operation::Less => a < b,
+                        Operation::AtMost => a <= b,
+                        Operation::Greater => a > b,
+                        Operation::AtLeast => a >= b,
+                        _ => a == b,
+                    }),
+                    _ => call_primitive(call, &[left, right]).map(truth),
+                })
+            }
             Operation::Car
             | Operation::Cdr
             | Operation::Cadr

@@ -51,9 +51,7 @@ impl Frame<'_> {
         match node {
             Node::Local(slot) => Ok(self.slot(*slot).copy()),
             Node::Call(call) => self.call(call),
-            Node::Inline(operation, symbol, call) if symbol.intact.get() => {
-                self.inline(*operation, call)
-            }
+            Node::Inline(operation, symbol, call) if symbol.intact.get() => self.inline(*operation, call),
             _ => self.eval(node),
         }
     }
@@ -112,11 +110,7 @@ impl Frame<'_> {
                 Node::While(parts) => return self.repeat_while(parts),
                 Node::Each(parts) => return self.each(&parts.0, &parts.1),
                 Node::Loop(level, body) => return self.repeat(*level, body),
-                Node::Again {
-                    level,
-                    first_slot,
-                    values,
-                } => return self.go_again(*level, *first_slot, values),
+                Node::Again { level, first_slot, values } => return self.go_again(*level, *first_slot, values),
                 Node::Block(slot, body) => return self.block(*slot, body),
                 Node::Return(parts) => return self.return_from(parts),
                 Node::Try(parts) => return self.attempt(&parts.0, &parts.1, &parts.2),
@@ -141,9 +135,7 @@ impl Frame<'_> {
     fn test(&mut self, node: &Node) -> Result<bool> {
         match node {
             Node::Local(slot) => Ok(!self.slot(*slot).is_nil()),
-            Node::Inline(operation, symbol, call) if symbol.intact.get() => {
-                self.inline_test(*operation, call)
-            }
+            Node::Inline(operation, symbol, call) if symbol.intact.get() => self.inline_test(*operation, call),
             Node::And(tests, last) | Node::Or(tests, last) => {
                 let decisive = matches!(node, Node::Or(..));
                 for test in tests {
@@ -175,7 +167,5 @@ fn truth(value: Value) -> bool {
 }
 
 fn shared(variable: &Value) -> &Shared {
-    variable
-        .foreign()
-        .expect("the compiler shares a variable wherever it is bound")
+    variable.foreign().expect("the compiler shares a variable wherever it is bound")
 }

@@ -18,10 +18,7 @@ impl Frame<'_> {
         for clause in &matching.clauses {
             if (clause.head == 0 || clause.head == head)
                 && self.fits(&clause.pattern, &subject)?
-                && clause
-                    .guard
-                    .as_ref()
-                    .map_or(Ok(true), |guard| self.test(guard))?
+                && clause.guard.as_ref().map_or(Ok(true), |guard| self.test(guard))?
             {
                 return Ok(&clause.body);
             }
@@ -41,11 +38,7 @@ impl Frame<'_> {
         if let Pattern::Bind(slot) = binding.pattern {
             self.store(slot, value);
         } else if !self.fits(&binding.pattern, &value)? {
-            let message = format!(
-                "{} does not fit the pattern {}",
-                brief(&value),
-                brief(&binding.source)
-            );
+            let message = format!("{} does not fit the pattern {}", brief(&value), brief(&binding.source));
             return Err(Error::verbatim(message).at(binding.line));
         }
         Ok(())
@@ -71,10 +64,7 @@ impl Frame<'_> {
                 true
             }
             Pattern::BindShared(slot) => {
-                self.store(
-                    *slot,
-                    Value::Foreign(Rc::new(Shared(RefCell::new(value.copy())))),
-                );
+                self.store(*slot, Value::Foreign(Rc::new(Shared(RefCell::new(value.copy())))));
                 true
             }
             Pattern::True(inner) => !value.is_nil() && self.fits(inner, value)?,
@@ -94,24 +84,15 @@ impl Frame<'_> {
                 }
                 !decisive
             }
-            Pattern::Satisfies(predicate, line) => self
-                .satisfies(predicate, value)
-                .map_err(|error| error.at(*line))?,
+            Pattern::Satisfies(predicate, line) => self.satisfies(predicate, value).map_err(|error| error.at(*line))?,
         })
     }
 
     #[inline(always)]
-    fn fits_list(
-        &mut self,
-        elements: &[Pattern],
-        others: Option<&Pattern>,
-        list: &List,
-    ) -> Result<bool> {
+    fn fits_list(&mut self, elements: &[Pattern], others: Option<&Pattern>, list: &List) -> Result<bool> {
         let mut rest = list.clone();
         for element in elements {
-            if rest.is_empty()
-                || !(matches!(element, Pattern::Any) || self.bind(element, rest.first())?)
-            {
+            if rest.is_empty() || !(matches!(element, Pattern::Any) || self.bind(element, rest.first())?) {
                 return Ok(false);
             }
             rest = rest.cdr();
@@ -141,10 +122,7 @@ impl Frame<'_> {
                 Value::List(list) if index + 1 == template.parts.len() => tail = list,
                 Value::List(list) => self.stack.extend(list.items()),
                 other => {
-                    let message = format!(
-                        "only a list can be spliced into a list, got {}",
-                        brief(&other)
-                    );
+                    let message = format!("only a list can be spliced into a list, got {}", brief(&other));
                     return Err(Error::verbatim(message).at(template.line));
                 }
             }

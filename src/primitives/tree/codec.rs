@@ -97,7 +97,12 @@ pub(super) fn headed(head: &str, fields: List, rest: List) -> List {
 
 /// Read FORM as `(HEAD FIELD...)`. READ gives `None` for a head that is not one of WHAT's, and
 /// must use up the fields.
-pub(super) fn read_node<T>(form: &Value, what: &str, level: Surroundings, read: impl FnOnce(&str, &mut List) -> Result<Option<T>>) -> Result<T> {
+pub(super) fn read_node<T>(
+    form: &Value,
+    what: &str,
+    level: Surroundings,
+    read: impl FnOnce(&str, &mut List) -> Result<Option<T>>,
+) -> Result<T> {
     let wrong = || Malformed::expected(what, form);
     let list = form.as_list().ok_or_else(wrong)?;
     let (head, mut fields) = (list.first(), list.cdr());

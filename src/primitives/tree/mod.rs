@@ -56,7 +56,9 @@ impl Fragment {
         let head = form.as_list().map(ListExt::first);
         Ok(match head.as_ref().map(|head| (head, symbol_name(head))) {
             Some((_, Some("unit"))) => Fragment::Unit(Box::new(Unit::from_form(form)?)),
-            Some((_, Some(head))) if StatementKind::HEADS.contains(&head) => Fragment::Block(vec![Statement::from_form(form)?]),
+            Some((_, Some(head))) if StatementKind::HEADS.contains(&head) => {
+                Fragment::Block(vec![Statement::from_form(form)?])
+            }
             Some((Value::List(_), _)) => Fragment::Block(Block::from_form(form)?),
             _ => Fragment::Expression(Expr::from_form(form)?),
         })

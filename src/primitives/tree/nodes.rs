@@ -1,7 +1,10 @@
 //! The forms of units, statements and expressions, as `fortran::tree` describes them.
 
 use super::codec::*;
-use crate::fortran::tree::{BinaryOperator, Case, Clause, Control, Expr, Id, Origin, OriginFlag, Statement, StatementKind, UnaryOperator, Unit, UnitAttribute, UnitKind};
+use crate::fortran::tree::{
+    BinaryOperator, Case, Clause, Control, Expr, Id, Origin, OriginFlag, Statement, StatementKind, UnaryOperator, Unit,
+    UnitAttribute, UnitKind,
+};
 use crate::lisp::{List, ListExt, Value, symbol_name};
 
 structure! {

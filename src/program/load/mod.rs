@@ -160,7 +160,8 @@ fn resolve(drafts: &mut [Draft], desk: &Desk) -> Result<()> {
     };
     let modules: Vec<_> = drafts.iter().filter(|draft| is_waiting(draft)).map(modules_of).collect();
     let waiting = drafts.iter_mut().filter(|draft| is_waiting(draft)).zip(modules).collect();
-    desk.settings.in_parallel("resolving", waiting, |(draft, modules): (&mut Draft, _)| draft.resolve(&modules, desk))?;
+    desk.settings
+        .in_parallel("resolving", waiting, |(draft, modules): (&mut Draft, _)| draft.resolve(&modules, desk))?;
     Ok(())
 }
 
