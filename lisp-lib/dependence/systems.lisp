@@ -7,16 +7,20 @@
   "Systems that between them hold all solutions of SYSTEM; nil when it provably has none.
 Only the terms and products in the part ABOUT are looked into."
   (and (feasible? system)
-       (let* ((defined (with-definitions system (filter (complement flag-constraint?) system)))
-              (relevant (append about (take defined (- (length defined) (length system))))))
-         (filter feasible?
-                 (map sharpen-nonzeros (product-cases defined (cofactors relevant) +most-sign-splits+))))))
+       (let* ((leaves (unique (collect-nodes '(entry unknown other) about)))
+              (bears? (lambda (constraint) (any (lambda (leaf) (occurs? leaf constraint)) leaves)))
+              (`(,flags ,plain) (partition flag-constraint? (filter (lambda (constraint) (contains-node? '(term) constraint)) system)))
+              (defined (with-definitions system (filter (lambda (constraint) (or (varies? 1 constraint) (bears? constraint))) plain)))
+              (products (cofactors (append about (take defined (- (length defined) (length system))))))
+              (cases (map (partial sharpen-nonzeros (unique (filter bears? flags)))
+                          (product-cases defined products +most-sign-splits+))))
+         (filter (lambda (case) (or (eq? case system) (feasible? case))) cases))))
 
 (defun flag-constraint? (constraint)
   (matches? constraint `(= (poly ,_ (,_ (term ,(or 'truth 'zero) . ,_))))))
 
-(defun sharpen-nonzeros (system)
-  "SYSTEM with each value that is known not to be zero kept off zero, if its sign is known."
+(defun sharpen-nonzeros (flags system)
+  "SYSTEM with each value that is known, by one of FLAGS, not to be zero kept off zero, if its sign is known."
   (fold (lambda (system constraint)
           (match constraint
             (`(= (poly 0 (1 (term zero ,value))))
@@ -24,7 +28,7 @@ Only the terms and products in the part ABOUT are looked into."
                    ((implies? system (at-most value 0)) (cons (greater 0 value) system))
                    (else system)))
             (_ system)))
-        system system))
+        system flags))
 
 (defun cofactors (system)
   "Each (ATOM FACTOR...) such that SYSTEM holds a product of the unknown ATOM and the FACTORs."

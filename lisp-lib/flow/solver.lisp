@@ -7,6 +7,7 @@
 BOUNDARY holds where the flow starts and INITIAL is the identity of JOIN. (TRANSFER NODE FACT) is
 the fact on the far side of NODE."
   (let* ((forward? (eq? direction 'forward))
+         (combine join)
          (flow (if forward? graph (graph-reverse graph)))
          (start (if forward? 'entry 'exit))
          (order (visiting-order flow start))
@@ -17,7 +18,7 @@ the fact on the far side of NODE."
       (dolist (node order)
         (when (table-ref stale node)
           (table-set! stale node nil)
-          (let* ((fact (fold (lambda (fact source) (join fact (table-ref outgoing source initial)))
+          (let* ((fact (fold (lambda (fact source) (combine fact (table-ref outgoing source initial)))
                              (if (eq? node start) boundary initial)
                              (predecessors flow node)))
                  (result (transfer node fact)))

@@ -67,16 +67,17 @@
        others))
 
 (defun guard-against (unit loop risks)
-  "(CLAUSE...) in a list, under which none of the systems RISKS holds; nil if there is no useful test."
-  (block search
-    (let ((facts (context-facts (statement-context unit loop))))
-      (and (<= (length risks) +most-guarded-cases+)
-           (list (fold (lambda (guard risk)
-                         (match (excluding-clause unit loop risk)
-                           (nil (return-from search nil))
-                           (clause :when (or (eq? clause t) (clause-implied? clause guard facts)) guard)
-                           (clause (cons clause (remove (lambda (old) (clause-implied? old (list clause) facts)) guard)))))
-                       nil risks))))))
+  "(CLAUSE...) in a list, under which none of the systems that RISKS goes through holds; nil if there
+is no useful test."
+  (let* ((facts (context-facts (statement-context unit loop)))
+         (guard nil)
+         (seen 0)
+         (hopeless? (lambda (risk)
+                      (let ((clause (and (<= (inc! seen) +most-guarded-cases+) (excluding-clause unit loop risk))))
+                        (when (and (pair? clause) (not (clause-implied? clause guard facts)))
+                          (set! guard (cons clause (remove (lambda (old) (clause-implied? old (list clause) facts)) guard))))
+                        (or (null? clause) (> (length guard) (* 2 *most-guard-clauses*)))))))
+    (and (not (risks hopeless?)) (list guard))))
 
 (defun guard-satisfiable? (guard system)
   (if guard
@@ -89,7 +90,7 @@
   (any (lambda (sharing)
          (cond ((not (sharing-refusal sharing)) (list sharing))
                ((sharing-risks sharing)
-                (when-let (`(,guard) (guard-against unit loop (force (sharing-risks sharing))))
+                (when-let (`(,guard) (guard-against unit loop (sharing-risks sharing)))
                   (cons sharing guard)))
                (else nil)))
        (sharing-options unit loop variable)))

@@ -1,8 +1,8 @@
 ;;; How threads can share each variable that a loop writes.
 
 (defrecord sharing "KIND is `shared`, `private`, `firstprivate`, `lastprivate` (which is first too) or
-`reduction` with its OPERATOR. With a REFUSAL, that holds only if none of the systems that the promise
-RISKS gives does; without RISKS it never holds."
+`reduction` with its OPERATOR. With a REFUSAL, that holds only if none of some systems does.
+(RISKS F) calls F on each of them until it returns true. Without RISKS it never holds."
   (variable kind operator refusal risks))
 
 (defun own-copy? (sharing)
@@ -43,17 +43,15 @@ RISKS gives does; without RISKS it never holds."
                        (format "if no two iterations touch the same element, write !$telaio independent(~a)"
                                (variable-label variable))))))
 
-(defun all-cases (map-conflicts)
-  "A promise of the cases of all the conflicts that MAP-CONFLICTS goes through."
-  (delay (let ((cases nil))
-           (map-conflicts (lambda (conflict) (set! cases (append (conflict-cases conflict) cases)) nil))
-           cases)))
+(defun any-case (map-conflicts f)
+  "Whether F is true of a case of one of the conflicts that MAP-CONFLICTS goes through."
+  (map-conflicts (lambda (conflict) (any f (conflict-cases conflict)))))
 
 (defun shared-sharing (unit loop variable accesses)
   (let ((conflict (first-carried-conflict unit loop accesses)))
     (make-sharing :variable variable :kind 'shared
                   :refusal (and conflict (conflict-refusal unit conflict))
-                  :risks (all-cases (partial map-carried-conflicts unit loop accesses)))))
+                  :risks (partial any-case (partial map-carried-conflicts unit loop accesses)))))
 
 (defun private-sharing (unit loop variable)
   (let* ((inflow (map-inflows unit loop variable identity))
@@ -72,8 +70,8 @@ RISKS gives does; without RISKS it never holds."
                                  ((force lost) (lost-store-refusal unit loop variable (first (first (force lost)))))
                                  (else nil))
                   :risks (and (not obstacle) (variable-shape variable)
-                              (delay (append (force (all-cases (partial map-inflows unit loop variable)))
-                                             (append-map cdr (force lost))))))))
+                              (lambda (f) (or (any-case (partial map-inflows unit loop variable) f)
+                                              (any f (append-map cdr (force lost)))))))))
 
 (defun reduction-sharing (unit loop variable)
   (when-let (operator (reduction-operator unit loop variable))

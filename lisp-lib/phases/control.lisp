@@ -59,14 +59,14 @@ until none is left."
 
 (define *waiting-phases* nil "The phases whose needs are being met.")
 
-(defun meet-needs! (name meet)
-  "Call MEET on each need of the phase NAME that is not met."
+(defun meet-needs! (name satisfy)
+  "Call SATISFY on each need of the phase NAME that is not met."
   (when (member name *waiting-phases*)
     (error "phases need each other: ~a" (join (reverse (cons name *waiting-phases*)) " needs ")))
   (parameterize ((*waiting-phases* (cons name *waiting-phases*)))
     (dolist (need (phase-needs (find-phase name)))
       (unless (member need *valid-phases*)
-        (meet need)))))
+        (satisfy need)))))
 
 (defun note-phase-done! (name)
   (set! *valid-phases* (cons name (difference *valid-phases* (cons name (phase-invalidates (find-phase name)))))))

@@ -22,20 +22,6 @@
 (defun term-value (kind . operands)
   (poly-atom `(term ,kind ,@operands)))
 
-(defun varying-unknowns (depth tree)
-  "The unknowns in TREE that may differ between the iterations of a loop at DEPTH."
-  (filter (lambda (unknown) (>= (second unknown) depth)) (collect-nodes '(unknown other) tree)))
-
-(defun varies? (depth tree)
-  "Whether the value or system TREE may differ between the iterations of a loop at DEPTH."
-  (any (lambda (unknown) (>= (second unknown) depth)) (collect-nodes '(unknown other) tree)))
-
-(defun other-instance (depth tree)
-  "The value or system TREE as it is in a second iteration of the loop at DEPTH."
-  (substitute (map (lambda (unknown) (list unknown (cons 'other (cdr unknown))))
-                   (unique (varying-unknowns depth tree)))
-              tree))
-
 (defun at-least (a b) "The constraint A >= B on polynomials." `(>= ,(poly- a b)))
 (defun at-most (a b) "The constraint A <= B on polynomials." `(>= ,(poly- b a)))
 (defun greater (a b) "The constraint A > B on polynomials." `(>= ,(poly- a b 1)))

@@ -9,6 +9,7 @@ mod environment;
 mod fortran;
 mod graphs;
 mod higher_order;
+mod instances;
 mod io;
 mod lists;
 mod matrices;
@@ -34,6 +35,7 @@ const GROUPS: &[&[Primitive]] = &[
     fortran::PRIMITIVES,
     graphs::PRIMITIVES,
     higher_order::PRIMITIVES,
+    instances::PRIMITIVES,
     io::PRIMITIVES,
     lists::PRIMITIVES,
     matrices::PRIMITIVES,

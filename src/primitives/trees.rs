@@ -56,7 +56,7 @@ fn starts_with(value: &Value, heads: &[Value]) -> bool {
 }
 
 /// Visit the parts of `tree` in preorder until `found` is true of one.
-fn search(tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Result<bool> {
+pub(super) fn search(tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Result<bool> {
     if found(tree) {
         return Ok(true);
     }
@@ -70,7 +70,7 @@ fn search(tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Result<bool> 
 }
 
 /// `list` with `change` applied to each element, sharing the end that stays the same.
-fn map_sharing(list: &List, change: impl Fn(&Value) -> Result<Value>) -> Result<Value> {
+pub(super) fn map_sharing(list: &List, change: impl Fn(&Value) -> Result<Value>) -> Result<Value> {
     poll()?;
     let (mut front, mut tail, mut unchanged) = (Vec::new(), list.clone(), 0);
     let mut items = list.items();
