@@ -97,6 +97,8 @@
 (defun note-allocation! (unit verb arguments)
   (dolist (argument arguments)
     (cond ((matches? argument `(keyword ,(or 'source 'mold 'type) ,_)) (note-read! unit argument))
+          ((and (designator? argument) (symbol-has? (find-symbol unit (designator-name argument)) 'new))
+           (note-use! unit argument 'write :anywhere t))
           (else (note-changed! unit argument)
                 (note-hazard! 'allocation (format "~a changes where ~a is stored" (string-upcase (str verb))
                                                   (or (designator-label argument) "a variable"))

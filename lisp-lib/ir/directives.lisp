@@ -128,3 +128,12 @@ above a loop."
   "Whether UNIT has any assertion."
   (any (lambda (statement) (statement-is? statement 'assertion))
        (append (unit-ref unit :declarations) (unit-statements unit))))
+
+(defun loop-directive (unit loop)
+  "The `do` or `simd` directive that a pass has put on LOOP, or nil."
+  (find (lambda (remark) (and (statement-is? remark 'omp) (intersection '(do simd) (directive-words remark))))
+        (remarks-above unit loop)))
+
+(defun new-directive (. clauses)
+  "The OpenMP directive with CLAUSES."
+  (apply new-statement 'omp clauses))

@@ -68,17 +68,6 @@ variables that it declares. With no edits, UNIT itself."
                                             (not (set-member? used (second entry)))))
                                      (unit-symbols unit)))))
 
-(defmacro deftransformation (name parameters doc &key obstacle rewrite)
-  "Define NAME, a function from a unit, a loop's address and further required PARAMETERS to a unit.
-OBSTACLE takes the same arguments and returns a refusal, which becomes an error, or nil.
-REWRITE takes them too, and returns the statements that replace the loop."
-  (let ((`(,unit ,loop . ,_) parameters))
-    `(defun ,name ,parameters ,doc
-       (let ((,loop (find-loop ,unit ,loop)))
-         (when-let (refusal (,obstacle ,@parameters))
-           (error "~a" (refusal-text ,unit ',name refusal)))
-         (edit-unit ,unit (lambda () (list (list ,loop (,rewrite ,@parameters)))))))))
-
 (defun duplicate-statements (unit body)
   "A copy of BODY that can stand beside it: its labels and construct names are new."
   (let* ((statements (all-statements body))

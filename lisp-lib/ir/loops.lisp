@@ -104,3 +104,13 @@ a construct name, or else an index name; (label N); or a path such as (2 1)."
 (defun string-characters (text)
   "The characters of TEXT, each as a string."
   (map (lambda (i) (substring text i (1+ i))) (range (string-length text))))
+
+(defun loop-indices (unit)
+  "The index of each counted loop of UNIT, in source order.
+
+(loop-indices (read-unit \"examples/kernels.f90\" 'multiply)) => (i j k)"
+  (map loop-index (unit-loops unit)))
+
+(defun innermost? (loop)
+  "Whether LOOP holds no other loop."
+  (not (any any-loop? (statements-inside loop))))

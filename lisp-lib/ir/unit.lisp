@@ -71,3 +71,9 @@
 (defun conditional-statement? (unit statement)
   "Whether STATEMENT runs only in the OpenMP build."
   (and (member 'conditional (statement-flags unit statement)) t))
+
+(defun read-unit (path name)
+  "The unit called NAME in the Fortran file or folder PATH.
+
+(unit-kind (read-unit \"examples/kernels.f90\" 'multiply)) => subroutine"
+  (find-unit (fortran_front_end path) name))

@@ -14,11 +14,15 @@
                         (group-by sharing-operator (filter sharing-operator sharings))))))
 
 (defun schedule-clauses (unit loop)
-  "Iterations of unequal length are dealt out in turn."
+  "Strips, which are few and long, go to whichever thread is free. Iterations of unequal length are dealt out in turn."
   (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit inner)))
                                    (and (mentions? trips (loop-index loop)) (affine-in? nil trips))))))
-    (and (any uneven? (rest (nest-loops loop)))
-         `((clause schedule nil (text "static") ,(if (member (loop-step loop) '(1 -1)) 8 1))))))
+    (cond ((with-nest-settings unit loop (lambda () (and *schedule* `((clause schedule nil (text ,(str *schedule*))))))))
+          ((and (strip-loop? unit loop) (or (few-trips? unit loop) (any (partial strip-loop? unit) (rest (nest-loops loop)))))
+           '((clause schedule nil (text "dynamic"))))
+          ((any uneven? (remove (partial sunk-lanes? unit) (rest (nest-loops loop))))
+           `((clause schedule nil (text "static") ,(if (member (literal-step loop) '(1 -1)) 8 1))))
+          (else nil))))
 
 (defun final-index-statements (unit loop)
   "Statements that give LOOP's index the value that it has after the loop."
@@ -39,6 +43,7 @@ OpenMP library, which costs a short loop many times its own time."
         (and (threading-worth threading)
              (not (and (eq? (unit-kind unit) 'program) (= (loop-depth unit loop) 1)))
              (<= (length (statements-inside loop)) *largest-versioned-loop*)
+             (not (within-rewritten? unit loop))
              (not (text-obstacle unit loop))))))
 
 (defun threaded-statements (unit threading)
@@ -47,7 +52,9 @@ OpenMP library, which costs a short loop many times its own time."
          (worth (threading-worth threading))
          (parallel (lambda (loop clauses)
                      `(,(apply new-statement 'omp 'parallel 'do
-                               (append (sharing-clauses (threading-sharings threading)) (schedule-clauses unit loop) clauses))
+                               (append (and (collapsible? unit threading) '((clause collapse nil 2)))
+                                       (schedule-clauses unit (threading-loop threading))
+                                       (sharing-clauses (threading-sharings threading)) clauses))
                        ,loop
                        ,@(and (live-index? unit (threading-loop threading)) (final-index-statements unit loop))))))
     (if (versioned? unit threading)

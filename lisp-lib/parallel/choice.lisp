@@ -16,6 +16,8 @@ LEGAL under, and the condition, if any, that it is WORTH it."
   "How the counted LOOP can be threaded with profit, or nil."
   (and (open-to-directives? unit loop)
        (not (order-obstacle unit loop))
+       (not (leftover-loop? loop))
+       (or (strip-loop? unit loop) (not (any (partial strip-loop? unit) (statement-ancestors unit loop))))
        (when-let* ((worth (work-test unit loop))
                    (`(,sharings ,guard) (guarded-sharings unit loop)))
          (let* ((demand (stack-demand unit loop sharings))
@@ -52,9 +54,31 @@ LEGAL under, and the condition, if any, that it is WORTH it."
 (defun chosen-threadings (unit body)
   "The threadings of the loops of BODY that are to be threaded."
   (append-map (lambda (statement)
-                (let ((own (and (do-loop? statement) (loop-threading unit statement)))
+                (let ((own (and (do-loop? statement) (with-nest-settings unit statement (lambda () *threading*))
+                                (loop-threading unit statement)))
                       (inner (lambda () (append-map (partial chosen-threadings unit) (statement-blocks statement)))))
                   (cond ((not (and own (announced? unit statement))) (inner))
-                        ((few-trips? unit statement) (or (inner) (list own)))
+                        ((and (few-trips? unit statement) (not (strip-loop? unit statement)) (not (collapsible? unit own)))
+                         (or (inner) (list own)))
                         (else (list own)))))
               body))
+
+(defun collapsible? (unit threading)
+  "Whether the loop of THREADING has too few iterations to share out, and can share out those of the one
+loop in it as well."
+  (let* ((loop (threading-loop threading))
+         (inner (second (perfect-nest loop)))
+         (copies (lambda (sharings)
+                   (list->set (filter-map (lambda (sharing)
+                                            (let ((name (variable-name (sharing-variable sharing))))
+                                              (and (own-copy? sharing) (not (eq? name (loop-index inner)))
+                                                   (list name (sharing-kind sharing) (sharing-operator sharing)))))
+                                          sharings)))))
+    (and inner
+         (if (strip-loop? unit loop) (strip-loop? unit inner) (and (few-trips? unit loop) (inner-loops inner)))
+         (not (member 'lastprivate (map sharing-kind (threading-sharings threading))))
+         (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
+         (safe-bounds? unit inner) (invariant-in? unit loop (loop-control inner))
+         (loop-parallel? unit inner)
+         (not (live-index? unit inner))
+         (equal? (copies (threading-sharings threading)) (copies (loop-sharings unit inner))))))

@@ -62,6 +62,7 @@ returns something true; return that."
 (defun needed-after? (unit loop variable)
   "Whether a value that LOOP leaves in VARIABLE may be read."
   (and (or (outlives-call? unit variable) (variable-aliases unit variable)
+           (when-let (live (unit-ref unit :live-out)) (set-member? live (variable-name variable)))
            (not (reads-confined? unit loop variable)))
        (live-after-loop? unit loop (variable-name variable))))
 

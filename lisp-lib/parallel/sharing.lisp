@@ -78,9 +78,23 @@
     (make-sharing :variable variable :kind 'reduction :operator operator
                   :refusal (reduction-obstacle unit loop variable operator))))
 
+(defun scratch-of? (unit loop variable)
+  "Whether VARIABLE is an array that a pass allocates and frees within an iteration of LOOP."
+  (and (variable-has? variable 'new)
+       (any (lambda (use) (statement-is? (first use) 'allocation)) (variable-uses unit loop variable))))
+
+(defun known-sharing (unit loop variable)
+  "How VARIABLE is shared, if LOOP is just as `restructure` left it, having proved it parallel."
+  (when-let (known (assoc loop (unit-ref unit :known-sharings)))
+    (match (assoc (variable-name variable) (cdr known))
+      (`(,_ ,kind ,operator) (make-sharing :variable variable :kind kind :operator operator))
+      (_ (and (variable-has? variable 'new) (make-sharing :variable variable :kind 'private))))))
+
 (defun asserted-sharing (unit loop variable)
   (let ((asserted? (lambda (kind) (member (variable-name variable) (asserted-names (loop-assertions unit loop) kind)))))
-    (cond ((not (has-assertions? unit)) nil)
+    (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
+          ((known-sharing unit loop variable))
+          ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
           ((asserted? 'private) (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable)))
           (else nil))))

@@ -1,7 +1,9 @@
 ;;; How much work a loop does. An estimate is a list of terms (COST TRIP...), whose sum it is: COST is
 ;;; a number of simple operations, and each TRIP an integer expression or `unknown`.
 
-(defparameter *fork-work* 60000 "The work below which threads cost more than they save.")
+(defparameter *fork-work* 60000 "The work below which threads cost more than they save.
+
+*fork-work* => 60000")
 (defparameter *unknown-trips* 16 "The iterations assumed of a loop whose count cannot be had in advance.")
 (defparameter *usual-trips* 200 "The iterations assumed of a loop with symbolic bounds when estimates are compared.")
 (defparameter *longest-matrix-side* 5000 "A loop along one side of a matrix is taken to be shorter than this.")
@@ -129,7 +131,8 @@
     (`(element ,name . ,subscripts)
      (when-let (variable (find-variable unit name))
        (and (always-readable? variable) (variable-bytes variable) (scalar-integer? unit trips) (every integer? subscripts))))
-    (`(/ ,dividend ,(? integer? divisor)) (and (/= divisor 0) (testable-trips? unit dividend)))
+    (`(intrinsic modulo ,dividend ,(? integer? divisor)) (and (/= divisor 0) (testable-trips? unit dividend)))
+    ((or `(/ ,dividend ,(? integer? divisor)) `(intrinsic mod ,dividend ,(? integer? divisor))) (and (/= divisor 0) (testable-trips? unit dividend)))
     (`(intrinsic ,(or 'size 'ubound 'lbound) (var ,name) . ,dimension)
      (and (every integer? dimension) (not (symbol-has? (find-symbol unit name) 'optional))))
     ((or `(,(or '+ '- '* 'neg 'paren) . ,operands) `(intrinsic ,(or 'min 'max) . ,operands))
@@ -146,11 +149,13 @@
 (defun work-test (unit loop &optional (threshold (work-threshold)))
   "Whether LOOP does THRESHOLD operations: t, nil, or a logical expression that tells at run time."
   (or (zero? threshold)
-      (let* ((work (statement-work unit loop))
-             (`(,low ,high) (work-range unit loop work)))
-        (cond ((>= low threshold) t)
-              ((and high (< high threshold)) nil)
-              (else (dominant-term-test unit loop work threshold))))))
+      (if-let (known (assoc (statement-id loop) (unit-ref unit :known-work)))
+          (second known)
+          (let* ((work (statement-work unit loop))
+                 (`(,low ,high) (work-range unit loop work)))
+            (cond ((>= low threshold) t)
+                  ((and high (< high threshold)) nil)
+                  (else (dominant-term-test unit loop work threshold)))))))
 
 (defun dominant-term-test (unit loop work threshold)
   (let* ((open? (lambda (trips) (not (apply equal? (trips-range unit loop trips)))))

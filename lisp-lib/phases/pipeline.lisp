@@ -14,6 +14,7 @@ start. If REPORT is true, the unit is reported on afterwards."
   "Run the phases that are on over PROGRAM, whose current units then hold the result."
   (parameterize ((*phase-switches* *phase-switches*) (*zone* *zone*) (*valid-phases* nil)
                  (*units-switched* nil) (*working-stack* (make-working-stack program)))
+    (unless *chosen-units* (check-recipe program))
     (dump-program-after 'parse program)
     (follow-phases (phase-names) (partial run-to-program-phase program))
     nil))

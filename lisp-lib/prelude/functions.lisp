@@ -59,3 +59,8 @@
     (nil nil)
     (`(,item . ,later)
      (append (map (lambda (other) (list item other)) later) (pairs-of later)))))
+
+(defun memoized (function)
+  "Return FUNCTION of one argument, remembering its result for each."
+  (let ((results (make-table)))
+    (lambda (argument) (table-ensure! results argument (lambda () (function argument))))))

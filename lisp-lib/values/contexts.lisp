@@ -23,10 +23,11 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 (condition ID) to that of an IF."
   (parameterize ((*contexts* (make-table)))
     (walk-forward unit nil
-                  (fold (lambda (context statement) (context-after unit statement context))
-                        (entry-context unit)
-                        (filter (lambda (statement) (statement-is? statement 'assertion))
-                                (unit-ref unit :declarations)))
+                  (or (unit-ref unit :context)
+                      (fold (lambda (context statement) (context-after unit statement context))
+                            (entry-context unit)
+                            (filter (lambda (statement) (statement-is? statement 'assertion))
+                                    (unit-ref unit :declarations))))
                   (make-walker :step (partial context-after unit) :branch (partial branch-context unit)
                                :join merged-context :enter (partial iteration-context unit)
                                :leave (partial context-after-loop unit) :restart (partial restart-context unit)))

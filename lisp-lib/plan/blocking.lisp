@@ -1,0 +1,165 @@
+;;; Plans for dense nests. One loop, the lanes, is to be innermost and vectorized. The loops around it
+;;; that reuse its elements are jammed, and tiled so that those elements stay in the cache.
+
+(defparameter *largest-jammed-cost* 14 "A body with more operations keeps the processor busy without being jammed.")
+
+(defun inside-of (loop chain)
+  "The loops of CHAIN within LOOP."
+  (rest (drop-while (complement (partial same-statement? loop)) chain)))
+
+(defun jammable? (unit inner lanes loop)
+  "Whether jamming LOOP around the LANES would save the light body INNER some loads or stores."
+  (and loop
+       (<= (arithmetic-cost unit inner) *largest-jammed-cost*)
+       (every (lambda (statement) (statement-is? statement 'assign)) (loop-body inner))
+       (not (calls-procedure? (loop-body inner)))
+       (member (literal-step loop) '(1 -1))
+       (long-enough? unit loop)
+       (or (reused-along? unit inner lanes loop)
+           (and (eq? loop inner) (any (partial update-parts unit) (loop-body inner))))))
+
+(defun jam-candidates (unit chain lanes)
+  "(DEPTH OUTER): the loop that will be next to the LANES of CHAIN and the one around it, each if it is
+worth jamming. The outer one is parallel, and will be tiled."
+  (let* ((inner (last chain))
+         (`(,depth ,outer) (take (append (reverse (without lanes chain)) '(nil nil)) 2)))
+    (if (jammable? unit inner lanes depth)
+        (list depth (and (jammable? unit inner lanes outer) (eq? (literal-step outer) 1)
+                         (eq? (loop-nature unit outer) 'parallel)
+                         (not (mentions? (loop-control depth) (loop-index outer)))
+                         (passed? (sunk-through unit outer 'all) depth)
+                         outer))
+        '(nil nil))))
+
+(defun packable-elements (unit chain lanes)
+  "The elements that jump with the LANES of CHAIN, and that a loop within their strip would read again."
+  (let* ((inner (last chain))
+         (repeating (filter identity (cons (second (jam-candidates unit chain lanes))
+                                           (if (eq? lanes inner) (within-strips unit chain) (inside-of lanes chain)))))
+         (targets (map third (filter (lambda (statement) (statement-is? statement 'assign)) (loop-body inner)))))
+    (filter (lambda (element)
+              (and (not (member element targets))
+                   (member (loop-variable lanes) (drop element 3))
+                   (matches? (third element) `(var ,_))
+                   (any (lambda (loop) (and (not (eq? loop lanes)) (reused-along? unit inner lanes loop (list element)))) repeating)
+                   (mentions? (third element) (loop-index (last (without lanes chain))))))
+            (strided-elements unit inner (loop-index lanes)))))
+
+(defun within-strips (unit chain)
+  "The loops of CHAIN below its innermost loop over strips; none if it has none."
+  (when-let (strips (last (filter (partial strip-loop? unit) chain)))
+    (inside-of strips chain)))
+
+(defun cost-as-lanes (unit chain lanes)
+  "The cost of an iteration of the innermost body of CHAIN once the loop LANES has sunk into it."
+  (let* ((inner (last chain)) (packed (packable-elements unit chain lanes)))
+    (+ (/ (1+ (arithmetic-cost unit inner)) (vector-lanes))
+       (access-cost unit inner (loop-index lanes)
+                    (lambda (element)
+                      (cond ((member element packed) (/ 1.2 (vector-lanes)))
+                            ;; A few streams stay in the cache from one step of the old inner loop to the next.
+                            ((member (stride-along unit inner (loop-index inner) element) '(unit fixed)) 1)
+                            (else *miss-cost*)))))))
+
+(defun lanes-candidates (unit chain)
+  "The outer loops of CHAIN that would make a faster innermost loop, best first."
+  (let* ((inner (last chain))
+         (shaped (filter (lambda (loop) (and (eq? (literal-step loop) 1) (long-enough? unit loop))) (butlast chain)))
+         (present (and shaped (cost-as-written unit inner))))
+    (filter (lambda (loop) (and (passed? (sunk-through unit loop 'all) inner) (not (sink-obstacle unit loop 'all))))
+            (sort-by (partial cost-as-lanes unit chain)
+                     (filter (lambda (loop) (if *lanes*
+                                                (eq? (loop-index loop) *lanes*)
+                                                (< (* *least-gain* (cost-as-lanes unit chain loop)) present)))
+                             (reverse shaped))))))
+
+(defun strip-size (unit chain lanes outer)
+  "How many iterations of LANES to run side by side."
+  (let* ((strided (strided-elements unit (last chain) (loop-index lanes)))
+         (packed (packable-elements unit chain lanes)))
+    (cond (*strip*)
+          ((difference strided packed) (* 2 (vector-lanes)))
+          (outer (blocked-strip))
+          (packed (* 16 (vector-lanes)))
+          ((any variable-shape (crossing-temporaries unit lanes (sunk-through unit lanes 'all))) (* 8 (vector-lanes)))
+          (else (blocked-strip)))))
+
+(defun strip-step (loop size outer)
+  "The step that cuts LOOP into strips which the loop OUTER, if any, can sink through."
+  (if (and outer (mentions? (loop-first loop) (loop-index outer)))
+      `(strip-mine-across ,(loop-variable loop) ,size ,(loop-index outer))
+      `(strip-mine ,(loop-variable loop) ,size)))
+
+(defun reuse-steps (unit chain lanes)
+  "The steps that tile, pack and jam the loops of CHAIN around LANES, once that is innermost."
+  (let ((`(,depth ,outer) (jam-candidates unit chain lanes))
+        (jam (lambda (loop factor . after)
+               (and loop (> factor 1) `((maybe (unroll-and-jam ,(loop-variable loop) ,factor) ,@after))))))
+    `(,@(and outer (eq? (literal-step depth) 1)
+             `((maybe ,(strip-step depth (depth-tile) nil) ,(strip-step outer (outer-tile) nil)
+                      (sink ,(loop-variable outer) strips))))
+      (settle-strips)
+      ,@(map (lambda (name) `(pack-array within-strips ,name)) (unique (map second (packable-elements unit chain lanes))))
+      ,@(jam depth (inner-jam-factor) '(merge-updates every-innermost))
+      ,@(jam outer (outer-jam-factor)))))
+
+(defun outermost-of (chain loops)
+  "The first loop of CHAIN that is among LOOPS."
+  (find (lambda (loop) (member loop loops)) chain))
+
+(defun lanes-plan (unit chain hot lanes)
+  "The plan that sinks strips of LANES to the bottom of CHAIN."
+  (let ((`(,depth ,outer) (jam-candidates unit chain lanes)))
+    (make-plan :root (outermost-of chain (list lanes outer)) :hot hot :long (list lanes (last chain))
+               :steps `(,(strip-step lanes (strip-size unit chain lanes outer) outer)
+                        (sink ,(loop-variable lanes) all)
+                        ,@(reuse-steps unit chain lanes)
+                        (replace-scalars every-innermost)))))
+
+(defun streams? (unit inner)
+  "Whether the innermost loop INNER moves through memory in steps of one element."
+  (null? (strided-elements unit inner (loop-index inner))))
+
+(defun in-place-plan (unit chain hot)
+  "The plan that keeps the innermost loop of CHAIN where it is, or nil if nothing would be gained."
+  (let* ((inner (last chain))
+         (nature (loop-nature unit inner))
+         (stripped? (within-strips unit chain))
+         (`(,depth ,outer) (if (and (member nature '(parallel reduction)) (or stripped? (streams? unit inner)))
+                               (jam-candidates unit chain inner)
+                               '(nil nil)))
+         (depth (and depth (not (jam-obstacle unit depth 2)) depth))
+         (steps (cond ((not depth) (and stripped? (packable-elements unit chain inner) (reuse-steps unit chain inner)))
+                      ((eq? nature 'parallel) (reuse-steps unit chain inner))
+                      (else `((unroll-and-jam ,(loop-variable depth) ,(max 2 (inner-jam-factor))))))))
+    (cond (steps (make-plan :root (if (and outer (eq? nature 'parallel)) outer (or depth inner)) :hot hot :long (list inner)
+                            :steps (append steps '((replace-scalars every-innermost)))))
+          (else (register-plan unit chain hot)))))
+
+(defun register-plan (unit chain hot)
+  "The plan that lets the innermost loop of CHAIN accumulate in registers, or nil."
+  (let* ((inner (last chain))
+         (parent (last (butlast chain)))
+         (threaded? (and parent (member (loop-nature unit parent) '(parallel reduction))))
+         (plan (lambda (steps) (make-plan :root (or parent inner) :hot hot :steps steps :long (and (streams? unit inner) (list inner))))))
+    (cond ((not parent) nil)
+          ((not (replacement-obstacle unit inner))
+           (and (accumulators unit inner) (or threaded? (and (streams? unit inner) (not *strict-fp*)))
+                (plan '((replace-scalars innermost)))))
+          ((and (not threaded?) (not (loop-threading unit inner)) (eq? (loop-nature unit inner) 'reduction) (simd-sharings unit inner)
+                (any (compose floating-type? variable-type sharing-variable) (filter sharing-operator (loop-sharings unit inner))))
+           (plan-with (plan '((as-written innermost))) :root inner))
+          (else nil))))
+
+(defun untesting-plan (unit chain hot)
+  "The plan that takes a test of its index out of the innermost loop of CHAIN, or nil."
+  (and (rest chain) (index-test (last chain)) (not (index-test-obstacle unit (last chain)))
+       (make-plan :root (last (butlast chain)) :hot hot :long (list (last chain)) :only-once? t
+                  :steps '((split-at-test innermost) (replace-scalars every-innermost)))))
+
+(defun block-plans (unit chain hot)
+  "The plans for the loops CHAIN around the statement HOT, best first."
+  (cond ((untesting-plan unit chain hot) (list (untesting-plan unit chain hot)))
+        ((nest-obstacle unit (last chain)) nil)
+        (else (append (and (not (within-strips unit chain)) (map (partial lanes-plan unit chain hot) (lanes-candidates unit chain)))
+                      (filter identity (list (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))

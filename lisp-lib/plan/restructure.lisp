@@ -1,0 +1,122 @@
+;;; The phase that finds a plan for each nest, carries it out on a copy, and guards it by size.
+
+(defun hot-statement (loop)
+  "The assignment that stands for the work of the innermost LOOP, or nil."
+  (when-let (assignments (filter (lambda (statement) (and (statement-is? statement 'assign) (not (new-statement? statement))))
+                                 (statements-inside loop)))
+    (max-by (lambda (statement) (length (collect-nodes '(element) statement))) assignments)))
+
+(defun hot-statements (unit root)
+  "A statement for each of the deepest loops of ROOT that is long, heaviest first."
+  (let* ((loops (filter (lambda (loop) (and (innermost? loop) (long-enough? unit loop))) (nest-loops root)))
+         (deepest (apply max 0 (map (partial loop-depth unit) loops))))
+    (filter-map hot-statement (sort-by (lambda (loop) (- (arithmetic-cost unit loop)))
+                                       (filter (lambda (loop) (= (loop-depth unit loop) deepest)) loops)))))
+
+(defun chain-from (unit root statement)
+  "The counted loops around STATEMENT from ROOT inwards, if no other kind of loop is among them."
+  (let ((loops (filter any-loop? (loops-within unit root statement))))
+    (and (every do-loop? loops) loops)))
+
+(defun worth-restructuring? (unit loop)
+  "Whether LOOP may do enough work, over all its runs in UNIT, to repay a rewritten text."
+  (let ((outermost (or (first (enclosing-loops unit loop)) loop)))
+    (and (work-test unit loop (min *restructure-work* (work-threshold)))
+         (or (not (do-loop? outermost)) (work-test unit outermost)))))
+
+(defun candidate-plans (unit loop)
+  "The plans for the hot statements of LOOP that rewrite LOOP itself, best first."
+  (and *restructuring*
+       (<= (length (statements-inside loop)) *largest-nest*)
+       (or (inner-loops loop) (enclosing-loops unit loop))
+       (not (closed? unit loop))
+       (not (order-obstacle unit loop))
+       (not (rewriting-obstacle unit loop))
+       (worth-restructuring? unit loop)
+       (any (lambda (hot) (plans-rooted-at unit loop hot)) (hot-statements unit loop))))
+
+(defun plans-rooted-at (unit loop hot)
+  "The plans for HOT that start at LOOP, unless a better one starts further in."
+  (when-let (chain (chain-from unit loop hot))
+    (let ((parent (and (null? (rest chain)) (filter do-loop? (take (statement-ancestors unit loop) 1)))))
+      (take-while (lambda (plan) (eq? (plan-root plan) loop))
+                  (append (filter identity (list (time-plan unit chain hot)))
+                          (block-plans unit (append parent chain) hot))))))
+
+(defun carry-out (unit symbols plan)
+  "An isolated unit with SYMBOLS and a copy of the root of PLAN after its steps, and after those for the other hot
+statements; nil if a step that it needs is refused."
+  (let ((root (plan-root plan)))
+    (when-let (nest (attempt (lambda () (run-steps (isolated-nest unit root symbols) (plan-hot plan) (plan-steps plan)))))
+      (and (any step-text (unit-ref nest :steps))
+           (with-named-ends (fold follow-up nest
+                                  (and (not (plan-only-once? plan)) (without (plan-hot plan) (hot-statements unit root)))))))))
+
+(defun follow-up (nest hot)
+  "NEST after a plan for its further statement HOT, if that has not been copied yet."
+  (or (and (= (length (hot-copies nest hot)) 1)
+           (any (lambda (plan) (attempt (lambda () (run-steps nest hot (plan-steps plan)))))
+                (block-plans nest (main-chain nest hot) hot)))
+      nest))
+
+(defun with-named-ends (nest)
+  "NEST with a variable for the end of each strip."
+  (fold (lambda (nest loop) (or (attempt (lambda () (name-strip-end nest loop))) nest))
+        nest (filter (partial strip-loop? nest) (unit-loops nest))))
+
+(defun size-guard (unit plan)
+  "The conditions under which PLAN pays. With --min-work 0 there are none."
+  (let* ((root (plan-root plan))
+         (widest (lambda (loop)
+                   (fold (lambda (trips around) (if (mentions? trips (loop-index around)) (longest-trips unit around trips) trips))
+                         (estimated-trips unit loop) (reverse (filter do-loop? (loops-within unit root loop))))))
+         (open? (lambda (trips) (and (pair? trips) (testable-trips? unit trips) (invariant-in? unit root trips)
+                                     (< (first (trips-range unit root trips)) *least-trips*))))
+         (work (work-test unit root *restructure-work*)))
+    (and (not (eq? *min-work* 0))
+         (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) *least-trips*)))
+                              (filter open? (map widest (plan-long plan))))
+                         (and (pair? work) (list work)))))))
+
+(defun restructured-statements (unit plan nest)
+  "What replaces the root of PLAN: the body of NEST under a comment, and the root itself for small sizes."
+  (let ((guard (size-guard unit plan)))
+    (cons (new-note 'rewritten (plan-text nest))
+          (if guard
+              (list (new-if (conjunction guard) (unit-body nest)
+                            (list (new-note 'serial "the nest as it was, for small sizes") (plan-root plan))))
+              (unit-body nest)))))
+
+(defun plan-text (nest)
+  "What was done to make NEST."
+  (join (unique (filter-map step-text (reverse (unit-ref nest :steps)))) ", "))
+
+(defun restructure-loop (unit current loop)
+  "CURRENT, which is UNIT with some nests rewritten, with those of its LOOP rewritten too."
+  (or (with-nest-settings unit loop
+        (lambda ()
+          (any (lambda (plan)
+                 (when-let (nest (carry-out unit (unit-symbols current) plan))
+                   (adopt-nest unit current plan nest)))
+               (candidate-plans unit loop))))
+      (fold (partial restructure-loop unit) current (inner-loops loop))))
+
+(defun adopt-nest (unit current plan nest)
+  "CURRENT with the isolated NEST in place of the root of PLAN."
+  (let* ((root (plan-root plan))
+         (worth (work-test unit root))
+         (adopted (unit-with (replace-statement current root (restructured-statements unit plan nest))
+                             :symbols (unit-symbols nest)
+                             :known-sharings (append (map (lambda (`(,id . ,sharings)) (cons (find-statement nest id) sharings))
+                                                          (unit-ref nest :settled))
+                                                     (unit-ref current :known-sharings))
+                             :known-work (append (map (lambda (loop) (list (statement-id loop) worth)) (outer-loops (unit-body nest)))
+                                                 (unit-ref current :known-work)))))
+    (record-action adopted root (plan-text nest) :threaded (contains-node? '(omp) (unit-body nest)))))
+
+(defphase restructure (unit)
+  "Rewrite nests for vectors and caches: strips, tiles, packing, jamming, wavefronts and pipelines."
+  (let ((result (if (flow-obstacle unit)
+                    unit
+                    (fold (partial restructure-loop unit) unit (outer-loops (unit-body unit))))))
+    (if (eq? result unit) unit (drop-unused-symbols result))))

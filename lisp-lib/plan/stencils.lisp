@@ -1,0 +1,70 @@
+;;; Plans for stencils: pipelines of time steps, and wavefronts where each point waits for its neighbour.
+
+(defparameter *usual-row* 1000 "The elements assumed along a dimension whose extent is not known.")
+(defparameter *wavefront-rows* 8 "How many rows of a recurrence are run side by side.")
+
+(defun wavefront-steps (unit chain)
+  "Steps that run several rows of the recurrence at the end of CHAIN together, each a little behind; or nil."
+  (match (take (reverse chain) 2)
+    (`(,inner ,rows)
+     (and (eq? (loop-nature unit inner) 'recurrence) (streams? unit inner)
+          (equal? (loop-body rows) (list inner)) (eq? (literal-step inner) 1) (eq? (literal-step rows) 1)
+          (long-enough? unit rows) (not (eq? *jam* 1))
+          (null? (accumulators unit inner))
+          (mentions? (loop-elements unit inner) (loop-index rows))
+          (<= (arithmetic-cost unit inner) (* 2 *largest-jammed-cost*))
+          `((skew ,(loop-variable rows) ,(if (jam-obstacle unit rows 2) 2 1))
+            (unroll-and-jam ,(loop-variable rows) ,(or *jam* *wavefront-rows*)))))
+    (_ nil)))
+
+(defun wavefront-plan (unit chain hot)
+  "The plan that runs the two innermost loops of CHAIN as a wavefront, on threads if it can; or nil."
+  (when-let* ((steps (wavefront-steps unit chain))
+              (rows (last (butlast chain))))
+    (make-plan :root rows :hot hot :long (take (reverse chain) 2) :only-once? t
+               :steps (append (and (may-pipeline? unit rows) (long-enough? unit (last chain) 512)
+                                   `((maybe (pipeline ,(loop-variable rows) ,(* 2 *wavefront-rows*) ,(or *band-rows* 256)))))
+                              steps))))
+
+(defun may-pipeline? (unit loop)
+  "Whether LOOP is serial, and no loop around it could be threaded instead."
+  (and (not (eq? *time-block* 0)) *threading* (phase-enabled? 'thread)
+       (not (member (loop-nature unit loop) '(parallel reduction)))
+       (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around))) (statement-ancestors unit loop)))))
+
+(defun time-loop? (unit loop)
+  "Whether each iteration of LOOP stores into the same elements of arrays again."
+  (let ((targets (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil)) (statements-inside loop))))
+    (and targets (inner-loops loop) (not (mentions? targets (loop-index loop))))))
+
+(defun row-bytes (unit chain)
+  "About how much the time loop at the head of CHAIN touches in one row of its sweeps."
+  (* 8.0 (length (unique (map second (filter (lambda (element) (mentions? element (loop-index (second chain))))
+                                             (collect-nodes '(element) (first chain))))))
+     (product (map (lambda (loop) (* 1.0 (or (second (trips-range unit loop (estimated-trips unit loop))) *usual-row*)))
+                   (drop chain 2)))))
+
+(defun pipeline-sizes (unit chain skew)
+  "(STEPS ROWS) such that a block of steps keeps its band, and the rows that it trails by, in the cache."
+  (let* ((cached (floor (/ (if (cddr chain) (* 0.75 *l2-bytes*) *l1-bytes*) (max 8.0 (row-bytes unit chain)))))
+         (steps (or *time-block* (max 1 (min (if (cddr chain) 8 32) (quotient cached (* 2 (max skew 1))))))))
+    (list steps (or *band-rows* (max 1 (* skew steps) (min (quotient cached 2) (if (cddr chain) 16 2048)))))))
+
+(defun time-plan (unit chain hot)
+  "The plan that pipelines the time loop at the head of CHAIN, or nil."
+  (when-let* ((loop (first chain))
+              (schedule (and (rest chain) (time-loop? unit loop) (long-enough? unit loop 4) (long-enough? unit (second chain) 64)
+                             (not (nest-obstacle unit loop)) (may-pipeline? unit loop)
+                             (streams? unit (last chain))
+                             (step-schedule unit loop)))
+              (skew (and (schedule? schedule) (schedule-skew schedule))))
+    (let* ((wavefront (and (cddr chain) (wavefront-steps unit chain)))
+           (`(,steps ,rows) (if (and wavefront (null? (drop chain 3)))
+                                (list (or *time-block* 1) (or *band-rows* (* 4 *wavefront-rows*)))
+                                (pipeline-sizes unit chain skew))))
+      (and (positive? skew)
+           (or (and (> steps 1) (long-enough? unit loop (* 2 steps)))
+               (not (member (loop-nature unit (second chain)) '(parallel reduction))))
+           (long-enough? unit (second chain) (* 4 rows))
+           (make-plan :root loop :hot hot :long (rest chain) :only-once? t
+                      :steps `((pipeline ,(loop-variable loop) ,steps ,rows) ,@(and wavefront `((maybe ,@wavefront)))))))))

@@ -1,0 +1,111 @@
+;;; Plans, and carrying them out. A step is (TRANSFORMATION PLACE ARGUMENT...), or (maybe STEP...) for steps
+;;; that are done together or not at all. PLACE is the index of a loop around the hot statement,
+;;; `innermost`, `every-innermost`, or `within-strips` for the loop below the innermost loop over strips.
+
+(defrecord plan "STEPS that rewrite the loop ROOT for the sake of the statement HOT. They pay when the
+loops LONG are long. ONLY-ONCE? says that no other statement of ROOT is planned for afterwards."
+  (root hot steps long only-once?))
+
+(defun isolated-nest (unit loop symbols)
+  "A unit with SYMBOLS that holds only a copy of LOOP, and knows what holds before and after LOOP in UNIT.
+It is far quicker to analyse again and again than UNIT."
+  (let ((context (statement-context unit loop))
+        (fixed (partial rewrite (match-lambda (`(unknown ,_ . ,identity) `(unknown 0 ,@identity)) (other other)))))
+    (unit-with (edit-unit (unit-with unit :body (list loop) :symbols symbols)
+                          (lambda () `((,loop ,(duplicate-statements (unit-with unit :symbols symbols) (list loop))))))
+               :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
+               :live-out (list->set (map variable-name (append-map (lambda (variable) (cons variable (variable-aliases unit variable)))
+                                                                   (filter (partial needed-after? unit loop) (written-variables unit loop))))))))
+
+(defun hot-copies (unit hot)
+  "The statements of UNIT that come from the statement HOT, in source order."
+  (filter (lambda (statement) (= (source-id (statement-id statement)) (source-id (statement-id hot)))) (unit-statements unit)))
+
+(defun hot-chain (unit statement)
+  "The counted loops around STATEMENT, outermost first."
+  (filter do-loop? (enclosing-loops unit statement)))
+
+(defun main-chain (unit hot)
+  "The loops around the copy of HOT that does most of its work: the first of those in the longest body."
+  (max-by (lambda (chain) (length (collect-nodes '(element) (last chain))))
+          (reverse (map (partial hot-chain unit) (hot-copies unit hot)))))
+
+(defun step-loops (unit hot place)
+  "The loops of UNIT that PLACE stands for."
+  (let ((chain (main-chain unit hot)))
+    (case place
+      ((every-innermost) (unique (map (lambda (copy) (last (hot-chain unit copy))) (hot-copies unit hot))))
+      ((innermost) (list (last chain)))
+      ((within-strips) (take (reverse (take-while (complement (partial strip-loop? unit)) (reverse chain))) 1))
+      (else (filter (lambda (loop) (equal? (loop-variable loop) place)) chain)))))
+
+(defun attempt (work)
+  "The result of calling WORK, or nil if a transformation refuses."
+  (block refused
+    (parameterize ((*on-refusal* (lambda (refusal)
+                                   (when *trace-plans* (warn "refused: ~a" (refusal-message refusal)))
+                                   (return-from refused nil))))
+      (work))))
+
+(defparameter *trace-plans* nil "Whether each step of a plan, and each refusal, is shown on standard error.
+
+*trace-plans* => nil")
+
+(defun run-steps (unit hot steps)
+  "UNIT after STEPS. What was done is added to its :steps, latest first."
+  (fold (lambda (unit step)
+          (match step
+            (`(maybe . ,group) (or (attempt (lambda () (run-steps unit hot group))) unit))
+            (`(settle-strips) (with-settled-strips unit))
+            (`(,name every-innermost)
+             (fold (lambda (unit loop) (or (attempt (lambda () (run-step unit name loop nil))) unit))
+                   unit (step-loops unit hot 'every-innermost)))
+            (`(,name ,place . ,arguments) (run-step unit name (first (step-loops unit hot place)) arguments))))
+        unit steps))
+
+(defun run-step (unit name loop arguments)
+  "UNIT after the transformation NAME of LOOP."
+  (when *trace-plans* (warn "~a: ~a ~a ~a" (unit-name unit) name (and loop (loop-index loop)) arguments))
+  (unless loop (*on-refusal* (make-refusal :kind 'shape :message "there is no such loop")))
+  (unit-with (apply (eval name) unit loop arguments)
+             :settled (remove (lambda (`(,id . ,_)) (member id (map statement-id (nest-loops loop)))) (unit-ref unit :settled))
+             :steps (cons `(,name ,(display-name (loop-index loop)) ,@arguments) (unit-ref unit :steps))))
+
+(defun with-settled-strips (unit)
+  "UNIT with a note, under :settled, of how each parallel loop over strips shares its variables. That is
+easier to prove before the strips are packed and jammed, and steps within a strip do not change it."
+  (unit-with unit :settled
+             (or (unit-ref unit :settled) (settled-strips unit))))
+
+(defun settled-strips (unit)
+  "(ID (NAME KIND OPERATOR)...) for each parallel loop of UNIT that leads a nest of strips."
+  (map (lambda (loop)
+         (cons (statement-id loop)
+               (map (lambda (sharing) (list (variable-name (sharing-variable sharing)) (sharing-kind sharing) (sharing-operator sharing)))
+                    (loop-sharings unit loop))))
+       (filter (partial loop-parallel? unit) (append-map (partial leading-strips unit) (outer-loops (unit-body unit))))))
+
+(defun leading-strips (unit loop)
+  "The loops over strips that a directive on LOOP, or on a loop in it, could share out."
+  (if (strip-loop? unit loop)
+      (filter (partial strip-loop? unit) (take (perfect-nest loop) 2))
+      (append-map (partial leading-strips unit) (inner-loops loop))))
+
+(defun step-text (step)
+  "What the STEP that was done comes to, for the comment above the nest; nil for a detail."
+  (match step
+    (`(,(or 'strip-mine 'strip-mine-across) ,index ,size . ,_) (format "~a in strips of ~a" index size))
+    (`(sink ,index all) (format "~a innermost" index))
+    (`(pack-array ,_ ,array) (format "~a packed" (display-name array)))
+    (`(unroll-and-jam ,index ,factor) (format "~a jammed ~a times" index factor))
+    (`(skew ,index ,_) (format "skewed along ~a" index))
+    (`(split-at-test ,index) (format "~a split at its test" index))
+    (`(replace-scalars . ,_) "elements kept in scalars")
+    (`(,(and name (or 'pipeline 'time-tile)) ,index ,steps ,rows)
+     (format "~a ~a in blocks of ~a over bands of ~a" index (if (eq? name 'pipeline) "pipelined" "tiled") steps rows))
+    (`(as-written . ,_) "vectorized")
+    (_ nil)))
+
+(defun as-written (unit loop)
+  "UNIT itself: the step of a plan that only marks LOOP to be vectorized."
+  unit)

@@ -1,0 +1,152 @@
+;;; Induction variables. A counter that each iteration advances by a known amount is set afresh from
+;;; the index as the iteration starts, and so no longer ties the iterations together.
+
+(defun own-increment (unit statement name)
+  "The polynomial that the assignment STATEMENT adds to the integer NAME, or nil."
+  (match statement
+    (`(assign ,_ (var ,target) ,value)
+     :when (and (eq? target name) (equal? (expression-type unit value) (symbol-type unit name))
+                (not (conditional-statement? unit statement)) (testable-trips? unit value)
+                (eq? (index-coefficient value name) 1))
+     (poly- (full-poly value) (poly-atom `(var ,name))))
+    (_ nil)))
+
+(defun full-poly (expression)
+  "The integer EXPRESSION as a polynomial over expressions, with its products multiplied out."
+  (match expression
+    (`(* ,a ,b) (poly* (full-poly a) (full-poly b)))
+    (`(+ ,a ,b) (poly+ (full-poly a) (full-poly b)))
+    (`(- ,a ,b) (poly- (full-poly a) (full-poly b)))
+    (`(paren ,inner) (full-poly inner))
+    (_ (expression->poly expression))))
+
+(defun iteration-increment (unit loop name)
+  "What an iteration of LOOP adds to NAME, as a polynomial that is linear in its index and otherwise
+invariant; nil if that is not plain."
+  (let ((amounts (map (lambda (statement)
+                        (if (do-loop? statement) (loop-increment unit statement name) (own-increment unit statement name)))
+                      (filter (lambda (statement) (set-member? (written-names unit statement) name)) (loop-body loop))))
+        (index (loop-variable loop)))
+    (when-let (total (and amounts (every identity amounts) (apply poly+ amounts)))
+      (and (not (any (partial skips-within? unit loop) (statements-inside loop)))
+           (invariant-in? unit loop (without index (poly-atoms total)))
+           (<= (poly-degree total index) (if (eq? (literal-step loop) 1) 1 0))
+           total))))
+
+(defun skips-within? (unit loop statement)
+  "Whether STATEMENT may jump past a statement that is directly in LOOP."
+  (any (lambda (target)
+         (let ((own (owning-statement unit loop statement)))
+           (or (eq? own statement) (not (do-loop? own)) (leaves? unit target own))))
+       (jump-targets unit statement)))
+
+(defun advance-over (loop increment done)
+  "The expression for what DONE iterations of LOOP add, when one adds the polynomial INCREMENT."
+  (let* ((index (loop-variable loop))
+         (slope (poly-coefficient increment index))
+         (start (poly-substitute increment `((,index ,(full-poly (loop-first loop))))))
+         (product (lambda (a b) (cond ((eq? a 0) 0) ((eq? a 1) b) (else (times a b))))))
+    (plus (product (poly->expression start) done)
+          (product (poly->expression slope) `(/ (* ,done ,(minus done 1)) 2)))))
+
+(defun exact-trips (unit loop)
+  "How often LOOP runs, as an expression that is never negative."
+  (let ((trips (trip-count unit loop)))
+    (if (proves? unit loop `(>= ,trips 0)) trips (maximum-of trips 0))))
+
+(defun loop-increment (unit loop name)
+  "What all of LOOP adds to NAME, as a polynomial; nil if that is not plain."
+  (when-let (increment (and (literal-step loop) (safe-bounds? unit loop) (not (header-obstacle unit loop))
+                            (not (conditional-statement? unit loop)) (not (early-exit unit loop))
+                            (iteration-increment unit loop name)))
+    (full-poly (advance-over loop increment (exact-trips unit loop)))))
+
+(defun induction-variables (unit loop)
+  "The names of the counters that LOOP advances by a known amount, and that it reads for more than that."
+  (filter-map (lambda (variable)
+                (let ((name (variable-name variable)))
+                  (and (equal? (variable-type variable) +default-integer+) (null? (variable-shape variable))
+                       (set-member? (first (scalar-exposure unit loop)) name)
+                       (not (used-aliases unit loop variable)) (not (copy-obstacle unit loop variable))
+                       (always-readable? variable)
+                       (not (reduction-operator unit loop variable))
+                       (loop-increment unit loop name)
+                       name)))
+              (written-variables unit loop)))
+
+(defun induction-obstacle (unit loop)
+  "Why no counter of LOOP can be computed from its index, or nil."
+  (or (and (not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
+      (flow-obstacle unit) (text-obstacle unit loop) (hidden-intrinsic-obstacle unit loop)
+      (and (or (governed? unit loop) (remarks-above unit loop)) (refuse unit loop 'directive "the loop has a directive or an assertion"))
+      (and (null? (induction-variables unit loop)) (refuse unit loop 'shape "it advances no counter by a known amount"))))
+
+(defun counter-statements (unit loop name)
+  "(BEFORE AT-START AFTER): statements that keep the counter NAME of LOOP in closed form."
+  (let* ((start `(var ,(declare-variable! unit (str (display-name name) "_start") :like name)))
+         (increment (iteration-increment unit loop name))
+         (value (lambda (done) (new-assignment `(var ,name) (plus start (advance-over loop increment done))))))
+    (list (list (new-assignment start `(var ,name)))
+          (list (value (divided (minus (loop-variable loop) (loop-first loop)) (literal-step loop))))
+          (and (needed-after? unit loop (find-variable unit name)) (list (value (exact-trips unit loop)))))))
+
+(defun closed-form-statements (unit loop)
+  "LOOP with its counters set from its index."
+  (let ((parts (map (partial counter-statements unit loop) (induction-variables unit loop))))
+    `(,@(append-map first parts)
+      ,(loop-with loop :body (append (append-map second parts) (loop-body loop)))
+      ,@(append-map third parts))))
+
+(deftransformation substitute-inductions (unit loop)
+  "Compute the counters that LOOP advances from its index, in triangular nests too.
+
+(define unit (read-unit \"examples/scalars.f90\" 'pack_triangle))
+(list (loop-parallel? unit 'j) (loop-parallel? (substitute-inductions unit 'j) 'j)) => (nil t)"
+  :obstacle induction-obstacle :rewrite closed-form-statements)
+
+(defun counted-by-closed-forms (unit loop)
+  "UNIT with closed forms for the counters of LOOP, and of the loops in it whose own are not followed."
+  (fold (lambda (unit inner)
+          (let ((inner (find-loop unit inner)))
+            (if (induction-obstacle unit inner) unit (substitute-inductions unit inner))))
+        unit
+        (cons loop (remove innermost? (rest (nest-loops loop))))))
+
+(defun only-counters-refused? (unit loop)
+  "Whether the scalars that keep LOOP serial are all counters."
+  (every (lambda (variable)
+           (or (not (plain-scalar? variable)) (member (variable-name variable) (induction-variables unit loop))
+               (sound-sharing unit loop variable)))
+         (variables-to-share unit loop)))
+
+(defun with-inductions (unit loops)
+  "UNIT with closed forms in those of LOOPS, or of the loops in them, that can then be threaded."
+  (fold (lambda (unit old)
+          (let* ((loop (find-loop unit old))
+                 (changed (and (advances-counter? loop) (not (closed? unit loop)) (not (order-obstacle unit loop))
+                               (or (not (only-when-useful?)) (work-test unit loop))
+                               (not (induction-obstacle unit loop))
+                               (or (not (only-when-useful?)) (only-counters-refused? unit loop))
+                               (counted-by-closed-forms unit loop))))
+            (cond ((and changed (or (not (only-when-useful?)) (will-thread? changed (find-loop changed loop))))
+                   (record-action changed loop "counters computed from the index"))
+                  (else (with-inductions unit (inner-loops loop))))))
+        unit (filter advances-counter? loops)))
+
+(defun advances-counter? (loop)
+  "Whether LOOP holds an assignment that adds to a scalar."
+  (any (lambda (node) (matches? node `(assign ,_ (var ,name) (,(or '+ '-) . ,(? (lambda (terms) (mentions? terms name)))))))
+       (collect-nodes '(assign) loop)))
+
+(defun will-thread? (unit loop)
+  "Whether the phase `thread` would take LOOP, were no loop around it taken."
+  (and (loop-threading unit loop) (announced? unit loop) (not (called-in-parallel? unit))
+       (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around))) (statement-ancestors unit loop)))))
+
+(defun only-when-useful? ()
+  "Whether a scalar phase is to change the text only where a loop gains: it does so when `thread` is on."
+  (phase-enabled? 'thread))
+
+(defphase inductions (unit)
+  "Compute counters from the loop index, where that lets a loop be threaded."
+  (if (flow-obstacle unit) unit (with-inductions unit (outer-loops (unit-body unit)))))

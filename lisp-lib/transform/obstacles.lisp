@@ -1,0 +1,104 @@
+;;; The conditions that the loop transformations have in common.
+
+(defun invariant-in? (unit construct tree)
+  "Whether CONSTRUCT changes no variable that the expression TREE mentions."
+  (let ((written (written-names unit construct)))
+    (not (any (lambda (name) (when-let (variable (find-variable unit name)) (set-member? written (variable-name variable))))
+              (mentioned-names tree)))))
+
+(defun safe-bounds? (unit loop)
+  "Whether the bounds of LOOP can be evaluated where the program would not have."
+  (every (partial testable-trips? unit) (loop-control loop)))
+
+(defun control-obstacle (unit loop)
+  "Why the DO statement of LOOP cannot be rewritten, or nil."
+  (let ((refusal (lambda (message) (refuse unit loop 'loop-control message :variable (loop-index loop)))))
+    (cond ((header-obstacle unit loop))
+          ((not (every (lambda (part) (equal? (expression-type unit part) +default-integer+))
+                       (cons (loop-variable loop) (loop-control loop))))
+           (refusal "the index and bounds are not all default integers"))
+          ((calls-procedure? (loop-control loop)) (refusal "the bounds call a procedure"))
+          ((live-index? unit loop) (refusal (format "~a is needed after its loop" (display-name (loop-index loop)))))
+          (else nil))))
+
+(defun remark-obstacle (unit loop)
+  "Why a directive or an assertion keeps the nest LOOP as it is, or nil."
+  (cond ((or (any directive? (remarks-above unit loop))
+             (and (governed? unit loop) (not (any (partial loop-directive unit) (statement-ancestors unit loop))))
+             (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
+         (refuse unit loop 'directive "the loop has a directive"))
+        ((when-let (remark (find remark? (statements-inside loop)))
+           (refuse unit remark 'directive "the nest holds a directive or a !$telaio comment")))
+        ((when-let (assertion (find (lambda (assertion) (member (third assertion) '(serial independent private)))
+                                    (assertions-in-force unit loop)))
+           (refuse unit assertion 'assertion "this assertion speaks of the loops as they are written")))
+        (else nil)))
+
+(defun collapses? (directive)
+  "Whether DIRECTIVE applies to more than one loop."
+  (intersection '(collapse ordered) (directive-words directive)))
+
+(defun jump-obstacle (unit loop)
+  "A refusal for a jump within LOOP, or nil."
+  (when-let (jump (find (lambda (statement) (or (statement-is? statement 'label) (jump-targets unit statement)))
+                        (statements-inside loop)))
+    (refuse unit jump 'jump "the nest holds a jump")))
+
+(defun hidden-intrinsic-obstacle (unit loop)
+  "A refusal if new bounds could not call the intrinsics that they need, or nil."
+  (when-let (name (find (complement (partial intrinsic-available? unit)) '(min max mod)))
+    (refuse unit loop 'intrinsic (format "new bounds need the intrinsic ~a, which a name of this unit hides" name))))
+
+(defun rewriting-obstacle (unit loop)
+  "Why LOOP cannot be written anew, whatever its jumps; or nil."
+  (cond ((not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
+        (else (or (flow-obstacle unit) (text-obstacle unit loop) (remark-obstacle unit loop)
+                  (hidden-intrinsic-obstacle unit loop) (control-obstacle unit loop)))))
+
+(defanalysis shape-obstacle (unit loop)
+  "Why the iterations of LOOP cannot be regrouped, even in their own order; or nil."
+  (or (rewriting-obstacle unit loop) (jump-obstacle unit loop)))
+
+(defanalysis nest-obstacle (unit loop)
+  "Why the statements of the nest LOOP cannot be reordered, whatever they read and write; or nil."
+  (or (shape-obstacle unit loop)
+      (order-obstacle unit loop)
+      (any (partial control-obstacle unit) (rest (nest-loops loop)))))
+
+(defun step-obstacle (unit loop steps)
+  "A refusal unless the step of LOOP is one of STEPS."
+  (and (not (member (literal-step loop) steps))
+       (refuse unit loop 'loop-control (format "its step is not ~a" (join steps " or ")))))
+
+(defun count-obstacle (unit loop count least)
+  "A refusal unless COUNT is an integer from LEAST to 65535."
+  (and (not (and (integer? count) (<= least count 65535)))
+       (refuse unit loop 'argument (format "~a is not an integer from ~a to 65535" count least))))
+
+(defun sound-sharing (unit loop variable)
+  "How the iterations of LOOP can share VARIABLE with no condition, or nil."
+  (let ((sharing (variable-sharing unit loop variable)))
+    (and (not (sharing-refusal sharing)) sharing)))
+
+(defun temporary-of? (unit loop variable)
+  "Whether VARIABLE carries no value into an iteration of LOOP, or out of one."
+  (and (not (used-aliases unit loop variable))
+       (not (copy-obstacle unit loop variable))
+       (not (member (variable-name variable) (reshaped-names-within unit loop)))
+       (null? (exposed-reads unit loop variable))
+       (not (needed-after? unit loop variable))))
+
+(defun scalar-reduction? (unit loop variable)
+  "Whether LOOP only accumulates into the scalar VARIABLE, and may do so in any order."
+  (and (plain-scalar? variable)
+       (when-let (sharing (sound-sharing unit loop variable)) (sharing-operator sharing))))
+
+(defun temporaries-within (unit nest inner)
+  "The names of the variables of NEST that leave the iterations of its loop INNER free to move:
+its reductions, and the temporaries of INNER that the rest of NEST does not use."
+  (map variable-name
+       (filter (lambda (variable)
+                 (or (scalar-reduction? unit nest variable)
+                     (and (= (length (variable-uses unit inner variable)) (length (variable-uses unit nest variable)))
+                          (temporary-of? unit inner variable))))
+               (written-variables unit nest))))

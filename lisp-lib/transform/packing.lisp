@@ -1,0 +1,106 @@
+;;; Packing: a nest reads a block of an array from a copy that is laid out in the order of its loops.
+;;; Stores go to both, so nothing is copied back.
+
+(defrecord packing "The elements that the ANCHOR names: for each subscript, BOX has its (LOW HIGH) or, if
+it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CONDITIONS hold."
+  (anchor box loops conditions))
+
+(defun loops-within (unit loop statement)
+  "The constructs from LOOP inwards that hold STATEMENT."
+  (drop-while (complement (partial same-statement? loop)) (reverse (statement-ancestors unit statement))))
+
+(defun anchored-packing (unit loop statement anchor)
+  "The packing of all that the element ANCHOR of STATEMENT names in LOOP, if that is a box; or nil."
+  (let* ((around (loops-within unit loop statement))
+         (`(,sweeping ,others) (partition (lambda (inner) (and (do-loop? inner) (member (loop-variable inner) (cddr anchor)))) around))
+         (widened (and (every (lambda (inner) (and (do-loop? inner) (member (literal-step inner) '(1 -1)) (safe-bounds? unit inner))) around)
+                       (every (lambda (inner) (invariant-in? unit loop (loop-control inner))) others)
+                       (map (partial widened-loop others) sweeping)))
+         (box (map (lambda (subscript)
+                     (when-let (inner (find (lambda (inner) (and inner (equal? (loop-variable inner) subscript))) widened))
+                       (list (loop-low inner) (loop-high inner))))
+                   (cddr anchor))))
+    (and (rest widened) (every identity widened)
+         (= (count identity box) (length widened))
+         (< (count (lambda (inner) (not (invariant-in? unit loop (loop-control inner)))) sweeping) 2)
+         (invariant-in? unit loop (map (lambda (subscript ends) (or ends subscript)) (cddr anchor) box))
+         (every (lambda (subscript) (testable-trips? unit subscript)) (cddr anchor))
+         (not (equal? (third anchor) (loop-variable (last sweeping))))
+         (make-packing :anchor anchor :box box :loops widened :conditions (map runs-condition others)))))
+
+(defun widened-loop (others loop)
+  "LOOP over every value that it has for some iteration of the loops OTHERS, or nil if that is no range."
+  (let ((moves? (lambda (bound) (intersection (mentioned-names bound) (map loop-index others))))
+        (widest (lambda (side bound) (fold (lambda (bound other) (and bound (extreme-over other side bound))) bound others))))
+    (when-let* ((one-sided? (not (and (moves? (loop-low loop)) (moves? (loop-high loop)))))
+                (low (widest 'low (loop-low loop)))
+                (high (widest 'high (loop-high loop))))
+      (loop-with loop :from low :to high :step 1))))
+
+(defun find-packing (unit loop variable)
+  "How VARIABLE can be packed for LOOP, or nil."
+  (any (lambda (`(,statement ,reference))
+         (and (statement-is? statement 'assign) (anchored-packing unit loop statement (reference-designator reference))))
+       (variable-uses unit loop variable)))
+
+(defun within-packing? (unit packing statement element)
+  "Whether ELEMENT, where STATEMENT names it, is certainly one of those in PACKING."
+  (every (lambda (subscript anchored ends)
+           (match ends
+             (nil (equal? subscript anchored))
+             (`(,low ,high) (and (every (lambda (limit) (proves? unit statement `(>= ,subscript ,limit))) (limits 'max low))
+                                 (every (lambda (limit) (proves? unit statement `(<= ,subscript ,limit))) (limits 'min high))))))
+         (cddr element) (cddr (packing-anchor packing)) (packing-box packing)))
+
+(defun packing-obstacle (unit loop name)
+  "Why the array NAME cannot be packed for LOOP, or nil."
+  (or (nest-obstacle unit loop)
+      (let* ((variable (find-variable unit name))
+             (refusal (lambda (why) (refuse unit loop 'shape (format "~a cannot be packed: ~a" name why) :variable name)))
+             (packing (and variable (variable-shape variable) (only-plain-uses? unit loop variable) (find-packing unit loop variable))))
+        (cond ((not packing) (refusal "the nest does not read a plain block of it across its layout"))
+              ((used-aliases unit loop variable) (refusal "it may share storage"))
+              ((not (every (lambda (`(,statement ,reference))
+                             (and (not (reference-call reference))
+                                  (invariant-subscripts? name (reference-designator reference))
+                                  (within-packing? unit packing statement (reference-designator reference))))
+                           (filter write-use? (variable-uses unit loop variable))))
+               (refusal "a store may fall outside the block"))
+              (else nil)))))
+
+(defun invariant-subscripts? (name element)
+  "Whether storing into the array NAME leaves the subscripts of ELEMENT as they were."
+  (not (or (mentions? (cddr element) name) (calls-procedure? element))))
+
+(defun packed-statements (unit loop name)
+  "LOOP, reading the array NAME from a packed copy, after the loops that make it."
+  (let* ((packing (find-packing unit loop (find-variable unit name)))
+         (anchor (packing-anchor packing))
+         (frames (map (lambda (inner) (cons (index-of (loop-variable inner) (cddr anchor)) (range-frame (loop-low inner) (loop-high inner))))
+                      (reverse (packing-loops packing))))
+         (copy (declare-scratch! unit (str (display-name name) "_packed") name (map (lambda (frame) (list 1 (third frame))) frames)))
+         (packed (lambda (`(element ,_ . ,subscripts))
+                   `(element ,copy ,@(map (lambda (`(,k ,origin ,_)) (plus (minus (nth k subscripts) origin) 1)) frames))))
+         (filling (wrapped-in (map (lambda (inner) (loop-copy inner nil)) (packing-loops packing))
+                              (list (new-assignment (packed anchor) anchor))))
+         (conditions (remove (partial proves? unit loop) (packing-conditions packing))))
+    (append (if conditions (list (new-if (conjunction conditions) filling)) filling)
+            (rewrite-statements (partial packed-statement unit packing packed) (list loop)))))
+
+(defun packed-statement (unit packing packed statement)
+  "STATEMENT with the function PACKED applied to the elements that are in PACKING."
+  (let* ((name (second (packing-anchor packing)))
+         (inside? (lambda (node) (and (eq? (second node) name) (invariant-subscripts? name node)
+                                      (within-packing? unit packing statement node)))))
+    (match statement
+      (`(assign ,_ ,target ,_)
+       (cons (substitute (map (lambda (node) (list node (packed node))) (filter inside? (unique (collect-nodes '(element) statement))))
+                         statement)
+             (and (eq? (second target) name) (list (new-assignment target (packed target))))))
+      (_ (list statement)))))
+
+(deftransformation pack-array (unit loop name)
+  "Have the nest LOOP read the array NAME from a copy in which its innermost loop has unit stride.
+
+(loop-indices (pack-array (read-unit \"examples/kernels.f90\" 'multiply) 'i 'a)) => (i k i j k)"
+  :obstacle packing-obstacle :rewrite packed-statements)

@@ -1,0 +1,55 @@
+;;; Sinking: a loop moves inwards through an imperfect nest, by expansion, distribution and interchange.
+
+(defun clips-exactly? (loop inner)
+  "Whether the iterations of LOOP that reach one of INNER can be told by bounds on its index."
+  (let ((index (loop-index loop)))
+    (or (not (mentions? (loop-control inner) index))
+        (and (member (literal-step loop) '(1 -1))
+             (or (member (literal-step inner) '(1 -1)) (not (mentions? (loop-first inner) index)))
+             (monotony (loop-low inner) index) (monotony (loop-high inner) index)
+             (every (lambda (limit) (member (index-coefficient limit index) '(0 1 -1)))
+                    (append (limits 'max (loop-low inner)) (limits 'min (loop-high inner))))))))
+
+(defun sunk-through (unit loop through)
+  "The loops that LOOP passes when it sinks THROUGH `all` loops, `strips`, or those with some indices."
+  (passed-loops loop (lambda (inner)
+                       (and (case through
+                              ((all) t)
+                              ((strips) (strip-loop? unit inner))
+                              (else (member (loop-index inner) through)))
+                            (inner-bounds-fixed? unit loop inner)
+                            (clips-exactly? loop inner)))))
+
+(defun sink-obstacle (unit loop through)
+  "Why LOOP cannot sink THROUGH its inner loops, or nil."
+  (or (nest-obstacle unit loop)
+      (and (not (and (literal-step loop) (safe-bounds? unit loop)))
+           (refuse unit loop 'loop-control "its bounds cannot be evaluated again"))
+      (let ((passed (sunk-through unit loop through)))
+        (or (inward-obstacle unit loop passed)
+            (any (partial expansion-obstacle unit loop) (crossing-temporaries unit loop passed))))))
+
+(defun sunk-body (header passed body)
+  "BODY with the loop HEADER around each of its runs."
+  (append-map (match-lambda
+               (`(run . ,run) (list (loop-copy header run)))
+               (`(through ,inner)
+                (let ((clipped (apply clipped-loop header (solved-bounds (loop-index header) (bound-constraints inner)))))
+                  (list (loop-with (loop-between inner (extreme-over header 'low (loop-low inner))
+                                                 (extreme-over header 'high (loop-high inner)))
+                                   :body (sunk-body clipped passed (loop-body inner)))))))
+              (body-segments passed body)))
+
+(defun sunk-statements (unit loop through)
+  "The statements of LOOP with it moved THROUGH its inner loops."
+  (let ((passed (sunk-through unit loop through)))
+    (sunk-body loop passed
+               (fold (lambda (body variable) (expanded-body unit loop variable (eq? through 'all) body))
+                     (loop-body loop) (crossing-temporaries unit loop passed)))))
+
+(deftransformation sink (unit loop through)
+  "Move LOOP inwards, THROUGH `all` the loops in it or those whose indices are listed. The nest need not
+be perfect: LOOP is distributed, and its temporaries are expanded.
+
+(loop-indices (sink (read-unit \"examples/kernels.f90\" 'apply) 'i 'all)) => (i k i i)"
+  :obstacle sink-obstacle :rewrite sunk-statements)

@@ -1,0 +1,143 @@
+;;; Time tiling. Each step of a loop sweeps over the same rows. Blocks of steps go through the rows
+;;; band by band, each step trailing the one before, and as a pipeline the blocks overlap.
+
+(defrecord sweep "A STATEMENT of a step: a loop over rows, or else one that works on the row ROW alone.
+It trails the first of its step by SHIFT rows."
+  (statement row (shift 0)))
+
+(defrecord schedule "The SWEEPS of a step, and the SKEW: the rows by which a step trails the one before."
+  (sweeps skew))
+
+(defun statement-sweep (unit loop statement)
+  "STATEMENT of LOOP as a sweep, going by the last subscript of what it stores; or nil."
+  (let* ((stores (filter-map (match-lambda (`(assign ,_ (element ,_ . ,subscripts) ,_) (last subscripts)) (_ nil))
+                             (all-statements (list statement))))
+         (row (first stores)))
+    (cond ((and (do-loop? statement) (eq? (literal-step statement) 1) (safe-bounds? unit statement)
+                (invariant-in? unit loop (loop-control statement))
+                (or (mentions? stores (loop-index statement)) (null? (rest (loop-body loop)))))
+           (make-sweep :statement statement))
+          ((and row (testable-trips? unit row) (equal? (expression-type unit row) +default-integer+) (invariant-in? unit loop row))
+           (make-sweep :statement statement :row row))
+          (else nil))))
+
+(defun sweep-low (sweep) "The first row of SWEEP." (or (sweep-row sweep) (loop-first (sweep-statement sweep))))
+(defun sweep-high (sweep) "The last row of SWEEP." (or (sweep-row sweep) (loop-last (sweep-statement sweep))))
+
+(defun row-value (unit sweep)
+  "The row that SWEEP is at, as a symbolic value."
+  (if-let (row (sweep-row sweep))
+      (value-of unit (statement-context unit (sweep-statement sweep)) row)
+      (span-index (loop-span unit (sweep-statement sweep)))))
+
+(defun row-temporary? (unit loop variable)
+  "Whether VARIABLE is a scalar that holds nothing from one row of a sweep of LOOP to another."
+  (and (plain-scalar? variable)
+       (temporary-of? unit loop variable)
+       (every (lambda (statement) (set-before-use? (variable-name variable) (list statement))) (loop-body loop))
+       (not (any (lambda (statement) (matches? statement `(assign ,_ (var ,_) ,_))) (loop-body loop)))))
+
+(defun swept-arrays (unit loop)
+  "The variables that LOOP writes and that tie its rows together."
+  (remove (lambda (variable) (or (row-temporary? unit loop variable) (scalar-reduction? unit loop variable)))
+          (variables-to-share unit loop)))
+
+(defun sweep-lag (unit loop a b)
+  "The `largest-lag` from the sweep A of LOOP to the sweep B, in any steps."
+  (let* ((within (lambda (sweep variable)
+                   (filter (lambda (access) (same-statement? (owning-statement unit loop (access-statement access)) (sweep-statement sweep)))
+                           (variable-accesses unit loop variable))))
+         (lags (filter-map (lambda (variable)
+                             (largest-lag (within a variable) (row-value unit a) (within b variable) (row-value unit b)
+                                          (loop-depth unit loop)))
+                           (swept-arrays unit loop))))
+    (or (find pair? lags) (and lags (apply max lags)))))
+
+(defanalysis step-schedule (unit loop)
+  "The schedule by which the steps of LOOP can trail each other, or a refusal."
+  (block search
+    (let* ((fail (lambda (refusal) (return-from search refusal)))
+           (sweeps (map (lambda (statement)
+                          (or (statement-sweep unit loop statement)
+                              (fail (refuse unit statement 'shape "this is neither a sweep over fixed rows nor the update of one row"))))
+                        (loop-body loop)))
+           (lag (lambda (a b) (let ((found (sweep-lag unit loop a b))) (if (pair? found) (fail (lag-refusal unit found)) found))))
+           (reach (lambda (a b) (if-let (rows (lag a b)) (+ rows (sweep-shift a)) 0))))
+      (when (every sweep-row sweeps) (fail (refuse unit loop 'shape "it holds no sweep over rows")))
+      (dolist (variable (swept-arrays unit loop))
+        (when (or (used-aliases unit loop variable) (null? (variable-shape variable)))
+          (fail (or (sharing-refusal (variable-sharing unit loop variable))
+                    (refuse unit loop 'dependence (format "~a passes from row to row" (variable-label variable)) :variable variable)))))
+      (let ((shifted (fold (lambda (earlier b) (append earlier (list (sweep-with b :shift (apply max 0 (map (lambda (a) (reach a b)) earlier))))))
+                           nil sweeps)))
+        (make-schedule :sweeps shifted
+                       :skew (apply max 0 (append-map (lambda (b) (map (lambda (a) (- (reach a b) (sweep-shift b))) shifted)) shifted)))))))
+
+(defun time-tile-obstacle (unit loop steps rows)
+  "Why LOOP cannot run STEPS steps at a time over bands of ROWS rows, or nil."
+  (or (nest-obstacle unit loop) (step-obstacle unit loop '(1))
+      (count-obstacle unit loop steps 1) (count-obstacle unit loop rows 1)
+      (let ((schedule (step-schedule unit loop))) (and (refusal? schedule) schedule))))
+
+(defun banded-sweep (sweep start rows)
+  "The part of SWEEP in the band of ROWS rows from the expression START."
+  (let* ((low (minus start (sweep-shift sweep))) (high (plus low (1- rows))))
+    (if-let (row (sweep-row sweep))
+        (new-if `(and (>= ,row ,low) (<= ,row ,high)) (list (sweep-statement sweep)))
+        (clipped-loop (sweep-statement sweep) (list low) (list high)))))
+
+(defun time-tiled-loop (unit loop steps rows)
+  "A loop over blocks of STEPS steps of LOOP, around one over bands of ROWS rows."
+  (let* ((schedule (step-schedule unit loop))
+         (sweeps (schedule-sweeps schedule))
+         (ends (lambda (end) (map (lambda (sweep) (plus (end sweep) (sweep-shift sweep))) sweeps)))
+         (origin (apply minimum-of (ends sweep-low)))
+         (block `(var ,(declare-variable! unit (str (display-name (loop-index loop)) "_block"))))
+         (band `(var ,(declare-variable! unit 'band)))
+         (first-step (plus (loop-first loop) (times steps block)))
+         (start (plus origin (times rows band) (times (schedule-skew schedule) (minus first-step (loop-variable loop)))))
+         (length-swept (plus (minus (apply maximum-of (ends sweep-high)) origin) (* (schedule-skew schedule) (1- steps)))))
+    (loop-with (loop-copy loop nil) :index (second block) :from 0 :to (divided (minus (loop-last loop) (loop-first loop)) steps)
+               :body (list (new-loop (second band) 0 (divided length-swept rows) 1
+                                     (list (loop-with loop :from first-step
+                                                      :to (minimum-of (plus first-step (1- steps)) (tidy-bound (loop-last loop)))
+                                                      :body (map (lambda (sweep) (banded-sweep sweep start rows)) sweeps))))))))
+
+(deftransformation time-tile (unit loop steps rows)
+  "Take STEPS iterations of LOOP at a time through the sweeps in it, ROWS rows at a time.
+
+(loop-indices (time-tile (read-unit \"examples/kernels.f90\" 'smooth) 'step 8 512)) => (step_block band step i i)"
+  :obstacle time-tile-obstacle
+  :rewrite (lambda (unit loop steps rows) (list (time-tiled-loop unit loop steps rows))))
+
+(defun pipeline-obstacle (unit loop steps rows)
+  "Why the blocks of steps of LOOP cannot run as a pipeline, or nil."
+  (or (time-tile-obstacle unit loop steps rows)
+      (place-obstacle unit loop)
+      (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
+           (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))
+
+(defun pipelined-statements (unit loop steps rows)
+  "The time-tiled LOOP with a thread for each block. A band waits for those of the block before that
+it reaches into; a wait for one past the last is void, so all are listed."
+  (let* ((blocks (time-tiled-loop unit loop steps rows))
+         (bands (first (loop-body blocks)))
+         (reach (ceiling-div (* (schedule-skew (step-schedule unit loop)) steps) rows))
+         (sharings (map (lambda (variable)
+                          (if (scalar-reduction? unit loop variable)
+                              (variable-sharing unit loop variable)
+                              (make-sharing :variable variable :kind 'private)))
+                        (cons (find-variable unit (loop-index loop)) (difference (variables-to-share unit loop) (swept-arrays unit loop)))))
+         (waits (map (lambda (ahead) `(clause depend sink ,(minus (loop-variable blocks) 1) ,(plus (loop-variable bands) ahead)))
+                     (range (1+ reach)))))
+    (cons (apply new-directive 'parallel 'do '(clause ordered nil 2) '(clause schedule nil (text "static") 1) (sharing-clauses sharings))
+          (wrapped-in (list blocks bands)
+                      `(,(apply new-directive 'ordered waits) ,@(loop-body bands)
+                        ,(new-directive 'ordered '(clause depend nil (text "source"))))))))
+
+(deftransformation pipeline (unit loop steps rows)
+  "As `time-tile`, with the blocks of steps on threads, each a few bands behind the one before.
+
+(define unit (pipeline (read-unit \"examples/kernels.f90\" 'smooth) 'step 8 512))
+(take (directive-words (first (unit-body unit))) 3) => (parallel do ordered)"
+  :obstacle pipeline-obstacle :rewrite pipelined-statements)
