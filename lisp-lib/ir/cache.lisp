@@ -7,7 +7,7 @@
 (defun same-program-text? (a b)
   "Whether units A and B differ only in what no analysis reads."
   (every (lambda (key) (eq? (unit-ref a key) (unit-ref b key)))
-         '(:body :symbols :declarations :isolated :live-out :context)))
+         '(:body :symbols :declarations :isolated :live-out :context :threadprivate :work-areas)))
 
 (defun analysis-table (unit)
   "The table of UNIT's cached analyses."

@@ -17,6 +17,7 @@ LEGAL under, and the condition, if any, that it is WORTH it."
   (and (open-to-directives? unit loop)
        (not (order-obstacle unit loop))
        (not (leftover-loop? loop))
+       (or (eq? *min-work* 0) (long-enough? unit loop 2))
        (or (strip-loop? unit loop) (not (any (partial strip-loop? unit) (statement-ancestors unit loop))))
        (when-let* ((worth (work-test unit loop))
                    (`(,sharings ,guard) (guarded-sharings unit loop)))
@@ -26,11 +27,16 @@ LEGAL under, and the condition, if any, that it is WORTH it."
                 (or (null? (second demand)) (intrinsic-available? unit 'size))
                 (or (null? legal) (not (text-obstacle unit loop)))
                 (not (and (live-index? unit loop) (member 'frozen (statement-flags unit loop))))
-                (or (eq? *min-work* 0) (copies-pay? unit loop sharings))
+                (or (eq? *min-work* 0) (and (copies-pay? unit loop sharings) (not (only-repeats? sharings))))
                 (make-threading :loop loop :sharings sharings :legal legal :worth (and (not (eq? worth t)) worth)))))))
 
 (defun live-index? (unit loop)
   (needed-after? unit loop (find-variable unit (loop-index loop))))
+
+(defun only-repeats? (sharings)
+  "Whether a loop with SHARINGS just overwrites the same arrays, which copies would only slow down."
+  (and (any (lambda (sharing) (and (eq? (sharing-kind sharing) 'lastprivate) (variable-shape (sharing-variable sharing)))) sharings)
+       (not (any (lambda (sharing) (member (sharing-kind sharing) '(shared reduction))) sharings))))
 
 (defun copies-pay? (unit loop sharings)
   "Whether LOOP does far more work than it takes to fill and to combine the threads' copies of arrays."

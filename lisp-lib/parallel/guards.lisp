@@ -2,7 +2,7 @@
 ;;; hold, and a clause is a list of constraints of which one must.
 
 (defparameter *most-guard-clauses* 4 "A loop that needs a longer test stays serial.")
-(define +most-guarded-cases+ 60 "No test is looked for against more cases than this.")
+(define +guarded-cases+ 40 "A test is looked for against about this many cases, and more for each statement.")
 (define +roomy-trips+ 8 "A test that passes only when some loop is shorter than this is useless.")
 
 (defun atom-expression (unit context atom)
@@ -49,16 +49,22 @@
 (defun linear-constraint? (`(,_ ,poly))
   (every (lambda (term) (null? (cddr term))) (poly-terms poly)))
 
-(defun excluding-clause (unit loop risk)
-  "Constraints on what is known before LOOP, each of which rules out the system RISK; t if none is needed."
+(defun excluding-clause (unit loop risk guard)
+  "Constraints on what is known before LOOP, each of which rules out the system RISK and can hold along
+with GUARD; t if none is needed."
   (let* ((context (statement-context unit loop))
          (facts (context-facts context))
          (testable (filter linear-constraint?
                            (without-atoms risk (lambda (atom) (not (atom-expression unit context atom))))))
-         (usual (append (roomy-system unit loop) (likely-facts unit) facts)))
+         (usual (append (flatten-once (remove rest guard)) (roomy-system unit loop) (likely-facts unit) facts)))
     (or (not (feasible? testable facts))
-        (filter (lambda (constraint) (feasible? (cons constraint usual)))
-                (append-map negations (simplify-system testable facts))))))
+        (likely-constraints (filter (lambda (constraint) (feasible? (cons constraint usual)))
+                                    (append-map negations (simplify-system testable facts)))))))
+
+(defun likely-constraints (clause)
+  "CLAUSE without the constraints that ask one value to be past an array's size, if it has others."
+  (or (remove (lambda (`(,_ ,poly)) (and (null? (rest (poly-atoms poly))) (< (poly-constant poly) (- +roomy-trips+)))) clause)
+      clause))
 
 (defun clause-implied? (clause others facts)
   "Whether CLAUSE holds wherever one of the clauses OTHERS does."
@@ -66,18 +72,34 @@
          (every (lambda (constraint) (any (partial implies? (cons constraint facts)) clause)) other))
        others))
 
-(defun guard-against (unit loop risks)
-  "(CLAUSE...) in a list, under which none of the systems that RISKS goes through holds; nil if there
-is no useful test."
+(defun with-clause (guard clause facts)
+  "GUARD with CLAUSE, and without what that makes needless."
+  (if (clause-implied? clause guard facts)
+      guard
+      (cons clause (remove (lambda (old) (clause-implied? old (list clause) facts)) guard))))
+
+(defun guard-against (unit loop risks guard)
+  "GUARD in a list, with the clauses under which none of the systems that RISKS goes through holds; nil
+if there is no useful test. The search is given up sooner in a short loop."
   (let* ((facts (context-facts (statement-context unit loop)))
-         (guard nil)
-         (seen 0)
+         (budget (+ +guarded-cases+ (* 3 (length (statements-inside loop)))))
+         (excluded? (lambda (risk) (and guard (not (guard-satisfiable? guard risk)))))
          (hopeless? (lambda (risk)
-                      (let ((clause (and (<= (inc! seen) +most-guarded-cases+) (excluding-clause unit loop risk))))
-                        (when (and (pair? clause) (not (clause-implied? clause guard facts)))
-                          (set! guard (cons clause (remove (lambda (old) (clause-implied? old (list clause) facts)) guard))))
-                        (or (null? clause) (> (length guard) (* 2 *most-guard-clauses*)))))))
+                      (let ((clause (or (excluded? risk) (excluding-clause unit loop risk guard))))
+                        (when (pair? clause) (set! guard (with-clause guard clause facts)))
+                        (when (> (length guard) *most-guard-clauses*) (set! guard (shortened-guard guard facts)))
+                        (or (null? clause) (negative? (inc! budget (if (eq? clause t) -1 -4)))
+                            (> (length guard) *most-guard-clauses*))))))
     (and (not (risks hopeless?)) (list guard))))
+
+(defun shortened-guard (guard facts)
+  "A guard of single constraints that implies GUARD. Those that relate several values are taken first."
+  (if guard
+      (let* ((open (lambda (constraint) (remove (lambda (clause) (clause-implied? clause `((,constraint)) facts)) guard)))
+             (best (min-by (lambda (constraint) (list (- (length (system-atoms (list constraint)))) (length (open constraint))))
+                           (unique (flatten-once guard)))))
+        (with-clause (shortened-guard (open best) (cons best facts)) (list best) facts))
+      nil))
 
 (defun guard-satisfiable? (guard system)
   (if guard
@@ -85,13 +107,13 @@ is no useful test."
            (first guard))
       t))
 
-(defun guarded-sharing (unit loop variable)
-  "(SHARING CLAUSE...): a way to share VARIABLE in LOOP, and the test under which it is right; or nil."
+(defun guarded-sharing (unit loop variable guard)
+  "(SHARING CLAUSE...): a way to share VARIABLE in LOOP, and GUARD with the test that this needs; or nil."
   (any (lambda (sharing)
-         (cond ((not (sharing-refusal sharing)) (list sharing))
+         (cond ((not (sharing-refusal sharing)) (cons sharing guard))
                ((sharing-risks sharing)
-                (when-let (`(,guard) (guard-against unit loop (sharing-risks sharing)))
-                  (cons sharing guard)))
+                (when-let (`(,extended) (guard-against unit loop (sharing-risks sharing) guard))
+                  (cons sharing extended)))
                (else nil)))
        (sharing-options unit loop variable)))
 
@@ -100,14 +122,15 @@ is no useful test."
 cheap test makes LOOP parallel."
   (block search
     (and (not (loop-obstacle unit loop))
-         (let* ((found (map (lambda (variable) (or (guarded-sharing unit loop variable) (return-from search nil)))
-                            (variables-to-share unit loop)))
-                (guard (unique (append-map cdr found))))
-           (and (<= (length guard) *most-guard-clauses*)
-                (or (null? guard)
-                    (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit)
-                                                      (context-facts (statement-context unit loop)))))
-                (list (map first found) guard))))))
+         (let* ((guard nil)
+                (sharings (map (lambda (variable)
+                                 (let ((found (or (guarded-sharing unit loop variable guard) (return-from search nil))))
+                                   (set! guard (rest found))
+                                   (first found)))
+                               (variables-to-share unit loop)))
+                (facts (and guard (context-facts (statement-context unit loop)))))
+           (and (or (null? guard) (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts)))
+                (list sharings guard))))))
 
 (defun guard-conditions (unit loop guard)
   "GUARD as logical expressions that can stand before LOOP."

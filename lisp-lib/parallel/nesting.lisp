@@ -4,7 +4,7 @@
 (defun called-in-parallel? (unit)
   "Whether UNIT may run inside a parallel region."
   (and (not (unit-ref unit :isolated))
-       (runs-in-parallel? (unit-program unit) (unit-ref unit :index))))
+       (or (unit-ref unit :in-parallel) (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
 
 (defun runs-in-parallel? (program index)
   (let ((group (getf (program-outline program index) :component)))
@@ -48,7 +48,7 @@
 
 (defun would-thread-calls? (unit loop)
   (and (not (order-obstacle unit loop))
-       (or (eq? *min-work* 0) (not (starves-others? unit loop)))
+       (or (eq? *min-work* 0) (not (or (few-trips? unit loop) (starves-others? unit loop))))
        (loop-threading unit loop)))
 
 (defun starves-others? (unit loop)
@@ -63,6 +63,7 @@
 (defun announced? (unit loop)
   "Whether the callees of LOOP know that they may run on threads."
   (or (not (calls-loops? unit loop))
+      (assoc (statement-id loop) (unit-ref unit :work-areas))
       (and (not (getf (unit-outline unit) :recursive))
            (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
                     (announced-callees (unit-program unit) (unit-ref unit :index))))))

@@ -15,7 +15,8 @@
           (else (when-let (why (uncopyable-because unit variable)) (refusal (first uses) why))))))
 
 (defun uncopyable-because (unit variable)
-  (cond ((assumed-size? variable) "its size is not declared")
+  (cond ((per-thread? unit variable) "it is THREADPRIVATE")
+        ((assumed-size? variable) "its size is not declared")
         ((any (partial type-has? (variable-type variable)) '(pointers allocatables procedures polymorphic))
          "its type holds more than plain data")
         ((and (variable-has? variable 'dummy) (unit-has? unit 'has-entries)) "an ENTRY may not have it as an argument")
@@ -40,11 +41,17 @@
   (and (set-member? (first (scalar-exposure unit loop)) (variable-name variable))
        (exposure-reads (variable-exposure unit loop variable))))
 
+(defun uncovered-pieces (system covers)
+  "Systems that hold all of SYSTEM that is outside the systems COVERS. Subtraction gives up when the
+pieces grow many, so a cover that holds it all is looked for first."
+  (and (not (any (lambda (cover) (covered? system (list cover))) covers))
+       (subtract-systems system covers)))
+
 (defun uncovered-accesses (unit `(,access . ,covers))
   "ACCESS, cut down to the pieces that COVERS have not filled."
   (if-let (systems (cover-systems (access-region access) covers))
       (map (lambda (piece) (access-with access :facts piece))
-           (subtract-systems (defined-for (bounded-access-system unit access) (access-region access) systems) systems))
+           (uncovered-pieces (defined-for (bounded-access-system unit access) (access-region access) systems) systems))
       (list access)))
 
 (defun map-inflows (unit loop variable f)
@@ -89,7 +96,7 @@ the systems under which it does not."
                        (let* ((systems (map (partial other-instance depth) (cover-systems (access-region write) covers)))
                               (known (append (other-instance depth (span-bounds span)) (bounded-access-system unit write)))
                               (pieces (append-map (lambda (order)
-                                                    (subtract-systems (defined-for (append order known) (access-region write) systems)
+                                                    (uncovered-pieces (defined-for (append order known) (access-region write) systems)
                                                                       systems))
                                                   (later-iteration-cases span))))
                          (and pieces (cons write pieces))))

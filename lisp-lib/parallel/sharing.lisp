@@ -1,7 +1,7 @@
 ;;; How threads can share each variable that a loop writes.
 
-(defrecord sharing "KIND is `shared`, `private`, `firstprivate`, `lastprivate` (which is first too) or
-`reduction` with its OPERATOR. With a REFUSAL, that holds only if none of some systems does.
+(defrecord sharing "KIND is `shared`, `private`, `firstprivate`, `lastprivate` (which is first too),
+`threadprivate`, or `reduction` with its OPERATOR. With a REFUSAL, that holds only if none of some systems does.
 (RISKS F) calls F on each of them until it returns true. Without RISKS it never holds."
   (variable kind operator refusal risks))
 
@@ -93,6 +93,7 @@
 (defun asserted-sharing (unit loop variable)
   (let ((asserted? (lambda (kind) (member (variable-name variable) (asserted-names (loop-assertions unit loop) kind)))))
     (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
+          ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
           ((known-sharing unit loop variable))
           ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))

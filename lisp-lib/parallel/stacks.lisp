@@ -5,7 +5,7 @@
 
 (defun on-stack? (sharing)
   (let ((variable (sharing-variable sharing)))
-    (and (own-copy? sharing) (not (plain-scalar? variable)) (not (variable-has? variable 'allocatable)))))
+    (and (own-copy? sharing) (not (eq? (sharing-kind sharing) 'threadprivate)) (not (plain-scalar? variable)) (not (variable-has? variable 'allocatable)))))
 
 (defun copy-bytes (unit loop variable)
   "The most that a copy of VARIABLE can take, or nil if that is not known before the program runs."

@@ -41,7 +41,8 @@
 (defanalysis loop-obstacle (unit loop)
   "Why LOOP must stay serial, whatever is done with its variables; or nil."
   (if (do-loop? loop)
-      (or (assertion-obstacle unit loop) (order-obstacle unit loop) (place-obstacle unit loop) (header-obstacle unit loop))
+      (or (assertion-obstacle unit loop) (order-obstacle unit loop) (place-obstacle unit loop)
+          (per-thread-obstacle unit loop) (header-obstacle unit loop))
       (refuse unit loop 'loop-control "the number of iterations is not known when the loop starts")))
 
 (defun loop-sharings (unit loop)

@@ -67,14 +67,15 @@ statements; nil if a step that it needs is refused."
 (defun size-guard (unit plan)
   "The conditions under which PLAN pays. With --min-work 0 there are none."
   (let* ((root (plan-root plan))
+         (least (or (plan-least plan) *least-trips*))
          (widest (lambda (loop)
                    (fold (lambda (trips around) (if (mentions? trips (loop-index around)) (longest-trips unit around trips) trips))
                          (estimated-trips unit loop) (reverse (filter do-loop? (loops-within unit root loop))))))
          (open? (lambda (trips) (and (pair? trips) (testable-trips? unit trips) (invariant-in? unit root trips)
-                                     (< (first (trips-range unit root trips)) *least-trips*))))
+                                     (< (first (trips-range unit root trips)) least))))
          (work (work-test unit root *restructure-work*)))
     (and (not (eq? *min-work* 0))
-         (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) *least-trips*)))
+         (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (filter open? (map widest (plan-long plan))))
                          (and (pair? work) (list work)))))))
 

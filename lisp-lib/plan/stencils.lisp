@@ -34,7 +34,7 @@
 
 (defun time-loop? (unit loop)
   "Whether each iteration of LOOP stores into the same elements of arrays again."
-  (let ((targets (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil)) (statements-inside loop))))
+  (let ((targets (stored-elements loop)))
     (and targets (inner-loops loop) (not (mentions? targets (loop-index loop))))))
 
 (defun row-bytes (unit chain)
@@ -50,10 +50,14 @@
          (steps (or *time-block* (max 1 (min (if (cddr chain) 8 32) (quotient cached (* 2 (max skew 1))))))))
     (list steps (or *band-rows* (max 1 (* skew steps) (min (quotient cached 2) (if (cddr chain) 16 2048)))))))
 
+(defun least-rows (chain)
+  "How long the sweeps of CHAIN must be. Where a row is one point, they must outgrow the cache."
+  (if (cddr chain) *least-trips* (quotient *l2-bytes* 32)))
+
 (defun time-plan (unit chain hot)
   "The plan that pipelines the time loop at the head of CHAIN, or nil."
   (when-let* ((loop (first chain))
-              (schedule (and (rest chain) (time-loop? unit loop) (long-enough? unit loop 4) (long-enough? unit (second chain) 64)
+              (schedule (and (rest chain) (time-loop? unit loop) (long-enough? unit loop 4) (long-enough? unit (second chain) (max 64 (least-rows chain)))
                              (not (nest-obstacle unit loop)) (may-pipeline? unit loop)
                              (streams? unit (last chain))
                              (step-schedule unit loop)))
@@ -66,5 +70,5 @@
            (or (and (> steps 1) (long-enough? unit loop (* 2 steps)))
                (not (member (loop-nature unit (second chain)) '(parallel reduction))))
            (long-enough? unit (second chain) (* 4 rows))
-           (make-plan :root loop :hot hot :long (rest chain) :only-once? t
+           (make-plan :root loop :hot hot :long (rest chain) :least (least-rows chain) :only-once? t
                       :steps `((pipeline ,(loop-variable loop) ,steps ,rows) ,@(and wavefront `((maybe ,@wavefront)))))))))

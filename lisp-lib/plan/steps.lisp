@@ -3,8 +3,8 @@
 ;;; `innermost`, `every-innermost`, or `within-strips` for the loop below the innermost loop over strips.
 
 (defrecord plan "STEPS that rewrite the loop ROOT for the sake of the statement HOT. They pay when the
-loops LONG are long. ONLY-ONCE? says that no other statement of ROOT is planned for afterwards."
-  (root hot steps long only-once?))
+loops LONG have LEAST iterations. ONLY-ONCE? says that no other statement of ROOT is planned for afterwards."
+  (root hot steps long least only-once?))
 
 (defun isolated-nest (unit loop symbols)
   "A unit with SYMBOLS that holds only a copy of LOOP, and knows what holds before and after LOOP in UNIT.

@@ -4,6 +4,10 @@
   "The different array elements that the body of LOOP names."
   (unique (collect-nodes '(element) (loop-body loop))))
 
+(defun stored-elements (loop)
+  "The array elements that the assignments in LOOP store into."
+  (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil)) (statements-inside loop)))
+
 (defun stride-along (unit inner index element)
   "`fixed`, `unit` or `strided`: how ELEMENT of the loop INNER moves as the variable INDEX steps."
   (let ((`(element ,_ ,leading . ,others) element))
@@ -36,13 +40,21 @@
           ((any sharing-operator sharings) 'reduction)
           (else 'parallel))))
 
+(defun near? (unit element index)
+  "Whether ELEMENT jumps by no more than a cache line as INDEX steps, its first dimension being that short."
+  (match element
+    (`(element ,name ,_ ,second-subscript . ,others)
+     (and (member (index-coefficient second-subscript index) '(1 -1)) (not (mentions? others index))
+          (<= (or (constant-extent unit (first (symbol-ref (find-symbol unit name) :shape))) 9) 8)))
+    (_ nil)))
+
 (defun access-cost (unit inner index strided-cost)
   "The cost of the accesses in INNER when INDEX is innermost. STRIDED-COST prices an element that jumps."
   (sum (map (lambda (element)
               (case (stride-along unit inner index element)
                 ((fixed) 0)
                 ((unit) (/ 1.0 (vector-lanes)))
-                (else (strided-cost element))))
+                (else (if (near? unit element index) 0.5 (strided-cost element)))))
             (loop-elements unit inner))))
 
 (defun cost-as-written (unit inner)
@@ -52,7 +64,7 @@
        (case (loop-nature unit inner)
          ((parallel) (/ arithmetic (vector-lanes)))
          ((reduction) (/ (+ arithmetic *latency*) (vector-lanes)))
-         ((recurrence) (+ *latency* arithmetic))
+         ((recurrence) (+ *latency* (/ arithmetic 2)))
          (else arithmetic)))))
 
 (defun long-enough? (unit loop &optional (least *least-trips*))

@@ -114,6 +114,7 @@ It trails the first of its step by SHIFT rows."
   "Why the blocks of steps of LOOP cannot run as a pipeline, or nil."
   (or (time-tile-obstacle unit loop steps rows)
       (place-obstacle unit loop)
+      (per-thread-obstacle unit loop)
       (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
            (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))
 
