@@ -5,6 +5,8 @@ pub mod dependence;
 pub mod fortran;
 pub mod integer;
 pub mod lisp;
+mod picture;
 mod primitives;
 mod program;
 pub mod store;
+mod trial;

@@ -77,15 +77,18 @@ A nest that this run has rewritten is still open to be threaded."
   (and (statement-is? statement 'note)
        (or (not (new-statement? statement)) (eq? (note-word statement) 'serial))))
 
+(define *untouched* nil "The (UNIT-INDEX ID) of the loops that the phases are to leave alone while a fault is looked for.")
+
 (defun closed? (unit statement)
   "Whether STATEMENT lies under a note that closes it. An assertion below the note reopens a
 rewritten nest: telaio writes its notes below the assertions that it has seen."
   (let ((chain (cons statement (statement-ancestors unit statement))))
-    (any (lambda (enclosing)
-           (when-let (note (find closing-note? (remarks-above unit enclosing)))
-             (or (eq? (note-word note) 'serial)
-                 (not (any (lambda (loop) (asserted-after? unit loop note)) chain)))))
-         chain)))
+    (or (member (list (unit-ref unit :index) (source-id (statement-id statement))) *untouched*)
+        (any (lambda (enclosing)
+               (when-let (note (find closing-note? (remarks-above unit enclosing)))
+                 (or (eq? (note-word note) 'serial)
+                     (not (any (lambda (loop) (asserted-after? unit loop note)) chain)))))
+             chain))))
 
 (defun asserted-after? (unit statement note)
   (any (lambda (remark)

@@ -124,3 +124,18 @@ variables that it declares. With no edits, UNIT itself."
   "UNIT with TEXT added to what the report says was done with LOOP."
   (unit-with unit :actions (cons (list (source-id (statement-id loop)) text threaded)
                                  (unit-ref unit :actions))))
+
+(defun rewrite-unit (f unit)
+  "UNIT with F applied to each node of its statements, innermost first.
+
+(define unit (rewrite-unit (match-lambda (`(* 2 ,x) `(+ ,x ,x)) (other other)) (read-unit \"examples/kernels.f90\" 'shift)))
+(fortran-text (fourth (second (unit-statements unit)))) => \"a(i) + a(i)\""
+  (let ((body (rewrite f (unit-body unit))))
+    (if (eq? body (unit-body unit)) unit (unit-with unit :body body))))
+
+(defun fortran-statements (unit text)
+  "The statements written in TEXT, with fresh ids and with their names resolved in UNIT. Within `edit-unit`
+they may name the new variables.
+
+(map statement-kind (fortran-statements (read-unit \"examples/kernels.f90\" 'shift) \"a(1) = 0; print *, n\")) => (assign io)"
+  (copy-statements (parse-statements (unit-with unit :symbols (append (unit-symbols unit) *new-symbols*)) text)))

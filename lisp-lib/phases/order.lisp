@@ -1,5 +1,6 @@
 ;;; The order of the phases. Each definition says whether its phase is on.
 
 (defparameter *phase-order*
-  '(threadprivate inline inductions interchange restructure thread vectorize save-arrays)
+  '(threadprivate unreachable-code constants copies common-subexpressions hoist-invariants dead-code
+    raise-loops concurrent inline inductions interchange restructure thread vectorize save-arrays join-regions)
   "The names of the phases, in the order in which they run.")

@@ -3,6 +3,10 @@
 
 (define *trail* nil "Each phase that the unit in hand has entered, with the unit as it was; newest first.")
 
+(defparameter *check-trees* nil "Whether the library's phases are checked with `unit-problem`, as a user's always are.
+
+*check-trees* => nil")
+
 (defun run-unit (program index stretch)
   "Take the unit INDEX of PROGRAM through STRETCH. Return whether it has switches of its own."
   (let* ((status (program-unit-status program index))
@@ -39,6 +43,8 @@
   (let ((result (call-phase (unit-program unit) name unit)))
     (unless (and (unit? result) (eq? (unit-ref result :index) (unit-ref unit :index)))
       (error "it must return its unit, and returned ~a" (pretty-string result 60)))
+    (when-let (problem (and (not (eq? result unit)) (or *check-trees* (not (member name +library-phases+))) (unit-problem result)))
+      (error "it has left a malformed tree: ~a" problem))
     (note-phase-done! name)
     (when-let (analyses (remove phase-name? (phase-invalidates (find-phase name))))
       (drop-analyses! result (map known-analysis analyses)))

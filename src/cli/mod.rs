@@ -6,6 +6,8 @@
 mod diff;
 mod explain;
 mod failure;
+mod graph;
+mod link;
 mod options;
 mod parallelize;
 mod phases;
@@ -13,6 +15,7 @@ mod scripts;
 mod session;
 mod signals;
 mod terminal;
+mod trials;
 
 use std::process::ExitCode;
 
@@ -26,6 +29,7 @@ const EXAMPLES: &str = "\
 Examples:
   telaio explain solver.f90            why each loop is parallel or serial
   telaio parallelize src -o threaded   write a copy of the folder, with OpenMP
+  telaio verify src                    build both versions, run them and compare
   telaio                               start the Lisp REPL
 
 Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.";
@@ -44,6 +48,10 @@ struct Arguments {
 enum Command {
     Parallelize(parallelize::Parallelize),
     Explain(explain::Explain),
+    Verify(trials::Verify),
+    Tune(trials::Tune),
+    Graph(graph::Graph),
+    Link(link::Link),
     Phases(phases::Phases),
     Eval(scripts::Eval),
     Run(scripts::Run),
@@ -76,6 +84,10 @@ fn run(command: Option<Command>) -> Result<()> {
         None => Ok(lisp::repl()?),
         Some(Command::Parallelize(command)) => command.run(),
         Some(Command::Explain(command)) => command.run(),
+        Some(Command::Verify(command)) => command.run(),
+        Some(Command::Tune(command)) => command.run(),
+        Some(Command::Graph(command)) => command.run(),
+        Some(Command::Link(command)) => command.run(),
         Some(Command::Phases(command)) => command.run(),
         Some(Command::Eval(command)) => command.run(),
         Some(Command::Run(command)) => command.run(),

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::failure::{Failure, Result};
 use super::options::{Inputs, PhaseOptions};
 use super::terminal;
-use crate::lisp::{self, IntoLisp, Value};
+use crate::lisp::{self, FromLisp, IntoLisp, Value, ValueExt};
 use crate::program::{File, Program, tell, workers};
 
 pub(super) struct Session<'a> {
@@ -64,6 +64,24 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Call the Lisp function NAME on the program and ARGUMENTS. The user is shown only the message of
+    /// an error that it signals for bad input.
+    pub fn call(&self, name: &str, arguments: &[Value]) -> Result<Value> {
+        self.hide_progress();
+        let arguments = lisp::list([self.handle.clone()].into_iter().chain(arguments.iter().cloned()));
+        let answer = lisp::call_global("call-command", &[&lisp::symbol(name), &arguments])?;
+        match <(Value, Value)>::from_lisp(&answer) {
+            Some((problem, value)) if problem.is_nil() => Ok(value),
+            Some((problem, _)) => Err(Failure::Error(lisp::displayed(&problem))),
+            None => Err(Failure::Error("call-command must return a problem and a value".into())),
+        }
+    }
+
+    /// Stop unless every file has loaded.
+    pub fn require_sound(&self) -> Result<()> {
+        if self.program.messages.failed() { Err(Failure::Exit(1)) } else { Ok(()) }
+    }
+
     /// The files that were asked for and have no error.
     pub fn sound_files(&self) -> impl Iterator<Item = &File> {
         let own = &self.program.files()[self.program.own_files()];
@@ -91,7 +109,7 @@ impl<'a> Session<'a> {
         if self.inputs.time_phases {
             self.tell_times();
         }
-        if !self.inputs.quiet && !program.own_files().is_empty() {
+        if !self.inputs.quiet && !summary.is_empty() && !program.own_files().is_empty() {
             tell(summary);
         }
         if program.messages.failed() { Err(Failure::Exit(1)) } else { Ok(()) }

@@ -33,3 +33,12 @@ pub(super) fn deferring<T>(work: impl FnOnce(&AtomicBool) -> T) -> io::Result<T>
     }
     Ok(result)
 }
+
+/// From now on the first signal only sets FLAG, and a second one takes effect.
+pub(super) fn noting(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    for &signal in ENDING {
+        flag::register_conditional_default(signal, flag.clone())?;
+        flag::register(signal, flag.clone())?;
+    }
+    Ok(())
+}

@@ -34,11 +34,15 @@ primitive! {
     /// Load PATH, a file, a folder or a list of them, as one program, and return its units.
     /// OPTIONS are :include-dirs, :defines and :libraries, each a string or a list of them, :form,
     /// which is fixed or free, and :line-length. Warnings go to standard error.
+    ///
+    /// (map unit-name (fortran_front_end "examples/relax.f90")) => (relax)
     "fortran_front_end" => fn(path: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
         front_end(path, options)
     }
 
     /// Another name for fortran_front_end.
+    ///
+    /// (length (fortran-front-end "examples/relax.f90")) => 1
     "fortran-front-end" => fn(path: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
         front_end(path, options)
     }
@@ -46,6 +50,8 @@ primitive! {
     /// Splice the changes in UNITS, a unit or a list of them, into the text of their files. Return
     /// that text or, given PATH, write it there: to a file, or to a folder that mirrors the inputs.
     /// An input is never overwritten.
+    ///
+    /// (equal? (export-fortran (fortran_front_end "examples/relax.f90")) (read-file "examples/relax.f90")) => t
     "export-fortran" => fn(units: OneOrMore<UnitForm>, path: Option<&str>) -> Result<Option<String>> {
         export(&units.0, path.map(Path::new))
     }
@@ -62,6 +68,8 @@ primitive! {
     }
 
     /// Return the expression written in TEXT, with its names resolved in UNIT.
+    ///
+    /// (parse-expression (read-unit "examples/relax.f90" 'relax) "u(i, 1)") => (element u (var i) 1)
     "parse-expression" => fn(unit: &Value, text: &str) -> Result<Value> {
         Ok(resolve::parse_expression(text, &Unit::from_form(unit)?).map_err(Error::new)?.to_form())
     }
@@ -101,6 +109,8 @@ primitive! {
     }
 
     /// Return the text of line LINE of UNIT's file, or nil if it has no such line.
+    ///
+    /// (source-line (read-unit "examples/relax.f90" 'relax) 2) => "program relax"
     "source-line" => fn(unit: UnitForm, line: usize) -> Result<Option<String>> {
         let text = cached(&TEXT, &unit, |program, file| {
             let bytes = program.text(file)?;
@@ -164,11 +174,13 @@ fn to_paths(names: OneOrMore<String>) -> Vec<PathBuf> {
     names.0.into_iter().map(PathBuf::from).collect()
 }
 
-fn settings(options: Values) -> Result<Settings> {
-    fn option<'a, T: FromLisp<'a>>(key: &Value, value: &'a Value) -> Result<T> {
+/// The VALUE of the keyword option KEY.
+pub(super) fn option<'a, T: FromLisp<'a>>(key: &Value, value: &'a Value) -> Result<T> {
         T::from_lisp(value)
             .ok_or_else(|| Error::new(format!("{} must be {}, got {}", brief(key), T::expected(), brief(value))))
     }
+
+fn settings(options: Values) -> Result<Settings> {
     let (mut source, mut libraries) = (Options::default(), Vec::new());
     for pair in options.chunks(2) {
         let &[key, value] = pair else { return Err(Error::new(format!("{} has no value", brief(pair[0])))) };
@@ -196,17 +208,8 @@ fn settings(options: Values) -> Result<Settings> {
 
 fn export(units: &[UnitForm], path: Option<&Path>) -> Result<Option<String>> {
     let program = &units.first().ok_or_else(|| Error::new("there is no unit to export"))?.program;
-    let (mut trees, mut files) = (BTreeMap::new(), BTreeSet::new());
-    for unit in units {
-        if unit.program.number != program.number {
-            return Err(Error::new("the units belong to different programs"));
-        }
-        let outline = program.outline(unit.index)?;
-        if trees.insert(unit.index, unit.tree()?).is_some() {
-            return Err(Error::new(format!("{} is given twice", outline.key)));
-        }
-        files.insert(outline.file);
-    }
+    let trees = trees_by_index(units)?;
+    let files = trees.keys().map(|&unit| Ok(program.outline(unit)?.file)).collect::<Result<BTreeSet<_>>>()?;
     let rewrite = |file: &File| program.program.rewrite(file, |unit| Ok(trees.get(&unit).cloned()));
     let Some(path) = path else {
         let texts = files
@@ -217,4 +220,18 @@ fn export(units: &[UnitForm], path: Option<&Path>) -> Result<Option<String>> {
     let destination = Destination::named(path, files.len() > 1);
     program.plan(files, &destination)?.write(rewrite, &AtomicBool::new(false))?;
     Ok(None)
+}
+
+/// The trees of UNITS, which must be different units of one program.
+pub(super) fn trees_by_index(units: &[UnitForm]) -> Result<BTreeMap<usize, Unit>> {
+    let mut trees = BTreeMap::new();
+    for unit in units {
+        if unit.program.number != units[0].program.number {
+            return Err(Error::new("the units belong to different programs"));
+        }
+        if trees.insert(unit.index, unit.tree()?).is_some() {
+            return Err(Error::new(format!("{} is given twice", unit.program.outline(unit.index)?.key)));
+        }
+    }
+    Ok(trees)
 }

@@ -14,6 +14,7 @@ mod io;
 mod lists;
 mod matrices;
 mod numbers;
+mod pictures;
 mod polynomials;
 mod programs;
 mod search;
@@ -23,6 +24,7 @@ mod strings;
 mod tables;
 mod tree;
 mod trees;
+mod trials;
 mod unknowns;
 
 use crate::lisp::Primitive;
@@ -40,6 +42,7 @@ const GROUPS: &[&[Primitive]] = &[
     lists::PRIMITIVES,
     matrices::PRIMITIVES,
     numbers::PRIMITIVES,
+    pictures::PRIMITIVES,
     polynomials::PRIMITIVES,
     programs::PRIMITIVES,
     search::PRIMITIVES,
@@ -48,6 +51,7 @@ const GROUPS: &[&[Primitive]] = &[
     strings::PRIMITIVES,
     tables::PRIMITIVES,
     trees::PRIMITIVES,
+    trials::PRIMITIVES,
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Primitive> {

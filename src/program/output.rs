@@ -40,6 +40,7 @@ enum Content<'a> {
     Source(&'a File),
     /// An included file, so that the output folder builds as the input did.
     CopyOf(PathBuf),
+    Generated(Vec<u8>),
 }
 
 impl Program {
@@ -95,6 +96,17 @@ fn eventual_path(target: &Path) -> PathBuf {
 }
 
 impl Plan<'_> {
+    /// The plan with a file that telaio makes from nothing. It replaces no input and no other output.
+    pub fn with_generated(mut self, target: PathBuf, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        let is_taken = self.outputs.get(&target).is_some_and(|content| !matches!(content, Content::Generated(_)));
+        if is_taken || target.is_dir() || self.program.inputs.contains(&eventual_path(&target)) {
+            let message = "this is an input or a folder, and an output would overwrite it; write somewhere else";
+            return Err(Diagnostic::of_file(target.display().to_string(), message));
+        }
+        self.outputs.insert(target, Content::Generated(bytes));
+        Ok(self)
+    }
+
     /// Write each file as REWRITE gives it, but for those with an error, and return how many
     /// changed. No file is replaced until all are on the disk, so a full disk or INTERRUPTED
     /// leaves everything as it was.
@@ -108,6 +120,7 @@ impl Plan<'_> {
             let file = match content {
                 Content::Source(file) if self.program.is_rejected(file) => return Ok(None),
                 Content::Source(file) => file,
+                Content::Generated(bytes) => return Ok(stager.stage(&target, &bytes)?),
                 Content::CopyOf(included) => return Ok(stager.stage(&target, &read(&included)?)?),
             };
             let text = rewrite(file)?;

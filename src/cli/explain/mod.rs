@@ -1,5 +1,6 @@
 //! `telaio explain`.
 
+mod html;
 mod text;
 
 use clap::{Args, ValueEnum};
@@ -13,6 +14,7 @@ use crate::program::{File, LoopReport, Tally};
 const EXAMPLES: &str = "\
 Examples:
   telaio explain solver.f90
+  telaio explain src --format html > report.html
   telaio explain src --format json | jq '.loops[] | select(.verdict == \"serial\")'";
 
 /// Say of each loop whether it can run in parallel, and if not, why
@@ -22,6 +24,9 @@ pub(super) struct Explain {
     /// The form of the report
     #[arg(long, default_value = "text")]
     format: Format,
+    /// Also run the program in telaio, and list the serial loops in which that run meets no conflict
+    #[arg(long, conflicts_with = "format")]
+    observe: bool,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -32,6 +37,7 @@ pub(super) struct Explain {
 enum Format {
     Text,
     Json,
+    Html,
 }
 
 impl Explain {
@@ -42,7 +48,12 @@ impl Explain {
             let tally = match self.format {
                 Format::Text => print_text(session)?,
                 Format::Json => print_json(session)?,
+                Format::Html => html::print(session)?,
             };
+            if self.observe {
+                session.require_sound()?;
+                session.call("observe-command", &[])?;
+            }
             let Tally { loops, parallel, threaded } = tally;
             let files = counted(session.sound_files().count(), "file");
             Ok(format!(

@@ -14,7 +14,6 @@ pub fn read(pair: Pair) -> Option<Declared> {
     let mut parts = Children::of(pair);
     Some(match rule {
         Rule::interface => Declared::InterfaceBlock(Interface {
-            is_abstract: text.starts_with("abstract"),
             generic: parts.nth(1).map(generic_spec),
             ..Interface::default()
         }),

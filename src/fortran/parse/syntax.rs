@@ -182,7 +182,6 @@ pub struct Declarator {
 pub struct Interface {
     /// A name, `operator+`, `assignment=` or `write(formatted)`.
     pub generic: Option<Name>,
-    pub is_abstract: bool,
     pub public: Option<bool>,
     pub specifics: Vec<Name>,
     pub bodies: Vec<ParsedUnit>,

@@ -1,0 +1,116 @@
+;;; `telaio tune`: change one thing at a time in the best recipe so far, and keep what measures faster.
+
+(defparameter *least-improvement* 1.03 "A candidate must be this many times as fast as the best to replace it.")
+
+(defrecord candidate "A RECIPE, its BUILD, and the TEXT that says how it differs from the one before." (recipe build text))
+
+(defrecord tuning "A search on TRIAL until DEADLINE. RESULTS is a table from each build's number to its
+candidate and its least time, or why it was dropped."
+  (trial deadline results))
+
+(defun new-candidate (tuning recipe text)
+  "RECIPE, built; nil if a phase fails on it."
+  (let ((trial (tuning-trial tuning)))
+    (when-let (units (try (recipe-units trial recipe)
+                          (catch fault (warn "dropped ~a: ~a" text (error-message fault)) nil)))
+      (make-candidate :recipe recipe :text text :build (bench-build (trial-bench trial) units t)))))
+
+(defun candidate-result (tuning candidate)
+  "The least time of CANDIDATE so far, or why it was dropped, or nil."
+  (second (table-ref (tuning-results tuning) (build-number (candidate-build candidate)))))
+
+(defun note-result! (tuning candidate result)
+  "Record RESULT, a time or a fault, for CANDIDATE, and return it."
+  (let ((old (candidate-result tuning candidate)))
+    (table-set! (tuning-results tuning) (build-number (candidate-build candidate))
+                (list candidate (cond ((string? old) old) ((and old (number? result)) (min old result)) (else result))))
+    result))
+
+(defun time-candidate! (tuning candidate)
+  "Run CANDIDATE once on every core, and return its time or its fault."
+  (let ((trial (tuning-trial tuning)) (build (candidate-build candidate)))
+    (note-result! tuning candidate (if (build-problem build) (build-fault trial build) (run-once trial build (core-count))))))
+
+(defun median (numbers)
+  "The middle one of NUMBERS; of two, the smaller."
+  (nth (quotient (1- (length numbers)) 2) (sort-by identity numbers)))
+
+(defun beats? (tuning challenger holder)
+  "Whether CHALLENGER is clearly faster than HOLDER. They run in turn, so that noise falls on both, and
+both the least and the middle time must be better. A hopeless challenger is given up early."
+  (let next ((round 1) (ours nil) (theirs nil))
+    (let* ((own (time-candidate! tuning challenger))
+           (other (and (number? own) (time-candidate! tuning holder))))
+      (cond ((string? own) nil)
+            ((string? other) t)
+            (else (let* ((ours (cons own ours)) (theirs (cons other theirs))
+                         (gain (/ (apply min theirs) (apply min ours))))
+                    (cond ((< gain (case round ((1) 0.75) ((2) 0.92) (else 1.0))) nil)
+                          ((< round (if (< own 1) 7 3)) (next (1+ round) ours theirs))
+                          (else (and (>= gain *least-improvement*) (>= (/ (median theirs) (median ours)) *least-improvement*))))))))))
+
+(defun verifies? (tuning candidate)
+  "Whether CANDIDATE is right on every number of threads. If not, that is recorded."
+  (let ((fault (build-fault (tuning-trial tuning) (candidate-build candidate))))
+    (when fault (note-result! tuning candidate fault))
+    (not fault)))
+
+(defun try-choice (tuning best choice)
+  "BEST with CHOICE if that is faster and right, else BEST. A text that has been tried is not run again."
+  (let ((candidate (new-candidate tuning (with-choice (candidate-recipe best) choice) (choice-text choice))))
+    (if (and candidate (not (candidate-result tuning candidate)))
+        (let ((wins? (and (beats? tuning candidate best) (verifies? tuning candidate))))
+          (println "  " (result-text (candidate-result tuning candidate)) "  " (candidate-text candidate) (if wins? "  <- best so far" ""))
+          (if wins? candidate best))
+        best)))
+
+(defun result-text (result)
+  "A time, or that a candidate was dropped, in a column."
+  (padded (if (string? result) "dropped" (str (decimal result 4) " s")) 10))
+
+(defun search-from (tuning start choices)
+  "The best candidate found from START. CHOICES are gone through again while one of them helps."
+  (let ((best start))
+    (try (let next ((left choices) (improved? nil))
+           (cond ((or (stopping?) (> (clock) (tuning-deadline tuning))) nil)
+                 (left (let ((before best))
+                         (set! best (try-choice tuning best (first left)))
+                         (next (rest left) (or improved? (not (eq? best before))))))
+                 (improved? (next choices nil))))
+         (catch fault (unless (stopping?) (error "~a" (error-report fault)))))
+    best))
+
+(defun print-ranking (tuning winner seconds)
+  "Print the fastest candidates beside the original, which took SECONDS, and those that were dropped."
+  (let ((`(,dropped ,timed) (partition (compose string? second) (table-values (tuning-results tuning)))))
+    (println "\nrank  time        speed-up  last change")
+    (for-each (lambda (rank `(,candidate ,time))
+                (println (padded rank 6) (result-text time) "  " (padded (str (decimal (/ seconds time) 2) "x") 10)
+                         (candidate-text candidate) (if (eq? candidate winner) "  <- chosen" "")))
+              (range 1 (1+ (length timed)))
+              (filter-map (lambda (rank entry) (and (or (< rank 10) (eq? (first entry) winner)) entry)) (range (length timed)) (sort-by second timed)))
+    (dolist (`(,candidate ,fault) dropped)
+      (println "dropped " (candidate-text candidate) ": " fault))))
+
+(defun tune-command (program options budget)
+  "Search for BUDGET seconds for the fastest version of PROGRAM, and return its recipe as text."
+  (check-recipe program)
+  (let* ((deadline (+ (clock) budget))
+         (`(,trial ,seconds) (command-trial program options))
+         (tuning (make-tuning :trial trial :deadline deadline :results (make-table)))
+         (given (make-recipe :phases (enabled-phases) :nests (map (partial apply append) (table->list *nest-settings*))))
+         (default (blaming-user (new-candidate tuning given "the default plan")))
+         (nests (blaming-user (hot-nests (timed-nests trial)))))
+    (unless (and default (blaming-user (and (number? (time-candidate! tuning default)) (verifies? tuning default))))
+      (user-error "the default plan does not verify; telaio verify finds the cause"))
+    (println "  " (result-text seconds) "  the original")
+    (dolist (nest nests)
+      (println "  " (if (nest-seconds nest) (result-text (nest-seconds nest)) (padded "" 10)) "    "
+               (format "in ~a nest ~a, line ~a" (unit-key (nest-unit nest)) (nest-path nest) (statement-line (nest-unit nest) (nest-loop nest)))))
+    (println "  " (result-text (candidate-result tuning default)) "  the default plan")
+    (let* ((best (search-from tuning default (all-choices nests (recipe-units trial given) (enabled-phases))))
+           (winner (if (or (eq? best default) (stopping?) (blaming-user (beats? tuning best default))) best default)))
+      (print-ranking tuning winner seconds)
+      (recipe-text (candidate-recipe winner) nests
+                   (format "~a s on ~a; the original took ~a s." (decimal (candidate-result tuning winner) 4)
+                           (counted (core-count) "thread") (decimal seconds 4))))))

@@ -1,0 +1,153 @@
+//! Building, running and comparing versions of a program.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::LazyLock;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{Duration, Instant};
+
+use regex::bytes::Regex;
+
+use super::fortran::{option, trees_by_index};
+use super::programs::{Handle, UnitForm};
+use crate::fortran::tree::UnitKind;
+use crate::lisp::printer::brief;
+use crate::lisp::{Error, Object, Result, ValueExt, Values, poll, primitive, symbol_name};
+use crate::trial::{Bench, Build, Harness, Outcome, STOPPING, Watch};
+
+struct BenchObject(RefCell<Bench>);
+
+impl Object for BenchObject {
+    const NAME: &'static str = "bench";
+}
+
+impl Object for Build {
+    const NAME: &'static str = "build";
+}
+
+impl Object for Outcome {
+    const NAME: &'static str = "outcome";
+}
+
+static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+primitive! {
+    /// Return a scratch folder in which versions of PROGRAM are built and run. OPTIONS are :fc,
+    /// :fflags, :build, :run and :stdin, each a string; :arguments, :data, :outputs and :ignore, each
+    /// a list of strings; and the numbers :tolerance and :abs-tolerance.
+    "make-bench" => fn(program: Handle, options: Values) -> Result<BenchObject> {
+        Ok(BenchObject(RefCell::new(Bench::new(program.program, harness(options)?)?)))
+    }
+
+    /// Build the program of BENCH with UNITS in place of those that were read, with OpenMP if OPENMP is
+    /// true. APPENDIX is Fortran to put at the end of the main program's file.
+    "bench-build" => fn(bench: &BenchObject, units: Vec<UnitForm>, openmp: bool, appendix: Option<&str>) -> Result<Rc<Build>> {
+        let mut bench = bench.0.borrow_mut();
+        let (program, trees) = (bench.program.clone(), trees_by_index(&units)?);
+        if units.iter().any(|unit| !std::sync::Arc::ptr_eq(&unit.program.program, &program)) {
+            return Err(Error::new("the units belong to another program"));
+        }
+        let mut texts = Vec::new();
+        for file in &program.files()[program.own_files()] {
+            let mut text = program.rewrite(file, |unit| Ok(trees.get(&unit).cloned()))?.bytes().to_vec();
+            let is_main = |unit| program.outline(unit).is_ok_and(|outline| outline.kind == UnitKind::Program);
+            if let Some(appendix) = appendix.filter(|_| file.units.clone().any(is_main)) {
+                text.extend(format!("\n{appendix}").bytes());
+            }
+            texts.push(text);
+        }
+        watching(|watch| bench.build(texts, openmp, watch))
+    }
+
+    /// Return the number of BUILD. Builds of the same text have the same one.
+    "build-number" => fn(build: &Build) -> Result<usize> {
+        Ok(build.number)
+    }
+
+    /// Return what went wrong in making BUILD, or nil.
+    "build-problem" => fn(build: &Build) -> Result<Option<String>> {
+        Ok(build.problem.clone())
+    }
+
+    /// Run BUILD on THREADS threads for at most SECONDS, and return the outcome.
+    "bench-run" => fn(bench: &BenchObject, build: &Build, threads: usize, seconds: f64) -> Result<Outcome> {
+        let limit = Duration::try_from_secs_f64(seconds)?;
+        watching(|watch| bench.0.borrow().run(build, threads, limit, watch))
+    }
+
+    /// Return the wall time of OUTCOME.
+    "outcome-seconds" => fn(outcome: &Outcome) -> Result<f64> {
+        Ok(outcome.seconds)
+    }
+
+    /// Return the text of the file telaio.profile that the run left, or nil.
+    "outcome-profile" => fn(outcome: &Outcome) -> Result<Option<String>> {
+        Ok(outcome.profile.clone())
+    }
+
+    /// Return why OUTCOME cannot be what other runs are compared with, or nil.
+    "outcome-flaw" => fn(bench: &BenchObject, outcome: &Outcome) -> Result<Option<String>> {
+        Ok(bench.0.borrow().flaw(outcome))
+    }
+
+    /// Return how the outcome GOT differs from EXPECTED, or nil.
+    "outcome-difference" => fn(bench: &BenchObject, expected: &Outcome, got: &Outcome) -> Result<Option<String>> {
+        Ok(bench.0.borrow().difference(expected, got))
+    }
+
+    /// Whether the user has asked `verify` or `tune` to stop.
+    "stopping?" => fn() -> Result<bool> {
+        Ok(STOPPING.load(SeqCst))
+    }
+
+    /// Return the seconds since some moment before the first call.
+    ///
+    /// (>= (clock) 0) => t
+    "clock" => fn() -> Result<f64> {
+        Ok(STARTED.elapsed().as_secs_f64())
+    }
+
+    /// Return the number of cores.
+    "core-count" => fn() -> Result<usize> {
+        Ok(std::thread::available_parallelism().map_or(1, usize::from))
+    }
+}
+
+/// Do WORK, which gives up on Ctrl-C.
+fn watching<T>(work: impl FnOnce(Watch) -> std::io::Result<T>) -> Result<T> {
+    let mut interrupt = Ok(());
+    let result = work(&mut || {
+        interrupt = poll();
+        interrupt.is_err() || STOPPING.load(SeqCst)
+    });
+    interrupt?;
+    result.map_err(|error| Error::verbatim(error.to_string()))
+}
+
+fn harness(options: Values) -> Result<Harness> {
+    let mut harness = Harness { compiler: std::env::var("FC").unwrap_or("gfortran".into()), ..Harness::default() };
+    for pair in options.chunks(2) {
+        let &[key, value] = pair else { return Err(Error::new(format!("{} has no value", brief(pair[0])))) };
+        let paths = || Ok::<_, Error>(option::<Vec<String>>(key, value)?.into_iter().map(PathBuf::from).collect());
+        match symbol_name(key) {
+            _ if value.is_nil() => {}
+            Some(":fc") => harness.compiler = option(key, value)?,
+            Some(":fflags") => harness.flags = option(key, value)?,
+            Some(":build") => harness.build = Some(option(key, value)?),
+            Some(":run") => harness.run = Some(option(key, value)?),
+            Some(":stdin") => harness.input = Some(option::<String>(key, value)?.into()),
+            Some(":arguments") => harness.arguments = option(key, value)?,
+            Some(":data") => harness.data = paths()?,
+            Some(":outputs") => harness.outputs = paths()?,
+            Some(":tolerance") => harness.comparison.relative = option(key, value)?,
+            Some(":abs-tolerance") => harness.comparison.absolute = option(key, value)?,
+            Some(":ignore") => {
+                let patterns = option::<Vec<String>>(key, value)?;
+                harness.comparison.ignored = patterns.iter().map(|text| Regex::new(text)).collect::<Result<_, _>>()?;
+            }
+            _ => return Err(Error::new(format!("unknown option {}", brief(key)))),
+        }
+    }
+    Ok(harness)
+}
