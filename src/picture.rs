@@ -42,7 +42,12 @@ impl Picture {
             let label = printable(label);
             let columns = label.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f64;
             let size = Point::new(columns * CHARACTER_WIDTH + 1.5, label.lines().count() as f64 + 1.2);
-            graph.add_node(Element::create(ShapeKind::new_box(&label), look.clone(), TopToBottom, size.scale(FONT_SIZE as f64)))
+            graph.add_node(Element::create(
+                ShapeKind::new_box(&label),
+                look.clone(),
+                TopToBottom,
+                size.scale(FONT_SIZE as f64),
+            ))
         };
         let handles: Vec<_> = self.nodes.iter().map(|label| add(label)).collect();
         if handles.is_empty() {
@@ -67,6 +72,7 @@ fn printable(label: &str) -> String {
 
 /// Graphviz reads entities, as well as backslashes, in a label.
 fn dot_string(label: &str) -> String {
-    let escaped = printable(label).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n");
+    let escaped =
+        printable(label).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n");
     format!("\"{escaped}\"")
 }

@@ -15,6 +15,7 @@ a callee runs past the end of the column that it was given."
 (defun write-access? (access) "Whether ACCESS may write." (write-reference? (access-reference access)))
 
 (defun dimension-value (part k)
+  "Subscript K of part PART of the element under discussion, as a value."
   (poly-atom `(dim ,part ,k)))
 
 (defun region-constraints (region)
@@ -26,6 +27,7 @@ a callee runs past the end of the column that it was given."
   (append (region-constraints (access-region access)) (access-facts access)))
 
 (defun path-prefix? (a b)
+  "Whether the list of components A leads B."
   (or (null? a) (equal? a (take b (length a)))))
 
 (defun paths-meet? (a b)
@@ -134,8 +136,12 @@ nil, to its uses in source order, each (STATEMENT REFERENCE)."
   "The (STATEMENT REFERENCE) of each use of VARIABLE within CONSTRUCT, or in UNIT if that is nil."
   (table-ref (uses-within unit construct) (variable-name variable)))
 
-(defun use-variable (use) (reference-variable (second use)))
-(defun write-use? (use) (write-reference? (second use)))
+(defun use-variable (use)
+  "The variable of a (STATEMENT REFERENCE)."
+  (reference-variable (second use)))
+(defun write-use? (use)
+  "Whether a (STATEMENT REFERENCE) may write."
+  (write-reference? (second use)))
 
 (defanalysis variable-accesses (unit construct variable)
   "The accesses to VARIABLE within CONSTRUCT, or in all of UNIT if that is nil, in source order."
@@ -147,6 +153,7 @@ nil, to its uses in source order, each (STATEMENT REFERENCE)."
   (use-text (access-reference access)))
 
 (defun use-text (reference)
+  "REFERENCE for a message, with the callee that makes it."
   (let ((text (if (reference-designator reference)
                   (fortran-text (reference-designator reference))
                   (str (variable-label (reference-variable reference))))))

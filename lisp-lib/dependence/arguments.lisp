@@ -22,6 +22,7 @@
         regions)))
 
 (defun footprint-regions (footprint kind)
+  "The regions of FOOTPRINT of KIND: `read`, `write` or `fill`."
   ((case kind ((read) footprint-read) ((write) footprint-write) (else footprint-fill)) footprint))
 
 (defun assumed-bounds (footprint dummy)
@@ -129,6 +130,7 @@ Where a copy may be passed, all of the section is read and written back."
               (range (length ranges)) ranges bounds))))
 
 (defun extent-value (`(,lower ,upper))
+  "How many values lie from LOWER to UPPER, or nil if either is not known."
   (and lower upper (poly+ (poly- upper lower) 1)))
 
 (defun sequence-mappings (unit context reference bounds kind)
@@ -157,6 +159,7 @@ the actual's storage, is an element of the actual."
                        (aligned-mappings dims starts (list offset) actual)))))))
 
 (defun same-leading-extents? (context dummy actual)
+  "Whether the bounds DUMMY and ACTUAL provably agree in all of DUMMY's extents but the last."
   (and (<= (length dummy) (length actual))
        (every (lambda (a b)
                 (when-let* ((x (extent-value a)) (y (extent-value b)))

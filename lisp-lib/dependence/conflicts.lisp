@@ -38,6 +38,7 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
   (union (access-system a) (other-instance depth (access-system b))))
 
 (defun meeting-subscripts (a b depth)
+  "The part of `meeting-system` that comes from the subscripts."
   (append (region-constraints (access-region a)) (other-instance depth (region-constraints (access-region b)))))
 
 (defun regions-may-meet? (a b depth)
@@ -60,6 +61,7 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
     (and cases (make-conflict :earlier earlier :later later :cases cases))))
 
 (defun distinct-accesses (accesses)
+  "One of each group of ACCESSES that touch the same region in the same way."
   (map second (group-by (lambda (access) (list (write-access? access) (access-region access) (access-facts access)))
                         accesses)))
 
@@ -82,6 +84,7 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
   (map-carried-conflicts unit loop accesses identity))
 
 (defun dependence-kind-of (source sink)
+  "`flow`, `anti` or `output`, from the access SOURCE to the access SINK."
   (cond ((not (write-access? source)) 'anti)
         ((write-access? sink) 'output)
         (else 'flow)))

@@ -47,6 +47,7 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
       (make-exposure :reads (reverse *exposed-reads*) :covers (if (unreached? end) nil end)))))
 
 (defun covers-after (unit statement references covers)
+  "COVERS with what the REFERENCES of STATEMENT fill. Their uncovered reads are noted first."
   (let ((`(,writes ,reads) (partition write-reference? references)))
     (dolist (access (append-map (partial reference-accesses unit statement) reads))
       (unless (access-covered? unit access covers)
@@ -54,10 +55,12 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
     (with-covers covers (append-map (partial reference-covers unit statement) writes))))
 
 (defun with-covers (covers regions)
+  "COVERS with REGIONS added, while there is room."
   (let ((added (difference (unique (map plain-region regions)) covers)))
     (if (and added (< (length covers) +most-covers+)) (append added covers) covers)))
 
 (defun plain-region (region)
+  "REGION as one sorted system, so that equal regions compare equal."
   (make-region :path (region-path region) :system (sort-by identity (region-constraints region))))
 
 (defun access-covered? (unit access covers)
@@ -114,6 +117,7 @@ that reach the subscripts POINTS, which must come out whole."
         common)))
 
 (defun covers-after-loop (unit loop before end)
+  "The regions filled BEFORE LOOP, and those that its iterations fill by their END."
   (let* ((span (and (do-loop? loop) (not (unreached? end)) (difference end before) (loop-span unit loop)))
          (regions (and span (span-bounds span) (iterations-done span)
                        (filter (partial same-in-every-iteration? span) (difference end before)))))
@@ -143,6 +147,7 @@ that reach the subscripts POINTS, which must come out whole."
                                   (_ system)))))
 
 (defun cover-by-earlier-iterations! (unit loop span regions)
+  "Drop the exposed reads in LOOP that the REGIONS of its earlier iterations cover."
   (let ((earlier (delay (map (lambda (region) (swept-region region span t)) regions))))
     (set! *exposed-reads*
           (filter-map (lambda (read)

@@ -14,6 +14,7 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
                      (lambda () (unit-footprint (without-callers (program-unit program index)) variable)))))
 
 (defun unit-footprint (unit variable)
+  "The footprint of UNIT on VARIABLE, or nil if regions cannot describe it."
   (and (not (flow-obstacle unit))
        (not (deferred-dummy? variable))
        (not (any (lambda (reference) (eq? (reference-name reference) (variable-name variable)))
@@ -30,6 +31,7 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
                          :inputs (entry-inputs unit (cons bounds (map region-constraints (flatten-once regions))))))))
 
 (defun deferred-dummy? (variable)
+  "Whether VARIABLE is an allocatable or pointer dummy."
   (and (variable-has? variable 'dummy) (deferred-shape? variable)))
 
 (defun entry-inputs (unit tree)
@@ -47,6 +49,7 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
     (if (> (length regions) +most-regions+) (list (enclosing-region regions)) regions)))
 
 (defun outward-region (unit access)
+  "The region of ACCESS in terms of the values on entry, or nil if it cannot happen."
   (let* ((region (access-region access))
          (system (bounded-access-system unit access))
          (outward (without-atoms (with-definitions system (region-constraints region))
@@ -83,6 +86,7 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
                         value))))
 
 (defun rebuilt-term (kind operands)
+  "The term of KIND on OPERANDS, simplified afresh."
   (apply (case kind
            ((max min) (partial extreme-value kind))
            ((quotient ratio) quotient-value)
@@ -92,6 +96,7 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
          operands))
 
 (defun input-value (unit statement bindings inputs name)
+  "What the callee's NAME holds on entry, as a value of the caller; or nil."
   (match (assoc name inputs)
     (`(,_ ,variable ,dummy?)
      (cond ((not dummy?) (and (global-variable? variable) (global-value unit statement (adopt-variable unit variable))))

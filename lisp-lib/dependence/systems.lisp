@@ -17,6 +17,7 @@ Only the terms and products in the part ABOUT are looked into."
          (filter (lambda (case) (or (eq? case system) (feasible? case))) cases))))
 
 (defun flag-constraint? (constraint)
+  "Whether CONSTRAINT only gives the outcome of a test."
   (matches? constraint `(= (poly ,_ (,_ (term ,(or 'truth 'zero) . ,_))))))
 
 (defun sharpen-nonzeros (flags system)

@@ -3,7 +3,9 @@
 (defrecord dependence "The access SINK must stay after the access SOURCE. KIND is `flow`, `anti` or
 `output`. LOOPS are the counted loops around both, from the nest's outermost on; DIRECTIONS has `<`,
 `=` or `>` for each, and DISTANCES an integer or nil. Both compare values of the index, negated where the
-step is negative. TEST says what decided: `exact`, or `budget` or `alias` when it is only assumed."
+step is negative. TEST says what decided: `exact`, or `budget` or `alias` when it is only assumed.
+
+(dependence-kind (make-dependence :kind 'flow)) => flow"
   (kind variable source sink loops directions distances test))
 
 (defun dependence-level (dependence)
@@ -74,6 +76,7 @@ in one execution of LOOP. LOOPS are their common loops."
                 (access-vectors unit loop a b loops aliased?))))
 
 (defun opposite-direction (direction)
+  "DIRECTION as seen from the other end."
   (case direction ((<) '>) ((>) '<) (else direction)))
 
 (defanalysis written-variables (unit loop)
@@ -102,7 +105,10 @@ in one execution of LOOP. LOOPS are their common loops."
 (defun loop-dependences (unit address &key ignoring)
   "The dependences among the statements of the loop of UNIT at ADDRESS, but for those on the indices of
 its loops and on the variables named in IGNORING. Calls with side effects, input, output and jumps
-are not dependences: `order-obstacle` finds those."
+are not dependences: `order-obstacle` finds those.
+
+(define unit (read-unit \"examples/kernels.f90\" 'wave))
+(map dependence-directions (loop-dependences unit 'j)) => ((= <) (< =))"
   (let ((loop (find-loop unit address)))
     (append-map (partial variable-dependences unit loop)
                 (remove (lambda (variable)
@@ -118,7 +124,10 @@ are not dependences: `order-obstacle` finds those."
               (variable-uses unit loop variable))))
 
 (defun find-dependence (dependences pattern)
-  "The first of DEPENDENCES whose directions start with PATTERN, in which `*` is any direction."
+  "The first of DEPENDENCES whose directions start with PATTERN, in which `*` is any direction.
+
+(define unit (read-unit \"examples/kernels.f90\" 'wave))
+(find-dependence (loop-dependences unit 'j) '(< >)) => nil"
   (find (lambda (dependence)
           (and (>= (length (dependence-directions dependence)) (length pattern))
                (every (lambda (wanted direction) (or (eq? wanted '*) (eq? wanted direction)))
@@ -146,7 +155,10 @@ are not dependences: `order-obstacle` finds those."
 
 (defun test-dependence (unit address)
   "The dependences of the loop of UNIT at ADDRESS, each as a property list with :kind, :variable,
-:source, :sink, :lines, :directions, :distances and :test. It is nil when the statements are independent."
+:source, :sink, :lines, :directions, :distances and :test. It is nil when the statements are independent.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(map (lambda (d) (list (getf d :kind) (getf d :distances))) (test-dependence unit 'i)) => ((anti (0)) (flow (1)))"
   (map (lambda (dependence)
          (let ((ends (list (dependence-source dependence) (dependence-sink dependence))))
            (list :kind (dependence-kind dependence) :variable (variable-label (dependence-variable dependence))
@@ -157,5 +169,8 @@ are not dependences: `order-obstacle` finds those."
        (loop-dependences unit address)))
 
 (defun test-dipendenza (unit address)
-  "Another name for `test-dependence`."
+  "Another name for `test-dependence`.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(length (test-dipendenza unit 'i)) => 2"
   (test-dependence unit address))

@@ -1,6 +1,7 @@
 ;;; What a procedure's callers tell about it: which arguments overlap, and what values they have.
 
 (defun unit-outline (unit)
+  "The `program-outline` of UNIT."
   (program-outline (unit-program unit) (unit-ref unit :index)))
 
 (defun caller-facts (unit kind compute)
@@ -23,6 +24,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
                      (lambda () (unique (map first (caller-facts unit 'overlapping-calls overlapping-calls)))))))
 
 (defun overlapping-calls (unit)
+  "(CALLEE (HOW X Y)) for each pair of arguments of a call in UNIT that provably meet."
   (append-map (lambda (statement)
                 (let* ((passed (filter reference-call (statement-references unit statement)))
                        (writes (filter write-reference? passed)))
@@ -31,6 +33,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
               (filter may-call? (running-statements (unit-body unit)))))
 
 (defun may-call? (statement)
+  "Whether STATEMENT itself may call a procedure."
   (or (statement-is? statement 'call 'bound-call 'defined-assign 'where 'forall)
       (contains-node? '(function bound-function defined-operation) (statement-header statement))))
 
@@ -51,6 +54,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
                        (variable-identity (passing-variable x)) (variable-identity (passing-variable y))))))))
 
 (defun same-view? (a b)
+  "Whether equal subscripts of the arrays A and B are equally far from their starts."
   (and (equal? (variable-type a) (variable-type b))
        (equal? (butlast (variable-shape a)) (butlast (variable-shape b)))
        (equal? (second (last (variable-shape a))) (second (last (variable-shape b))))))
@@ -77,6 +81,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
     (every fixed? (or (starts a) (make-list 15 1)) (or (starts b) (make-list 15 1)))))
 
 (defun accesses-may-meet? (unit statement a b)
+  "Whether the references A and B of STATEMENT may touch one element."
   (or (flow-obstacle unit)
       (any (lambda (p)
              (any (lambda (q) (and (paths-meet? (access-region p) (access-region q))
@@ -144,6 +149,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
   (append-map (partial target-definitions unit) (symbol-ref (find-symbol unit name) :targets)))
 
 (defun call-ranges (unit statement callee arguments)
+  "(DUMMY LOW HIGH) for each integer among the ARGUMENTS that STATEMENT gives CALLEE."
   (when-let (context (statement-context unit statement))
     (filter-map (lambda (`(,dummy ,actual))
                   (and (equal? (expression-type unit actual) +default-integer+)
@@ -159,9 +165,11 @@ program it is proved; in another it leans on the calls that are in sight."
     (value (poly-range value (with-definitions (append (likely-facts unit) (context-facts context)) value)))))
 
 (defanalysis likely-facts (unit)
+  "The `likely-ranges` of UNIT as a system, where they are not already facts."
   (and (not (closed-program? (unit-program unit)))
        (append-map (lambda (`(,name ,low ,high)) (range-system (poly-atom `(entry ,name)) low high))
                    (likely-ranges unit))))
 
 (defun range-system (value low high)
+  "The system that keeps VALUE from LOW to HIGH, either of which may be nil."
   (append (and low (list (at-least value low))) (and high (list (at-most value high)))))

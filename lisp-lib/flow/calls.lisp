@@ -24,6 +24,7 @@ It is CERTAIN when the call can run nothing else."
               targets definitions)))
 
 (defun target-definitions (unit target)
+  "The indices of the units that define TARGET."
   (program-definitions (unit-program unit) (second target)))
 
 (defun argument-value (argument)
@@ -40,6 +41,7 @@ It is CERTAIN when the call can run nothing else."
         (note-read! unit value))))
 
 (defun note-intrinsic-reading! (unit name arguments)
+  "Note what the call of NAME does if it turns out to be the intrinsic operation."
   (note-reads! unit arguments)
   (when (and (string-prefix? "assignment" (symbol->string name)) (designator? (first arguments)))
     (note-use! unit (first arguments) 'write)))
@@ -67,6 +69,7 @@ It is CERTAIN when the call can run nothing else."
                arguments))
 
 (defun note-defined-call! (unit name index arguments only?)
+  "Note a call of the unit INDEX. ONLY? says that the call can run nothing else."
   (let* ((summary (procedure-summary (unit-program unit) index))
          (bindings (bind-arguments (summary-dummies summary) arguments))
          (callee (summary-name summary))
@@ -85,6 +88,7 @@ It is CERTAIN when the call can run nothing else."
               (else (note-global-touch! unit touch passing only?)))))))
 
 (defun note-argument-touch! (unit touch passing only?)
+  "Note a callee's TOUCH of a dummy as a use of its actual."
   (let ((actual (lookup (touch-dummy touch) (passing-bindings passing)))
         (dummy (touch-variable touch)))
     (when (designator? actual)
@@ -94,6 +98,7 @@ It is CERTAIN when the call can run nothing else."
                  :anywhere (overruns? unit actual dummy)))))
 
 (defun same-storage-size? (unit actual dummy)
+  "Whether storing all of DUMMY stores all of ACTUAL."
   (let ((type (expression-type unit actual)))
     (and (equal? type (variable-type dummy))
          (or (null? (variable-shape dummy)) (not (scalar-expression? unit actual)))
@@ -109,6 +114,7 @@ It is CERTAIN when the call can run nothing else."
              (not (matches? actual `(var ,_)))))))
 
 (defun note-global-touch! (unit touch passing only?)
+  "Note a callee's TOUCH of a global variable."
   (let ((variable (adopt-variable unit (touch-variable touch))))
     (push! (make-reference :variable variable :mode (touch-mode touch) :indirect t :call passing
                            :parts `((,(variable-name variable))) :early *within-expression*
@@ -127,18 +133,21 @@ It is CERTAIN when the call can run nothing else."
                 (dolist (argument arguments) (note-changed! unit argument))))))
 
 (defun undefined-call-message (entry label)
+  "Why nothing is known of the procedure ENTRY."
   (format "~a ~a, so it may read and write anything" label
           (cond ((symbol-has? entry 'indirect) "is chosen at run time")
                 ((eq? (symbol-ref entry :class) 'unknown) "may come from a module that was not given")
                 (else "is not among the sources"))))
 
 (defun undefined-call-hint (entry label)
+  "What the user can do about the unknown procedure ENTRY."
   (match (symbol-ref entry :storage)
     (`(unknown . ,modules) (format "add the file that defines module ~a" (join modules " and ")))
     (_ (format "~aif it has no side effects, write !$telaio pure(~a)"
                (if (symbol-has? entry 'indirect) "" "add its file or its library (-L); ") label))))
 
 (defun note-described-call! (unit label description arguments)
+  "Note a call of a procedure that has a DESCRIPTION in place of a body."
   (when (getf description :state)
     (note-hazard! 'state (format "~a keeps state of its own" label) :variable label))
   (for-each (lambda (position argument)

@@ -55,6 +55,7 @@ variable's own name here, so it would not see a private copy. CALL is the passin
               body))
 
 (defun note-hazard! (kind message &key variable call-path hint)
+  "Note a hazard of KIND in the statement being examined."
   (push! (make-hazard :kind kind :message message :variable variable :call-path call-path :hint hint)
          *hazards*))
 
@@ -70,6 +71,7 @@ variable's own name here, so it would not see a private copy. CALL is the passin
   (note-anywhere! +anything+ 'write))
 
 (defun note-reads! (unit expressions)
+  "Note what evaluating each of EXPRESSIONS does."
   (dolist (expression expressions) (note-read! unit expression)))
 
 (defun note-read! (unit expression)
@@ -93,12 +95,14 @@ variable's own name here, so it would not see a private copy. CALL is the passin
       (else (note-reads! unit (cdr expression))))))
 
 (defun note-implied-do! (unit `(implied-do ,index ,from ,to ,step . ,items) note-item!)
+  "Note the control of an implied DO, and each of its items with NOTE-ITEM!."
   (note-reads! unit (list from to step))
   (parameterize ((*within-expression* t))
     (note-use! unit index 'write))
   (dolist (item items) (note-item! unit item)))
 
 (defun note-intrinsic! (unit name arguments)
+  "Note a call of the intrinsic NAME."
   (case (intrinsic-family name)
     ((inquiry) (note-inquired! unit (first arguments))
                (note-reads! unit (rest arguments)))
@@ -119,23 +123,36 @@ variable's own name here, so it would not see a private copy. CALL is the passin
     (_ (note-read! unit expression))))
 
 (defanalysis written-names (unit statement)
-  "The set of the variables that STATEMENT or anything within it may write, aliases too."
+  "The set of the variables that STATEMENT or anything within it may write, aliases too.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(set->list (written-names unit (find-loop unit 'i))) => (a b i)"
   (apply set-union
          (may-write unit statement)
          (map (partial written-names unit) (flatten-once (statement-blocks statement)))))
 
 (defun touched-names (unit references)
+  "The set of the variables that REFERENCES use, and of all that may overlap them."
   (apply set-union empty-set
          (map (lambda (reference) (overlapping-names unit (reference-variable reference))) references)))
 
 (defun may-read (unit statement)
-  "The set of the variables that STATEMENT itself may read."
+  "The set of the variables that STATEMENT itself may read.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(set->list (may-read unit (last (unit-statements unit)))) => (a i)"
   (touched-names unit (remove write-reference? (statement-references unit statement))))
 
 (defanalysis may-write (unit statement)
-  "The set of the variables that STATEMENT itself may write."
+  "The set of the variables that STATEMENT itself may write.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(set->list (may-write unit (last (unit-statements unit)))) => (b)"
   (touched-names unit (filter write-reference? (statement-references unit statement))))
 
 (defun must-overwrite (unit statement)
-  "The set of the variables that STATEMENT itself certainly gives a whole new value."
+  "The set of the variables that STATEMENT itself certainly gives a whole new value.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(set-size (must-overwrite unit (last (unit-statements unit)))) => 0"
   (list->set (map reference-name (filter overwrites? (statement-references unit statement)))))

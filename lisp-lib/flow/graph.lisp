@@ -4,10 +4,14 @@
 (define *flow-edges* nil "The edges found so far.")
 
 (defun add-flow-edge! (from to)
+  "Add an edge to the graph being built."
   (push! (list from to) *flow-edges*))
 
 (defanalysis flow-graph (unit)
-  "The control-flow graph of UNIT, with a node for each statement."
+  "The control-flow graph of UNIT, with a node for each statement.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(length (graph-nodes (flow-graph unit))) => 6"
   (parameterize ((*flow-edges* nil))
     (add-flow-edge! 'entry (link-block! unit (unit-body unit) 'exit nil))
     (let ((nodes (append-map (lambda (statement)
@@ -27,6 +31,7 @@ EXITS maps the id of each construct around it to the node after that construct."
         next (reverse body)))
 
 (defun link-statement! (unit statement next exits)
+  "Add the edges that leave STATEMENT, and those within it; see `link-block!`."
   (let* ((id (statement-id statement))
          (link (lambda (body to) (link-block! unit body to (cons (list id next) exits)))))
     (case (statement-kind statement)
@@ -53,6 +58,7 @@ EXITS maps the id of each construct around it to the node after that construct."
            (every third (last statement)))))
 
 (defun jump-node (exits target)
+  "The node that the jump TARGET leads to."
   (match target
     (`(to ,label) (statement-id label))
     (`(exit ,construct) (lookup (statement-id construct) exits))
@@ -61,7 +67,10 @@ EXITS maps the id of each construct around it to the node after that construct."
     (`(stop) 'stop)))
 
 (defun node-statement (unit node)
-  "The statement of the flow graph's NODE, or nil for the nodes that are none."
+  "The statement of the flow graph's NODE, or nil for the nodes that are none.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(node-statement unit 'entry) => nil"
   (and (integer? node) (find-statement unit node)))
 
 (defun body-entry-node (loop)

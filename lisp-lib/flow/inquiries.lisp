@@ -28,6 +28,7 @@ by an assignment, or in a callee."
                  (filter deferred? (append-map (partial reshaped-by unit) (unit-statements unit)))))))
 
 (defun reshaped-by (unit statement)
+  "The names of the variables that STATEMENT may give other bounds."
   (match statement
     (`(assign ,_ (var ,name) ,value)
      (and (not (and (symbol-ref (find-symbol unit name) :shape) (scalar-expression? unit value)))
@@ -42,6 +43,7 @@ by an assignment, or in a callee."
                                 (list (cdr statement))))))))
 
 (defun takes-descriptor? (unit procedure)
+  "Whether PROCEDURE has an allocatable or pointer dummy."
   (any (lambda (`(target ,_ . ,fields))
          (any (lambda (dummy) (or (symbol-has? dummy 'allocatable) (symbol-has? dummy 'pointer)))
               (getf fields :dummies)))

@@ -9,7 +9,10 @@
                           (filter (partial outlives-call? unit) (unit-variables unit)))))))
 
 (defanalysis live-variables (unit)
-  "Map each node of UNIT's flow graph to the set of the variables live before and after it."
+  "Map each node of UNIT's flow graph to the set of the variables live before and after it.
+
+(define unit (read-unit \"examples/kernels.f90\" 'apply))
+(set-member? (fact-before (live-variables unit) (statement-id (find-loop unit 'k))) 's) => t"
   (let ((reads (make-table)) (kills (make-table)))
     (dolist (statement (running-statements (unit-body unit)))
       (table-set! reads (statement-id statement) (may-read unit statement))

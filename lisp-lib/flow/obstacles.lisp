@@ -13,6 +13,7 @@
                         "this construct is behind !$ and holds statements that are not")))))
 
 (defun partly-conditional? (unit statement)
+  "Whether STATEMENT is behind !$ and holds a statement that is not."
   (and (statement-blocks statement)
        (conditional-statement? unit statement)
        (not (every (partial conditional-statement? unit) (remove remark? (statements-inside statement))))))
@@ -26,12 +27,14 @@
        (label-jumps unit)))
 
 (defun hazard-refusal (unit statement hazard)
+  "The HAZARD of STATEMENT as a refusal."
   (let ((path (hazard-call-path hazard)))
     (refuse unit statement (hazard-kind hazard)
             (if path (format "in ~a, ~a" (last path) (hazard-message hazard)) (hazard-message hazard))
             :variable (hazard-variable hazard) :call-path path :hint (hazard-hint hazard))))
 
 (defun statement-hazards (unit statement)
+  "The hazards of STATEMENT itself."
   (effects-hazards (statement-effects unit statement)))
 
 (defanalysis hazard-within (unit statement)
@@ -42,9 +45,13 @@
            (any (partial hazard-within unit) (flatten-once (statement-blocks statement))))))
 
 (defun exit-obstacle (unit loop)
+  "A refusal for a statement that may leave LOOP early, or nil."
   (when-let (jump (early-exit unit loop))
     (refuse unit jump 'exit "this statement can leave the loop before its last iteration" :other loop)))
 
 (defun order-obstacle (unit loop)
-  "Why the iterations of LOOP must run in order whatever they read and write, or nil."
+  "Why the iterations of LOOP must run in order whatever they read and write, or nil.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(order-obstacle unit (find-loop unit 'i)) => nil"
   (or (flow-obstacle unit) (exit-obstacle unit loop) (hazard-within unit loop)))

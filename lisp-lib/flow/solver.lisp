@@ -5,7 +5,11 @@
 (defun solve-flow (graph &key (direction 'forward) boundary initial join transfer)
   "Solve a monotone data-flow problem on GRAPH, which has the nodes `entry` and `exit`.
 BOUNDARY holds where the flow starts and INITIAL is the identity of JOIN. (TRANSFER NODE FACT) is
-the fact on the far side of NODE."
+the fact on the far side of NODE.
+
+(define lengths (solve-flow (make-graph '(entry a exit) '((entry a) (a exit))) :boundary 0 :initial 0 :join max
+                            :transfer (lambda (node count) (1+ count))))
+(fact-before lengths 'exit) => 2"
   (let* ((forward? (eq? direction 'forward))
          (combine join)
          (flow (if forward? graph (graph-reverse graph)))
@@ -37,9 +41,15 @@ the fact on the far side of NODE."
     (append reached (remove (partial set-member? seen) (graph-nodes graph)))))
 
 (defun fact-before (solution node)
-  "What SOLUTION says before NODE."
+  "What SOLUTION says before NODE.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(set->list (fact-before (live-variables unit) 'exit)) => (a b n)"
   (table-ref (solution-before solution) node))
 
 (defun fact-after (solution node)
-  "What SOLUTION says after NODE."
+  "What SOLUTION says after NODE.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(set-size (fact-after (live-variables unit) 'entry)) => 3"
   (table-ref (solution-after solution) node))

@@ -19,12 +19,14 @@
     (_ (note-ordered-statement! unit statement))))
 
 (defun note-assignment! (unit target value sure?)
+  "Note the assignment of VALUE to TARGET, which always happens if SURE?."
   (note-read! unit value)
   (when (type-has? (expression-type unit target) 'procedures)
     (note-unknown! 'call "assigning this type may run a final or defined procedure"))
   (note-use! unit target 'write :sure sure?))
 
 (defun note-masked! (unit statement)
+  "Note STATEMENT, a WHERE, a FORALL or a statement in one, whose stores may not happen."
   (match statement
     (`(assign ,_ ,target ,value) (note-assignment! unit target value nil))
     (`(where ,_ ,_ ,mask . ,_) (note-read! unit mask))
@@ -33,6 +35,7 @@
   (dolist (inner (flatten-once (statement-blocks statement))) (note-masked! unit inner)))
 
 (defun note-selector! (unit selector)
+  "Note what associating a name with SELECTOR does."
   (match selector
     (`(keyword ,_ ,(? designator? value))
      (dolist (part (designator-parts value)) (note-reads! unit (cdr part))))
@@ -74,9 +77,11 @@
     (_ nil)))
 
 (defun designator-label (designator)
+  "The name of the variable of DESIGNATOR for a message, or nil."
   (and (designator? designator) (display-name (designator-name designator))))
 
 (defun note-transfer! (unit verb specifiers items)
+  "Note an input or output statement."
   (note-hazard! 'io (format "~a does input or output, whose order matters" (string-upcase (str verb))))
   (parameterize ((*within-expression* t))
     (dolist (specifier specifiers)
@@ -88,6 +93,7 @@
     (note-unknown! 'call "this type may have its own input or output procedure")))
 
 (defun result-specifier? (unit verb `(keyword ,key ,value))
+  "Whether the statement VERB may store into the value of this specifier."
   (or (not (member verb '(read write print open close rewind backspace endfile flush)))
       (member key '(iostat iomsg size newunit id))
       (and (eq? verb 'read) (matches? value `(namelist . ,_)))
@@ -95,6 +101,7 @@
            (not (eq? (type-class (expression-type unit value)) 'integer)))))
 
 (defun note-allocation! (unit verb arguments)
+  "Note an ALLOCATE, DEALLOCATE or NULLIFY. The arrays that a pass adds are only overwritten."
   (dolist (argument arguments)
     (cond ((matches? argument `(keyword ,(or 'source 'mold 'type) ,_)) (note-read! unit argument))
           ((and (designator? argument) (symbol-has? (find-symbol unit (designator-name argument)) 'new))
@@ -119,4 +126,5 @@
         (note-anywhere! variable 'write)))))
 
 (defun named-variables (unit directives)
+  "The variables whose names occur in DIRECTIVES."
   (filter-map (partial find-variable unit) (unique (append-map directive-words directives))))

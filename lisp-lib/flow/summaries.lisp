@@ -37,6 +37,7 @@ STACK is the size of the local arrays of it and its callees."
             (iterate next))))))
 
 (defun empty-summary (unit)
+  "The summary of UNIT if it did nothing."
   (make-summary :name (unit-name unit) :dummies (unit-ref unit :dummies)))
 
 (defun summary-outline (summary)
@@ -59,6 +60,7 @@ STACK is the size of the local arrays of it and its callees."
                       :stack (+ (local-array-bytes unit) (if recursive 0 (callee-stack unit)))))))
 
 (defun opaque-summary (unit)
+  "The summary of UNIT if it may do anything."
   (let ((effects (collect-effects
                   (lambda () (note-unknown! 'call "it has ENTRY points or text that cannot be summarized")))))
     (summary-with (empty-summary unit) :opaque t :hazards (effects-hazards effects)
@@ -89,6 +91,7 @@ STACK is the size of the local arrays of it and its callees."
                   (intersection '(dummy saved pointer) (variable-attributes variable)))))))
 
 (defun visible-to-caller? (reference)
+  "Whether a caller can tell that REFERENCE was made."
   (let ((variable (reference-variable reference)))
     (or (global-variable? variable)
         (variable-has? variable 'saved)
@@ -122,6 +125,7 @@ STACK is the size of the local arrays of it and its callees."
            (not (or (global-variable? variable) (intersection '(dummy saved) (variable-attributes variable)))))))
 
 (defun variable-touches (unit uses precise?)
+  "The touches that the USES of one variable in UNIT come to."
   (let* ((variable (reference-variable (first uses)))
          (`(,writes ,reads) (partition write-reference? uses))
          (defined? (and writes (any overwrites? writes) (defined-before-use? unit variable)))
@@ -153,9 +157,11 @@ STACK is the size of the local arrays of it and its callees."
           (unit-variables unit)))
 
 (defun local-array-bytes (unit)
+  "The size of the `stack-arrays` of UNIT."
   (sum (map variable-bytes (stack-arrays unit))))
 
 (defun callee-stack (unit)
+  "The most stack that a callee of UNIT takes."
   (let ((program (unit-program unit)))
     (apply max 0 (map (lambda (index) (summary-stack (procedure-summary program index)))
                       (getf (program-outline program (unit-ref unit :index)) :callees)))))

@@ -11,6 +11,7 @@ ANYWHERE says that the use may run on past the part that it names."
                  anywhere)))
 
 (defun note-parts! (unit parts reference anywhere?)
+  "Note REFERENCE as a use of the designator with PARTS."
   (let* ((name (car (first parts)))
          (variable (find-variable unit name)))
     (cond ((null? variable) nil)
@@ -22,6 +23,7 @@ ANYWHERE says that the use may run on past the part that it names."
                                      (not (eq? name (variable-name variable)))))))))
 
 (defun note-reference! (reference variable parts indirect?)
+  "Record REFERENCE as a use of PARTS of VARIABLE."
   (push! (reference-with reference :variable variable :parts parts
                          :sure (and parts (reference-sure reference) (not (reference-early reference)))
                          :indirect (or indirect? (reference-indirect reference)))
@@ -68,6 +70,7 @@ whose subscripts mean something only if the way to the pointer has none."
                      t)))
 
 (defun component-label (part)
+  "The name of the component PART without its type."
   (last (split (symbol->string (car part)) "%")))
 
 (defun note-construct-name! (unit parts reference anywhere?)
@@ -98,6 +101,7 @@ whose subscripts mean something only if the way to the pointer has none."
              (else nil))))
 
 (defun whole-or-single? (unit `(,name . ,subscripts))
+  "Whether this part of a designator is a scalar or one element."
   (if subscripts
       (every (partial scalar-expression? unit) subscripts)
       (null? (symbol-ref (find-symbol unit name) :shape))))

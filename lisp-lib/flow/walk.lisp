@@ -24,30 +24,36 @@ Return the state at the end, or `unreached`."
   (walk-scope (make-walk :unit unit :walker walker :pending (make-table)) owner state))
 
 (defun walk-scope (walk owner state)
+  "The state at the end of an iteration of OWNER, or of the unit, that starts in STATE."
   (let* ((inner (walk-with walk :owner owner :start state))
          (end (walk-block inner (if owner (loop-body owner) (unit-body (walk-unit walk))) state)))
     (meet-jumps walk (if owner `(cycle ,(statement-id owner)) '(return)) end)))
 
 (defun walk-block (walk body state)
+  "The state after the statements BODY."
   (dolist (statement body)
     (set! state (walk-statement walk statement state)))
   state)
 
 (defun meet (walk construct states)
+  "The state where the paths with STATES come together."
   (match (remove unreached? states)
     (nil 'unreached)
     (`(,only) only)
     (reached ((walker-join (walk-walker walk)) construct reached))))
 
 (defun meet-jumps (walk target state)
+  "STATE joined with those that jumps carry to TARGET."
   (if-let (jumps (and (positive? (table-count (walk-pending walk))) (table-ref (walk-pending walk) target)))
       (meet walk nil (cons state jumps))
       state))
 
 (defun restarted (walk)
+  "A state that holds anywhere in the scope being walked."
   ((walker-restart (walk-walker walk)) (walk-owner walk) (walk-start walk)))
 
 (defun walk-statement (walk statement state)
+  "The state after STATEMENT."
   (let ((step (walker-step (walk-walker walk))))
     (case (car statement)
       ((label) (if (set-member? (backward-labels (walk-unit walk)) (statement-id statement))
@@ -65,6 +71,7 @@ Return the state at the end, or `unreached`."
            (else (walk-jumps walk statement (step statement state)))))))))
 
 (defun walk-jumps (walk statement state)
+  "Carry STATE to the targets of STATEMENT, and return the state of the statement after it."
   (dolist (target (jump-targets (walk-unit walk) statement))
     (table-push! (walk-pending walk)
                  (if (rest target) (list (first target) (statement-id (second target))) target)
@@ -72,6 +79,7 @@ Return the state at the end, or `unreached`."
   (if (falls-through? (walk-unit walk) statement) state 'unreached))
 
 (defun walk-branches (walk construct state)
+  "The state after CONSTRUCT, which runs one of its blocks."
   (let ((ends (map-indexed (lambda (position body)
                              (walk-block walk body ((walker-branch (walk-walker walk)) construct position state)))
                            (statement-blocks construct))))
@@ -81,6 +89,7 @@ Return the state at the end, or `unreached`."
                     (meet walk construct ends)))))
 
 (defun walk-loop (walk loop state)
+  "The state after LOOP."
   (let* ((walker (walk-walker walk))
          (retested? (eq? (car loop) 'while))
          (before (if retested? state ((walker-step walker) loop state)))

@@ -15,6 +15,7 @@
     (_ (poly-atom expression))))
 
 (defun term->expression (coefficient factors)
+  "The product of COEFFICIENT and the expressions FACTORS."
   (let ((product (fold (lambda (left right) `(* ,left ,right)) (first factors) (rest factors))))
     (if (= coefficient 1) product `(* ,coefficient ,product))))
 
@@ -39,11 +40,15 @@
   (poly->expression (expression->poly expression)))
 
 (defun plus (. terms)
-  "The sum of the integer expressions TERMS."
+  "The sum of the integer expressions TERMS.
+
+(plus '(var i) 1 2) => (+ (var i) 3)"
   (poly->expression (apply poly+ (map expression->poly terms))))
 
 (defun minus (a b)
-  "The integer expression A less B."
+  "The integer expression A less B.
+
+(minus '(+ (var i) 1) '(var i)) => 1"
   (simplify-integer `(- ,a ,b)))
 
 (defun times (a b)
@@ -58,6 +63,7 @@
         (else `(/ ,a ,b))))
 
 (defun extreme-of (name beyond? expressions)
+  "The intrinsic NAME of EXPRESSIONS, without those that another is plainly BEYOND?."
   (let* ((flat (unique (append-map (match-lambda (`(intrinsic ,(? (partial eq? name)) . ,inner) inner)
                                                  (other (list other)))
                                    expressions)))
@@ -93,7 +99,9 @@
 
 (defun substitute-variable (name value tree)
   "TREE with the integer variable NAME replaced by VALUE, and the subscripts and bounds that
-this touches tidied."
+this touches tidied.
+
+(substitute-variable 'i '(+ (var i) 1) '(element a (- (var i) 1))) => (element a (var i))"
   (let* ((marker `(paren (paren (paren ,value))))
          (tidy (lambda (e) (cond ((not (occurs? marker e)) e)
                                  ((affine-in? marker e) (simplify-integer e))

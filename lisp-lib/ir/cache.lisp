@@ -29,7 +29,10 @@
 
 (defmacro defanalysis (name parameters doc . body)
   "Define a function of a unit whose result is kept for that unit.
-Further parameters take statements, variables or atoms."
+Further parameters take statements, variables or atoms.
+
+(defanalysis loop-count (unit) \"How many loops UNIT has.\" (length (unit-loops unit)))
+(loop-count (read-unit \"examples/kernels.f90\" 'wave)) => 2"
   `(defun ,name ,parameters ,doc
      (table-ensure! (analysis-table ,(first parameters))
                     ,(if (rest parameters)
@@ -41,12 +44,19 @@ Further parameters take statements, variables or atoms."
   "Drop every cached analysis, as is needed after one has been redefined."
   (set! *analysis-caches* nil))
 
+(define *recent-facts* (make-table) "The facts that this thread used last, so that they are not decoded again.")
+(define +most-recent-facts+ 400 "With more than this they are all dropped.")
+
 (defun program-fact (program key compute)
   "The value under KEY in PROGRAM's dictionary; the first to ask calls COMPUTE.
 Another unit's analyses are kept apart, so that they do not push out the caller's."
-  (let ((known (dictionary-ref program key 'absent)))
-    (if (eq? known 'absent)
-        (let ((value (parameterize ((*analysis-caches* nil)) (compute))))
-          (dictionary-put! program key value)
-          value)
-        known)))
+  (when (> (table-count *recent-facts*) +most-recent-facts+)
+    (set! *recent-facts* (make-table)))
+  (table-ensure! *recent-facts* (list program key)
+                 (lambda ()
+                   (let ((known (dictionary-ref program key 'absent)))
+                     (if (eq? known 'absent)
+                         (let ((value (parameterize ((*analysis-caches* nil)) (compute))))
+                           (dictionary-put! program key value)
+                           value)
+                         known)))))

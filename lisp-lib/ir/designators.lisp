@@ -19,11 +19,15 @@
   (car (first (designator-parts designator))))
 
 (defun mentioned-names (tree)
-  "The names of the variables and constants that the expression or statement TREE mentions."
+  "The names of the variables and constants that the expression or statement TREE mentions.
+
+(mentioned-names '(+ (var n) (element a (var i)))) => (n a i)"
   (unique (map second (collect-nodes '(var element) tree))))
 
 (defun mentions? (tree name)
-  "Whether the expression or statement TREE mentions the variable NAME."
+  "Whether the expression or statement TREE mentions the variable NAME.
+
+(mentions? '(element a (var i)) 'i) => t"
   (any (lambda (node) (eq? (second node) name)) (collect-nodes '(var element) tree)))
 
 (defun calls-procedure? (tree)

@@ -27,6 +27,7 @@
           (else 0))))
 
 (defun governs-next-loop? (statement)
+  "Whether STATEMENT is a directive that applies to a loop below it."
   (and (directive? statement)
        (not (string-prefix? "end" (str (first (directive-words statement)))))
        (not (member (first (directive-words statement)) '(barrier flush taskwait)))))
@@ -91,6 +92,7 @@ rewritten nest: telaio writes its notes below the assertions that it has seen."
              chain))))
 
 (defun asserted-after? (unit statement note)
+  "Whether STATEMENT has an assertion above it that comes after NOTE."
   (any (lambda (remark)
          (and (statement-is? remark 'assertion)
               (> (statement-rank unit remark) (statement-rank unit note))))

@@ -1,11 +1,16 @@
 ;;; Making a changed unit: edits, new variables, refusals and transformations.
 
 (defrecord refusal "Why something was not done. LINE and OTHER-LINE are the two places at odds,
-CALL-PATH the procedures through which the cause is reached, and HINT the way out."
+CALL-PATH the procedures through which the cause is reached, and HINT the way out.
+
+(refusal-kind (make-refusal :kind 'shape)) => shape"
   (kind variable line other-line message call-path hint))
 
 (defun refuse (unit statement kind message &key variable other call-path hint)
-  "A refusal of KIND at STATEMENT, and at the statement OTHER."
+  "A refusal of KIND at STATEMENT, and at the statement OTHER.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(refusal-message (refuse unit (find-loop unit 'i) 'shape \"too plain\")) => \"too plain\""
   (make-refusal :kind kind :message message :call-path call-path :hint hint
                 :variable (if (variable? variable) (variable-label variable) variable)
                 :line (statement-line unit statement)
@@ -19,6 +24,7 @@ CALL-PATH the procedures through which the cause is reached, and HINT the way ou
 (define *new-symbols* nil "The symbols that the edit in progress has declared.")
 
 (defun name-in-use? (unit name)
+  "Whether a new variable of UNIT cannot be called NAME."
   (or (find-symbol unit name)
       (any (lambda (entry) (eq? (second entry) name)) *new-symbols*)
       (name-taken? unit name)))
@@ -32,7 +38,11 @@ CALL-PATH the procedures through which the cause is reached, and HINT the way ou
 
 (defun declare-variable! (unit stem &key like (type +default-integer+) shape attributes)
   "Declare a variable named after STEM within `edit-unit`, and return its name. It has the type of
-the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER)."
+the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER).
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(symbol-ref (find-symbol (edit-unit unit (lambda () (declare-variable! unit 'a :like 'a) `((,(find-loop unit 'i) nil)))) 'a2) :type)
+  => (real 8)"
   (let* ((name (fresh-name unit stem))
          (model (and like (or (find-symbol unit like)
                               (find (lambda (entry) (eq? (second entry) like)) *new-symbols*)))))
@@ -45,7 +55,10 @@ the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER)."
 
 (defun edit-unit (unit make-edits)
   "UNIT with the edits that MAKE-EDITS returns, each (STATEMENT REPLACEMENTS), and with the
-variables that it declares. With no edits, UNIT itself."
+variables that it declares. With no edits, UNIT itself.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(unit-body (edit-unit unit (lambda () `((,(find-loop unit 'i) nil))))) => nil"
   (parameterize ((*new-symbols* nil))
     (if-let (edits (make-edits))
         (unit-with unit
@@ -56,7 +69,10 @@ variables that it declares. With no edits, UNIT itself."
         unit)))
 
 (defun replace-statement (unit statement replacements)
-  "UNIT with the list REPLACEMENTS in place of STATEMENT."
+  "UNIT with the list REPLACEMENTS in place of STATEMENT.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(loop-indices (replace-statement unit (find-loop unit 'i) nil)) => nil"
   (edit-unit unit (lambda () `((,statement ,replacements)))))
 
 (defun drop-unused-symbols (unit)
@@ -69,7 +85,10 @@ variables that it declares. With no edits, UNIT itself."
                                      (unit-symbols unit)))))
 
 (defun duplicate-statements (unit body)
-  "A copy of BODY that can stand beside it: its labels and construct names are new."
+  "A copy of BODY that can stand beside it: its labels and construct names are new.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(equal? (duplicate-statements unit (unit-body unit)) (unit-body unit)) => nil"
   (let* ((statements (all-statements body))
          (labels-inside (filter-map (match-lambda (`(label ,_ ,label) label) (_ nil)) statements))
          (relabelled (zip labels-inside (fresh-labels! unit (length labels-inside))))
@@ -79,6 +98,7 @@ variables that it declares. With no edits, UNIT itself."
                         (copy-statements body))))
 
 (defun rename-targets (statement labels names)
+  "STATEMENT with its labels and construct names replaced as the lists LABELS and NAMES say."
   (let ((label (lambda (old) (lookup old labels old)))
         (name (lambda (old) (lookup old names old))))
     (match statement
@@ -105,7 +125,10 @@ variables that it declares. With no edits, UNIT itself."
                   (next (1+ label) (cons label found)))))))
 
 (defun text-obstacle (unit statement)
-  "Why the text of STATEMENT cannot be moved, copied or rewritten, or nil."
+  "Why the text of STATEMENT cannot be moved, copied or rewritten, or nil.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(text-obstacle unit (find-loop unit 'i)) => nil"
   (or (and (unit-has? unit 'varies-with-openmp)
            (refuse unit statement 'preprocessor "the text of this unit depends on _OPENMP"))
       (any (lambda (inner)
@@ -121,7 +144,10 @@ variables that it declares. With no edits, UNIT itself."
            (all-statements (list statement)))))
 
 (defun record-action (unit loop text &key threaded)
-  "UNIT with TEXT added to what the report says was done with LOOP."
+  "UNIT with TEXT added to what the report says was done with LOOP.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(length (unit-ref (record-action unit (find-loop unit 'i) \"looked at\") :actions)) => 1"
   (unit-with unit :actions (cons (list (source-id (statement-id loop)) text threaded)
                                  (unit-ref unit :actions))))
 

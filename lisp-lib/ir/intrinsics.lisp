@@ -90,7 +90,9 @@
 (defun describe-procedure (name &key writes state)
   "Tell telaio about the procedure NAME, whose source it will not see. It touches no variable of
 the program but its arguments, and changes only those at the positions WRITES, counted from 1.
-With STATE it keeps state of its own, as a timer does, so its calls stay in order."
+With STATE it keeps state of its own, as a timer does, so its calls stay in order.
+
+(describe-procedure 'wall_clock :writes '(1) :state t) => wall_clock"
   (table-set! *described-procedures* name (list :writes writes :state state))
   name)
 

@@ -1,7 +1,15 @@
 ;;; Walking and copying statements.
 
-(defun statement-kind (statement) "The head of STATEMENT: `do`, `assign`..." (car statement))
-(defun statement-id (statement) "The id of STATEMENT." (cadr statement))
+(defun statement-kind (statement)
+  "The head of STATEMENT: `do`, `assign`...
+
+(statement-kind '(goto 7 10)) => goto"
+  (car statement))
+(defun statement-id (statement)
+  "The id of STATEMENT.
+
+(statement-id '(goto 7 10)) => 7"
+  (cadr statement))
 
 (define +copy-stride+ 10000000 "An id is a copy number times this, plus the source statement's number.")
 (define *last-copy* 0 "The copy number given out last.")
@@ -16,7 +24,9 @@
   (+ (* *last-copy* +copy-stride+) (source-id original)))
 
 (defun new-statement (kind . fields)
-  "A statement of KIND with a fresh id."
+  "A statement of KIND with a fresh id.
+
+(fortran-text (new-statement 'continue)) => \"continue\""
   (list* kind (fresh-id) fields))
 
 (defun new-statement? (statement)
@@ -24,7 +34,9 @@
   (zero? (source-id (statement-id statement))))
 
 (defun statement-blocks (statement)
-  "The lists of statements directly inside STATEMENT."
+  "The lists of statements directly inside STATEMENT.
+
+(statement-blocks '(if 1 nil (var p) ((continue 2)) nil)) => (((continue 2)) nil)"
   (case (car statement)
     ((do while do-concurrent forall associate block) (list (last statement)))
     ((if where) (drop statement 4))
@@ -44,7 +56,10 @@
       (else statement))))
 
 (defun all-statements (body)
-  "Every statement of the list BODY, at any depth, in source order."
+  "Every statement of the list BODY, at any depth, in source order.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(map statement-kind (all-statements (unit-body unit))) => (do assign assign)"
   (let ((found nil))
     (labels ((visit (statement)
                (push! statement found)
@@ -61,7 +76,9 @@
   (and (member (car statement) kinds) t))
 
 (defun rewrite-statements (f body)
-  "BODY with each statement replaced, bottom-up, by the list of statements that F returns for it."
+  "BODY with each statement replaced, bottom-up, by the list of statements that F returns for it.
+
+(rewrite-statements (lambda (s) (list s s)) '((continue 1))) => ((continue 1) (continue 1))"
   (append-map (lambda (statement)
                 (f (map-blocks (lambda (inner) (rewrite-statements f inner)) statement)))
               body))
@@ -85,6 +102,7 @@
    body))
 
 (defun renumber-cases (statement)
+  "The SELECT STATEMENT with fresh ids for its cases."
   (append (butlast statement)
           (list (map (lambda (`(case ,id . ,fields)) `(case ,(fresh-id id) ,@fields))
                      (last statement)))))
@@ -119,20 +137,30 @@ the remarks directly above it, and its rank in source order."
     table))
 
 (defun statement-place (unit statement)
+  "The place of STATEMENT, which must be in UNIT."
   (or (table-ref (place-table unit) (statement-id statement))
       (error "statement ~a is not in unit ~a" (statement-id statement) (unit-name unit))))
 
 (defanalysis unit-statements (unit)
-  "Every executable statement of UNIT, in source order."
+  "Every executable statement of UNIT, in source order.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(length (unit-statements unit)) => 3"
   (map place-statement (table-values (place-table unit))))
 
 (defun find-statement (unit id)
-  "The statement of UNIT that has ID, or nil."
+  "The statement of UNIT that has ID, or nil.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(find-statement unit 0) => nil"
   (when-let (place (table-ref (place-table unit) id))
     (place-statement place)))
 
 (defun statement-ancestors (unit statement)
-  "The constructs around STATEMENT, innermost first."
+  "The constructs around STATEMENT, innermost first.
+
+(define unit (read-unit \"examples/kernels.f90\" 'wave))
+(map loop-index (statement-ancestors unit (last (unit-statements unit)))) => (i j)"
   (place-ancestors (statement-place unit statement)))
 
 (defun statement-rank (unit statement)

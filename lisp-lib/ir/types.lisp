@@ -16,7 +16,10 @@
     (_ nil)))
 
 (defun expression-type (unit expression)
-  "The type of EXPRESSION in UNIT, such as (real 8), or nil when it is not known."
+  "The type of EXPRESSION in UNIT, such as (real 8), or nil when it is not known.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(expression-type unit '(* 2 (element a 1))) => (real 8)"
   (match expression
     ((? integer?) +default-integer+)
     (`(literal ,type . ,_) type)
@@ -72,6 +75,7 @@
       (_ nil))))
 
 (defun scalar-function? (unit name arguments)
+  "Whether the function NAME certainly gives a scalar for ARGUMENTS."
   (let ((entry (find-symbol unit name)))
     (and (eq? (symbol-ref entry :class) 'procedure)
          (null? (symbol-ref entry :shape))
@@ -86,7 +90,9 @@
   (case head ((+ - * / ** // == /= < <= > >= and or eqv neqv) t) (else nil)))
 
 (defun constant-value (unit expression)
-  "The integer that EXPRESSION always stands for in UNIT, or nil."
+  "The integer that EXPRESSION always stands for in UNIT, or nil.
+
+(constant-value (read-unit \"examples/totals.f90\" 'totals) '(+ (var n) 1)) => 13"
   (match expression
     ((? integer?) expression)
     (`(literal (integer ,_) ,_ ,value) value)
@@ -102,6 +108,7 @@
     (_ nil)))
 
 (defun fold-integers (operator a b)
+  "OPERATOR on the default integers A and B; nil if that is not defined."
   (and (< (max (abs a) (abs b)) 2147483648)
        (case operator
          ((+) (+ a b))

@@ -1,39 +1,85 @@
 ;;; Units and their symbol tables.
 
 (defun unit-ref (unit key)
-  "The field KEY of UNIT."
+  "The field KEY of UNIT.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(unit-ref unit :dummies) => (n a b)"
   (getf (cdr unit) key))
 
 (defun unit-with (unit . changes)
-  "UNIT with the fields in the property list CHANGES replaced."
+  "UNIT with the fields in the property list CHANGES replaced.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(unit-body (unit-with unit :body nil)) => nil"
   (cons 'unit (apply putf (cdr unit) changes)))
 
 (defun unit? (value)
-  "Whether VALUE is a unit."
+  "Whether VALUE is a unit.
+
+(unit? '(var a)) => nil"
   (matches? value `(unit ,(? keyword?) . ,_)))
 
-(defun unit-name (unit) "The name of UNIT." (unit-ref unit :name))
-(defun unit-key (unit) "The global name of UNIT." (unit-ref unit :key))
-(defun unit-kind (unit) "Whether UNIT is a program, subroutine, function, module..." (unit-ref unit :kind))
-(defun unit-body (unit) "The executable statements of UNIT." (unit-ref unit :body))
-(defun unit-symbols (unit) "The symbol table of UNIT, as a list." (unit-ref unit :symbols))
-(defun unit-program (unit) "The program that UNIT belongs to." (unit-ref unit :program))
+(defun unit-name (unit)
+  "The name of UNIT.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(unit-name unit) => shift"
+  (unit-ref unit :name))
+(defun unit-key (unit)
+  "The global name of UNIT.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(unit-key unit) => shift"
+  (unit-ref unit :key))
+(defun unit-kind (unit)
+  "Whether UNIT is a program, subroutine, function, module...
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(unit-kind unit) => subroutine"
+  (unit-ref unit :kind))
+(defun unit-body (unit)
+  "The executable statements of UNIT.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(map statement-kind (unit-body unit)) => (do)"
+  (unit-ref unit :body))
+(defun unit-symbols (unit)
+  "The symbol table of UNIT, as a list.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(length (unit-symbols unit)) => 4"
+  (unit-ref unit :symbols))
+(defun unit-program (unit)
+  "The program that UNIT belongs to.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(integer? (unit-program unit)) => t"
+  (unit-ref unit :program))
 
 (defun unit-has? (unit attribute)
   "Whether UNIT has ATTRIBUTE, such as `pure` or `recursive`."
   (and (member attribute (unit-ref unit :attributes)) t))
 
 (defun find-unit (units name)
-  "The unit called NAME among UNITS."
+  "The unit called NAME among UNITS.
+
+(unit-name (find-unit (fortran_front_end \"examples/kernels.f90\") 'wave)) => wave"
   (or (find (lambda (unit) (or (eq? (unit-key unit) name) (eq? (unit-name unit) name))) units)
       (error "no unit is called ~a; there are: ~a" name (join (map unit-name units) ", "))))
 
 (defun symbol-ref (entry key)
-  "The field KEY of the symbol table ENTRY."
+  "The field KEY of the symbol table ENTRY.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(symbol-ref (find-symbol unit 'a) :type) => (real 8)"
   (getf (cddr entry) key))
 
 (defun symbol-has? (entry attribute)
-  "Whether the symbol table ENTRY has ATTRIBUTE."
+  "Whether the symbol table ENTRY has ATTRIBUTE.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(symbol-has? (find-symbol unit 'n) 'intent-in) => t"
   (and (member attribute (symbol-ref entry :attributes)) t))
 
 (defanalysis symbol-table (unit)
@@ -41,7 +87,10 @@
   (list->table (map (lambda (entry) (list (second entry) entry)) (unit-symbols unit))))
 
 (defun find-symbol (unit name)
-  "UNIT's symbol table entry for NAME, or nil."
+  "UNIT's symbol table entry for NAME, or nil.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(find-symbol unit 'z) => nil"
   (table-ref (symbol-table unit) name))
 
 (defun display-name (name)
@@ -57,7 +106,10 @@
   (table-ref (origin-table unit) (source-id (statement-id statement))))
 
 (defun statement-line (unit statement)
-  "The source line of STATEMENT; that of UNIT itself if a pass made it."
+  "The source line of STATEMENT; that of UNIT itself if a pass made it.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(- (statement-line unit (find-loop unit 'i)) (unit-ref unit :line)) => 5"
   (or (third (statement-origin unit statement)) (unit-ref unit :line)))
 
 (defun statement-file (unit statement)

@@ -24,6 +24,7 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
     (max 0 (1+ (- hi lo)))))
 
 (defun element-bytes (unit entry)
+  "The size of one element of the symbol ENTRY, or nil."
   (match (symbol-ref entry :type)
     (`(character ,kind) (when-let (size (and kind (constant-value unit (symbol-ref entry :value))))
                           (* size kind)))
@@ -54,6 +55,7 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
       (_ shape))))
 
 (defun symbol->variable (unit entry)
+  "The variable for the symbol ENTRY of UNIT."
   (let* ((storage (symbol-ref entry :storage))
          (dummy? (equal? storage '(dummy)))
          (`(,area ,offset) (storage-area unit (second entry) storage))
@@ -122,11 +124,13 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
       (variable-has? variable 'assumed-rank)))
 
 (defun storage-overlaps? (a b)
+  "Whether the variables A and B may have bytes of one area in common."
   (and (equal? (variable-area a) (variable-area b))
        (not (ends-before? a b))
        (not (ends-before? b a))))
 
 (defun ends-before? (a b)
+  "Whether the variable A certainly ends before B starts."
   (and (variable-offset a) (variable-bytes a) (variable-offset b)
        (<= (+ (variable-offset a) (variable-bytes a)) (variable-offset b))))
 
@@ -140,16 +144,19 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
        (not (disjoint-types? (variable-type a) (variable-type b)))))
 
 (defun disjoint-types? (a b)
+  "Whether no pointer of type A can point into a variable of type B."
   (and (type-bytes a) (type-bytes b)
        (not (eq? (type-class a) (type-class b)))
        (not (and (floating-type? a) (floating-type? b)))))
 
 (defun within-unknown-reach? (unit variable)
+  "Whether a procedure that was not given can reach VARIABLE."
   (or (global-variable? variable)
       (intersection '(captured target pointer) (variable-attributes variable))
       (and (variable-has? variable 'saved) (unit-has? unit 'recursive))))
 
 (defun may-be-argument? (variable)
+  "Whether a caller can make VARIABLE overlap an argument."
   (or (variable-has? variable 'dummy) (global-variable? variable)))
 
 (defun argument-overlap (unit a b)
@@ -187,3 +194,8 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
 (defanalysis overlapping-names (unit variable)
   "The set of the names of VARIABLE and of what may overlap it."
   (list->set (map variable-name (cons variable (variable-aliases unit variable)))))
+
+(defanalysis block-scopes (unit)
+  "A table from each name that a BLOCK of UNIT declares to the id of that BLOCK."
+  (list->table (append-map (match-lambda (`(block ,id ,_ ,locals ,_) (map (lambda (local) (list (second local) id)) locals)) (_ nil))
+                           (unit-statements unit))))

@@ -3,9 +3,11 @@
 (defparameter *largest-versioned-loop* 40 "A longer loop is not copied just to spare small sizes the cost of a fork.")
 
 (defun list-clause (word variables &optional modifier)
+  "A list of the clause WORD for VARIABLES, or nil if there are none."
   (and variables `((clause ,word ,modifier ,@(map (lambda (variable) `(var ,(variable-name variable))) variables)))))
 
 (defun sharing-clauses (sharings)
+  "The clauses that SHARINGS need."
   (let ((of-kind (lambda (. kinds) (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) kinds)) sharings)))))
     (append (list-clause 'private (of-kind 'private))
             (list-clause 'firstprivate (of-kind 'firstprivate 'lastprivate))
@@ -64,11 +66,13 @@ OpenMP library, which costs a short loop many times its own time."
         (parallel loop (and worth `((clause if nil ,worth)))))))
 
 (defun threading-text (threading)
+  "What the report says of THREADING."
   (match (append (and (threading-worth threading) (list (threading-worth threading))) (threading-legal threading))
     (nil "threaded")
     (tests (str "threaded when " (fortran-text (conjunction tests))))))
 
 (defun apply-threadings (unit threadings)
+  "UNIT with THREADINGS carried out and recorded."
   (fold (lambda (unit threading) (record-action unit (threading-loop threading) (threading-text threading) :threaded t))
         (edit-unit unit (lambda () (map (lambda (threading) (list (threading-loop threading) (threaded-statements unit threading)))
                                         threadings)))
@@ -82,6 +86,7 @@ OpenMP library, which costs a short loop many times its own time."
     (if (and threadings (not (called-in-parallel? unit))) (apply-threadings unit threadings) unit)))
 
 (defun warn-of-large-copies! (unit threadings)
+  "Warn of each outermost loop that is not among THREADINGS only for the stack that it would need."
   (dolist (loop (outer-loops (unit-body unit)))
     (when-let* ((open? (and (not (member loop (map threading-loop threadings))) (open-to-directives? unit loop)
                             (not (order-obstacle unit loop)) (work-test unit loop)))

@@ -10,6 +10,7 @@
                         (format "!$telaio ~a is false: ~a" (third assertion) why))))))
 
 (defun loop-under (unit assertion)
+  "The loop that ASSERTION stands above, or nil."
   (find (lambda (loop) (member assertion (remarks-above unit loop))) (unit-loops unit)))
 
 (defun contradiction (unit assertion argument)
@@ -28,6 +29,7 @@
                   (else nil))))))
 
 (defun false-assumption (unit assertion condition)
+  "Why the CONDITION of ASSERTION cannot hold, or nil."
   (let ((context (or (and (find-statement unit (statement-id assertion)) (statement-context unit assertion))
                      (entry-context unit))))
     (cond ((not (eq? (type-class (expression-type unit condition)) 'logical))
@@ -38,6 +40,7 @@
           (else nil))))
 
 (defun visible-side-effect (unit name)
+  "A side effect that every call of the procedure NAME has, or nil."
   (any (lambda (index)
          (when-let (touch (find (lambda (touch) (and (touch-sure touch) (not (touch-dummy touch))))
                                 (summary-touches (procedure-summary (unit-program unit) index))))
@@ -68,6 +71,7 @@ neighbouring ones. With ONLY-FLOW?, a value must pass between them."
               writes))))
 
 (defun meet-at-distance? (span a b distance)
+  "Whether the access A is to the element of the access B, DISTANCE iterations of SPAN later."
   (let ((moved `((,(span-atom span) ,(poly+ (poly-atom (span-atom span)) distance)))))
     (and (equal? (region-path (access-region a)) (region-path (access-region b)))
          (every (lambda (`(,_ ,x) `(,_ ,y))

@@ -22,8 +22,10 @@ LEGAL under, and the condition, if any, that it is WORTH it."
        (when-let* ((worth (work-test unit loop))
                    (`(,sharings ,guard) (guarded-sharings unit loop)))
          (let* ((demand (stack-demand unit loop sharings))
-                (legal (append (guard-conditions unit loop guard) (size-conditions unit demand))))
+                (needs (map (partial clause-conditions unit loop) sharings))
+                (legal (unique (append (append-map first needs) (guard-conditions unit loop guard) (size-conditions unit demand)))))
            (and (< (first demand) *stack-budget*)
+                (every identity needs)
                 (or (null? (second demand)) (intrinsic-available? unit 'size))
                 (or (null? legal) (not (text-obstacle unit loop)))
                 (not (and (live-index? unit loop) (member 'frozen (statement-flags unit loop))))
@@ -31,6 +33,7 @@ LEGAL under, and the condition, if any, that it is WORTH it."
                 (make-threading :loop loop :sharings sharings :legal legal :worth (and (not (eq? worth t)) worth)))))))
 
 (defun live-index? (unit loop)
+  "Whether the value that LOOP leaves in its index may be read."
   (needed-after? unit loop (find-variable unit (loop-index loop))))
 
 (defun only-repeats? (sharings)
@@ -53,6 +56,7 @@ LEGAL under, and the condition, if any, that it is WORTH it."
            (* 10 (sum (map (compose elements sharing-variable) copied)))))))
 
 (defun few-trips? (unit loop)
+  "Whether LOOP is known to be too short to share out well."
   (and (not (eq? *min-work* 0))
        (when-let (most (second (trips-range unit loop (estimated-trips unit loop))))
          (< most *few-trips*))))

@@ -29,6 +29,7 @@
       (_ nil))))
 
 (defun always-readable? (variable)
+  "Whether VARIABLE exists, and can be read with no effect, wherever it is in scope."
   (not (intersection '(optional pointer allocatable volatile) (variable-attributes variable))))
 
 (defun value-expression (unit context value)
@@ -47,6 +48,7 @@
                 (nest-loops loop))))
 
 (defun linear-constraint? (`(,_ ,poly))
+  "Whether this constraint has no product of atoms."
   (every (lambda (term) (null? (cddr term))) (poly-terms poly)))
 
 (defun excluding-clause (unit loop risk guard)
@@ -102,6 +104,7 @@ if there is no useful test. The search is given up sooner in a short loop."
       nil))
 
 (defun guard-satisfiable? (guard system)
+  "Whether GUARD can hold together with SYSTEM."
   (if guard
       (any (lambda (constraint) (and (feasible? (cons constraint system)) (guard-satisfiable? (rest guard) (cons constraint system))))
            (first guard))

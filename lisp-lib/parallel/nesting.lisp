@@ -7,6 +7,7 @@
        (or (unit-ref unit :in-parallel) (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
 
 (defun runs-in-parallel? (program index)
+  "Whether some caller, direct or not, may run the unit INDEX of PROGRAM on threads."
   (let ((group (getf (program-outline program index) :component)))
     (program-fact program `(in-parallel ,(first group))
                   (lambda ()
@@ -37,6 +38,7 @@
       (`(,index . ,more) (next (append (getf (program-outline program index) :callees) more) (set-add found index))))))
 
 (defun reaches-loops? (program index)
+  "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."
   (program-fact program `(reaches-loops ,index)
                 (lambda () (any (lambda (callee) (positive? (getf (program-outline program callee) :loops)))
                                 (all-callees program (list index))))))
@@ -47,6 +49,7 @@
        (any (partial reaches-loops? (unit-program unit)) (called-units unit loop))))
 
 (defun would-thread-calls? (unit loop)
+  "Whether LOOP, which calls procedures with loops, is to be threaded in their place."
   (and (not (order-obstacle unit loop))
        (or (eq? *min-work* 0) (not (or (few-trips? unit loop) (starves-others? unit loop))))
        (loop-threading unit loop)))

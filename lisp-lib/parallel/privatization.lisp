@@ -15,6 +15,7 @@
           (else (when-let (why (uncopyable-because unit variable)) (refusal (first uses) why))))))
 
 (defun uncopyable-because (unit variable)
+  "Why VARIABLE can never stand in a PRIVATE clause, or nil."
   (cond ((per-thread? unit variable) "it is THREADPRIVATE")
         ((assumed-size? variable) "its size is not declared")
         ((any (partial type-has? (variable-type variable)) '(pointers allocatables procedures polymorphic))
@@ -34,6 +35,7 @@
                (append-map (partial reshaped-by unit) (statements-inside loop)))))
 
 (defun plain-scalar? (variable)
+  "Whether VARIABLE is one number or logical value."
   (and (null? (variable-shape variable)) (type-bytes (variable-type variable)) t))
 
 (defun exposed-reads (unit loop variable)
@@ -103,6 +105,7 @@ the systems under which it does not."
                      (distinct-accesses (filter write-access? (variable-accesses unit loop variable)))))))
 
 (defun lost-store-refusal (unit loop variable write)
+  "The refusal for the access WRITE, whose value the last iteration of LOOP may not hold."
   (refuse unit (access-statement write) 'last-value
           (format "~a is needed after the loop, and the last iteration may not store all that earlier ones did"
                   (variable-label variable))

@@ -15,6 +15,7 @@
     (and operator (operand-of? operator target expression) operator)))
 
 (defun operand-of? (operator target expression)
+  "Whether EXPRESSION reaches TARGET through OPERATOR alone."
   (let ((within? (partial operand-of? operator target)))
     (match expression
       (_ :when (equal? expression target) t)
@@ -25,6 +26,7 @@
       (_ nil))))
 
 (defun mention-count (name tree)
+  "How often TREE mentions the variable NAME."
   (count (lambda (node) (eq? (second node) name)) (collect-nodes '(var element) tree)))
 
 (defun assignment-reduction (unit statement name)
@@ -46,6 +48,7 @@
         (and stored (equal? stored computed)))))
 
 (defun mentions-complex? (unit expression)
+  "Whether EXPRESSION may have a complex part."
   (or (contains-node? '(complex function intrinsic) expression)
       (any (lambda (name) (eq? (type-class (symbol-type unit name)) 'complex)) (mentioned-names expression))))
 

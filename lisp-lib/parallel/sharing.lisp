@@ -6,9 +6,11 @@
   (variable kind operator refusal risks))
 
 (defun own-copy? (sharing)
+  "Whether SHARING gives each thread its own copy."
   (not (eq? (sharing-kind sharing) 'shared)))
 
 (defun conflict-refusal (unit conflict)
+  "CONFLICT as a refusal that names both accesses."
   (let* ((earlier (conflict-earlier conflict)) (later (conflict-later conflict))
          (variable (access-variable earlier))
          (verb (lambda (access) (if (write-access? access) "written" "read"))))
@@ -23,6 +25,7 @@
             :hint (conflict-hint variable earlier later))))
 
 (defun conflict-hint (variable earlier later)
+  "The assertion that would set aside the conflict of EARLIER and LATER, as advice; or nil."
   (let ((name (variable-label variable))
         (lookups (collect-nodes '(part) (region-constraints (access-region (if (write-access? earlier) earlier later))))))
     (cond ((variable-foreign variable) nil)
@@ -34,6 +37,7 @@
                         name name)))))
 
 (defun alias-refusal (unit loop variable alias)
+  "The refusal for VARIABLE, which LOOP writes and which may overlap ALIAS."
   (let ((use (first (variable-uses unit loop alias))))
     (refuse unit (first (find write-use? (variable-uses unit loop variable))) 'alias
             (format "~a is written, and may share storage with ~a" (variable-label variable) (use-text (second use)))
@@ -48,12 +52,14 @@
   (map-conflicts (lambda (conflict) (any f (conflict-cases conflict)))))
 
 (defun shared-sharing (unit loop variable accesses)
+  "The sharing that leaves VARIABLE, with its ACCESSES, shared."
   (let ((conflict (first-carried-conflict unit loop accesses)))
     (make-sharing :variable variable :kind 'shared
                   :refusal (and conflict (conflict-refusal unit conflict))
                   :risks (partial any-case (partial map-carried-conflicts unit loop accesses)))))
 
 (defun private-sharing (unit loop variable)
+  "The sharing that gives each thread its own VARIABLE, with first and last values as needed."
   (let* ((inflow (map-inflows unit loop variable identity))
          (needed? (delay (needed-after? unit loop variable)))
          (lost (delay (and (force needed?) (lost-stores unit loop variable))))
@@ -74,6 +80,7 @@
                                               (any f (append-map cdr (force lost)))))))))
 
 (defun reduction-sharing (unit loop variable)
+  "The sharing of VARIABLE as a reduction, or nil if LOOP does not only accumulate into it."
   (when-let (operator (reduction-operator unit loop variable))
     (make-sharing :variable variable :kind 'reduction :operator operator
                   :refusal (reduction-obstacle unit loop variable operator))))
@@ -91,6 +98,7 @@
       (_ (and (variable-has? variable 'new) (make-sharing :variable variable :kind 'private))))))
 
 (defun asserted-sharing (unit loop variable)
+  "The sharing of VARIABLE that the user or an earlier phase has settled, or nil."
   (let ((asserted? (lambda (kind) (member (variable-name variable) (asserted-names (loop-assertions unit loop) kind)))))
     (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
@@ -132,6 +140,7 @@
   (case (refusal-kind (sharing-refusal sharing)) ((rounding) 0) ((dependence) 2) (else 1)))
 
 (defun variable-sharing (unit loop variable)
+  "The way to share VARIABLE in LOOP that works, or else the one that comes nearest."
   (first (sharing-options unit loop variable)))
 
 (defanalysis variables-to-share (unit loop)

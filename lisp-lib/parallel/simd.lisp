@@ -32,7 +32,8 @@
        (loop-parallel? unit loop)
        (not (live-index? unit loop))
        (let ((sharings (filter own-copy? (loop-sharings unit loop))))
-         (and (every (lambda (sharing) (and (plain-scalar? (sharing-variable sharing)) (member (sharing-kind sharing) '(private reduction))))
+         (and (every (lambda (sharing) (and (plain-scalar? (sharing-variable sharing)) (member (sharing-kind sharing) '(private reduction))
+                                            (safe-clause? unit loop sharing)))
                      sharings)
               (list sharings)))))
 

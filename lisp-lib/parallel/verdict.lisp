@@ -17,6 +17,7 @@
           (else (copy-obstacle unit loop index)))))
 
 (defun assertion-obstacle (unit loop)
+  "A refusal for a `serial` assertion on LOOP, or nil."
   (when-let (assertion (find (lambda (assertion) (eq? (third assertion) 'serial))
                              (and (has-assertions? unit) (loop-assertions unit loop))))
     (refuse unit assertion 'assertion "!$telaio serial asks for it" :other loop)))
@@ -31,6 +32,7 @@
                 (refuse unit line 'preprocessor "macros may change within the loop, between its #if lines")))))
 
 (defun redefines-macros? (unit statement)
+  "Whether STATEMENT stands for # lines that define or undefine a macro."
   (and (statement-is? statement 'boundary)
        (equal? (statement-file unit statement) (unit-ref unit :file))
        (let next ((line (statement-line unit statement)))
@@ -46,6 +48,7 @@
       (refuse unit loop 'loop-control "the number of iterations is not known when the loop starts")))
 
 (defun loop-sharings (unit loop)
+  "The `variable-sharing` of each variable that LOOP writes."
   (map (partial variable-sharing unit loop) (variables-to-share unit loop)))
 
 (defun loop-refusals (unit address)

@@ -9,9 +9,11 @@
 (defparameter *longest-matrix-side* 5000 "A loop along one side of a matrix is taken to be shorter than this.")
 
 (defun work-threshold ()
+  "The work below which a loop is not threaded."
   (or *min-work* *fork-work*))
 
 (defun operation-cost (node)
+  "How many simple operations the operator of NODE counts as."
   (match node
     (`(/ . ,_) 4)
     (`(** ,_ ,(? integer?)) 2)
@@ -26,11 +28,9 @@
     (sum (map operation-cost (collect-nodes '(+ - * / ** element intrinsic function call if) plain)))))
 
 (defun block-work (unit body)
+  "The estimate for running the statements BODY once."
   (map (lambda (`(,trips . ,terms)) (cons (sum (map car terms)) trips))
        (group-by cdr (append-map (partial statement-work unit) body))))
-
-(defun scaled-work (factor work)
-  (map (lambda (`(,cost . ,trips)) (cons (* factor cost) trips)) work))
 
 (defanalysis statement-work (unit statement)
   "The estimate for running STATEMENT once."
@@ -55,6 +55,7 @@
     (_ nil)))
 
 (defun estimated-trips (unit loop)
+  "How often LOOP runs, as an expression, taking a step that is not constant for 1."
   (let* ((step (or (constant-value unit (loop-step loop)) 1))
          (trips (if (zero? step) 1 (trip-count unit (loop-with loop :step step)))))
     (or (constant-value unit trips) trips)))
@@ -92,11 +93,13 @@
                              (take (sort-by (lambda (term) (- (usual-work (list term)))) (block-work unit (unit-body unit))) 4)))))))
 
 (defun outward-trips (unit trips)
+  "TRIPS as a caller of UNIT can know them: a number, a sum of dummies, or `unknown`."
   (cond ((constant-value unit trips))
         ((and (pair? trips) (affine-in? nil trips) (subset? (mentioned-names trips) (unit-ref unit :dummies))) trips)
         (else 'unknown)))
 
 (defun call-work (unit `(,name . ,arguments))
+  "The estimate for one call, in the caller's terms."
   (when-let (index (first (procedure-definitions unit name)))
     (let ((bindings (bind-arguments (summary-dummies (procedure-summary (unit-program unit) index)) arguments)))
       (map (lambda (`(,cost . ,trips))
@@ -108,6 +111,7 @@
            (procedure-work (unit-program unit) index)))))
 
 (defun usual-work (work)
+  "The estimate WORK as a number, with usual sizes for what is not known."
   (sum (map (lambda (`(,cost . ,trips))
               (* 1.0 cost (product (map (lambda (trip) (cond ((integer? trip) (* 1.0 (max trip 0)))
                                                              ((eq? trip 'unknown) (* 1.0 *unknown-trips*))
@@ -158,6 +162,7 @@
                   (else (dominant-term-test unit loop work threshold)))))))
 
 (defun dominant-term-test (unit loop work threshold)
+  "A condition on the largest term of WORK under which LOOP reaches THRESHOLD, or nil."
   (let* ((open? (lambda (trips) (not (apply equal? (trips-range unit loop trips)))))
          (terms (map (lambda (`(,cost . ,trips))
                        (let ((`(,open ,fixed) (partition open? trips)))
@@ -176,5 +181,6 @@
     (if (> (/ number scale) 100) (next (* scale 10)) (min 2000000000 (* scale (ceiling (/ number scale)))))))
 
 (defun walks-matrix? (loop)
+  "Whether the index of LOOP subscripts an array of several dimensions."
   (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (mentions? subscripts (loop-index loop))))
        (collect-nodes '(element) loop)))

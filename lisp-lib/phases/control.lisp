@@ -10,14 +10,18 @@
   "How often control may be transferred, for one unit or for the program, before that is an error.")
 
 (define *working-stack* nil
-  "The running phase's scratch space, for stack-push! and its like. It is released when the phase ends.")
+  "The running phase's scratch space, for stack-push! and its like. It is released when the phase ends.
+
+*working-stack* => nil")
 
 (define *zone* nil "The communication zone, as a property list.")
 
 (define *unit-zone* nil "The entries of the communication zone that hold for the unit in hand alone.")
 
 (defun transfer-control! (name)
-  "When the running phase returns, go on from the phase NAME, which is turned on."
+  "When the running phase returns, go on from the phase NAME, which is turned on.
+
+(try (transfer-control! 'thread) (catch e (error-message e))) => \"transfer-control! is for a running phase\""
   (unless *running-phase*
     (error "transfer-control! is for a running phase"))
   (set! *transfer* (enable-phase! name)))
@@ -30,7 +34,9 @@
 
 (defun zone-set! (name value)
   "Make VALUE, a number, string, symbol or nil, the scalar NAME of the communication zone.
-Within a unit phase, this holds for that unit alone."
+Within a unit phase, this holds for that unit alone.
+
+(parameterize ((*zone* nil)) (zone-set! 'passes 2) (zone-ref 'passes)) => 2"
   (unless (or (number? value) (string? value) (symbol? value) (null? value))
     (error "the communication zone holds scalars, and ~s is not one; see dictionary-put!" value))
   (if *in-unit-phase*
@@ -49,6 +55,7 @@ until none is left."
               (later (next later route)))))))
 
 (defun transfer-destination (target names route)
+  "The phases to run from TARGET on. ROUTE holds the transfers made so far."
   (cond ((>= (length route) *transfer-limit*)
          (error "a runaway cycle of phases: control was transferred ~a times, to ~a"
                 *transfer-limit* (join (unique (reverse route)) ", ")))
@@ -69,6 +76,7 @@ until none is left."
         (satisfy need)))))
 
 (defun note-phase-done! (name)
+  "Record that the work of the phase NAME holds, and that of those it invalidates does not."
   (set! *valid-phases* (cons name (difference *valid-phases* (cons name (phase-invalidates (find-phase name)))))))
 
 (defun call-phase (program name argument)

@@ -5,21 +5,25 @@
 (defparameter *dump-as* 'fortran "How a unit is dumped: as `fortran`, `lisp` or `pages`, or `none` for not at all.")
 
 (defun dump-unit-after (name unit)
+  "Dump UNIT if that was asked for after the phase NAME."
   (when (member name *dump-after*)
     (dump-unit (str "after " name) unit)))
 
 (defun dump-program-after (name program)
+  "Dump each unit of PROGRAM if that was asked for after the phase NAME."
   (when (member name *dump-after*)
     (dolist (index (own-units program))
       (dump-unit-after name (program-current-unit program index)))))
 
 (defun dump-unit (moment unit)
+  "Dump UNIT under a heading that names the MOMENT."
   (unless (eq? *dump-as* 'none)
     (program-dump! (unit-program unit) (unit-ref unit :index)
                    (format "~a ~a ~a~%~a" (if (eq? *dump-as* 'fortran) "!" ";") (unit-key unit) moment
                            (dump-text unit)))))
 
 (defun dump-text (unit)
+  "UNIT in the form that `*dump-as*` asks for."
   (match *dump-as*
     ('fortran (fortran-text unit))
     ('lisp (pretty-string unit))

@@ -31,6 +31,7 @@ start. If REPORT is true, the unit is reported on afterwards."
     (rest later)))
 
 (defun run-program-phase (program name)
+  "Run the whole-program phase NAME, after what it needs."
   (meet-needs! name (lambda (need)
                       (if (program-phase? need)
                           (run-program-phase program need)
@@ -48,6 +49,7 @@ start. If REPORT is true, the unit is reported on afterwards."
               (range (program-size program)))))
 
 (defun run-stretch (program phases report)
+  "Take each unit through the unit PHASES, and REPORT on it if that is true."
   (let ((enabled (filter phase-enabled? phases)))
     (when (or enabled report (and phases *units-switched*))
       (for-each (partial meet-program-needs! program) enabled)
@@ -73,7 +75,9 @@ start. If REPORT is true, the unit is reported on afterwards."
 
 (defun run-phases (units &optional (names (enabled-phases)))
   "UNITS, a unit or a list of units of one program, after the phases NAMES or those that are on.
-Nothing is kept, so the same units can be taken through other phases."
+Nothing is kept, so the same units can be taken through other phases.
+
+(loop-indices (run-phases (read-unit \"examples/kernels.f90\" 'multiply) '(interchange))) => (j k i)"
   (if (unit? units)
       (first (run-phases (list units) names))
       (when-let (program (and units (unit-program (first units))))
@@ -88,11 +92,13 @@ Nothing is kept, so the same units can be taken through other phases."
             (program-restore! program))))))
 
 (defun index-in-program (program unit)
+  "The index of UNIT, which must belong to PROGRAM."
   (unless (and (unit? unit) (eq? (unit-program unit) program))
     (error "run-phases takes units of one program"))
   (unit-ref unit :index))
 
 (defun check-others-unchanged (program)
+  "Signal an error if the phases have changed a unit that `run-phases` was not given."
   (dolist (index (difference (range (program-size program)) *chosen-units*))
     (when (eq? (program-unit-status program index) 'changed)
       (error "the phases must change ~a too; give run-phases all the units of the program"

@@ -37,6 +37,7 @@
     unit))
 
 (defun run-unit-phase (unit name)
+  "UNIT after the phase NAME and what it needs."
   (push! (list name unit) *trail*)
   (meet-needs! name (lambda (need) (set! unit (meet-unit-need unit need))))
   (push! (list name unit) *trail*)
@@ -52,6 +53,7 @@
     result))
 
 (defun meet-unit-need (unit need)
+  "UNIT after the phase NEED, or with the analysis NEED computed."
   (cond ((not (phase-name? need))
          (call-timed (unit-program unit) need (lambda () ((eval (known-analysis need)) unit)))
          unit)
@@ -59,9 +61,11 @@
         (else (run-unit-phase unit need))))
 
 (defun known-analysis (name)
+  "NAME, which must be that of an analysis."
   (if (bound? name) name (error "~a is neither a phase nor an analysis" name)))
 
 (defun drop-analyses! (unit names)
+  "Forget the results of the analyses NAMES for UNIT."
   (let ((table (analysis-table unit)))
     (dolist (key (table-keys table))
       (when (member (if (pair? key) (first key) key) names)

@@ -13,6 +13,7 @@ It is far quicker to analyse again and again than UNIT."
         (fixed (partial rewrite (match-lambda (`(unknown ,_ . ,identity) `(unknown 0 ,@identity)) (other other)))))
     (unit-with (edit-unit (unit-with unit :body (list loop) :symbols symbols)
                           (lambda () `((,loop ,(duplicate-statements (unit-with unit :symbols symbols) (list loop))))))
+               :definable (map variable-name (filter (partial definable? unit loop) (filter plain-scalar? (written-variables unit loop))))
                :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
                :live-out (list->set (map variable-name (append-map (lambda (variable) (cons variable (variable-aliases unit variable)))
                                                                    (filter (partial needed-after? unit loop) (written-variables unit loop))))))))

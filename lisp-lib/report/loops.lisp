@@ -7,6 +7,7 @@
                         (filter any-loop? (unit-statements original)))))
 
 (defun loop-report (unit actions loop)
+  "The report on LOOP, with those of ACTIONS that concern it."
   (let* ((`(,judged ,counted) (as-counted-loop unit loop))
          (refusals (loop-refusals judged counted))
          (sharings (and (null? refusals) (loop-sharings judged counted)))
@@ -21,10 +22,12 @@
           :actions (unique (map second done)))))
 
 (defun reduction-report (sharing)
+  "The report on the reduction SHARING."
   (list :operator (sharing-operator sharing) :variable (variable-label (sharing-variable sharing))
         :reorders (reorders-rounding? (sharing-variable sharing) (sharing-operator sharing))))
 
 (defun reason-report (refusal)
+  "REFUSAL as the report holds it."
   (list :kind (refusal-kind refusal) :variable (refusal-variable refusal) :line (refusal-line refusal)
         :message (refusal-message refusal) :other-line (refusal-other-line refusal)
         :call-path (refusal-call-path refusal) :hint (refusal-hint refusal)))

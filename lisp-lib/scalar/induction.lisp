@@ -41,13 +41,14 @@ invariant; nil if that is not plain."
        (jump-targets unit statement)))
 
 (defun advance-over (loop increment done)
-  "The expression for what DONE iterations of LOOP add, when one adds the polynomial INCREMENT."
+  "The expression for what DONE iterations of LOOP add, when one adds the polynomial INCREMENT. The
+product in a triangular number is twice as large as it, so that is taken in 64 bits."
   (let* ((index (loop-variable loop))
          (slope (poly-coefficient increment index))
          (start (poly-substitute increment `((,index ,(full-poly (loop-first loop))))))
          (product (lambda (a b) (cond ((eq? a 0) 0) ((eq? a 1) b) (else (times a b))))))
     (plus (product (poly->expression start) done)
-          (product (poly->expression slope) `(/ (* ,done ,(minus done 1)) 2)))))
+          (product (poly->expression slope) `(/ (* (intrinsic int ,done 8) ,(minus done 1)) 2)))))
 
 (defun exact-trips (unit loop)
   "How often LOOP runs, as an expression that is never negative."
@@ -68,7 +69,7 @@ invariant; nil if that is not plain."
                   (and (equal? (variable-type variable) +default-integer+) (null? (variable-shape variable))
                        (set-member? (first (scalar-exposure unit loop)) name)
                        (not (used-aliases unit loop variable)) (not (copy-obstacle unit loop variable))
-                       (always-readable? variable)
+                       (always-readable? variable) (definable? unit loop variable)
                        (not (reduction-operator unit loop variable))
                        (loop-increment unit loop name)
                        name)))
@@ -78,6 +79,7 @@ invariant; nil if that is not plain."
   "Why no counter of LOOP can be computed from its index, or nil."
   (or (and (not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
       (flow-obstacle unit) (text-obstacle unit loop) (hidden-intrinsic-obstacle unit loop)
+      (and (not (intrinsic-available? unit 'int)) (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic int"))
       (and (or (governed? unit loop) (remarks-above unit loop)) (refuse unit loop 'directive "the loop has a directive or an assertion"))
       (and (null? (induction-variables unit loop)) (refuse unit loop 'shape "it advances no counter by a known amount"))))
 

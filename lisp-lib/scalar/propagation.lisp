@@ -48,6 +48,7 @@ in all of it if WHOLE?. Elsewhere a constant could make the compiler refuse what
 (defphase copies (unit)
   "Use a variable in place of its copy, and substitute short integer sums forward."
   :on nil
-  (edit-statements unit (lambda (statement)
-                          (let ((copies (set->list (fact-before (available-copies unit) (statement-id statement)))))
-                            (list (map-own-expressions (partial with-copies unit copies) statement))))))
+  (let ((result (edit-statements unit (lambda (statement)
+                                        (let ((copies (set->list (fact-before (available-copies unit) (statement-id statement)))))
+                                          (list (map-own-expressions (partial with-copies unit copies) statement)))))))
+    (if (eq? result unit) unit (copies-phase result))))

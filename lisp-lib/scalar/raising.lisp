@@ -42,6 +42,11 @@ label to go to afterwards, or nil."
            (else `(- ,right ,(sign step)))))
     (_ nil)))
 
+(defun may-define? (unit index `(,name . ,arguments))
+  "Whether this call passes INDEX to a procedure with an INTENT(OUT) or (INOUT) dummy, as no DO index may be."
+  (and (member `(var ,index) (map argument-value arguments))
+       (or (occurs? 'intent-out (find-symbol unit name)) (occurs? 'intent-inout (find-symbol unit name)))))
+
 (defun cycle-control (unit cycle)
   "(INDEX LIMIT STEP) if CYCLE counts, else nil."
   (match (last (cycle-body cycle))
@@ -51,6 +56,7 @@ label to go to afterwards, or nil."
        (and (equal? (expression-type unit limit) +default-integer+) (not (calls-procedure? limit))
             (plain-operands? unit (list limit `(var ,index)))
             (invariant-in? unit counting limit)
+            (not (any (partial may-define? unit index) (append-map calls-in (all-statements (cycle-body cycle)))))
             (every (lambda (statement) (invariant-in? unit statement (list limit `(var ,index)))) (butlast (cycle-body cycle)))
             (list index (tidy-bound limit) step))))
     (_ nil)))

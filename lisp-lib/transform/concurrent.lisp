@@ -1,6 +1,7 @@
 ;;; DO CONCURRENT as counted loops, which OpenMP 4.5 can thread.
 
 (defun concurrent-obstacle (unit loop)
+  "Why the DO CONCURRENT LOOP cannot be written as counted loops, or nil."
   (or (text-obstacle unit loop)
       (and (or (nth 5 loop) (and (rest (fourth loop)) (third loop))
                (any (partial calls-procedure?) (fourth loop))

@@ -26,12 +26,12 @@
 (defun collapsed-loop (unit loop)
   "One loop over the iterations of LOOP and of the loop in it. It counts in 64 bits."
   (let* ((inner (first (loop-body loop)))
-         (wide (lambda (loop) `(intrinsic int ,(maximum-of (trip-count unit loop) 0) 8)))
+         (wide (lambda (loop least) `(intrinsic int ,(maximum-of (or (constant-value unit (trip-count unit loop)) (trip-count unit loop)) least) 8)))
          (counter `(var ,(declare-variable! unit 'point :type '(integer 8))))
          (recover (lambda (loop done) (new-assignment (loop-variable loop) (counted-index loop `(intrinsic int ,done))))))
-    (list (loop-with loop :index (second counter) :from 0 :to `(- (* ,(wide loop) ,(wide inner)) 1) :step 1
-                     :body `(,(recover loop `(/ ,counter ,(wide inner)))
-                             ,(recover inner `(intrinsic mod ,counter ,(wide inner)))
+    (list (loop-with loop :index (second counter) :from 0 :to `(- (* ,(wide loop 0) ,(wide inner 0)) 1) :step 1
+                     :body `(,(recover loop `(/ ,counter ,(wide inner 1)))
+                             ,(recover inner `(intrinsic mod ,counter ,(wide inner 1)))
                              ,@(loop-body inner))))))
 
 (deftransformation collapse (unit loop)

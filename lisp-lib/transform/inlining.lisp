@@ -51,13 +51,17 @@
           ((variable-has? variable 'dummy) (and actual (argument-meaning unit call callee variable actual)))
           ((global-variable? variable)
            (let ((own (adopt-variable unit variable)))
-             (and (not (variable-foreign own)) (not (block-local? own)) `(same (var ,(variable-name own))))))
+             (and (not (variable-foreign own)) (not (block-local? own)) (not (variable-has? own 'protected)) `(same (var ,(variable-name own))))))
           (else (and (plain-scalar? variable) (not (variable-has? variable 'saved)) '(new))))))
 
 (defun argument-meaning (unit call callee dummy actual)
   "As `inlined-meaning`, for the DUMMY of CALLEE that is bound to ACTUAL."
   (let ((own (match actual (`(var ,name) (find-variable unit name)) (_ nil))))
     (cond ((or (not (equal? (expression-type unit actual) (variable-type dummy))) (calls-procedure? actual)) nil)
+          ((and own (any write-use? (variable-uses callee nil dummy))
+                (or (intersection '(intent-in protected) (variable-attributes own))
+                    (member (second actual) (map loop-index (hot-chain unit call)))))
+           nil)
           ((variable-shape dummy) (and own (same-bounds? unit call callee dummy own) `(same ,actual)))
           ((not (scalar-expression? unit actual)) nil)
           (own `(same ,actual))

@@ -1,7 +1,10 @@
 ;;; The conditions that the loop transformations have in common.
 
 (defun invariant-in? (unit construct tree)
-  "Whether CONSTRUCT changes no variable that the expression TREE mentions."
+  "Whether CONSTRUCT changes no variable that the expression TREE mentions.
+
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(invariant-in? unit (find-loop unit 'i) '(var n)) => t"
   (let ((written (written-names unit construct)))
     (not (any (lambda (name) (when-let (variable (find-variable unit name)) (set-member? written (variable-name variable))))
               (mentioned-names tree)))))

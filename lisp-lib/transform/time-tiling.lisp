@@ -115,6 +115,10 @@ It trails the first of its step by SHIFT rows."
   (or (time-tile-obstacle unit loop steps rows)
       (place-obstacle unit loop)
       (per-thread-obstacle unit loop)
+      (when-let (variable (find (lambda (variable) (and (scalar-reduction? unit loop variable)
+                                                        (not (safe-clause? unit loop (variable-sharing unit loop variable)))))
+                                (variables-to-share unit loop)))
+        (refuse unit loop 'reduction (format "~a may not be there to store into" (variable-label variable)) :variable variable))
       (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
            (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))
 

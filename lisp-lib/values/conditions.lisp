@@ -6,6 +6,7 @@
   (if truth (second condition) (third condition)))
 
 (defun negated-condition (`(condition ,true ,false))
+  "The condition that is true exactly when this one is false."
   `(condition ,false ,true))
 
 (defun flag-condition (flag . consequences)
@@ -24,10 +25,12 @@
            (flag-condition (term-value 'truth (settled context (opaque-value unit context 'pure expression) nil)))))))
 
 (defun both-conditions (a b)
+  "The condition that A and B are both true."
   (let ((true (append (second a) (second b))))
     (apply flag-condition (apply term-value 'truth 'all true) true)))
 
 (defun plain-condition (unit context expression)
+  "The condition for a comparison of integers or for a logical variable, else nil."
   (match expression
     (`(,(and relation (or '== '/= '< '<= '> '>=)) ,left ,right)
      (when-let* ((a (integer-value unit context left)) (b (integer-value unit context right)))
@@ -40,6 +43,7 @@
     (_ nil)))
 
 (defun comparison-condition (relation difference)
+  "The condition that DIFFERENCE stands in RELATION to zero."
   (case relation
     ((>=) `(condition ((>= ,difference)) (,(greater 0 difference))))
     ((<=) (comparison-condition '>= (poly- difference)))

@@ -46,6 +46,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
   (table-ref (context-table unit) `(condition ,(statement-id statement))))
 
 (defun with-value (context key value)
+  "CONTEXT with VALUE under KEY."
   (context-with context :values (putf (context-values context) key value)))
 
 (defun with-facts (context system)
@@ -63,6 +64,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
         context)))
 
 (defun context-after (unit statement context)
+  "The context after STATEMENT itself. The one in which it runs is recorded."
   (let* ((writes (filter write-reference? (statement-references unit statement)))
          (during (fold (lambda (context name) (with-value context name 'changing))
                        context
@@ -90,6 +92,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
     (_ after)))
 
 (defun assigned-value (unit context variable expression)
+  "The value to keep for VARIABLE when it is given EXPRESSION, or nil."
   (and variable
        (null? (variable-shape variable))
        (match (variable-type variable)
@@ -100,6 +103,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
          (_ nil))))
 
 (defun with-allocated-bounds (unit during context object)
+  "CONTEXT with the bounds that allocating OBJECT, in the context DURING, gives it."
   (when-let (variable (match object (`(element ,name . ,_) (find-variable unit name)) (_ nil)))
     (for-each (lambda (k bounds)
                 (for-each (lambda (side bound)
@@ -124,6 +128,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
   (filter (lambda (variable) (and (variable-shape variable) (deferred-shape? variable))) (unit-variables unit)))
 
 (defun reshaped-variables (unit statement reference)
+  "The arrays whose bounds the write REFERENCE of STATEMENT may change."
   (let ((variable (reference-variable reference)))
     (cond ((eq? (car (variable-area variable)) 'anything) (deferred-arrays unit))
           ((not (deferred-shape? variable)) nil)
@@ -141,6 +146,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
                (unique (append-map (partial reshaped-keys unit) (running-statements body))))))
 
 (defun branch-context (unit construct position context)
+  "The context at the start of the block of CONSTRUCT at POSITION."
   (match construct
     (_ :when (conditional-statement? unit construct) context)
     (`(if ,id . ,_) (with-facts context (condition-system (table-ref *contexts* `(condition ,id)) (zero? position))))
@@ -149,9 +155,11 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
     (_ context)))
 
 (defun merged-context (construct contexts)
+  "What is known where paths with CONTEXTS meet."
   (fold merge-two-contexts (first contexts) (rest contexts)))
 
 (defun merge-two-contexts (a b)
+  "What is known where paths with the contexts A and B meet."
   (let* ((differing (and (not (eq? (context-values a) (context-values b)))
                          (unique (append (keys-differing (context-values a) (context-values b))
                                          (keys-differing (context-values b) (context-values a))))))
@@ -174,9 +182,11 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
       (_ found))))
 
 (defun common-facts (a b)
+  "The facts that the systems A and B both inherit."
   (filter (lambda (fact) (any (partial eq? fact) b)) a))
 
 (defun iteration-context (unit loop context)
+  "The context at the start of any iteration of LOOP. Its span is recorded."
   (let ((inside (forgetting (context-with context :depth (1+ (context-depth context)))
                             (changed-keys unit (list loop)))))
     (if (do-loop? loop)
@@ -192,6 +202,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
   (eq? (type-class (symbol-type unit (loop-index loop))) 'integer))
 
 (defun new-span (unit loop context)
+  "The span of LOOP, which starts in CONTEXT."
   (let* ((depth (1+ (context-depth context)))
          (`(,from ,to ,step) (map (lambda (e) (settled context (value-of unit context e) nil)) (loop-control loop)))
          (counter (new-unknown depth (loop-index loop)))
@@ -242,8 +253,10 @@ AMOUNT in every iteration."
     (_ nil)))
 
 (defun context-after-loop (unit loop before end)
+  "The context after LOOP: that BEFORE it, less what it may change."
   (forgetting before (changed-keys unit (list loop))))
 
 (defun restart-context (unit owner start)
+  "A context that holds anywhere in the loop OWNER, or in UNIT, given the one at its START."
   (forgetting (if (and (not owner) (unit-has? unit 'has-entries)) +entry-context+ start)
               (changed-keys unit (if owner (loop-body owner) (unit-body unit)))))

@@ -14,6 +14,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
     (value value)))
 
 (defun variable-value (context variable)
+  "The value of VARIABLE in CONTEXT; a new one each time if it may change unseen."
   (if (or (member (car (variable-area variable)) '(construct unknown))
           (intersection '(volatile cray) (variable-attributes variable)))
       (fleeting-value)
@@ -54,6 +55,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
        (scalar-expression? unit expression)))
 
 (defun name-value (unit context name)
+  "The value of the scalar integer NAME in CONTEXT, or nil."
   (if-let (variable (find-variable unit name))
       (and (eq? (type-class (variable-type variable)) 'integer)
            (null? (variable-shape variable))
@@ -66,6 +68,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
              (_ (term-value 'constant name))))))
 
 (defun construct-name-value (unit context name)
+  "The value of a NAME that a construct gives, or nil."
   (match (symbol-ref (find-symbol unit name) :storage)
     (`(associate ,(? designator? selector))
      :when (every (lambda (part) (null? (cdr part))) (designator-parts selector))
@@ -74,6 +77,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
     (_ (fleeting-value))))
 
 (defun operation-value (operator a b)
+  "The arithmetic OPERATOR on the values A and B."
   (case operator
     ((+) (poly+ a b))
     ((-) (poly- a b))
@@ -84,6 +88,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
               (term-value 'power a b)))))
 
 (defun intrinsic-value (unit context name arguments)
+  "The value of the intrinsic NAME on integer ARGUMENTS, or nil if it is not followed."
   (let ((operands (lambda ()
                     (let ((found (map (partial integer-value unit context) arguments)))
                       (and (every identity found) found)))))
@@ -91,13 +96,14 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
       ((max max0 min min0)
        (when-let (`(,a . ,others) (operands))
          (fold (partial extreme-value (if (member name '(max max0)) 'max 'min)) a others)))
+      ((int) (and (eq? (second arguments) 8) (first (operands))))
       ((mod) (when-let (`(,a ,b) (operands)) (remainder-value a b)))
       ((abs iabs) (when-let (`(,a) (operands)) (extreme-value 'max a (poly- a))))
       ((size lbound ubound) (inquiry-value unit context name arguments))
       (else nil))))
 
 (defun inquiry-value (unit context inquiry arguments)
-  "An empty array has other bounds than it was declared with, but no element to go with them."
+  "The value of SIZE, LBOUND or UBOUND, or nil. An empty array has the bounds 1 and 0, however it was declared."
   (when-let* ((variable (match (first arguments) (`(var ,name) (find-variable unit name)) (_ nil)))
               (k (match (rest arguments)
                    (nil (and (= (variable-rank variable) 1) 1))
@@ -107,9 +113,10 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
     (and lower upper
          (case inquiry
            ((size) (let ((extent (poly+ (poly- upper lower) 1)))
-                     (if (third (nth (1- k) (variable-shape variable))) (extreme-value 'max extent 0) extent)))
-           ((lbound) lower)
-           (else upper)))))
+                     (if (assumed-shape? variable) extent (extreme-value 'max extent 0))))
+           (else (cond ((implies? (context-facts context) (at-most lower upper)) (if (eq? inquiry 'lbound) lower upper))
+                       ((eq? lower 1) (if (eq? inquiry 'lbound) 1 (extreme-value 'max upper 0)))
+                       (else (term-value inquiry lower upper))))))))
 
 (defun bound-key (variable side k)
   "The key of the `lower` or `upper` bound of VARIABLE's dimension K, counted from 1."
@@ -137,6 +144,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
                  (variable-shape variable))))
 
 (defun block-local? (variable)
+  "Whether VARIABLE belongs to a construct, and not to a whole unit."
   (string-contains? (symbol->string (variable-name variable)) "@"))
 
 (defun loaded-value (unit context parts)
@@ -157,7 +165,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
           (any (lambda (node) (symbol-has? (find-symbol unit (third node)) 'pointer))
                (collect-nodes '(component) expression)))
       (fleeting-value)
-      (apply term-value kind (fortran-text expression)
+      (apply term-value kind (format "~s" expression)
              (filter-map (lambda (name)
                            (when-let (variable (find-variable unit name)) (variable-value context variable)))
                          (mentioned-names expression)))))

@@ -17,9 +17,11 @@
   (poly-atom `(unknown ,depth ,(inc! *last-unknown*) ,name)))
 
 (defun fleeting-value ()
+  "A value that may be different at each use."
   (new-unknown +fleeting+ nil))
 
 (defun term-value (kind . operands)
+  "The value that is the function KIND of OPERANDS."
   (poly-atom `(term ,kind ,@operands)))
 
 (defun at-least (a b) "The constraint A >= B on polynomials." `(>= ,(poly- a b)))
@@ -28,6 +30,7 @@
 (defun equated (a b) "The constraint A = B on polynomials." `(= ,(poly- a b)))
 
 (defun poly-magnitude (poly)
+  "The largest coefficient of POLY, without its sign."
   (if (integer? poly)
       (abs poly)
       (apply max (abs (poly-constant poly)) (map (lambda (term) (abs (car term))) (poly-terms poly)))))
@@ -49,6 +52,7 @@
         (else (term-value 'quotient a b))))
 
 (defun remainder-value (a b)
+  "MOD of the values A and B."
   (if (and (integer? b) (< 0 (abs b) 65536))
       (poly- a (poly* b (quotient-value a b)))
       (term-value 'remainder a b)))
@@ -89,11 +93,13 @@
       (_ nil))))
 
 (defun extreme-definition (beyond self a b system)
+  "Constraints that put SELF at or BEYOND A and B; an equation if SYSTEM tells which it is."
   (cond ((implies? system (beyond a b)) (list (equated self a)))
         ((implies? system (beyond b a)) (list (equated self b)))
         (else (list (beyond self a) (beyond self b)))))
 
 (defun quotient-definition (leftover dividend divisor system)
+  "Constraints on what is LEFTOVER when DIVIDEND is divided by DIVISOR."
   (if (always-multiple? dividend divisor)
       `((= ,leftover))
       (list (greater divisor leftover)

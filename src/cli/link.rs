@@ -56,7 +56,9 @@ impl Link {
                 for (name, text) in Vec::<(String, String)>::from_lisp(&answer).unwrap_or_default() {
                     plan = plan.with_generated(folder.join(name), text.into_bytes())?;
                 }
-                signals::deferring(|interrupted| plan.write(|file| program.rewrite_with_stored_edits(file), interrupted))??;
+                signals::deferring(|interrupted| {
+                    plan.write(|file| program.rewrite_with_stored_edits(file), interrupted)
+                })??;
             }
             Ok(String::new())
         })

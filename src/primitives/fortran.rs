@@ -176,9 +176,9 @@ fn to_paths(names: OneOrMore<String>) -> Vec<PathBuf> {
 
 /// The VALUE of the keyword option KEY.
 pub(super) fn option<'a, T: FromLisp<'a>>(key: &Value, value: &'a Value) -> Result<T> {
-        T::from_lisp(value)
-            .ok_or_else(|| Error::new(format!("{} must be {}, got {}", brief(key), T::expected(), brief(value))))
-    }
+    T::from_lisp(value)
+        .ok_or_else(|| Error::new(format!("{} must be {}, got {}", brief(key), T::expected(), brief(value))))
+}
 
 fn settings(options: Values) -> Result<Settings> {
     let (mut source, mut libraries) = (Options::default(), Vec::new());

@@ -12,6 +12,7 @@ mod higher_order;
 mod instances;
 mod io;
 mod lists;
+mod machine_numbers;
 mod matrices;
 mod numbers;
 mod pictures;
@@ -40,6 +41,7 @@ const GROUPS: &[&[Primitive]] = &[
     instances::PRIMITIVES,
     io::PRIMITIVES,
     lists::PRIMITIVES,
+    machine_numbers::PRIMITIVES,
     matrices::PRIMITIVES,
     numbers::PRIMITIVES,
     pictures::PRIMITIVES,

@@ -160,7 +160,9 @@ impl Bench {
             return Some(format!("it {}, and the original {}", got.ending, expected.ending));
         }
         self.output_names().zip(expected.outputs.iter().zip(&got.outputs)).find_map(|(name, pair)| match pair {
-            (Some(expected), Some(got)) => Some(format!("{name}, {}", self.harness.comparison.difference(expected, got)?)),
+            (Some(expected), Some(got)) => {
+                Some(format!("{name}, {}", self.harness.comparison.difference(expected, got)?))
+            }
             (None, None) => None,
             _ => Some(format!("only one of them writes {name}")),
         })

@@ -57,7 +57,8 @@ pub(super) fn compiler_arguments(program: &Program, paths: &[PathBuf]) -> io::Re
     for folder in homes.into_iter().chain(options.include_dirs.iter().map(PathBuf::as_path)) {
         arguments.extend(["-I".into(), absolute(folder)?.into()]);
     }
-    arguments.extend(options.form.map(|form| if form == SourceForm::Fixed { "-ffixed-form" } else { "-ffree-form" }.into()));
+    arguments
+        .extend(options.form.map(|form| if form == SourceForm::Fixed { "-ffixed-form" } else { "-ffree-form" }.into()));
     if let Some(length) = options.line_length {
         let length = if length == 0 { "none".into() } else { length.to_string() };
         arguments.extend(["fixed", "free"].map(|form| format!("-f{form}-line-length-{length}").into()));

@@ -16,7 +16,8 @@ const CONTEXT_LINES: usize = 2;
 
 pub(super) fn print(session: &Session) -> Result<Tally> {
     let details = session.call("page-details", &[])?;
-    let mut details: BTreeMap<usize, Json> = details.as_list().into_iter().flat_map(|list| list.items()).map(|unit| to_json(&unit)).enumerate().collect();
+    let mut details: BTreeMap<usize, Json> =
+        details.as_list().into_iter().flat_map(|list| list.items()).map(|unit| to_json(&unit)).enumerate().collect();
     terminal::print(include_str!("page.html").replace("/* page.css */", include_str!("page.css")))?;
     let tally = for_each_file(session, |file, loops| {
         let details = file.units.clone().filter_map(|unit| details.remove(&unit));
@@ -44,7 +45,8 @@ fn file_data(session: &Session, file: &File, loops: &[LoopReport], details: &[Js
     let lines: BTreeMap<usize, &str> =
         in_nests.chain(blamed).filter_map(|line| Some((line, *old.get(line.checked_sub(1)?)?))).collect();
     let hunks = group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES);
-    let hunks: Vec<Vec<Json>> = hunks.iter().map(|hunk| hunk.iter().flat_map(|change| rows(change, &old, &new)).collect()).collect();
+    let hunks: Vec<Vec<Json>> =
+        hunks.iter().map(|hunk| hunk.iter().flat_map(|change| rows(change, &old, &new)).collect()).collect();
     Ok(json!({ "name": file.path.name(), "lines": lines, "loops": loops, "details": details, "hunks": hunks }))
 }
 

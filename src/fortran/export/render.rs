@@ -177,8 +177,12 @@ impl<'a> Renderer<'a> {
         let mut lines = Vec::new();
         // The comments above a loop stay above its directive.
         let is_directive = matches!(item.node.kind, Kind::Omp(_)) && !closes_region(item);
-        let governed = plan.items.get(at + 1).filter(|next| is_directive && next.role == Role::Open && plan.kept[at + 1].is_none());
-        let commented_statement = governed.and_then(|next| self.original(next)).map(|old| self.statement(old)).or(statement);
+        let governed = plan
+            .items
+            .get(at + 1)
+            .filter(|next| is_directive && next.role == Role::Open && plan.kept[at + 1].is_none());
+        let commented_statement =
+            governed.and_then(|next| self.original(next)).map(|old| self.statement(old)).or(statement);
         if let Some(statement) = commented_statement.filter(|&statement| commented.insert(statement)) {
             lines.extend(self.source.leading_lines(statement).map(|line| self.moved_comment(line, indent)));
         }

@@ -13,10 +13,9 @@ pub fn read(pair: Pair) -> Option<Declared> {
     let text = pair.as_str();
     let mut parts = Children::of(pair);
     Some(match rule {
-        Rule::interface => Declared::InterfaceBlock(Interface {
-            generic: parts.nth(1).map(generic_spec),
-            ..Interface::default()
-        }),
+        Rule::interface => {
+            Declared::InterfaceBlock(Interface { generic: parts.nth(1).map(generic_spec), ..Interface::default() })
+        }
         Rule::derived_type => Declared::TypeBlock(derived_type(parts)?),
         Rule::enumeration => Declared::EnumerationBlock,
         Rule::final_statement => Declared::Final(parts.names()),

@@ -1,0 +1,78 @@
+;;; `explain --observe`: what one run shows of the loops that analysis left serial.
+
+(defrecord sighting "What has been seen of the serial LOOP of UNIT. WORST is a table from each variable
+that keeps it serial to `none`, `reuse` or `flow`, and from :iterations to the most that it has run."
+  (unit loop worst))
+
+(defun assertable-variables (unit loop)
+  "The names of the variables that keep LOOP serial, if assertions on them would free it."
+  (let ((refusals (and (not (loop-obstacle unit loop)) (loop-refusals unit loop))))
+    (and (every (lambda (refusal) (and (member (refusal-kind refusal) '(dependence last-value)) (find-variable unit (refusal-variable refusal)))) refusals)
+         (map refusal-variable refusals))))
+
+(defun conflict-watcher (sighting iteration)
+  "A watcher for one run of the loop of SIGHTING. The function ITERATION tells which is running."
+  (let ((names (filter-map (lambda (name) (when-let (view (and (not (keyword? name)) (slot-view (name-slot name))))
+                                            (and (view? view) (list (storage-number (view-storage view)) name))))
+                           (table-keys (sighting-worst sighting))))
+        (worst (sighting-worst sighting))
+        (shadow (make-table)))
+    (lambda (view offset write?)
+      (when-let (name (lookup (storage-number (view-storage view)) names))
+        (let ((`(,written ,read) (table-ref shadow (list name offset) '(nil nil)))
+              (other? (lambda (earlier) (and earlier (/= earlier (iteration))))))
+          (cond ((and (not write?) (other? written)) (table-set! worst name 'flow))
+                ((and write? (or (other? written) (other? read)) (not (eq? (table-ref worst name) 'flow)))
+                 ;; A private copy would not hold the value from before the loop.
+                 (table-set! worst name (if written 'reuse 'flow))))
+          (table-set! shadow (list name offset) (if write? (list (iteration) read) (list written (or read (iteration))))))))))
+
+(defun loop-observer (sightings)
+  "A `*loop-observer*` that fills the table SIGHTINGS."
+  (let ((running nil))
+    (lambda (loop event)
+      (let* ((unit (running-unit))
+             (sighting (table-ensure! sightings (list (unit-ref unit :index) (statement-id loop))
+                                      (lambda () (when-let (names (assertable-variables unit loop))
+                                                   (make-sighting :unit unit :loop loop
+                                                                  :worst (list->table (map (lambda (name) (list name 'none)) names))))))))
+        (when sighting
+          (case event
+            ((start) (let ((counter (list->vector '(0))))
+                       (push! counter running)
+                       (push! (conflict-watcher sighting (lambda () (vector-ref counter 0))) *access-watchers*)))
+            ((next) (vector-set! (first running) 0 (1+ (vector-ref (first running) 0))))
+            (else (pop! *access-watchers*)
+                  (table-set! (sighting-worst sighting) :iterations
+                              (max (vector-ref (pop! running) 0) (table-ref (sighting-worst sighting) :iterations 0))))))))))
+
+(defun observed-loops (units)
+  "Run the program UNITS, and return (FILE LINE ITERATIONS ASSERTION...) for each serial loop in which that
+run met no conflict. This is evidence from one input, and no proof.
+
+(map cddr (observed-loops (fortran_front_end \"examples/scatter.f90\"))) => ((50 \"independent(a)\"))"
+  (let ((sightings (make-table)))
+    (parameterize ((*loop-observer* (loop-observer sightings)) (*access-watchers* nil))
+      (execute units))
+    (filter-map (lambda (sighting)
+                  (let ((`(,counts ,variables) (partition (compose keyword? first) (table->list (sighting-worst sighting))))
+                        (unit (sighting-unit sighting)) (loop (sighting-loop sighting)))
+                    (and counts (> (second (first counts)) 1) (not (member 'flow (map second variables)))
+                         `(,(statement-file unit loop) ,(statement-line unit loop) ,(second (first counts))
+                           ,@(map (lambda (`(,name ,worst))
+                                    (format "~a(~a)" (if (and (eq? worst 'none) (variable-shape (find-variable unit name))) "independent" "private") name))
+                                  variables)))))
+                (filter identity (table-values sightings)))))
+
+(defun observe-command (program)
+  "Print the `observed-loops` of PROGRAM."
+  (let ((units (program-units program)))
+    (unless (any (lambda (unit) (eq? (unit-kind unit) 'program)) units)
+      (user-error "--observe needs a main program to run"))
+    (let ((found (blaming-user (observed-loops units))))
+      (println (if found
+                   "Evidence from one run, not proof. No assertion has been applied."
+                   "The run met a conflict in every serial loop that an assertion could free."))
+      (dolist (`(,file ,line ,iterations . ,assertions) found)
+        (println (format "~a:~a: no conflict in up to ~a iterations; if that holds for every input, consider ~a" file line iterations
+                         (join (map (partial str "!$telaio ") assertions) " and ")))))))

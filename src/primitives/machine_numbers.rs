@@ -1,0 +1,52 @@
+//! Fortran's arithmetic, where Lisp's own differs, for the executor.
+
+use super::programs::Name;
+use crate::lisp::{Error, Result, primitive};
+
+primitive! {
+    /// Return NUMBER rounded to single precision.
+    "round-to-single" => fn(number: f64) -> Result<f64> {
+        finite(f64::from(number as f32))
+    }
+
+    /// Return the function NAME of X and, if it takes two arguments, Y; nil if there is no such function.
+    "real-function" => fn(name: Name, x: f64, y: Option<f64>) -> Result<Option<f64>> {
+        let value = match (name.0.as_str(), y) {
+            ("sqrt", None) => x.sqrt(),
+            ("exp", None) => x.exp(),
+            ("log", None) => x.ln(),
+            ("log10", None) => x.log10(),
+            ("sin", None) => x.sin(),
+            ("cos", None) => x.cos(),
+            ("tan", None) => x.tan(),
+            ("asin", None) => x.asin(),
+            ("acos", None) => x.acos(),
+            ("atan", None) => x.atan(),
+            ("sinh", None) => x.sinh(),
+            ("cosh", None) => x.cosh(),
+            ("tanh", None) => x.tanh(),
+            ("aint", None) => x.trunc(),
+            ("anint", None) => x.round(),
+            ("atan2", Some(y)) => x.atan2(y),
+            ("hypot", Some(y)) => x.hypot(y),
+            ("mod", Some(y)) => x % y,
+            ("**", Some(y)) => x.powf(y),
+            _ => return Ok(None),
+        };
+        finite(value).map(Some)
+    }
+
+    /// Return the function NAME of the bits of A and B: iand, ior or ieor.
+    "bit-function" => fn(name: Name, a: i64, b: i64) -> Result<i64> {
+        match name.0.as_str() {
+            "iand" => Ok(a & b),
+            "ior" => Ok(a | b),
+            "ieor" => Ok(a ^ b),
+            other => Err(Error::new(format!("there is no bit function {other}"))),
+        }
+    }
+}
+
+fn finite(value: f64) -> Result<f64> {
+    value.is_finite().then_some(value).ok_or_else(|| Error::verbatim("the result is not a finite number"))
+}

@@ -1,0 +1,32 @@
+;;; The executor agrees with gfortran on random programs, in order and in parallel mode. The check is
+;;; made by gfortran's side: a program that prints what the executor collected must print the same.
+
+(load "tests/lisp/programs.lisp")
+
+(set! *min-work* 0)
+(in-batches 10 (lambda (size)
+                 (let* ((units (load-text (program-text size '(0 1 4))))
+                        (printed (getf (execute units) :printed))
+                        (main (first units))
+                        (replay (append-map (lambda (`(,number ,n ,check))
+                                              (fortran-statements main (format "print '(2i4, es26.17)', ~a, ~a, ~a_8" number n check)))
+                                            printed))
+                        (result (measure (start-trial units :fflags "-O0" :tolerance 1e-14) (list (unit-with main :body replay)) :repeats 1)))
+                   (assert (number? result) "~a" result)
+                   (assert (same-behaviour? units (map (lambda (unit) (if (unit-ref unit :host) unit (transformed unit))) units) :seed (below 99))))))
+
+(define smooth (pipeline (read-unit "examples/kernels.f90" 'smooth) 'step 2 3))
+(defun outcome (unit)
+  "What the pipelined UNIT gives, or its error."
+  (try (execute unit :arguments `(20 9 ,(map (lambda (k) (mod (* k k) 7)) (range 20)) ,(range 20)) :seed 5) (catch fault (error-message fault))))
+(defun lacking (unit unwanted?)
+  "UNIT without the directives for which UNWANTED? is true."
+  (unit-with unit :body (rewrite-statements (lambda (statement) (and (not (unwanted? statement)) (list statement))) (unit-body unit))))
+
+(assert (equal? (outcome smooth) (outcome (read-unit "examples/kernels.f90" 'smooth))))
+(assert (string-contains? (outcome (lacking smooth posts?)) "deadlock"))
+(assert (string-contains? (outcome (lacking smooth (lambda (statement) (matches? statement `(omp ,_ ordered . ,_))))) "race on"))
+(assert (string-contains? (try (execute (read-unit "examples/kernels.f90" 'shift) :arguments '(5 (1 2) (0 0))) (catch fault (error-message fault)))
+                          "kernels.f90:40: a is used past the end"))
+(assert (string-contains? (try (execute (fortran_front_end "examples/totals.f90") :steps 50) (catch fault (error-message fault))) "budget"))
+(println *count* " programs")

@@ -1,0 +1,162 @@
+//! The labelled programs in tests/cases.
+
+use std::fs;
+
+use crate::support::{Folder, project};
+
+/// A folder with the files of one KIND of case, and the name and text of each program.
+fn cases(kind: &str) -> (Folder, Vec<(String, String)>) {
+    let (folder, mut programs) = (Folder::new(), Vec::new());
+    for entry in fs::read_dir(project("tests/cases").join(kind)).unwrap().flatten() {
+        let name = entry.file_name().into_string().unwrap();
+        folder.write(&name, fs::read(entry.path()).unwrap());
+        if !name.ends_with(".h") && !name.ends_with(".inc") {
+            programs.push((name.clone(), folder.read(&name)));
+        }
+    }
+    programs.sort();
+    assert!(programs.len() > 10);
+    (folder, programs)
+}
+
+/// The line of each loop that is labelled VERDICT.
+fn labelled(text: &str, verdict: &str) -> Vec<usize> {
+    let label = format!("! expect: {verdict}");
+    text.lines().enumerate().filter(|(_, line)| line.contains(&label)).map(|(index, _)| index + 2).collect()
+}
+
+/// Returns the parallel loops that were missed.
+fn check(kind: &str) -> Vec<String> {
+    let (folder, programs) = cases(kind);
+    let mut missed = Vec::new();
+    for (name, text) in programs {
+        let loops = folder.loops(&name);
+        let verdict = |line: usize| loops.iter().find(|entry| entry["line"] == line).unwrap()["verdict"].clone();
+        labelled(&text, "serial").into_iter().for_each(|line| assert_eq!(verdict(line), "serial", "{name}:{line}"));
+        missed.extend(
+            labelled(&text, "parallel")
+                .into_iter()
+                .filter(|&line| verdict(line) != "parallel")
+                .map(|line| format!("{name}:{line}")),
+        );
+        assert!(
+            loops.iter().all(|entry| (entry["verdict"] == "serial") != entry["reasons"].as_array().unwrap().is_empty())
+        );
+        folder
+            .sh(&format!(
+                "echo {name}; telaio parallelize --phases none {name} | cmp - {name}
+                 telaio parallelize --min-work 0 {name} -o once/
+                 telaio parallelize --min-work 0 once/{name} | cmp - once/{name}
+                 telaio verify --min-work 0 --fflags '-O0 -std=legacy -w' --threads 1,2,7 --tolerance 0 {name}"
+            ))
+            .ok();
+    }
+    missed
+}
+
+#[test]
+fn loops_get_their_verdicts_and_keep_their_results() {
+    assert_eq!(check("loops"), [""; 0]);
+}
+
+#[test]
+fn every_form_is_read_and_keeps_its_results() {
+    // Code behind `!$` may leave a variable unset in the serial build.
+    assert_eq!(check("forms"), ["conditional_sentinel_lines.f90:12"]);
+}
+
+#[test]
+fn what_was_once_wrong_stays_right() {
+    assert_eq!(check("regressions"), [""; 0]);
+}
+
+#[test]
+fn trees_print_and_parse_back_and_every_analysis_runs() {
+    for kind in ["loops", "forms"] {
+        let (folder, programs) = cases(kind);
+        let names: Vec<String> = programs.into_iter().map(|(name, _)| name).collect();
+        folder.sh(&format!("telaio run tests/lisp/survey.lisp analyses {}", names.join(" "))).ok();
+    }
+}
+
+#[test]
+fn each_scalar_phase_alone_keeps_the_results() {
+    let phases =
+        "constants copies common-subexpressions hoist-invariants dead-code unreachable-code raise-loops inductions";
+    let mut changes = String::new();
+    for kind in ["loops", "forms", "regressions"] {
+        let (folder, programs) = cases(kind);
+        folder.write("check.lisp", "(set! *check-trees* t)");
+        for (name, _) in programs {
+            let script = format!(
+                "for phase in {phases}; do
+                   telaio parallelize -q --script check.lisp --phases $phase {name} -o new/
+                   cmp -s {name} new/{name} && continue
+                   echo $phase {name}
+                   gfortran -std=legacy -w {name} -o before && gfortran -std=legacy -w -I. new/{name} -o after
+                   test \"$(./before)\" = \"$(./after)\"
+                 done"
+            );
+            changes += &folder.sh(&script).ok();
+        }
+    }
+    for phase in phases.split(' ').filter(|phase| *phase != "unreachable-code") {
+        assert!(changes.contains(phase), "{phase} changed nothing");
+    }
+}
+
+fn numbers(text: &str) -> Vec<f64> {
+    text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
+}
+
+#[test]
+fn the_executor_agrees_with_gfortran_and_sees_races() {
+    let (folder, programs) = cases("loops");
+    let (mut agreeing, mut races) = (0, 0);
+    for (name, text) in programs {
+        let lines: Vec<String> = labelled(&text, "serial").iter().map(usize::to_string).collect();
+        let answer = folder.sh(&format!("telaio run tests/lisp/execute-case.lisp {name} {}", lines.join(" "))).ok();
+        let (serial, forced) = answer.split_once('\n').unwrap();
+        if serial.starts_with("refused") {
+            assert!(serial.contains("does not cover") && serial.contains(&format!("{name}:")), "{answer}");
+            continue;
+        }
+        let expected = numbers(&folder.sh(&format!("gfortran -std=legacy -w {name} -o case && ./case")).ok());
+        let got = numbers(serial);
+        let close = |(a, b): (&f64, &f64)| {
+            (a - b).abs() <= 1e-6 * a.abs() + if a.fract() == 0.0 && b.fract() == 0.0 { 0.0 } else { 0.051 }
+        };
+        assert!(
+            !got.is_empty() && got.len() == expected.len() && got.iter().zip(&expected).all(close),
+            "{name}: {got:?} {expected:?}"
+        );
+        agreeing += 1;
+        for outcome in forced.lines().filter(|line| line.starts_with("printed") || line.starts_with("refused")) {
+            assert!(outcome.contains("race on") || outcome.contains("leaves the parallel loop"), "{name}: {outcome}");
+            races += 1;
+        }
+    }
+    assert!(agreeing >= 40 && races >= 15, "{agreeing} agree, with {races} races");
+}
+
+#[test]
+fn files_as_people_save_them_get_the_same_verdicts() {
+    let folder = Folder::new();
+    for sample in ["examples/totals.f90", "tests/cases/loops/triangular_forward_solve.f"] {
+        let text = fs::read_to_string(project(sample)).unwrap();
+        let name = format!("a folder/x.{}", sample.rsplit('.').next().unwrap());
+        let expected = folder.write(&name, &text).verdicts(&format!("'{name}'"));
+        let variants = [
+            text.replace('\n', "\r\n").into_bytes(),
+            text.replacen('\n', "\r\n", 4).into_bytes(),
+            format!("\u{feff}{text}").into_bytes(),
+            [b"! caf\xe9\n", text.as_bytes()].concat(),
+            format!("! café\n\x0c\n{}", text.trim_end()).into_bytes(),
+        ];
+        for bytes in variants {
+            assert_eq!(folder.write(&name, &bytes).verdicts(&format!("'{name}'")), expected);
+            assert_eq!(folder.sh(&format!("telaio parallelize --phases none '{name}'")).bytes, bytes);
+            folder.sh(&format!("telaio verify --min-work 0 --fflags -w --threads 2 '{name}'")).ok();
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! `parallelize`, `explain`, `phases` and `graph`.
+
+use crate::support::{Folder, project};
+
+#[test]
+fn an_assertion_from_the_report_frees_its_loop() {
+    let folder = Folder::new();
+    assert!(
+        folder.sh("telaio explain examples/scatter.f90 --observe").ok().contains("consider !$telaio independent(a)")
+    );
+    let text = folder.read("examples/scatter.f90");
+    folder.write("x.f90", text.replace("  do i = 1, n\n    a(", "  !$telaio independent(a)\n  do i = 1, n\n    a("));
+    assert_eq!(folder.verdicts("examples/scatter.f90"), ["parallel", "serial"]);
+    assert_eq!(folder.verdicts("x.f90"), ["parallel", "parallel"]);
+}
+
+#[test]
+fn a_library_supplies_only_what_is_called() {
+    let folder = Folder::new();
+    folder.write("x.f90", "real a(9,9)\ndo j = 1, 9\ncall clear(9, a(1,j))\nend do\nend\n");
+    folder
+        .write("lib/scalars.f90", folder.read("examples/scalars.f90"))
+        .write("lib/broken.f90", "subroutine other\ndo\n");
+    assert_eq!(folder.verdicts("x.f90"), ["serial"]);
+    assert_eq!(folder.verdicts("x.f90 -L lib"), ["parallel"]);
+}
+
+#[test]
+fn a_cheap_fact_is_tested_at_run_time() {
+    let text = "subroutine s(n, a, inc)\nreal a(*)\nk = 1\ndo i = 1, n\na(k) = 2*a(k)\nk = k + inc\nend do\nend\n";
+    let output = Folder::new().write("x.f90", text).sh("telaio parallelize x.f90").ok();
+    assert!(output.contains("inc /= 0") && output.contains("!$telaio serial:"), "{output}");
+}
+
+#[test]
+fn strict_fp_keeps_a_sum_of_reals_serial() {
+    let folder = Folder::new();
+    folder.write("x.f90", "subroutine s(n, a, t)\nreal a(n)\nt = 0\ndo i = 1, n\nt = t + a(i)\nend do\nend\n");
+    assert_eq!(folder.loops("x.f90")[0]["reductions"][0]["reorders"], true);
+    assert_eq!(folder.loops("x.f90 --strict-fp")[0]["reasons"][0]["kind"], "rounding");
+}
+
+#[test]
+fn work_arrays_and_other_loop_forms_are_threaded() {
+    let folder = Folder::new();
+    let output = |name: &str| {
+        folder
+            .sh(&format!(
+                "telaio parallelize --min-work 0 '{}'",
+                project("tests/cases/regressions").join(name).display()
+            ))
+            .ok()
+    };
+    assert_eq!(output("common_work_array.f").matches("THREADPRIVATE(/WORK/)").count(), 2);
+    assert_eq!(output("raised_loops.f").matches("PARALLEL DO").count(), 4);
+}
+
+#[test]
+fn each_workload_gets_its_plan_and_a_second_run_changes_nothing() {
+    let folder = Folder::new();
+    for (name, plan) in [
+        ("adi.f90", "j innermost"),
+        ("cholsolve.f90", "b packed"),
+        ("covar.f90", "j jammed"),
+        ("heat2d.f", "n pipelined"),
+        ("matmul.f", "k jammed"),
+        ("nbody.f90", "j split at its test"),
+        ("quadrature.f90", "counters computed"),
+        ("sor.f", "skewed along j"),
+    ] {
+        folder.write(name, std::fs::read(project("benches/programs/plain").join(name)).unwrap());
+        assert!(folder.loops(name).iter().any(|entry| entry["actions"].to_string().contains(plan)), "{name}");
+        folder.sh(&format!("telaio parallelize {name} -o new/; telaio parallelize new/{name} | cmp - new/{name}")).ok();
+        let directives_only = folder.sh(&format!("telaio parallelize {name} --disable interchange,restructure")).ok();
+        assert!(!directives_only.contains("rewritten"));
+    }
+    let tiny = project("benches/programs/plain/oscillator.f90");
+    folder.sh(&format!("telaio parallelize '{0}' | cmp - '{0}'", tiny.display())).ok();
+}
+
+#[test]
+fn one_region_can_hold_a_time_loop() {
+    let folder = Folder::new();
+    let options = "examples/relax.f90 --disable restructure --enable join-regions";
+    assert!(folder.sh(&format!("telaio parallelize {options}")).ok().contains("!$omp parallel\n  do sweep"));
+    folder.sh(&format!("telaio verify --threads 2 {options}")).ok();
+}
+
+#[test]
+fn output_is_the_same_for_any_threads_and_window() {
+    let script = "mkdir in; cp examples/kernels.f90 examples/scalars.f90 examples/relax.f90 in
+                  telaio parallelize in -o a -j 1; telaio parallelize in -o b -j 5 --window-pages 8; diff -r a b";
+    Folder::new().sh(script).ok();
+}
+
+#[test]
+fn a_faulty_phase_is_blamed_and_its_unit_left_alone() {
+    let folder = Folder::new();
+    let phase = "(defphase spoil (unit) \"Break one unit.\" :before thread
+                   (if (eq? (unit-name unit) 'wave) (unit-with unit :body (list (new-assignment '(var z) 0))) unit))";
+    folder.write("spoil.lisp", phase);
+    assert!(folder.sh("telaio phases --script spoil.lisp").ok().contains("Break one unit."));
+    folder
+        .sh("telaio parallelize examples/kernels.f90 --script spoil.lisp -o out.f90")
+        .fails(1, "the phase spoil failed on wave");
+    assert!(folder.read("out.f90").contains("!$omp") && !folder.read("out.f90").contains("z = 0"));
+    folder.write("again.lisp", "(defphase again (unit) \"Never end.\" (transfer-control! 'again) unit)");
+    folder.sh("telaio parallelize examples/totals.f90 --script again.lisp --dump-as none").fails(1, "runaway");
+}
+
+#[test]
+fn phases_can_be_timed_and_dumped() {
+    let run =
+        Folder::new().sh("telaio parallelize examples/totals.f90 --time-phases --dump-after thread --dump-as lisp");
+    assert!(run.err.contains("totals after thread\n(unit") && run.err.contains("restructure"), "{}", run.err);
+}
+
+#[test]
+fn every_graph_is_drawn_and_source_text_stays_text() {
+    let folder = Folder::new();
+    folder.write("x.f90", "do i = 1, 2\nif (i < 2) print *, '</text><script>\"\\N'\nend do\nend\n");
+    for kind in ["cfg", "dom", "postdom", "cdg", "ddg", "calls"] {
+        let svg = folder
+            .sh(&format!(
+                "telaio graph x.f90 --kind {kind}; telaio graph examples/scalars.f90 --unit tangle --kind {kind}"
+            ))
+            .ok();
+        assert!(svg.matches("</svg>").count() == 2 && !svg.contains("<script"), "{svg}");
+    }
+    assert!(folder.sh("telaio graph x.f90 --kind cfg --format dot").ok().contains(r#"<script>\"\\N"#));
+    folder.sh("telaio graph x.f90 --kind cfg --unit nonesuch").fails(1, "there are: ");
+}
+
+#[test]
+fn completions_and_help_are_plain_text() {
+    let text =
+        Folder::new().sh("telaio completions bash; telaio verify --help; telaio explain examples/scatter.f90").ok();
+    assert!(text.contains("--min-work") && text.contains("Examples:") && !text.contains('\x1b'));
+}

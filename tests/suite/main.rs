@@ -1,0 +1,12 @@
+//! Tests of the `telaio` command, in one binary so that they link once.
+
+mod cases;
+mod commands;
+mod docs;
+mod input;
+mod interpreter;
+mod link;
+mod measuring;
+mod random;
+mod screens;
+mod support;
