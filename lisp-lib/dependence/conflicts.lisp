@@ -35,7 +35,7 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
 
 (defun meeting-system (a b depth)
   "The system for A and B touching one element, with the unknowns of B from DEPTH on taken as `other`."
-  (union (access-system a) (other-instance depth (access-system b))))
+  (append (access-system a) (other-instance depth (access-system b))))
 
 (defun meeting-subscripts (a b depth)
   "The part of `meeting-system` that comes from the subscripts."

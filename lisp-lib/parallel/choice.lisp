@@ -18,7 +18,7 @@ LEGAL under, and the condition, if any, that it is WORTH it."
        (not (order-obstacle unit loop))
        (not (leftover-loop? loop))
        (or (eq? *min-work* 0) (long-enough? unit loop 2))
-       (or (strip-loop? unit loop) (not (any (partial strip-loop? unit) (statement-ancestors unit loop))))
+       (not (within-strips-only? unit loop))
        (when-let* ((worth (work-test unit loop))
                    (`(,sharings ,guard) (guarded-sharings unit loop)))
          (let* ((demand (stack-demand unit loop sharings))
@@ -31,6 +31,13 @@ LEGAL under, and the condition, if any, that it is WORTH it."
                 (not (and (live-index? unit loop) (member 'frozen (statement-flags unit loop))))
                 (or (eq? *min-work* 0) (and (copies-pay? unit loop sharings) (not (only-repeats? sharings))))
                 (make-threading :loop loop :sharings sharings :legal legal :worth (and (not (eq? worth t)) worth)))))))
+
+(defun within-strips-only? (unit loop)
+  "Whether LOOP does too small a part of a nest in strips to be threaded, or is a loop over strips that
+`restructure` could not prove parallel while that was still easy."
+  (if (strip-loop? unit loop)
+      (and (within-rewritten? unit loop) (not (assoc loop (unit-ref unit :known-sharings))))
+      (any (partial strip-loop? unit) (statement-ancestors unit loop))))
 
 (defun live-index? (unit loop)
   "Whether the value that LOOP leaves in its index may be read."
@@ -89,6 +96,7 @@ loop in it as well."
          (not (member 'lastprivate (map sharing-kind (threading-sharings threading))))
          (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
          (safe-bounds? unit inner) (invariant-in? unit loop (loop-control inner))
+         (not (and (strip-loop? unit inner) (within-strips-only? unit inner)))
          (loop-parallel? unit inner)
          (not (live-index? unit inner))
          (equal? (copies (threading-sharings threading)) (copies (loop-sharings unit inner))))))

@@ -2,7 +2,7 @@
 ;;; hold, and a clause is a list of constraints of which one must.
 
 (defparameter *most-guard-clauses* 4 "A loop that needs a longer test stays serial.")
-(define +guarded-cases+ 40 "A test is looked for against about this many cases, and more for each statement.")
+(define +guarded-cases+ 24 "A test is looked for against about this many cases, and more for each statement.")
 (define +roomy-trips+ 8 "A test that passes only when some loop is shorter than this is useless.")
 
 (defun atom-expression (unit context atom)
@@ -82,9 +82,9 @@ with GUARD; t if none is needed."
 
 (defun guard-against (unit loop risks guard)
   "GUARD in a list, with the clauses under which none of the systems that RISKS goes through holds; nil
-if there is no useful test. The search is given up sooner in a short loop."
+if there is no useful test. The search is given up sooner in a short loop, and in one with calls."
   (let* ((facts (context-facts (statement-context unit loop)))
-         (budget (+ +guarded-cases+ (* 3 (length (statements-inside loop)))))
+         (budget (if (contains-node? '(call) loop) 8 (+ +guarded-cases+ (* 3 (length (statements-inside loop))))))
          (excluded? (lambda (risk) (and guard (not (guard-satisfiable? guard risk)))))
          (hopeless? (lambda (risk)
                       (let ((clause (or (excluded? risk) (excluding-clause unit loop risk guard))))
@@ -105,10 +105,11 @@ if there is no useful test. The search is given up sooner in a short loop."
 
 (defun guard-satisfiable? (guard system)
   "Whether GUARD can hold together with SYSTEM."
-  (if guard
-      (any (lambda (constraint) (and (feasible? (cons constraint system)) (guard-satisfiable? (rest guard) (cons constraint system))))
-           (first guard))
-      t))
+  (let* ((`(,choices ,single) (partition rest guard))
+         (known (append (flatten-once single) system)))
+    (and (feasible? known)
+         (or (null? choices)
+             (any (lambda (constraint) (guard-satisfiable? (rest choices) (cons constraint known))) (first choices))))))
 
 (defun guarded-sharing (unit loop variable guard)
   "(SHARING CLAUSE...): a way to share VARIABLE in LOOP, and GUARD with the test that this needs; or nil."

@@ -119,7 +119,7 @@
   "The ways to share VARIABLE that were tried for LOOP: the one that works, or all that fail, best first."
   (let* ((works? (lambda (sharing) (and sharing (not (sharing-refusal sharing)))))
          (aliases (used-aliases unit loop variable)))
-    (cond ((asserted-sharing unit loop variable) (list (asserted-sharing unit loop variable)))
+    (cond ((when-let (settled (asserted-sharing unit loop variable)) (list settled)))
           (aliases (list (aliased-sharing unit loop variable aliases)))
           (else (let try-next ((ways (sharing-ways unit loop variable)) (failed nil))
                   (if ways

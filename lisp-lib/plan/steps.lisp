@@ -13,6 +13,7 @@ It is far quicker to analyse again and again than UNIT."
         (fixed (partial rewrite (match-lambda (`(unknown ,_ . ,identity) `(unknown 0 ,@identity)) (other other)))))
     (unit-with (edit-unit (unit-with unit :body (list loop) :symbols symbols)
                           (lambda () `((,loop ,(duplicate-statements (unit-with unit :symbols symbols) (list loop))))))
+               :root-index (display-name (loop-index loop)) :root-sharings (plain-sharings unit loop)
                :definable (map variable-name (filter (partial definable? unit loop) (filter plain-scalar? (written-variables unit loop))))
                :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
                :live-out (list->set (map variable-name (append-map (lambda (variable) (cons variable (variable-aliases unit variable)))
@@ -78,13 +79,21 @@ easier to prove before the strips are packed and jammed, and steps within a stri
   (unit-with unit :settled
              (or (unit-ref unit :settled) (settled-strips unit))))
 
+(defun plain-sharings (unit loop)
+  "The (NAME KIND OPERATOR) of each variable of LOOP, in a list, if it is parallel."
+  (and (loop-parallel? unit loop)
+       (list (map (lambda (sharing) (list (variable-name (sharing-variable sharing)) (sharing-kind sharing) (sharing-operator sharing)))
+                  (loop-sharings unit loop)))))
+
 (defun settled-strips (unit)
-  "(ID (NAME KIND OPERATOR)...) for each parallel loop of UNIT that leads a nest of strips."
-  (map (lambda (loop)
-         (cons (statement-id loop)
-               (map (lambda (sharing) (list (variable-name (sharing-variable sharing)) (sharing-kind sharing) (sharing-operator sharing)))
-                    (loop-sharings unit loop))))
-       (filter (partial loop-parallel? unit) (append-map (partial leading-strips unit) (outer-loops (unit-body unit))))))
+  "(ID (NAME KIND OPERATOR)...) for each parallel loop of UNIT that leads a nest of strips. Strips of the
+root each hold whole iterations of it, so they are parallel if it was."
+  (filter-map (lambda (loop)
+                (when-let (`(,sharings) (if (and (member loop (unit-body unit)) (eq? (strip-subject loop) (unit-ref unit :root-index)))
+                                            (unit-ref unit :root-sharings)
+                                            (plain-sharings unit loop)))
+                  (cons (statement-id loop) sharings)))
+              (append-map (partial leading-strips unit) (outer-loops (unit-body unit)))))
 
 (defun leading-strips (unit loop)
   "The loops over strips that a directive on LOOP, or on a loop in it, could share out."

@@ -126,7 +126,7 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
   (fold (lambda (unit old)
           (let* ((loop (find-loop unit old))
                  (changed (and (advances-counter? loop) (not (closed? unit loop)) (not (order-obstacle unit loop))
-                               (or (not (only-when-useful?)) (work-test unit loop))
+                               (or (not (only-when-useful?)) (and (work-test unit loop) (not (calls-loops? unit loop))))
                                (not (induction-obstacle unit loop))
                                (or (not (only-when-useful?)) (only-counters-refused? unit loop))
                                (counted-by-closed-forms unit loop))))

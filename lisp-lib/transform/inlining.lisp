@@ -126,7 +126,8 @@
   "UNIT with the calls inlined that keep one of LOOPS, or of the loops in them, from being threaded."
   (fold (lambda (unit old)
           (let* ((loop (find-loop unit old))
-                 (calls (and (open-to-directives? unit loop) (not (order-obstacle unit loop)) (hiding-calls unit loop)))
+                 (calls (and (any global-variable? (unit-variables unit)) (open-to-directives? unit loop) (not (order-obstacle unit loop))
+                             (hiding-calls unit loop)))
                  (changed (and calls (not (any (partial inlining-obstacle unit) calls)) (work-test unit loop)
                                (not (loop-threading unit loop))
                                (fold inline-call unit calls))))

@@ -4,6 +4,10 @@
   "Whether LOOP is one that a pass made to step from strip to strip."
   (and (do-loop? loop) (> (or (literal-step loop) 1) 1) (symbol-has? (find-symbol unit (loop-index loop)) 'new)))
 
+(defun strip-subject (strips)
+  "The name of the index whose strips the loop STRIPS runs over."
+  (string->symbol (join (butlast (split (str (loop-index strips)) "_strip")) "_strip")))
+
 (defun strip-headers (unit loop size origin)
   "(STRIPS POINTS): a loop over strips of SIZE that start at ORIGIN, and LOOP within one of them."
   (let ((start `(var ,(declare-variable! unit (str (display-name (loop-index loop)) "_strip")))))
@@ -85,7 +89,7 @@ no dependence points backwards along any of their loops."
 (defun with-named-end (unit strips)
   "The loop STRIPS with a variable for the end of each strip, set inside any further loops over strips."
   (let* ((end (strip-end unit strips))
-         (name `(var ,(declare-variable! unit (str (first (split (str (loop-index strips)) "_strip")) "_end"))))
+         (name `(var ,(declare-variable! unit (str (strip-subject strips) "_end"))))
          (headers (take-while (lambda (loop) (and (strip-loop? unit loop) (not (occurs? end (loop-control loop)))))
                               (perfect-nest strips))))
     (wrapped-in headers (cons (new-assignment name end) (substitute `((,end ,name)) (loop-body (last headers)))))))

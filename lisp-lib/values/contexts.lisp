@@ -4,7 +4,7 @@
 value of the index, and BOUNDS is the system that it satisfies. STEP is an integer if constant."
   (depth atom index first last step bounds))
 
-(define +most-facts+ 48 "Older facts are forgotten, so that long routines take linear time.")
+(define +most-facts+ 24 "Older facts are forgotten, so that long routines take linear time.")
 (define *contexts* nil "The table that the walk in progress fills.")
 
 (defanalysis entry-context (unit)

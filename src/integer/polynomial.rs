@@ -51,6 +51,7 @@ impl<A: Ord + Clone> Polynomial<A> {
         self.constant
     }
 
+    #[cfg(test)]
     pub fn terms(&self) -> &[Term<A>] {
         &self.terms
     }

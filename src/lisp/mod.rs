@@ -47,7 +47,7 @@ pub use repl::repl;
 pub use rust_lisp::model::{List, Value};
 pub use set::Set;
 pub use symbol::{Symbol, define_global, global, symbol, symbol_name};
-pub use thread::{STACK_SIZE, enter_thread, interrupt, spawn};
+pub use thread::{interrupt, spawn};
 pub use value::{ListExt, NIL, ValueExt, list};
 
 pub(crate) use error::Condition;

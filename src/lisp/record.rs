@@ -57,10 +57,6 @@ impl Record {
         self.kind.field_names().zip(&self.values)
     }
 
-    pub fn get(&self, field: &str) -> Option<&Value> {
-        self.fields().find(|(name, _)| *name == field).map(|(_, value)| value)
-    }
-
     pub(super) fn values(&self) -> &[Value] {
         &self.values
     }

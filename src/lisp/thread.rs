@@ -8,7 +8,7 @@ use std::thread::{Builder, JoinHandle};
 use super::{Error, Result, profile};
 
 /// The stack an interpreter thread needs. Only the pages in use take memory.
-pub const STACK_SIZE: usize = 1 << 30;
+const STACK_SIZE: usize = 1 << 30;
 
 /// The share of it that Lisp calls may take. rust_lisp drops lists
 /// recursively, and the rest is kept for that.
@@ -34,8 +34,7 @@ pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io
     })
 }
 
-/// Call this first on a scoped or pooled thread that was given [`STACK_SIZE`].
-pub fn enter_thread() {
+fn enter_thread() {
     allow_stack(CALL_STACK);
     profile::start_thread();
 }

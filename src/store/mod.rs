@@ -17,8 +17,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fmt, io};
 
 pub use backing::Backing;
-pub use dictionary::{Record, RecordKind};
-pub use policy::{LeastRecentlyUsed, MostRecentlyUsed, Policy, Resident};
+pub use dictionary::RecordKind;
+pub use policy::{LeastRecentlyUsed, MostRecentlyUsed, Policy};
 pub use stack::{Mark, WorkingStack};
 pub use text::Chain;
 pub use window::Pin;

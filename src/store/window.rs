@@ -36,6 +36,7 @@ pub struct Pin {
 }
 
 impl Pin {
+    #[cfg(test)]
     pub fn reference(&self) -> Reference {
         self.reference
     }

@@ -1,5 +1,5 @@
 ;;; For each file or folder given: no statement is opaque, each body prints as text that parses to the
-;;; same tree (a fragment cannot declare the names of a construct or of a type), and, after the argument `analyses`, every flow analysis runs.
+;;; same tree, and, after the argument `analyses`, every flow analysis runs.
 
 (defun without-ids (body)
   "BODY with every id zero, and without what does not run."
@@ -14,6 +14,12 @@
   "TREE without the numbers that keep the names of constructs apart."
   (rewrite (lambda (node) (map (lambda (item) (if (symbol? item) (display-name item) item)) node)) tree))
 
+(defun self-contained? (unit)
+  "Whether the body of UNIT can be parsed alone. Text alone cannot name a type, a namelist or the locals of a
+construct, and cannot tell which procedure a generic name stands for."
+  (not (or (contains-node? '(structure block associate select-type select-rank namelist do-concurrent forall) (unit-body unit))
+           (contains-node? '(defined-assign defined-operation bound-call bound-function) (unit-body unit)))))
+
 (define analyses nil)
 (define units 0)
 (dolist (path *arguments*)
@@ -24,7 +30,7 @@
         (inc! units)
         (assert (not (contains-node? '(opaque) (list (unit-body unit) (unit-ref unit :declarations)))) "~a has an opaque statement" (unit-key unit))
         (assert (not (unit-problem unit)) "~a: ~a" (unit-key unit) (unit-problem unit))
-        (when-let (again (and (not (contains-node? '(structure block associate select-type select-rank namelist do-concurrent forall) (unit-body unit)))
+        (when-let (again (and (self-contained? unit)
                               (try (parse-statements unit (fortran-text (unit-body unit))) (catch fault (error "~a: ~a" path (error-message fault))))))
           (for-each (lambda (before after) (assert (equal? before after) "~a: ~s reads back as ~s" path before after))
                     (append (unnumbered (without-ids (unit-body unit))) '(end)) (append (unnumbered (without-ids again)) '(end))))

@@ -12,6 +12,7 @@ use crate::fortran::source::TextKind;
 use crate::fortran::tree::{Block, Id, Label, Name, Statement, StatementKind as Kind};
 
 /// The statement that ends a run of statements.
+#[expect(clippy::large_enum_variant, reason = "one value at a time, which is taken apart at once")]
 pub enum Stop {
     Middle(usize, Middle),
     End(usize, String),

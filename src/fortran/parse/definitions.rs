@@ -9,6 +9,7 @@ use crate::fortran::source::TextKind;
 use crate::fortran::tree::{Block, Expr, Name, StatementKind as Kind};
 
 /// A statement inside an interface block, a type definition or an enumeration.
+#[expect(clippy::large_enum_variant, reason = "one value at a time, which is taken apart at once")]
 enum Inner {
     Declared(Declared),
     Contains,

@@ -5,6 +5,7 @@ use super::syntax::{Guard, Interface, Specification, TypeDefinition};
 use super::{declaration, executable, text};
 use crate::fortran::tree::{Expr, Label, Name, StatementKind};
 
+#[expect(clippy::large_enum_variant, reason = "one value at a time, which is taken apart at once")]
 pub enum Parsed {
     Simple(StatementKind),
     /// A logical IF, WHERE or FORALL with empty blocks, and the offset and node of its action.
@@ -30,6 +31,7 @@ pub enum Middle {
     Opaque,
 }
 
+#[expect(clippy::large_enum_variant, reason = "one value at a time, which is taken apart at once")]
 pub enum Declared {
     Complete(Specification),
     InterfaceBlock(Interface),
@@ -192,7 +194,7 @@ fn unread(statement: &str, name: Option<Name>) -> Parsed {
     let starts = |words: &[&str]| words.iter().any(|word| statement.starts_with(word));
     let whole_head = |keyword: &str| {
         let rest = statement.strip_prefix(keyword);
-        rest.is_some_and(|rest| text::is_one_group(rest))
+        rest.is_some_and(text::is_one_group)
     };
     let ending = if starts(&["if("]) && statement.ends_with(")then") {
         "if"

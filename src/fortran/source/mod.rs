@@ -20,8 +20,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-pub use hash_lines::{Branch, Conditional};
-pub use lines::{Lines, encode, is_blank, is_word_byte, latin1, words};
+pub use lines::{Lines, encode, is_word_byte, latin1, words};
 pub use macros::MacroUse;
 pub use options::{MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, MAX_STATEMENT_BYTES, Options, SourceForm, is_fortran};
 pub use preprocess::Preprocessed;
@@ -154,12 +153,6 @@ impl SourceFile {
     /// Whether the preprocessor may replace this very spelling.
     pub fn is_macro(&self, word: &str) -> bool {
         (self.preprocessed.as_ref()).is_some_and(|p| p.macros.contains(word))
-    }
-
-    /// The bytes of a line, counted from 1, without its line end.
-    pub fn line(&self, number: u32) -> Option<&[u8]> {
-        let index = (number as usize).checked_sub(1)?;
-        (index < self.lines.count()).then(|| &self.bytes[self.lines.range(index)])
     }
 }
 

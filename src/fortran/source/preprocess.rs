@@ -23,8 +23,6 @@ const STANDARD_INPUT: &str = "<stdin>";
 pub struct Preprocessed {
     /// In the order of their `#if` lines.
     pub conditionals: Vec<Conditional>,
-    /// The lines, indexed from 0, that may change a macro: `#define`, `#undef` and `#include`.
-    pub definitions: Vec<usize>,
     pub(super) macros: MacroNames,
 }
 
@@ -80,10 +78,6 @@ pub(super) fn scan(
     defines().for_each(|define| macros.define(define));
     let preprocessed = Preprocessed {
         conditionals: hash_lines::conditionals(&survey.hash_lines, |line| expansion.taken.contains(&line)),
-        definitions: (survey.hash_lines.iter())
-            .filter(|line| matches!(line.keyword.as_str(), "define" | "undef" | "include"))
-            .map(|line| line.lines.start)
-            .collect(),
         macros,
     };
     let mut statements = statements;
