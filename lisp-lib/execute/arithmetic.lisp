@@ -32,7 +32,7 @@
     (`(real 8) (float (as-number value)))
     (`(real 4) (in-precision-of nil (as-number value)))
     (`(logical ,_) (if (symbol? value) value (uncovered "numbers as logical values")))
-    (_ (uncovered "the type ~a" (join (take type 2) " ")))))
+    (_ (uncovered "~a variables" (if (eq? (type-class type) 'derived) "derived-type" (type-class type))))))
 
 (defun literal-value (type text value)
   "The constant of TYPE that is written TEXT; VALUE is the integer that it stands for, if any."

@@ -100,7 +100,7 @@ in the present one."
     ((? remark?) nil)
     (`(,(or 'label 'goto 'exit 'cycle 'continue 'declaration 'boundary) . ,_) nil)
     (`(,(or 'io 'intrinsic-call) ,_ ,verb . ,_) (uncovered "~a" (string-upcase (str verb))))
-    (`(,kind . ,_) (uncovered "~a" (lookup kind '((point "pointers") (bound-call "type-bound procedures")) (str "the statement " kind))))))
+    (`(,kind . ,_) (uncovered "~a" (lookup kind '((point "pointers") (bound-call "type-bound procedures") (allocation "the options of ALLOCATE")) (str "the statement " kind))))))
 
 (defun as-view (name operand)
   "OPERAND, or a new variable called NAME that holds it."

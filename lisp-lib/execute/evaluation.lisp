@@ -117,4 +117,4 @@ Return (SECTION COPY) for each section that is passed as a copy."
                          (dense-axes type (map (lambda (`(bounds ,lower ,upper))
                                                  (list (evaluate lower) (if (equal? upper '(text "*")) +any-length+ (evaluate upper))))
                                                shape))
-                         (map (lambda (`(bounds ,lower ,_) axis) (cons (evaluate lower) (rest axis))) shape (view-axes actual))))))
+                         (map (lambda (`(bounds ,lower ,_) axis) (cons (evaluate (or lower 1)) (rest axis))) shape (view-axes actual))))))

@@ -4,8 +4,6 @@
 LEGAL under, and the condition, if any, that it is WORTH it."
   (loop sharings legal worth))
 
-(defparameter *few-trips* 12 "A loop this short shares out badly, so one inside it is preferred.")
-
 (defun open-to-directives? (unit loop)
   "Whether LOOP is telaio's to thread."
   (not (or (governed? unit loop) (closed? unit loop)
@@ -66,7 +64,7 @@ LEGAL under, and the condition, if any, that it is WORTH it."
   "Whether LOOP is known to be too short to share out well."
   (and (not (eq? *min-work* 0))
        (when-let (most (second (trips-range unit loop (estimated-trips unit loop))))
-         (< most *few-trips*))))
+         (< most *threads*))))
 
 (defun chosen-threadings (unit body)
   "The threadings of the loops of BODY that are to be threaded."

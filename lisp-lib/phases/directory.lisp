@@ -132,7 +132,7 @@ works on the whole program. BODY may start with options:
              (note (lambda (word names)
                      (when names (println (padded "" (+ width 16)) word ": " (join names ", "))))))
         (println (padded name (+ width 2)) (padded (if (phase-enabled? name) "on" "off") 5)
-                 (padded (phase-kind phase) 9) (doc-summary (phase-doc phase)))
+                 (padded (phase-kind phase) 9) (doc-summary (phase-function-name name)))
         (note "needs" (phase-needs phase))
         (note "invalidates" (phase-invalidates phase))))))
 

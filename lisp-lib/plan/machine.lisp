@@ -12,9 +12,9 @@
 (defparameter *l2-bytes* 1048576 "The size of a core's second-level cache.
 
 *l2-bytes* => 1048576")
-(defparameter *threads* 8 "How many threads a loop should have iterations for.
+(defparameter *threads* 12 "How many threads a loop should have iterations for. A shorter one shares out badly.
 
-*threads* => 8")
+*threads* => 12")
 
 (defparameter *miss-cost* 4 "The cost of an access that is to a new cache line in each iteration.")
 (defparameter *latency* 4 "The cycles that a floating-point operation keeps the next one waiting.")
@@ -68,5 +68,5 @@
   (or *depth-tile* (* (inner-jam-factor) (max 1 (quotient *l2-bytes* (* 8 8 (blocked-strip) (inner-jam-factor)))))))
 
 (defun outer-tile ()
-  "So many strips fill another eighth."
-  (or *outer-tile* (* (outer-jam-factor) (max 1 (quotient *l2-bytes* (* 8 8 (blocked-strip) (outer-jam-factor)))))))
+  "So many strips fill a tenth of it."
+  (or *outer-tile* (* (outer-jam-factor) (max 1 (quotient *l2-bytes* (* 10 8 (blocked-strip) (outer-jam-factor)))))))

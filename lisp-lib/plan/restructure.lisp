@@ -64,8 +64,8 @@ statements; nil if a step that it needs is refused."
   (fold (lambda (nest loop) (or (attempt (lambda () (name-strip-end nest loop))) nest))
         nest (filter (partial strip-loop? nest) (unit-loops nest))))
 
-(defun size-guard (unit plan)
-  "The conditions under which PLAN pays. With --min-work 0 there are none."
+(defun size-guard (unit plan nest)
+  "The conditions under which PLAN, which gave NEST, pays. With --min-work 0 there are none."
   (let* ((root (plan-root plan))
          (least (or (plan-least plan) *least-trips*))
          (widest (lambda (loop)
@@ -73,7 +73,7 @@ statements; nil if a step that it needs is refused."
                          (estimated-trips unit loop) (reverse (filter do-loop? (loops-within unit root loop))))))
          (open? (lambda (trips) (and (pair? trips) (testable-trips? unit trips) (invariant-in? unit root trips)
                                      (< (first (trips-range unit root trips)) least))))
-         (work (work-test unit root *restructure-work*)))
+         (work (work-test unit root (if (contains-node? '(omp) (unit-body nest)) (* 4 *fork-work*) *restructure-work*))))
     (and (not (eq? *min-work* 0))
          (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (filter open? (map widest (plan-long plan))))
@@ -81,7 +81,7 @@ statements; nil if a step that it needs is refused."
 
 (defun restructured-statements (unit plan nest)
   "What replaces the root of PLAN: the body of NEST under a comment, and the root itself for small sizes."
-  (let ((guard (size-guard unit plan)))
+  (let ((guard (size-guard unit plan nest)))
     (cons (new-note 'rewritten (plan-text nest))
           (if guard
               (list (new-if (conjunction guard) (unit-body nest)

@@ -39,9 +39,10 @@
                  (loop-dependences unit loop))))
 
 (defun dependence-label (dependence)
-  "DEPENDENCE in few words: flow a (1,<)."
-  (format "~a ~a (~a)" (dependence-kind dependence) (variable-label (dependence-variable dependence))
-          (join (map (lambda (distance direction) (or distance direction)) (dependence-distances dependence) (dependence-directions dependence)) ",")))
+  "DEPENDENCE in few words: flow a (1,<). One on a scalar holds in every direction, so it has no vector."
+  (let ((variable (dependence-variable dependence))
+        (vector (map (lambda (distance direction) (or distance direction)) (dependence-distances dependence) (dependence-directions dependence))))
+    (str (dependence-kind dependence) " " (variable-label variable) (if (variable-shape variable) (str " (" (join vector ",") ")") ""))))
 
 (defun data-picture (unit)
   "The dependences within each nest of UNIT, and the flow of scalars outside them."

@@ -100,7 +100,7 @@ fn each_scalar_phase_alone_keeps_the_results() {
             changes += &folder.sh(&script).ok();
         }
     }
-    for phase in phases.split(' ').filter(|phase| *phase != "unreachable-code") {
+    for phase in phases.split(' ') {
         assert!(changes.contains(phase), "{phase} changed nothing");
     }
 }

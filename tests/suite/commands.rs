@@ -137,3 +137,23 @@ fn completions_and_help_are_plain_text() {
         Folder::new().sh("telaio completions bash; telaio verify --help; telaio explain examples/scatter.f90").ok();
     assert!(text.contains("--min-work") && text.contains("Examples:") && !text.contains('\x1b'));
 }
+
+#[test]
+fn constants_of_two_blocks_are_told_apart() {
+    let block =
+        |value: &str, target: &str| format!("block\nreal, parameter :: c = {value}\n{target} = int(c*x)\nend block\n");
+    let text = format!(
+        "subroutine s(a, x)\nreal a(*)\ndo i = 1, 99\n{}{}a(i+k) = a(i+m)\nend do\nend\n",
+        block("1.0", "k"),
+        block("30.0", "m")
+    );
+    assert_eq!(Folder::new().write("x.f90", text).verdicts("x.f90"), ["serial"]);
+}
+
+#[test]
+fn collapsing_an_empty_inner_loop_divides_by_no_zero() {
+    let folder = Folder::new();
+    folder.write("x.f90", "subroutine s(a)\nreal a(3,3)\ndo j = 1, 3\ndo i = 1, 0\na(i,j) = 0\nend do\nend do\nend\n");
+    folder.eval("(export-fortran (collapse (read-unit \"x.f90\" 's) 'j) \"y.f90\")").ok();
+    folder.sh("gfortran -c y.f90").ok();
+}

@@ -45,7 +45,7 @@ fn the_repl_edits_completes_and_survives() {
     terminal.press(&["(matrix-determ", "Tab", " '((70 0) (0 11)))", "Enter"], "770\ntelaio>");
     terminal.press(&["(car 3)", "Enter"], "must be a list");
     terminal.press(&["(progn (println (* 111 5)) (while t))", "Enter"], "555");
-    terminal.press(&["C-c"], "nterrupted\ntelaio>");
+    terminal.press(&["C-c"], "interrupted\n  <repl>:1: in the top level\ntelaio>");
     terminal.press(&["(define n 40)", "Enter"], "\nn\ntelaio>");
     terminal.press(&["(inc! n)", "Enter"], "41\ntelaio>");
     terminal.press(&["Up", "Enter"], "42\ntelaio>");
@@ -69,7 +69,7 @@ fn the_page_filters_marks_and_keeps_source_text_as_text() {
         page.split("<script").next().unwrap().to_owned()
     };
     let serial = shown("filter=slant&verdict=serial");
-    for expected in ["1 of 18 loops", "<mark>a</mark>", "&lt;/script&gt;&lt;img", "flow a (1,-1)"] {
+    for expected in ["1 of 16 loops", "<mark>a</mark>", "&lt;/script&gt;&lt;img", "flow a (1,-1)"] {
         assert!(serial.contains(expected), "no {expected} in {serial}");
     }
     assert!(!serial.contains("<img") && !serial.contains("in multiply"));
