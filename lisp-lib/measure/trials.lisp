@@ -45,8 +45,10 @@ and :timeout, as for `telaio verify`.
   (bench-build (trial-bench trial) nil (any uses-openmp? (trial-units trial))))
 
 (defun run-once (trial build threads)
-  "The seconds that BUILD takes on THREADS threads or, as a string, how it differs from the original."
-  (let ((outcome (bench-run (trial-bench trial) build threads (+ 5 (* 20 (outcome-seconds (trial-expected trial)))))))
+  "The seconds that BUILD takes on THREADS threads or, as a string, how it differs from the original.
+The threads of a pipeline wait by spinning, so with more of them than cores it is given much longer."
+  (let* ((limit (* (+ 10 (* 20 (outcome-seconds (trial-expected trial)))) (if (> threads (core-count)) 12 1)))
+         (outcome (bench-run (trial-bench trial) build threads limit)))
     (or (outcome-difference (trial-bench trial) (trial-expected trial) outcome) (outcome-seconds outcome))))
 
 (defun build-fault (trial build &key (threads (trial-threads trial)) (repeats 1))

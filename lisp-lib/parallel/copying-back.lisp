@@ -64,9 +64,18 @@
   (let ((key (bound-key variable 'lower 1)))
     (and (variable-shape variable) (integer? (current-value (statement-context unit loop) key)))))
 
+(defun may-be-inverted? (unit loop variable)
+  "Whether the user's allocatable array VARIABLE may have been given a negative extent before LOOP."
+  (and (variable-has? variable 'allocatable) (not (variable-has? variable 'new))
+       (not (member (variable-name variable) (reshaped-names-within unit loop)))
+       (let ((context (statement-context unit loop)))
+         (not (every (lambda (bounds) (when-let (extent (extent-value bounds)) (implies? (with-definitions (context-facts context) extent) `(>= ,extent))))
+                     (array-bounds unit context variable))))))
+
 (defun clause-conditions (unit loop sharing)
   "(CONDITION...) in a list, that the clause for SHARING needs at LOOP; nil if it cannot be made safe.
-gfortran 12 copies an assumed-shape array wrongly when its stride is negative."
+gfortran 12 copies an assumed-shape array wrongly when its stride is negative, and an allocatable one
+when its extent is."
   (let* ((variable (sharing-variable sharing))
          (inquiry (lambda (name) (and (intrinsic-available? unit name) `(((intrinsic ,name (var ,(variable-name variable))))))))
          (parts (list (if (and (copied-back? sharing) (not (definable? unit loop variable))) (storing-conditions unit loop variable) '(nil))
@@ -74,7 +83,10 @@ gfortran 12 copies an assumed-shape array wrongly when its stride is negative."
                             ((and (assumed-shape? variable) (not (variable-has? variable 'contiguous))) (inquiry 'is_contiguous))
                             ((and (copied-back? sharing) (variable-has? variable 'allocatable) (not (known-allocated? unit loop variable)))
                              (inquiry 'allocated))
-                            (else '(nil))))))
+                            (else '(nil)))
+                      (if (and (own-copy? sharing) (may-be-inverted? unit loop variable))
+                          (when-let (`((,size)) (inquiry 'size)) `(((> ,size 0))))
+                          '(nil)))))
     (and (every identity parts)
          (list (remove (partial proves? unit loop) (append-map first parts))))))
 

@@ -107,7 +107,7 @@
                   (limits 'min high)))
            (limits 'max low))
       (let ((origin (first (limits 'max low))))
-        (list origin (plus (minus high origin) 1)))))
+        (list origin (maximum-of (plus (minus high origin) 1) 0)))))
 
 (defun proves? (unit statement condition)
   "Whether the logical expression CONDITION certainly holds when STATEMENT starts."

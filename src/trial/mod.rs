@@ -157,7 +157,9 @@ impl Bench {
     /// The first way in which GOT differs from EXPECTED.
     pub fn difference(&self, expected: &Outcome, got: &Outcome) -> Option<String> {
         if got.ending != expected.ending {
-            return Some(format!("it {}, and the original {}", got.ending, expected.ending));
+            return Some(
+                format!("it {}, and the original {}\n{}", got.ending, expected.ending, got.complaint).trim_end().into(),
+            );
         }
         self.output_names().zip(expected.outputs.iter().zip(&got.outputs)).find_map(|(name, pair)| match pair {
             (Some(expected), Some(got)) => {
