@@ -16,12 +16,13 @@
                         (group-by sharing-operator (filter sharing-operator sharings))))))
 
 (defun schedule-clauses (unit loop)
-  "Strips, which are few and long, go to whichever thread is free. Iterations of unequal length are dealt out in turn."
+  "Tiles, which are few and long, go to whichever thread is free. A few strips, and iterations of unequal
+length, are dealt out in turn."
   (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit inner)))
                                    (and (mentions? trips (loop-index loop)) (affine-in? nil trips))))))
     (cond ((with-nest-settings unit loop (lambda () (and *schedule* `((clause schedule nil (text ,(str *schedule*))))))))
-          ((and (strip-loop? unit loop) (or (few-trips? unit loop) (any (partial strip-loop? unit) (rest (nest-loops loop)))))
-           '((clause schedule nil (text "dynamic"))))
+          ((and (strip-loop? unit loop) (any (partial strip-loop? unit) (rest (nest-loops loop)))) '((clause schedule nil (text "dynamic"))))
+          ((and (strip-loop? unit loop) (few-trips? unit loop)) '((clause schedule nil (text "static") 1)))
           ((any uneven? (remove (partial sunk-lanes? unit) (rest (nest-loops loop))))
            `((clause schedule nil (text "static") ,(if (member (literal-step loop) '(1 -1)) 8 1))))
           (else nil))))

@@ -2,13 +2,15 @@
 ;;; never reorders a sum of reals unless it is told that it may.
 
 (defun vectorizable-body? (unit loop)
-  "Whether a compiler can turn the body of the innermost LOOP into vector instructions that pay."
+  "Whether a compiler can turn the body of the innermost LOOP into vector instructions that pay.
+It needs no help with a plain copy."
   (and (member (literal-step loop) '(1 -1))
        (every (lambda (statement) (and (statement-is? statement 'assign 'if 'continue)
                                        (or (not (statement-is? statement 'assign)) (scalar-expression? unit (third statement)))))
               (statements-inside loop))
        (not (contains-node? '(substring component array implied-do bound-function defined-operation) loop))
        (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
+       (or (rest (loop-body loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
        (or (streams? unit loop) (sunk-lanes? unit loop))
        (long-enough? unit loop (* 2 (vector-lanes)))))
 

@@ -74,6 +74,10 @@ worth jamming. The outer one is parallel, and will be tiled."
                                                 (< (* *least-gain* (cost-as-lanes unit chain loop)) present)))
                              (reverse shaped))))))
 
+(defun moving-start? (unit loop)
+  "Whether the first value of LOOP follows the index of a loop around it."
+  (any (lambda (around) (mentions? (loop-first loop) (loop-index around))) (hot-chain unit loop)))
+
 (defun strip-size (unit chain lanes outer)
   "How many iterations of LANES to run side by side."
   (let* ((strided (strided-elements unit (last chain) (loop-index lanes)))
@@ -83,6 +87,8 @@ worth jamming. The outer one is parallel, and will be tiled."
           (outer (blocked-strip))
           (packed (* 16 (vector-lanes)))
           ((any variable-shape (crossing-temporaries unit lanes (sunk-through unit lanes 'all))) (* 8 (vector-lanes)))
+          ((moving-start? unit lanes)
+           (quotient (blocked-strip) 2))
           (else (blocked-strip)))))
 
 (defun strip-step (loop size outer)
@@ -97,7 +103,7 @@ worth jamming. The outer one is parallel, and will be tiled."
         (jam (lambda (loop factor . after)
                (and loop (> factor 1) `((maybe (unroll-and-jam ,(loop-variable loop) ,factor) ,@after))))))
     `(,@(and outer (eq? (literal-step depth) 1)
-             `((maybe ,(strip-step depth (depth-tile) nil) ,(strip-step outer (outer-tile) nil)
+             `((maybe ,(strip-step depth (depth-tile) nil) ,(strip-step outer (outer-tile (mentions? (loop-control lanes) (loop-index outer))) nil)
                       (sink ,(loop-variable outer) strips))))
       (settle-strips)
       ,@(map (lambda (name) `(pack-array within-strips ,name)) (unique (map second (packable-elements unit chain lanes))))
@@ -112,7 +118,9 @@ worth jamming. The outer one is parallel, and will be tiled."
   "The plan that sinks strips of LANES to the bottom of CHAIN."
   (let ((`(,depth ,outer) (jam-candidates unit chain lanes)))
     (make-plan :root (outermost-of chain (list lanes outer)) :hot hot :long (list lanes (last chain))
-               :steps `(,(strip-step lanes (strip-size unit chain lanes outer) outer)
+               :steps `(,(if (and (not outer) (moving-start? unit lanes))
+                             `(strip-mine-aligned ,(loop-variable lanes) ,(strip-size unit chain lanes outer))
+                             (strip-step lanes (strip-size unit chain lanes outer) outer))
                         (sink ,(loop-variable lanes) all)
                         ,@(reuse-steps unit chain lanes)
                         (replace-scalars every-innermost)))))

@@ -67,6 +67,6 @@
   "So many strips fill an eighth of the second-level cache."
   (or *depth-tile* (* (inner-jam-factor) (max 1 (quotient *l2-bytes* (* 8 8 (blocked-strip) (inner-jam-factor)))))))
 
-(defun outer-tile ()
-  "So many strips fill a tenth of it."
-  (or *outer-tile* (* (outer-jam-factor) (max 1 (quotient *l2-bytes* (* 10 8 (blocked-strip) (outer-jam-factor)))))))
+(defun outer-tile (triangular?)
+  "So many strips fill a tenth of it. The tiles of a TRIANGULAR? nest are uneven, and smaller ones share out better."
+  (or *outer-tile* (* (outer-jam-factor) (max 1 (quotient *l2-bytes* (* (if triangular? 20 10) 8 (blocked-strip) (outer-jam-factor)))))))

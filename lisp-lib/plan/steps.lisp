@@ -104,7 +104,7 @@ root each hold whole iterations of it, so they are parallel if it was."
 (defun step-text (step)
   "What the STEP that was done comes to, for the comment above the nest; nil for a detail."
   (match step
-    (`(,(or 'strip-mine 'strip-mine-across) ,index ,size . ,_) (format "~a in strips of ~a" index size))
+    (`(,(or 'strip-mine 'strip-mine-across 'strip-mine-aligned) ,index ,size . ,_) (format "~a in strips of ~a" index size))
     (`(sink ,index all) (format "~a innermost" index))
     (`(pack-array ,_ ,array) (format "~a packed" (display-name array)))
     (`(unroll-and-jam ,index ,factor) (format "~a jammed ~a times" index factor))

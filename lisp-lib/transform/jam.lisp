@@ -53,8 +53,8 @@
                       :variable variable))))))
 
 (defrecord jam "LOOP being jammed into the loops PASSED. RENAMINGS has, for each copy, the (OLD NEW) of its
-scalars. COUNTER promises a variable that runs over the copies."
-  (unit loop passed renamings counter))
+scalars, among them the partial SUMS. COUNTER promises a variable that runs over the copies."
+  (unit loop passed renamings sums counter))
 
 (defun jam-copies (jam body)
   "A list of each copy of the statements BODY."
@@ -87,22 +87,34 @@ scalars. COUNTER promises a variable that runs over the copies."
   (let* ((loop (jam-loop jam))
          (copy (duplicate-statements (jam-unit jam) (list inner)))
          (clip (lambda (`(,edge)) (clipped-loop edge lows highs))))
-    (if (any (lambda (`(,old ,_)) (occurs? old inner)) (last (jam-renamings jam)))
+    (if (any (lambda (`(,old ,_)) (and (occurs? old inner) (not (member (second old) (jam-sums jam))))) (last (jam-renamings jam)))
         (map clip (jam-copies jam copy))
         (let ((counter (force (jam-counter jam))) (step (literal-step loop)))
           (list (new-loop counter (loop-variable loop) (plus (loop-variable loop) (* step (1- (length (jam-renamings jam))))) step
                           (list (clip (substitute `((,(loop-variable loop) (var ,counter))) copy)))))))))
 
+(defun real-sums (unit loop)
+  "The names of the reals that LOOP only adds to, in any order. In one variable, each copy would wait for the last."
+  (filter-map (lambda (variable)
+                (and (floating-type? (variable-type variable)) (eq? (scalar-reduction? unit loop variable) '+)
+                     (only-plain-uses? unit loop variable) (definable? unit loop variable) (always-readable? variable)
+                     (variable-name variable)))
+              (variables-to-share unit loop)))
+
 (defun jammed-statements (unit loop factor)
   "LOOP unrolled FACTOR times and jammed."
   (let* ((passed (jammed-through unit loop))
-         (scalars (map variable-name (crossing-temporaries unit loop passed)))
-         (rename (lambda (name) `((var ,name) (var ,(declare-variable! unit (display-name name) :like name))))))
+         (sums (real-sums unit loop))
+         (scalars (append (map variable-name (crossing-temporaries unit loop passed)) sums))
+         (rename (lambda (name) `((var ,name) (var ,(declare-variable! unit (display-name name) :like name)))))
+         (renamings (map (lambda (_) (map rename scalars)) (range (1- factor))))
+         (parts (lambda (name) (map (lambda (renaming) (lookup `(var ,name) renaming)) renamings)))
+         (jam (make-jam :unit unit :loop loop :passed passed :renamings (cons nil renamings) :sums sums
+                        :counter (delay (declare-variable! unit (str (display-name (loop-index loop)) "_edge"))))))
     (unrolled-loops unit loop factor
-                    (jammed-body (make-jam :unit unit :loop loop :passed passed
-                                           :renamings (cons nil (map (lambda (_) (map rename scalars)) (range (1- factor))))
-                                           :counter (delay (declare-variable! unit (str (display-name (loop-index loop)) "_edge"))))
-                                 (loop-body loop)))))
+                    `(,@(map (lambda (part) (new-assignment part 0)) (append-map parts sums))
+                      ,@(jammed-body jam (loop-body loop))
+                      ,@(map (lambda (name) (new-assignment `(var ,name) (fold (partial list '+) `(var ,name) (parts name)))) sums)))))
 
 (deftransformation unroll-and-jam (unit loop factor)
   "Unroll LOOP FACTOR times, and fuse the copies of the loops in it, so that they share what they load.

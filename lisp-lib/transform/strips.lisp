@@ -40,6 +40,16 @@
   :rewrite (lambda (unit loop size outer)
              (wrapped-in (strip-headers unit loop size (strip-origin unit loop outer)) (loop-body loop))))
 
+(deftransformation strip-mine-aligned (unit loop size)
+  "As `strip-mine`, with strips that start one past a multiple of SIZE. When the first value moves from one
+run of LOOP to the next, a thread then keeps the same elements in its cache."
+  :obstacle (lambda (unit loop size)
+              (or (strip-obstacle unit loop size)
+                  (and (not (intrinsic-available? unit 'modulo)) (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic modulo"))))
+  :rewrite (lambda (unit loop size)
+             (let ((origin (minus (loop-first loop) `(intrinsic modulo ,(minus (loop-first loop) 1) ,size))))
+               (wrapped-in (strip-headers unit loop size origin) (loop-body loop)))))
+
 (defun tile-obstacle (unit loop sizes)
   "Why the nest LOOP cannot be cut into tiles of SIZES, or nil. Tiles may run in order exactly when
 no dependence points backwards along any of their loops."

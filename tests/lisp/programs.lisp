@@ -78,7 +78,7 @@
   (let* ((loop (apply pick (unit-loops unit)))
          (`(,name . ,arguments)
           (pick '(interchange) '(reverse-loop) `(skew ,(between -1 2)) `(unimodular ,(pick '((1 1) (0 1)) '((2 1) (1 1)) '((0 1) (-1 0)) '((1 0 1) (0 0 1) (0 1 0))))
-                `(permute ,(apply pick (permutations '(i j k)))) `(strip-mine ,(between 2 5)) `(tile ,(several (between 2 3) (lambda () (between 2 6))))
+                `(permute ,(apply pick (permutations '(i j k)))) `(,(pick 'strip-mine 'strip-mine-aligned) ,(between 2 5)) `(tile ,(several (between 2 3) (lambda () (between 2 6))))
                 '(sink all) '(sink all) `(unroll ,(between 2 3)) `(unroll-and-jam ,(between 2 3)) `(unroll-and-jam 2) '(distribute) '(fuse)
                 `(expand ,(pick 's 't 'w)) `(pack-array ,(pick 'a 'b 'c)) '(replace-scalars) '(merge-updates) `(peel ,(pick 'first 'last))
                 `(split-loop ,(pick 3 '(var m))) '(unswitch) '(normalize) '(collapse) `(time-tile ,(between 1 3) ,(between 2 5))
