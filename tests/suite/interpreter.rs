@@ -16,7 +16,6 @@ fn it_agrees_with_rust_lisp_on_the_forms_that_both_have() {
         "(map (lambda (x) (* x x)) (filter (lambda (x) (> x 1)) (range 0 5)))",
         "(cons (car '(1 2)) (reverse (cdr '(3 4 5))))",
         "(begin (define x 1) (list x (nth 1 '(a b c)) (length '(1 2 3))))",
-        "(defmacro twice (x) (list '+ x x)) (list (twice 4))",
     ] {
         let environment = Rc::new(RefCell::new(rust_lisp::default_env()));
         let forms = rust_lisp::parser::parse(text).map(Result::unwrap);

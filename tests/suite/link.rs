@@ -29,7 +29,7 @@ fn the_map_names_what_is_missing_doubled_or_at_odds() {
 #[test]
 fn an_overlaid_program_prints_the_same_in_less_static_memory() {
     let script = format!(
-        "{BSS}; telaio link examples/link/stages.f90 --overlay -o small | grep -q 'window 1: 4.0 MB'
+        "{BSS}; telaio link examples/link/stages.f90 --overlay -o small > map; grep -q 'window 1: 4.0 MB' map
          gfortran -O1 examples/link/stages.f90 -o before; gfortran -O1 -Werror small/stages.f90 -o after
          test \"$(./before)\" = \"$(./after)\"; bss before after"
     );
