@@ -30,6 +30,7 @@
        (<= (length (statements-inside loop)) *largest-nest*)
        (or (inner-loops loop) (enclosing-loops unit loop))
        (not (closed? unit loop))
+       (not (governed? unit loop))
        (not (order-obstacle unit loop))
        (not (rewriting-obstacle unit loop))
        (worth-restructuring? unit loop)

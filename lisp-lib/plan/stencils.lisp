@@ -64,7 +64,7 @@
               (skew (and (schedule? schedule) (schedule-skew schedule))))
     (let* ((wavefront (and (cddr chain) (wavefront-steps unit chain)))
            (`(,steps ,rows) (if (and wavefront (null? (drop chain 3)))
-                                (list (or *time-block* 1) (or *band-rows* (* 4 *wavefront-rows*)))
+                                (list (or *time-block* (if (long-enough? unit loop 64) 8 1)) (or *band-rows* (* 4 *wavefront-rows*)))
                                 (pipeline-sizes unit chain skew))))
       (and (positive? skew)
            (or (and (> steps 1) (long-enough? unit loop (* 2 steps)))

@@ -90,11 +90,12 @@
         unit)))
 
 (defun transformed (unit)
-  "UNIT after random transformations, or after the default phases, or after both."
+  "UNIT after random transformations, or after the phases in their own order or in any, or after both."
   (let ((by-hand (lambda (unit) (fold (lambda (unit _) (if (> (length (unit-ref unit :history)) 2) unit (random-transformation unit))) unit (range 10)))))
     (if (eq? (unit-kind unit) 'subroutine)
-        (match (below 4)
+        (match (below 5)
           (0 (run-phases unit))
+          (2 (run-phases unit (several 7 (lambda () (apply pick (append '(thread restructure) (without 'threadprivate (phase-names))))))))
           (1 (run-phases (by-hand unit) '(thread vectorize join-regions)))
           (_ (by-hand unit)))
         unit)))

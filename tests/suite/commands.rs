@@ -157,3 +157,9 @@ fn collapsing_an_empty_inner_loop_divides_by_no_zero() {
     folder.eval("(export-fortran (collapse (read-unit \"x.f90\" 's) 'j) \"y.f90\")").ok();
     folder.sh("gfortran -c y.f90").ok();
 }
+
+#[test]
+fn restructuring_after_threading_leaves_a_threaded_nest_alone() {
+    let output = Folder::new().sh("telaio parallelize examples/products.f90 --phases thread,restructure").ok();
+    assert!(output.contains("!$omp parallel do") && !output.contains("rewritten"), "{output}");
+}
