@@ -34,10 +34,6 @@ a callee runs past the end of the column that it was given."
   "Whether the regions A and B are not in different components."
   (or (path-prefix? (region-path a) (region-path b)) (path-prefix? (region-path b) (region-path a))))
 
-(defun statement-accesses (unit statement)
-  "Every access that STATEMENT itself makes."
-  (append-map (partial reference-accesses unit statement) (statement-references unit statement)))
-
 (defun reference-accesses (unit statement reference)
   "The accesses that REFERENCE of STATEMENT comes to. A callee's reads count only where they may see
 what was there before the call."

@@ -37,7 +37,3 @@
 (defun live-after-loop? (unit loop name)
   "Whether the value that LOOP leaves in the variable NAME may be read."
   (set-member? (live-before unit (loop-exit-node unit loop)) name))
-
-(defun live-into-iteration? (unit loop name)
-  "Whether the value that NAME has when an iteration of LOOP starts may be read."
-  (set-member? (live-before unit (body-entry-node loop)) name))

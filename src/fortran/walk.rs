@@ -2,6 +2,21 @@
 
 use super::tree::{Block, Control, Expr, Id, Name, Statement, StatementKind};
 
+/// The word after END and the construct name, if `kind` is a construct.
+pub(super) fn ending(kind: &StatementKind) -> Option<(&'static str, &Option<Name>)> {
+    use StatementKind::*;
+    Some(match kind {
+        Do(name, ..) | While(name, ..) | DoConcurrent(name, ..) => ("do", name),
+        If(name, ..) => ("if", name),
+        Where(name, ..) => ("where", name),
+        Forall(name, ..) => ("forall", name),
+        Select(name, ..) | SelectType(name, ..) | SelectRank(name, ..) => ("select", name),
+        Associate(name, ..) => ("associate", name),
+        Block(name, ..) => ("block", name),
+        _ => return None,
+    })
+}
+
 impl Statement {
     /// The blocks that it holds, in source order.
     pub fn blocks(&self) -> Vec<&Block> {

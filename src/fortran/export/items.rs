@@ -4,9 +4,10 @@ use std::mem::discriminant;
 
 use crate::fortran::layout::{Form, Layouts, StatementLayout};
 use crate::fortran::print::line::Line;
-use crate::fortran::print::statement::{ending, next_branch, sole_action};
+use crate::fortran::print::statement::{next_branch, sole_action};
 use crate::fortran::print::writer::Writer;
 use crate::fortran::tree::{Expr, Id, Label, Statement, StatementKind as Kind, Unit};
+use crate::fortran::walk::ending;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {

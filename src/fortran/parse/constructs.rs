@@ -7,6 +7,7 @@ use super::statement::Middle;
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::layout::{Form, Terminal};
 use crate::fortran::tree::{Block, Case, Expr, Id, Label, Name, Statement, StatementKind as Kind};
+use crate::fortran::walk;
 
 /// A block, with the statement that starts it.
 struct Arm {
@@ -31,7 +32,8 @@ impl Builder<'_, '_> {
         terminal: Option<Label>,
         block: &mut Block,
     ) -> Result<Option<Stop>, Diagnostic> {
-        let (ending, name) = ending_and_name(&kind);
+        let (ending, name) = walk::ending(&kind).expect("only constructs are opened");
+        let name = name.clone();
         let id = self.reader.id(at, Form::Construct);
         let outer = (ending == "block").then(|| mem::take(&mut self.specifications));
         self.executing = outer.is_none();
@@ -233,18 +235,4 @@ impl Builder<'_, '_> {
         }
         Ok(cases)
     }
-}
-
-fn ending_and_name(kind: &Kind) -> (&'static str, Option<Name>) {
-    let (ending, name) = match kind {
-        Kind::If(name, ..) => ("if", name),
-        Kind::Where(name, ..) => ("where", name),
-        Kind::Forall(name, ..) => ("forall", name),
-        Kind::Select(name, ..) | Kind::SelectType(name, ..) | Kind::SelectRank(name, ..) => ("select", name),
-        Kind::Associate(name, ..) => ("associate", name),
-        Kind::Block(name, ..) => ("block", name),
-        Kind::Do(name, ..) | Kind::While(name, ..) | Kind::DoConcurrent(name, ..) => ("do", name),
-        _ => unreachable!("only constructs are opened"),
-    };
-    (ending, name.clone())
 }

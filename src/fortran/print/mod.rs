@@ -10,11 +10,12 @@ pub(super) mod writer;
 
 use self::line::Line;
 use self::page::Page;
-use self::statement::{ending, next_branch, sole_action, split_label};
+use self::statement::{next_branch, sole_action, split_label};
 use self::writer::Writer;
 use super::source::{TextKind, words};
 use super::symbol::Attribute;
 use super::tree::{Expr, Label, Statement, StatementKind as Kind, Unit, UnitAttribute, UnitKind};
+use super::walk::ending;
 
 const INDENT: usize = 2;
 

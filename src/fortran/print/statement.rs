@@ -5,6 +5,7 @@ use super::line::Line;
 use super::writer::Writer;
 use crate::fortran::source::TextKind;
 use crate::fortran::tree::{Clause, Control, Expr, Label, Name, Statement, StatementKind as Kind};
+use crate::fortran::walk::ending;
 
 /// What a logical IF, a WHERE statement or a FORALL statement would control, if `kind` can be one.
 pub fn sole_action(kind: &Kind) -> Option<&Statement> {
@@ -34,20 +35,6 @@ pub fn sole_action(kind: &Kind) -> Option<&Statement> {
         _ => false,
     };
     fits.then_some(action)
-}
-
-/// The word after END and the construct name, if `kind` is a construct.
-pub fn ending(kind: &Kind) -> Option<(&'static str, &Option<Name>)> {
-    Some(match kind {
-        Kind::Do(name, ..) | Kind::While(name, ..) | Kind::DoConcurrent(name, ..) => ("do", name),
-        Kind::If(name, ..) => ("if", name),
-        Kind::Where(name, ..) => ("where", name),
-        Kind::Forall(name, ..) => ("forall", name),
-        Kind::Select(name, ..) | Kind::SelectType(name, ..) | Kind::SelectRank(name, ..) => ("select", name),
-        Kind::Associate(name, ..) => ("associate", name),
-        Kind::Block(name, ..) => ("block", name),
-        _ => return None,
-    })
 }
 
 /// The IF or WHERE that is all of the ELSE block of `kind` and can be one of its branches.
