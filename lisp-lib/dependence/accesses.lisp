@@ -37,7 +37,12 @@ a callee runs past the end of the column that it was given."
 (defun reference-accesses (unit statement reference)
   "The accesses that REFERENCE of STATEMENT comes to. A callee's reads count only where they may see
 what was there before the call."
-  (let ((context (statement-context unit statement)))
+  (numbered-accesses unit statement (index-of reference (statement-references unit statement))))
+
+(defanalysis numbered-accesses (unit statement number)
+  "The `reference-accesses` of the reference NUMBER of STATEMENT, counted from 0."
+  (let ((context (statement-context unit statement))
+        (reference (nth number (statement-references unit statement))))
     (map (lambda (region)
            (make-access :statement statement :reference reference :region region :facts (context-facts context)))
          (cond ((null? (reference-parts reference)) (list +whole-region+))
@@ -118,15 +123,13 @@ what was there before the call."
 (defanalysis uses-within (unit construct)
   "A table from the name of each variable that is used within CONSTRUCT, or in all of UNIT if that is
 nil, to its uses in source order, each (STATEMENT REFERENCE)."
-  (list->table
-   (map (lambda (`(,name . ,uses)) (list name uses))
-        (group-by (lambda (use) (reference-name (second use)))
-                  (append-map (lambda (statement)
-                                (map (lambda (reference) (list statement reference))
-                                     (statement-references unit statement)))
-                              (running-statements (if construct
-                                                      (flatten-once (statement-blocks construct))
-                                                      (unit-body unit))))))))
+  (let ((table (make-table)))
+    (dolist (statement (running-statements (if construct (flatten-once (statement-blocks construct)) (unit-body unit))))
+      (dolist (reference (statement-references unit statement))
+        (table-push! table (variable-name (reference-variable reference)) (list statement reference))))
+    (dolist (name (table-keys table))
+      (table-set! table name (reverse (table-ref table name))))
+    table))
 
 (defun variable-uses (unit construct variable)
   "The (STATEMENT REFERENCE) of each use of VARIABLE within CONSTRUCT, or in UNIT if that is nil."

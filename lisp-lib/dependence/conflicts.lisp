@@ -33,9 +33,37 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
                 (separating-value? unit loop span (second point))))
          (region-points (access-region (first accesses))))))
 
+(defun interleaved? (span a b)
+  "Whether some subscript of the accesses A and B steps along with SPAN, so that those of different iterations
+never fall together, as with 4*i and 4*i + 1."
+  (any (lambda (`(,dim ,value))
+         (when-let* ((other (lookup dim (region-points (access-region b))))
+                     (gap (poly- value other)))
+           (and (integer? gap)
+                (match (filter (partial varies? (span-depth span)) (poly-terms value))
+                  (`((,stride ,atom)) (and (equal? atom (span-atom span)) (or (zero? gap) (/= (mod gap stride) 0))))
+                  (_ nil)))))
+       (region-points (access-region a))))
+
 (defun meeting-system (a b depth)
   "The system for A and B touching one element, with the unknowns of B from DEPTH on taken as `other`."
   (append (access-system a) (other-instance depth (access-system b))))
+
+(defun own-system (access shared)
+  "The `access-system` of ACCESS without the facts SHARED, which it has inherited."
+  (append (region-constraints (access-region access))
+          (take-while (lambda (fact) (not (eq? fact (first shared)))) (access-facts access))))
+
+(defanalysis numeric-facts (unit statement)
+  "What is known when STATEMENT starts, without the outcomes of tests that say nothing of integers."
+  (remove truth-constraint? (context-facts (statement-context unit statement))))
+
+(defun meeting-within (unit around a b depth)
+  "A shorter `meeting-system` for accesses within the statement AROUND. What is known before that is said once,
+and the outcome of an earlier test only if it may be tested again."
+  (let* ((shared (context-facts (statement-context unit around)))
+         (own (append (own-system a shared) (other-instance depth (own-system b shared)))))
+    (append own (if (any truth-constraint? own) shared (numeric-facts unit around)))))
 
 (defun meeting-subscripts (a b depth)
   "The part of `meeting-system` that comes from the subscripts."
@@ -54,26 +82,32 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
   "The conflict between the access EARLIER and the access LATER in a later iteration of LOOP, or nil."
   (let* ((span (loop-span unit loop))
          (depth (span-depth span))
-         (system (meeting-system earlier later depth))
-         (cases (append-map (lambda (order)
-                              (possible-cases (append order system) (meeting-subscripts earlier later depth)))
+         (system (meeting-within unit loop earlier later depth))
+         (subscripts (meeting-subscripts earlier later depth))
+         (cases (append-map (lambda (order) (possible-cases (append order system) subscripts))
                             (later-iteration-cases span))))
     (and cases (make-conflict :earlier earlier :later later :cases cases))))
 
 (defun distinct-accesses (accesses)
   "One of each group of ACCESSES that touch the same region in the same way."
-  (map second (group-by (lambda (access) (list (write-access? access) (access-region access) (access-facts access)))
-                        accesses)))
+  (let ((seen (make-table)))
+    (filter (lambda (access)
+              (let ((key (list (write-access? access) (access-region access))))
+                (and (not (member (access-facts access) (table-ref seen key)))
+                     (table-push! seen key (access-facts access)))))
+            accesses)))
 
 (defun map-carried-conflicts (unit loop accesses f)
   "Call F on each conflict that LOOP carries among ACCESSES, until it returns something true; return that."
   (and accesses
        (not (plainly-apart? unit loop accesses))
-       (let* ((depth (span-depth (loop-span unit loop)))
+       (let* ((span (loop-span unit loop))
+              (depth (span-depth span))
               (`(,writes ,reads) (partition write-access? (distinct-accesses accesses)))
               (try-pair (lambda (a b)
                           (and (regions-may-meet? a b depth)
-                               (not (plainly-apart? unit loop (list a b)))
+                               (not (interleaved? span a b))
+                               (not (and (has-assertions? unit) (plainly-apart? unit loop (list a b))))
                                (when-let (conflict (carried-conflict unit loop a b)) (f conflict))))))
          (or (any (lambda (write) (any (partial try-pair write) reads)) writes)
              (any (lambda (write) (any (partial try-pair write) writes)) writes)

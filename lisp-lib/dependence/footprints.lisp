@@ -9,7 +9,7 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
 
 (defun procedure-footprint (program index variable)
   "The footprint of the unit INDEX of PROGRAM on its VARIABLE; nil for a recursive procedure."
-  (and (not (getf (program-outline program index) :recursive))
+  (and (not (getf (outline-of program index) :recursive))
        (program-fact program `(footprint ,index ,(variable-name variable))
                      (lambda () (unit-footprint (without-callers (program-unit program index)) variable)))))
 

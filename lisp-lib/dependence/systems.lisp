@@ -7,18 +7,22 @@
   "Systems that between them hold all solutions of SYSTEM; nil when it provably has none.
 Only the terms and products in the part ABOUT are looked into."
   (and (feasible? system)
-       (let* ((leaves (unique (collect-nodes '(entry unknown other) about)))
-              (bears? (lambda (constraint) (any (lambda (leaf) (occurs? leaf constraint)) leaves)))
-              (`(,flags ,plain) (partition flag-constraint? (filter (lambda (constraint) (contains-node? '(term) constraint)) system)))
-              (defined (with-definitions system (filter (lambda (constraint) (or (varies? 1 constraint) (bears? constraint))) plain)))
+       (let* ((leaves (delay (unique (collect-nodes '(entry unknown other) about))))
+              (bears? (lambda (constraint) (intersection (collect-nodes '(entry unknown other) constraint) (force leaves))))
+              (`(,flags ,plain) (partition flag-constraint? (filter (partial contains-node? '(term)) system)))
+              (defined (with-definitions system (filter (lambda (fact) (or (varies? 1 fact) (bears? fact))) plain)))
               (products (cofactors (append about (take defined (- (length defined) (length system))))))
-              (cases (map (partial sharpen-nonzeros (unique (filter bears? flags)))
-                          (product-cases defined products +most-sign-splits+))))
-         (filter (lambda (case) (or (eq? case system) (feasible? case))) cases))))
+              (nonzeros (unique (filter bears? (remove truth-constraint? flags)))))
+         (filter (lambda (case) (or (eq? case system) (feasible? case)))
+                 (map (partial sharpen-nonzeros nonzeros) (product-cases defined products +most-sign-splits+))))))
 
 (defun flag-constraint? (constraint)
   "Whether CONSTRAINT only gives the outcome of a test."
   (matches? constraint `(= (poly ,_ (,_ (term ,(or 'truth 'zero) . ,_))))))
+
+(defun truth-constraint? (constraint)
+  "Whether CONSTRAINT only gives the outcome of a test that is not a comparison of integers."
+  (matches? constraint `(= (poly ,_ (,_ (term truth . ,_))))))
 
 (defun sharpen-nonzeros (flags system)
   "SYSTEM with each value that is known, by one of FLAGS, not to be zero kept off zero, if its sign is known."

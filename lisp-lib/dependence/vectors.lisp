@@ -47,7 +47,8 @@ in one execution of LOOP. LOOPS are their common loops."
                              (map second vectors))
                       (if aliased? 'alias (third (first vectors)))))
               (group-by first (append-map (lambda (system) (dependence-vectors system advances))
-                                          (possible-cases (meeting-system a b depth) (meeting-subscripts a b depth))))))))
+                                          (possible-cases (meeting-within unit loop a b depth)
+                                                          (meeting-subscripts a b depth))))))))
 
 (defun access-precedes? (unit a b)
   "Whether the access A comes before B when both are made in one iteration."

@@ -2,19 +2,23 @@
 
 (defun unit-outline (unit)
   "The `program-outline` of UNIT."
-  (program-outline (unit-program unit) (unit-ref unit :index)))
+  (outline-of (unit-program unit) (unit-ref unit :index)))
+
+(defun call-facts (program index alone? kind compute)
+  "What COMPUTE says of the calls in the unit INDEX of PROGRAM, with nothing assumed of its callers if ALONE?."
+  (program-fact program (list kind index alone?)
+                (lambda ()
+                  (let ((caller (unit-as-read program index)))
+                    (compute (if alone? (without-callers caller) caller))))))
 
 (defun caller-facts (unit kind compute)
   "What each caller of UNIT says of its calls to it. (COMPUTE CALLER) lists (CALLEE FACT) for all of
 the caller's calls, and is remembered under KIND. Callers in UNIT's own recursive group are taken alone."
-  (let ((program (unit-program unit)) (outline (unit-outline unit)))
+  (let ((program (unit-program unit)) (outline (unit-outline unit)) (own (unit-ref unit :index)))
     (append-map (lambda (index)
-                  (let* ((alone? (and (getf outline :recursive) (member index (getf outline :component)) t))
-                         (facts (program-fact program (list kind index alone?)
-                                              (lambda ()
-                                                (let ((caller (program-unit program index)))
-                                                  (compute (if alone? (without-callers caller) caller)))))))
-                    (filter-map (lambda (`(,callee ,fact)) (and (= callee (unit-ref unit :index)) (list fact))) facts)))
+                  (let ((alone? (and (getf outline :recursive) (member index (getf outline :component)) t)))
+                    (filter-map (lambda (`(,callee ,fact)) (and (= callee own) (list fact)))
+                                (call-facts program index alone? kind compute))))
                 (getf outline :callers))))
 
 (defanalysis caller-overlaps (unit)
@@ -25,12 +29,21 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
 
 (defun overlapping-calls (unit)
   "(CALLEE (HOW X Y)) for each pair of arguments of a call in UNIT that provably meet."
-  (append-map (lambda (statement)
-                (let* ((passed (filter reference-call (statement-references unit statement)))
-                       (writes (filter write-reference? passed)))
-                  (append-map (lambda (write) (filter-map (partial overlap-in-call unit statement write) passed))
-                              writes)))
-              (filter may-call? (running-statements (unit-body unit)))))
+  (unique (append-map (partial overlaps-in-statement unit) (filter may-call? (running-statements (unit-body unit))))))
+
+(defun overlaps-in-statement (unit statement)
+  "The `overlapping-calls` of STATEMENT itself."
+  (let ((passed (filter reference-call (statement-references unit statement))))
+    (append-map (lambda (write)
+                  (let* ((variable (reference-variable write))
+                         (alone? (unaliased? unit variable)))
+                    (filter-map (lambda (other)
+                                  (and (not (eq? other write))
+                                       (or (not alone?) (eq? (reference-name other) (variable-name variable))
+                                           (variable-foreign (reference-variable other)))
+                                       (overlap-in-call unit statement write other)))
+                                passed)))
+                (filter write-reference? passed))))
 
 (defun may-call? (statement)
   "Whether STATEMENT itself may call a procedure."
@@ -39,7 +52,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
 
 (defun statement-header (statement)
   "STATEMENT without the statements inside it."
-  (map-blocks (constantly nil) statement))
+  (map-blocks (lambda (_) nil) statement))
 
 (defun overlap-in-call (unit statement a b)
   "(CALLEE (HOW X Y)) if the references A and B of one call provably meet."
@@ -85,7 +98,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
   (or (flow-obstacle unit)
       (any (lambda (p)
              (any (lambda (q) (and (paths-meet? (access-region p) (access-region q))
-                                   (possible-cases (meeting-system p q +fleeting+))))
+                                   (possible-cases (meeting-within unit statement p q +fleeting+))))
                   (reference-accesses unit statement b)))
            (reference-accesses unit statement a))))
 

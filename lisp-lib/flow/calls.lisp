@@ -73,7 +73,7 @@ It is CERTAIN when the call can run nothing else."
   (let* ((summary (procedure-summary (unit-program unit) index))
          (bindings (bind-arguments (summary-dummies summary) arguments))
          (callee (summary-name summary))
-         (trusted? (member (display-name name) *pure-names*)))
+         (trusted? (and *pure-names* (member (display-name name) *pure-names*))))
     (dolist (hazard (summary-hazards summary))
       (unless trusted?
         (push! (hazard-with hazard :call-path (cons callee (hazard-call-path hazard))) *hazards*)))

@@ -25,7 +25,11 @@ variable's own name here, so it would not see a private copy. CALL is the passin
 
 (defanalysis statement-effects (unit statement)
   "The effects of STATEMENT itself."
-  (parameterize ((*pure-names* (asserted-names (assertions-in-force unit statement) 'pure))
+  (or (inherited-effects unit statement) (own-effects unit statement)))
+
+(defun own-effects (unit statement)
+  "The effects of STATEMENT, worked out from its text."
+  (parameterize ((*pure-names* (and (has-assertions? unit) (asserted-names (assertions-in-force unit statement) 'pure)))
                  (*within-expression* nil))
     (let ((effects (collect-effects (lambda () (note-statement! unit statement)))))
       (if (conditional-statement? unit statement)
@@ -48,11 +52,16 @@ variable's own name here, so it would not see a private copy. CALL is the passin
 
 (defun running-statements (body)
   "The statements of BODY at any depth that have effects of their own."
-  (append-map (lambda (statement)
-                (if (statement-is? statement 'where 'forall)
-                    (list statement)
-                    (cons statement (append-map running-statements (statement-blocks statement)))))
-              body))
+  (reverse (with-running-statements nil body)))
+
+(defun with-running-statements (found body)
+  "FOUND with the `running-statements` of BODY pushed onto it."
+  (dolist (statement body)
+    (push! statement found)
+    (case (car statement)
+      ((assign call where forall) nil)
+      (else (set! found (fold with-running-statements found (statement-blocks statement))))))
+  found)
 
 (defun note-hazard! (kind message &key variable call-path hint)
   "Note a hazard of KIND in the statement being examined."

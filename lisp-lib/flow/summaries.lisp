@@ -15,7 +15,7 @@ STACK is the size of the local arrays of it and its callees."
 (defun procedure-summary (program index)
   "The summary of the unit INDEX of PROGRAM."
   (or (lookup index *provisional-summaries*)
-      (let ((outline (program-outline program index)))
+      (let ((outline (outline-of program index)))
         (if (getf outline :recursive)
             (lookup index (program-fact program `(summaries ,(first (getf outline :component)))
                                         (lambda () (solve-recursive-group program (getf outline :component)))))
@@ -164,4 +164,4 @@ STACK is the size of the local arrays of it and its callees."
   "The most stack that a callee of UNIT takes."
   (let ((program (unit-program unit)))
     (apply max 0 (map (lambda (index) (summary-stack (procedure-summary program index)))
-                      (getf (program-outline program (unit-ref unit :index)) :callees)))))
+                      (getf (outline-of program (unit-ref unit :index)) :callees)))))

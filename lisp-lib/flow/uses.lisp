@@ -31,21 +31,24 @@ ANYWHERE says that the use may run on past the part that it names."
 
 (defun note-oddities! (unit variable)
   "Note the hazard of using VARIABLE at all, if it has one."
-  (let ((name (variable-label variable)))
-    (match (variable-area variable)
-      (`(unknown . ,modules)
+  (match (variable-area variable)
+    (`(unknown . ,modules)
+     (let ((name (variable-label variable)))
        (note-unknown! 'unknown-module
                       (format "~a may come from module ~a, which was not given" name (join modules " or "))
                       :variable name
-                      :hint (format "add the file that defines module ~a" (join modules " and "))))
-      (_ (dolist (attribute (variable-attributes variable))
-           (case attribute
-             ((volatile) (note-hazard! 'volatile (format "~a is volatile" name) :variable name))
-             ((threadprivate)
-              (note-hazard! 'directive (format "~a is already THREADPRIVATE" name) :variable name))
-             ((cray) (note-unknown! 'alias (format "the Cray pointer ~a may point anywhere" name)
-                                    :variable name))
-             (else nil)))))))
+                      :hint (format "add the file that defines module ~a" (join modules " and ")))))
+    (_ (dolist (attribute (variable-attributes variable))
+         (case attribute
+           ((volatile threadprivate cray) (note-odd-attribute! attribute (variable-label variable)))
+           (else nil))))))
+
+(defun note-odd-attribute! (attribute name)
+  "Note the hazard of using the variable NAME, which has ATTRIBUTE."
+  (case attribute
+    ((volatile) (note-hazard! 'volatile (format "~a is volatile" name) :variable name))
+    ((threadprivate) (note-hazard! 'directive (format "~a is already THREADPRIVATE" name) :variable name))
+    (else (note-unknown! 'alias (format "the Cray pointer ~a may point anywhere" name) :variable name))))
 
 (defun last-pointer-component (unit parts)
   "The position in PARTS of the last component that is a pointer, or nil."

@@ -95,7 +95,8 @@
 
 (defun display-name (name)
   "NAME as the user wrote it, without the suffix that keeps scopes apart."
-  (string->symbol (first (split (symbol->string name) "@"))))
+  (let ((text (symbol->string name)))
+    (if (string-contains? text "@") (string->symbol (first (split text "@"))) name)))
 
 (defanalysis origin-table (unit)
   "A table from the id of each source statement of UNIT to its origin."

@@ -82,6 +82,7 @@ OpenMP library, which costs a short loop many times its own time."
 (defphase thread (unit)
   "Put an OpenMP directive on the outermost loops that are legal and have enough work."
   (check-assertions! unit)
+  (tell-callees! unit)
   (let ((threadings (and (unit-loops unit) (chosen-threadings unit (unit-body unit)))))
     (warn-of-large-copies! unit threadings)
     (if (and threadings (not (called-in-parallel? unit))) (apply-threadings unit threadings) unit)))

@@ -8,19 +8,19 @@
 
 (defun runs-in-parallel? (program index)
   "Whether some caller, direct or not, may run the unit INDEX of PROGRAM on threads."
-  (let ((group (getf (program-outline program index) :component)))
+  (let ((group (getf (outline-of program index) :component)))
     (program-fact program `(in-parallel ,(first group))
                   (lambda ()
                     (any (lambda (caller)
                            (or (intersection group (announced-callees program caller))
                                (and (not (member caller group)) (runs-in-parallel? program caller))))
-                         (unique (append-map (lambda (member) (getf (program-outline program member) :callers)) group)))))))
+                         (unique (append-map (lambda (member) (getf (outline-of program member) :callers)) group)))))))
 
 (defun announced-callees (program index)
   "The units that the unit INDEX of PROGRAM may call from a parallel region of its own."
   (program-fact program `(announced ,index)
                 (lambda ()
-                  (let* ((unit (program-unit program index))
+                  (let* ((unit (unit-as-read program index))
                          (calling (filter (lambda (loop) (calls-loops? unit loop)) (unit-loops unit)))
                          (governed (and (contains-node? '(directive) (unit-body unit))
                                         (filter (partial governed? unit) (unit-statements unit)))))
@@ -29,18 +29,26 @@
                                                 (and (not (getf (unit-outline unit) :library))
                                                      (filter (partial would-thread-calls? unit) calling)))))))))
 
+(defun tell-callees! (unit)
+  "Work out what the callees of UNIT will ask of it now, while its analyses are at hand."
+  (let ((program (unit-program unit)) (index (unit-ref unit :index)))
+    (when (and *as-read* (any (partial reaches-loops? program) (getf (unit-outline unit) :callees)))
+      (call-facts program index nil 'overlapping-calls overlapping-calls)
+      (when (program-complete? program) (call-facts program index nil 'argument-ranges argument-ranges))
+      (announced-callees program index))))
+
 (defun all-callees (program indices)
   "INDICES and all that those units may call."
   (let next ((pending indices) (found empty-set))
     (match pending
       (nil (set->list found))
       (`(,index . ,more) :when (set-member? found index) (next more found))
-      (`(,index . ,more) (next (append (getf (program-outline program index) :callees) more) (set-add found index))))))
+      (`(,index . ,more) (next (append (getf (outline-of program index) :callees) more) (set-add found index))))))
 
 (defun reaches-loops? (program index)
   "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."
   (program-fact program `(reaches-loops ,index)
-                (lambda () (any (lambda (callee) (positive? (getf (program-outline program callee) :loops)))
+                (lambda () (any (lambda (callee) (positive? (getf (outline-of program callee) :loops)))
                                 (all-callees program (list index))))))
 
 (defun calls-loops? (unit loop)
@@ -59,7 +67,7 @@
   (let* ((program (unit-program unit))
          (below (all-callees program (called-units unit loop))))
     (any (lambda (index)
-           (and (difference (getf (program-outline program index) :callers) (cons (unit-ref unit :index) below))
+           (and (difference (getf (outline-of program index) :callers) (cons (unit-ref unit :index) below))
                 (>= (usual-work (procedure-work program index)) *fork-work*)))
          below)))
 

@@ -75,17 +75,22 @@ returns something true; return that."
            (not (reads-confined? unit loop variable)))
        (live-after-loop? unit loop (variable-name variable))))
 
+(defanalysis reading-loops (unit variable)
+  "The different lists of counted loops, outermost first, that stand around a read of VARIABLE in UNIT."
+  (map (lambda (`(,_ ,loops . ,_)) (reverse loops))
+       (group-by (lambda (loops) (and loops (statement-id (first loops))))
+                 (map (lambda (use) (filter do-loop? (statement-ancestors unit (first use))))
+                      (remove write-use? (variable-uses unit nil variable))))))
+
 (defun reads-confined? (unit loop variable)
   "Whether each read of VARIABLE in UNIT is of a value stored in the same iteration of a loop that is
 not around LOOP."
-  (let ((around (statement-ancestors unit loop)))
-    (every (lambda (`(,statement ,reference))
-             (or (write-reference? reference)
-                 (when-let (owner (find (lambda (other) (and (do-loop? other) (not (any (partial same-statement? other) around))))
-                                        (enclosing-loops unit statement)))
-                   (or (eq? (loop-index owner) (variable-name variable))
-                       (null? (exposed-reads unit owner variable))))))
-           (variable-uses unit nil variable))))
+  (let ((around (map statement-id (statement-ancestors unit loop))))
+    (every (lambda (loops)
+             (when-let (owner (find (lambda (other) (not (member (statement-id other) around))) loops))
+               (or (eq? (loop-index owner) (variable-name variable))
+                   (null? (exposed-reads unit owner variable)))))
+           (reading-loops unit variable))))
 
 (defun lost-stores (unit loop variable)
   "Each (ACCESS SYSTEM...) for a write to VARIABLE that a later iteration of LOOP may not repeat, with

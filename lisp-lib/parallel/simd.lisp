@@ -23,7 +23,7 @@ It needs no help with a plain copy."
   "Whether the function NAME has no loop and is in the file of UNIT."
   (let ((program (unit-program unit)) (definitions (procedure-definitions unit name)))
     (and definitions
-         (every (lambda (index) (and (equal? (getf (program-outline program index) :file) (unit-ref unit :file))
+         (every (lambda (index) (and (equal? (getf (outline-of program index) :file) (unit-ref unit :file))
                                      (not (reaches-loops? program index))))
                 definitions))))
 

@@ -84,7 +84,7 @@
 
 (defun procedure-work (program index)
   "The estimate for a call of the unit INDEX of PROGRAM, in terms of its dummies."
-  (if (getf (program-outline program index) :recursive)
+  (if (getf (outline-of program index) :recursive)
       '((20 unknown))
       (program-fact program `(work ,index)
                     (lambda ()
@@ -119,13 +119,23 @@
                                         trips))))
             work)))
 
+(defanalysis known-ranges (unit loop)
+  "A table for the `trips-range` of each expression that has been asked about at LOOP."
+  (make-table))
+
 (defun trips-range (unit loop trips)
   "(LOW HIGH) for TRIPS where LOOP starts, with nil for no upper end."
   (match (cond ((integer? trips) (list trips trips))
-               ((testable-trips? unit trips) (likely-range unit (statement-context unit loop) trips))
-               (else (list *unknown-trips* *unknown-trips*)))
+               (else (table-ensure! (known-ranges unit loop) trips (lambda () (symbolic-range unit loop trips)))))
     (`(,low ,high) (list (max 0 (or low 0)) (and high (max 0 high))))
+    ('untestable (list *unknown-trips* *unknown-trips*))
     (_ '(0 nil))))
+
+(defun symbolic-range (unit loop trips)
+  "The `likely-range` of the expression TRIPS where LOOP starts, or `untestable`."
+  (if (testable-trips? unit trips)
+      (likely-range unit (context-with (statement-context unit loop) :facts (numeric-facts unit loop)) trips)
+      'untestable))
 
 (defun testable-trips? (unit trips)
   "Whether TRIPS can be evaluated ahead of its loop without any risk."

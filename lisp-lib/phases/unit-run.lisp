@@ -15,7 +15,8 @@
     (parameterize ((*phase-switches* (stretch-switches stretch)) (*unit-switches* (unit-ref start :switches))
                    (*zone* (stretch-zone stretch)) (*unit-zone* (unit-ref start :zone))
                    (*valid-phases* (stretch-valid stretch)) (*waiting-phases* nil)
-                   (*working-stack* (make-working-stack program)) (*in-unit-phase* t))
+                   (*working-stack* (make-working-stack program)) (*in-unit-phase* t)
+                   (*as-read* (and (eq? status 'parsed) `((,start ,(make-memo))))))
       (let ((final (and (not (eq? status 'faulted))
                         (containing-faults start (lambda () (advance-unit start (stretch-phases stretch)))))))
         (when (stretch-report stretch)
@@ -66,10 +67,7 @@
 
 (defun drop-analyses! (unit names)
   "Forget the results of the analyses NAMES for UNIT."
-  (let ((table (analysis-table unit)))
-    (dolist (key (table-keys table))
-      (when (member (if (pair? key) (first key) key) names)
-        (table-remove! table key)))))
+  (dolist (name names) (memo-forget! (analysis-memo unit) name)))
 
 (defun report-on (original final)
   "Report on a unit. FINAL is nil if a fault has left it unchanged."

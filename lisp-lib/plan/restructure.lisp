@@ -98,7 +98,7 @@ statements; nil if a step that it needs is refused."
   (or (with-nest-settings unit loop
         (lambda ()
           (any (lambda (plan)
-                 (when-let (nest (carry-out unit (unit-symbols current) plan))
+                 (when-let (nest (apart-from-caches (carry-out unit (unit-symbols current) plan)))
                    (adopt-nest unit current plan nest)))
                (candidate-plans unit loop))))
       (fold (partial restructure-loop unit) current (inner-loops loop))))

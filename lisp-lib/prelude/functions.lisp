@@ -22,12 +22,6 @@
   (filter (complement odd?) '(1 2)) => (2)"
   (lambda (&rest arguments) (not (apply predicate arguments))))
 
-(defun partial (function &rest leading)
-  "Return FUNCTION with its LEADING arguments filled in.
-
-  (map (partial - 10) '(1 2)) => (9 8)"
-  (lambda (&rest others) (apply function (append leading others))))
-
 (defun compose (&rest functions)
   "Return a function that applies FUNCTIONS from the last to the first.
 

@@ -106,13 +106,22 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
 (list (loop-parallel? unit 'j) (loop-parallel? (substitute-inductions unit 'j) 'j)) => (nil t)"
   :obstacle induction-obstacle :rewrite closed-form-statements)
 
-(defun counted-by-closed-forms (unit loop)
-  "UNIT with closed forms for the counters of LOOP, and of the loops in it whose own are not followed."
-  (fold (lambda (unit inner)
-          (let ((inner (find-loop unit inner)))
-            (if (induction-obstacle unit inner) unit (substitute-inductions unit inner))))
-        unit
-        (cons loop (remove innermost? (rest (nest-loops loop))))))
+(defun counted-by-closed-forms (unit loops)
+  "UNIT with closed forms for the counters of LOOPS, and of the loops in them whose own are not followed.
+The nests are taken together, a level at a time, since each change has the unit analysed again."
+  (match (remove (partial induction-obstacle unit) loops)
+    (nil (counted-within unit loops))
+    (counting (counted-within (edit-unit unit (lambda () (map (partial closed-form-edit unit) counting))) loops))))
+
+(defun closed-form-edit (unit loop)
+  "The edit that gives LOOP its `closed-form-statements`."
+  (list loop (closed-form-statements unit loop)))
+
+(defun counted-within (unit loops)
+  "UNIT after `counted-by-closed-forms` on the loops within LOOPS that hold further loops."
+  (if-let (inner (remove innermost? (append-map inner-loops loops)))
+      (counted-by-closed-forms unit (map (partial find-loop unit) inner))
+      unit))
 
 (defun only-counters-refused? (unit loop)
   "Whether the scalars that keep LOOP serial are all counters."
@@ -121,19 +130,20 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
                (sound-sharing unit loop variable)))
          (variables-to-share unit loop)))
 
-(defun with-inductions (unit loops)
-  "UNIT with closed forms in those of LOOPS, or of the loops in them, that can then be threaded."
-  (fold (lambda (unit old)
-          (let* ((loop (find-loop unit old))
-                 (changed (and (advances-counter? loop) (not (closed? unit loop)) (not (order-obstacle unit loop))
-                               (or (not (only-when-useful?)) (and (work-test unit loop) (not (calls-loops? unit loop))))
-                               (not (induction-obstacle unit loop))
-                               (or (not (only-when-useful?)) (only-counters-refused? unit loop))
-                               (counted-by-closed-forms unit loop))))
-            (cond ((and changed (or (not (only-when-useful?)) (will-thread? changed (find-loop changed loop))))
-                   (record-action changed loop "counters computed from the index"))
-                  (else (with-inductions unit (inner-loops loop))))))
-        unit (filter advances-counter? loops)))
+(defun worth-counting? (unit loop)
+  "Whether LOOP has counters that can be put in closed form, and might then be threaded."
+  (and (not (closed? unit loop)) (not (order-obstacle unit loop))
+       (or (not (only-when-useful?)) (and (not (calls-loops? unit loop)) (work-test unit loop)))
+       (not (induction-obstacle unit loop))
+       (or (not (only-when-useful?)) (only-counters-refused? unit loop))))
+
+(defun loops-to-count (unit loops)
+  "Those of LOOPS, or of the loops in them, that can be threaded once their counters are in closed form."
+  (when-let (advancing (filter advances-counter? loops))
+    (let* ((candidates (filter (partial worth-counting? unit) advancing))
+           (trial (and (only-when-useful?) (counted-by-closed-forms unit candidates)))
+           (chosen (filter (lambda (loop) (or (not trial) (will-thread? trial (find-loop trial loop)))) candidates)))
+      (append chosen (loops-to-count unit (append-map inner-loops (difference advancing chosen)))))))
 
 (defun advances-counter? (loop)
   "Whether LOOP holds an assignment that adds to a scalar."
@@ -151,4 +161,7 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
 
 (defphase inductions (unit)
   "Compute counters from the loop index, where that lets a loop be threaded."
-  (if (flow-obstacle unit) unit (with-inductions unit (outer-loops (unit-body unit)))))
+  (let ((loops (and (not (flow-obstacle unit)) (loops-to-count unit (outer-loops (unit-body unit))))))
+    (fold (lambda (changed loop) (record-action changed loop "counters computed from the index"))
+          (counted-by-closed-forms unit loops)
+          loops)))

@@ -6,14 +6,16 @@
   (partition (lambda (access) (equal? (access-designator access) element))
              (variable-accesses unit loop (find-variable unit (second element)))))
 
-(defun may-coincide? (a b depth)
-  "Whether the accesses A and B may touch one element, in any two iterations of the loops from DEPTH on."
-  (and (regions-may-meet? a b depth) (possible-cases (meeting-system a b depth) (meeting-subscripts a b depth)) t))
+(defun may-coincide? (unit loop a b depth)
+  "Whether the accesses A and B of LOOP may touch one element, in any two iterations of the loops from DEPTH on."
+  (and (regions-may-meet? a b depth)
+       (possible-cases (meeting-within unit loop a b depth) (meeting-subscripts a b depth))
+       t))
 
 (defun stands-apart? (unit loop element depth)
   "Whether no other access of LOOP meets ELEMENT where either of them writes; DEPTH is as in `may-coincide?`."
   (let ((`(,own ,others) (accesses-of unit loop element)))
-    (not (any (lambda (a) (any (lambda (b) (may-coincide? a b depth))
+    (not (any (lambda (a) (any (lambda (b) (may-coincide? unit loop a b depth))
                                (distinct-accesses (if (any write-access? own) others (filter write-access? others)))))
               (distinct-accesses own)))))
 
@@ -43,8 +45,9 @@
   (filter (lambda (element)
             (and (mentions? element (loop-index loop))
                  (> (count (partial occurs? element) (loop-body loop)) 1)
-                 (not (any write-access? (first (accesses-of unit loop element))))
-                 (stands-apart? unit loop element (1+ (loop-depth unit loop)))))
+                 (or (not (any write-use? (variable-uses unit loop (find-variable unit (second element)))))
+                     (and (not (any write-access? (first (accesses-of unit loop element))))
+                          (stands-apart? unit loop element (1+ (loop-depth unit loop)))))))
           (plain-elements unit loop)))
 
 (defun innermost-obstacle (unit loop)

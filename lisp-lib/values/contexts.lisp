@@ -47,7 +47,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 
 (defun with-value (context key value)
   "CONTEXT with VALUE under KEY."
-  (context-with context :values (putf (context-values context) key value)))
+  (context-with context :values (put-first (context-values context) key value)))
 
 (defun with-facts (context system)
   "CONTEXT with the constraints of SYSTEM known too."
@@ -59,7 +59,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
   (let ((depth (context-depth context)))
     (if keys
         (context-with context
-                      :values (apply putf (context-values context)
+                      :values (apply put-first (context-values context)
                                      (append-map (lambda (key) (list key (new-unknown depth key))) keys)))
         context)))
 
@@ -161,8 +161,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 (defun merge-two-contexts (a b)
   "What is known where paths with the contexts A and B meet."
   (let* ((differing (and (not (eq? (context-values a) (context-values b)))
-                         (unique (append (keys-differing (context-values a) (context-values b))
-                                         (keys-differing (context-values b) (context-values a))))))
+                         (differing-keys (context-values a) (context-values b))))
          (merged (forgetting (context-with a :facts (common-facts (context-facts a) (context-facts b))
                                            :depth (min (context-depth a) (context-depth b)))
                              differing)))
@@ -174,16 +173,13 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
                                            (at-most (current-value merged key) (max x y))))))
                             differing))))
 
-(defun keys-differing (values others)
-  "The keys of the property list VALUES under which OTHERS has something else."
-  (let next ((remaining values) (found nil))
-    (match remaining
-      (`(,key ,value . ,more) (next more (if (equal? value (getf others key)) found (cons key found))))
-      (_ found))))
-
 (defun common-facts (a b)
   "The facts that the systems A and B both inherit."
-  (filter (lambda (fact) (any (partial eq? fact) b)) a))
+  (let ((extra (- (length a) (length b))))
+    (let next ((x (drop a (max extra 0))) (y (drop b (max (- extra) 0))))
+      (cond ((null? x) (intersection a b))
+            ((eq? x y) x)
+            (else (next (rest x) (rest y)))))))
 
 (defun iteration-context (unit loop context)
   "The context at the start of any iteration of LOOP. Its span is recorded."

@@ -35,7 +35,7 @@ pub use convert::{FromLisp, IntoLisp, Object};
 pub use datum::Datum;
 pub use error::{Error, Result};
 pub use load::{eval, eval_text, load, macroexpand};
-pub use order::{Key, compare, equal, identical};
+pub use order::{Key, compare, equal, equal_to, identical};
 pub(crate) use primitive::{Arity, Parameter, Primitive, primitive};
 pub use primitive::{Rest, Values};
 pub use printer::{displayed, written};

@@ -30,6 +30,13 @@ pub fn equal(left: &Value, right: &Value) -> bool {
     }
 }
 
+/// A test for being `equal` to `wanted`, which is quicker than `equal` on many values.
+#[inline]
+pub fn equal_to(wanted: &Value) -> impl Fn(&Value) -> bool {
+    let symbol = wanted.foreign::<Symbol>().map(|_| wanted.address());
+    move |value| symbol.map_or_else(|| equal(value, wanted), |address| value.address() == address)
+}
+
 fn equal_lists(left: &List, right: &List) -> bool {
     let (mut left, mut right) = (left.items(), right.items());
     while left.rest().address() != right.rest().address() {

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use super::node::Lambda;
 use super::record::RecordProcedure;
-use super::{Arity, Error, FromLisp, Object, Primitive, Result, Symbol, Value, ValueExt, printer, run};
+use super::{Arity, Error, FromLisp, Object, Primitive, Result, Symbol, Value, ValueExt, poll, printer, run};
 
 pub(super) enum Procedure {
     Closure(Closure),
     Primitive(&'static Primitive),
     Record(RecordProcedure),
+    /// A procedure, and its leading arguments.
+    Partial(Rc<Procedure>, Box<[Value]>),
 }
 
 /// A lambda with copies of the variables that it uses. The functions of one
@@ -29,6 +31,11 @@ impl Function {
     #[inline]
     pub fn call(&self, arguments: &[&Value]) -> Result<Value> {
         self.0.apply(arguments)
+    }
+
+    /// The procedure with its `leading` arguments filled in.
+    pub fn partial(self, leading: &[&Value]) -> Value {
+        Value::Foreign(Rc::new(Procedure::Partial(self.0, leading.iter().map(|value| value.copy()).collect())))
     }
 
     /// Whether the procedure returns true for `argument`.
@@ -81,6 +88,7 @@ impl Procedure {
             Procedure::Closure(closure) => &closure.group[closure.index].name,
             Procedure::Primitive(primitive) => primitive.name,
             Procedure::Record(procedure) => &procedure.name,
+            Procedure::Partial(procedure, _) => procedure.name(),
         }
     }
 
@@ -89,6 +97,7 @@ impl Procedure {
             Procedure::Closure(closure) => closure.group[closure.index].arity,
             Procedure::Primitive(primitive) => primitive.arity,
             Procedure::Record(procedure) => procedure.arity(),
+            Procedure::Partial(..) => Arity { least: 0, most: usize::MAX },
         }
     }
 
@@ -98,6 +107,18 @@ impl Procedure {
             Procedure::Closure(closure) => run::apply_closure(self, closure, arguments),
             Procedure::Primitive(primitive) => primitive.apply(arguments),
             Procedure::Record(procedure) => procedure.apply(arguments),
+            Procedure::Partial(procedure, leading) => procedure.apply_after(leading, arguments),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_after(self: &Rc<Self>, leading: &[Value], others: &[&Value]) -> Result<Value> {
+        poll()?;
+        match (leading, others) {
+            ([a], [b]) => self.apply(&[a, b]),
+            ([a], [b, c]) => self.apply(&[a, b, c]),
+            ([a, b], [c]) => self.apply(&[a, b, c]),
+            _ => self.apply(&leading.iter().chain(others.iter().copied()).collect::<Vec<_>>()),
         }
     }
 }

@@ -57,7 +57,7 @@ impl Record {
         self.kind.field_names().zip(&self.values)
     }
 
-    pub(super) fn values(&self) -> &[Value] {
+    pub fn values(&self) -> &[Value] {
         &self.values
     }
 

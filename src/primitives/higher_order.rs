@@ -18,6 +18,13 @@ primitive! {
         function.call(&front.iter().copied().chain(&further).collect::<Vec<_>>())
     }
 
+    /// Return FUNCTION with its LEADING arguments filled in.
+    ///
+    /// (map (partial - 10) '(1 2)) => (9 8)
+    "partial" => fn(function: Function, leading: Values) -> Result<Value> {
+        Ok(function.partial(&leading))
+    }
+
     /// Return FUNCTION's value for each element of LIST, or of several lists side by side.
     ///
     /// (map + '(1 2) '(10 20 30)) => (11 22)

@@ -208,6 +208,11 @@ pub(super) fn check_length(length: usize) -> Result<()> {
 pub(super) fn concatenate(mut lists: Vec<List>) -> List {
     lists.retain(|list| !list.is_empty());
     let tail = lists.pop().unwrap_or(List::NIL);
-    let front: Vec<Value> = lists.iter().flat_map(List::items).collect();
+    let mut front = Vec::with_capacity(if lists.is_empty() { 0 } else { 16 });
+    for list in &lists {
+        for item in list.items() {
+            front.push(item);
+        }
+    }
     tail.prepend(front.into_iter())
 }

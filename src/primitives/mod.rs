@@ -14,6 +14,7 @@ mod io;
 mod lists;
 mod machine_numbers;
 mod matrices;
+mod memos;
 mod numbers;
 mod pictures;
 mod polynomials;
@@ -43,6 +44,7 @@ const GROUPS: &[&[Primitive]] = &[
     lists::PRIMITIVES,
     machine_numbers::PRIMITIVES,
     matrices::PRIMITIVES,
+    memos::PRIMITIVES,
     numbers::PRIMITIVES,
     pictures::PRIMITIVES,
     polynomials::PRIMITIVES,

@@ -1,9 +1,9 @@
 //! Lists used as sets and as maps, under `equal?`.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::as_list;
-use crate::lisp::{Error, Key, List, ListExt, Result, Value, ValueExt, Values, equal, primitive};
+use crate::lisp::{Error, Key, List, ListExt, Result, Value, ValueExt, Values, compare, equal, equal_to, primitive};
 
 /// Up to this many elements, a search is quicker than a hash table.
 const FEW: usize = 12;
@@ -13,8 +13,8 @@ primitive! {
     ///
     /// (member 'b '(a b c)) => (b c)
     "member" => fn(item: &Value, list: &List) -> Result<List> {
-        let mut rest = list.clone();
-        while !rest.is_empty() && !equal(&rest.first(), item) {
+        let (mut rest, is_item) = (list.clone(), equal_to(item));
+        while !rest.is_empty() && !is_item(&rest.first()) {
             rest = rest.cdr();
         }
         Ok(rest)
@@ -52,6 +52,9 @@ primitive! {
     ///
     /// (intersection '(a b c) '(c a)) => (a c)
     "intersection" => fn(a: &List, b: &List) -> Result<List> {
+        if b.is_empty() {
+            return Ok(List::NIL);
+        }
         let members = Members::of(b);
         Ok(a.items().filter(|item| members.contains(item)).collect())
     }
@@ -90,14 +93,40 @@ primitive! {
     ///
     /// (getf '(:a 1 :b 2) :b) => 2
     "getf" => fn(plist: &List, key: &Value, default: Option<Value>) -> Result<Option<Value>> {
-        let mut rest = plist.clone();
-        while !rest.is_empty() {
-            if equal(&rest.first(), key) {
-                return Ok(Some(rest.cdr().first()));
+        let found = from_key(plist, key).1;
+        Ok(if found.is_empty() { default } else { Some(found.cdr().first()) })
+    }
+
+    /// Return PLIST with KEYS-AND-VALUES in front, and without what it had under those keys. The
+    /// part after the last of them is shared.
+    "put-first" => fn(plist: &List, keys_and_values: Values) -> Result<List> {
+        let mut plist = plist.clone();
+        for [key, value] in keys_and_values.as_chunks().0 {
+            let (before, found) = from_key(&plist, key);
+            if !found.is_empty() {
+                let front: Vec<Value> = plist.items().take(before).collect();
+                plist = found.after(2).prepend(front.into_iter());
             }
-            rest = rest.cdr().cdr();
+            plist = plist.cons(value.copy()).cons(key.copy());
         }
-        Ok(default)
+        Ok(plist)
+    }
+
+    /// Return the keys under which the property lists A and B differ, sorted.
+    "differing-keys" => fn(a: &List, b: &List) -> Result<Vec<Value>> {
+        let (mut a, mut b) = (entries(a), entries(b));
+        while let (Some(x), Some(y)) = (a.last(), b.last())
+            && equal(&x.0, &y.0)
+            && equal(&x.1, &y.1)
+        {
+            a.pop();
+            b.pop();
+        }
+        let mut others: FxHashMap<Key, Value> = b.into_iter().map(|(key, value)| (Key(key), value)).collect();
+        a.retain(|(key, value)| !others.remove(&Key(key.copy())).is_some_and(|other| equal(value, &other)));
+        let mut keys: Vec<Value> = a.into_iter().map(|(key, _)| key).chain(others.into_keys().map(|key| key.0)).collect();
+        keys.sort_by(compare);
+        Ok(keys)
     }
 
     /// Return PLIST with each key given its value, in place or at the end.
@@ -118,10 +147,26 @@ primitive! {
     }
 }
 
+/// How many elements of `plist` come before `key`, and the rest, which is empty if it has no such key.
+#[inline]
+fn from_key(plist: &List, key: &Value) -> (usize, List) {
+    let (mut before, mut rest, is_key) = (0, plist.clone(), equal_to(key));
+    while !rest.is_empty() && !is_key(&rest.first()) {
+        (before, rest) = (before + 2, rest.cdr().cdr());
+    }
+    (before, rest)
+}
+
+fn entries(plist: &List) -> Vec<(Value, Value)> {
+    let mut items = plist.items();
+    std::iter::from_fn(|| items.next().zip(items.next())).collect()
+}
+
 fn assoc(key: &Value, alist: &List) -> Result<Option<List>> {
+    let is_key = equal_to(key);
     for entry in alist.items() {
         let entry = as_list(&entry, "each entry")?;
-        if !entry.is_empty() && equal(&entry.first(), key) {
+        if !entry.is_empty() && is_key(&entry.first()) {
             return Ok(Some(entry.clone()));
         }
     }
@@ -146,13 +191,12 @@ impl Members {
     }
 
     fn contains(&self, item: &Value) -> bool {
-        self.first.iter().any(|other| equal(other, item))
-            || !self.others.is_empty() && self.others.contains(&Key(item.copy()))
+        self.first.iter().any(equal_to(item)) || !self.others.is_empty() && self.others.contains(&Key(item.copy()))
     }
 
     /// Add `item`, and tell whether it is new.
     fn insert(&mut self, item: &Value) -> bool {
-        if self.first.iter().any(|other| equal(other, item)) {
+        if self.first.iter().any(equal_to(item)) {
             return false;
         }
         if self.first.len() == FEW {

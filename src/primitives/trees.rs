@@ -60,8 +60,9 @@ pub(super) fn search(tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Re
     if found(tree) {
         return Ok(true);
     }
+    let Value::List(list) = tree else { return Ok(false) };
     poll()?;
-    for item in tree.as_list().into_iter().flat_map(List::items) {
+    for item in list.items() {
         if if matches!(item, Value::List(_)) { search(&item, found)? } else { found(&item) } {
             return Ok(true);
         }

@@ -42,11 +42,15 @@ pub(super) struct Rows {
 
 /// The monomials met so far, as sorted lists of atoms. Numbering them by first appearance makes
 /// every answer depend on the arguments alone.
-pub(super) struct Unknowns(IndexSet<Key, FxBuildHasher>);
+pub(super) struct Unknowns {
+    monomials: IndexSet<Key, FxBuildHasher>,
+    /// Atoms already seen, with their columns. Most are met again at the same address, which spares hashing them.
+    seen: Vec<(List, usize)>,
+}
 
 impl Unknowns {
     pub fn new() -> Self {
-        Self(IndexSet::with_capacity_and_hasher(14, FxBuildHasher))
+        Self { monomials: IndexSet::with_capacity_and_hasher(14, FxBuildHasher), seen: Vec::with_capacity(32) }
     }
 
     pub fn form(&mut self, poly: &Written) -> Result<Vec<i64>> {
@@ -66,7 +70,7 @@ impl Unknowns {
 
     /// `rows` over all the unknowns met so far.
     pub fn system(&self, rows: &Rows) -> Result<System> {
-        let mut system = System::with_capacity(self.0.len(), rows.ends.len());
+        let mut system = System::with_capacity(self.monomials.len(), rows.ends.len());
         let mut start = 0;
         for &(relation, end) in &rows.ends {
             system.push(relation, &rows.cells[start..end])?;
@@ -83,7 +87,7 @@ impl Unknowns {
 
     /// The atoms of each column after the constant.
     pub fn monomials(&self) -> impl Iterator<Item = &List> {
-        self.0.iter().filter_map(|monomial| monomial.0.as_list())
+        self.monomials.iter().filter_map(|monomial| monomial.0.as_list())
     }
 
     /// `system` as a list of constraints on canonical polynomials.
@@ -91,7 +95,7 @@ impl Unknowns {
         let monomials: Vec<&List> = self.monomials().collect();
         list(system.constraints().map(|(relation, form)| {
             let mut used: Vec<usize> = (0..monomials.len()).filter(|&index| form[index + 1] != 0).collect();
-            used.sort_by(|&a, &b| compare(&self.0[a].0, &self.0[b].0));
+            used.sort_by(|&a, &b| compare(&self.monomials[a].0, &self.monomials[b].0));
             let terms = used.into_iter().map(|index| (form[index + 1], monomials[index].clone()));
             write_constraint(relation, write_poly(form[0], terms))
         }))
@@ -119,7 +123,16 @@ impl Unknowns {
             let mut sorted: Vec<Value> = atoms.items().collect();
             sorted.sort_by(compare);
             atoms = List::NIL.prepend(sorted.into_iter());
+        } else if let Value::List(atom) = atoms.first() {
+            if let Some((_, column)) = self.seen.iter().find(|(known, _)| known.address() == atom.address()) {
+                return *column;
+            }
+            let column = self.monomials.insert_full(Key(Value::List(atoms))).0 + 1;
+            if self.seen.len() < self.seen.capacity() {
+                self.seen.push((atom, column));
+            }
+            return column;
         }
-        self.0.insert_full(Key(Value::List(atoms))).0 + 1
+        self.monomials.insert_full(Key(Value::List(atoms))).0 + 1
     }
 }

@@ -24,7 +24,9 @@ struct Job {
     function: String,
     units: Vec<usize>,
     arguments: Vec<Datum>,
-    /// The first position in `units` that no thread has taken.
+    /// Positions in `units`, callers before callees: a unit works out what its callees will ask of it.
+    order: Vec<usize>,
+    /// The first place in `order` that no thread has taken.
     next: AtomicUsize,
     exit_status: OnceLock<u8>,
     results: mpsc::Sender<Answer>,
@@ -87,12 +89,15 @@ impl Pool {
         arguments: &[Value],
     ) -> Result<Vec<Value>> {
         let count = units.len();
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by_cached_key(|&position| program.calls(units[position]).map_or(0, |calls| calls.wave));
         let (sender, receiver) = mpsc::channel();
         let job = Arc::new(Job {
             program: program.clone(),
             handle,
             function: function.into(),
             units,
+            order,
             arguments: arguments.iter().map(Datum::from_value).collect::<Result<_>>()?,
             next: AtomicUsize::new(0),
             exit_status: OnceLock::new(),
@@ -133,8 +138,8 @@ impl Job {
     fn work(&self) {
         let arguments: Result<Vec<Value>> = self.arguments.iter().map(Datum::to_value).collect();
         loop {
-            let position = self.next.fetch_add(1, Relaxed);
-            let Some(&unit) = self.units.get(position) else { return };
+            let Some(&position) = self.order.get(self.next.fetch_add(1, Relaxed)) else { return };
+            let unit = self.units[position];
             let run = || {
                 Datum::from_value(&call(&self.function, self.handle, unit, arguments.as_ref().map_err(Error::clone)?)?)
             };

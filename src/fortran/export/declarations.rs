@@ -44,7 +44,7 @@ impl Renderer<'_> {
     }
 
     /// The statement to put them before: past any INCLUDE or `#endif` that ends the declarations.
-    fn place_for_declarations(&self) -> usize {
+    pub fn place_for_declarations(&self) -> usize {
         let first = self.layout.last_specification.map_or(self.layout.first, |last| last + 1);
         let is_boundary = |at: usize| self.source.statements[at].kind == TextKind::Boundary;
         let closes = |at: usize| {

@@ -69,13 +69,15 @@ impl<'a> Renderer<'a> {
             let dropped =
                 (next_old..old).map(|at| self.statement(at)).find(|at| !staying.contains(at) && *at < self.end);
             let place = dropped.unwrap_or_else(|| self.statement(old));
+            // New variables are declared at the end of the specification part, so code must not come before that.
+            let body_place = place.max(self.place_for_declarations().min(self.statement(old)));
             let split =
                 if dropped.is_some() { run_start } else { run_start + trailing_part(&plan, run_start, run_end) };
             // The comments above the place are not repeated.
             commented.insert(place);
             for at in run_start..run_end {
                 let lines = self.lines(&plan, at, &mut commented)?;
-                let change = self.change_at(changes, place);
+                let change = self.change_at(changes, if at < unit.declarations.len() { place } else { body_place });
                 if at < split { &mut change.above_comments } else { &mut change.below_comments }.extend(lines);
             }
             commented.remove(&place);

@@ -1,0 +1,34 @@
+;;; A statement that the phases have left alone, or only copied, has the effects that it had as it was read.
+
+(defanalysis inherited-places (unit)
+  "The `place-table` of UNIT as it was read, if UNIT is a later version in which statements mean the same."
+  (when-let* ((`(,original ,memo) (first *as-read*))
+              (later? (and (not (eq? memo (analysis-memo unit)))
+                           (every (lambda (key) (eq? (unit-ref unit key) (unit-ref original key))) '(:program :index))))
+              (`(,places . ,_) (recall *as-read* original 'place-table)))
+    (and (>= (length (unit-symbols unit)) (length (unit-symbols original)))
+         (every eq? (unit-symbols original) (unit-symbols unit))
+         (not (has-assertions? unit))
+         (apart-from-caches (self-contained-statements? original))
+         places)))
+
+(defanalysis self-contained-statements? (unit)
+  "Whether what an assignment, a call or a test of UNIT does depends on no other statement."
+  (not (or (has-assertions? unit) (deferred-arrays unit) (reshaped-names unit)
+           (contains-node? '(associate select-type select-rank) (unit-body unit)))))
+
+(defun same-work? (a b)
+  "Whether the statements A and B themselves, without what is inside them, are alike."
+  (and (eq? (car a) (car b))
+       (case (car a)
+         ((assign call) (equal? (cddr a) (cddr b)))
+         ((if) (equal? (fourth a) (fourth b)))
+         ((do) (and (equal? (loop-variable a) (loop-variable b)) (equal? (loop-control a) (loop-control b))))
+         (else nil))))
+
+(defun inherited-effects (unit statement)
+  "The effects of STATEMENT, if they are known from UNIT as it was read; else nil."
+  (when-let* ((places (inherited-places unit))
+              (place (table-ref places (source-id (statement-id statement)))))
+    (and (same-work? statement (place-statement place))
+         (car (recall *as-read* (car (car *as-read*)) 'statement-effects (place-statement place))))))
