@@ -22,10 +22,42 @@
   "Whether every path to LOOP has assigned to VARIABLE."
   (and (not (unit-has? unit 'has-entries))
        (any (lambda (statement)
-              (and (matches? statement `(assign ,_ (,_ ,(? (partial eq? (variable-name variable))) . ,_) ,_))
-                   (not (conditional-statement? unit statement))
-                   (or (null? (label-jumps unit)) (dominates? (dominators unit) (statement-id statement) (statement-id loop)))))
+              (and (certainly-assigns? unit statement variable)
+                   (or (null? (label-jumps unit))
+                       (dominates? (dominators unit) (statement-id statement) (statement-id loop)))))
             (earlier-statements unit loop))))
+
+(defun certainly-assigns? (unit statement variable)
+  "Whether STATEMENT is an assignment to VARIABLE, or to a part of it that is not empty."
+  (match statement
+    (`(assign ,_ ,(and target `(,_ ,(? (partial eq? (variable-name variable))) . ,_)) ,_)
+     (when-let (`(,conditions) (nonempty-conditions unit (designator-parts target)))
+       (and (not (conditional-statement? unit statement))
+            (or (null? conditions) (statement-context unit statement))
+            (every (partial proves? unit statement) conditions))))
+    (_ nil)))
+
+(defun nonempty-conditions (unit parts)
+  "(CONDITION...) in a list, under which the designator with PARTS is empty only if its variable is; nil if
+there are none."
+  (let ((each (append-map (lambda (`(,name . ,subscripts))
+                            (let ((shape (when-let (variable (find-variable unit name)) (variable-shape variable))))
+                              (map-indexed (lambda (k subscript) (selecting-conditions unit subscript (nth k shape)))
+                                           subscripts)))
+                          parts)))
+    (and (every identity each) (list (append-map first each)))))
+
+(defun selecting-conditions (unit subscript bounds)
+  "(CONDITION...) in a list, under which SUBSCRIPT selects something from a dimension with BOUNDS; or nil."
+  (match subscript
+    (`(range nil nil nil) '(nil))
+    (`(range ,from ,to ,step)
+     (when-let* ((declared (lambda (bound) (and (integer? bound) bound)))
+                 (from (or from (declared (second bounds))))
+                 (to (or to (declared (third bounds))))
+                 (step (constant-value unit (or step 1))))
+       (list (list (if (positive? step) `(<= ,from ,to) `(<= ,to ,from))))))
+    (_ (and (scalar-expression? unit subscript) '(nil)))))
 
 (defun always-given-variable? (unit dummy)
   "Whether all the callers of UNIT are in sight, and bind DUMMY to a variable of their own."
@@ -33,31 +65,50 @@
        (every (lambda (`(,names)) (member (variable-name dummy) names)) (caller-facts unit 'variable-arguments variable-arguments))))
 
 (defun variable-arguments (unit)
-  "(CALLEE NAMES) for each call in UNIT, with the names of the dummies that it binds to what can be stored into."
-  (append-map (lambda (`(,name . ,arguments))
-                (map (lambda (callee)
-                       (list callee
-                             (filter-map (lambda (`(,dummy ,actual))
-                                           (when-let (variable (and (designator? actual) (not (string-contains? (str name) "%"))
-                                                                    (find-variable unit (designator-name actual))))
-                                             (and (or (not (intersection '(dummy hosted) (variable-attributes variable)))
-                                                      (intersection '(intent-out intent-inout) (variable-attributes variable)))
-                                                  dummy)))
-                                         (bind-arguments (summary-dummies (procedure-summary (unit-program unit) callee)) arguments))))
-                     (procedure-definitions unit name)))
-              (append-map calls-in (unit-statements unit))))
+  "(CALLEE NAMES) for each call in UNIT, with the names of the dummies that it binds to what can be stored into.
+A call in a declaration or a statement function has none."
+  (append (append-map (lambda (`(,name . ,arguments))
+                        (map (lambda (callee)
+                               (list callee (and (not (string-contains? (str name) "%"))
+                                                 (dummies-given-variables unit callee arguments))))
+                             (procedure-definitions unit name)))
+                      (append-map calls-in (unit-statements unit)))
+          (map (lambda (callee) (list callee nil))
+               (append-map (lambda (node) (procedure-definitions unit (second node)))
+                           (collect-nodes '(function defined-operation) (unit-symbols unit))))))
+
+(defun dummies-given-variables (unit callee arguments)
+  "The dummies of the unit CALLEE that a call in UNIT with ARGUMENTS binds to what can be stored into."
+  (filter-map (lambda (`(,dummy ,actual)) (and (storable? unit actual) dummy))
+              (bind-arguments (summary-dummies (procedure-summary (unit-program unit) callee)) arguments)))
+
+(defun storable? (unit expression)
+  "Whether EXPRESSION names storage that can be stored into, whoever calls UNIT."
+  (when-let (variable (and (designator? expression) (find-variable unit (designator-name expression))))
+    (match (symbol-ref (find-symbol unit (designator-name expression)) :storage)
+      (`(associate ,selector) (storable? unit selector))
+      (`(unknown . ,_) nil)
+      (_ (or (not (intersection '(dummy hosted) (variable-attributes variable)))
+             (intersection '(intent-out intent-inout) (variable-attributes variable)))))))
 
 (defun storing-conditions (unit loop variable)
   "(CONDITION...) in a list, under which the serial LOOP certainly stores into VARIABLE; nil if there are none."
-  (let ((own (find (lambda (use) (and (write-use? use) (reference-sure (second use))
-                                      (every (lambda (around) (and (do-loop? around) (literal-step around) (safe-bounds? unit around)
-                                                                   (invariant-in? unit loop (loop-control around))))
-                                             (loops-within unit loop (first use)))))
-                   (variable-uses unit loop variable))))
-    (cond ((contains-node? '(goto cycle exit computed-goto arithmetic-if) loop) nil)
-          (own (list (map runs-condition (loops-within unit loop (first own)))))
-          ((and (literal-step loop) (set-member? (second (scalar-exposure unit loop)) (variable-name variable))) `((,(runs-condition loop))))
-          (else nil))))
+  (and (not (contains-node? '(goto cycle exit computed-goto arithmetic-if) loop))
+       (or (any (partial use-storing-conditions unit loop) (variable-uses unit loop variable))
+           (and (literal-step loop) (set-member? (second (scalar-exposure unit loop)) (variable-name variable))
+                `((,(runs-condition loop)))))))
+
+(defun use-storing-conditions (unit loop `(,statement ,reference))
+  "(CONDITION...) in a list, which can be tested before LOOP, and under which the REFERENCE of STATEMENT stores
+something; nil if there are none."
+  (let ((around (loops-within unit loop statement))
+        (testable? (lambda (bounds)
+                     (and (every (partial testable-trips? unit) bounds) (invariant-in? unit loop bounds)))))
+    (when-let (`(,nonempty) (and (write-reference? reference) (reference-sure reference)
+                                 (nonempty-conditions unit (reference-parts reference))))
+      (and (every (lambda (outer) (and (do-loop? outer) (literal-step outer) (testable? (loop-control outer)))) around)
+           (testable? (append-map rest nonempty))
+           (list (append (map runs-condition around) nonempty))))))
 
 (defun known-allocated? (unit loop variable)
   "Whether an ALLOCATE of the array VARIABLE has certainly been run before LOOP."
