@@ -5,6 +5,12 @@ statement steps the index, while TEST holds. If BOTTOM?, the first iteration is 
 label to go to afterwards, or nil."
   (old test body bottom? exit))
 
+(defrecord counting "How a cycle counts: INDEX goes by STEP as far as BOUND, which it does not reach if STRICT?.
+START is the value that the statement just before gives it, if that can stand in a DO statement; else nil."
+  (index step bound strict? start))
+
+(define +bound-margin+ 1024 "No loop is taken to run to a bound that is this near to huge(0).")
+
 (defun only-jump? (unit label jump)
   "Whether JUMP is the one statement that jumps to the statement LABEL."
   (equal? (filter-map (lambda (`(,from ,to)) (and (same-statement? to label) (statement-id from))) (label-jumps unit))
@@ -27,38 +33,119 @@ label to go to afterwards, or nil."
          (_ nil))))
     (_ nil)))
 
-(defun index-limit (test index step)
-  "The last value of the variable INDEX that passes TEST, when it goes by STEP; or nil."
+(defun index-bound (test index step)
+  "(BOUND STRICT?) if TEST holds until the variable INDEX, which goes by STEP, is past BOUND, or is at it if
+STRICT?; else nil."
   (match (strip-parentheses test)
     (`(not ,inner) (match (strip-parentheses inner)
                      (`(,(and relation (or '< '<= '> '>=)) . ,sides)
-                      (index-limit (cons (lookup relation '((< >=) (<= >) (> <=) (>= <))) sides) index step))
+                      (index-bound (cons (lookup relation '((< >=) (<= >) (> <=) (>= <))) sides) index step))
                      (_ nil)))
     (`(,(and relation (or '< '<= '> '>=)) ,left ,right)
-     (cond ((mentions? right index)
-            (and (not (mentions? left index)) (index-limit (list (lookup relation '((< >) (<= >=) (> <) (>= <=))) right left) index step)))
-           ((not (and (equal? left `(var ,index)) (eq? (positive? step) (and (member relation '(< <=)) t)))) nil)
-           ((member relation '(<= >=)) right)
-           (else `(- ,right ,(sign step)))))
+     (if (mentions? right index)
+         (and (not (mentions? left index))
+              (index-bound (list (lookup relation '((< >) (<= >=) (> <) (>= <=))) right left) index step))
+         (and (equal? left `(var ,index)) (member relation (if (positive? step) '(< <=) '(> >=)))
+              (list right (matches? relation (or '< '>))))))
     (_ nil)))
+
+(defun counting-limit (counting)
+  "The last value of the index of COUNTING that passes its test."
+  (let ((bound (counting-bound counting)))
+    (tidy-bound (if (counting-strict? counting) `(- ,bound ,(sign (counting-step counting))) bound))))
+
+(defun counting-ends (counting)
+  "(LOW HIGH): the first value and the limit of COUNTING, the lesser first if it runs."
+  (let ((ends (list (or (counting-start counting) `(var ,(counting-index counting))) (counting-limit counting))))
+    (if (positive? (counting-step counting)) ends (reverse ends))))
 
 (defun may-define? (unit index `(,name . ,arguments))
   "Whether this call passes INDEX to a procedure with an INTENT(OUT) or (INOUT) dummy, as no DO index may be."
   (and (member `(var ,index) (map argument-value arguments))
        (or (occurs? 'intent-out (find-symbol unit name)) (occurs? 'intent-inout (find-symbol unit name)))))
 
-(defun cycle-control (unit cycle)
-  "(INDEX LIMIT STEP) if CYCLE counts, else nil."
+(defun cycle-counting (unit cycle before)
+  "How CYCLE, which follows the statement BEFORE, counts; nil if it does not."
   (match (last (cycle-body cycle))
-    ((and counting `(assign ,_ (var ,index) ,_))
-     (when-let* ((step (and (equal? (symbol-type unit index) +default-integer+) (own-increment unit counting index)))
-                 (limit (and (integer? step) (/= step 0) (index-limit (cycle-test cycle) index step))))
-       (and (equal? (expression-type unit limit) +default-integer+) (not (calls-procedure? limit))
-            (plain-operands? unit (list limit `(var ,index)))
-            (invariant-in? unit counting limit)
+    ((and stepping `(assign ,_ (var ,index) ,_))
+     (when-let* ((step (and (equal? (symbol-type unit index) +default-integer+) (own-increment unit stepping index)))
+                 (`(,bound ,strict?) (and (integer? step) (/= step 0) (index-bound (cycle-test cycle) index step))))
+       (and (equal? (expression-type unit bound) +default-integer+) (not (calls-procedure? bound))
+            (plain-operands? unit (list bound `(var ,index)))
+            (invariant-in? unit stepping bound)
             (not (any (partial may-define? unit index) (append-map calls-in (all-statements (cycle-body cycle)))))
-            (every (lambda (statement) (invariant-in? unit statement (list limit `(var ,index)))) (butlast (cycle-body cycle)))
-            (list index (tidy-bound limit) step))))
+            (every (lambda (statement) (invariant-in? unit statement (list bound `(var ,index))))
+                   (butlast (cycle-body cycle)))
+            (make-counting :index index :step step :bound bound :strict? strict?
+                           :start (starting-value unit cycle index before)))))
+    (_ nil)))
+
+(defun starting-value (unit cycle index before)
+  "The value that the statement BEFORE gives INDEX, if the DO statement for CYCLE can compute it instead."
+  (match before
+    (`(assign ,_ (var ,(? (partial eq? index))) ,value)
+     (and (editable? unit before) (equal? (expression-type unit value) +default-integer+) (testable-trips? unit value)
+          (not (mentions? value index)) (every (lambda (old) (invariant-in? unit old value)) (cycle-old cycle))
+          value))
+    (_ nil)))
+
+(defun cycle-entry (cycle)
+  "The statement of CYCLE that runs first."
+  (find (lambda (statement) (not (statement-is? statement 'label))) (cycle-old cycle)))
+
+(defun holds-on-entry? (unit cycle counting before condition)
+  "Whether CONDITION, on the `counting-ends` of COUNTING, holds when CYCLE is reached from BEFORE."
+  (let ((statement (if (counting-start counting) before (cycle-entry cycle))))
+    (and (statement-context unit statement) (proves? unit statement condition))))
+
+(defun runs-through? (unit cycle)
+  "Whether an iteration of CYCLE that starts always comes to its last statement."
+  (let* ((inside (all-statements (cycle-body cycle)))
+         (stays? (match-lambda (`(,_ ,target) (any (partial same-statement? target) inside)) (_ nil))))
+    (every (lambda (statement)
+             (and (every stays? (jump-targets unit statement))
+                  (subset? (map hazard-kind (effects-hazards (statement-effects unit statement)))
+                           '(allocation pointer))))
+           inside)))
+
+(defun safe-header? (unit cycle counting)
+  "Whether a DO statement can evaluate the limit of COUNTING and store its index before CYCLE would have."
+  (or (runs-through? unit cycle)
+      (and (or (not (cycle-bottom? cycle)) (testable-trips? unit (counting-bound counting)))
+           (or (counting-start counting)
+               (definable? unit (cycle-entry cycle) (find-variable unit (counting-index counting)))))))
+
+(defun span-fits? (unit cycle counting before)
+  "Whether the distance between the ends of COUNTING, with a step added, is a default integer if CYCLE runs.
+A DO loop counts its iterations from that, which CYCLE never computes."
+  (let ((`(,low ,high) (counting-ends counting))
+        (stride (abs (counting-step counting))))
+    (or (any (lambda (lower) (>= (- lower stride) (- stride +bound-margin+)))
+             (subscripted-lower-bounds unit cycle (counting-index counting)))
+        (holds-on-entry? unit cycle counting before `(>= ,low ,(- stride +bound-margin+)))
+        (holds-on-entry? unit cycle counting before `(<= (- ,high ,low) ,(- 2147483647 stride))))))
+
+(defun subscripted-lower-bounds (unit cycle index)
+  "The constant lower bounds of the dimensions that INDEX subscripts in every iteration of CYCLE."
+  (and (runs-through? unit cycle) (not (assoc 'label (cycle-body cycle)))
+       (append-map (match-lambda (`(assign ,_ . ,sides)
+                                  (append-map (partial lower-bounds-at unit index) (append-map operand-elements sides)))
+                                 (_ nil))
+                   (cycle-body cycle))))
+
+(defun lower-bounds-at (unit index `(element ,name . ,subscripts))
+  "The constant lower bounds of the dimensions of this element whose subscript is INDEX."
+  (when-let (array (and (not (contains-node? '(range) subscripts)) (find-variable unit name)))
+    (let ((assumed (and (assumed-shape? array) (not (variable-has? array 'pointer)) 1)))
+      (filter integer? (map (lambda (subscript `(bounds ,lower ,_))
+                              (and (equal? subscript `(var ,index)) (or lower assumed)))
+                            subscripts (variable-shape array))))))
+
+(defun operand-elements (expression)
+  "The array elements that EXPRESSION is, or is the arithmetic of."
+  (match expression
+    (`(element . ,_) (list expression))
+    (`(,(or '+ '- '* '/ 'neg 'paren) . ,operands) (append-map operand-elements operands))
     (_ nil)))
 
 (defun raisable? (unit cycle)
@@ -76,36 +163,68 @@ label to go to afterwards, or nil."
                               (_ t))
                 (append-map (partial jump-targets unit) inside)))))
 
-(defun raised-edits (unit cycle before after)
-  "The edits that make CYCLE a DO loop. BEFORE and AFTER are the statements next to it."
-  (let* ((`(,index ,limit ,step) (cycle-control unit cycle))
-         (start (match before
-                  (`(assign ,_ (var ,(? (partial eq? index))) ,value)
-                   (and (editable? unit before) (equal? (expression-type unit value) +default-integer+) (testable-trips? unit value)
-                        (not (mentions? value index)) (every (lambda (old) (invariant-in? unit old value)) (cycle-old cycle))
-                        value))
-                  (_ nil)))
+(defun needs-entry-test? (unit cycle counting before)
+  "Whether the DO loop for CYCLE has to stand under its test. A DO statement with no iterations still stores its
+index, which may be a constant, and its limit and its count can overflow."
+  (let* ((`(,low ,high) (counting-ends counting))
+         (limit (counting-limit counting)))
+    (not (or (cycle-bottom? cycle)
+             (and (counting-start counting) (member (constant-value unit low) '(0 1))
+                  (or (not (counting-strict? counting)) (matches? limit (or (? integer?) `(var ,_)))))
+             (holds-on-entry? unit cycle counting before `(<= ,low ,high))))))
+
+(defun limit-for-one-iteration (counting from)
+  "The limit of COUNTING, but no nearer than FROM. A strict bound is compared first, so that it cannot overflow."
+  (let* ((direction (sign (counting-step counting)))
+         (farther (if (positive? direction) maximum-of minimum-of)))
+    (if (counting-strict? counting)
+        (simplify-integer `(- ,(farther (tidy-bound `(+ ,from ,direction)) (counting-bound counting)) ,direction))
+        (farther from (counting-limit counting)))))
+
+(defun raised-loop (unit cycle counting before)
+  "The DO loop for CYCLE in a list, after what saves the first value of its index."
+  (let* ((index (counting-index counting))
+         (start (counting-start counting))
          (from (or start `(var ,(declare-variable! unit (str (display-name index) "_first") :like index))))
-         (old (first (cycle-old cycle)))
-         (to (if (and (cycle-bottom? cycle) (not (and start (proves? unit before `(,(if (positive? step) '<= '>=) ,start ,limit)))))
-                 ((if (positive? step) maximum-of minimum-of) from limit)
-                 limit))
-         (header (if (statement-is? old 'while) (take old 3) (list 'do (fresh-id) nil))))
-    `((,old (,@(and (not start) (list (new-assignment from `(var ,index))))
-             (do ,@(rest header) (var ,index) ,from ,to ,step ,(butlast (cycle-body cycle)))
+         (to (if (and (cycle-bottom? cycle)
+                      (not (holds-on-entry? unit cycle counting before `(<= ,@(counting-ends counting)))))
+                 (limit-for-one-iteration counting from)
+                 (counting-limit counting)))
+         (id-and-name (match (first (cycle-old cycle))
+                        (`(while ,id ,name . ,_) (list id name))
+                        (_ (list (fresh-id) nil)))))
+    `(,@(and (not start) (list (new-assignment from `(var ,index))))
+      (do ,@id-and-name (var ,index) ,from ,to ,(counting-step counting) ,(butlast (cycle-body cycle))))))
+
+(defun under-test (cycle statements)
+  "An IF that runs STATEMENTS when the test of CYCLE holds. They are copied, so that they are indented anew,
+unless CYCLE holds a loop, which is remembered by its id."
+  (new-if (cycle-test cycle)
+          (if (contains-node? '(do while label) (cycle-body cycle)) statements (copy-statements statements))))
+
+(defun raised-edits (unit cycle counting before after)
+  "The edits that make CYCLE, with COUNTING, a DO loop. BEFORE and AFTER are the statements next to it."
+  (let ((loop (raised-loop unit cycle counting before))
+        (tested? (needs-entry-test? unit cycle counting before))
+        (`(,old . ,others) (cycle-old cycle)))
+    `((,old (,@(if tested? (list (under-test cycle loop)) loop)
              ,@(and (cycle-exit cycle) (not (matches? after `(label ,_ ,(? (partial eq? (cycle-exit cycle))))))
                     (list (new-statement 'goto (cycle-exit cycle))))))
-      ,@(map (lambda (statement) (list statement nil)) (append (and start (list before)) (rest (cycle-old cycle)))))))
+      ,@(map (lambda (statement) (list statement nil))
+             (if (and (counting-start counting) (not tested?)) (cons before others) others)))))
 
 (defun find-cycle (unit body tried)
-  "(CYCLE BEFORE AFTER) for the innermost cycle of BODY that can be raised and does not start at one of the ids TRIED."
+  "(CYCLE COUNTING BEFORE AFTER) for the innermost cycle of BODY that can be raised and does not start at one of
+the ids TRIED."
   (or (any (lambda (inner) (find-cycle unit inner tried)) (append-map statement-blocks body))
       (let next ((statements body) (before nil))
         (when statements
           (or (next (rest statements) (first statements))
-              (when-let (cycle (and (not (member (statement-id (first statements)) tried)) (cycle-at unit statements)))
-                (and (cycle-control unit cycle) (raisable? unit cycle)
-                     (list cycle before (nth (length (cycle-old cycle)) statements)))))))))
+              (when-let* ((untried? (not (member (statement-id (first statements)) tried)))
+                          (cycle (cycle-at unit statements))
+                          (counting (cycle-counting unit cycle before)))
+                (and (raisable? unit cycle) (safe-header? unit cycle counting) (span-fits? unit cycle counting before)
+                     (list cycle counting before (nth (length (cycle-old cycle)) statements)))))))))
 
 (defun without-idle-labels (unit)
   "UNIT without the label statements that nothing jumps to any more."
@@ -121,7 +240,7 @@ label to go to afterwards, or nil."
     ((and found `(,cycle . ,_))
      (let* ((loop nil)
             (changed (edit-unit unit (lambda () (let ((edits (apply raised-edits unit found)))
-                                                  (set! loop (find do-loop? (second (first edits))))
+                                                  (set! loop (first (outer-loops (second (first edits)))))
                                                   edits))))
             (`(,final ,raised) (raised-unit (without-idle-labels changed) tried)))
        (list final (cons (list (statement-id (first (cycle-old cycle))) loop) raised))))))
