@@ -1,229 +1,165 @@
-;;; Virtual arrays. The array lives in a scratch file, of which generated routines keep some pages in memory.
+;;; Virtual arrays: which arrays, and which uses of them, can move to a scratch file.
 
-(defparameter *virtual-page* 4096 "The elements in a page of a virtual array.")
-(defparameter *virtual-frames* 257 "How many of its pages are in memory. A prime keeps columns from colliding.")
+(defun declared-array (unit name)
+  "(UNIT VARIABLE) if UNIT declares an array NAME that is no dummy; else nil."
+  (when-let (variable (find-variable unit name))
+    (and (variable-shape variable) (not (variable-has? variable 'dummy))
+         (or (eq? (second (variable-area variable)) (unit-key unit)) (in-common? variable))
+         (list unit variable))))
 
-(define +paging-routines+ "\
-! Written by telaio link: the array @array, kept in a scratch file.
-module @prefix_pages
-  implicit none
-  integer, parameter :: page_size = @page, frames = @frames
-  integer(8) :: lower(@rank), upper(@rank)
-  integer(8) :: held(frames) = -1, pages_on_file = 0
-  logical :: changed(frames) = .false., is_open = .false.
-  integer :: file
-  @type :: window(page_size, frames)
-contains
-  subroutine start(bounds)
-    integer, intent(in) :: bounds(2, @rank)
-    if (is_open) close (file)
-    open (newunit=file, status='scratch', access='stream', form='unformatted')
-    lower = bounds(1, :)
-    upper = bounds(2, :)
-    held = -1
-    changed = .false.
-    pages_on_file = 0
-    is_open = .true.
-  end subroutine start
-
-  ! Bring in the page of an element, and say where in the window it is.
-  subroutine locate(subscripts, at, frame)
-    integer, intent(in) :: subscripts(@rank)
-    integer, intent(out) :: at, frame
-    integer(8), parameter :: page_bytes = page_size*(storage_size(window)/8)
-    integer(8) :: offset, page
-    integer :: k
-    if (.not. is_open) @opening
-    if (any(subscripts < lower .or. subscripts > upper)) error stop 'a subscript of @array is out of bounds'
-    offset = 0
-    do k = @rank, 1, -1
-      offset = offset*(upper(k) - lower(k) + 1) + subscripts(k) - lower(k)
-    end do
-    page = offset/page_size
-    at = int(offset - page*page_size) + 1
-    frame = int(mod(page, int(frames, 8))) + 1
-    if (held(frame) == page) return
-    if (changed(frame)) then
-      write (file, pos=held(frame)*page_bytes + 1) window(:, frame)
-      pages_on_file = max(pages_on_file, held(frame) + 1)
-    end if
-    if (page < pages_on_file) then
-      read (file, pos=page*page_bytes + 1) window(:, frame)
-    else
-      window(:, frame) = @zero
-    end if
-    held(frame) = page
-    changed(frame) = .false.
-  end subroutine locate
-end module @prefix_pages
-
-subroutine @prefix_open(bounds)
-  use @prefix_pages, only: start
-  implicit none
-  integer, intent(in) :: bounds(2, @rank)
-  call start(bounds)
-end subroutine @prefix_open
-
-function @prefix_get(@subscripts) result(element)
-  use @prefix_pages, only: locate, window
-  implicit none
-  integer, intent(in) :: @subscripts
-  @type :: element
-  integer :: at, frame
-  call locate([@subscripts], at, frame)
-  element = window(at, frame)
-end function @prefix_get
-
-subroutine @prefix_put(@subscripts, element)
-  use @prefix_pages, only: locate, window, changed
-  implicit none
-  integer, intent(in) :: @subscripts
-  @type, intent(in) :: element
-  integer :: at, frame
-  call locate([@subscripts], at, frame)
-  window(at, frame) = element
-  changed(frame) = .true.
-end subroutine @prefix_put
-" "The Fortran that pages one array. Each word after an @ is filled in.")
-
-(defun filled-in (template fields)
-  "TEMPLATE with the value of each (NAME VALUE) of FIELDS in place of @NAME."
-  (fold (lambda (text `(,name ,value)) (join (split text (str "@" name)) (str value))) template fields))
-
-(defun paging-text (prefix variable)
-  "The paging routines for VARIABLE, whose names start with PREFIX."
-  (let ((`(,class ,kind) (variable-type variable)))
-    (filled-in +paging-routines+
-               `((prefix ,prefix) (array ,(variable-label variable)) (page ,*virtual-page*) (frames ,*virtual-frames*)
-                 (rank ,(variable-rank variable)) (type ,(format "~a(~a)" class kind)) (zero ,(if (eq? class 'logical) ".false." 0))
-                 (subscripts ,(join (map (partial str "i") (range 1 (1+ (variable-rank variable)))) ", "))
-                 (opening ,(if (variable-bytes variable)
-                               (format "call start([~a])" (join (append-map rest (variable-shape variable)) ", "))
-                               (format "error stop '~a is not allocated'" (variable-label variable))))))))
+(defun in-common? (variable)
+  "Whether VARIABLE is in a COMMON block."
+  (matches? (variable-area variable) `(common . ,_)))
 
 (defun named-array (units text)
   "(UNIT VARIABLE) for the array that TEXT, which is NAME or UNIT:NAME, names among UNITS."
   (let* ((`(,name . ,owner) (reverse (map string->symbol (split text ":"))))
-         (found (filter-map (lambda (unit)
-                              (when-let (variable (and (or (null? owner) (eq? (unit-name unit) (first owner))) (find-variable unit name)))
-                                (and (variable-shape variable) (not (variable-has? variable 'dummy))
-                                     (or (eq? (second (variable-area variable)) (unit-key unit)) (eq? (car (variable-area variable)) 'common))
-                                     (list unit variable))))
-                            units)))
-    (cond ((null? found) (user-error "no unit declares an array ~a" text))
-          ((and (rest found) (not (eq? (car (variable-area (second (first found)))) 'common)))
-           (user-error "~a is declared in ~a; write UNIT:~a" name (join (map (compose unit-name first) found) " and ") name))
-          (else (first found)))))
+         (owners (filter (lambda (unit) (or (null? owner) (eq? (unit-name unit) (first owner)))) units)))
+    (match (filter-map (lambda (unit) (declared-array unit name)) owners)
+      (nil (user-error "no unit declares an array ~a" text))
+      ((or `(,found) `(,(and found `(,_ ,(? in-common?))) . ,_)) found)
+      (several (user-error "~a is declared in ~a; write UNIT:~a"
+                           name (join (map (compose unit-name first) several) " and ") name)))))
 
-(defun virtual-obstacle (unit variable)
-  "Why the array VARIABLE that UNIT declares cannot move to a file, or nil."
-  (cond ((eq? (car (variable-area variable)) 'common) "it is in COMMON, whose layout would change")
+(defun names-for (unit variable)
+  "The names that UNIT's symbol table has for the array VARIABLE of any unit."
+  (filter (lambda (name)
+            (when-let (own (find-variable unit name)) (equal? (variable-area own) (variable-area variable))))
+          (map second (unit-symbols unit))))
+
+(define +unpageable-attributes+
+  '(equivalenced target pointer initialized in-namelist in-statement-function bind-c volatile threadprivate)
+  "An array with one of these can be reached other than through the statements that name it.")
+
+(defun virtual-obstacle (units owner variable)
+  "Why the array VARIABLE that OWNER, one of UNITS, declares cannot move to a file; or nil."
+  (cond ((in-common? variable) "it is in COMMON, whose layout would change")
         ((not (type-bytes (variable-type variable))) "its type is not a plain number or logical")
+        ((function-result? owner variable) "it is the result of a function")
         ((not (or (variable-bytes variable) (variable-has? variable 'allocatable))) "it is an automatic array")
-        ((or (getf (unit-outline unit) :recursive) (getf (unit-outline unit) :library)) "its unit is recursive, or from a library")
-        (else (when-let (attribute (first (intersection '(equivalenced target pointer initialized in-namelist in-statement-function bind-c volatile)
-                                                        (variable-attributes variable))))
+        ((or (getf (unit-outline owner) :recursive) (getf (unit-outline owner) :library))
+         "its unit is recursive, or from a library")
+        ((any (lambda (unit) (or (contains-node? '(opaque) (unit-body unit)) (unit-has? unit 'opaque-declarations)))
+              units)
+         "a statement of the program was not understood")
+        ((and (variable-bytes variable) (not (editable-shape? owner variable)))
+         "its declaration is included, behind !$ or made by a macro")
+        (else (when-let (`(,attribute . ,_) (intersection +unpageable-attributes+ (variable-attributes variable)))
                 (format "it is ~a" attribute)))))
 
-(defun unconvertible? (unit name statement)
-  "Whether STATEMENT uses the array NAME other than to read one element, to assign one, or to allocate it."
-  (let ((nodes (filter (lambda (node) (eq? (second node) name)) (collect-nodes '(var element) (statement-header statement)))))
-    (and nodes
-         (or (statement-flags unit statement) (governed? unit statement) (unit-has? unit 'pure) (getf (unit-outline unit) :library)
-             (any (lambda (around) (statement-is? around 'do-concurrent 'forall 'where)) (cons statement (statement-ancestors unit statement)))
-             (if (statement-is? statement 'allocation)
-                 (or (fourth statement) (rest nodes) (not (member (first nodes) (drop statement 4))))
-                 (or (statement-is? statement 'associate 'point)
-                     (not (every (lambda (node) (and (eq? (car node) 'element) (scalar-expression? unit node))) nodes))
-                     (any (lambda (reference)
-                            (and (eq? (reference-name reference) name) (reference-designator reference)
-                                 (or (passes-aggregate? reference)
-                                     (and (write-reference? reference) (not (and (statement-is? statement 'assign) (not (reference-early reference))))))))
-                          (statement-references unit statement))))))))
+(defun function-result? (unit variable)
+  "Whether VARIABLE may hold the result of UNIT, or of one of its entries."
+  (and (eq? (unit-kind unit) 'function)
+       (or (member (unit-ref unit :result) (names-for unit variable))
+           (and (unit-has? unit 'has-entries) (result-shaped? unit variable)))))
 
-(defun paged-statements (unit name prefix holder statement)
-  "STATEMENT with calls of the routines PREFIX for the array NAME. HOLDER promises a scalar of its type."
-  (let* ((routine (partial symbol-append prefix))
-         (whole (partial map (lambda (e) (if (equal? (expression-type unit e) +default-integer+) e `(intrinsic int ,e)))))
-         (own? (lambda (node) (matches? node `(,(or 'var 'element) ,(? (partial eq? name)) . ,_))))
-         (paged (partial rewrite (lambda (node) (if (own? node) `(function ,(routine "_get") ,@(whole (cddr node))) node)))))
+(defun result-shaped? (unit variable)
+  "Whether VARIABLE has the shape of the result of UNIT, as that of an entry must if it is an array."
+  (equal? (variable-shape variable) (variable-shape (find-variable unit (unit-ref unit :result)))))
+
+(defun editable-shape? (unit variable)
+  "Whether the declaration of the shape of VARIABLE in UNIT can be changed."
+  (when-let (declaration (shape-declaration unit (variable-name variable)))
+    (not (statement-flags unit declaration))))
+
+(defun run-on-threads (units)
+  "The indices of those of UNITS that may be called under a directive of the user's. A procedure that is
+passed as an argument can be called from anywhere."
+  (let* ((governed (lambda (unit) (filter (partial governed? unit) (unit-statements unit))))
+         (called (append-map (lambda (unit) (append-map (partial called-units unit) (governed unit))) units))
+         (passed (filter-map (lambda (unit) (and (getf (unit-outline unit) :escapes) (unit-ref unit :index))) units)))
+    (and (or called (any (lambda (unit) (any may-call? (governed unit))) units))
+         (all-callees (unit-program (first units)) (append called passed)))))
+
+(defun unpageable-place? (unit statement)
+  "Whether STATEMENT of UNIT stands where the paging routines cannot be called."
+  (or (statement-flags unit statement) (governed? unit statement) (getf (unit-outline unit) :library)
+      (unit-has? unit 'pure) (unit-has? unit 'elemental) (not (intrinsic-available? unit 'int))
+      (any (lambda (around) (statement-is? around 'do-concurrent 'forall 'where))
+           (cons statement (statement-ancestors unit statement)))))
+
+(defun pageable-use? (unit names statement)
+  "Whether STATEMENT only reads single elements of the array with NAMES, assigns one, or allocates it."
+  (let* ((own? (partial array-node? names))
+         (header (statement-header statement))
+         (nodes (filter own? (collect-nodes '(var element) header))))
     (match statement
-      (`(assign ,id ,(? own? target) ,value)
-       (list `(assign ,id ,(force holder) ,(paged value))
-             (apply new-statement 'call (routine "_put") (append (paged (whole (cddr target))) (list (force holder))))))
-      (`(allocation ,id ,verb ,_ . ,objects)
-       :when (any own? objects)
-       (append (and (rest objects) `((allocation ,id ,verb nil ,@(remove own? objects))))
-               (and (eq? verb 'allocate)
-                    (list (new-statement 'call (routine "_open")
-                                         `(array nil ,@(whole (append-map (match-lambda (`(range ,lower ,upper ,_) (list lower upper)) (upper (list 1 upper)))
-                                                                          (cddr (find own? objects))))))))))
-      (_ (list (paged statement))))))
+      (`(allocation ,_ ,_ ,options . ,objects) (and (null? options) (null? (rest nodes)) (any own? objects)))
+      (`(,(or 'associate 'point) . ,_) nil)
+      (_ (and (every (lambda (node) (and (matches? node `(element . ,_)) (scalar-expression? unit node))) nodes)
+              (not (any (compose own? second) (collect-nodes '(component) header)))
+              (not (any (lambda (reference)
+                          (and (member (reference-name reference) names) (needs-storage? statement reference)))
+                        (statement-references unit statement))))))))
 
-(defun with-paging (unit area prefix)
-  "UNIT with its uses of the array in AREA paged."
-  (if-let (variable (first (area-variables unit area)))
-      (let ((name (variable-name variable)))
-        (edit-unit unit (lambda ()
-                          (let ((holder (delay `(var ,(declare-variable! unit (str name "_element") :like name)))))
-                            (let ((edits (map (lambda (top) (list top (rewrite-statements (partial paged-statements unit name prefix holder) (list top))))
-                                              (filter (lambda (top) (mentions? top name)) (unit-body unit)))))
-                              (when (occurs? (symbol-append prefix "_get") edits)
-                                (declare-variable! unit (symbol-append prefix "_get") :like name))
-                              edits)))))
-      unit))
+(defun needs-storage? (statement reference)
+  "Whether REFERENCE passes an array, or writes other than as the target of the assignment STATEMENT."
+  (and (reference-designator reference)
+       (or (passes-aggregate? reference)
+           (and (write-reference? reference)
+                (or (reference-early reference) (not (statement-is? statement 'assign)))))))
 
-(defun without-storage (unit variable)
-  "UNIT with its array VARIABLE of fixed size declared with one element."
-  (let* ((name (str (variable-name variable)))
-         (shrunk (lambda (piece)
-                   (let* ((words (split-outside-parentheses piece " "))
-                          (at (position (lambda (word) (equal? (leading-name (last (split word "::"))) name)) words)))
-                     (if at
-                         (join `(,@(take words at) ,(str (join (butlast (split (nth at words) "::")) "") (if (string-contains? (nth at words) "::") "::" "") name "(1)")) " ")
-                         piece))))
-         (declares? (lambda (statement)
-                      (match statement
-                        (`(declaration ,_ ,keyword ,text . ,_)
-                         (and (not (member keyword '(use save public private parameter format))) (not (statement-flags unit statement))
-                              (let ((pieces (split-outside-parentheses text ",")))
-                                (and (not (equal? pieces (map shrunk pieces)))
-                                     (or (string-contains? (join (split (string-downcase text) " ") "") (str name "("))
-                                         (string-contains? (string-downcase text) "dimension"))))))
-                        (_ nil))))
-         (old (or (find declares? (unit-ref unit :declarations))
-                  (user-error "~a: cannot find the declaration of ~a to change" (unit-place unit) name))))
-    (unit-with unit :declarations
-               (replace-statements `((,old ((declaration ,(second old) ,(third old) ,(join (map shrunk (split-outside-parentheses (fourth old) ",")) ", ")))))
-                                   (unit-ref unit :declarations)))))
+(defun possible-names (units variable)
+  "The name of VARIABLE, and all that the USE statements of UNITS may rename it to."
+  (let ((renames (append-map declaration-renames (append-map all-declarations units))))
+    (let next ((names (list (variable-name variable))))
+      (let ((renamed (filter-map (lambda (`(,local ,original)) (and (member original names) local)) renames)))
+        (if (subset? renamed names) names (next (union names renamed)))))))
 
-(defun with-virtual-array (units text)
-  "(UNITS FILE) with the array that TEXT names moved to a file; FILE is the (NAME TEXT) of its routines."
-  (let* ((`(,owner ,variable) (named-array units text))
-         (area (variable-area variable))
-         (prefix (symbol-append (unit-name owner) "_" (variable-label variable)))
-         (refusals (append-map (lambda (unit)
-                                 (when-let (own (first (area-variables unit area)))
-                                   (map (lambda (statement)
-                                          (format "~a:~a: cannot page this use of ~a: ~a" (statement-file unit statement) (statement-line unit statement)
-                                                  (variable-label own) (statement-heading statement)))
-                                        (filter (partial unconvertible? unit (variable-name own)) (unit-statements unit)))))
-                               units)))
-    (when-let (why (or (virtual-obstacle owner variable)
-                       (and (any (lambda (unit) (any (lambda (ending) (name-taken? unit (symbol-append prefix ending))) '("_get" "_put" "_open" "_pages"))) units)
-                            (format "a name that starts with ~a_ is taken" prefix))
-                       (and (any (lambda (unit) (or (contains-node? '(opaque) (unit-body unit)) (unit-has? unit 'opaque-declarations))) units)
-                            "a statement of the program was not understood")))
-      (user-error "~a: ~a cannot be virtual: ~a" (unit-place owner) (variable-label variable) why))
-    (when refusals (user-error "~a" (join refusals "\n")))
-    (list (map (lambda (unit)
-                 (let ((paged (with-paging unit area prefix)))
-                   (if (and (eq? unit owner) (variable-bytes variable)) (without-storage paged variable) paged)))
-               units)
-          (list (str prefix "_pages.f90") (paging-text prefix variable)))))
+(defun specifying-declarations (unit names possible)
+  "The declarations of UNIT with an expression that may use the array with NAMES. A name that only a type or
+an initial value uses is not in the symbol table, so those that are POSSIBLE count if it has no other meaning."
+  (when-let (words (append (map display-name names)
+                           (filter (lambda (name) (and (not (find-symbol unit name)) (name-declared? unit name)))
+                                   possible)))
+    (filter (lambda (declaration) (intersection words (expression-words declaration))) (all-declarations unit))))
+
+(defun use-refusals (unit variable possible threaded?)
+  "A message for each use of the array VARIABLE in UNIT that cannot be paged. POSSIBLE are its `possible-names`,
+and THREADED? says that UNIT may run on several threads."
+  (let* ((names (names-for unit variable))
+         (uses (filter (lambda (statement) (intersection names (mentioned-names (statement-header statement))))
+                       (unit-statements unit)))
+         (convertible? (lambda (use) (and (not (unpageable-place? unit use)) (pageable-use? unit names use))))
+         (refusal (lambda (why statement)
+                    (format "~a:~a: cannot page this use of ~a~a: ~a" (statement-file unit statement)
+                            (statement-line unit statement) (variable-label variable) why
+                            (statement-heading statement))))
+         (declarations (specifying-declarations unit names possible)))
+    (append (and (null? declarations) (intersection names (mentioned-names (unit-symbols unit)))
+                 (list (format "~a: cannot page the use of ~a in a declaration" (unit-place unit)
+                               (variable-label variable))))
+            (map (partial refusal "") declarations)
+            (if threaded?
+                (map (partial refusal ", which may run in a parallel region") uses)
+                (map (partial refusal "") (remove convertible? uses))))))
+
+(defun require-pageable (units `(,owner ,variable))
+  "Signal an error for the user unless the array VARIABLE of OWNER, and each use of it in UNITS, can be paged."
+  (when-let (why (virtual-obstacle units owner variable))
+    (user-error "~a: ~a cannot be virtual: ~a" (unit-place owner) (variable-label variable) why))
+  (let ((possible (possible-names units variable))
+        (threaded (run-on-threads units)))
+    (when-let (refusals (append-map (lambda (unit)
+                                      (use-refusals unit variable possible (member (unit-ref unit :index) threaded)))
+                                    units))
+      (user-error "~a" (join refusals "\n")))))
+
+(defun with-virtual-array (units `(,owner ,variable) prefix)
+  "UNITS with the array VARIABLE of OWNER moved to the file of the routines PREFIX."
+  (map (lambda (unit)
+         (let ((paged (with-paging unit variable prefix)))
+           (if (and (= (unit-ref unit :index) (unit-ref owner :index)) (variable-bytes variable))
+               (without-storage paged (variable-name variable))
+               paged)))
+       units))
 
 (defun with-virtual-arrays (units names)
-  "(UNITS FILES) with each of the arrays NAMES moved to a file."
-  (fold (lambda (`(,units ,files) name)
-          (let ((`(,changed ,file) (with-virtual-array units name))) (list changed (cons file files))))
-        (list units nil) (unique names)))
+  "(UNITS FILES) with each of the arrays NAMES moved to a file; FILES has the (NAME TEXT) of their routines."
+  (let* ((arrays (unique (map (partial named-array units) names)))
+         (prefixes (fold (lambda (used `(,owner ,variable)) `(,@used ,(paging-prefix units owner variable used)))
+                         nil arrays)))
+    (for-each (partial require-pageable units) arrays)
+    (list (fold (lambda (units `(,array ,prefix)) (with-virtual-array units array prefix)) units (zip arrays prefixes))
+          (map (lambda (`(,_ ,variable) prefix) (list (str prefix "_pages.f90") (paging-text prefix variable)))
+               arrays prefixes))))

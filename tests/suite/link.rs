@@ -61,6 +61,53 @@ fn an_allocatable_array_can_be_virtual_and_other_uses_are_refused_by_line() {
 }
 
 #[test]
+fn a_virtual_array_keeps_its_values_however_it_is_declared() {
+    let long = "a_name_that_is_nearly_as_long_as_the_standard_allows_one_to_be";
+    let long_names = format!("program {long}\nreal {0}(9)\n{0}(1) = 1\nprint *, {0}(1)\nend\n", &long[2..]);
+    for (arrays, text) in [
+        ("a", "real a(9)\na(1) = 1\nprint *, a(1)\nend\n"),
+        ("a", "type t\nreal a(3)\nend type\nreal a(9)\ntype(t) x\nx%a = 1\na(5) = 2\nprint *, x, a(5)\nend\n"),
+        ("a", "real a, beta(3)\ndimension a(9)\nbeta = 1\na(5) = 2\nprint *, beta, a(5)\nend\n"),
+        ("a --virtual k", "integer, dimension(9) :: a, k, c\nc = 1\nk(1) = 4\na(k(1)) = 2\nprint *, c, a(k(1))\nend\n"),
+        ("m:a", "module m\nreal a(9)\nend\nuse m, only: a, b => a\na(1) = 1\nb(2) = 2\nprint *, a(2), b(1)\nend\n"),
+        (
+            "a",
+            "real, allocatable :: a(:)\nallocate(a(2_8**32:2_8**32 + 1))\na(2_8**32) = 3\nprint *, a(2_8**32)\nend\n",
+        ),
+        (
+            "a",
+            "implicit none (type, external)\nreal, allocatable :: a(:)\nallocate(a(9))\na(1) = 2\nprint *, a(1)\nend\n",
+        ),
+        (&long[2..], long_names.as_str()),
+    ] {
+        let script = format!(
+            "cat x.f90; telaio link x.f90 --virtual {arrays} -o paged
+             gfortran x.f90 -o before; gfortran paged/*.f90 -o after; test \"$(./before)\" = \"$(./after)\""
+        );
+        Folder::new().write("x.f90", text).sh(&script).ok();
+    }
+}
+
+#[test]
+fn an_array_that_is_needed_in_memory_is_not_made_virtual() {
+    let folder = Folder::new();
+    for (message, text) in [
+        ("x.f90:2: cannot page", "real a(9)\ninteger, parameter :: n = size(a)\nend\n"),
+        ("x.f90:3: cannot page", "real a(9)\ntype t\nreal c(size(a))\nend type\nend\n"),
+        ("x.f90:5: cannot page", "real a(9)\ncall s\ncontains\nsubroutine s\nreal w(int(a(1)))\nend\nend\n"),
+        ("x.f90:5: cannot page", "module m\nreal a(9)\nend\nuse m, b => a\ninteger :: n = size(b)\nend\n"),
+        ("x.f90:2: cannot page", "complex a(9)\na(1)%re = 5\nend\n"),
+        ("the result of a function", "function a()\nreal a(9)\na(1) = 1\nend\n"),
+        (
+            "parallel region",
+            "real a(9)\n!$omp parallel\ncall s\n!$omp end parallel\ncontains\nsubroutine s\na(1) = 1\nend\nend\n",
+        ),
+    ] {
+        folder.write("x.f90", text).sh("telaio link x.f90 --virtual a -o paged").fails(1, message);
+    }
+}
+
+#[test]
 fn a_package_runs_its_processes_unless_they_share_state() {
     let folder = Folder::new();
     let script = "telaio link examples/link/processes.f90 --package examples/link/processes.lisp -o task > map
