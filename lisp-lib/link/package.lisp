@@ -27,28 +27,6 @@ PLACE of its descriptor."
        (make-process :unit unit :stack (getf options :stack 0) :priority (getf options :priority 0) :place place)))
     (_ (user-error "~a: a descriptor is written (process NAME :stack BYTES :priority N), on one line" place))))
 
-(defun process-summary (process)
-  "What PROCESS may do."
-  (procedure-summary (unit-program (process-unit process)) (unit-ref (process-unit process) :index)))
-
-(defun shared-state (a b)
-  "Why the processes A and B cannot run together, or nil."
-  (or (any (lambda (process)
-             (when-let (hazard (find (lambda (hazard) (not (member (hazard-kind hazard) '(io stop state allocation pointer)))) (summary-hazards (process-summary process))))
-               (format "in ~a, ~a" (unit-name (process-unit process)) (hazard-message hazard))))
-           (list a b))
-      (any (lambda (x)
-             (any (lambda (y)
-                    (and (member 'write (list (touch-mode x) (touch-mode y)))
-                         (or (storage-overlaps? (touch-variable x) (touch-variable y))
-                             (may-point-to? (touch-variable x) (touch-variable y)) (may-point-to? (touch-variable y) (touch-variable x)))
-                         (format "both use ~a, and one writes it" (variable-label (touch-variable x)))))
-                  (summary-touches (process-summary b))))
-           (summary-touches (process-summary a)))
-      (let ((states (map (lambda (process) (find (lambda (hazard) (eq? (hazard-kind hazard) 'state)) (summary-hazards (process-summary process))))
-                         (list a b))))
-        (and (every identity states) (format "both use hidden state: ~a" (hazard-message (first states)))))))
-
 (defun package-text (processes)
   "The main program that runs PROCESSES."
   (with-output-to-string

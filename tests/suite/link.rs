@@ -126,3 +126,32 @@ fn a_package_runs_its_processes_unless_they_share_state() {
         .sh("telaio link x.f90 --package p.lisp -o t")
         .fails(1, "p.lisp:2");
 }
+
+#[test]
+fn processes_may_share_no_unit_no_file_and_no_allocation() {
+    let folder = Folder::new();
+    folder.write("p.lisp", "(process a)\n(process b)\n");
+    let link = |a: &str, b: &str| {
+        let processes = format!("subroutine a\n{a}\nend\nsubroutine b\n{b}\nend\n");
+        let text = format!("module m\nreal, allocatable :: h(:)\ncontains\n{processes}end\n");
+        folder.write("x.f90", text).sh("telaio link x.f90 --package p.lisp -o task")
+    };
+    for (a, b, message) in [
+        ("write (10, *) 1", "rewind 10", "both may use unit 10"),
+        ("write (n, *) 1", "write (11, *) 1", "both may use unit 11"),
+        ("read *, x", "read (5, *) x", "both may use unit 5"),
+        ("close (6)", "print *, 1", "both may use unit 6"),
+        ("open (10, file='f')", "open (11, file='./f')", "both may use file f"),
+        ("allocate (h(3))", "print *, allocated(h)", "both use h"),
+        ("print *, size(h)", "h = [1, 2]", "both use h"),
+    ] {
+        link(a, b).fails(1, message);
+    }
+    for (a, b) in [
+        ("write (10, *) 1; print *, 1", "write (11, *) 1; write (6, *) 1"),
+        ("open (newunit=k, file='f'); write (k, *) 1", "open (newunit=k, file='g'); close (k)"),
+        ("print *, allocated(h)", "print *, allocated(h)"),
+    ] {
+        link(a, b).ok();
+    }
+}
