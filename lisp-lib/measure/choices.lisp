@@ -13,8 +13,9 @@
     (run-phases (trial-units trial) (recipe-phases recipe))))
 
 (defun with-choice (recipe choice)
-  "RECIPE with CHOICE, which is (phases NAME...) or (nest ADDRESS SETTING...)."
+  "RECIPE with CHOICE, which is (phases NAME...), (nest ADDRESS SETTING...) or (all CHOICE...)."
   (match choice
+    (`(all . ,choices) (fold with-choice recipe choices))
     (`(phases . ,names) (recipe-with recipe :phases names))
     (`(nest ,address . ,settings)
      (let ((`(,own ,others) (partition (lambda (entry) (equal? (take entry 3) address)) (recipe-nests recipe))))
@@ -23,6 +24,7 @@
 (defun choice-text (choice)
   "CHOICE for a line of progress."
   (match choice
+    (`(all . ,choices) (join (map choice-text choices) " and "))
     (`(phases . ,names) (str "phases " (join names ",")))
     (`(nest (,key ,path ,_) . ,settings) (format "~a nest ~a ~a" key path (join settings " ")))))
 
@@ -34,9 +36,9 @@
     (map (lambda (settings) `(nest ,(nest-address nest) ,@settings))
          (append (and (did? "pipelined") (append (each :time-block 4 16 2 1 0) (each :band-rows 8 32 64 16)))
                  (and (did? "skewed") (each :jam 4 6 12))
-                 (and (did? "strips") (each :strip 128 512 64 32 16 1024))
-                 (and (did? "jammed") (not (did? "skewed")) (append (each :jam 8 2) (each :outer-jam 4 2)))
-                 (and (did? "jammed") (did? "strips") (append (each :outer-tile 24 120) (each :depth-tile 32 128)))
+                 (and (did? "strips") (each :strip 1024 128 512 64 32 16))
+                 (and (did? "jammed") (not (did? "skewed")) (append (each :jam 8 6 2) (each :outer-jam 4 6 2)))
+                 (and (did? "jammed") (did? "strips") (append (each :outer-tile 24 120) (each :depth-tile 32 128 256)))
                  (map (partial list :lanes) (unique (map loop-index (reverse (remove innermost? loops)))))
                  (and (did? "threaded") (append (each :schedule 'dynamic 'static) (each :threading nil)))
                  (append-map (lambda (loop) (and (<= 2 (length (perfect-nest loop)) 3) (innermost? (last (perfect-nest loop)))

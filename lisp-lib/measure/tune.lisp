@@ -2,18 +2,26 @@
 
 (defparameter *least-improvement* 1.03 "A candidate must be this many times as fast as the best to replace it.")
 
-(defrecord candidate "A RECIPE, its BUILD, and the TEXT that says how it differs from the one before." (recipe build text))
+(defparameter *paired-choices* 8 "How many of the choices that came nearest are then tried two at a time.")
+
+(defrecord candidate "A RECIPE, its BUILD, and the CHOICE by which it differs from the one before, if any."
+  (recipe build choice))
+
+(defun candidate-text (candidate)
+  "What sets CANDIDATE apart, for a line of progress."
+  (if (candidate-choice candidate) (choice-text (candidate-choice candidate)) "the default plan"))
 
 (defrecord tuning "A search on TRIAL until DEADLINE. RESULTS is a table from each build's number to its
 candidate and its least time, or why it was dropped."
   (trial deadline results))
 
-(defun new-candidate (tuning recipe text)
-  "RECIPE, built; nil if a phase fails on it."
-  (let ((trial (tuning-trial tuning)))
-    (when-let (units (try (recipe-units trial recipe)
-                          (catch fault (warn "dropped ~a: ~a" text (error-message fault)) nil)))
-      (make-candidate :recipe recipe :text text :build (bench-build (trial-bench trial) units t)))))
+(defun new-candidate (tuning recipe choice)
+  "RECIPE with CHOICE, if there is one, built; nil if a phase fails on it."
+  (let ((trial (tuning-trial tuning))
+        (candidate (make-candidate :recipe (if choice (with-choice recipe choice) recipe) :choice choice)))
+    (when-let (units (try (recipe-units trial (candidate-recipe candidate))
+                          (catch fault (warn "dropped ~a: ~a" (candidate-text candidate) (error-message fault)) nil)))
+      (candidate-with candidate :build (bench-build (trial-bench trial) units t)))))
 
 (defun candidate-result (tuning candidate)
   "The least time of CANDIDATE so far, or why it was dropped, or nil."
@@ -35,19 +43,23 @@ candidate and its least time, or why it was dropped."
   "The middle one of NUMBERS; of two, the smaller."
   (nth (quotient (1- (length numbers)) 2) (sort-by identity numbers)))
 
+(defun rounds-for (seconds)
+  "How often to run two programs in turn when one run takes SECONDS."
+  (cond ((< seconds 0.1) 15) ((< seconds 1) 7) (else 3)))
+
 (defun beats? (tuning challenger holder)
-  "Whether CHALLENGER is clearly faster than HOLDER. They run in turn, so that noise falls on both, and
-both the least and the middle time must be better. A hopeless challenger is given up early."
+  "Whether CHALLENGER is clearly faster than HOLDER. They run in turn, so that noise falls on both, and it
+must win by its least time and in the middle round. A hopeless challenger is given up early."
   (let next ((round 1) (ours nil) (theirs nil))
     (let* ((own (time-candidate! tuning challenger))
            (other (and (number? own) (time-candidate! tuning holder))))
       (cond ((string? own) nil)
             ((string? other) t)
             (else (let* ((ours (cons own ours)) (theirs (cons other theirs))
-                         (gain (/ (apply min theirs) (apply min ours))))
-                    (cond ((< gain (case round ((1) 0.75) ((2) 0.92) (else 1.0))) nil)
-                          ((< round (if (< own 1) 7 3)) (next (1+ round) ours theirs))
-                          (else (and (>= gain *least-improvement*) (>= (/ (median theirs) (median ours)) *least-improvement*))))))))))
+                         (gains (list (/ (apply min theirs) (apply min ours)) (median (map / theirs ours)))))
+                    (cond ((< (apply max gains) (case round ((1) 0.7) ((2 3) 0.9) (else 1.0))) nil)
+                          ((< round (rounds-for own)) (next (1+ round) ours theirs))
+                          (else (>= (apply min gains) *least-improvement*)))))))))
 
 (defun verifies? (tuning candidate)
   "Whether CANDIDATE is right on every number of threads. If not, that is recorded."
@@ -57,7 +69,7 @@ both the least and the middle time must be better. A hopeless challenger is give
 
 (defun try-choice (tuning best choice)
   "BEST with CHOICE if that is faster and right, else BEST. A text that has been tried is not run again."
-  (let ((candidate (new-candidate tuning (with-choice (candidate-recipe best) choice) (choice-text choice))))
+  (let ((candidate (new-candidate tuning (candidate-recipe best) choice)))
     (if (and candidate (not (candidate-result tuning candidate)))
         (let ((wins? (and (beats? tuning candidate best) (verifies? tuning candidate))))
           (println "  " (result-text (candidate-result tuning candidate)) "  " (candidate-text candidate) (if wins? "  <- best so far" ""))
@@ -80,6 +92,13 @@ both the least and the middle time must be better. A hopeless challenger is give
          (catch fault (unless (stopping?) (error "~a" (error-report fault)))))
     best))
 
+(defun promising-pairs (tuning)
+  "The choices that have measured fastest, two at a time. Gains too small to tell from noise may add up."
+  (let* ((timed (sort-by second (filter (compose number? second) (table-values (tuning-results tuning)))))
+         (choices (take (unique (filter-map (compose candidate-choice first) timed)) *paired-choices*)))
+    (map (partial cons 'all) (sort-by (lambda (pair) (sum (map (lambda (choice) (index-of choice choices)) pair)))
+                                      (pairs-of choices)))))
+
 (defun print-ranking (tuning winner seconds)
   "Print the fastest candidates beside the original, which took SECONDS, and those that were dropped."
   (let ((`(,dropped ,timed) (partition (compose string? second) (table-values (tuning-results tuning)))))
@@ -99,7 +118,7 @@ both the least and the middle time must be better. A hopeless challenger is give
          (`(,trial ,seconds) (command-trial program options))
          (tuning (make-tuning :trial trial :deadline deadline :results (make-table)))
          (given (make-recipe :phases (enabled-phases) :nests (map (partial apply append) (table->list *nest-settings*))))
-         (default (blaming-user (new-candidate tuning given "the default plan")))
+         (default (blaming-user (new-candidate tuning given nil)))
          (nests (blaming-user (hot-nests (timed-nests trial)))))
     (unless (and default (blaming-user (and (number? (time-candidate! tuning default)) (verifies? tuning default))))
       (user-error "the default plan does not verify; telaio verify finds the cause"))
@@ -108,7 +127,8 @@ both the least and the middle time must be better. A hopeless challenger is give
       (println "  " (if (nest-seconds nest) (result-text (nest-seconds nest)) (padded "" 10)) "    "
                (format "in ~a nest ~a, line ~a" (unit-key (nest-unit nest)) (nest-path nest) (statement-line (nest-unit nest) (nest-loop nest)))))
     (println "  " (result-text (candidate-result tuning default)) "  the default plan")
-    (let* ((best (search-from tuning default (all-choices nests (recipe-units trial given) (enabled-phases))))
+    (let* ((single (search-from tuning default (all-choices nests (recipe-units trial given) (enabled-phases))))
+           (best (search-from tuning single (promising-pairs tuning)))
            (winner (if (or (eq? best default) (stopping?) (blaming-user (beats? tuning best default))) best default)))
       (print-ranking tuning winner seconds)
       (recipe-text (candidate-recipe winner) nests

@@ -95,13 +95,24 @@ statements; nil if a step that it needs is refused."
 
 (defun restructure-loop (unit current loop)
   "CURRENT, which is UNIT with some nests rewritten, with those of its LOOP rewritten too."
-  (or (with-nest-settings unit loop
-        (lambda ()
-          (any (lambda (plan)
-                 (when-let (nest (apart-from-caches (carry-out unit (unit-symbols current) plan)))
-                   (adopt-nest unit current plan nest)))
-               (candidate-plans unit loop))))
-      (fold (partial restructure-loop unit) current (inner-loops loop))))
+  (or (with-nest-settings unit loop (lambda () (with-best-plan unit current loop)))
+      (let ((result (fold (partial restructure-loop unit) current (inner-loops loop))))
+        (if (eq? result current) current (still-parallel unit current result loop)))))
+
+(defun with-best-plan (unit current loop)
+  "CURRENT after the first plan for LOOP of UNIT that can be carried out; nil if there is none."
+  (any (lambda (plan)
+         (when-let (nest (apart-from-caches (carry-out unit (unit-symbols current) plan)))
+           (adopt-nest unit current plan nest)))
+       (candidate-plans unit loop)))
+
+(defun still-parallel (unit before after loop)
+  "AFTER, which is BEFORE with nests in LOOP rewritten, knowing that LOOP is parallel if it was in UNIT. Its
+iterations touch what they did, unless an array was packed, and the new text is harder to prove."
+  (if-let (sharings (and (eq? (unit-ref before :packed) (unit-ref after :packed)) (plain-sharings unit loop)))
+      (unit-with after :known-sharings (cons (cons (find (partial same-statement? loop) (collect-nodes '(do) (unit-body after))) (first sharings))
+                                             (unit-ref after :known-sharings)))
+      after))
 
 (defun adopt-nest (unit current plan nest)
   "CURRENT with the isolated NEST in place of the root of PLAN."
@@ -109,6 +120,7 @@ statements; nil if a step that it needs is refused."
          (worth (work-test unit root))
          (adopted (unit-with (replace-statement current root (restructured-statements unit plan nest))
                              :symbols (unit-symbols nest)
+                             :packed (if (assoc 'pack-array (unit-ref nest :steps)) (statement-id root) (unit-ref current :packed))
                              :known-sharings (append (map (lambda (`(,id . ,sharings)) (cons (find-statement nest id) sharings))
                                                           (unit-ref nest :settled))
                                                      (unit-ref current :known-sharings))
