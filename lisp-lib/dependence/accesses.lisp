@@ -11,7 +11,8 @@ a callee runs past the end of the column that it was given."
   (statement reference region facts))
 
 (defun access-variable (access) "The variable that ACCESS touches." (reference-variable (access-reference access)))
-(defun access-designator (access) "The expression that makes ACCESS, if any." (reference-designator (access-reference access)))
+(defun access-designator (access) "The expression that makes ACCESS, if any."
+  (reference-designator (access-reference access)))
 (defun write-access? (access) "Whether ACCESS may write." (write-reference? (access-reference access)))
 
 (defun dimension-value (part k)

@@ -108,7 +108,8 @@
            (ranges (map (lambda (k subscript `(,lower ,upper))
                           (match subscript
                             (`(range ,from ,to ,(or 'nil 1)) (list (end from lower) (end to upper) k))
-                            (_ (and (scalar-expression? unit subscript) (not (matches? subscript `(range . ,_))) 'fixed))))
+                            (_ (and (scalar-expression? unit subscript)
+                                    (not (matches? subscript `(range . ,_))) 'fixed))))
                         (range (length bounds))
                         (or (cdr (last parts)) (make-list (length bounds) '(range nil nil nil)))
                         bounds)))
@@ -119,7 +120,8 @@
 Where a copy may be passed, all of the section is read and written back."
   (let* ((dummy (passing-variable (reference-call reference)))
          (part (1- (length (reference-parts reference))))
-         (ranges (and (not (reference-indirect reference)) (section-ranges unit context (reference-designator reference))))
+         (ranges (and (not (reference-indirect reference))
+                      (section-ranges unit context (reference-designator reference))))
          (described? (and (assumed-shape? dummy) (not (variable-has? dummy 'contiguous)))))
     (and (= (length ranges) (length bounds))
          (or described? (and (not (eq? kind 'write)) (or (assumed-shape? dummy) (= (length ranges) 1))))

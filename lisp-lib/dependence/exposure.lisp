@@ -110,8 +110,11 @@ that reach the subscripts POINTS, which must come out whole."
         (with-covers common
                      (append-map (lambda (covers truth)
                                    (map (lambda (cover)
-                                          (region-with cover :system (append (condition-system (branch-condition unit construct) truth)
-                                                                             (region-system cover))))
+                                          (region-with cover
+                                                       :system (append (condition-system (branch-condition unit
+                                                                                                           construct)
+                                                                                         truth)
+                                                                       (region-system cover))))
                                         (difference covers common)))
                                  states '(t nil)))
         common)))

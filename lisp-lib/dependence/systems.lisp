@@ -8,7 +8,8 @@
 Only the terms and products in the part ABOUT are looked into."
   (and (feasible? system)
        (let* ((leaves (delay (unique (collect-nodes '(entry unknown other) about))))
-              (bears? (lambda (constraint) (intersection (collect-nodes '(entry unknown other) constraint) (force leaves))))
+              (bears? (lambda (constraint)
+                        (intersection (collect-nodes '(entry unknown other) constraint) (force leaves))))
               (`(,flags ,plain) (partition flag-constraint? (filter (partial contains-node? '(term)) system)))
               (defined (with-definitions system (filter (lambda (fact) (or (varies? 1 fact) (bears? fact))) plain)))
               (products (cofactors (append about (take defined (- (length defined) (length system))))))

@@ -28,7 +28,9 @@
   "The scalar VALUE as it is stored in a variable of TYPE."
   (match type
     (`(integer ,kind) (let ((whole (truncated (as-number value))))
-                        (if (or (>= kind 8) (< (abs whole) (expt 2 (1- (* 8 kind))))) whole (error "integer overflow: ~a" whole))))
+                        (if (or (>= kind 8) (< (abs whole) (expt 2 (1- (* 8 kind)))))
+                            whole
+                            (error "integer overflow: ~a" whole))))
     (`(real 8) (float (as-number value)))
     (`(real 4) (in-precision-of nil (as-number value)))
     (`(logical ,_) (if (symbol? value) value (uncovered "numbers as logical values")))
@@ -41,7 +43,10 @@
       ((logical) (as-truth (string-prefix? ".true" plain)))
       ((character) (substring text 1 (1- (string-length text))))
       ((real) (let ((`(,digits . ,exponent) (split (join (split plain "d") "e") "e")))
-                (converted type (string->number (str "0" digits (if (string-suffix? "." digits) "0" "") "e" (or (first exponent) 0))))))
+                (converted type (string->number (str "0" digits (if (string-suffix? "." digits)
+                                                                    "0"
+                                                                    "")
+                                                     "e" (or (first exponent) 0))))))
       (else (or value (uncovered "the constant ~a" text))))))
 
 (defun real-power (base exponent)
@@ -64,7 +69,9 @@
     ((or) (as-truth (or (eq? a 'true) (eq? b 'true))))
     ((eqv neqv) (as-truth (eq? (eq? a b) (eq? operator 'eqv))))
     (else (let* ((whole? (and (integer? a) (integer? b)))
-                 (promoted (lambda (value) (as-number (if (and (integer? value) (not whole?)) (in-precision-of (list a b) value) value))))
+                 (promoted (lambda (value) (as-number (if (and (integer? value) (not whole?))
+                                                          (in-precision-of (list a b) value)
+                                                          value))))
                  (x (promoted a)) (y (promoted b)))
             (case operator
               ((==) (as-truth (= x y))) ((/=) (as-truth (/= x y)))

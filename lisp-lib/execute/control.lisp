@@ -76,14 +76,18 @@ in the present one."
     (`(if ,_ ,_ ,test ,then ,otherwise) (branch-to unit statement (if (eq? (evaluate test) 'true) then otherwise)))
     ((? do-loop?) (start-loop unit statement))
     (`(while ,id ,_ ,test ,body)
-     (if (or (null? test) (eq? (evaluate test) 'true)) (if body (statement-id (first body)) id) (branch-to unit statement nil)))
+     (if (or (null? test) (eq? (evaluate test) 'true))
+         (if body (statement-id (first body)) id)
+         (branch-to unit statement nil)))
     (`(select ,_ ,_ ,selector ,cases) (branch-to unit statement (fourth (matching-case (evaluate selector) cases))))
-    (`(arithmetic-if ,_ ,value . ,targets) (label-node unit (nth (1+ (sign (round (sign (as-number (evaluate value)))))) targets)))
+    (`(arithmetic-if ,_ ,value . ,targets)
+     (label-node unit (nth (1+ (sign (round (sign (as-number (evaluate value)))))) targets)))
     (`(computed-goto ,id ,index . ,targets)
      (let ((chosen (evaluate index)) (nodes (map (partial label-node unit) targets)))
        (if (<= 1 chosen (length nodes))
            (nth (1- chosen) nodes)
-           (or (first (difference (successors (flow-graph unit) id) nodes)) (statement-id (next-statement unit statement))))))
+           (or (first (difference (successors (flow-graph unit) id) nodes))
+               (statement-id (next-statement unit statement))))))
     (_ (run-plain-statement unit statement) nil)))
 
 (defun run-plain-statement (unit statement)
@@ -91,16 +95,21 @@ in the present one."
   (match statement
     (`(call ,_ ,name . ,arguments) (call-procedure (callee-of name) (map operand-of arguments)))
     (`(io ,_ ,(or 'print 'write) ,specifiers . ,items) (run-output specifiers items))
-    (`(allocation ,_ ,(or 'allocate 'deallocate) nil . ,objects) (for-each (partial run-allocation unit (third statement)) objects))
+    (`(allocation ,_ ,(or 'allocate 'deallocate) nil . ,objects)
+     (for-each (partial run-allocation unit (third statement)) objects))
     (`(where . ,_) (run-where statement 'true))
     (`(block . ,_) (enter-block! statement))
     (`(associate ,_ ,_ ,selectors ,_)
-     (dolist (`(keyword ,name ,selector) selectors) (table-set! (frame-slots (current-frame)) name (new-slot (as-view name (operand-of selector))))))
+     (dolist (`(keyword ,name ,selector) selectors)
+       (table-set! (frame-slots (current-frame)) name (new-slot (as-view name (operand-of selector))))))
     ((or `(return ,_ nil) `(stop ,_ stop . ,_)) nil)
     ((? remark?) nil)
     (`(,(or 'label 'goto 'exit 'cycle 'continue 'declaration 'boundary) . ,_) nil)
     (`(,(or 'io 'intrinsic-call) ,_ ,verb . ,_) (uncovered "~a" (string-upcase (str verb))))
-    (`(,kind . ,_) (uncovered "~a" (lookup kind '((point "pointers") (bound-call "type-bound procedures") (allocation "the options of ALLOCATE")) (str "the statement " kind))))))
+    (`(,kind . ,_)
+     (uncovered "~a" (lookup kind '((point "pointers") (bound-call "type-bound procedures")
+                                    (allocation "the options of ALLOCATE"))
+                             (str "the statement " kind))))))
 
 (defun as-view (name operand)
   "OPERAND, or a new variable called NAME that holds it."
@@ -109,9 +118,11 @@ in the present one."
 (defun assign! (target value)
   "Assign VALUE to the designator TARGET. An allocatable array takes the shape of its value."
   (let ((view (operand-of target)))
-    (if (and (array-value? value) (matches? target `(var ,_)) (symbol-has? (find-symbol (running-unit) (second target)) 'allocatable)
+    (if (and (array-value? value) (matches? target `(var ,_))
+             (symbol-has? (find-symbol (running-unit) (second target)) 'allocatable)
              (not (and (view? view) (equal? (view-extents view) (array-value-extents value)))))
-        (vector-set! (name-slot (second target)) 0 (holding (second target) (symbol-type (running-unit) (second target)) value))
+        (vector-set! (name-slot (second target)) 0
+                     (holding (second target) (symbol-type (running-unit) (second target)) value))
         (store! (if (view? view) view (loaded view)) value))))
 
 (defun matching-case (value cases)
@@ -132,7 +143,8 @@ in the present one."
   (note-access! +output-view+ 0 t)
   (push! (map plain-value (append-map (compose value-elements evaluate) items)) *printed*))
 
-(define +output-view+ (make-view :name '|standard output| :storage (make-storage :number 0)) "What printing counts as a store into.")
+(define +output-view+
+  (make-view :name '|standard output| :storage (make-storage :number 0)) "What printing counts as a store into.")
 
 (defun plain-value (value)
   "The scalar or array VALUE as plain Lisp data."
@@ -147,7 +159,8 @@ in the present one."
   (vector-set! (name-slot name) 0
                (if (eq? verb 'allocate)
                    (new-view name (symbol-type unit name)
-                             (map (lambda (bound) (match (evaluate bound) (`(range ,lower ,upper ,_) (list lower upper)) (upper (list 1 upper))))
+                             (map (lambda (bound) (match (evaluate bound) (`(range ,lower ,upper ,_) (list lower upper))
+                                                    (upper (list 1 upper))))
                                   bounds))
                    'absent)))
 
@@ -157,7 +170,8 @@ in the present one."
     (`(where ,_ ,_ ,test ,then ,otherwise)
      (let ((outcome (evaluate test)))
        (for-each (lambda (body wanted)
-                   (let ((inner (elementwise (lambda (outer own) (as-truth (and (eq? outer 'true) (eq? own wanted)))) (list mask outcome))))
+                   (let ((inner (elementwise (lambda (outer own) (as-truth (and (eq? outer 'true) (eq? own wanted))))
+                                             (list mask outcome))))
                      (dolist (each body) (run-where each inner))))
                  (list then otherwise) '(true false))))
     (`(assign ,_ ,target ,value)

@@ -17,19 +17,22 @@ the values of each PRINT under :printed, the :arguments as they end, and a funct
     (unless (= (length arguments) (length (unit-ref unit :dummies)))
       (error "execute: ~a takes the arguments (~a)" (unit-name unit) (join (unit-ref unit :dummies) " ")))
     (parameterize ((*executed-units* (list->table (map (lambda (unit) (list (unit-ref unit :index) unit)) units)))
-                   (*lowered* (make-table)) (*statics* (make-table)) (*data-stack* nil) (*printed* nil) (*cached-units* 200)
+                   (*lowered* (make-table)) (*statics* (make-table)) (*data-stack* nil) (*printed* nil)
+                   (*cached-units* 200)
                    (*analysis-caches* nil) (*steps-left* steps) (*seed* (and seed (abs seed))) (*iteration* nil)
                    (*running-place* (list unit (new-statement 'continue))))
       (try (run-from unit arguments)
            (catch fault (let ((`(,unit ,statement) *running-place*))
-                          (error "~a:~a: ~a" (statement-file unit statement) (statement-line unit statement) (error-message fault))))))))
+                          (error "~a:~a: ~a" (statement-file unit statement)
+                                 (statement-line unit statement) (error-message fault))))))))
 
 (defun run-from (unit arguments)
   "Run UNIT on the Lisp ARGUMENTS, and return what `execute` does."
   (let ((program (unit-program unit)))
     (dolist (index (range (program-size program)))
       (initialize-statics! (executed-unit program index))))
-  (let* ((views (map (lambda (dummy argument) (holding dummy (symbol-type unit dummy) (if (list? argument) (as-vector argument) argument)))
+  (let* ((views (map (lambda (dummy argument)
+                       (holding dummy (symbol-type unit dummy) (if (list? argument) (as-vector argument) argument)))
                      (unit-ref unit :dummies) arguments))
          (value (block stopped
                   (parameterize ((*stop* (lambda () (return-from stopped nil))))
@@ -39,7 +42,8 @@ the values of each PRINT under :printed, the :arguments as they end, and a funct
 (defun close-values? (a b tolerance)
   "Whether the trees A and B are equal, but for reals that differ by the relative TOLERANCE."
   (cond ((and (float? a) (float? b)) (<= (abs (- a b)) (* tolerance (max (abs a) (abs b)))))
-        ((and (pair? a) (pair? b)) (and (= (length a) (length b)) (every (lambda (x y) (close-values? x y tolerance)) a b)))
+        ((and (pair? a) (pair? b))
+         (and (= (length a) (length b)) (every (lambda (x y) (close-values? x y tolerance)) a b)))
         (else (equal? a b))))
 
 (defun same-behaviour? (before after &key name arguments (seed 1) (tolerance 1e-9))
@@ -48,4 +52,5 @@ parallel mode, so a race in it is an error.
 
 (define unit (read-unit \"examples/kernels.f90\" 'wave))
 (same-behaviour? unit (interchange unit 'j) :arguments '(3 (1 2 3 4 5 6 7 8 9))) => t"
-  (close-values? (execute before :name name :arguments arguments) (execute after :name name :arguments arguments :seed seed) tolerance))
+  (close-values? (execute before :name name :arguments arguments)
+                 (execute after :name name :arguments arguments :seed seed) tolerance))

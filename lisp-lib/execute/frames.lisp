@@ -43,7 +43,9 @@ running loop to its iterations left and its step."
   "A slot for the symbol ENTRY, in the storage that it is declared to have."
   (let* ((name (display-name (second entry)))
          (type (symbol-ref entry :type))
-         (own (lambda () (new-slot (if (symbol-has? entry 'allocatable) 'absent (new-view name type (declared-ranges-now entry))))))
+         (own (lambda () (new-slot (if (symbol-has? entry 'allocatable)
+                                       'absent
+                                       (new-view name type (declared-ranges-now entry))))))
          (overlaid (lambda (areas key offset)
                      (new-slot (make-view :name name :storage (table-ensure! areas key new-storage) :type type
                                           :base (or offset (uncovered "the layout around ~a" name))
@@ -52,7 +54,8 @@ running loop to its iterations left and its step."
       (uncovered "~a variables" attribute))
     (match (list (symbol-ref entry :class) (symbol-ref entry :storage))
       (`(constant ,_) (let ((slot (own)))
-                        (store! (slot-view slot) (evaluate (or (symbol-ref entry :value) (uncovered "the constant ~a" name))))
+                        (store! (slot-view slot)
+                                (evaluate (or (symbol-ref entry :value) (uncovered "the constant ~a" name))))
                         slot))
       (`(variable (common ,block-name ,offset)) (overlaid *statics* `(common ,block-name) offset))
       (`(variable (,(and kind (or 'local 'module)) ,owner ,area ,offset))
@@ -86,7 +89,8 @@ running loop to its iterations left and its step."
       (dolist (statement (append (unit-ref unit :declarations) (unit-statements unit)))
         (set! *running-place* (list unit statement))
         (match statement
-          (`(declaration ,_ data ,text . ,_) (initialize-data! unit (split-outside-parentheses (substring text (data-start text)) "/")))
+          (`(declaration ,_ data ,text . ,_)
+           (initialize-data! unit (split-outside-parentheses (substring text (data-start text)) "/")))
           (`(declaration ,_ ,_ ,text . ,_) (for-each (partial initialize-entity! unit) (declared-entities text)))
           (_ nil))))))
 
@@ -114,7 +118,8 @@ running loop to its iterations left and its step."
            (value (lambda (text) (evaluate (parse-expression unit text))))
            (places (append-map (lambda (text)
                                  (when (string-prefix? "(" text) (uncovered "implied DOs in DATA"))
-                                 (let ((view (operand-of (parse-expression unit text)))) (map (partial list view) (view-offsets view))))
+                                 (let ((view (operand-of (parse-expression unit text))))
+                                   (map (partial list view) (view-offsets view))))
                                (items objects))))
       (for-each (lambda (`(,view ,offset) scalar) (write-cell! view offset scalar))
                 places

@@ -31,8 +31,9 @@
     (`(not ,a) (- -1 a))
     (`(btest ,a ,bit) (as-truth (odd? (floor-div a (expt 2 bit)))))
     (`(ishft ,a ,bits) :when (>= a 0) (if (negative? bits) (quotient a (expt 2 (- bits))) (* a (expt 2 bits))))
-    (_ (in-precision-of arguments (or (and (<= (length arguments) 2) (apply real-function name (map as-number arguments)))
-                                      (uncovered "the intrinsic ~a" name))))))
+    (_ (in-precision-of arguments
+                        (or (and (<= (length arguments) 2) (apply real-function name (map as-number arguments)))
+                            (uncovered "the intrinsic ~a" name))))))
 
 (defun masked-elements (array mask)
   "The elements of ARRAY where MASK is true."
@@ -53,7 +54,8 @@
       (`(any ,_) (as-truth (member 'true elements)))
       (`(all ,_) (as-truth (not (member 'false elements))))
       (`(dot_product . ,_) (total (value-elements (elementwise (partial binary-value '*) arguments))))
-      (`(reshape ,_ ,shape) (make-array-value :extents (value-elements shape) :elements (take elements (product (value-elements shape)))))
+      (`(reshape ,_ ,shape)
+       (make-array-value :extents (value-elements shape) :elements (take elements (product (value-elements shape)))))
       (_ (uncovered "this use of the intrinsic ~a" name)))))
 
 (defun inquiry-result (name subject dimension)
@@ -63,7 +65,9 @@
                      ((array-value? subject) (map (lambda (extent) (list 1 extent 0)) (array-value-extents subject)))
                      (else nil)))
          (type (if view (view-type view) (value-type (first (value-elements subject)))))
-         (along (lambda (f) (if dimension (apply f (nth (1- dimension) axes)) (as-vector (map (partial apply f) axes))))))
+         (along (lambda (f) (if dimension
+                                (apply f (nth (1- dimension) axes))
+                                (as-vector (map (partial apply f) axes))))))
     (match (list name type)
       (`(size ,_) (if dimension (second (nth (1- dimension) axes)) (product (map second axes))))
       (`(shape ,_) (as-vector (map second axes)))

@@ -10,9 +10,10 @@
      `(,@(append-map postfix operands) (,head ,(length operands) ,name)))
     (`(,(and head (or (? binary-operator?) 'neg 'pos 'not 'paren 'range)) . ,operands)
      `(,@(append-map postfix operands) (,head ,(length operands))))
-    (`(,head . ,_) (error "the executor does not cover ~a" (lookup head '((component "derived types") (structure "derived types")
-                                                                         (substring "characters") (complex "complex numbers"))
-                                                                  head)))))
+    (`(,head . ,_)
+     (error "the executor does not cover ~a" (lookup head '((component "derived types") (structure "derived types")
+                                                           (substring "characters") (complex "complex numbers"))
+                                                    head)))))
 
 (defun operator-token? (token)
   "Whether the TOKEN of a postfix list is an operator."

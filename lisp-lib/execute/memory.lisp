@@ -32,14 +32,16 @@ AXES has the (LOWER EXTENT STRIDE) of each dimension."
 (defun new-view (name type ranges)
   "A variable in an area of its own."
   (let ((axes (dense-axes type ranges)))
-    (make-view :name name :storage (new-storage (* (cell-bytes type) (product (map second axes)))) :base 0 :type type :axes axes)))
+    (make-view :name name :storage (new-storage (* (cell-bytes type) (product (map second axes)))) :base 0
+               :type type :axes axes)))
 
 (defun view-extents (view) "The extent of each dimension of VIEW." (map second (view-axes view)))
 
 (defun view-offsets (view)
   "The offset of each element of VIEW, in Fortran's order."
   (charge-steps! (quotient (product (view-extents view)) 4))
-  (fold (lambda (offsets `(,_ ,extent ,stride)) (append-map (lambda (k) (map (partial + (* k stride)) offsets)) (range extent)))
+  (fold (lambda (offsets `(,_ ,extent ,stride))
+          (append-map (lambda (k) (map (partial + (* k stride)) offsets)) (range extent)))
         (list (view-base view)) (view-axes view)))
 
 (defun note-access! (view offset write?)
@@ -53,7 +55,10 @@ AXES has the (LOWER EXTENT STRIDE) of each dimension."
   (note-access! view offset nil)
   (let ((value (table-ref (storage-cells (view-storage view)) offset)) (type (view-type view)))
     (cond ((null? value) (converted type (if (eq? (type-class type) 'logical) 'false 0)))
-          ((if (eq? (type-class type) 'real) (equal? (value-type value) type) (eq? (car (value-type value)) (type-class type))) value)
+          ((if (eq? (type-class type) 'real)
+               (equal? (value-type value) type)
+               (eq? (car (value-type value)) (type-class type)))
+           value)
           (else (uncovered "reading ~a as another type than was stored" (view-name view))))))
 
 (defun write-cell! (view offset value)
@@ -63,8 +68,11 @@ AXES has the (LOWER EXTENT STRIDE) of each dimension."
 
 (defun loaded (operand)
   "The value of OPERAND, which may be a view."
-  (cond ((not (view? operand)) (if (eq? operand 'absent) (error "a variable is not allocated, or an argument is absent") operand))
-        ((view-axes operand) (make-array-value :extents (view-extents operand) :elements (map (partial read-cell operand) (view-offsets operand))))
+  (cond ((not (view? operand)) (if (eq? operand 'absent)
+                                   (error "a variable is not allocated, or an argument is absent")
+                                   operand))
+        ((view-axes operand) (make-array-value :extents (view-extents operand)
+                                               :elements (map (partial read-cell operand) (view-offsets operand))))
         (else (read-cell operand (view-base operand)))))
 
 (defun store! (view value)
@@ -86,7 +94,8 @@ AXES has the (LOWER EXTENT STRIDE) of each dimension."
                               (let ((offset (lambda (index)
                                               (unless (integer? index) (uncovered "vector subscripts"))
                                               (unless (< -1 (- index lower) extent)
-                                                (error "the subscript ~a of ~a is outside ~a:~a" index (view-name view) lower (+ lower extent -1)))
+                                                (error "the subscript ~a of ~a is outside ~a:~a" index (view-name view)
+                                                       lower (+ lower extent -1)))
                                               (* stride (- index lower)))))
                                 (match subscript
                                   (`(range ,from ,to ,step)

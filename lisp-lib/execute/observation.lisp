@@ -7,7 +7,9 @@ that keeps it serial to `none`, `reuse` or `flow`, and from :iterations to the m
 (defun assertable-variables (unit loop)
   "The names of the variables that keep LOOP serial, if assertions on them would free it."
   (let ((refusals (and (not (loop-obstacle unit loop)) (loop-refusals unit loop))))
-    (and (every (lambda (refusal) (and (member (refusal-kind refusal) '(dependence last-value)) (find-variable unit (refusal-variable refusal)))) refusals)
+    (and (every (lambda (refusal) (and (member (refusal-kind refusal) '(dependence last-value))
+                                       (find-variable unit (refusal-variable refusal))))
+                refusals)
          (map refusal-variable refusals))))
 
 (defun conflict-watcher (sighting iteration)
@@ -25,7 +27,8 @@ that keeps it serial to `none`, `reuse` or `flow`, and from :iterations to the m
                 ((and write? (or (other? written) (other? read)) (not (eq? (table-ref worst name) 'flow)))
                  ;; A private copy would not hold the value from before the loop.
                  (table-set! worst name (if written 'reuse 'flow))))
-          (table-set! shadow (list name offset) (if write? (list (iteration) read) (list written (or read (iteration))))))))))
+          (table-set! shadow (list name offset)
+                      (if write? (list (iteration) read) (list written (or read (iteration))))))))))
 
 (defun loop-observer (sightings)
   "A `*loop-observer*` that fills the table SIGHTINGS."
@@ -35,7 +38,9 @@ that keeps it serial to `none`, `reuse` or `flow`, and from :iterations to the m
              (sighting (table-ensure! sightings (list (unit-ref unit :index) (statement-id loop))
                                       (lambda () (when-let (names (assertable-variables unit loop))
                                                    (make-sighting :unit unit :loop loop
-                                                                  :worst (list->table (map (lambda (name) (list name 'none)) names))))))))
+                                                                  :worst (list->table (map (lambda (name)
+                                                                                             (list name 'none))
+                                                                                           names))))))))
         (when sighting
           (case event
             ((start) (let ((counter (list->vector '(0))))
@@ -44,7 +49,8 @@ that keeps it serial to `none`, `reuse` or `flow`, and from :iterations to the m
             ((next) (vector-set! (first running) 0 (1+ (vector-ref (first running) 0))))
             (else (pop! *access-watchers*)
                   (table-set! (sighting-worst sighting) :iterations
-                              (max (vector-ref (pop! running) 0) (table-ref (sighting-worst sighting) :iterations 0))))))))))
+                              (max (vector-ref (pop! running) 0)
+                                   (table-ref (sighting-worst sighting) :iterations 0))))))))))
 
 (defun observed-loops (units)
   "Run the program UNITS, and return (FILE LINE ITERATIONS ASSERTION...) for each serial loop in which that
@@ -55,12 +61,17 @@ run met no conflict. This is evidence from one input, and no proof.
     (parameterize ((*loop-observer* (loop-observer sightings)) (*access-watchers* nil))
       (execute units))
     (filter-map (lambda (sighting)
-                  (let ((`(,counts ,variables) (partition (compose keyword? first) (table->list (sighting-worst sighting))))
+                  (let ((`(,counts ,variables)
+                         (partition (compose keyword? first) (table->list (sighting-worst sighting))))
                         (unit (sighting-unit sighting)) (loop (sighting-loop sighting)))
                     (and counts (> (second (first counts)) 1) (not (member 'flow (map second variables)))
                          `(,(statement-file unit loop) ,(statement-line unit loop) ,(second (first counts))
                            ,@(map (lambda (`(,name ,worst))
-                                    (format "~a(~a)" (if (and (eq? worst 'none) (variable-shape (find-variable unit name))) "independent" "private") name))
+                                    (format "~a(~a)"
+                                            (if (and (eq? worst 'none) (variable-shape (find-variable unit name)))
+                                                "independent"
+                                                "private")
+                                            name))
                                   variables)))))
                 (filter identity (table-values sightings)))))
 
@@ -74,5 +85,6 @@ run met no conflict. This is evidence from one input, and no proof.
                    "Evidence from one run, not proof. No assertion has been applied."
                    "The run met a conflict in every serial loop that an assertion could free."))
       (dolist (`(,file ,line ,iterations . ,assertions) found)
-        (println (format "~a:~a: no conflict in up to ~a iterations; if that holds for every input, consider ~a" file line iterations
+        (println (format "~a:~a: no conflict in up to ~a iterations; if that holds for every input, consider ~a" file
+                         line iterations
                          (join (map (partial str "!$telaio ") assertions) " and ")))))))

@@ -30,7 +30,8 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
 
 (defun clause-names (directive word)
   "The (NAME MODIFIER) of each variable in the clauses WORD of DIRECTIVE."
-  (append-map (match-lambda (`(clause ,(? (partial eq? word)) ,modifier . ,variables) (map (lambda (v) (list (second v) modifier)) variables))
+  (append-map (match-lambda (`(clause ,(? (partial eq? word)) ,modifier . ,variables)
+                             (map (lambda (v) (list (second v) modifier)) variables))
                             (_ nil))
               (cddr directive)))
 
@@ -39,22 +40,26 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
   (let* ((frame (current-frame)) (loop (team-loop team)) (directive (team-directive team))
          (slots (table-copy (frame-slots frame))))
     (dolist (`(,name ,operator) (append (map (lambda (inner) (list (loop-index inner) nil)) (nest-loops loop))
-                                        (append-map (partial clause-names directive) '(private lastprivate firstprivate reduction))))
+                                        (append-map (partial clause-names directive)
+                                                    '(private lastprivate firstprivate reduction))))
       (let* ((original (slot-view (name-slot name)))
              (copy (if (view? original) (view-with original :storage (new-storage)) original)))
-        (cond ((or (assoc name (clause-names directive 'firstprivate)) (member operator '(max min and or iand ior))) (store! copy (loaded original)))
+        (cond ((or (assoc name (clause-names directive 'firstprivate)) (member operator '(max min and or iand ior)))
+               (store! copy (loaded original)))
               (operator (store! copy (lookup operator '((* 1) (eqv true) (neqv false)) 0))))
         (table-set! slots name (new-slot copy))))
     (store! (slot-view (table-ref slots (loop-index loop))) index)
     (make-iteration :number number :task (new-task (body-entry-node loop)) :seen (make-table)
-                    :frame (frame-with frame :slots slots :loops (make-table) :display (table-copy (frame-display frame))))))
+                    :frame (frame-with frame :slots slots :loops (make-table)
+                                       :display (table-copy (frame-display frame))))))
 
 (defun finish-iteration! (team iteration last?)
   "Combine the reductions of ITERATION, and keep its last values if it is the LAST?."
   (let ((own (lambda (name) (loaded (slot-view (table-ref (frame-slots (iteration-frame iteration)) name))))))
     (dolist (`(,name ,operator) (clause-names (team-directive team) 'reduction))
-      (store! (name-view name) (elementwise (partial (if (binary-operator? operator) binary-value elemental-value) operator)
-                                            (list (loaded (name-view name)) (own name)))))
+      (store! (name-view name)
+              (elementwise (partial (if (binary-operator? operator) binary-value elemental-value) operator)
+                           (list (loaded (name-view name)) (own name)))))
     (when last?
       (dolist (`(,name ,_) (clause-names (team-directive team) 'lastprivate)) (store! (name-view name) (own name))))))
 
@@ -71,11 +76,15 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
     (dolist (`(,other ,posts ,wrote? ,place) earlier)
       (when (and (or write? wrote?) (/= other own) (<= (table-ref seen other 0) posts))
         (error "race on ~a: it is ~a on ~a in iteration ~a, and ~a on ~a in iteration ~a" (view-name view)
-               (if wrote? "written" "read") (place-text place) (1+ other) (if write? "written" "read") (place-text *running-place*) (1+ own))))
+               (if wrote? "written" "read") (place-text place) (1+ other) (if write? "written" "read")
+               (place-text *running-place*) (1+ own))))
     (table-set! (team-shadow team) key
                 (cons (list own (table-ref seen own 0) write? *running-place*)
                       (and (not write?)
-                           (append (filter third earlier) (take (remove (lambda (access) (or (third access) (= (first access) own))) earlier) 8)))))))
+                           (append (filter third earlier)
+                                   (take (remove (lambda (access) (or (third access) (= (first access) own)))
+                                                 earlier)
+                                         8)))))))
 
 (defun ordered-vector (team)
   "The values of the indices that the `ordered` clause of TEAM covers, in the running iteration."
@@ -83,21 +92,25 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
 
 (defun ordered-loops (team)
   "The loops that the `ordered` clause of TEAM covers."
-  (take (nest-loops (team-loop team)) (or (fourth (find (lambda (clause) (matches? clause `(clause ordered . ,_))) (team-directive team))) 1)))
+  (take (nest-loops (team-loop team))
+        (or (fourth (find (lambda (clause) (matches? clause `(clause ordered . ,_))) (team-directive team))) 1)))
 
 (defun awaited-vectors (team directive)
   "The iteration vectors that the `depend(sink)` clauses of DIRECTIVE name, if there are such iterations."
   (filter (lambda (vector)
-            (every (lambda (index loop) (let ((`(,from ,step ,trips) (loop-iterations loop))) (< -1 (quotient (- index from) step) trips)))
+            (every (lambda (index loop)
+                     (let ((`(,from ,step ,trips) (loop-iterations loop))) (< -1 (quotient (- index from) step) trips)))
                    vector (ordered-loops team)))
-          (filter-map (match-lambda (`(clause depend sink . ,indices) (map evaluate indices)) (_ nil)) (cddr directive))))
+          (filter-map (match-lambda (`(clause depend sink . ,indices) (map evaluate indices)) (_ nil))
+                      (cddr directive))))
 
 (defun synchronize! (team directive)
   "Do the waits or the post of the `ordered` DIRECTIVE. Return nil, or a vector that must be waited for."
   (let ((seen (iteration-seen *iteration*)) (own (iteration-number *iteration*)) (semaphores (team-semaphores team))
         (awaited (awaited-vectors team directive)))
     (or (find (lambda (vector) (null? (table-ref semaphores vector))) awaited)
-        (progn (dolist (`(,other ,posts) (append-map (lambda (vector) (table->list (first (table-ref semaphores vector)))) awaited))
+        (progn (dolist (`(,other ,posts)
+                        (append-map (lambda (vector) (table->list (first (table-ref semaphores vector)))) awaited))
                  (table-set! seen other (max posts (table-ref seen other 0))))
                (when (posts? directive)
                  (table-set! seen own (1+ (table-ref seen own 0)))
@@ -111,15 +124,18 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
            (statement (node-statement unit node))
            (directive (and statement (parsed-directive unit statement))))
       (cond ((equal? node `(next ,(statement-id (team-loop team)))) 'done)
-            ((not (or (pair? node) (and statement (inside? unit statement (team-loop team))))) (error "an iteration leaves the parallel loop"))
-            ((when-let (vector (and (matches? directive `(omp ,_ ordered . ,_)) (synchronize! team directive))) (list statement vector)))
+            ((not (or (pair? node) (and statement (inside? unit statement (team-loop team)))))
+             (error "an iteration leaves the parallel loop"))
+            ((when-let (vector (and (matches? directive `(omp ,_ ordered . ,_)) (synchronize! team directive)))
+               (list statement vector)))
             (else (parameterize ((*access-watchers* (cons (partial check-race team) *access-watchers*)))
                     (step-task! (iteration-task iteration)))
                   'ran)))))
 
 (defun run-parallel-loop (unit loop directive)
   "Run LOOP under DIRECTIVE, and return the node after it."
-  (for-each (lambda (name) (when (and (find-variable unit name) (not (block-local? (find-variable unit name)))) (name-slot name)))
+  (for-each (lambda (name)
+              (when (and (find-variable unit name) (not (block-local? (find-variable unit name)))) (name-slot name)))
             (mentioned-names loop))
   (let ((`(,from ,step ,trips) (loop-iterations loop))
         (team (make-team :loop loop :directive directive :semaphores (make-table) :shadow (make-table)))
@@ -128,20 +144,23 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
       (cond ((and (< started trips) (< (+ (length active) (length waiting)) +executor-threads+))
              (next (cons (start-iteration team started (+ from (* started step))) active) (1+ started) waiting))
             (active
-             (let* ((iteration (nth (random-below! (length active)) active)) (others (remove (partial eq? iteration) active)))
+             (let* ((iteration (nth (random-below! (length active)) active))
+                    (others (remove (partial eq? iteration) active)))
                (match (advance-iteration! unit team iteration)
                  ('ran (next (append (map first waiting) active) started nil))
                  ('done (push! iteration finished) (next others started waiting))
                  (wait (next others started (cons (cons iteration wait) waiting))))))
             (waiting (signal-deadlock unit team (min-by (compose iteration-number first) waiting)))))
-    (dolist (iteration (reverse finished)) (finish-iteration! team iteration (= (iteration-number iteration) (1- trips))))
+    (dolist (iteration (reverse finished))
+      (finish-iteration! team iteration (= (iteration-number iteration) (1- trips))))
     (loop-exit-node unit loop)))
 
 (defun signal-deadlock (unit team `(,iteration ,statement ,vector))
   "Signal that ITERATION waits at STATEMENT for a post of VECTOR that cannot come."
   (let ((post (find (lambda (inner) (posts? (parsed-directive unit inner))) (statements-inside (team-loop team)))))
     (set! *running-place* (list unit statement))
-    (error "deadlock: iteration ~a waits on line ~a for (~a), which ~a" (1+ (iteration-number iteration)) (statement-line unit statement)
+    (error "deadlock: iteration ~a waits on line ~a for (~a), which ~a" (1+ (iteration-number iteration))
+           (statement-line unit statement)
            (join vector ", ")
            (if post
                (format "is never posted on line ~a" (statement-line unit post))
@@ -156,8 +175,10 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
 It is for seeing, with `execute`, what goes wrong.
 
 (define unit (force-parallel (read-unit \"examples/kernels.f90\" 'shift) 'i))
-(string-contains? (try (execute unit :arguments '(3 (1 2 3) (0 0 0)) :seed 1) (catch e (error-message e))) \"race on a\") => t"
+(define message (try (execute unit :arguments '(3 (1 2 3) (0 0 0)) :seed 1) (catch e (error-message e))))
+(string-contains? message \"race on a\") => t"
   (let ((loop (find-loop unit address)))
     (replace-statement unit loop
-                       (list (apply new-directive 'parallel 'do (and private `((clause private nil ,@(map (partial list 'var) private)))))
+                       (list (apply new-directive 'parallel 'do
+                                    (and private `((clause private nil ,@(map (partial list 'var) private)))))
                              loop))))

@@ -3,7 +3,8 @@
 (defun block-leader? (graph node)
   "Whether NODE of GRAPH starts a basic block."
   (match (predecessors graph node)
-    (`(,only) (or (not (equal? (successors graph only) (list node))) (member node '(exit stop)) (eq? only 'entry) (equal? only node)))
+    (`(,only) (or (not (equal? (successors graph only) (list node)))
+                  (member node '(exit stop)) (eq? only 'entry) (equal? only node)))
     (_ t)))
 
 (defun graph-blocks (graph)
@@ -13,7 +14,8 @@
                   (let next ((node leader) (found nil))
                     (table-set! seen node t)
                     (match (successors graph node)
-                      (`(,only) :when (not (or (table-has? seen only) (block-leader? graph only))) (next only (cons node found)))
+                      (`(,only) :when (not (or (table-has? seen only) (block-leader? graph only)))
+                       (next only (cons node found)))
                       (_ (reverse (cons node found)))))))
          (led (map chain (filter (partial block-leader? graph) (graph-nodes graph)))))
     ;; A cycle that nothing leads into has no leader.
@@ -30,7 +32,8 @@
 
 (length (graph-edges (block-graph (read-unit \"examples/kernels.f90\" 'shift)))) => 5"
   (make-graph (map first (basic-blocks unit))
-              (append-map (lambda (nodes) (map (partial list (first nodes)) (successors (flow-graph unit) (last nodes))))
+              (append-map (lambda (nodes)
+                            (map (partial list (first nodes)) (successors (flow-graph unit) (last nodes))))
                           (basic-blocks unit))))
 
 (defun flood-in-order (neighbours order)
@@ -41,7 +44,8 @@
                     (match pending
                       (nil (reverse group))
                       (`(,node . ,more) :when (table-has? seen node) (next more group))
-                      (`(,node . ,more) (table-set! seen node t) (next (append (neighbours node) more) (cons node group))))))
+                      (`(,node . ,more) (table-set! seen node t)
+                       (next (append (neighbours node) more) (cons node group))))))
                 order)))
 
 (defun connected-components (graph)
@@ -55,7 +59,8 @@
 
 (strong-components (make-graph '(a b c) '((a b) (b a) (c a)))) => ((c) (a b))"
   (let* ((root (gensym))
-         (rooted (make-graph (cons root (graph-nodes graph)) (append (map (partial list root) (graph-nodes graph)) (graph-edges graph)))))
+         (rooted (make-graph (cons root (graph-nodes graph))
+                             (append (map (partial list root) (graph-nodes graph)) (graph-edges graph)))))
     (flood-in-order (partial predecessors graph) (rest (reverse-postorder rooted root)))))
 
 (defun call-graph (unit)
@@ -67,7 +72,9 @@
                            (map (partial program-outline program) (range (program-size program)))))
          (edges (append-map (lambda (outline)
                               (map (partial list (getf outline :key))
-                                   (append (map (lambda (index) (getf (program-outline program index) :key)) (getf outline :callees))
+                                   (append (map (lambda (index) (getf (program-outline program index) :key))
+                                                (getf outline :callees))
                                            (getf outline :unresolved))))
                             outlines)))
-    (make-graph (unique (append (map (lambda (outline) (getf outline :key)) outlines) (map second edges))) (unique edges))))
+    (make-graph (unique (append (map (lambda (outline) (getf outline :key)) outlines) (map second edges)))
+                (unique edges))))

@@ -107,7 +107,8 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
   (and (program-complete? program)
        (program-fact program 'closed
                      (lambda ()
-                       (every (lambda (index) (every procedure-description (getf (program-outline program index) :unresolved)))
+                       (every (lambda (index)
+                                (every procedure-description (getf (program-outline program index) :unresolved)))
                               (range (program-size program)))))))
 
 (defanalysis likely-ranges (unit)
@@ -122,7 +123,8 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
                              (extreme (lambda (pick ends) (and ends (every identity ends) (apply pick ends)))))
                          (and (any identity ranges)
                               (let ((variable (find-variable unit name)))
-                                (and variable (null? (variable-shape variable)) (equal? (variable-type variable) +default-integer+)))
+                                (and variable (null? (variable-shape variable))
+                                     (equal? (variable-type variable) +default-integer+)))
                               (list name (extreme min (map first ranges)) (extreme max (map second ranges))))))
                      (unit-ref unit :dummies)))))
 

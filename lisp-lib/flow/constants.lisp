@@ -7,7 +7,8 @@
         (truth (lambda (flag) (if flag 'true 'false))))
     (match expression
       ((? integer?) expression)
-      (`(var ,name) (or (lookup name known) (and (equal? (symbol-type unit name) +default-integer+) (constant-value unit expression))))
+      (`(var ,name) (or (lookup name known)
+                        (and (equal? (symbol-type unit name) +default-integer+) (constant-value unit expression))))
       (`(literal (logical ,_) ,text ,_) (truth (string-prefix? ".true" (string-downcase text))))
       (`(,(or 'paren 'pos) ,operand) (value operand))
       (`(neg ,operand) (value `(- 0 ,operand)))

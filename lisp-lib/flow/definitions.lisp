@@ -4,8 +4,10 @@
 (defanalysis definition-sets (unit)
   "A table from each variable's name to the set of its definitions in UNIT."
   (list->table (map (lambda (`(,name . ,definitions)) (list name (list->set definitions)))
-                    (group-by first (append (map (lambda (variable) (list (variable-name variable) 'entry)) (unit-variables unit))
-                                            (append-map (partial definitions-made unit) (running-statements (unit-body unit))))))))
+                    (group-by first (append (map (lambda (variable) (list (variable-name variable) 'entry))
+                                                 (unit-variables unit))
+                                            (append-map (partial definitions-made unit)
+                                                        (running-statements (unit-body unit))))))))
 
 (defun definitions-made (unit statement)
   "The definitions that STATEMENT may make."
@@ -16,7 +18,8 @@
   (let ((of-names (lambda (names) (apply set-union empty-set (map (partial table-ref (definition-sets unit)) names)))))
     (match node
       ((? integer?) (let ((statement (find-statement unit node)))
-                      (list (list->set (definitions-made unit statement)) (of-names (set->list (must-overwrite unit statement))))))
+                      (list (list->set (definitions-made unit statement))
+                            (of-names (set->list (must-overwrite unit statement))))))
       (`(next ,id) (let ((name (variable-name (find-variable unit (loop-index (find-statement unit id))))))
                      (list (set-of (list name id)) (of-names (list name)))))
       (_ (list empty-set empty-set)))))
@@ -26,14 +29,17 @@
 The steps of a DO loop count as definitions by its DO statement.
 
 (define unit (read-unit \"examples/scalars.f90\" 'constants))
-(count (lambda (definition) (eq? (first definition) 'k)) (set->list (fact-before (reaching-definitions unit) 'exit))) => 2"
+(define reaching (set->list (fact-before (reaching-definitions unit) 'exit)))
+(count (lambda (definition) (eq? (first definition) 'k)) reaching) => 2"
   (let ((effects (memoized (partial node-definitions unit))))
     (solve-flow (flow-graph unit)
-                :boundary (list->set (map (lambda (variable) (list (variable-name variable) 'entry)) (unit-variables unit)))
+                :boundary (list->set (map (lambda (variable) (list (variable-name variable) 'entry))
+                                          (unit-variables unit)))
                 :initial empty-set
                 :join set-union
                 :transfer (lambda (node reaching)
-                            (let ((`(,made ,killed) (effects node))) (set-union (set-difference reaching killed) made))))))
+                            (let ((`(,made ,killed) (effects node)))
+                              (set-union (set-difference reaching killed) made))))))
 
 (defanalysis use-def-chains (unit)
   "A table from each use (NAME NODE) in UNIT to the nodes whose definitions of NAME reach it.
@@ -45,7 +51,9 @@ The steps of a DO loop count as definitions by its DO statement.
                  (let ((reaching (fact-before (reaching-definitions unit) (statement-id statement))))
                    (map (lambda (name)
                           (list (list name (statement-id statement))
-                                (map second (set->list (set-intersection reaching (table-ref (definition-sets unit) name empty-set))))))
+                                (map second
+                                     (set->list (set-intersection reaching
+                                                                  (table-ref (definition-sets unit) name empty-set))))))
                         (set->list (may-read unit statement)))))
                (running-statements (unit-body unit)))))
 
@@ -54,5 +62,6 @@ The steps of a DO loop count as definitions by its DO statement.
 
 (length (table-ref (def-use-chains (read-unit \"examples/kernels.f90\" 'wave)) '(n entry))) => 2"
   (list->table (map (lambda (`(,definition . ,links)) (list definition (map second links)))
-                    (group-by first (append-map (lambda (`((,name ,use) ,sources)) (map (lambda (source) `((,name ,source) ,use)) sources))
+                    (group-by first (append-map (lambda (`((,name ,use) ,sources))
+                                                  (map (lambda (source) `((,name ,source) ,use)) sources))
                                                 (table->list (use-def-chains unit)))))))

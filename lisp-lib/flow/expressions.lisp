@@ -15,7 +15,8 @@
   "The arithmetic in EXPRESSION that is certainly evaluated, outermost first."
   (match expression
     (`(,(or '+ '- '* '/) ,left ,right) (cons expression (append (operations-in left) (operations-in right))))
-    ((or `(,(or 'paren 'neg '** '== '/= '< '<= '> '>=) . ,operands) `(element ,_ . ,operands)) (append-map operations-in operands))
+    ((or `(,(or 'paren 'neg '** '== '/= '< '<= '> '>=) . ,operands) `(element ,_ . ,operands))
+     (append-map operations-in operands))
     (`(intrinsic ,name . ,operands)
      (and (eq? (intrinsic-family name) 'elemental) (not (eq? name 'merge)) (append-map operations-in operands)))
     (_ nil)))
@@ -36,7 +37,8 @@
                        (and (type-bytes (expression-type unit expression)) (scalar-expression? unit expression)
                             (plain-operands? unit expression)
                             (any (partial find-variable unit) (mentioned-names expression))))
-                     (and (not (conditional-statement? unit statement)) (append-map operations-in (own-expressions statement))))))
+                     (and (not (conditional-statement? unit statement))
+                          (append-map operations-in (own-expressions statement))))))
 
 (defun node-writes (unit node)
   "The set of the variables that the flow graph's NODE may write."
@@ -54,7 +56,8 @@ it too, unless it is to OUTLAST-STORE."
          (everything (apply set-union empty-set (table-values by-node)))
          (mentioning (make-table))
          (ended (memoized (lambda (node)
-                            (list->set (append-map (partial table-ref mentioning) (set->list (node-writes unit node))))))))
+                            (list->set (append-map (partial table-ref mentioning)
+                                                   (set->list (node-writes unit node))))))))
     (dolist (fact (set->list everything))
       (dolist (variable (filter-map (partial find-variable unit) (mentioned-names fact)))
         (table-push! mentioning (variable-name variable) fact)))
@@ -85,7 +88,8 @@ computes before their operands change.
   "The set of the (TARGET VALUE) of STATEMENT, if it gives a scalar another's value or a short integer sum."
   (match statement
     (`(assign ,_ ,(and target `(var ,name)) ,value)
-     :when (and (find-variable unit name) (plain-scalar? (find-variable unit name)) (not (conditional-statement? unit statement))
+     :when (and (find-variable unit name) (plain-scalar? (find-variable unit name))
+                (not (conditional-statement? unit statement))
                 (equal? (expression-type unit value) (symbol-type unit name)) (plain-operands? unit (list target value))
                 (scalar-expression? unit value) (invariant-in? unit statement value)
                 (any (partial find-variable unit) (mentioned-names value))

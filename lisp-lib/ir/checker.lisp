@@ -26,13 +26,16 @@
 
 (defun statement-problem (unit targets statement)
   "What is wrong with STATEMENT itself in UNIT, which has the labels TARGETS; or nil."
-  (or (any (partial name-problem unit) (and (not (remark? statement)) (collect-nodes '(var element) (statement-header statement))))
+  (or (any (partial name-problem unit)
+           (and (not (remark? statement)) (collect-nodes '(var element) (statement-header statement))))
       (when-let (label (first (difference (jump-labels statement) targets))) (format "there is no label ~a" label))
       (match statement
-        (`(,(or 'exit 'cycle) ,_ ,name) (and (not (named-construct unit statement name)) "it is not in such a construct"))
+        (`(,(or 'exit 'cycle) ,_ ,name)
+         (and (not (named-construct unit statement name)) "it is not in such a construct"))
         (`(assign ,_ ,target ,_)
          (and (not (matches? target `(,(or 'function 'bound-function) . ,_)))
-              (not (and (designator? target) (not (eq? (symbol-ref (find-symbol unit (designator-name target)) :class) 'constant))))
+              (not (and (designator? target)
+                        (not (eq? (symbol-ref (find-symbol unit (designator-name target)) :class) 'constant))))
               "its target is not a variable"))
         (_ nil))))
 
@@ -40,7 +43,8 @@
   "What is wrong with this use of NAME in UNIT, or nil."
   (let ((entry (find-symbol unit name)))
     (cond ((not entry) (format "~a is not declared" name))
-          ((and (eq? head 'element) (eq? (symbol-ref entry :class) 'variable) (member (car (symbol-ref entry :storage)) '(local common module dummy))
+          ((and (eq? head 'element) (eq? (symbol-ref entry :class) 'variable)
+                (member (car (symbol-ref entry :storage)) '(local common module dummy))
                 (not (symbol-has? entry 'assumed-rank)) (/= (length subscripts) (length (symbol-ref entry :shape))))
            (format "~a has ~a dimensions" name (length (symbol-ref entry :shape))))
           (else nil))))

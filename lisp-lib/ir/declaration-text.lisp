@@ -25,7 +25,8 @@
     (match characters
       (_ :when (and (zero? depth) (positive? taken)) taken)
       (`("(" . ,more) (next more (1+ depth) (1+ taken)))
-      (`(,character . ,more) :when (positive? depth) (next more (if (equal? character ")") (1- depth) depth) (1+ taken)))
+      (`(,character . ,more) :when (positive? depth)
+       (next more (if (equal? character ")") (1- depth) depth) (1+ taken)))
       (_ taken))))
 
 (defun parsed-directive (unit statement)
@@ -44,7 +45,8 @@
           ((equal? word "") (parsed-clauses unit (substring text 1)))
           ((zero? width) (cons (string->symbol word) (parsed-clauses unit after)))
           (else (let ((parts (split-outside-parentheses (substring after 1 (1- width)) ":")))
-                  (cons `(clause ,(string->symbol word) ,(and (rest parts) (string->symbol (join (split (first parts) ".") "")))
+                  (cons `(clause ,(string->symbol word)
+                                 ,(and (rest parts) (string->symbol (join (split (first parts) ".") "")))
                                  ,@(map (lambda (item) (try (parse-expression unit item) (catch _ `(text ,item))))
                                         (split-outside-parentheses (last parts) ",")))
                         (parsed-clauses unit (substring after width))))))))

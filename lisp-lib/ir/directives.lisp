@@ -22,7 +22,8 @@
     (cond ((intersection (take words 4) '(do loop paralleldo enddo simd update enter exit)) 0)
           ((member (first words) '(parallel kernels target teams data task serial)) 1)
           ((and (eq? (first words) 'end)
-                (member (second words) '(parallel kernels target teams data task serial))) -1)
+                (member (second words) '(parallel kernels target teams data task serial)))
+           -1)
           ((member (first words) '(endparallel endkernels endtarget endtask)) -1)
           (else 0))))
 
@@ -78,7 +79,8 @@ A nest that this run has rewritten is still open to be threaded."
   (and (statement-is? statement 'note)
        (or (not (new-statement? statement)) (eq? (note-word statement) 'serial))))
 
-(define *untouched* nil "The (UNIT-INDEX ID) of the loops that the phases are to leave alone while a fault is looked for.")
+(define *untouched* nil
+  "The (UNIT-INDEX ID) of the loops that the phases are to leave alone while a fault is looked for.")
 
 (defun closed? (unit statement)
   "Whether STATEMENT lies under a note that closes it. An assertion below the note reopens a

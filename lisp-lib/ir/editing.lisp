@@ -41,8 +41,8 @@ CALL-PATH the procedures through which the cause is reached, and HINT the way ou
 the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER).
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
-(symbol-ref (find-symbol (edit-unit unit (lambda () (declare-variable! unit 'a :like 'a) `((,(find-loop unit 'i) nil)))) 'a2) :type)
-  => (real 8)"
+(define edited (edit-unit unit (lambda () (declare-variable! unit 'a :like 'a) `((,(find-loop unit 'i) nil)))))
+(symbol-ref (find-symbol edited 'a2) :type) => (real 8)"
   (let* ((name (fresh-name unit stem))
          (model (and like (or (find-symbol unit like)
                               (find (lambda (entry) (eq? (second entry) like)) *new-symbols*)))))
@@ -154,7 +154,8 @@ variables that it declares. With no edits, UNIT itself.
 (defun rewrite-unit (f unit)
   "UNIT with F applied to each node of its statements, innermost first.
 
-(define unit (rewrite-unit (match-lambda (`(* 2 ,x) `(+ ,x ,x)) (other other)) (read-unit \"examples/kernels.f90\" 'shift)))
+(define shift (read-unit \"examples/kernels.f90\" 'shift))
+(define unit (rewrite-unit (match-lambda (`(* 2 ,x) `(+ ,x ,x)) (other other)) shift))
 (fortran-text (fourth (second (unit-statements unit)))) => \"a(i) + a(i)\""
   (let ((body (rewrite f (unit-body unit))))
     (if (eq? body (unit-body unit)) unit (unit-with unit :body body))))
@@ -163,5 +164,6 @@ variables that it declares. With no edits, UNIT itself.
   "The statements written in TEXT, with fresh ids and with their names resolved in UNIT. Within `edit-unit`
 they may name the new variables.
 
-(map statement-kind (fortran-statements (read-unit \"examples/kernels.f90\" 'shift) \"a(1) = 0; print *, n\")) => (assign io)"
+(define unit (read-unit \"examples/kernels.f90\" 'shift))
+(map statement-kind (fortran-statements unit \"a(1) = 0; print *, n\")) => (assign io)"
   (copy-statements (parse-statements (unit-with unit :symbols (append (unit-symbols unit) *new-symbols*)) text)))

@@ -197,5 +197,7 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
 
 (defanalysis block-scopes (unit)
   "A table from each name that a BLOCK of UNIT declares to the id of that BLOCK."
-  (list->table (append-map (match-lambda (`(block ,id ,_ ,locals ,_) (map (lambda (local) (list (second local) id)) locals)) (_ nil))
+  (list->table (append-map (match-lambda (`(block ,id ,_ ,locals ,_)
+                                          (map (lambda (local) (list (second local) id)) locals))
+                                         (_ nil))
                            (unit-statements unit))))

@@ -12,7 +12,8 @@
        (can-save-locals? unit)
        (sort-by (lambda (array) (- (type-bytes (variable-type array))))
                 (filter (lambda (array)
-                          (and (>= (variable-bytes array) *least-overlaid*) (type-bytes (variable-type array)) (savable? array) (not (block-local? array))
+                          (and (>= (variable-bytes array) *least-overlaid*)
+                               (type-bytes (variable-type array)) (savable? array) (not (block-local? array))
                                (not (intersection '(equivalenced target bind-c volatile) (variable-attributes array)))))
                         (stack-arrays unit)))))
 
@@ -21,15 +22,24 @@
 as an argument can be called from anywhere, so it and its callees stay in the root."
   (let* ((program (unit-program (first units)))
          (outline (partial program-outline program))
-         (unplaced (all-callees program (filter (lambda (index) (getf (outline index) :escapes)) (range (length units)))))
-         (sections (filter rest (map (lambda (unit) (cons unit (and (not (member (unit-ref unit :index) unplaced)) (overlay-section unit)))) units)))
+         (unplaced (all-callees program
+                                (filter (lambda (index) (getf (outline index) :escapes)) (range (length units)))))
+         (sections (filter rest
+                           (map (lambda (unit) (cons unit (and (not (member (unit-ref unit :index) unplaced))
+                                                               (overlay-section unit))))
+                                units)))
          (overlaid (map (lambda (section) (unit-ref (first section) :index)) sections))
          (depths (make-table)))
     (labels ((depth (index)
                (let ((group (getf (outline index) :component)))
                  (table-ensure! depths index
                                 (lambda () (+ (if (member index overlaid) 1 0)
-                                              (apply max 0 (map depth (difference (append-map (lambda (each) (getf (outline each) :callers)) group) group)))))))))
+                                              (apply max 0
+                                                     (map depth
+                                                          (difference (append-map (lambda (each)
+                                                                                    (getf (outline each) :callers))
+                                                                                  group)
+                                                                      group)))))))))
       (sort-by first (group-by (lambda (section) (depth (unit-ref (first section) :index))) sections)))))
 
 (defun section-bytes (`(,_ . ,arrays))
@@ -51,7 +61,9 @@ as an argument can be called from anywhere, so it and its callees stay in the ro
                  ,(new-note 'overlay "shared with routines that are never active together with this one")
                  ,@(and (positive? gap) (list (declare 'integer (format "integer(1) ~a(~a)" padding gap))))
                  ,(declare 'common (format "common /telaio_window_~a/ ~a" (first window)
-                                           (join (append (map variable-name arrays) (and (positive? gap) (list padding))) ", ")))))))
+                                           (join (append (map variable-name arrays)
+                                                         (and (positive? gap) (list padding)))
+                                                 ", ")))))))
 
 (defun with-overlays (units)
   "Print the windows of the program UNITS, and return it with the sections of each sharing storage."
@@ -62,10 +74,16 @@ as an argument can be called from anywhere, so it and its callees stay in the ro
                    `(,(str "root: " (join (map unit-name (remove (lambda (unit) (assoc unit sections)) units)) ", "))
                      ,@(append-map (lambda (window)
                                      (cons (format "window ~a: ~a" (first window) (size-text (window-bytes window)))
-                                           (map (lambda (section) (format "  ~a ~a  ~a" (padded (unit-name (first section)) 21) (size-text (section-bytes section))
-                                                                          (join (map variable-name (rest section)) ", ")))
+                                           (map (lambda (section)
+                                                  (format "  ~a ~a  ~a" (padded (unit-name (first section)) 21)
+                                                          (size-text (section-bytes section))
+                                                          (join (map variable-name (rest section)) ", ")))
                                                 (rest window))))
                                    windows)
-                     ,(format "work arrays: ~a apart, ~a overlaid" (size-text (sum (map section-bytes sections))) (size-text (sum (map window-bytes windows))))))
-    (map (lambda (unit) (or (any (lambda (window) (when-let (section (assoc unit (rest window))) (in-window window section))) shared) unit))
+                     ,(format "work arrays: ~a apart, ~a overlaid" (size-text (sum (map section-bytes sections)))
+                              (size-text (sum (map window-bytes windows))))))
+    (map (lambda (unit)
+           (or (any (lambda (window) (when-let (section (assoc unit (rest window))) (in-window window section)))
+                    shared)
+               unit))
          units)))

@@ -10,7 +10,8 @@ PLACE of its descriptor."
               (map-indexed (lambda (k line)
                              (let ((place (format "~a:~a" file (1+ k)))
                                    (text (string-trim (first (split line ";")))))
-                               (and (not (equal? text "")) (described-process units place (try (read-from-string text) (catch _ nil))))))
+                               (and (not (equal? text ""))
+                                    (described-process units place (try (read-from-string text) (catch _ nil))))))
                            (split (blaming-user (read-file file)) "\n")))
       (user-error "~a: it describes no process" file)))
 
@@ -19,10 +20,12 @@ PLACE of its descriptor."
   (match form
     (`(process ,(? symbol? name) . ,options)
      :when (and (even? (length options)) (subset? (filter (complement integer?) options) '(:stack :priority))
-                (every (lambda (key) (matches? (getf options key 0) (? integer? (? (complement negative?))))) '(:stack :priority)))
+                (every (lambda (key) (matches? (getf options key 0) (? integer? (? (complement negative?)))))
+                       '(:stack :priority)))
      (let ((unit (find (lambda (unit) (eq? (unit-name unit) (string->symbol (string-downcase (str name))))) units)))
        (unless (and unit (eq? (unit-kind unit) 'subroutine) (null? (unit-ref unit :dummies))
-                    (or (null? (unit-ref unit :host)) (eq? (unit-kind (find-unit units (unit-ref unit :host))) 'module)))
+                    (or (null? (unit-ref unit :host))
+                        (eq? (unit-kind (find-unit units (unit-ref unit :host))) 'module)))
          (user-error "~a: ~a is not an external or module subroutine without arguments" place name))
        (make-process :unit unit :stack (getf options :stack 0) :priority (getf options :priority 0) :place place)))
     (_ (user-error "~a: a descriptor is written (process NAME :stack BYTES :priority N), on one line" place))))
@@ -35,14 +38,19 @@ PLACE of its descriptor."
       (when (unit-ref unit :host) (println "  use " (unit-ref unit :host) ", only: " (unit-name unit))))
     (println "  implicit none\n  !$omp parallel num_threads(" (length processes) ")\n  !$omp single")
     (dolist (process (sort-by (compose - process-priority) processes))
-      (println "  !$omp task priority(" (process-priority process) ")\n  call " (unit-name (process-unit process)) "()\n  !$omp end task"))
+      (println "  !$omp task priority(" (process-priority process) ")\n  call "
+               (unit-name (process-unit process)) "()\n  !$omp end task"))
     (println "  !$omp end single\n  !$omp end parallel\nend program telaio_task")))
 
 (defun launch-text (processes)
   "A shell script that starts a package with what PROCESSES need. The main thread runs one of them too."
-  (let ((bytes (apply max (map (lambda (process) (max (process-stack process) (summary-stack (process-summary process)))) processes))))
-    (format "# Written by telaio link. Usage: sh launch.sh ./PROGRAM~%export OMP_STACKSIZE=~a OMP_MAX_TASK_PRIORITY=~a~%ulimit -s ~a~%exec \"$@\"~%"
-            (stack-setting bytes) (apply max (map process-priority processes)) (max 8192 (+ 1024 (ceiling-div bytes 1024))))))
+  (let ((bytes (apply max (map (lambda (process)
+                                 (max (process-stack process) (summary-stack (process-summary process))))
+                               processes))))
+    (format (str "# Written by telaio link. Usage: sh launch.sh ./PROGRAM~%"
+                 "export OMP_STACKSIZE=~a OMP_MAX_TASK_PRIORITY=~a~%ulimit -s ~a~%exec \"$@\"~%")
+            (stack-setting bytes) (apply max (map process-priority processes))
+            (max 8192 (+ 1024 (ceiling-div bytes 1024))))))
 
 (defun package-files (units file)
   "The (NAME TEXT) of the main program and of the launch script for the processes that FILE describes."
@@ -51,9 +59,12 @@ PLACE of its descriptor."
   (let ((processes (read-processes units file)))
     (dolist (`(,a ,b) (pairs-of processes))
       (when-let (why (shared-state a b))
-        (user-error "~a: ~a cannot run together with ~a: ~a" (process-place b) (unit-name (process-unit b)) (unit-name (process-unit a)) why)))
+        (user-error "~a: ~a cannot run together with ~a: ~a" (process-place b) (unit-name (process-unit b))
+                    (unit-name (process-unit a)) why)))
     (print-section "Processes" (map (lambda (process)
-                                      (format "~a priority ~a, ~a of local arrays" (padded (unit-name (process-unit process)) 23)
-                                              (process-priority process) (size-text (summary-stack (process-summary process)))))
+                                      (format "~a priority ~a, ~a of local arrays"
+                                              (padded (unit-name (process-unit process)) 23)
+                                              (process-priority process)
+                                              (size-text (summary-stack (process-summary process)))))
                                     processes))
     `(("telaio_task.f90" ,(package-text processes)) ("launch.sh" ,(launch-text processes)))))

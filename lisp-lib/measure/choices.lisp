@@ -19,7 +19,8 @@
     (`(phases . ,names) (recipe-with recipe :phases names))
     (`(nest ,address . ,settings)
      (let ((`(,own ,others) (partition (lambda (entry) (equal? (take entry 3) address)) (recipe-nests recipe))))
-       (recipe-with recipe :nests (append others (list (append address (apply putf (drop (first own) 3) settings)))))))))
+       (recipe-with recipe
+                    :nests (append others (list (append address (apply putf (drop (first own) 3) settings)))))))))
 
 (defun choice-text (choice)
   "CHOICE for a line of progress."
@@ -41,8 +42,9 @@
                  (and (did? "jammed") (did? "strips") (append (each :outer-tile 24 120) (each :depth-tile 32 128 256)))
                  (map (partial list :lanes) (unique (map loop-index (reverse (remove innermost? loops)))))
                  (and (did? "threaded") (append (each :schedule 'dynamic 'static) (each :threading nil)))
-                 (append-map (lambda (loop) (and (<= 2 (length (perfect-nest loop)) 3) (innermost? (last (perfect-nest loop)))
-                                                 (apply each :order (rest (permutations (map loop-index (perfect-nest loop)))))))
+                 (append-map (lambda (loop)
+                               (and (<= 2 (length (perfect-nest loop)) 3) (innermost? (last (perfect-nest loop)))
+                                    (apply each :order (rest (permutations (map loop-index (perfect-nest loop)))))))
                              loops)
                  (each :restructuring nil)))))
 
@@ -53,8 +55,12 @@
          (without phases (unique (list (append (without 'join-regions phases) '(join-regions))
                                        (without 'vectorize phases)
                                        (without 'interchange phases)
-                                       (if (subset? '(interchange restructure) phases) (swapped 'interchange 'restructure) phases)
-                                       (if (subset? '(thread restructure) phases) (swapped 'thread 'restructure) phases)))))))
+                                       (if (subset? '(interchange restructure) phases)
+                                           (swapped 'interchange 'restructure)
+                                           phases)
+                                       (if (subset? '(thread restructure) phases)
+                                           (swapped 'thread 'restructure)
+                                           phases)))))))
 
 (defun interleaved (lists)
   "The first of each of LISTS, then the second of each, and so on."
@@ -63,7 +69,8 @@
 
 (defun all-choices (nests default phases)
   "Every choice for the hot NESTS, whose units are DEFAULT after PHASES, taking turns among the nests."
-  (interleaved (append (map (lambda (nest) (nest-choices nest (nest-actions nest default))) nests) (list (phase-choices phases)))))
+  (interleaved (append (map (lambda (nest) (nest-choices nest (nest-actions nest default))) nests)
+                       (list (phase-choices phases)))))
 
 (defun nest-actions (nest units)
   "What was done within NEST to give UNITS, as texts."
@@ -81,6 +88,12 @@
     (println (format "(set-phases! '~s)" (recipe-phases recipe)))
     (dolist (`(,key ,path ,indices . ,settings) (recipe-nests recipe))
       (println (format "(tune-nest '~s ~a '~s ~a)" key path indices
-                       (join (map (lambda (item) (format (if (or (keyword? item) (integer? item) (null? item)) "~s" "'~s") item)) settings) " "))))
+                       (join (map (lambda (item) (format (if (or (keyword? item) (integer? item) (null? item))
+                                                             "~s"
+                                                             "'~s")
+                                                         item))
+                                  settings)
+                             " "))))
     (dolist (nest (filter nest-seconds nests))
-      (println (format "(measured-time '~s ~a ~a)" (first (nest-address nest)) (nest-path nest) (decimal (nest-seconds nest) 4))))))
+      (println (format "(measured-time '~s ~a ~a)" (first (nest-address nest)) (nest-path nest)
+                       (decimal (nest-seconds nest) 4))))))

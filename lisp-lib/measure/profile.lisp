@@ -54,19 +54,24 @@
   (let ((mark (lambda (number) (new-statement 'call 'telaio_mark number))))
     (edit-unit unit (lambda () (filter identity
                                        (map-indexed (lambda (k nest)
-                                                      (and (eq? (nest-unit nest) unit) (list (nest-loop nest) (list (mark (1+ k)) (nest-loop nest) (mark 0)))))
+                                                      (and (eq? (nest-unit nest) unit)
+                                                           (list (nest-loop nest)
+                                                                 (list (mark (1+ k)) (nest-loop nest) (mark 0)))))
                                                     nests))))))
 
 (defun timed-nests (trial)
   "The nests of the program of TRIAL with their times, longest first. If the marked program cannot be
 built or run, the times are nil and the order is that of their estimated work."
   (let* ((nests (take (append-map timeable-nests (trial-units trial)) 9999))
-         (build (bench-build (trial-bench trial) (map (lambda (unit) (marked-unit unit nests)) (trial-units trial)) nil +profiler+))
+         (build (bench-build (trial-bench trial)
+                             (map (lambda (unit) (marked-unit unit nests)) (trial-units trial)) nil +profiler+))
          (text (and nests (not (build-problem build))
-                    (outcome-profile (bench-run (trial-bench trial) build 1 (+ 5 (* 5 (outcome-seconds (trial-expected trial)))))))))
+                    (outcome-profile (bench-run (trial-bench trial) build 1
+                                                (+ 5 (* 5 (outcome-seconds (trial-expected trial)))))))))
     (if text
         (sort-by (compose - nest-seconds)
-                 (map (lambda (nest line) (nest-with nest :seconds (or (string->number (string-trim line)) 0.0))) nests (split text "\n")))
+                 (map (lambda (nest line) (nest-with nest :seconds (or (string->number (string-trim line)) 0.0))) nests
+                      (split text "\n")))
         (sort-by (lambda (nest) (- (usual-work (statement-work (nest-unit nest) (nest-loop nest))))) nests))))
 
 (defun hot-nests (nests)

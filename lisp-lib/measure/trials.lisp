@@ -7,13 +7,15 @@ that they must reproduce, and the numbers of THREADS to check them on."
 (defun uses-openmp? (unit)
   "Whether UNIT already does something else when it is built with OpenMP."
   (or (unit-has? unit 'varies-with-openmp)
-      (any (lambda (statement) (or (statement-is? statement 'directive) (conditional-statement? unit statement))) (unit-statements unit))))
+      (any (lambda (statement) (or (statement-is? statement 'directive) (conditional-statement? unit statement)))
+           (unit-statements unit))))
 
 (defun reads-standard-input? (program)
   "Whether PROGRAM has a READ that may be from standard input."
   (any (lambda (unit)
          (any (match-lambda (`(io ,_ read ,specifiers . ,_)
-                             (let ((source (third (find (lambda (specifier) (eq? (second specifier) 'unit)) specifiers))))
+                             (let ((source
+                                    (third (find (lambda (specifier) (eq? (second specifier) 'unit)) specifiers))))
                                (and (not (eq? (type-class (expression-type unit source)) 'character))
                                     (member (constant-value unit source) '(nil 5)))))
                             (_ nil))
@@ -28,7 +30,8 @@ and :timeout, as for `telaio verify`.
 (define units (fortran_front_end \"examples/totals.f90\"))
 (float? (measure (start-trial units :fflags \"-O1\") (run-phases units))) => t"
   (let* ((program (unit-program (first units)))
-         (flags (or (getf options :fflags) (str "-O3 -march=native -std=legacy" (if *strict-fp* " -ffp-contract=off" ""))))
+         (flags (or (getf options :fflags)
+                    (str "-O3 -march=native -std=legacy" (if *strict-fp* " -ffp-contract=off" ""))))
          (bench (apply make-bench program (putf options :fflags flags :threads nil :timeout nil
                                                 :tolerance (or (getf options :tolerance) (if *strict-fp* 0 1e-9)))))
          (build (bench-build bench nil (any uses-openmp? units))))
@@ -83,10 +86,13 @@ what the original of TRIAL does, a string that says how.
 
 (defun command-trial (program options)
   "The trial for a command on PROGRAM. The original must do the same twice, or nothing can be compared with it."
-  (unless (or (getf options :build) (any (lambda (index) (eq? (getf (program-outline program index) :kind) 'program)) (own-units program)))
+  (unless (or (getf options :build)
+              (any (lambda (index) (eq? (getf (program-outline program index) :kind) 'program)) (own-units program)))
     (user-error "there is no main program to run; add its file, or give --build and --run"))
   (let ((trial (blaming-user (apply start-trial (program-units program) options))))
     (match (blaming-user (run-once trial (original-build trial) 1))
       ((? string? difference)
-       (user-error "the original program differs from one run to the next: ~a~%leave such lines out with --ignore PATTERN" difference))
+       (user-error (str "the original program differs from one run to the next: ~a~%"
+                        "leave such lines out with --ignore PATTERN")
+                   difference))
       (seconds (list trial (min seconds (outcome-seconds (trial-expected trial))))))))

@@ -37,7 +37,8 @@ candidate and its least time, or why it was dropped."
 (defun time-candidate! (tuning candidate)
   "Run CANDIDATE once on every core, and return its time or its fault."
   (let ((trial (tuning-trial tuning)) (build (candidate-build candidate)))
-    (note-result! tuning candidate (if (build-problem build) (build-fault trial build) (run-once trial build (core-count))))))
+    (note-result! tuning candidate
+                  (if (build-problem build) (build-fault trial build) (run-once trial build (core-count))))))
 
 (defun median (numbers)
   "The middle one of NUMBERS; of two, the smaller."
@@ -72,7 +73,8 @@ must win by its least time and in the middle round. A hopeless challenger is giv
   (let ((candidate (new-candidate tuning (candidate-recipe best) choice)))
     (if (and candidate (not (candidate-result tuning candidate)))
         (let ((wins? (and (beats? tuning candidate best) (verifies? tuning candidate))))
-          (println "  " (result-text (candidate-result tuning candidate)) "  " (candidate-text candidate) (if wins? "  <- best so far" ""))
+          (println "  " (result-text (candidate-result tuning candidate)) "  " (candidate-text candidate)
+                   (if wins? "  <- best so far" ""))
           (if wins? candidate best))
         best)))
 
@@ -107,7 +109,8 @@ must win by its least time and in the middle round. A hopeless challenger is giv
                 (println (padded rank 6) (result-text time) "  " (padded (str (decimal (/ seconds time) 2) "x") 10)
                          (candidate-text candidate) (if (eq? candidate winner) "  <- chosen" "")))
               (range 1 (1+ (length timed)))
-              (filter-map (lambda (rank entry) (and (or (< rank 10) (eq? (first entry) winner)) entry)) (range (length timed)) (sort-by second timed)))
+              (filter-map (lambda (rank entry) (and (or (< rank 10) (eq? (first entry) winner)) entry))
+                          (range (length timed)) (sort-by second timed)))
     (dolist (`(,candidate ,fault) dropped)
       (println "dropped " (candidate-text candidate) ": " fault))))
 
@@ -117,7 +120,8 @@ must win by its least time and in the middle round. A hopeless challenger is giv
   (let* ((deadline (+ (clock) budget))
          (`(,trial ,seconds) (command-trial program options))
          (tuning (make-tuning :trial trial :deadline deadline :results (make-table)))
-         (given (make-recipe :phases (enabled-phases) :nests (map (partial apply append) (table->list *nest-settings*))))
+         (given (make-recipe :phases (enabled-phases)
+                             :nests (map (partial apply append) (table->list *nest-settings*))))
          (default (blaming-user (new-candidate tuning given nil)))
          (nests (blaming-user (hot-nests (timed-nests trial)))))
     (unless (and default (blaming-user (and (number? (time-candidate! tuning default)) (verifies? tuning default))))
@@ -125,7 +129,8 @@ must win by its least time and in the middle round. A hopeless challenger is giv
     (println "  " (result-text seconds) "  the original")
     (dolist (nest nests)
       (println "  " (if (nest-seconds nest) (result-text (nest-seconds nest)) (padded "" 10)) "    "
-               (format "in ~a nest ~a, line ~a" (unit-key (nest-unit nest)) (nest-path nest) (statement-line (nest-unit nest) (nest-loop nest)))))
+               (format "in ~a nest ~a, line ~a" (unit-key (nest-unit nest)) (nest-path nest)
+                       (statement-line (nest-unit nest) (nest-loop nest)))))
     (println "  " (result-text (candidate-result tuning default)) "  the default plan")
     (let* ((single (search-from tuning default (all-choices nests (recipe-units trial given) (enabled-phases))))
            (best (search-from tuning single (promising-pairs tuning)))

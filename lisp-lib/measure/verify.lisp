@@ -9,7 +9,8 @@
      (let* ((build (bench-build (trial-bench trial) units t))
             (results (and (not (build-problem build)) (map (partial run-once trial build) (trial-threads trial))))
             (fault (if results
-                       (any (lambda (count result) (and (string? result) (format "on ~a, ~a" (counted count "thread") result)))
+                       (any (lambda (count result)
+                              (and (string? result) (format "on ~a, ~a" (counted count "thread") result)))
                             (trial-threads trial) results)
                        (build-fault trial build))))
        (print-times trial seconds results)
@@ -22,7 +23,8 @@
   (println (padded "original" 14) (decimal seconds 3) " s")
   (for-each (lambda (count result)
               (println (padded (counted count "thread") 14)
-                       (if (string? result) "differs" (format "~a s  ~ax  same results" (decimal result 3) (decimal (/ seconds result) 2)))))
+                       (if (string? result) "differs"
+                           (format "~a s  ~ax  same results" (decimal result 3) (decimal (/ seconds result) 2)))))
             (trial-threads trial) results))
 
 (defun print-speed-up (trial seconds results)
@@ -30,7 +32,8 @@
   (let ((`(,count ,best) (min-by second (zip (trial-threads trial) results))))
     (if (< seconds 0.02)
         (println "verified: the same results; the run is too short to time")
-        (println "verified: the same results, " (decimal (/ seconds best) 2) " times as fast on " (counted count "thread")))
+        (println "verified: the same results, "
+                 (decimal (/ seconds best) 2) " times as fast on " (counted count "thread")))
     t))
 
 (defun least-failing (count fails?)
@@ -47,7 +50,8 @@
 
 (defun changed-loops (units)
   "(INDEX ID) for each loop that the phases have done something with to give UNITS."
-  (append-map (lambda (unit) (unique (map (lambda (action) (list (unit-ref unit :index) (first action))) (reverse (unit-ref unit :actions)))))
+  (append-map (lambda (unit) (unique (map (lambda (action) (list (unit-ref unit :index) (first action)))
+                                          (reverse (unit-ref unit :actions)))))
               units))
 
 (defun print-cause (trial)
@@ -58,17 +62,21 @@
         (println "cause: the original itself differs when it is built with OpenMP")
         (let* ((count (least-failing (length phases) (lambda (count) (version-fails? trial (with-phases count)))))
                (loops (changed-loops (with-phases count)))
-               (fails? (lambda (kept) (parameterize ((*untouched* (drop loops kept)) (*analysis-caches* nil)) (version-fails? trial (with-phases count))))))
+               (fails? (lambda (kept) (parameterize ((*untouched* (drop loops kept)) (*analysis-caches* nil))
+                                        (version-fails? trial (with-phases count))))))
           (if (or (null? loops) (fails? 0))
               (print-changed-unit trial (nth (1- count) phases) (with-phases (1- count)) (with-phases count))
-              (print-loop-at-fault trial (nth (1- count) phases) (nth (1- (least-failing (length loops) fails?)) loops)))))))
+              (print-loop-at-fault trial (nth (1- count) phases)
+                                   (nth (1- (least-failing (length loops) fails?)) loops)))))))
 
 (defun print-changed-unit (trial phase before after)
   "Name PHASE, which turns the units BEFORE into AFTER and records no loop, and the unit at fault."
-  (let* ((count (least-failing (length after) (lambda (count) (version-fails? trial (append (take after count) (drop before count))))))
+  (let* ((count (least-failing (length after)
+                               (lambda (count) (version-fails? trial (append (take after count) (drop before count))))))
          (unit (nth (1- count) before))
          (changed (find (lambda (statement) (not (equal? (statement-header statement)
-                                                         (statement-header (find-statement (nth (1- count) after) (statement-id statement))))))
+                                                         (statement-header (find-statement (nth (1- count) after)
+                                                                                           (statement-id statement))))))
                         (unit-statements unit))))
     (println (format "cause: the phase ~a, in ~a at ~a:~a" phase (unit-name unit) (unit-ref unit :file)
                      (if changed (statement-line unit changed) (unit-ref unit :line))))))
@@ -79,7 +87,8 @@
          (loop (or (find-statement unit id) (first (unit-body unit))))
          (assertions (remove (lambda (assertion) (eq? (third assertion) 'serial))
                              (unique (append-map (partial assertions-in-force unit) (all-statements (list loop)))))))
-    (println (format "cause: the phase ~a, on the loop at ~a:~a in ~a: ~a" phase (statement-file unit loop) (statement-line unit loop)
+    (println (format "cause: the phase ~a, on the loop at ~a:~a in ~a: ~a" phase (statement-file unit loop)
+                     (statement-line unit loop)
                      (unit-name unit) (statement-heading loop)))
     (dolist (assertion assertions)
       (println (format "it relies on this assertion, which may be false: ~a:~a: ~a" (statement-file unit assertion)
@@ -90,4 +99,5 @@
 (defun reorders-sum? (unit loop)
   "Whether running LOOP in another order would change the rounding of one of its reductions."
   (and (not (loop-obstacle unit loop))
-       (any (lambda (sharing) (reorders-rounding? (sharing-variable sharing) (sharing-operator sharing))) (loop-sharings unit loop))))
+       (any (lambda (sharing) (reorders-rounding? (sharing-variable sharing) (sharing-operator sharing)))
+            (loop-sharings unit loop))))

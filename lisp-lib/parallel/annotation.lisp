@@ -8,7 +8,8 @@
 
 (defun sharing-clauses (sharings)
   "The clauses that SHARINGS need."
-  (let ((of-kind (lambda (. kinds) (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) kinds)) sharings)))))
+  (let ((of-kind (lambda (. kinds)
+                   (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) kinds)) sharings)))))
     (append (list-clause 'private (of-kind 'private))
             (list-clause 'firstprivate (of-kind 'firstprivate 'lastprivate))
             (list-clause 'lastprivate (of-kind 'lastprivate))
@@ -20,8 +21,10 @@
 length, are dealt out in turn."
   (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit inner)))
                                    (and (mentions? trips (loop-index loop)) (affine-in? nil trips))))))
-    (cond ((with-nest-settings unit loop (lambda () (and *schedule* `((clause schedule nil (text ,(str *schedule*))))))))
-          ((and (strip-loop? unit loop) (any (partial strip-loop? unit) (rest (nest-loops loop)))) '((clause schedule nil (text "dynamic"))))
+    (cond ((with-nest-settings unit loop
+                               (lambda () (and *schedule* `((clause schedule nil (text ,(str *schedule*))))))))
+          ((and (strip-loop? unit loop) (any (partial strip-loop? unit) (rest (nest-loops loop))))
+           '((clause schedule nil (text "dynamic"))))
           ((and (strip-loop? unit loop) (few-trips? unit loop)) '((clause schedule nil (text "static") 1)))
           ((any uneven? (remove (partial sunk-lanes? unit) (rest (nest-loops loop))))
            `((clause schedule nil (text "static") ,(if (member (literal-step loop) '(1 -1)) 8 1))))
@@ -75,7 +78,8 @@ OpenMP library, which costs a short loop many times its own time."
 (defun apply-threadings (unit threadings)
   "UNIT with THREADINGS carried out and recorded."
   (fold (lambda (unit threading) (record-action unit (threading-loop threading) (threading-text threading) :threaded t))
-        (edit-unit unit (lambda () (map (lambda (threading) (list (threading-loop threading) (threaded-statements unit threading)))
+        (edit-unit unit (lambda () (map (lambda (threading)
+                                          (list (threading-loop threading) (threaded-statements unit threading)))
                                         threadings)))
         threadings))
 
@@ -97,5 +101,6 @@ OpenMP library, which costs a short loop many times its own time."
                 (`(,bytes ,_) (stack-demand unit loop (remove sharing-operator sharings))))
       (when (>= bytes *stack-budget*)
         (program-warn! (unit-program unit) (unit-ref unit :index) (statement-line unit loop)
-                       (format "this loop is not threaded: each thread would need ~a of stack for its arrays; make them allocatable"
+                       (format (str "this loop is not threaded: each thread would need ~a of stack for its arrays; "
+                                    "make them allocatable")
                                (megabytes bytes)))))))

@@ -61,7 +61,8 @@ neighbouring ones. With ONLY-FLOW?, a value must pass between them."
     (and (integer? (span-step span)) (not (contains-node? '(goto cycle) loop))
          (any (lambda (write)
                 (any (lambda (other)
-                       (and (any (partial meet-at-distance? span write other) (if only-flow? '(1 2 3 4) '(1 -1 2 -2 3 -3 4 -4)))
+                       (and (any (partial meet-at-distance? span write other)
+                                 (if only-flow? '(1 2 3 4) '(1 -1 2 -2 3 -3 4 -4)))
                             (not (and only-flow? (any (lambda (earlier) (access-precedes? unit earlier other))
                                                       (filter write-access? (variable-accesses unit loop variable)))))
                             (format "~a on line ~a and ~a on line ~a are the same element in different iterations"

@@ -21,7 +21,8 @@ LEGAL under, and the condition, if any, that it is WORTH it."
                    (`(,sharings ,guard) (guarded-sharings unit loop)))
          (let* ((demand (stack-demand unit loop sharings))
                 (needs (map (partial clause-conditions unit loop) sharings))
-                (legal (unique (append (append-map first needs) (guard-conditions unit loop guard) (size-conditions unit demand)))))
+                (legal (unique (append (append-map first needs) (guard-conditions unit loop guard)
+                                       (size-conditions unit demand)))))
            (and (< (first demand) *stack-budget*)
                 (every identity needs)
                 (or (null? (second demand)) (intrinsic-available? unit 'size))
@@ -43,7 +44,9 @@ LEGAL under, and the condition, if any, that it is WORTH it."
 
 (defun only-repeats? (sharings)
   "Whether a loop with SHARINGS just overwrites the same arrays, which copies would only slow down."
-  (and (any (lambda (sharing) (and (eq? (sharing-kind sharing) 'lastprivate) (variable-shape (sharing-variable sharing)))) sharings)
+  (and (any (lambda (sharing)
+              (and (eq? (sharing-kind sharing) 'lastprivate) (variable-shape (sharing-variable sharing))))
+            sharings)
        (not (any (lambda (sharing) (member (sharing-kind sharing) '(shared reduction))) sharings))))
 
 (defun copies-pay? (unit loop sharings)
@@ -73,7 +76,8 @@ LEGAL under, and the condition, if any, that it is WORTH it."
                                 (loop-threading unit statement)))
                       (inner (lambda () (append-map (partial chosen-threadings unit) (statement-blocks statement)))))
                   (cond ((not (and own (announced? unit statement))) (inner))
-                        ((and (few-trips? unit statement) (not (strip-loop? unit statement)) (not (collapsible? unit own)))
+                        ((and (few-trips? unit statement) (not (strip-loop? unit statement))
+                              (not (collapsible? unit own)))
                          (or (inner) (list own)))
                         (else (list own)))))
               body))

@@ -61,8 +61,10 @@ there are none."
 
 (defun always-given-variable? (unit dummy)
   "Whether all the callers of UNIT are in sight, and bind DUMMY to a variable of their own."
-  (and (closed-program? (unit-program unit)) (not (getf (unit-outline unit) :escapes)) (not (unit-has? unit 'has-entries))
-       (every (lambda (`(,names)) (member (variable-name dummy) names)) (caller-facts unit 'variable-arguments variable-arguments))))
+  (and (closed-program? (unit-program unit)) (not (getf (unit-outline unit) :escapes))
+       (not (unit-has? unit 'has-entries))
+       (every (lambda (`(,names)) (member (variable-name dummy) names))
+              (caller-facts unit 'variable-arguments variable-arguments))))
 
 (defun variable-arguments (unit)
   "(CALLEE NAMES) for each call in UNIT, with the names of the dummies that it binds to what can be stored into.
@@ -120,7 +122,8 @@ something; nil if there are none."
   (and (variable-has? variable 'allocatable) (not (variable-has? variable 'new))
        (not (member (variable-name variable) (reshaped-names-within unit loop)))
        (let ((context (statement-context unit loop)))
-         (not (every (lambda (bounds) (when-let (extent (extent-value bounds)) (implies? (with-definitions (context-facts context) extent) `(>= ,extent))))
+         (not (every (lambda (bounds) (when-let (extent (extent-value bounds))
+                                        (implies? (with-definitions (context-facts context) extent) `(>= ,extent))))
                      (array-bounds unit context variable))))))
 
 (defun clause-conditions (unit loop sharing)
@@ -128,11 +131,16 @@ something; nil if there are none."
 gfortran 12 copies an assumed-shape array wrongly when its stride is negative, and an allocatable one
 when its extent is."
   (let* ((variable (sharing-variable sharing))
-         (inquiry (lambda (name) (and (intrinsic-available? unit name) `(((intrinsic ,name (var ,(variable-name variable))))))))
-         (parts (list (if (and (copied-back? sharing) (not (definable? unit loop variable))) (storing-conditions unit loop variable) '(nil))
+         (inquiry (lambda (name)
+                    (and (intrinsic-available? unit name) `(((intrinsic ,name (var ,(variable-name variable))))))))
+         (parts (list (if (and (copied-back? sharing) (not (definable? unit loop variable)))
+                          (storing-conditions unit loop variable)
+                          '(nil))
                       (cond ((member (sharing-kind sharing) '(shared threadprivate)) '(nil))
-                            ((and (assumed-shape? variable) (not (variable-has? variable 'contiguous))) (inquiry 'is_contiguous))
-                            ((and (copied-back? sharing) (variable-has? variable 'allocatable) (not (known-allocated? unit loop variable)))
+                            ((and (assumed-shape? variable) (not (variable-has? variable 'contiguous)))
+                             (inquiry 'is_contiguous))
+                            ((and (copied-back? sharing) (variable-has? variable 'allocatable)
+                                  (not (known-allocated? unit loop variable)))
                              (inquiry 'allocated))
                             (else '(nil)))
                       (if (and (own-copy? sharing) (may-be-inverted? unit loop variable))

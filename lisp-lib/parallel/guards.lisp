@@ -20,7 +20,8 @@
       (`(term load ,version (part ,name . ,subscripts))
        (when-let (variable (find-variable unit name))
          (and (equal? version (variable-value context variable)) (always-readable? variable)
-              (every (lambda (subscript `(bounds ,low ,high)) (and (every integer? (list low subscript high)) (<= low subscript high)))
+              (every (lambda (subscript `(bounds ,low ,high))
+                       (and (every integer? (list low subscript high)) (<= low subscript high)))
                      subscripts (variable-shape variable))
               `(element ,name ,@subscripts))))
       (`(term ,(and kind (or 'max 'min)) ,a ,b)
@@ -65,7 +66,9 @@ with GUARD; t if none is needed."
 
 (defun likely-constraints (clause)
   "CLAUSE without the constraints that ask one value to be past an array's size, if it has others."
-  (or (remove (lambda (`(,_ ,poly)) (and (null? (rest (poly-atoms poly))) (< (poly-constant poly) (- +roomy-trips+)))) clause)
+  (or (remove (lambda (`(,_ ,poly))
+                (and (null? (rest (poly-atoms poly))) (< (poly-constant poly) (- +roomy-trips+))))
+              clause)
       clause))
 
 (defun clause-implied? (clause others facts)
@@ -97,8 +100,10 @@ if there is no useful test. The search is given up sooner in a short loop, and i
 (defun shortened-guard (guard facts)
   "A guard of single constraints that implies GUARD. Those that relate several values are taken first."
   (if guard
-      (let* ((open (lambda (constraint) (remove (lambda (clause) (clause-implied? clause `((,constraint)) facts)) guard)))
-             (best (min-by (lambda (constraint) (list (- (length (system-atoms (list constraint)))) (length (open constraint))))
+      (let* ((open (lambda (constraint)
+                     (remove (lambda (clause) (clause-implied? clause `((,constraint)) facts)) guard)))
+             (best (min-by (lambda (constraint)
+                             (list (- (length (system-atoms (list constraint)))) (length (open constraint))))
                            (unique (flatten-once guard)))))
         (with-clause (shortened-guard (open best) (cons best facts)) (list best) facts))
       nil))
@@ -133,7 +138,8 @@ cheap test makes LOOP parallel."
                                    (first found)))
                                (variables-to-share unit loop)))
                 (facts (and guard (context-facts (statement-context unit loop)))))
-           (and (or (null? guard) (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts)))
+           (and (or (null? guard)
+                    (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts)))
                 (list sharings guard))))))
 
 (defun guard-conditions (unit loop guard)

@@ -53,7 +53,9 @@
 
 (defun calls-loops? (unit loop)
   "Whether LOOP calls a procedure in which a loop might be threaded."
-  (and (contains-node? '(call function bound-call bound-function defined-operation defined-assign statement-function) loop)
+  (and (contains-node? '(call function bound-call bound-function defined-operation defined-assign
+                              statement-function)
+                       loop)
        (any (partial reaches-loops? (unit-program unit)) (called-units unit loop))))
 
 (defun would-thread-calls? (unit loop)

@@ -21,7 +21,8 @@
       (_ :when (equal? expression target) t)
       (`(paren ,inner) (within? inner))
       (`(- ,left ,_) (and (eq? operator '+) (within? left)))
-      (`(intrinsic ,name . ,arguments) (and (eq? operator (lookup name +reduction-intrinsics+)) (any within? arguments)))
+      (`(intrinsic ,name . ,arguments)
+       (and (eq? operator (lookup name +reduction-intrinsics+)) (any within? arguments)))
       (`(,head ,left ,right) (and (eq? head operator) (or (within? left) (within? right))))
       (_ nil))))
 

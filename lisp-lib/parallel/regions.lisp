@@ -41,7 +41,9 @@ in all of it, and must then not be named in another clause."
 (defun joined-regions (unit body)
   "BODY with one region around each run of threaded loops, or around a loop that holds nothing else."
   (append-map (match-lambda
-               (`(threaded . ,pairs) (if (and (rest pairs) (can-join? unit pairs)) (in-region (shared-out pairs)) (flatten-once pairs)))
+               (`(threaded . ,pairs) (if (and (rest pairs) (can-join? unit pairs))
+                                         (in-region (shared-out pairs))
+                                         (flatten-once pairs)))
                (`(other ,statement)
                 (match (and (do-loop? statement) (threaded-runs (loop-body statement)))
                   (`((threaded . ,pairs))

@@ -20,20 +20,23 @@
                     (statement-line unit (access-statement earlier))
                     (access-text later) (verb later) (statement-line unit (access-statement later)))
             :variable variable :other (access-statement later)
-            :call-path (any (lambda (access) (when-let (call (reference-call (access-reference access))) (passing-path call)))
+            :call-path (any (lambda (access)
+                              (when-let (call (reference-call (access-reference access))) (passing-path call)))
                             (list earlier later))
             :hint (conflict-hint variable earlier later))))
 
 (defun conflict-hint (variable earlier later)
   "The assertion that would set aside the conflict of EARLIER and LATER, as advice; or nil."
   (let ((name (variable-label variable))
-        (lookups (collect-nodes '(part) (region-constraints (access-region (if (write-access? earlier) earlier later))))))
+        (lookups (collect-nodes '(part)
+                                (region-constraints (access-region (if (write-access? earlier) earlier later))))))
     (cond ((variable-foreign variable) nil)
           ((null? (variable-shape variable))
            (format "if each iteration sets ~a before it uses it, write !$telaio private(~a)" name name))
           (lookups (format "if no two elements of ~a are equal, write !$telaio permutation(~a)"
                            (display-name (second (first lookups))) (display-name (second (first lookups)))))
-          (else (format "if no two iterations touch the same element, write !$telaio independent(~a); if it is a work array, !$telaio private(~a)"
+          (else (format (str "if no two iterations touch the same element, write !$telaio independent(~a); "
+                             "if it is a work array, !$telaio private(~a)")
                         name name)))))
 
 (defun alias-refusal (unit loop variable alias)
@@ -65,7 +68,8 @@
          (lost (delay (and (force needed?) (lost-stores unit loop variable))))
          (obstacle (or (copy-obstacle unit loop variable)
                        (and (member (variable-name variable) (reshaped-names-within unit loop)) (force needed?)
-                            (refuse unit loop 'allocation (format "an assignment may allocate ~a again" (variable-label variable))
+                            (refuse unit loop 'allocation
+                                    (format "an assignment may allocate ~a again" (variable-label variable))
                                     :variable variable)))))
     (make-sharing :variable variable
                   :kind (cond ((force needed?) 'lastprivate)
@@ -105,12 +109,14 @@
           ((known-sharing unit loop variable))
           ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
-          ((asserted? 'private) (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable)))
+          ((asserted? 'private)
+           (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable)))
           (else nil))))
 
 (defun aliased-sharing (unit loop variable aliases)
   "Arguments that a caller binds to the same element are analysed as one array."
-  (if-let (alias (find (lambda (alias) (not (and (variable-shape alias) (eq? (argument-overlap unit variable alias) 'same))))
+  (if-let (alias (find (lambda (alias)
+                         (not (and (variable-shape alias) (eq? (argument-overlap unit variable alias) 'same))))
                        aliases))
       (make-sharing :variable variable :kind 'shared :refusal (alias-refusal unit loop variable alias))
       (shared-sharing unit loop variable (append-map (partial variable-accesses unit loop) (cons variable aliases)))))
@@ -124,7 +130,9 @@
           (else (let try-next ((ways (sharing-ways unit loop variable)) (failed nil))
                   (if ways
                       (let ((sharing ((first ways))))
-                        (if (works? sharing) (list sharing) (try-next (rest ways) (if sharing (cons sharing failed) failed))))
+                        (if (works? sharing)
+                            (list sharing)
+                            (try-next (rest ways) (if sharing (cons sharing failed) failed))))
                       (sort-by refusal-rank (reverse failed))))))))
 
 (defun sharing-ways (unit loop variable)
@@ -148,6 +156,7 @@
   (let ((inner (append-map (match-lambda (`(,(or 'block 'associate) ,_ ,_ ,locals ,_) (map second locals)) (_ nil))
                            (statements-inside loop))))
     (sort-by (lambda (variable) (if (plain-scalar? variable) 0 1))
-             (remove (lambda (variable) (and (member (variable-name variable) inner) (not (variable-has? variable 'saved))
-                                             (not (variable-has? variable 'pointer))))
+             (remove (lambda (variable)
+                       (and (member (variable-name variable) inner) (not (variable-has? variable 'saved))
+                            (not (variable-has? variable 'pointer))))
                      (written-variables unit loop)))))

@@ -6,7 +6,8 @@
 (defun on-stack? (sharing)
   "Whether SHARING puts a copy of more than one number on each thread's stack."
   (let ((variable (sharing-variable sharing)))
-    (and (own-copy? sharing) (not (eq? (sharing-kind sharing) 'threadprivate)) (not (plain-scalar? variable)) (not (variable-has? variable 'allocatable)))))
+    (and (own-copy? sharing) (not (eq? (sharing-kind sharing) 'threadprivate)) (not (plain-scalar? variable))
+         (not (variable-has? variable 'allocatable)))))
 
 (defun copy-bytes (unit loop variable)
   "The most that a copy of VARIABLE can take, or nil if that is not known before the program runs."
@@ -40,7 +41,8 @@
 whose size comes on top of that."
   (let* ((copies (map sharing-variable (filter on-stack? sharings)))
          (`(,sized ,unsized) (partition (partial copy-bytes unit loop) copies))
-         (callees (map (lambda (index) (summary-stack (procedure-summary (unit-program unit) index))) (called-units unit loop))))
+         (callees (map (lambda (index) (summary-stack (procedure-summary (unit-program unit) index)))
+                       (called-units unit loop))))
     (list (+ (sum (map (partial copy-bytes unit loop) sized)) (apply max 0 callees)
              (sum (map variable-bytes (filter (partial declared-within? unit loop) (stack-arrays unit)))))
           unsized)))
@@ -67,8 +69,10 @@ whose size comes on top of that."
 
 (defphase save-arrays (unit)
   "Keep large local arrays off the stack, where -fopenmp would move them."
-  (let* ((large? (and (member (unit-kind unit) '(subroutine function program)) (> (local-array-bytes unit) *stack-budget*)))
-         (arrays (and large? (can-save-locals? unit) (largest-arrays (filter (partial savable-in? unit) (stack-arrays unit)))))
+  (let* ((large? (and (member (unit-kind unit) '(subroutine function program))
+                      (> (local-array-bytes unit) *stack-budget*)))
+         (arrays (and large? (can-save-locals? unit)
+                      (largest-arrays (filter (partial savable-in? unit) (stack-arrays unit)))))
          (left (if large? (- (local-array-bytes unit) (sum (map variable-bytes arrays))) 0)))
     (when (> left *main-stack*)
       (program-warn! (unit-program unit) (unit-ref unit :index) (unit-ref unit :line)
@@ -91,7 +95,8 @@ whose size comes on top of that."
 
 (defun savable? (variable)
   "Whether VARIABLE is one of the user's locals, and would behave the same if it were saved."
-  (not (or (variable-has? variable 'new) (variable-has? variable 'dummy) (type-has? (variable-type variable) 'initialized))))
+  (not (or (variable-has? variable 'new) (variable-has? variable 'dummy)
+           (type-has? (variable-type variable) 'initialized))))
 
 (defun savable-in? (unit variable)
   "Whether VARIABLE is `savable?`, and no threads of UNIT each need their own."
@@ -108,10 +113,14 @@ whose size comes on top of that."
                        (new-statement 'declaration 'save (str "save " (join (map variable-label arrays) ", ")))))
          (marked (unit-with unit :symbols (map (lambda (`(symbol ,name . ,fields))
                                                  `(symbol ,name ,@(if (member name names)
-                                                                      (putf fields :attributes (cons 'saved (getf fields :attributes)))
+                                                                      (putf fields
+                                                                            :attributes (cons 'saved
+                                                                                              (getf fields
+                                                                                                    :attributes)))
                                                                       fields)))
                                                (unit-symbols unit)))))
     (if construct
-        (let ((declaration (last (take-while (lambda (statement) (statement-is? statement 'declaration)) (last construct)))))
+        (let ((declaration
+               (last (take-while (lambda (statement) (statement-is? statement 'declaration)) (last construct)))))
           (replace-statement marked declaration (cons declaration saving)))
         (unit-with marked :declarations (append (unit-ref unit :declarations) saving)))))

@@ -12,8 +12,10 @@
        (any (lambda (uses)
               (let ((variable (use-variable (first uses))))
                 (and (per-thread? unit variable)
-                     (not (and (any write-use? uses) (member (list (statement-id loop) (variable-area variable)) (unit-ref unit :work-areas))))
-                     (refuse unit (first (first uses)) 'directive (format "~a is THREADPRIVATE" (variable-label variable)) :variable variable))))
+                     (not (and (any write-use? uses) (member (list (statement-id loop) (variable-area variable))
+                                                             (unit-ref unit :work-areas))))
+                     (refuse unit (first (first uses)) 'directive
+                             (format "~a is THREADPRIVATE" (variable-label variable)) :variable variable))))
             (table-values (uses-within unit loop)))))
 
 (defun hidden-work-areas (unit loop)
@@ -21,7 +23,8 @@
   (let* ((used (map (lambda (uses) (use-variable (first uses))) (table-values (uses-within unit loop))))
          (hidden? (lambda (variable)
                     (and (member (car (variable-area variable)) '(common module))
-                         (any (lambda (use) (and (write-use? use) (reference-indirect (second use)))) (variable-uses unit loop variable))
+                         (any (lambda (use) (and (write-use? use) (reference-indirect (second use))))
+                              (variable-uses unit loop variable))
                          (not (sound-sharing unit loop variable)))))
          (temporary? (lambda (variable)
                        (and (member variable (written-variables unit loop)) (not (used-aliases unit loop variable))
@@ -37,9 +40,11 @@
   "(LOOP AREA...) for the outermost loops of UNIT that only THREADPRIVATE keeps from being threaded."
   (let next ((loops (outer-loops (unit-body unit))))
     (append-map (lambda (loop)
-                  (let ((areas (and (called-units unit loop) (open-to-directives? unit loop) (not (loop-obstacle unit loop))
+                  (let ((areas (and (called-units unit loop) (open-to-directives? unit loop)
+                                    (not (loop-obstacle unit loop))
                                     (not (loop-threading unit loop)) (hidden-work-areas unit loop))))
-                    (cond ((and areas (loop-threading (with-work-areas unit `((,loop ,@areas)) areas) loop)) `((,loop ,@areas)))
+                    (cond ((and areas (loop-threading (with-work-areas unit `((,loop ,@areas)) areas) loop))
+                           `((,loop ,@areas)))
                           ((loop-threading unit loop) nil)
                           (else (next (inner-loops loop))))))
                 (filter (partial contains-node? '(call function)) loops))))
@@ -47,13 +52,16 @@
 (defun with-work-areas (unit candidates areas)
   "UNIT knowing that AREAS are THREADPRIVATE, and which of them the loops of CANDIDATES use as work space."
   (unit-with unit :threadprivate areas
-             :work-areas (append-map (lambda (`(,loop . ,own)) (map (partial list (statement-id loop)) own)) candidates)))
+             :work-areas (append-map (lambda (`(,loop . ,own))
+                                       (map (partial list (statement-id loop)) own))
+                                     candidates)))
 
 (defun declaration-place (unit area)
   "The last declaration of UNIT that says what is in AREA, if UNIT is to name it THREADPRIVATE; else nil."
   (match area
     (`(common ,block-name)
-     (last (filter (lambda (statement) (and (matches? statement `(declaration ,_ common . ,_)) (member block-name (drop statement 4))))
+     (last (filter (lambda (statement)
+                     (and (matches? statement `(declaration ,_ common . ,_)) (member block-name (drop statement 4))))
                    (unit-ref unit :declarations))))
     (`(module ,owner ,_) (and (eq? (unit-key unit) owner) (last (unit-ref unit :declarations))))))
 
@@ -62,14 +70,17 @@
   (or (equal? area '(common //))
       (any (lambda (unit)
              (let ((variables (area-variables unit area)))
-               (or (unit-has? unit 'opaque-declarations) (contains-node? '(directive) (list (unit-body unit) (unit-ref unit :declarations)))
+               (or (unit-has? unit 'opaque-declarations)
+                   (contains-node? '(directive) (list (unit-body unit) (unit-ref unit :declarations)))
                    (and variables (or (getf (unit-outline unit) :library) (unit-has? unit 'varies-with-openmp)
-                                      (unit-has? unit 'pure) (unit-has? unit 'has-entries) (any block-local? variables)))
+                                      (unit-has? unit 'pure) (unit-has? unit 'has-entries)
+                                      (any block-local? variables)))
                    (not (every variable-bytes variables))
                    (> (sum (map variable-bytes variables)) (/ *stack-budget* 2))
                    (any (lambda (variable)
                           (or (not (type-bytes (variable-type variable)))
-                              (intersection '(equivalenced pointer target allocatable bind-c volatile in-namelist) (variable-attributes variable))))
+                              (intersection '(equivalenced pointer target allocatable bind-c volatile in-namelist)
+                                            (variable-attributes variable))))
                         variables))))
            units)
       (not (any (lambda (unit) (declaration-place unit area)) units))))
@@ -77,7 +88,8 @@
 (defun direct-reads (unit area)
   "The uses by which UNIT itself may read AREA, or pass it to a callee that may."
   (append-map (lambda (variable)
-                (filter (lambda (use) (and (not (write-use? use)) (or (reference-designator (second use)) (not (reference-call (second use))))))
+                (filter (lambda (use) (and (not (write-use? use)) (or (reference-designator (second use))
+                                                                      (not (reference-call (second use))))))
                         (variable-uses unit nil variable)))
               (area-variables unit area)))
 
@@ -94,11 +106,13 @@ or is called only from one, or reads only what it stored since it was called and
                            (effects-references (declaration-effects other)))
                       (and (member own below) (not (member own outside))))
                      ((null? reads) t)
-                     ((= own index) (and (not (member index below)) (every (lambda (use) (inside? unit (first use) loop)) reads)))
+                     ((= own index)
+                      (and (not (member index below)) (every (lambda (use) (inside? unit (first use) loop)) reads)))
                      ((and (member own below) (not (member own outside))) t)
                      (else (and (not (member index (all-callees program (list own)))) (not (flow-obstacle other))
                                 (every (lambda (variable) (and (not (variable-aliases other variable))
-                                                               (null? (exposure-reads (variable-exposure other nil variable)))))
+                                                               (null? (exposure-reads (variable-exposure other nil
+                                                                                                         variable)))))
                                        (unique (map use-variable reads))))))))
            units)))
 
@@ -115,9 +129,11 @@ or is called only from one, or reads only what it stored since it was called and
   "UNIT with a THREADPRIVATE directive for each of AREAS that it declares."
   (if-let (names (filter-map (lambda (area)
                                (and (declaration-place unit area)
-                                    `(text ,(match area (`(common ,name) (str "/" name "/")) (`(module ,_ ,name) (str name))))))
+                                    `(text ,(match area
+                                              (`(common ,name) (str "/" name "/")) (`(module ,_ ,name) (str name))))))
                              areas))
-      (unit-with unit :declarations (append (unit-ref unit :declarations) (list (new-directive `(clause threadprivate nil ,@names)))))
+      (unit-with unit :declarations (append (unit-ref unit :declarations)
+                                            (list (new-directive `(clause threadprivate nil ,@names)))))
       unit))
 
 (defun hides-writes? (program index)
@@ -125,7 +141,8 @@ or is called only from one, or reads only what it stored since it was called and
   (let ((outline (program-outline program index)))
     (and (positive? (getf outline :loops))
          (any (lambda (callee)
-                (any (lambda (touch) (and (eq? (touch-mode touch) 'write) (member (car (variable-area (touch-variable touch))) '(common module))))
+                (any (lambda (touch) (and (eq? (touch-mode touch) 'write)
+                                          (member (car (variable-area (touch-variable touch))) '(common module))))
                      (summary-touches (procedure-summary program callee))))
               (getf outline :callees)))))
 
@@ -139,17 +156,22 @@ or is called only from one, or reads only what it stored since it was called and
 (defphase threadprivate (program)
   "Make THREADPRIVATE the COMMON and module work arrays that keep loops with calls from being threaded."
   (when-let* ((whole? (and (phase-enabled? 'thread) (closed-program? program)))
-              (found (filter second (zip (own-units program) (map (partial unit-work-candidates program) (own-units program))))))
+              (found (filter second (zip (own-units program)
+                                         (map (partial unit-work-candidates program) (own-units program))))))
     (let* ((units (map (partial program-current-unit program) (range (program-size program))))
-           (safe (map (lambda (`(,index ,candidates)) (list index (filter (partial safe-candidate? units (nth index units)) candidates)))
+           (safe (map (lambda (`(,index ,candidates))
+                        (list index (filter (partial safe-candidate? units (nth index units)) candidates)))
                       found))
            (areas (unique (append-map cdr (append-map second safe))))
            (callees (all-callees program (append-map (lambda (`(,index ,candidates))
-                                                       (append-map (lambda (`(,loop . ,_)) (called-units (nth index units) loop)) candidates))
+                                                       (append-map (lambda (`(,loop . ,_))
+                                                                     (called-units (nth index units) loop))
+                                                                   candidates))
                                                      safe))))
       (when areas
         (dolist (unit (filter (lambda (unit) (member (unit-ref unit :index) (own-units program))) units))
-          (program-store-unit! (unit-with (with-work-areas (declared-per-thread unit areas) (lookup (unit-ref unit :index) safe) areas)
+          (program-store-unit! (unit-with (with-work-areas (declared-per-thread unit areas)
+                                                           (lookup (unit-ref unit :index) safe) areas)
                                           :in-parallel (and (member (unit-ref unit :index) callees) t))))))))
 
 (defun safe-candidate? (units unit `(,loop . ,areas))

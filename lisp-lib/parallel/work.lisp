@@ -24,7 +24,8 @@
 
 (defun own-cost (statement)
   "The operations of STATEMENT itself. Subscripts are taken to be free."
-  (let ((plain (rewrite (match-lambda (`(element ,name . ,_) `(element ,name)) (other other)) (statement-header statement))))
+  (let ((plain (rewrite (match-lambda (`(element ,name . ,_) `(element ,name)) (other other))
+                        (statement-header statement))))
     (sum (map operation-cost (collect-nodes '(+ - * / ** element intrinsic function call if) plain)))))
 
 (defun block-work (unit body)
@@ -49,7 +50,9 @@
      (let ((shape (symbol-ref (find-symbol unit name) :shape)))
        (filter-map (lambda (subscript `(bounds ,low ,high))
                      (match subscript
-                       (`(range ,from ,to ,_) (if (and (or from low) (or to high)) (plus (minus (or to high) (or from low)) 1) 'unknown))
+                       (`(range ,from ,to ,_) (if (and (or from low) (or to high))
+                                                  (plus (minus (or to high) (or from low)) 1)
+                                                  'unknown))
                        (_ nil)))
                    (or subscripts (make-list (length shape) '(range nil nil nil))) shape)))
     (_ nil)))
@@ -67,7 +70,10 @@
            (let ((widest (map (lambda (trip) (if (mentions? trip index) (longest-trips unit loop trip) trip)) trips)))
              `(,(if (equal? widest trips) cost (/ cost 2))
                ,(estimated-trips unit loop)
-               ,@(map (lambda (trip) (if (any (partial set-member? changed) (mentioned-names trip)) 'unknown trip)) widest))))
+               ,@(map (lambda (trip) (if (any (partial set-member? changed) (mentioned-names trip))
+                                         'unknown
+                                         trip))
+                      widest))))
          (or (block-work unit (loop-body loop)) '((1))))))
 
 (defun longest-trips (unit loop trips)
@@ -75,7 +81,8 @@
   (let* ((trips (rewrite (match-lambda (`(intrinsic min . ,choices) (first choices)) (other other)) trips))
          (slope (poly-coefficient (expression->poly trips) (loop-variable loop)))
          (upward? (positive? (or (constant-value unit (loop-step loop)) 1))))
-    (cond ((not (affine-in? nil trips)) (if (contains-node? '(element function) trips) 'unknown (estimated-trips unit loop)))
+    (cond ((not (affine-in? nil trips))
+           (if (contains-node? '(element function) trips) 'unknown (estimated-trips unit loop)))
           (else (simplify-integer (substitute `((,(loop-variable loop)
                                                  ,(if (eq? upward? (not (and (integer? slope) (negative? slope))))
                                                       (loop-last loop)
@@ -90,7 +97,9 @@
                     (lambda ()
                       (let ((unit (without-callers (program-unit program index))))
                         (map (lambda (`(,cost . ,trips)) (cons cost (map (partial outward-trips unit) trips)))
-                             (take (sort-by (lambda (term) (- (usual-work (list term)))) (block-work unit (unit-body unit))) 4)))))))
+                             (take (sort-by (lambda (term) (- (usual-work (list term))))
+                                            (block-work unit (unit-body unit)))
+                                   4)))))))
 
 (defun outward-trips (unit trips)
   "TRIPS as a caller of UNIT can know them: a number, a sum of dummies, or `unknown`."
@@ -141,12 +150,15 @@
   "Whether TRIPS can be evaluated ahead of its loop without any risk."
   (match trips
     ((? integer?) t)
-    (`(var ,name) (and (scalar-integer? unit trips) (if-let (variable (find-variable unit name)) (always-readable? variable) t)))
+    (`(var ,name)
+     (and (scalar-integer? unit trips) (if-let (variable (find-variable unit name)) (always-readable? variable) t)))
     (`(element ,name . ,subscripts)
      (when-let (variable (find-variable unit name))
-       (and (always-readable? variable) (variable-bytes variable) (scalar-integer? unit trips) (every integer? subscripts))))
+       (and (always-readable? variable) (variable-bytes variable) (scalar-integer? unit trips)
+            (every integer? subscripts))))
     (`(intrinsic modulo ,dividend ,(? integer? divisor)) (and (/= divisor 0) (testable-trips? unit dividend)))
-    ((or `(/ ,dividend ,(? integer? divisor)) `(intrinsic mod ,dividend ,(? integer? divisor))) (and (/= divisor 0) (testable-trips? unit dividend)))
+    ((or `(/ ,dividend ,(? integer? divisor)) `(intrinsic mod ,dividend ,(? integer? divisor)))
+     (and (/= divisor 0) (testable-trips? unit dividend)))
     (`(intrinsic ,(or 'size 'ubound 'lbound) (var ,name) . ,dimension)
      (and (every integer? dimension) (not (symbol-has? (find-symbol unit name) 'optional))))
     ((or `(,(or '+ '- '* 'neg 'paren) . ,operands) `(intrinsic ,(or 'min 'max) . ,operands))
@@ -155,7 +167,8 @@
 
 (defun work-range (unit loop work)
   "(LOW HIGH) for WORK where LOOP starts."
-  (let* ((terms (map (lambda (`(,cost . ,trips)) (cons (list cost cost) (map (partial trips-range unit loop) trips))) work))
+  (let* ((terms
+          (map (lambda (`(,cost . ,trips)) (cons (list cost cost) (map (partial trips-range unit loop) trips))) work))
          (total (lambda (end) (and (every (lambda (term) (every end term)) terms)
                                    (sum (map (lambda (term) (apply * 1.0 (map end term))) terms))))))
     (list (total first) (total second))))
@@ -176,7 +189,9 @@
   (let* ((open? (lambda (trips) (not (apply equal? (trips-range unit loop trips)))))
          (terms (map (lambda (`(,cost . ,trips))
                        (let ((`(,open ,fixed) (partition open? trips)))
-                         (cons (apply * 1.0 cost (map (lambda (trips) (first (trips-range unit loop trips))) fixed)) open)))
+                         (cons (apply * 1.0 cost
+                                      (map (lambda (trips) (first (trips-range unit loop trips))) fixed))
+                               open)))
                      work))
          (`(,trips . ,alike) (max-by (lambda (group) (usual-work (cdr group))) (group-by cdr terms)))
          (needed (round-number (/ threshold (max 1.0 (sum (map car alike)))))))

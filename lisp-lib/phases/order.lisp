@@ -2,5 +2,6 @@
 
 (defparameter *phase-order*
   '(threadprivate unreachable-code constants copies common-subexpressions hoist-invariants dead-code
-    raise-loops concurrent inline inductions interchange restructure thread vectorize keep-scratch save-arrays join-regions)
+    raise-loops concurrent inline inductions interchange restructure thread vectorize keep-scratch
+    save-arrays join-regions)
   "The names of the phases, in the order in which they run.")

@@ -69,4 +69,5 @@
 
 (defun outer-tile (triangular?)
   "So many strips fill a tenth of it. The tiles of a TRIANGULAR? nest are uneven, and smaller ones share out better."
-  (or *outer-tile* (* (outer-jam-factor) (max 1 (quotient *l2-bytes* (* (if triangular? 20 10) 8 (blocked-strip) (outer-jam-factor)))))))
+  (or *outer-tile* (* (outer-jam-factor)
+                      (max 1 (quotient *l2-bytes* (* (if triangular? 20 10) 8 (blocked-strip) (outer-jam-factor)))))))

@@ -2,7 +2,8 @@
 
 (defun hot-statement (loop)
   "The assignment that stands for the work of the innermost LOOP, or nil."
-  (when-let (assignments (filter (lambda (statement) (and (statement-is? statement 'assign) (not (new-statement? statement))))
+  (when-let (assignments (filter (lambda (statement)
+                                   (and (statement-is? statement 'assign) (not (new-statement? statement))))
                                  (statements-inside loop)))
     (max-by (lambda (statement) (length (collect-nodes '(element) statement))) assignments)))
 
@@ -48,10 +49,12 @@
   "An isolated unit with SYMBOLS and a copy of the root of PLAN after its steps, and after those for the other hot
 statements; nil if a step that it needs is refused."
   (let ((root (plan-root plan)))
-    (when-let (nest (attempt (lambda () (run-steps (isolated-nest unit root symbols) (plan-hot plan) (plan-steps plan)))))
+    (when-let (nest (attempt (lambda ()
+                               (run-steps (isolated-nest unit root symbols) (plan-hot plan) (plan-steps plan)))))
       (and (any step-text (unit-ref nest :steps))
            (with-named-ends (fold follow-up nest
-                                  (and (not (plan-only-once? plan)) (without (plan-hot plan) (hot-statements unit root)))))))))
+                                  (and (not (plan-only-once? plan))
+                                       (without (plan-hot plan) (hot-statements unit root)))))))))
 
 (defun follow-up (nest hot)
   "NEST after a plan for its further statement HOT, if that has not been copied yet."
@@ -70,11 +73,14 @@ statements; nil if a step that it needs is refused."
   (let* ((root (plan-root plan))
          (least (or (plan-least plan) *least-trips*))
          (widest (lambda (loop)
-                   (fold (lambda (trips around) (if (mentions? trips (loop-index around)) (longest-trips unit around trips) trips))
+                   (fold (lambda (trips around) (if (mentions? trips (loop-index around))
+                                                    (longest-trips unit around trips)
+                                                    trips))
                          (estimated-trips unit loop) (reverse (filter do-loop? (loops-within unit root loop))))))
          (open? (lambda (trips) (and (pair? trips) (testable-trips? unit trips) (invariant-in? unit root trips)
                                      (< (first (trips-range unit root trips)) least))))
-         (work (work-test unit root (if (contains-node? '(omp) (unit-body nest)) (* 4 *fork-work*) *restructure-work*))))
+         (work (work-test unit root
+                          (if (contains-node? '(omp) (unit-body nest)) (* 4 *fork-work*) *restructure-work*))))
     (and (not (eq? *min-work* 0))
          (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (filter open? (map widest (plan-long plan))))
@@ -109,9 +115,10 @@ statements; nil if a step that it needs is refused."
 (defun still-parallel (unit before after loop)
   "AFTER, which is BEFORE with nests in LOOP rewritten, knowing that LOOP is parallel if it was in UNIT. Its
 iterations touch what they did, unless an array was packed, and the new text is harder to prove."
-  (if-let (sharings (and (eq? (unit-ref before :packed) (unit-ref after :packed)) (plain-sharings unit loop)))
-      (unit-with after :known-sharings (cons (cons (find (partial same-statement? loop) (collect-nodes '(do) (unit-body after))) (first sharings))
-                                             (unit-ref after :known-sharings)))
+  (if-let (`(,sharings) (and (eq? (unit-ref before :last-packed) (unit-ref after :last-packed))
+                             (plain-sharings unit loop)))
+      (let ((rewritten (find (partial same-statement? loop) (collect-nodes '(do) (unit-body after)))))
+        (unit-with after :known-sharings (cons (cons rewritten sharings) (unit-ref after :known-sharings))))
       after))
 
 (defun adopt-nest (unit current plan nest)
@@ -120,11 +127,15 @@ iterations touch what they did, unless an array was packed, and the new text is 
          (worth (work-test unit root))
          (adopted (unit-with (replace-statement current root (restructured-statements unit plan nest))
                              :symbols (unit-symbols nest)
-                             :packed (if (assoc 'pack-array (unit-ref nest :steps)) (statement-id root) (unit-ref current :packed))
-                             :known-sharings (append (map (lambda (`(,id . ,sharings)) (cons (find-statement nest id) sharings))
+                             :last-packed (if (assoc 'pack-array (unit-ref nest :steps))
+                                              (statement-id root)
+                                              (unit-ref current :last-packed))
+                             :known-sharings (append (map (lambda (`(,id . ,sharings))
+                                                            (cons (find-statement nest id) sharings))
                                                           (unit-ref nest :settled))
                                                      (unit-ref current :known-sharings))
-                             :known-work (append (map (lambda (loop) (list (statement-id loop) worth)) (outer-loops (unit-body nest)))
+                             :known-work (append (map (lambda (loop) (list (statement-id loop) worth))
+                                                      (outer-loops (unit-body nest)))
                                                  (unit-ref current :known-work)))))
     (record-action adopted root (plan-text nest) :threaded (contains-node? '(omp) (unit-body nest)))))
 

@@ -4,7 +4,8 @@
 
 (defparameter *threading* t "Whether loops may be threaded.")
 (defparameter *restructuring* t "Whether nests may be restructured.")
-(defparameter *schedule* nil "The OpenMP schedule of threaded loops, `static` or `dynamic`; nil for the cost model's choice.")
+(defparameter *schedule* nil
+  "The OpenMP schedule of threaded loops, `static` or `dynamic`; nil for the cost model's choice.")
 (defparameter *order* nil "The indices of a perfect nest in the order to try first, or nil.")
 (defparameter *lanes* nil "The index of the loop to make innermost, or nil for the cost model's choice.")
 
@@ -20,8 +21,10 @@ are those of all its loops; if they are not, the source has changed, and that is
   unit)
 
 (defun call-with-settings (work &key (strip *strip*) (depth-tile *depth-tile*) (outer-tile *outer-tile*) (jam *jam*)
-                                (outer-jam *outer-jam*) (time-block *time-block*) (band-rows *band-rows*) (order *order*)
-                                (lanes *lanes*) (schedule *schedule*) (threading *threading*) (restructuring *restructuring*))
+                                (outer-jam *outer-jam*) (time-block *time-block*) (band-rows *band-rows*)
+                                (order *order*)
+                                (lanes *lanes*) (schedule *schedule*) (threading *threading*)
+                                (restructuring *restructuring*))
   "Call WORK with these parameters."
   (parameterize ((*strip* strip) (*depth-tile* depth-tile) (*outer-tile* outer-tile) (*jam* jam) (*outer-jam* outer-jam)
                  (*time-block* time-block) (*band-rows* band-rows) (*order* order) (*lanes* lanes) (*schedule* schedule)
@@ -34,7 +37,8 @@ are those of all its loops; if they are not, the source has changed, and that is
        (let ((original (program-unit (unit-program unit) (unit-ref unit :index))))
          (filter identity
                  (map-indexed (lambda (k loop)
-                                (when-let (`(,indices . ,settings) (table-ref *nest-settings* (list (unit-key unit) (1+ k))))
+                                (when-let (`(,indices . ,settings)
+                                           (table-ref *nest-settings* (list (unit-key unit) (1+ k))))
                                   (and (equal? indices (map loop-index (nest-loops loop)))
                                        (cons (list->set (map statement-id (all-statements (list loop)))) settings))))
                               (outer-loops (unit-body original)))))))
@@ -42,7 +46,8 @@ are those of all its loops; if they are not, the source has changed, and that is
 (defun with-nest-settings (unit loop work)
   "Call WORK with the settings of the nest that LOOP comes from."
   (apply call-with-settings work
-         (cdr (find (lambda (entry) (set-member? (first entry) (source-id (statement-id loop)))) (settings-by-source unit)))))
+         (cdr (find (lambda (entry) (set-member? (first entry) (source-id (statement-id loop))))
+                    (settings-by-source unit)))))
 
 (defun check-recipe (program)
   "Signal an error if a nest that `tune-nest` names is not in PROGRAM as it was."

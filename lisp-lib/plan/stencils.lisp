@@ -23,14 +23,16 @@
               (rows (last (butlast chain))))
     (make-plan :root rows :hot hot :long (take (reverse chain) 2) :only-once? t
                :steps (append (and (may-pipeline? unit rows) (long-enough? unit (last chain) 512)
-                                   `((maybe (pipeline ,(loop-variable rows) ,(* 2 *wavefront-rows*) ,(or *band-rows* 256)))))
+                                   `((maybe (pipeline ,(loop-variable rows) ,(* 2 *wavefront-rows*)
+                                                      ,(or *band-rows* 256)))))
                               steps))))
 
 (defun may-pipeline? (unit loop)
   "Whether LOOP is serial, and no loop around it could be threaded instead."
   (and (not (eq? *time-block* 0)) *threading* (phase-enabled? 'thread)
        (not (member (loop-nature unit loop) '(parallel reduction)))
-       (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around))) (statement-ancestors unit loop)))))
+       (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around)))
+                 (statement-ancestors unit loop)))))
 
 (defun time-loop? (unit loop)
   "Whether each iteration of LOOP stores into the same elements of arrays again."
@@ -57,18 +59,21 @@
 (defun time-plan (unit chain hot)
   "The plan that pipelines the time loop at the head of CHAIN, or nil."
   (when-let* ((loop (first chain))
-              (schedule (and (rest chain) (time-loop? unit loop) (long-enough? unit loop 4) (long-enough? unit (second chain) (max 64 (least-rows chain)))
+              (schedule (and (rest chain) (time-loop? unit loop) (long-enough? unit loop 4)
+                             (long-enough? unit (second chain) (max 64 (least-rows chain)))
                              (not (nest-obstacle unit loop)) (may-pipeline? unit loop)
                              (streams? unit (last chain))
                              (step-schedule unit loop)))
               (skew (and (schedule? schedule) (schedule-skew schedule))))
     (let* ((wavefront (and (cddr chain) (wavefront-steps unit chain)))
            (`(,steps ,rows) (if (and wavefront (null? (drop chain 3)))
-                                (list (or *time-block* (if (long-enough? unit loop 64) 8 1)) (or *band-rows* (* 4 *wavefront-rows*)))
+                                (list (or *time-block* (if (long-enough? unit loop 64) 8 1))
+                                      (or *band-rows* (* 4 *wavefront-rows*)))
                                 (pipeline-sizes unit chain skew))))
       (and (positive? skew)
            (or (and (> steps 1) (long-enough? unit loop (* 2 steps)))
                (not (member (loop-nature unit (second chain)) '(parallel reduction))))
            (long-enough? unit (second chain) (* 4 rows))
            (make-plan :root loop :hot hot :long (rest chain) :least (least-rows chain) :only-once? t
-                      :steps `((pipeline ,(loop-variable loop) ,steps ,rows) ,@(and wavefront `((maybe ,@wavefront)))))))))
+                      :steps `((pipeline ,(loop-variable loop) ,steps ,rows)
+                               ,@(and wavefront `((maybe ,@wavefront)))))))))

@@ -14,14 +14,18 @@ It is far quicker to analyse again and again than UNIT."
     (unit-with (edit-unit (unit-with unit :body (list loop) :symbols symbols)
                           (lambda () `((,loop ,(duplicate-statements (unit-with unit :symbols symbols) (list loop))))))
                :root-index (display-name (loop-index loop)) :root-sharings (plain-sharings unit loop)
-               :definable (map variable-name (filter (partial definable? unit loop) (filter plain-scalar? (written-variables unit loop))))
+               :definable (map variable-name (filter (partial definable? unit loop)
+                                                     (filter plain-scalar? (written-variables unit loop))))
                :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
-               :live-out (list->set (map variable-name (append-map (lambda (variable) (cons variable (variable-aliases unit variable)))
-                                                                   (filter (partial needed-after? unit loop) (written-variables unit loop))))))))
+               :live-out (list->set (map variable-name (append-map (lambda (variable)
+                                                                     (cons variable (variable-aliases unit variable)))
+                                                                   (filter (partial needed-after? unit loop)
+                                                                           (written-variables unit loop))))))))
 
 (defun hot-copies (unit hot)
   "The statements of UNIT that come from the statement HOT, in source order."
-  (filter (lambda (statement) (= (source-id (statement-id statement)) (source-id (statement-id hot)))) (unit-statements unit)))
+  (filter (lambda (statement) (= (source-id (statement-id statement)) (source-id (statement-id hot))))
+          (unit-statements unit)))
 
 (defun hot-chain (unit statement)
   "The counted loops around STATEMENT, outermost first."
@@ -70,7 +74,8 @@ It is far quicker to analyse again and again than UNIT."
   (when *trace-plans* (warn "~a: ~a ~a ~a" (unit-name unit) name (and loop (loop-index loop)) arguments))
   (unless loop (*on-refusal* (make-refusal :kind 'shape :message "there is no such loop")))
   (unit-with (apply (eval name) unit loop arguments)
-             :settled (remove (lambda (`(,id . ,_)) (member id (map statement-id (nest-loops loop)))) (unit-ref unit :settled))
+             :settled (remove (lambda (`(,id . ,_)) (member id (map statement-id (nest-loops loop))))
+                              (unit-ref unit :settled))
              :steps (cons `(,name ,(display-name (loop-index loop)) ,@arguments) (unit-ref unit :steps))))
 
 (defun with-settled-strips (unit)
@@ -82,14 +87,16 @@ easier to prove before the strips are packed and jammed, and steps within a stri
 (defun plain-sharings (unit loop)
   "The (NAME KIND OPERATOR) of each variable of LOOP, in a list, if it is parallel."
   (and (loop-parallel? unit loop)
-       (list (map (lambda (sharing) (list (variable-name (sharing-variable sharing)) (sharing-kind sharing) (sharing-operator sharing)))
+       (list (map (lambda (sharing)
+                    (list (variable-name (sharing-variable sharing)) (sharing-kind sharing) (sharing-operator sharing)))
                   (loop-sharings unit loop)))))
 
 (defun settled-strips (unit)
   "(ID (NAME KIND OPERATOR)...) for each parallel loop of UNIT that leads a nest of strips. Strips of the
 root each hold whole iterations of it, so they are parallel if it was."
   (filter-map (lambda (loop)
-                (when-let (`(,sharings) (if (and (member loop (unit-body unit)) (eq? (strip-subject loop) (unit-ref unit :root-index)))
+                (when-let (`(,sharings) (if (and (member loop (unit-body unit))
+                                                 (eq? (strip-subject loop) (unit-ref unit :root-index)))
                                             (unit-ref unit :root-sharings)
                                             (plain-sharings unit loop)))
                   (cons (statement-id loop) sharings)))
@@ -104,7 +111,8 @@ root each hold whole iterations of it, so they are parallel if it was."
 (defun step-text (step)
   "What the STEP that was done comes to, for the comment above the nest; nil for a detail."
   (match step
-    (`(,(or 'strip-mine 'strip-mine-across 'strip-mine-aligned) ,index ,size . ,_) (format "~a in strips of ~a" index size))
+    (`(,(or 'strip-mine 'strip-mine-across 'strip-mine-aligned) ,index ,size . ,_)
+     (format "~a in strips of ~a" index size))
     (`(sink ,index all) (format "~a innermost" index))
     (`(pack-array ,_ ,array) (format "~a packed" (display-name array)))
     (`(unroll-and-jam ,index ,factor) (format "~a jammed ~a times" index factor))

@@ -34,7 +34,9 @@
   "`parallel`; `reduction` if LOOP only accumulates; `recurrence` if reals pass between its iterations; else `serial`."
   (let ((sharings (and (not (loop-obstacle unit loop)) (loop-sharings unit loop))))
     (cond ((loop-obstacle unit loop) 'serial)
-          ((any (lambda (sharing) (and (sharing-refusal sharing) (floating-type? (variable-type (sharing-variable sharing))))) sharings)
+          ((any (lambda (sharing)
+                  (and (sharing-refusal sharing) (floating-type? (variable-type (sharing-variable sharing)))))
+                sharings)
            'recurrence)
           ((any sharing-refusal sharings) 'serial)
           ((any sharing-operator sharings) 'reduction)

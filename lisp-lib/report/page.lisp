@@ -23,7 +23,8 @@
 (defun last-line (unit statement)
   "The last line of UNIT's own file on which STATEMENT, or one in it, starts."
   (apply max 0 (map (partial statement-line unit)
-                    (filter (lambda (inner) (equal? (statement-file unit inner) (unit-ref unit :file))) (all-statements (list statement))))))
+                    (filter (lambda (inner) (equal? (statement-file unit inner) (unit-ref unit :file)))
+                            (all-statements (list statement))))))
 
 (defun loop-details (unit loop)
   "The first and last lines of the nest of LOOP, its own last line, a list of its measured time, and its
@@ -40,4 +41,5 @@ dependences, each (FROM-LINE TO-LINE CARRIED? TEXT)."
   "DEPENDENCE as `loop-details` lists it."
   (let ((lines (map (lambda (access) (statement-line unit (access-statement access)))
                     (list (dependence-source dependence) (dependence-sink dependence)))))
-    `(,@lines ,(eq? (dependence-level dependence) 0) ,(format "~a from line ~a" (dependence-label dependence) (first lines)))))
+    `(,@lines ,(eq? (dependence-level dependence) 0)
+      ,(format "~a from line ~a" (dependence-label dependence) (first lines)))))

@@ -14,7 +14,8 @@
 (defphase dead-code (unit)
   "Remove the assignments to scalars whose values are never read."
   :on nil
-  (let ((result (edit-statements unit (lambda (statement) (and (not (dead-assignment? unit statement)) (list statement))))))
+  (let ((result (edit-statements unit
+                                 (lambda (statement) (and (not (dead-assignment? unit statement)) (list statement))))))
     (if (eq? result unit) unit (dead-code-phase result))))
 
 (defun unreachable-statements (unit body)
@@ -31,4 +32,5 @@
   "Remove the statements that no path leads to."
   :on nil
   (edit-unit unit (lambda () (and (editable-statements unit)
-                                  (map (lambda (statement) (list statement nil)) (unreachable-statements unit (unit-body unit)))))))
+                                  (map (lambda (statement) (list statement nil))
+                                       (unreachable-statements unit (unit-body unit)))))))

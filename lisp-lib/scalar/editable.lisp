@@ -18,7 +18,8 @@
   (and (not (flow-obstacle unit))
        (not (unit-has? unit 'varies-with-openmp))
        (not (contains-node? '(directive opaque) (unit-body unit)))
-       (filter (lambda (statement) (and (set-member? (reachable-nodes unit) (statement-id statement)) (editable? unit statement)))
+       (filter (lambda (statement)
+                 (and (set-member? (reachable-nodes unit) (statement-id statement)) (editable? unit statement)))
                (running-statements (unit-body unit)))))
 
 (defun map-own-expressions (f statement)
@@ -36,7 +37,9 @@
     (edit-unit unit (lambda ()
                       (filter-map (lambda (top)
                                     (let ((new (rewrite-statements (lambda (statement)
-                                                                     (if (set-member? editable (statement-id statement)) (f statement) (list statement)))
+                                                                     (if (set-member? editable (statement-id statement))
+                                                                         (f statement)
+                                                                         (list statement)))
                                                                    (list top))))
                                       (and (not (equal? new (list top))) (list top new))))
                                   (unit-body unit))))))
@@ -44,4 +47,5 @@
 (defun removable? (unit statement)
   "Whether the text of STATEMENT, and all in it, can go without breaking anything else."
   (and (not (text-obstacle unit statement))
-       (not (any (lambda (inner) (or (statement-is? inner 'label) (remark? inner))) (all-statements (list statement))))))
+       (not (any (lambda (inner) (or (statement-is? inner 'label) (remark? inner)))
+                 (all-statements (list statement))))))

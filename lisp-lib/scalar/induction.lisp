@@ -24,7 +24,9 @@
   "What an iteration of LOOP adds to NAME, as a polynomial that is linear in its index and otherwise
 invariant; nil if that is not plain."
   (let ((amounts (map (lambda (statement)
-                        (if (do-loop? statement) (loop-increment unit statement name) (own-increment unit statement name)))
+                        (if (do-loop? statement)
+                            (loop-increment unit statement name)
+                            (own-increment unit statement name)))
                       (filter (lambda (statement) (set-member? (written-names unit statement) name)) (loop-body loop))))
         (index (loop-variable loop)))
     (when-let (total (and amounts (every identity amounts) (apply poly+ amounts)))
@@ -79,9 +81,12 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
   "Why no counter of LOOP can be computed from its index, or nil."
   (or (and (not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
       (flow-obstacle unit) (text-obstacle unit loop) (hidden-intrinsic-obstacle unit loop)
-      (and (not (intrinsic-available? unit 'int)) (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic int"))
-      (and (or (governed? unit loop) (remarks-above unit loop)) (refuse unit loop 'directive "the loop has a directive or an assertion"))
-      (and (null? (induction-variables unit loop)) (refuse unit loop 'shape "it advances no counter by a known amount"))))
+      (and (not (intrinsic-available? unit 'int))
+           (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic int"))
+      (and (or (governed? unit loop) (remarks-above unit loop))
+           (refuse unit loop 'directive "the loop has a directive or an assertion"))
+      (and (null? (induction-variables unit loop))
+           (refuse unit loop 'shape "it advances no counter by a known amount"))))
 
 (defun counter-statements (unit loop name)
   "(BEFORE AT-START AFTER): statements that keep the counter NAME of LOOP in closed form."
@@ -147,13 +152,15 @@ The nests are taken together, a level at a time, since each change has the unit 
 
 (defun advances-counter? (loop)
   "Whether LOOP holds an assignment that adds to a scalar."
-  (any (lambda (node) (matches? node `(assign ,_ (var ,name) (,(or '+ '-) . ,(? (lambda (terms) (mentions? terms name)))))))
+  (any (lambda (node)
+         (matches? node `(assign ,_ (var ,name) (,(or '+ '-) . ,(? (lambda (terms) (mentions? terms name)))))))
        (collect-nodes '(assign) loop)))
 
 (defun will-thread? (unit loop)
   "Whether the phase `thread` would take LOOP, were no loop around it taken."
   (and (loop-threading unit loop) (announced? unit loop) (not (called-in-parallel? unit))
-       (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around))) (statement-ancestors unit loop)))))
+       (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around)))
+                 (statement-ancestors unit loop)))))
 
 (defun only-when-useful? ()
   "Whether a scalar phase is to change the text only where a loop gains: it does so when `thread` is on."

@@ -21,15 +21,18 @@ START is the value that the statement just before gives it, if that can stand in
   (match statements
     (`((while ,_ ,_ ,(? pair? test) ,body) . ,_) (make-cycle :old (take statements 1) :test test :body body))
     (`(,(and label `(label ,_ ,target)) . ,later)
-     (let* ((back? (lambda (statement) (and (matches? statement `(goto ,_ ,(? (partial eq? target)))) (only-jump? unit label statement))))
-            (closes? (lambda (statement) (or (back? statement) (and (matches? statement `(if ,_ nil ,_ (,_ . ,_) nil)) (back? (last (nth 4 statement)))))))
+     (let* ((back? (lambda (statement)
+                     (and (matches? statement `(goto ,_ ,(? (partial eq? target)))) (only-jump? unit label statement))))
+            (closes? (lambda (statement) (or (back? statement) (and (matches? statement `(if ,_ nil ,_ (,_ . ,_) nil))
+                                                                    (back? (last (nth 4 statement)))))))
             (between (take-while (complement closes?) later))
             (end (nth (length between) later))
             (cycle (partial make-cycle :old `(,label ,@between ,end))))
        (match (list between end)
          (`(nil (if ,_ ,_ ,test ,then ,_)) (cycle :test test :body (butlast then)))
          (`(,_ (if ,_ ,_ ,test (,_) ,_)) (cycle :test test :body between :bottom? t))
-         (`(((if ,_ nil ,test ((goto ,_ ,exit)) nil) . ,body) (goto . ,_)) (cycle :test `(not ,test) :body body :exit exit))
+         (`(((if ,_ nil ,test ((goto ,_ ,exit)) nil) . ,body) (goto . ,_))
+          (cycle :test `(not ,test) :body body :exit exit))
          (_ nil))))
     (_ nil)))
 
@@ -230,11 +233,13 @@ the ids TRIED."
   "UNIT without the label statements that nothing jumps to any more."
   (let ((used (list->set (map (compose statement-id second) (label-jumps unit)))))
     (edit-unit unit (lambda () (and (not (contains-node? '(assign-label) (unit-body unit)))
-                                    (filter-map (lambda (label) (and (not (set-member? used (statement-id label))) (editable? unit label) (list label nil)))
+                                    (filter-map (lambda (label) (and (not (set-member? used (statement-id label)))
+                                                                     (editable? unit label) (list label nil)))
                                                 (table-values (label-table unit))))))))
 
 (defun raised-unit (unit tried)
-  "(UNIT RAISED) with every cycle raised but those at the ids TRIED. RAISED has (ID LOOP) for each: where it started, and what it became."
+  "(UNIT RAISED) with every cycle raised but those at the ids TRIED. RAISED has (ID LOOP) for each: where it
+started, and what it became."
   (match (find-cycle unit (unit-body unit) tried)
     (nil (list unit nil))
     ((and found `(,cycle . ,_))

@@ -3,14 +3,17 @@
 (defun outermost-among (wanted? expression)
   "The operations of EXPRESSION for which WANTED? is true, but for those within another."
   (fold (lambda (found operation)
-          (if (and (wanted? operation) (not (any (partial occurs? operation) found))) (append found (list operation)) found))
+          (if (and (wanted? operation) (not (any (partial occurs? operation) found)))
+              (append found (list operation))
+              found))
         nil (operations-in expression)))
 
 (defun declare-like-expression! (unit stem expression)
   "A new scalar that can hold EXPRESSION, as an expression."
   (let ((type (expression-type unit expression)))
     `(var ,(declare-variable! unit stem :type type
-                              :like (find (lambda (name) (and (find-variable unit name) (equal? (symbol-type unit name) type)))
+                              :like (find (lambda (name)
+                                            (and (find-variable unit name) (equal? (symbol-type unit name) type)))
                                           (mentioned-names expression))))))
 
 (defun redundant-expressions (unit)
@@ -19,12 +22,16 @@ be changed. None of them lies within another."
   (let* ((editable (list->set (map statement-id (editable-statements unit))))
          (fixed (apply set-union empty-set
                        (map (partial computed-expressions unit)
-                            (remove (lambda (statement) (set-member? editable (statement-id statement))) (running-statements (unit-body unit))))))
+                            (remove (lambda (statement) (set-member? editable (statement-id statement)))
+                                    (running-statements (unit-body unit))))))
          (again (unique (append-map (lambda (statement)
-                                      (let ((ready (set-difference (set-intersection (fact-before (available-expressions unit) (statement-id statement))
-                                                                                     (computed-expressions unit statement))
-                                                                   fixed)))
-                                        (append-map (partial outermost-among (partial set-member? ready)) (own-expressions statement))))
+                                      (let ((ready
+                                             (set-difference (set-intersection (fact-before (available-expressions unit)
+                                                                                            (statement-id statement))
+                                                                               (computed-expressions unit statement))
+                                                             fixed)))
+                                        (append-map (partial outermost-among (partial set-member? ready))
+                                                    (own-expressions statement))))
                                     (editable-statements unit)))))
     (remove (lambda (expression) (any (partial occurs? expression) (without expression again))) again)))
 
@@ -46,7 +53,9 @@ be changed. None of them lies within another."
        (not (jump-obstacle unit loop)) (not (order-obstacle unit loop)) (not (any remark? (statements-inside loop)))
        (unique (append-map (lambda (statement)
                              (append-map (partial outermost-among (lambda (expression)
-                                                                    (and (set-member? (computed-expressions unit statement) expression)
+                                                                    (and (set-member? (computed-expressions unit
+                                                                                                            statement)
+                                                                                      expression)
                                                                          (invariant-in? unit loop expression))))
                                          (own-expressions statement)))
                            (filter (lambda (statement) (statement-is? statement 'assign)) (loop-body loop))))))
@@ -56,14 +65,19 @@ be changed. None of them lies within another."
   :on nil
   (edit-statements unit (lambda (statement)
                           (let* ((loop (find-statement unit (statement-id statement)))
-                                 (held (map (lambda (expression) (list expression (declare-like-expression! unit 'invariant expression)))
+                                 (held (map (lambda (expression)
+                                              (list expression (declare-like-expression! unit 'invariant expression)))
                                             (hoistable-expressions unit loop)))
-                                 (setup (map (lambda (`(,expression ,holder)) (new-assignment holder expression)) held)))
+                                 (setup
+                                  (map (lambda (`(,expression ,holder)) (new-assignment holder expression)) held)))
                             (if held
-                                `(,@(if (proves? unit loop (runs-condition loop)) setup (list (new-if (runs-condition loop) setup)))
+                                `(,@(if (proves? unit loop (runs-condition loop))
+                                        setup
+                                        (list (new-if (runs-condition loop) setup)))
                                   ,(loop-with statement :body (map (lambda (inner)
                                                                      (if (statement-is? inner 'assign)
-                                                                         (map-own-expressions (partial substitute held) inner)
+                                                                         (map-own-expressions (partial substitute held)
+                                                                                              inner)
                                                                          inner))
                                                                    (loop-body statement))))
                                 (list statement))))))

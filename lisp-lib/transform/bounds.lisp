@@ -11,8 +11,10 @@
   "Whether LOOP plainly counts down."
   (negative? (or (literal-step loop) 1)))
 
-(defun loop-low (loop) "The bound of LOOP that no index is below." (if (descending? loop) (loop-last loop) (loop-first loop)))
-(defun loop-high (loop) "The bound of LOOP that no index is above." (if (descending? loop) (loop-first loop) (loop-last loop)))
+(defun loop-low (loop) "The bound of LOOP that no index is below."
+  (if (descending? loop) (loop-last loop) (loop-first loop)))
+(defun loop-high (loop) "The bound of LOOP that no index is above."
+  (if (descending? loop) (loop-first loop) (loop-last loop)))
 
 (defun loop-between (loop low high)
   "LOOP between LOW and HIGH, in its own direction."

@@ -6,16 +6,19 @@
       (and (or (nth 5 loop) (and (rest (fourth loop)) (third loop))
                (any (partial calls-procedure?) (fourth loop))
                (and (rest (fourth loop))
-                    (any (partial set-member? (written-names unit loop)) (mentioned-names (list (fourth loop) (nth 4 loop))))))
+                    (any (partial set-member? (written-names unit loop))
+                         (mentioned-names (list (fourth loop) (nth 4 loop))))))
            (refuse unit loop 'loop-control "this form of DO CONCURRENT is left as it is"))))
 
 (defun counted-form (unit `(do-concurrent ,id ,name ,controls ,mask ,_ ,body))
   "The loops that the DO CONCURRENT stands for, last index outermost, with indices of their own."
   (let* ((indices (map (lambda (`(control (var ,index) . ,_))
-                         (list index (declare-variable! unit (str (display-name index) "_") :type (symbol-type unit index))))
+                         (list index
+                               (declare-variable! unit (str (display-name index) "_") :type (symbol-type unit index))))
                        controls))
          (renamed (lambda (tree) (substitute (map (lambda (`(,old ,new)) `((var ,old) (var ,new))) indices) tree)))
-         (nest (fold (lambda (inner `(control ,index . ,range)) (list (apply new-loop (second (renamed index)) (append range (list inner)))))
+         (nest (fold (lambda (inner `(control ,index . ,range))
+                       (list (apply new-loop (second (renamed index)) (append range (list inner)))))
                      (renamed (if mask (list (new-if mask body)) body))
                      controls)))
     `((do ,id ,name ,@(drop (first nest) 3)))))
@@ -37,5 +40,7 @@
         unit
         (and (contains-node? '(do-concurrent) (unit-body unit))
              (filter (lambda (statement) (and (statement-is? statement 'do-concurrent)
-                                              (not (contains-node? '(do-concurrent) (map statement-header (statement-ancestors unit statement))))))
+                                              (not (contains-node? '(do-concurrent)
+                                                                   (map statement-header
+                                                                        (statement-ancestors unit statement))))))
                      (unit-statements unit)))))

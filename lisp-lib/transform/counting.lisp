@@ -11,7 +11,8 @@
   :obstacle shape-obstacle
   :rewrite (lambda (unit loop)
              (list (loop-with loop :from 1 :to (trip-count unit loop) :step 1
-                              :body (substitute-variable (loop-index loop) (counted-index loop (minus (loop-variable loop) 1))
+                              :body (substitute-variable (loop-index loop)
+                                                         (counted-index loop (minus (loop-variable loop) 1))
                                                          (loop-body loop))))))
 
 (defun collapse-obstacle (unit loop)
@@ -21,14 +22,20 @@
       (shape-obstacle unit (first (loop-body loop)))
       (and (not (and (rectangular? (take (perfect-nest loop) 2)) (literal-step (first (loop-body loop)))))
            (refuse unit loop 'shape "the inner bounds depend on the outer index, or the inner step is not a number"))
-      (and (not (intrinsic-available? unit 'int)) (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic int"))))
+      (and (not (intrinsic-available? unit 'int))
+           (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic int"))))
 
 (defun collapsed-loop (unit loop)
   "One loop over the iterations of LOOP and of the loop in it. It counts in 64 bits."
   (let* ((inner (first (loop-body loop)))
-         (wide (lambda (loop least) `(intrinsic int ,(maximum-of (or (constant-value unit (trip-count unit loop)) (trip-count unit loop)) least) 8)))
+         (wide (lambda (loop least)
+                 `(intrinsic int ,(maximum-of (or (constant-value unit (trip-count unit loop))
+                                                  (trip-count unit loop))
+                                              least)
+                             8)))
          (counter `(var ,(declare-variable! unit 'point :type '(integer 8))))
-         (recover (lambda (loop done) (new-assignment (loop-variable loop) (counted-index loop `(intrinsic int ,done))))))
+         (recover (lambda (loop done)
+                    (new-assignment (loop-variable loop) (counted-index loop `(intrinsic int ,done))))))
     (list (loop-with loop :index (second counter) :from 0 :to `(- (* ,(wide loop 0) ,(wide inner 0)) 1) :step 1
                      :body `(,(recover loop `(/ ,counter ,(wide inner 1)))
                              ,(recover inner `(intrinsic mod ,counter ,(wide inner 1)))

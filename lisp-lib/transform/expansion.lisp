@@ -29,8 +29,10 @@
                            :variable variable))))
     (cond ((not (only-plain-uses? unit loop variable)) (refusal "it is used as a whole, or passed on"))
           ((>= (variable-rank variable) 7) (refusal "it has too many dimensions"))
-          ((not (and (member (literal-step loop) '(1 -1)) (safe-bounds? unit loop))) (refusal "the loop has no plain range"))
-          ((not (every (partial intrinsic-available? unit) '(lbound ubound allocated))) (refusal "an intrinsic is hidden"))
+          ((not (and (member (literal-step loop) '(1 -1)) (safe-bounds? unit loop)))
+           (refusal "the loop has no plain range"))
+          ((not (every (partial intrinsic-available? unit) '(lbound ubound allocated)))
+           (refusal "an intrinsic is hidden"))
           (else nil))))
 
 (defun declared-ranges (variable)
@@ -46,7 +48,8 @@
   (let* ((name (variable-name variable))
          (`(,origin ,extent) (range-frame (loop-low loop) (loop-high loop)))
          (place (lambda (new others) (if leading? (cons new others) (append others (list new)))))
-         (array (declare-scratch! unit (str (first (split (str (variable-label variable)) "_by_")) "_by_" (display-name (loop-index loop)))
+         (array (declare-scratch! unit (str (first (split (str (variable-label variable)) "_by_")) "_by_"
+                                            (display-name (loop-index loop)))
                                   name (place (list 1 extent) (declared-ranges variable))
                                   (and (variable-has? variable 'allocatable) name))))
     (rewrite (match-lambda

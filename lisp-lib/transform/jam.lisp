@@ -17,7 +17,8 @@
 (defun leftover-loop? (loop)
   "Whether LOOP does the few iterations that an unrolled one leaves."
   (and (/= (statement-id loop) (source-id (statement-id loop)))
-       (matches? (minus (loop-high loop) (loop-low loop)) (or (? integer? (or -1 0 1 2)) `(- (intrinsic mod ,_ ,_) 1)))))
+       (matches? (minus (loop-high loop) (loop-low loop))
+                 (or (? integer? (or -1 0 1 2)) `(- (intrinsic mod ,_ ,_) 1)))))
 
 (defun iteration-copy (unit loop offset body)
   "BODY as it runs OFFSET iterations of LOOP later."
@@ -33,13 +34,15 @@
   :obstacle unroll-obstacle
   :rewrite (lambda (unit loop factor)
              (unrolled-loops unit loop factor
-                             (append-map (lambda (offset) (iteration-copy unit loop offset (loop-body loop))) (range factor)))))
+                             (append-map (lambda (offset) (iteration-copy unit loop offset (loop-body loop)))
+                                         (range factor)))))
 
 (defun jammed-through (unit loop)
   "The inner loops of LOOP whose copies can be jammed."
   (passed-loops loop (lambda (inner)
                        (and (inner-bounds-fixed? unit loop inner)
-                            (or (eq? (literal-step inner) 1) (not (mentions? (loop-control inner) (loop-index loop))))))))
+                            (or (eq? (literal-step inner) 1)
+                                (not (mentions? (loop-control inner) (loop-index loop))))))))
 
 (defun jam-obstacle (unit loop factor)
   "Why LOOP cannot be unrolled FACTOR times and jammed, or nil."
@@ -47,7 +50,8 @@
       (nest-obstacle unit loop)
       (let ((passed (jammed-through unit loop)))
         (or (inward-obstacle unit loop passed)
-            (when-let (variable (find (lambda (variable) (not (and (plain-scalar? variable) (only-plain-uses? unit loop variable))))
+            (when-let (variable (find (lambda (variable)
+                                        (not (and (plain-scalar? variable) (only-plain-uses? unit loop variable))))
                                       (crossing-temporaries unit loop passed)))
               (refuse unit loop 'not-private (format "each copy would need its own ~a" (variable-label variable))
                       :variable variable))))))
@@ -58,7 +62,8 @@ scalars, among them the partial SUMS. COUNTER promises a variable that runs over
 
 (defun jam-copies (jam body)
   "A list of each copy of the statements BODY."
-  (map-indexed (lambda (offset renaming) (substitute renaming (iteration-copy (jam-unit jam) (jam-loop jam) offset body)))
+  (map-indexed (lambda (offset renaming)
+                 (substitute renaming (iteration-copy (jam-unit jam) (jam-loop jam) offset body)))
                (jam-renamings jam)))
 
 (defun jammed-body (jam body)
@@ -73,7 +78,8 @@ scalars, among them the partial SUMS. COUNTER promises a variable that runs over
          (everywhere (lambda (extreme bound)
                        (if (mentions? bound index)
                            (apply extreme (map (lambda (offset)
-                                                 (bound-at bound index (plus `(var ,index) (* offset (literal-step (jam-loop jam))))))
+                                                 (bound-at bound index (plus `(var ,index)
+                                                                             (* offset (literal-step (jam-loop jam))))))
                                                (range (length (jam-renamings jam)))))
                            bound)))
          (from (everywhere maximum-of (loop-first inner)))
@@ -87,10 +93,12 @@ scalars, among them the partial SUMS. COUNTER promises a variable that runs over
   (let* ((loop (jam-loop jam))
          (copy (duplicate-statements (jam-unit jam) (list inner)))
          (clip (lambda (`(,edge)) (clipped-loop edge lows highs))))
-    (if (any (lambda (`(,old ,_)) (and (occurs? old inner) (not (member (second old) (jam-sums jam))))) (last (jam-renamings jam)))
+    (if (any (lambda (`(,old ,_)) (and (occurs? old inner) (not (member (second old) (jam-sums jam)))))
+             (last (jam-renamings jam)))
         (map clip (jam-copies jam copy))
         (let ((counter (force (jam-counter jam))) (step (literal-step loop)))
-          (list (new-loop counter (loop-variable loop) (plus (loop-variable loop) (* step (1- (length (jam-renamings jam))))) step
+          (list (new-loop counter (loop-variable loop)
+                          (plus (loop-variable loop) (* step (1- (length (jam-renamings jam))))) step
                           (list (clip (substitute `((,(loop-variable loop) (var ,counter))) copy)))))))))
 
 (defun real-sums (unit loop)
@@ -114,7 +122,9 @@ scalars, among them the partial SUMS. COUNTER promises a variable that runs over
     (unrolled-loops unit loop factor
                     `(,@(map (lambda (part) (new-assignment part 0)) (append-map parts sums))
                       ,@(jammed-body jam (loop-body loop))
-                      ,@(map (lambda (name) (new-assignment `(var ,name) (fold (partial list '+) `(var ,name) (parts name)))) sums)))))
+                      ,@(map (lambda (name) (new-assignment `(var ,name) (fold (partial list '+) `(var ,name)
+                                                                               (parts name))))
+                             sums)))))
 
 (deftransformation unroll-and-jam (unit loop factor)
   "Unroll LOOP FACTOR times, and fuse the copies of the loops in it, so that they share what they load.

@@ -6,7 +6,8 @@
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (invariant-in? unit (find-loop unit 'i) '(var n)) => t"
   (let ((written (written-names unit construct)))
-    (not (any (lambda (name) (when-let (variable (find-variable unit name)) (set-member? written (variable-name variable))))
+    (not (any (lambda (name)
+                (when-let (variable (find-variable unit name)) (set-member? written (variable-name variable))))
               (mentioned-names tree)))))
 
 (defun safe-bounds? (unit loop)
@@ -30,7 +31,8 @@
              (and (governed? unit loop) (not (any (partial loop-directive unit) (statement-ancestors unit loop))))
              (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
          (refuse unit loop 'directive "the loop has a directive"))
-        ((assoc (statement-id loop) (unit-ref unit :work-areas)) (refuse unit loop 'directive "the loop relies on THREADPRIVATE"))
+        ((assoc (statement-id loop) (unit-ref unit :work-areas))
+         (refuse unit loop 'directive "the loop relies on THREADPRIVATE"))
         ((when-let (remark (find remark? (statements-inside loop)))
            (refuse unit remark 'directive "the nest holds a directive or a !$telaio comment")))
         ((when-let (assertion (find (lambda (assertion) (member (third assertion) '(serial independent private)))

@@ -29,7 +29,8 @@
               (and (plain? (second element))
                    (not (calls-procedure? element))
                    (invariant-in? unit loop (substitute `((,(loop-variable loop) 1)) (cddr element)))))
-            (unique (collect-nodes '(element) (filter (lambda (statement) (statement-is? statement 'assign)) (loop-body loop)))))))
+            (unique (collect-nodes '(element)
+                                   (filter (lambda (statement) (statement-is? statement 'assign)) (loop-body loop)))))))
 
 (defun accumulators (unit loop)
   "The elements that every iteration of LOOP stores into, and that a scalar can stand for throughout."
@@ -37,7 +38,9 @@
     (filter (lambda (element)
               (and (member element targets) (not (mentions? element (loop-index loop)))
                    (stands-apart? unit loop element (loop-depth unit loop))))
-            (and (any (lambda (target) (and (matches? target `(element . ,_)) (not (mentions? target (loop-index loop))))) targets)
+            (and (any (lambda (target)
+                        (and (matches? target `(element . ,_)) (not (mentions? target (loop-index loop)))))
+                      targets)
                  (plain-elements unit loop)))))
 
 (defun repeated-loads (unit loop)
@@ -64,8 +67,9 @@
 (defun scalars-for (unit elements suffix)
   "(ELEMENT SCALAR) for each of ELEMENTS, with a new variable named after its array and SUFFIX."
   (map (lambda (element)
-         (list element `(var ,(declare-variable! unit (str (first (split (str (display-name (second element))) "_")) suffix)
-                                                 :like (second element)))))
+         (list element
+               `(var ,(declare-variable! unit (str (first (split (str (display-name (second element))) "_")) suffix)
+                                         :like (second element)))))
        elements))
 
 (defun replaced-statements (unit loop)
@@ -74,7 +78,8 @@
          (loaded (scalars-for unit (repeated-loads unit loop) (str "_" (display-name (loop-index loop)))))
          (fetch (partial map (lambda (`(,element ,scalar)) (new-assignment scalar element))))
          (statements `(,@(fetch kept)
-                       ,(loop-with loop :body (append (fetch loaded) (substitute (append kept loaded) (loop-body loop))))
+                       ,(loop-with loop
+                                   :body (append (fetch loaded) (substitute (append kept loaded) (loop-body loop))))
                        ,@(map (partial apply new-assignment) kept))))
     ;; The elements need not exist when the loop has no iteration.
     (if (and kept (not (proves? unit loop (runs-condition loop))))
@@ -105,7 +110,8 @@
               (variable (and (matches? target `(,(or 'var 'element) . ,_)) (find-variable unit (second target)))))
     (and (equal? (expression-type unit target) (expression-type unit (fourth earlier)))
          (scalar-expression? unit target)
-         (not (or (occurs? target term) (calls-procedure? (list earlier later)) (mentions? (cddr target) (second target))
+         (not (or (occurs? target term) (calls-procedure? (list earlier later))
+                  (mentions? (cddr target) (second target))
                   (used-aliases unit loop variable)))
          (or (not (mentions? term (second target))) (stands-apart? unit loop target (1+ (loop-depth unit loop))))
          `(assign ,(statement-id earlier) ,target (,operator ,(fourth earlier) ,term)))))
@@ -125,5 +131,6 @@
 (length (loop-body (find-loop (merge-updates unit 'k) 'k))) => 1"
   :obstacle (lambda (unit loop)
               (or (innermost-obstacle unit loop)
-                  (and (equal? (merged-body unit loop) (loop-body loop)) (refuse unit loop 'shape "no two updates can be merged"))))
+                  (and (equal? (merged-body unit loop) (loop-body loop))
+                       (refuse unit loop 'shape "no two updates can be merged"))))
   :rewrite (lambda (unit loop) (list (loop-with loop :body (merged-body unit loop)))))

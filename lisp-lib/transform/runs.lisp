@@ -85,7 +85,8 @@
                            (not (first-carried-conflict unit loop (variable-accesses unit loop variable))))))))
     (if passed
         (any (lambda (variable)
-               (when-let (dependence (find (partial overtakes? passed run-number) (variable-dependences unit loop variable)))
+               (when-let (dependence (find (partial overtakes? passed run-number)
+                                           (variable-dependences unit loop variable)))
                  (dependence-refusal unit dependence "reverse")))
              (remove free? (variables-to-share unit loop)))
         (refuse unit loop 'shape "it holds no loop that it can move into"))))

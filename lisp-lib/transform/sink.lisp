@@ -34,7 +34,8 @@
   (append-map (match-lambda
                (`(run . ,run) (list (loop-copy header run)))
                (`(through ,inner)
-                (let ((clipped (apply clipped-loop header (solved-bounds (loop-index header) (bound-constraints inner)))))
+                (let ((clipped (apply clipped-loop header
+                                      (solved-bounds (loop-index header) (bound-constraints inner)))))
                   (list (loop-with (loop-between inner (extreme-over header 'low (loop-low inner))
                                                  (extreme-over header 'high (loop-high inner)))
                                    :body (sunk-body clipped passed (loop-body inner)))))))

@@ -13,7 +13,8 @@
   (or (step-obstacle unit loop '(1 -1))
       (and (not (and (equal? (expression-type unit point) +default-integer+) (testable-trips? unit point)
                      (invariant-in? unit loop point)))
-           (refuse unit loop 'shape (format "~a is not a plain integer that the loop leaves alone" (fortran-text point))))))
+           (refuse unit loop 'shape
+                   (format "~a is not a plain integer that the loop leaves alone" (fortran-text point))))))
 
 (deftransformation split-loop (unit loop point)
   "Cut LOOP into one loop over the indices up to the expression POINT and one over those above it.
@@ -30,7 +31,8 @@
   (let* ((step (literal-step loop))
          (value (if (eq? end 'first) (loop-first loop) (loop-last loop)))
          (alone (new-if (runs-condition loop)
-                        (cons (new-assignment (loop-variable loop) value) (duplicate-statements unit (loop-body loop))))))
+                        (cons (new-assignment (loop-variable loop) value)
+                              (duplicate-statements unit (loop-body loop))))))
     (if (eq? end 'first)
         (list alone (loop-with loop :from (plus value step)))
         (list (loop-with loop :to (minus value step)) alone))))
@@ -65,7 +67,8 @@
   (or (rewriting-obstacle unit loop)
       (match (index-test loop)
         (nil (refuse unit loop 'shape "its body does not start with a test of its index"))
-        (`(,point . ,paths) (or (jump-obstacle unit (loop-with loop :body (flatten-once paths))) (cut-obstacle unit loop point))))))
+        (`(,point . ,paths)
+         (or (jump-obstacle unit (loop-with loop :body (flatten-once paths))) (cut-obstacle unit loop point))))))
 
 (defun untested-loops (unit loop)
   "LOOP as loops below, at and above the index that it tests for."
@@ -91,7 +94,8 @@
 (defun invariant-test (unit loop)
   "An IF in LOOP whose condition LOOP does not change, or nil."
   (find (lambda (statement)
-          (and (statement-is? statement 'if) (safe-condition? unit (fourth statement)) (invariant-in? unit loop (fourth statement))))
+          (and (statement-is? statement 'if) (safe-condition? unit (fourth statement))
+               (invariant-in? unit loop (fourth statement))))
         (statements-inside loop)))
 
 (defun unswitched-statements (unit loop)
@@ -106,5 +110,6 @@
 (loop-indices (unswitch (read-unit \"examples/kernels.f90\" 'choose) 'i)) => (i i)"
   :obstacle (lambda (unit loop)
               (or (shape-obstacle unit loop)
-                  (and (not (invariant-test unit loop)) (refuse unit loop 'shape "it holds no IF with a plain, invariant condition"))))
+                  (and (not (invariant-test unit loop))
+                       (refuse unit loop 'shape "it holds no IF with a plain, invariant condition"))))
   :rewrite unswitched-statements)

@@ -12,7 +12,9 @@
   "(STRIPS POINTS): a loop over strips of SIZE that start at ORIGIN, and LOOP within one of them."
   (let ((start `(var ,(declare-variable! unit (str (display-name (loop-index loop)) "_strip")))))
     (list (loop-with (loop-copy loop nil) :index (second start) :from origin :step size)
-          (loop-with loop :from (if (equal? origin (loop-first loop)) start (maximum-of start (tidy-bound (loop-first loop))))
+          (loop-with loop :from (if (equal? origin (loop-first loop))
+                                    start
+                                    (maximum-of start (tidy-bound (loop-first loop))))
                      :to (minimum-of (plus start (1- size)) (tidy-bound (loop-last loop)))))))
 
 (defun strip-obstacle (unit loop size)
@@ -28,7 +30,8 @@
 
 (defun strip-origin (unit loop outer)
   "The least first value that LOOP has over the iterations of the loop with index OUTER around it, or nil."
-  (when-let (around (find (lambda (other) (and (do-loop? other) (eq? (loop-index other) outer))) (statement-ancestors unit loop)))
+  (when-let (around (find (lambda (other) (and (do-loop? other) (eq? (loop-index other) outer)))
+                          (statement-ancestors unit loop)))
     (and (literal-step around) (safe-bounds? unit around) (not (header-obstacle unit around))
          (extreme-over around 'low (loop-first loop)))))
 
@@ -36,7 +39,8 @@
   "As `strip-mine`, with strips that lie at the same place in every iteration of the loop over OUTER."
   :obstacle (lambda (unit loop size outer)
               (or (strip-obstacle unit loop size)
-                  (and (not (strip-origin unit loop outer)) (refuse unit loop 'shape "its first value has no plain least"))))
+                  (and (not (strip-origin unit loop outer))
+                       (refuse unit loop 'shape "its first value has no plain least"))))
   :rewrite (lambda (unit loop size outer)
              (wrapped-in (strip-headers unit loop size (strip-origin unit loop outer)) (loop-body loop))))
 
@@ -45,7 +49,8 @@
 run of LOOP to the next, a thread then keeps the same elements in its cache."
   :obstacle (lambda (unit loop size)
               (or (strip-obstacle unit loop size)
-                  (and (not (intrinsic-available? unit 'modulo)) (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic modulo"))))
+                  (and (not (intrinsic-available? unit 'modulo))
+                       (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic modulo"))))
   :rewrite (lambda (unit loop size)
              (let ((origin (minus (loop-first loop) `(intrinsic modulo ,(minus (loop-first loop) 1) ,size))))
                (wrapped-in (strip-headers unit loop size origin) (loop-body loop)))))
@@ -60,7 +65,8 @@ no dependence points backwards along any of their loops."
         (any (partial strip-obstacle unit) loops sizes)
         (and (not (every identity (flatten-once (map loop-control (enclosing-box loops)))))
              (refuse unit loop 'shape "the bounds have no plain extremes"))
-        (when-let (dependence (find (lambda (dependence) (member '> (take (dependence-directions dependence) (length sizes))))
+        (when-let (dependence (find (lambda (dependence)
+                                      (member '> (take (dependence-directions dependence) (length sizes))))
                                     (loop-dependences unit loop :ignoring (temporaries-within unit loop (last loops)))))
           (dependence-refusal unit dependence "reverse")))))
 
@@ -69,7 +75,8 @@ no dependence points backwards along any of their loops."
   (reverse (fold (lambda (outer loop)
                    (let ((widest (lambda (side bound)
                                    (fold (lambda (bound around)
-                                           (and bound (loop-low around) (loop-high around) (extreme-over around side bound)))
+                                           (and bound (loop-low around) (loop-high around)
+                                                (extreme-over around side bound)))
                                          bound outer))))
                      (cons (loop-between loop (widest 'low (loop-low loop)) (widest 'high (loop-high loop))) outer)))
                  nil loops)))
@@ -108,5 +115,6 @@ no dependence points backwards along any of their loops."
   "Compute the last index of each strip of LOOP once."
   :obstacle (lambda (unit loop)
               (or (shape-obstacle unit loop)
-                  (and (not (and (strip-loop? unit loop) (strip-end unit loop))) (refuse unit loop 'shape "there is no end to name"))))
+                  (and (not (and (strip-loop? unit loop) (strip-end unit loop)))
+                       (refuse unit loop 'shape "there is no end to name"))))
   :rewrite with-named-end)

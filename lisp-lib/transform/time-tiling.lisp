@@ -17,7 +17,8 @@ It trails the first of its step by SHIFT rows."
                 (invariant-in? unit loop (loop-control statement))
                 (or (mentions? stores (loop-index statement)) (null? (rest (loop-body loop)))))
            (make-sweep :statement statement))
-          ((and row (testable-trips? unit row) (equal? (expression-type unit row) +default-integer+) (invariant-in? unit loop row))
+          ((and row (testable-trips? unit row) (equal? (expression-type unit row) +default-integer+)
+                (invariant-in? unit loop row))
            (make-sweep :statement statement :row row))
           (else nil))))
 
@@ -45,7 +46,8 @@ It trails the first of its step by SHIFT rows."
 (defun sweep-lag (unit loop a b)
   "The `largest-lag` from the sweep A of LOOP to the sweep B, in any steps."
   (let* ((within (lambda (sweep variable)
-                   (filter (lambda (access) (same-statement? (owning-statement unit loop (access-statement access)) (sweep-statement sweep)))
+                   (filter (lambda (access) (same-statement? (owning-statement unit loop (access-statement access))
+                                                             (sweep-statement sweep)))
                            (variable-accesses unit loop variable))))
          (lags (filter-map (lambda (variable)
                              (largest-lag (within a variable) (row-value unit a) (within b variable) (row-value unit b)
@@ -59,19 +61,26 @@ It trails the first of its step by SHIFT rows."
     (let* ((fail (lambda (refusal) (return-from search refusal)))
            (sweeps (map (lambda (statement)
                           (or (statement-sweep unit loop statement)
-                              (fail (refuse unit statement 'shape "this is neither a sweep over fixed rows nor the update of one row"))))
+                              (fail (refuse unit statement 'shape
+                                            "this is neither a sweep over fixed rows nor the update of one row"))))
                         (loop-body loop)))
-           (lag (lambda (a b) (let ((found (sweep-lag unit loop a b))) (if (pair? found) (fail (lag-refusal unit found)) found))))
+           (lag (lambda (a b)
+                  (let ((found (sweep-lag unit loop a b))) (if (pair? found) (fail (lag-refusal unit found)) found))))
            (reach (lambda (a b) (if-let (rows (lag a b)) (+ rows (sweep-shift a)) 0))))
       (when (every sweep-row sweeps) (fail (refuse unit loop 'shape "it holds no sweep over rows")))
       (dolist (variable (swept-arrays unit loop))
         (when (or (used-aliases unit loop variable) (null? (variable-shape variable)))
           (fail (or (sharing-refusal (variable-sharing unit loop variable))
-                    (refuse unit loop 'dependence (format "~a passes from row to row" (variable-label variable)) :variable variable)))))
-      (let ((shifted (fold (lambda (earlier b) (append earlier (list (sweep-with b :shift (apply max 0 (map (lambda (a) (reach a b)) earlier))))))
-                           nil sweeps)))
+                    (refuse unit loop 'dependence
+                            (format "~a passes from row to row" (variable-label variable)) :variable variable)))))
+      (let ((shifted
+             (fold (lambda (earlier b)
+                     (append earlier (list (sweep-with b :shift (apply max 0 (map (lambda (a) (reach a b)) earlier))))))
+                   nil sweeps)))
         (make-schedule :sweeps shifted
-                       :skew (apply max 0 (append-map (lambda (b) (map (lambda (a) (- (reach a b) (sweep-shift b))) shifted)) shifted)))))))
+                       :skew (apply max 0
+                                    (append-map (lambda (b) (map (lambda (a) (- (reach a b) (sweep-shift b))) shifted))
+                                                shifted)))))))
 
 (defun time-tile-obstacle (unit loop steps rows)
   "Why LOOP cannot run STEPS steps at a time over bands of ROWS rows, or nil."
@@ -95,13 +104,18 @@ It trails the first of its step by SHIFT rows."
          (block `(var ,(declare-variable! unit (str (display-name (loop-index loop)) "_block"))))
          (band `(var ,(declare-variable! unit 'band)))
          (first-step (plus (loop-first loop) (times steps block)))
-         (start (plus origin (times rows band) (times (schedule-skew schedule) (minus first-step (loop-variable loop)))))
-         (length-swept (plus (minus (apply maximum-of (ends sweep-high)) origin) (* (schedule-skew schedule) (1- steps)))))
-    (loop-with (loop-copy loop nil) :index (second block) :from 0 :to (divided (minus (loop-last loop) (loop-first loop)) steps)
+         (start (plus origin (times rows band)
+                      (times (schedule-skew schedule) (minus first-step (loop-variable loop)))))
+         (length-swept (plus (minus (apply maximum-of (ends sweep-high)) origin)
+                             (* (schedule-skew schedule) (1- steps)))))
+    (loop-with (loop-copy loop nil) :index (second block) :from 0
+               :to (divided (minus (loop-last loop) (loop-first loop)) steps)
                :body (list (new-loop (second band) 0 (divided length-swept rows) 1
                                      (list (loop-with loop :from first-step
-                                                      :to (minimum-of (plus first-step (1- steps)) (tidy-bound (loop-last loop)))
-                                                      :body (map (lambda (sweep) (banded-sweep sweep start rows)) sweeps))))))))
+                                                      :to (minimum-of (plus first-step (1- steps))
+                                                                      (tidy-bound (loop-last loop)))
+                                                      :body (map (lambda (sweep) (banded-sweep sweep start rows))
+                                                                 sweeps))))))))
 
 (deftransformation time-tile (unit loop steps rows)
   "Take STEPS iterations of LOOP at a time through the sweeps in it, ROWS rows at a time.
@@ -116,9 +130,11 @@ It trails the first of its step by SHIFT rows."
       (place-obstacle unit loop)
       (per-thread-obstacle unit loop)
       (when-let (variable (find (lambda (variable) (and (scalar-reduction? unit loop variable)
-                                                        (not (safe-clause? unit loop (variable-sharing unit loop variable)))))
+                                                        (not (safe-clause? unit loop
+                                                                           (variable-sharing unit loop variable)))))
                                 (variables-to-share unit loop)))
-        (refuse unit loop 'reduction (format "~a may not be there to store into" (variable-label variable)) :variable variable))
+        (refuse unit loop 'reduction
+                (format "~a may not be there to store into" (variable-label variable)) :variable variable))
       (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
            (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))
 
@@ -132,10 +148,13 @@ it reaches into; a wait for one past the last is void, so all are listed."
                           (if (scalar-reduction? unit loop variable)
                               (variable-sharing unit loop variable)
                               (make-sharing :variable variable :kind 'private)))
-                        (cons (find-variable unit (loop-index loop)) (difference (variables-to-share unit loop) (swept-arrays unit loop)))))
-         (waits (map (lambda (ahead) `(clause depend sink ,(minus (loop-variable blocks) 1) ,(plus (loop-variable bands) ahead)))
+                        (cons (find-variable unit (loop-index loop))
+                              (difference (variables-to-share unit loop) (swept-arrays unit loop)))))
+         (waits (map (lambda (ahead)
+                       `(clause depend sink ,(minus (loop-variable blocks) 1) ,(plus (loop-variable bands) ahead)))
                      (range (1+ reach)))))
-    (cons (apply new-directive 'parallel 'do '(clause ordered nil 2) '(clause schedule nil (text "static") 1) (sharing-clauses sharings))
+    (cons (apply new-directive 'parallel 'do '(clause ordered nil 2) '(clause schedule nil (text "static") 1)
+                 (sharing-clauses sharings))
           (wrapped-in (list blocks bands)
                       `(,(apply new-directive 'ordered waits) ,@(loop-body bands)
                         ,(new-directive 'ordered '(clause depend nil (text "source"))))))))

@@ -51,7 +51,9 @@ The ranges can be evaluated only while the allocatable array SOURCE, if any, is 
   "EDITS, with the scratch arrays allocated around the outermost loop that keeps their sizes."
   (if *scratch-arrays*
       (let* ((arrays (reverse *scratch-arrays*))
-             (owner (or (last (take-while (partial keeps-sizes? unit (map cdr arrays)) (statement-ancestors unit loop))) loop)))
+             (owner (or (last (take-while (partial keeps-sizes? unit (map cdr arrays))
+                                          (statement-ancestors unit loop)))
+                        loop)))
         `((,owner (,@(allocation-statements arrays 'allocate)
                    ,@(replace-statements edits (list owner))
                    ,@(allocation-statements arrays 'deallocate)))))

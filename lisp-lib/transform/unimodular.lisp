@@ -44,18 +44,21 @@
          (indices (map loop-index loops))
          (refusal (lambda (at message) (refuse unit at 'shape message))))
     (cond ((< (length loops) (length matrix)) (refusal (last loops) "the loops are not perfectly nested"))
-          ((not (and matrix (every (lambda (row) (= (length row) (length matrix))) matrix) (= (abs (matrix-determinant matrix)) 1)))
+          ((not (and matrix (every (lambda (row) (= (length row) (length matrix))) matrix)
+                     (= (abs (matrix-determinant matrix)) 1)))
            (refusal loop "the matrix is not unimodular"))
           ((any (lambda (inner)
                   (and (not (and (safe-bounds? unit inner)
-                                 (invariant-in? unit loop (substitute (map (lambda (i) `((var ,i) 1)) indices) (loop-control inner)))))
+                                 (invariant-in? unit loop (substitute (map (lambda (i) `((var ,i) 1)) indices)
+                                                                      (loop-control inner)))))
                        (refusal inner "these bounds cannot be evaluated before the nest")))
                 (rest loops)))
           ((only-permutes? loops matrix) nil)
           ((not (intrinsic-available? unit 'modulo)) (refusal loop "a name of this unit hides the intrinsic modulo"))
           (else (any (lambda (inner)
                        (or (step-obstacle unit inner '(1 -1))
-                           (and (not (linear-bounds? inner indices)) (refusal inner "these bounds are not linear in the indices"))))
+                           (and (not (linear-bounds? inner indices))
+                                (refusal inner "these bounds are not linear in the indices"))))
                      loops)))))
 
 (defun linear-bounds? (loop indices)
@@ -68,7 +71,9 @@
   (or (nest-obstacle unit loop)
       (band-obstacle unit loop matrix)
       (when-let (dependence (find (complement (partial preserves? matrix))
-                                  (loop-dependences unit loop :ignoring (temporaries-within unit loop (last (band loop matrix))))))
+                                  (loop-dependences unit loop
+                                                    :ignoring (temporaries-within unit loop
+                                                                                  (last (band loop matrix))))))
         (dependence-refusal unit dependence "reverse"))))
 
 (defun transformed-nest (unit loop matrix)
@@ -95,7 +100,9 @@
          (constraints (map (lambda (poly) (poly-substitute poly old-values)) (append-map bound-constraints loops))))
     (wrapped-in (bounded-headers headers constraints)
                 (fold (lambda (body `((var ,index) ,value))
-                        (if (member index (map loop-index headers)) body (substitute-variable index (poly->expression value) body)))
+                        (if (member index (map loop-index headers))
+                            body
+                            (substitute-variable index (poly->expression value) body)))
                       (loop-body (last loops)) old-values))))
 
 (defun eliminate (atom constraints)
@@ -114,7 +121,8 @@
                        (list constraints) (reverse (rest headers))))
         (enforced nil))
     (map (lambda (header shadow)
-           (let ((own (needed-constraints (filter (lambda (poly) (occurs? (loop-variable header) poly)) shadow) enforced)))
+           (let ((own
+                  (needed-constraints (filter (lambda (poly) (occurs? (loop-variable header) poly)) shadow) enforced)))
              (set! enforced (append own enforced))
              (let ((`(,lows ,highs) (solved-bounds (loop-index header) own)))
                (loop-between header (apply maximum-of lows) (apply minimum-of highs)))))
@@ -179,13 +187,15 @@
 (defun skewed-nest (unit loop factor)
   "The nest LOOP with its inner index moved on by FACTOR times the outer."
   (let ((inner (first (loop-body loop))) (offset (times factor (loop-variable loop))))
-    (wrapped-in (list loop (loop-with inner :from (shifted-bound (loop-first inner) offset) :to (shifted-bound (loop-last inner) offset)))
+    (wrapped-in (list loop (loop-with inner :from (shifted-bound (loop-first inner) offset)
+                                      :to (shifted-bound (loop-last inner) offset)))
                 (substitute-variable (loop-index inner) (minus (loop-variable inner) offset) (loop-body inner)))))
 
 (defun shifted-bound (bound offset)
   "BOUND plus OFFSET, which goes inside a MIN or MAX."
   (match bound
-    (`(intrinsic ,(and kind (or 'min 'max)) . ,choices) `(intrinsic ,kind ,@(map (lambda (choice) (plus choice offset)) choices)))
+    (`(intrinsic ,(and kind (or 'min 'max)) . ,choices)
+     `(intrinsic ,kind ,@(map (lambda (choice) (plus choice offset)) choices)))
     (_ (plus bound offset))))
 
 (deftransformation skew (unit loop factor)

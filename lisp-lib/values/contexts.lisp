@@ -108,7 +108,8 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
     (for-each (lambda (k bounds)
                 (for-each (lambda (side bound)
                             (let ((key (bound-key variable side k)))
-                              (set! context (with-value context key (settled context (value-of unit during bound) key)))))
+                              (set! context
+                                    (with-value context key (settled context (value-of unit during bound) key)))))
                           '(lower upper)
                           (match bounds (`(range ,lower ,upper ,_) (list lower upper)) (upper (list 1 upper)))))
               (range 1 (length (cdr object))) (cddr object)))

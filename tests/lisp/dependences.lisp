@@ -32,10 +32,14 @@
                 (if (do-loop? statement)
                     (let ((`(,from ,to ,step) (map (partial value-at unit values) (loop-control statement))))
                       (append-map (lambda (index)
-                                    (instances unit (loop-body statement) (cons (list (loop-index statement) index) values)
-                                               (append iterations `((,(statement-id statement) ,(* (sign step) index))))))
-                                  (map (lambda (k) (+ from (* k step))) (range (max 0 (quotient (+ (- to from) step) step))))))
-                    (map (lambda (element write?) (list (map (partial value-at unit values) (cddr element)) write? (statement-line unit statement) iterations))
+                                    (instances unit (loop-body statement)
+                                               (cons (list (loop-index statement) index) values)
+                                               (append iterations
+                                                       `((,(statement-id statement) ,(* (sign step) index))))))
+                                  (map (lambda (k) (+ from (* k step)))
+                                       (range (max 0 (quotient (+ (- to from) step) step))))))
+                    (map (lambda (element write?) (list (map (partial value-at unit values) (cddr element)) write?
+                                                        (statement-line unit statement) iterations))
                          (list (fourth statement) (third statement)) '(nil t))))
               body))
 
@@ -53,9 +57,12 @@
 
 (define found 0)
 (in-batches 100 (lambda (size)
-                  (dolist (unit (load-text (lines (map (lambda (k) (lines (format "subroutine s~a(a)" k) "real a(-99:99,-99:99)" (random-loop nil) "end"))
+                  (dolist (unit (load-text (lines (map (lambda (k)
+                                                         (lines (format "subroutine s~a(a)" k) "real a(-99:99,-99:99)"
+                                                                (random-loop nil) "end"))
                                                        (range size)))))
-                    (let ((analysed (list->set (map (lambda (d) (map (partial getf d) '(:kind :lines :directions))) (test-dependence unit '(1))))))
+                    (let ((analysed (list->set (map (lambda (d) (map (partial getf d) '(:kind :lines :directions)))
+                                                    (test-dependence unit '(1))))))
                       (inc! found (set-size analysed))
                       (expect-equal "dependences" (enumerated unit) analysed unit)))))
 (assert (> found *count*))

@@ -11,7 +11,8 @@
 (defun between (low high) "A choice from LOW to HIGH." (+ low (below (- high low -1))))
 (defun pick (. choices) "One of CHOICES." (nth (below (length choices)) choices))
 (defun several (count make) "COUNT results of MAKE." (map (lambda (_) (make)) (range count)))
-(defun lines (. parts) "PARTS, which are strings or lists of them, on lines." (join (append-map (lambda (p) (if (list? p) p (list p))) parts) "\n"))
+(defun lines (. parts) "PARTS, which are strings or lists of them, on lines."
+  (join (append-map (lambda (p) (if (list? p) p (list p))) parts) "\n"))
 
 (defun load-text (text)
   "The units of the free-form program TEXT."

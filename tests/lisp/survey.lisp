@@ -17,10 +17,12 @@
 (defun reprinted (unit)
   "UNIT with statements that lead to no source, so that export prints each from the tree. Text that is
 included, behind !$ or around # lines cannot be replaced."
-  (if (any (lambda (statement) (or (statement-flags unit statement) (statement-is? statement 'boundary))) (unit-statements unit))
+  (if (any (lambda (statement) (or (statement-flags unit statement) (statement-is? statement 'boundary)))
+           (unit-statements unit))
       unit
       (unit-with unit :body (rewrite-statements (lambda (statement)
-                                                  (list (if (or (remark? statement) (statement-is? statement 'declaration))
+                                                  (list (if (or (remark? statement)
+                                                                (statement-is? statement 'declaration))
                                                             statement
                                                             (with-new-ids statement))))
                                                 (unit-body unit)))))
@@ -44,9 +46,11 @@ included, behind !$ or around # lines cannot be replaced."
     (export-fortran (map reprinted units) folder)
     (for-each (lambda (unit again)
                 (inc! total)
-                (assert (not (contains-node? '(opaque) (list (unit-body unit) (unit-ref unit :declarations)))) "~a has an opaque statement" (unit-key unit))
+                (assert (not (contains-node? '(opaque) (list (unit-body unit) (unit-ref unit :declarations))))
+                        "~a has an opaque statement" (unit-key unit))
                 (assert (not (unit-problem unit)) "~a: ~a" (unit-key unit) (unit-problem unit))
-                (for-each (lambda (before after) (assert (equal? before after) "~a: ~s reads back as ~s" (unit-ref unit :file) before after))
+                (for-each (lambda (before after)
+                            (assert (equal? before after) "~a: ~s reads back as ~s" (unit-ref unit :file) before after))
                           (append (tree unit) '(end)) (append (tree again) '(end)))
                 (when (member "analyses" *arguments*)
                   (dolist (analysis +analyses+) (analysis unit))))

@@ -14,6 +14,7 @@
                         (fault (build-fault trial (bench-build (trial-bench trial) changed t) :threads '(1 3))))
                    (when fault
                      (export-fortran changed "changed.f90")
-                     (error "~a~%~s" fault (map (lambda (unit) (list (unit-name unit) (unit-ref unit :history))) changed))))))
+                     (error "~a~%~s" fault
+                            (map (lambda (unit) (list (unit-name unit) (unit-ref unit :history))) changed))))))
 (assert (> (table-count applied) 12))
 (println *count* " programs; " (table->list applied))
