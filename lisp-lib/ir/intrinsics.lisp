@@ -81,7 +81,7 @@
             ((elemental) (every (partial scalar-expression? unit) arguments))
             (else nil)))))
 
-(defun intrinsic-available? (unit name)
+(defanalysis intrinsic-available? (unit name)
   "Whether new code in UNIT can call the intrinsic NAME: nothing of the user's has that name."
   (not (or (find-symbol unit name) (name-declared? unit name))))
 

@@ -68,7 +68,8 @@
 
 (defun drop-analyses! (unit names)
   "Forget the results of the analyses NAMES for UNIT."
-  (dolist (name names) (memo-forget! (analysis-memo unit) name)))
+  (dolist (memo (cons (analysis-memo unit) (map second *as-read*)))
+    (for-each (partial memo-forget! memo) names)))
 
 (defun report-on (original final)
   "Report on a unit. FINAL is nil if a fault has left it unchanged."
