@@ -49,8 +49,12 @@ status, so every allocatable or pointer one that it names is added."
          (summary-touches (process-summary writer)))))
 
 (defrecord channel "What an input or output statement at PLACE uses. KIND is `unit` or `file`, and NAME the number
-or the text, or nil if that is not known. PRINTING? says that it only writes to standard output or error."
-  (kind name printing? place))
+or the text, or nil if that is not known. WRITING? says that it only adds output."
+  (kind name writing? place))
+
+(defun channel-printing? (channel)
+  "Whether CHANNEL is written to, and is or may be standard output or error."
+  (and (channel-writing? channel) (member (channel-name channel) '(0 6 nil))))
 
 (defun statement-channels (unit statement)
   "The channels of STATEMENT in UNIT."
@@ -60,10 +64,16 @@ or the text, or nil if that is not known. PRINTING? says that it only writes to 
            (place (format "~a:~a" (statement-file unit statement) (statement-line unit statement))))
        (append (when-let (`(,number) (unit-number unit verb (specifier 'unit)))
                  (list (make-channel :kind 'unit :name number :place place
-                                     :printing? (and (member verb '(print write flush)) (member number '(0 6))))))
+                                     :writing? (member verb '(print write flush)))))
                (when-let (file (specifier 'file))
-                 (list (make-channel :kind 'file :name (literal-file-name file) :place place))))))
+                 (list (file-channel (literal-file-name file) place))))))
     (_ nil)))
+
+(defun file-channel (name place)
+  "The channel for the file NAME at PLACE. gfortran connects unit N to fort.N unless it is opened."
+  (match (and name (split name "."))
+    (`("fort" ,(? string->number number)) (make-channel :kind 'unit :name (string->number number) :place place))
+    (_ (make-channel :kind 'file :name name :place place))))
 
 (defun unit-number (unit verb expression)
   "In a list, the number of the unit EXPRESSION of the statement VERB, or nil there if it is not known. Nil if
@@ -99,9 +109,8 @@ the statement uses no unit that another process can have."
 (defun channels-clash? (x y)
   "Whether the channels X and Y may be one, and are not just printed to."
   (and (eq? (channel-kind x) (channel-kind y))
-       (if (and (channel-name x) (channel-name y))
-           (and (equal? (channel-name x) (channel-name y)) (not (every channel-printing? (list x y))))
-           (not (any channel-printing? (list x y))))))
+       (or (null? (channel-name x)) (null? (channel-name y)) (equal? (channel-name x) (channel-name y)))
+       (not (and (every channel-printing? (list x y)) (any channel-name (list x y))))))
 
 (defun shared-channel (a b)
   "A message if the processes A and B may do input or output on one unit or file; else nil."

@@ -88,9 +88,22 @@ passed as an argument can be called from anywhere."
       (`(,(or 'associate 'point) . ,_) nil)
       (_ (and (every (lambda (node) (and (matches? node `(element . ,_)) (scalar-expression? unit node))) nodes)
               (not (any (compose own? second) (collect-nodes '(component) header)))
+              (not (any own? (append-map (partial variable-actuals unit) (calls-in statement))))
               (not (any (lambda (reference)
                           (and (member (reference-name reference) names) (needs-storage? statement reference)))
                         (statement-references unit statement))))))))
+
+(defun variable-actuals (unit `(,name . ,arguments))
+  "Those ARGUMENTS of a call of NAME whose dummies are declared so that no expression may take their place."
+  (append-map (lambda (index)
+                (let ((callee (program-unit (unit-program unit) index)))
+                  (filter-map (lambda (`(,dummy ,actual))
+                                (let ((entry (find-symbol callee dummy)))
+                                  (and (or (symbol-ref entry :shape) (symbol-has? entry 'intent-out)
+                                           (symbol-has? entry 'intent-inout))
+                                       actual)))
+                              (bind-arguments (unit-ref callee :dummies) arguments))))
+              (procedure-definitions unit name)))
 
 (defun needs-storage? (statement reference)
   "Whether REFERENCE passes an array, or writes other than as the target of the assignment STATEMENT."

@@ -34,9 +34,10 @@ in all of it, and must then not be named in another clause."
            pairs)))
 
 (defun runs-on-every-thread? (unit loop)
-  "Whether each thread can count the iterations of the serial LOOP for itself."
+  "Whether each thread can count the iterations of the serial LOOP for itself, and all come to the same."
   (and (do-loop? loop) (not (remarks-above unit loop)) (not (text-obstacle unit loop))
-       (not (header-obstacle unit loop)) (not (calls-procedure? (loop-control loop))) (not (live-index? unit loop))))
+       (not (header-obstacle unit loop)) (not (calls-procedure? (loop-control loop))) (not (live-index? unit loop))
+       (null? (statement-hazards unit loop))))
 
 (defun joined-regions (unit body)
   "BODY with one region around each run of threaded loops, or around a loop that holds nothing else."

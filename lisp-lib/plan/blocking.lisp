@@ -55,7 +55,7 @@ worth jamming. The outer one is parallel, and will be tiled."
   "The cost of an iteration of the innermost body of CHAIN once the loop LANES has sunk into it."
   (let* ((inner (last chain)) (packed (packable-elements unit chain lanes)))
     (+ (if (member (loop-nature unit lanes) '(parallel reduction))
-           (/ (1+ (arithmetic-cost unit inner)) (vector-lanes))
+           (/ (1+ (arithmetic-along unit inner lanes)) (vector-lanes))
            (+ *latency* (arithmetic-cost unit inner)))
        (access-cost unit inner (loop-index lanes)
                     (lambda (element)

@@ -61,7 +61,7 @@
 
 (defun cost-as-written (unit inner)
   "The cost of an iteration of the innermost loop INNER."
-  (let ((arithmetic (arithmetic-cost unit inner)))
+  (let ((arithmetic (arithmetic-along unit inner inner)))
     (+ (access-cost unit inner (loop-index inner) (constantly *miss-cost*))
        (case (loop-nature unit inner)
          ((parallel) (/ arithmetic (vector-lanes)))

@@ -87,6 +87,41 @@ fn one_region_can_hold_a_time_loop() {
 }
 
 #[test]
+fn each_thread_keeps_its_scratch_arrays_through_a_time_loop() {
+    let folder = Folder::new();
+    folder.write("adi.f90", std::fs::read(project("benches/programs/plain/adi.f90")).unwrap());
+    let output = folder.sh("telaio parallelize adi.f90").ok();
+    assert!(output.contains("!$omp parallel private(e_by_j, f_by_j, e_by_i, f_by_i)\n  allocate"), "{output}");
+    folder.sh("telaio verify --threads 1,3 --fflags '-O1 -fcheck=bounds' adi.f90").ok();
+}
+
+#[test]
+fn a_parallel_loop_stays_so_when_a_nest_in_it_is_rewritten() {
+    let folder = Folder::new();
+    folder.write("x.f90", std::fs::read(project("benches/programs/plain/quadrature.f90")).unwrap());
+    let output = folder.sh("telaio parallelize x.f90").ok();
+    let directive = output.lines().take_while(|line| line.trim() != "do j = 1, nd").last().unwrap();
+    assert!(output.contains("i innermost") && directive.contains("!$omp parallel do"), "{output}");
+}
+
+#[test]
+fn new_variables_are_declared_before_code_that_follows_a_changed_declaration() {
+    let folder = Folder::new();
+    folder.write("x.f90", "program p\nreal a(9)\na(1) = 2\nprint *, int(a(1))\nend\n").write(
+        "edit.lisp",
+        "(defphase edit (unit) \"Shrink A, and add a variable.\"
+           (let ((old (first (unit-body unit))))
+             (without-storage
+              (edit-unit unit (lambda ()
+                                (let ((new `(var ,(declare-variable! unit 'b :like 'a))))
+                                  `((,old (,(new-assignment new 3) ,(new-assignment (third old) new)))))))
+              'a)))",
+    );
+    let script = "telaio parallelize x.f90 --script edit.lisp --phases edit -o y.f90; gfortran y.f90; ./a.out";
+    assert_eq!(folder.sh(script).ok().trim(), "3");
+}
+
+#[test]
 fn output_is_the_same_for_any_threads_and_window() {
     let script = "mkdir in; cp examples/kernels.f90 examples/scalars.f90 examples/relax.f90 in
                   telaio parallelize in -o a -j 1; telaio parallelize in -o b -j 5 --window-pages 8; diff -r a b";

@@ -97,6 +97,8 @@ fn an_array_that_is_needed_in_memory_is_not_made_virtual() {
         ("x.f90:5: cannot page", "real a(9)\ncall s\ncontains\nsubroutine s\nreal w(int(a(1)))\nend\nend\n"),
         ("x.f90:5: cannot page", "module m\nreal a(9)\nend\nuse m, b => a\ninteger :: n = size(b)\nend\n"),
         ("x.f90:2: cannot page", "complex a(9)\na(1)%re = 5\nend\n"),
+        ("x.f90:2: cannot page", "real a(9)\ncall s(a(1))\nend\nsubroutine s(x)\nreal, intent(out) :: x\nend\n"),
+        ("x.f90:2: cannot page", "real a(9)\ncall s(a(1))\nend\nsubroutine s(x)\nreal x(*)\nend\n"),
         ("the result of a function", "function a()\nreal a(9)\na(1) = 1\nend\n"),
         (
             "parallel region",
@@ -141,6 +143,8 @@ fn processes_may_share_no_unit_no_file_and_no_allocation() {
         ("write (n, *) 1", "write (11, *) 1", "both may use unit 11"),
         ("read *, x", "read (5, *) x", "both may use unit 5"),
         ("close (6)", "print *, 1", "both may use unit 6"),
+        ("close (n)", "print *, 1", "both may use unit 6"),
+        ("open (10, file='fort.11')", "write (11, *) 1", "both may use unit 11"),
         ("open (10, file='f')", "open (11, file='./f')", "both may use file f"),
         ("allocate (h(3))", "print *, allocated(h)", "both use h"),
         ("print *, size(h)", "h = [1, 2]", "both use h"),
