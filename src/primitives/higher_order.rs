@@ -22,7 +22,7 @@ primitive! {
     ///
     /// (map (partial - 10) '(1 2)) => (9 8)
     "partial" => fn(function: Function, leading: Values) -> Result<Value> {
-        Ok(function.partial(&leading))
+        Ok(function.partial(leading))
     }
 
     /// Return FUNCTION's value for each element of LIST, or of several lists side by side.

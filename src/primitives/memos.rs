@@ -77,14 +77,14 @@ primitive! {
         if !identical(&latest.first(), unit) {
             return Ok(NIL);
         }
-        let known = |memo: &Memo| memo.0.borrow().get(&Question::new(analysis, &arguments)).cloned();
+        let known = |memo: &Memo| memo.0.borrow().get(&Question::new(analysis, arguments)).cloned();
         Ok(<&Memo>::from_lisp(&latest.cdr().first()).and_then(known).map_or(NIL, Value::List))
     }
 
     /// Keep in MEMO the RESULT of ANALYSIS on ARGUMENTS, and return what recall will.
     "memo-set!" => fn(memo: &Memo, result: Value, analysis: &Value, arguments: Values) -> Result<List> {
         let held = List::NIL.prepend(arguments.iter().map(|argument| argument.copy())).cons(result);
-        memo.0.borrow_mut().insert(Question::new(analysis, &arguments), held.clone());
+        memo.0.borrow_mut().insert(Question::new(analysis, arguments), held.clone());
         Ok(held)
     }
 

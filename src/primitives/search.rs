@@ -1,8 +1,9 @@
 //! Lists used as sets and as maps, under `equal?`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::lists::as_list;
+use super::tables::Map;
 use crate::lisp::{Error, Key, List, ListExt, Result, Value, ValueExt, Values, compare, equal, equal_to, primitive};
 
 /// Up to this many elements, a search is quicker than a hash table.
@@ -122,8 +123,8 @@ primitive! {
             a.pop();
             b.pop();
         }
-        let mut others: FxHashMap<Key, Value> = b.into_iter().map(|(key, value)| (Key(key), value)).collect();
-        a.retain(|(key, value)| !others.remove(&Key(key.copy())).is_some_and(|other| equal(value, &other)));
+        let mut others: Map<Value> = b.into_iter().map(|(key, value)| (Key(key), value)).collect();
+        a.retain(|(key, value)| !others.swap_remove(&Key(key.copy())).is_some_and(|other| equal(value, &other)));
         let mut keys: Vec<Value> = a.into_iter().map(|(key, _)| key).chain(others.into_keys().map(|key| key.0)).collect();
         keys.sort_by(compare);
         Ok(keys)
