@@ -6,8 +6,8 @@
 iteration to how many of its posts this one has come after, or made."
   (number task frame seen))
 
-(defrecord team "The threads on LOOP. SEMAPHORES is a table from each iteration vector to the tables SEEN
-of its posts, whose count is the semaphore's value. SHADOW holds the last accesses to each cell."
+(defrecord team "The threads on LOOP. SEMAPHORES is a table from each iteration vector, and each cell that was
+stored atomically, to the tables SEEN of its posts. SHADOW holds the last accesses to each cell."
   (loop directive semaphores shadow))
 
 (define *seed* nil "The state of the random choices, or nil when annotated loops run in order.")
@@ -67,9 +67,13 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
   "A place in the running program, for a message."
   (format "line ~a" (statement-line unit statement)))
 
+(defun cell-key (view offset)
+  "What stands for the cell of VIEW at OFFSET in the tables of a team."
+  (list 'cell (storage-number (view-storage view)) offset))
+
 (defun check-race (team view offset write?)
   "Signal an error if this access conflicts with one that another iteration made, and that it has not waited for."
-  (let* ((key (list (storage-number (view-storage view)) offset))
+  (let* ((key (cell-key view offset))
          (own (iteration-number *iteration*))
          (seen (iteration-seen *iteration*))
          (earlier (table-ref (team-shadow team) key)))
@@ -104,31 +108,65 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
           (filter-map (match-lambda (`(clause depend sink . ,indices) (map evaluate indices)) (_ nil))
                       (cddr directive))))
 
+(defun post! (team semaphore)
+  "Post SEMAPHORE for the running iteration."
+  (let ((seen (iteration-seen *iteration*)) (own (iteration-number *iteration*)))
+    (table-set! seen own (1+ (table-ref seen own 0)))
+    (table-push! (team-semaphores team) semaphore (table-copy seen))))
+
+(defun come-after! (team semaphore)
+  "Put the running iteration after the latest post of SEMAPHORE, if it has one."
+  (when-let (post (first (table-ref (team-semaphores team) semaphore)))
+    (let ((seen (iteration-seen *iteration*)))
+      (dolist (`(,other ,posts) (table->list post))
+        (table-set! seen other (max posts (table-ref seen other 0)))))))
+
 (defun synchronize! (team directive)
   "Do the waits or the post of the `ordered` DIRECTIVE. Return nil, or a vector that must be waited for."
-  (let ((seen (iteration-seen *iteration*)) (own (iteration-number *iteration*)) (semaphores (team-semaphores team))
-        (awaited (awaited-vectors team directive)))
-    (or (find (lambda (vector) (null? (table-ref semaphores vector))) awaited)
-        (progn (dolist (`(,other ,posts)
-                        (append-map (lambda (vector) (table->list (first (table-ref semaphores vector)))) awaited))
-                 (table-set! seen other (max posts (table-ref seen other 0))))
-               (when (posts? directive)
-                 (table-set! seen own (1+ (table-ref seen own 0)))
-                 (table-push! semaphores (ordered-vector team) (table-copy seen)))
+  (let ((awaited (awaited-vectors team directive)))
+    (or (find (lambda (vector) (null? (table-ref (team-semaphores team) vector))) awaited)
+        (progn (for-each (partial come-after! team) awaited)
+               (when (posts? directive) (post! team (ordered-vector team)))
                nil))))
 
+(defun atomic-access (unit statement)
+  "(MODE DESIGNATOR) if the assignment STATEMENT is under `atomic read` or `atomic write`; else nil."
+  (match (list statement (parsed-directive unit (first (remarks-above unit statement))))
+    (`((assign ,_ ,_ ,source) (omp ,_ atomic read . ,_)) `(read ,source))
+    (`((assign ,_ ,target ,_) (omp ,_ atomic write . ,_)) `(write ,target))
+    (_ nil)))
+
+(defun spins? (unit statement)
+  "Whether the atomic read STATEMENT is all that a DO WHILE does, and would read what it has read before."
+  (match (first (statement-ancestors unit statement))
+    (`(while ,_ ,_ ,_ ,body) (and (equal? (remove remark? body) (list statement))
+                                  (equal? (evaluate (third statement)) (evaluate (fourth statement)))))
+    (_ nil)))
+
+(defun access-watcher (team atomic)
+  "What is told of the accesses of a statement whose `atomic-access` is ATOMIC. That one is a post or a wait."
+  (let* ((view (and atomic (operand-of (second atomic))))
+         (semaphore (and view (cell-key view (first (view-offsets view))))))
+    (lambda (view offset write?)
+      (cond ((not (equal? (cell-key view offset) semaphore)) (check-race team view offset write?))
+            (write? (post! team semaphore))
+            (else (come-after! team semaphore))))))
+
 (defun advance-iteration! (unit team iteration)
-  "Run one node of ITERATION. Return `ran`, `done`, or (STATEMENT VECTOR) if it has to wait."
+  "Run one node of ITERATION. Return `ran`, `done`, or (STATEMENT AWAITED) if it has to wait for what AWAITED says."
   (parameterize ((*iteration* iteration) (*data-stack* (cons (iteration-frame iteration) (rest *data-stack*))))
     (let* ((node (next-node (iteration-task iteration)))
            (statement (node-statement unit node))
-           (directive (and statement (parsed-directive unit statement))))
+           (directive (and statement (parsed-directive unit statement)))
+           (atomic (and (statement-is? statement 'assign) (atomic-access unit statement))))
       (cond ((equal? node `(next ,(statement-id (team-loop team)))) 'done)
             ((not (or (pair? node) (and statement (inside? unit statement (team-loop team)))))
              (error "an iteration leaves the parallel loop"))
             ((when-let (vector (and (matches? directive `(omp ,_ ordered . ,_)) (synchronize! team directive)))
-               (list statement vector)))
-            (else (parameterize ((*access-watchers* (cons (partial check-race team) *access-watchers*)))
+               (list statement (format "(~a)" (join vector ", ")))))
+            ((and (eq? (first atomic) 'read) (spins? unit statement))
+             (list statement (str "a new value of " (fortran-text (second atomic)))))
+            (else (parameterize ((*access-watchers* (cons (access-watcher team atomic) *access-watchers*)))
                     (step-task! (iteration-task iteration)))
                   'ran)))))
 
@@ -155,20 +193,19 @@ of its posts, whose count is the semaphore's value. SHADOW holds the last access
       (finish-iteration! team iteration (= (iteration-number iteration) (1- trips))))
     (loop-exit-node unit loop)))
 
-(defun signal-deadlock (unit team `(,iteration ,statement ,vector))
-  "Signal that ITERATION waits at STATEMENT for a post of VECTOR that cannot come."
+(defun signal-deadlock (unit team `(,iteration ,statement ,awaited))
+  "Signal that ITERATION waits at STATEMENT for AWAITED, which cannot come."
   (let ((post (find (lambda (inner) (posts? (parsed-directive unit inner))) (statements-inside (team-loop team)))))
     (set! *running-place* (list unit statement))
-    (error "deadlock: iteration ~a waits on line ~a for (~a), which ~a" (1+ (iteration-number iteration))
-           (statement-line unit statement)
-           (join vector ", ")
+    (error "deadlock: iteration ~a waits on line ~a for ~a, which ~a" (1+ (iteration-number iteration))
+           (statement-line unit statement) awaited
            (if post
                (format "is never posted on line ~a" (statement-line unit post))
                (format "nothing in the loop on line ~a posts" (statement-line unit (team-loop team)))))))
 
 (defun posts? (statement)
-  "Whether STATEMENT is an `ordered depend(source)` directive."
-  (matches? statement `(omp ,_ ordered (clause depend nil ,_))))
+  "Whether STATEMENT is an `ordered depend(source)` or an `atomic write` directive."
+  (matches? statement (or `(omp ,_ ordered (clause depend nil ,_)) `(omp ,_ atomic write . ,_))))
 
 (defun force-parallel (unit address . private)
   "UNIT with a `parallel do` on the loop at ADDRESS, legal or not, and the variables PRIVATE in a clause.

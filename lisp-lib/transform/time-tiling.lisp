@@ -138,30 +138,47 @@ It trails the first of its step by SHIFT rows."
       (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
            (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))
 
+(defun pipeline-sharings (unit loop)
+  "The sharings that give each block of steps of LOOP its own indices, temporaries and reductions."
+  (map (lambda (variable)
+         (if (scalar-reduction? unit loop variable)
+             (variable-sharing unit loop variable)
+             (make-sharing :variable variable :kind 'private)))
+       (cons (find-variable unit (loop-index loop))
+             (difference (variables-to-share unit loop) (swept-arrays unit loop)))))
+
+(defun wait-for-band (progress seen block band)
+  "A loop that spins until the block before BLOCK has posted BAND in the array PROGRESS. SEEN keeps what it read last."
+  (new-statement 'while nil `(and (> ,block 0) (< ,seen ,band))
+                 (list (new-directive 'atomic 'read)
+                       (new-assignment seen `(element ,progress ,(minus block 1)))
+                       (new-directive 'flush))))
+
+(defun post-band (progress block band)
+  "Statements that tell the other threads, in the array PROGRESS, that BLOCK has finished BAND."
+  (list (new-directive 'flush) (new-directive 'atomic 'write) (new-assignment `(element ,progress ,block) band)))
+
 (defun pipelined-statements (unit loop steps rows)
-  "The time-tiled LOOP with a thread for each block. A band waits for those of the block before that
-it reaches into; a wait for one past the last is void, so all are listed."
+  "The time-tiled LOOP with its blocks dealt out to the threads in turn. A band waits for the last one of the
+block before that it reaches into. A thread takes its blocks in order, so the first unfinished block never waits."
   (let* ((blocks (time-tiled-loop unit loop steps rows))
          (bands (first (loop-body blocks)))
+         (`(,this-block ,band) (map loop-variable (list blocks bands)))
          (reach (ceiling-div (* (schedule-skew (step-schedule unit loop)) steps) rows))
-         (sharings (map (lambda (variable)
-                          (if (scalar-reduction? unit loop variable)
-                              (variable-sharing unit loop variable)
-                              (make-sharing :variable variable :kind 'private)))
-                        (cons (find-variable unit (loop-index loop))
-                              (difference (variables-to-share unit loop) (swept-arrays unit loop)))))
-         (waits (map (lambda (ahead)
-                       `(clause depend sink ,(minus (loop-variable blocks) 1) ,(plus (loop-variable bands) ahead)))
-                     (range (1+ reach)))))
-    (cons (apply new-directive 'parallel 'do '(clause ordered nil 2) '(clause schedule nil (text "static") 1)
-                 (sharing-clauses sharings))
-          (wrapped-in (list blocks bands)
-                      `(,(apply new-directive 'ordered waits) ,@(loop-body bands)
-                        ,(new-directive 'ordered '(clause depend nil (text "source"))))))))
+         (progress (declare-scratch! unit 'band_done (loop-index loop) `((0 ,(loop-last blocks)))))
+         (seen `(var ,(declare-variable! unit 'band_seen)))
+         (awaited (minimum-of (plus band reach) (loop-last bands)))
+         (synchronized `(,(wait-for-band progress seen this-block awaited) ,@(loop-body bands)
+                         ,@(post-band progress this-block band))))
+    (list (new-assignment `(var ,progress) -1)
+          (with-private (apply new-directive 'parallel 'do '(clause schedule nil (text "static") 1)
+                               (sharing-clauses (pipeline-sharings unit loop)))
+                        (list band seen))
+          (loop-with blocks :body (list (new-assignment seen -1) (loop-with bands :body synchronized))))))
 
 (deftransformation pipeline (unit loop steps rows)
   "As `time-tile`, with the blocks of steps on threads, each a few bands behind the one before.
 
 (define unit (pipeline (read-unit \"examples/kernels.f90\" 'smooth) 'step 8 512))
-(take (directive-words (first (unit-body unit))) 3) => (parallel do ordered)"
+(take (directive-words (find directive? (unit-body unit))) 3) => (parallel do schedule)"
   :obstacle pipeline-obstacle :rewrite pipelined-statements)

@@ -26,13 +26,29 @@
   (try (execute unit :arguments `(20 9 ,(map (lambda (k) (mod (* k k) 7)) (range 20)) ,(range 20)) :seed 5)
        (catch fault (error-message fault))))
 (defun lacking (unit unwanted?)
-  "UNIT without the directives for which UNWANTED? is true."
+  "UNIT without the statements for which UNWANTED? is true."
   (unit-with unit :body (rewrite-statements (lambda (statement) (and (not (unwanted? statement)) (list statement)))
                                             (unit-body unit))))
 
 (assert (equal? (outcome smooth) (outcome (read-unit "examples/kernels.f90" 'smooth))))
-(assert (string-contains? (outcome (lacking smooth posts?)) "deadlock"))
-(assert (string-contains? (outcome (lacking smooth (lambda (statement) (matches? statement `(omp ,_ ordered . ,_)))))
+(assert (string-contains? (outcome (lacking smooth (lambda (statement)
+                                                     (matches? statement `(assign ,_ (element band_done ,_) ,_)))))
+                          "deadlock"))
+(assert (string-contains? (outcome (lacking smooth posts?)) "race on"))
+(assert (string-contains? (outcome (lacking smooth (lambda (statement) (statement-is? statement 'while)))) "race on"))
+
+(define doacross (first (load-text "subroutine wave(n, m, a, b)
+  integer :: n, m, a(n), b(n), i
+  !$omp parallel do ordered(1)
+  do i = 2, n
+    !$omp ordered depend(sink: i - 1)
+    a(i) = a(i - 1) + b(i)
+    !$omp ordered depend(source)
+  end do
+end")))
+(assert (equal? (last (third (getf (outcome doacross) :arguments))) 190))
+(assert (string-contains? (outcome (lacking doacross (compose posts? (partial parsed-directive doacross)))) "deadlock"))
+(assert (string-contains? (outcome (lacking doacross (lambda (statement) (member 'sink (directive-words statement)))))
                           "race on"))
 (assert (string-contains? (try (execute (read-unit "examples/kernels.f90" 'shift) :arguments '(5 (1 2) (0 0)))
                                (catch fault (error-message fault)))
