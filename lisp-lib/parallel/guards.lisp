@@ -4,6 +4,7 @@
 (defparameter *most-guard-clauses* 4 "A loop that needs a longer test stays serial.")
 (define +guarded-cases+ 24 "A test is looked for against about this many cases, and more for each statement.")
 (define +roomy-trips+ 8 "A test that passes only when some loop is shorter than this is useless.")
+(define +largest-tested-value+ 999999999999 "A test that computes with a 64-bit value fails past this.")
 
 (defun atom-expression (unit context atom)
   "An expression that is safe to evaluate in CONTEXT and has the value ATOM, or nil."
@@ -11,7 +12,7 @@
         (named (lambda (name)
                  (when-let (variable (and name (find-variable unit name)))
                    (and (equal? (variable-value context variable) (poly-atom atom))
-                        (always-readable? variable)
+                        (testable-variable? unit variable)
                         (scalar-integer? unit `(var ,name))
                         `(var ,name))))))
     (match atom
@@ -19,7 +20,7 @@
       (`(unknown ,_ ,_ ,name) (named name))
       (`(term load ,version (part ,name . ,subscripts))
        (when-let (variable (find-variable unit name))
-         (and (equal? version (variable-value context variable)) (always-readable? variable)
+         (and (equal? version (variable-value context variable)) (testable-variable? unit variable)
               (every (lambda (subscript `(bounds ,low ,high))
                        (and (every integer? (list low subscript high)) (<= low subscript high)))
                      subscripts (variable-shape variable))
@@ -33,24 +34,59 @@
   "Whether VARIABLE exists, and can be read with no effect, wherever it is in scope."
   (not (intersection '(optional pointer allocatable volatile) (variable-attributes variable))))
 
+(defun testable-variable? (unit variable)
+  "Whether a test can read VARIABLE anywhere in UNIT. An ENTRY may not have been given a dummy."
+  (and (always-readable? variable) (not (and (variable-has? variable 'dummy) (unit-has? unit 'has-entries)))))
+
 (defun value-expression (unit context value)
   "An expression for the polynomial VALUE in CONTEXT, or nil."
   (let ((spell (partial atom-expression unit context)))
     (and (every spell (poly-atoms value)) (poly->expression value spell))))
 
+(defun span-length (span)
+  "How far the index of SPAN moves, or nil if its step is not constant."
+  (and (integer? (span-step span)) (poly* (sign (span-step span)) (poly- (span-last span) (span-first span)))))
+
+(defun section-lengths (unit statement)
+  "How far the subscript moves in each section that STATEMENT itself names with both ends."
+  (when-let (context (statement-context unit statement))
+    (filter-map (lambda (`(range ,from ,to ,step))
+                  (when-let* ((direction (constant-value unit (or step 1)))
+                              (low (and from (integer-value unit context from)))
+                              (high (and to (integer-value unit context to))))
+                    (poly* (sign direction) (poly- high low))))
+                (collect-nodes '(range) (statement-header statement)))))
+
+(defun compatible-part (wishes known)
+  "Those of the constraints WISHES that can hold along with the system KNOWN and the ones before them."
+  (if (feasible? wishes known)
+      wishes
+      (fold (lambda (kept wish) (if (feasible? (cons wish kept) known) (cons wish kept) kept)) nil wishes)))
+
 (defanalysis roomy-system (unit loop)
-  "That LOOP and the loops in it have a fair number of iterations, as far as that can be said before it."
-  (let ((depth (loop-depth unit loop)))
-    (filter-map (lambda (inner)
-                  (when-let* ((span (loop-span unit inner))
-                              (trips (and (integer? (span-step span))
-                                          (poly* (sign (span-step span)) (poly- (span-last span) (span-first span))))))
-                    (and (not (integer? trips)) (not (varies? depth trips)) (at-least trips +roomy-trips+))))
-                (nest-loops loop))))
+  "That LOOP, and in some iteration the loops and sections in it, are of a fair length, as far as they can be."
+  (let* ((spans (filter-map (partial loop-span unit) (nest-loops loop)))
+         (lengths (remove integer? (unique (append (filter-map span-length spans)
+                                                   (append-map (partial section-lengths unit)
+                                                               (statements-inside loop)))))))
+    (compatible-part (append (append-map span-bounds spans)
+                             (append-map (lambda (least) (map (lambda (extent) (at-least extent least)) lengths))
+                                         (list 0 1 3 +roomy-trips+)))
+                     (append (likely-facts unit) (numeric-facts unit loop)))))
 
 (defun linear-constraint? (`(,_ ,poly))
   "Whether this constraint has no product of atoms."
   (every (lambda (term) (null? (cddr term))) (poly-terms poly)))
+
+(defun fits-64-bits? (unit context `(,_ ,poly))
+  "Whether the constraint on POLY can be tested in CONTEXT without overflow, once its wide operands are limited."
+  (< (largest-step (value-expression unit context poly)
+                   (lambda (leaf) (if (narrow-integer? unit leaf) +largest-default-integer+ +largest-tested-value+)))
+     9e18))
+
+(defun narrow-integer? (unit expression)
+  "Whether the integer EXPRESSION is known to have no more than 32 bits."
+  (matches? (expression-type unit expression) `(integer ,(or 1 2 4))))
 
 (defun excluding-clause (unit loop risk guard)
   "Constraints on what is known before LOOP, each of which rules out the system RISK and can hold along
@@ -59,10 +95,12 @@ with GUARD; t if none is needed."
          (facts (context-facts context))
          (testable (filter linear-constraint?
                            (without-atoms risk (lambda (atom) (not (atom-expression unit context atom))))))
-         (usual (append (flatten-once (remove rest guard)) (roomy-system unit loop) (likely-facts unit) facts)))
+         (usual (append (flatten-once (remove rest guard)) (roomy-system unit loop) (likely-facts unit) facts))
+         (useful? (lambda (constraint)
+                    (and (fits-64-bits? unit context constraint)
+                         (feasible? (with-definitions (cons constraint usual) constraint))))))
     (or (not (feasible? testable facts))
-        (likely-constraints (filter (lambda (constraint) (feasible? (cons constraint usual)))
-                                    (append-map negations (simplify-system testable facts)))))))
+        (likely-constraints (filter useful? (append-map negations (simplify-system testable facts)))))))
 
 (defun likely-constraints (clause)
   "CLAUSE without the constraints that ask one value to be past an array's size, if it has others."
@@ -142,11 +180,74 @@ cheap test makes LOOP parallel."
                     (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts)))
                 (list sharings guard))))))
 
-(defun guard-conditions (unit loop guard)
-  "GUARD as logical expressions that can stand before LOOP."
+(defun guard-comparisons (unit loop guard)
+  "GUARD as logical expressions at LOOP, in integers without limits."
   (let ((spell (lambda (constraint)
-                 (constraint->condition constraint (partial atom-expression unit (statement-context unit loop))))))
+                 (strict-comparison
+                  (constraint->condition constraint (partial atom-expression unit (statement-context unit loop)))))))
     (map (match-lambda
           (`((>= ,a) (>= ,b)) :when (eq? (poly+ a b) -2) (spell `(/= ,(poly+ b 1))))
           (clause (disjunction (map spell clause))))
          (reverse guard))))
+
+(defun strict-comparison (comparison)
+  "COMPARISON without an added 1, which could overflow."
+  (match comparison
+    (`(>= ,left (+ ,right 1)) `(> ,left ,right))
+    (_ comparison)))
+
+(defun guard-conditions (unit loop guard)
+  "GUARD as logical expressions that can stand before LOOP: their kinds match, and they do not overflow."
+  (let* ((context (and guard (statement-context unit loop)))
+         (comparisons (guard-comparisons unit loop guard))
+         (risky (remove (partial safe-as-written? unit context)
+                        (append-map rest (collect-nodes '(== /= <= > >=) comparisons))))
+         (wide (remove (partial narrow-integer? unit)
+                       (unique (append-map operation-leaves (filter integer-operation? risky))))))
+    (append (append-map (lambda (leaf) `((<= ,leaf ,(wide-literal +largest-tested-value+))
+                                         (>= ,leaf ,(wide-literal (- +largest-tested-value+)))))
+                        wide)
+            (substitute (map (lambda (side) (list side (widened-within unit side))) risky) comparisons))))
+
+(defun conditions-can-hold? (unit loop conditions)
+  "Whether the logical expressions CONDITIONS may all be true before LOOP, when that has something to do."
+  (or (null? conditions)
+      (let* ((context (statement-context unit loop))
+             (known (append (likely-facts unit) (context-facts context)))
+             (extent (span-length (loop-span unit loop))))
+        (can-all-hold? unit context conditions (if extent (cons (at-least extent 0) known) known)))))
+
+(defun can-all-hold? (unit context conditions known)
+  "False only if the logical expressions CONDITIONS, in CONTEXT, provably contradict the system KNOWN."
+  (let ((going-on (lambda (parts system) (can-all-hold? unit context (append parts (rest conditions)) system)))
+        (integers? (lambda (. sides) (every (partial scalar-integer? unit) sides))))
+    (match (first conditions)
+      (nil (and (feasible? (with-definitions known)) t))
+      ((or `(paren ,inner) `(not (not ,inner))) (going-on (list inner) known))
+      (`(not (paren ,inner)) (going-on `((not ,inner)) known))
+      (`(and . ,parts) (going-on parts known))
+      (`(or . ,parts) (any (lambda (part) (going-on (list part) known)) parts))
+      (`(not (and ,a ,b)) (going-on `((or (not ,a) (not ,b))) known))
+      (`(not (or ,a ,b)) (going-on `((not ,a) (not ,b)) known))
+      ((or `(/= ,a ,b) `(not (== ,a ,b))) :when (integers? a b) (going-on `((or (< ,a ,b) (> ,a ,b))) known))
+      (`(literal (logical ,_) ,text ,_) (and (string-prefix? ".t" (string-downcase text)) (going-on nil known)))
+      (`(>= ,(? work-factors work) ,(? integer? needed))
+       (if (every (lambda (other) (matches? other `(>= ,(? work-factors) ,_))) conditions)
+           (and (product-can-reach? unit context (work-factors work) needed known) (going-on nil known))
+           (can-all-hold? unit context (append (rest conditions) (take conditions 1)) known)))
+      (condition (going-on nil (append (condition-system (condition-of unit context condition) t) known))))))
+
+(defun work-factors (expression)
+  "The numbers of iterations that EXPRESSION multiplies, if it is the product in a `work-test`."
+  (match expression
+    (`(* (literal (real 8) "1d0" ,_) ,trips) (list trips))
+    (`(* ,(? work-factors others) ,trips) (cons trips (work-factors others)))
+    (_ nil)))
+
+(defun product-can-reach? (unit context factors needed known)
+  "Whether the integer expressions FACTORS may be positive with a product of NEEDED, for all that KNOWN says."
+  (let* ((values (map (partial value-of unit context) factors))
+         (system (with-definitions known (list known values)))
+         (highs (map (lambda (value) (second (poly-range value system))) values)))
+    (and (feasible? (map (lambda (value) (at-least value 1)) values) system)
+         (or (not (every identity highs)) (>= (apply * 1.0 highs) needed)))))

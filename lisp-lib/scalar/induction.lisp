@@ -43,14 +43,14 @@ invariant; nil if that is not plain."
        (jump-targets unit statement)))
 
 (defun advance-over (loop increment done)
-  "The expression for what DONE iterations of LOOP add, when one adds the polynomial INCREMENT. The
-product in a triangular number is twice as large as it, so that is taken in 64 bits."
+  "The expression for what DONE iterations of LOOP add, when one adds the polynomial INCREMENT.
+It is true of integers without limits, and must be `widened` before it is written."
   (let* ((index (loop-variable loop))
          (slope (poly-coefficient increment index))
          (start (poly-substitute increment `((,index ,(full-poly (loop-first loop))))))
          (product (lambda (a b) (cond ((eq? a 0) 0) ((eq? a 1) b) (else (times a b))))))
     (plus (product (poly->expression start) done)
-          (product (poly->expression slope) `(/ (* (intrinsic int ,done 8) ,(minus done 1)) 2)))))
+          (product (poly->expression slope) `(/ (* ,done ,(minus done 1)) 2)))))
 
 (defun exact-trips (unit loop)
   "How often LOOP runs, as an expression that is never negative."
@@ -68,10 +68,10 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
   "The names of the counters that LOOP advances by a known amount, and that it reads for more than that."
   (filter-map (lambda (variable)
                 (let ((name (variable-name variable)))
-                  (and (equal? (variable-type variable) +default-integer+) (null? (variable-shape variable))
+                  (and (matches? (variable-type variable) `(integer ,(or 4 8))) (null? (variable-shape variable))
                        (set-member? (first (scalar-exposure unit loop)) name)
                        (not (used-aliases unit loop variable)) (not (copy-obstacle unit loop variable))
-                       (always-readable? variable) (definable? unit loop variable)
+                       (testable-variable? unit variable) (definable? unit loop variable)
                        (not (reduction-operator unit loop variable))
                        (loop-increment unit loop name)
                        name)))
@@ -81,8 +81,6 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
   "Why no counter of LOOP can be computed from its index, or nil."
   (or (and (not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
       (flow-obstacle unit) (text-obstacle unit loop) (hidden-intrinsic-obstacle unit loop)
-      (and (not (intrinsic-available? unit 'int))
-           (refuse unit loop 'intrinsic "a name of this unit hides the intrinsic int"))
       (and (or (governed? unit loop) (remarks-above unit loop))
            (refuse unit loop 'directive "the loop has a directive or an assertion"))
       (and (null? (induction-variables unit loop))
@@ -92,10 +90,41 @@ product in a triangular number is twice as large as it, so that is taken in 64 b
   "(BEFORE AT-START AFTER): statements that keep the counter NAME of LOOP in closed form."
   (let* ((start `(var ,(declare-variable! unit (str (display-name name) "_start") :like name)))
          (increment (iteration-increment unit loop name))
-         (value (lambda (done) (new-assignment `(var ,name) (plus start (advance-over loop increment done))))))
+         (wide (lambda (done) (widened-within unit (plus start (advance-over loop increment done)))))
+         (done (divided (minus (loop-variable loop) (loop-first loop)) (literal-step loop))))
     (list (list (new-assignment start `(var ,name)))
-          (list (value (divided (minus (loop-variable loop) (loop-first loop)) (literal-step loop))))
-          (and (needed-after? unit loop (find-variable unit name)) (list (value (exact-trips unit loop)))))))
+          (list (new-assignment `(var ,name) (if (fits-default-kind? unit loop name increment)
+                                                 (narrow-closed-form loop start increment)
+                                                 (wide done))))
+          (and (needed-after? unit loop (find-variable unit name))
+               (list (new-assignment `(var ,name) (wide (exact-trips unit loop))))))))
+
+(defun fits-default-kind? (unit loop name increment)
+  "Whether the `narrow-closed-form` of the counter NAME cannot overflow: the index of the innermost LOOP is never
+negative, nor is the counter, which goes by one term. Compilers vectorize that form, and not one in 64 bits."
+  (let ((amount (poly->expression increment)))
+    (and (innermost? loop) (member (literal-step loop) '(1 -1))
+         (or (integer? amount) (and (matches? amount (or `(var ,_) `(neg (var ,_))))
+                                    (not (mentions? amount (loop-index loop)))))
+         (every (lambda (part) (equal? (expression-type unit part) +default-integer+))
+                (list `(var ,name) amount (loop-variable loop) (loop-first loop)))
+         (proves? unit loop `(>= ,(loop-low loop) 0))
+         (not (any (partial jump-targets unit) (statements-inside loop)))
+         (any (lambda (lower) (>= lower 0)) (lower-bounds-in unit (loop-body loop) name)))))
+
+(defun narrow-closed-form (loop start increment)
+  "START plus INCREMENT for each iteration of LOOP, which has unit step, before the current one."
+  (let* ((ends (list (loop-variable loop) (loop-first loop)))
+         (done (match (if (eq? (literal-step loop) 1) ends (reverse ends))
+                 (`(,high 0) high)
+                 (difference `(paren (- ,@difference))))))
+    (match (poly->expression increment)
+      (1 `(+ ,start ,done))
+      (-1 `(- ,start ,done))
+      (`(neg ,amount) `(- ,start (* ,amount ,done)))
+      (amount (if (and (integer? amount) (negative? amount))
+                  `(- ,start (* ,(- amount) ,done))
+                  `(+ ,start (* ,amount ,done)))))))
 
 (defun closed-form-statements (unit loop)
   "LOOP with its counters set from its index."

@@ -131,10 +131,14 @@ A DO loop counts its iterations from that, which CYCLE never computes."
 (defun subscripted-lower-bounds (unit cycle index)
   "The constant lower bounds of the dimensions that INDEX subscripts in every iteration of CYCLE."
   (and (runs-through? unit cycle) (not (assoc 'label (cycle-body cycle)))
-       (append-map (match-lambda (`(assign ,_ . ,sides)
-                                  (append-map (partial lower-bounds-at unit index) (append-map operand-elements sides)))
-                                 (_ nil))
-                   (cycle-body cycle))))
+       (lower-bounds-in unit (cycle-body cycle) index)))
+
+(defun lower-bounds-in (unit body index)
+  "The constant lower bounds of the dimensions that INDEX subscripts in the assignments directly in BODY."
+  (append-map (match-lambda (`(assign ,_ . ,sides)
+                             (append-map (partial lower-bounds-at unit index) (append-map operand-elements sides)))
+                            (_ nil))
+              body))
 
 (defun lower-bounds-at (unit index `(element ,name . ,subscripts))
   "The constant lower bounds of the dimensions of this element whose subscript is INDEX."
