@@ -3,6 +3,7 @@
 mod cases;
 mod commands;
 mod docs;
+mod generated;
 mod input;
 mod interpreter;
 mod link;
