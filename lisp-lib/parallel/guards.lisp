@@ -177,8 +177,15 @@ cheap test makes LOOP parallel."
                                (variables-to-share unit loop)))
                 (facts (and guard (context-facts (statement-context unit loop)))))
            (and (or (null? guard)
-                    (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts)))
+                    (and (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts))
+                         (any (partial stores-under? unit loop guard) sharings)))
                 (list sharings guard))))))
+
+(defun stores-under? (unit loop guard sharing)
+  "Whether LOOP, with its callees, can still store a result in the variable of SHARING when GUARD holds."
+  (and (or (sharing-operator sharing) (not (plain-scalar? (sharing-variable sharing))))
+       (any (lambda (access) (and (write-access? access) (guard-satisfiable? guard (access-system access))))
+            (variable-accesses unit loop (sharing-variable sharing)))))
 
 (defun guard-comparisons (unit loop guard)
   "GUARD as logical expressions at LOOP, in integers without limits."

@@ -22,22 +22,7 @@
             :variable variable :other (access-statement later)
             :call-path (any (lambda (access)
                               (when-let (call (reference-call (access-reference access))) (passing-path call)))
-                            (list earlier later))
-            :hint (conflict-hint variable earlier later))))
-
-(defun conflict-hint (variable earlier later)
-  "The assertion that would set aside the conflict of EARLIER and LATER, as advice; or nil."
-  (let ((name (variable-label variable))
-        (lookups (collect-nodes '(part)
-                                (region-constraints (access-region (if (write-access? earlier) earlier later))))))
-    (cond ((variable-foreign variable) nil)
-          ((null? (variable-shape variable))
-           (format "if each iteration sets ~a before it uses it, write !$telaio private(~a)" name name))
-          (lookups (format "if no two elements of ~a are equal, write !$telaio permutation(~a)"
-                           (display-name (second (first lookups))) (display-name (second (first lookups)))))
-          (else (format (str "if no two iterations touch the same element, write !$telaio independent(~a); "
-                             "if it is a work array, !$telaio private(~a)")
-                        name name)))))
+                            (list earlier later)))))
 
 (defun alias-refusal (unit loop variable alias)
   "The refusal for VARIABLE, which LOOP writes and which may overlap ALIAS."
@@ -45,10 +30,7 @@
     (refuse unit (first (find write-use? (variable-uses unit loop variable))) 'alias
             (format "~a is written, and may share storage with ~a" (variable-label variable) (use-text (second use)))
             :variable variable :other (first use)
-            :call-path (when-let (call (reference-call (second use))) (passing-path call))
-            :hint (and (not (variable-foreign variable))
-                       (format "if no two iterations touch the same element, write !$telaio independent(~a)"
-                               (variable-label variable))))))
+            :call-path (when-let (call (reference-call (second use))) (passing-path call)))))
 
 (defun any-case (map-conflicts f)
   "Whether F is true of a case of one of the conflicts that MAP-CONFLICTS goes through."
@@ -133,7 +115,7 @@
                         (if (works? sharing)
                             (list sharing)
                             (try-next (rest ways) (if sharing (cons sharing failed) failed))))
-                      (sort-by refusal-rank (reverse failed))))))))
+                      (sort-by (partial refusal-rank (work-space? unit loop variable)) (reverse failed))))))))
 
 (defun sharing-ways (unit loop variable)
   "A scalar that is written is never shared: a compiler may store it where the program does not."
@@ -143,9 +125,38 @@
         (list (lambda () (shared-sharing unit loop variable (variable-accesses unit loop variable)))
               (way reduction-sharing) (way private-sharing)))))
 
-(defun refusal-rank (sharing)
-  "A refusal that says why the nearest way failed tells more than a bare dependence."
-  (case (refusal-kind (sharing-refusal sharing)) ((rounding) 0) ((dependence) 2) (else 1)))
+(defun refusal-rank (work-space? sharing)
+  "The way that a loop is after says best why it is serial: copies for WORK-SPACE?, and else one shared variable."
+  (cond ((eq? (refusal-kind (sharing-refusal sharing)) 'rounding) 0)
+        ((not (own-copy? sharing)) (if work-space? 3 1))
+        (else 2)))
+
+(defun moves-along? (unit loop store)
+  "Whether the iterations of LOOP make the access STORE at places of their own: the index decides a subscript,
+or both of its ends."
+  (let* ((span (loop-span unit loop))
+         (system (append (region-constraints (access-region store))
+                         (append-map span-bounds (spans-below unit (span-depth span) (access-statement store)))))
+         (follows? (lambda (atom side)
+                     (any (lambda (`(,relation ,poly))
+                            (and (occurs? (span-atom span) poly)
+                                 (member (poly-coefficient poly atom) (if (eq? relation '=) '(1 -1) (list side)))))
+                          system))))
+    (or (any (lambda (atom) (and (follows? atom 1) (follows? atom -1)))
+             (without (span-atom span)
+                      (unique (collect-nodes '(dim unknown) (region-constraints (access-region store))))))
+        (and (reference-call (access-reference store))
+             (mentions? (remove (lambda (subscript) (matches? subscript `(range . ,_)))
+                                (append-map cdr (reference-parts (access-reference store))))
+                        (loop-index loop))))))
+
+(defun work-space? (unit loop variable)
+  "Whether the iterations of LOOP seem to use the same elements of VARIABLE over again, and not each its own."
+  (let ((read? (not (every write-use? (variable-uses unit loop variable)))))
+    (any (lambda (store)
+           (and (not (moves-along? unit loop store))
+                (or read? (not (varies? (loop-depth unit loop) (region-points (access-region store)))))))
+         (filter write-access? (variable-accesses unit loop variable)))))
 
 (defun variable-sharing (unit loop variable)
   "The way to share VARIABLE in LOOP that works, or else the one that comes nearest."

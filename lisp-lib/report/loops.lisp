@@ -17,7 +17,7 @@
           :verdict (if refusals 'serial 'parallel)
           :private (map (compose variable-label sharing-variable) (remove sharing-operator (filter own-copy? sharings)))
           :reductions (map reduction-report (filter sharing-operator sharings))
-          :reasons (map reason-report refusals)
+          :reasons (map reason-report (with-hints judged counted refusals))
           :threaded (and (any third done) t)
           :actions (unique (map second done)))))
 

@@ -33,7 +33,9 @@
 (defphase concurrent (unit)
   "Write as counted loops the DO CONCURRENT loops that can then be threaded."
   (fold (lambda (unit loop)
-          (let ((`(,changed ,counted) (if (and (open-to-directives? unit loop) (not (remarks-above unit loop)))
+          (let ((`(,changed ,counted) (if (and (open-to-directives? unit loop)
+                                               (every (lambda (remark) (statement-is? remark 'assertion))
+                                                      (remarks-above unit loop)))
                                           (as-counted-loop unit (find-loop unit loop))
                                           (list unit loop))))
             (if (and (do-loop? counted) (will-thread? changed counted)) changed unit)))
