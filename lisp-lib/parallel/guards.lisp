@@ -204,7 +204,8 @@ cheap test makes LOOP parallel."
     (_ comparison)))
 
 (defun guard-conditions (unit loop guard)
-  "GUARD as logical expressions that can stand before LOOP: their kinds match, and they do not overflow."
+  "GUARD and the `counting-conditions` as logical expressions that can stand before LOOP: their kinds match, and
+they do not overflow."
   (let* ((context (and guard (statement-context unit loop)))
          (comparisons (guard-comparisons unit loop guard))
          (risky (remove (partial safe-as-written? unit context)
@@ -214,6 +215,7 @@ cheap test makes LOOP parallel."
     (append (append-map (lambda (leaf) `((<= ,leaf ,(wide-literal +largest-tested-value+))
                                          (>= ,leaf ,(wide-literal (- +largest-tested-value+)))))
                         wide)
+            (counting-conditions unit loop)
             (substitute (map (lambda (side) (list side (widened-within unit side))) risky) comparisons))))
 
 (defun conditions-can-hold? (unit loop conditions)

@@ -2,6 +2,7 @@
 
 (define +wide-integer+ '(integer 8) "The type in which new integer arithmetic is safe.")
 (define +largest-default-integer+ 2147483647 "No literal without a kind may be larger.")
+(define +long-step+ 256 "With a step as long as this, a loop of a plausible length can span all default integers.")
 
 (defun wide-literal (value)
   "The integer VALUE as a 64-bit constant."
@@ -62,3 +63,23 @@
                    (_ +largest-default-integer+)))))
     (and (every (lambda (leaf) (equal? (expression-type unit leaf) +default-integer+)) (operation-leaves expression))
          (<= (largest-step expression limit) +largest-default-integer+))))
+
+(defun counting-conditions (unit loop)
+  "Logical expressions under which the distance between the bounds of LOOP, and a step more, fits the kind of its
+index, in which OpenMP counts the iterations. A default index with a short step would need millions of them to fail."
+  (let* ((`(,from ,to ,step) (loop-control loop))
+         (stride (constant-value unit step))
+         (largest (match (symbol-type unit (loop-index loop))
+                    (`(integer ,(and kind (or 1 2))) (if (= kind 1) 127 32767))
+                    ('(integer 4) (and stride (>= (abs stride) +long-step+) (not (strip-loop? unit loop))
+                                       (not (proves? unit loop `(>= ,(if (positive? stride) from to) 0)))
+                                       +largest-default-integer+))
+                    (_ nil))))
+    (and largest
+         (map (lambda (`(<= ,distance ,limit)) `(<= ,(widened-within unit distance) ,limit))
+              (remove (partial proves? unit loop)
+                      (append-map (lambda (distance)
+                                    (if stride
+                                        `((<= ,distance ,(- largest (abs stride))))
+                                        `((<= ,(plus distance step) ,largest) (<= ,(minus distance step) ,largest))))
+                                  (list (minus to from) (minus from to))))))))

@@ -6,27 +6,47 @@
       (and (or (nth 5 loop) (and (rest (fourth loop)) (third loop))
                (any (partial calls-procedure?) (fourth loop))
                (and (rest (fourth loop))
-                    (any (partial set-member? (written-names unit loop))
-                         (mentioned-names (list (fourth loop) (nth 4 loop))))))
-           (refuse unit loop 'loop-control "this form of DO CONCURRENT is left as it is"))))
+                    (not (set-empty? (set-intersection (written-names unit loop) (may-read unit loop))))))
+           (refuse unit loop 'loop-control "this form of DO CONCURRENT is left as it is"))
+      (when-let (index (find (lambda (name) (member name (hidden-words unit loop)))
+                             (map (lambda (`(control (var ,index) . ,_)) (display-name index)) (fourth loop))))
+        (refuse unit loop 'loop-control (format "a statement function or a type in the loop may read ~a" index)))))
 
-(defun counted-form (unit `(do-concurrent ,id ,name ,controls ,mask ,_ ,body))
-  "The loops that the DO CONCURRENT stands for, last index outermost, with indices of their own."
-  (let* ((indices (map (lambda (`(control (var ,index) . ,_))
-                         (list index
-                               (declare-variable! unit (str (display-name index) "_") :type (symbol-type unit index))))
-                       controls))
-         (renamed (lambda (tree) (substitute (map (lambda (`(,old ,new)) `((var ,old) (var ,new))) indices) tree)))
-         (nest (fold (lambda (inner `(control ,index . ,range))
-                       (list (apply new-loop (second (renamed index)) (append range (list inner)))))
-                     (renamed (if mask (list (new-if mask body)) body))
-                     controls)))
+(defun hidden-words (unit tree)
+  "The names that TREE reads where they cannot be replaced: in statement functions, and in the text of types.
+gfortran lets a statement function see the index of a DO CONCURRENT."
+  (append (append-map (lambda (`(statement-function ,name . ,_))
+                        (let ((entry (find-symbol unit name)))
+                          (append (map display-name (difference (mentioned-names (symbol-ref entry :value))
+                                                                (symbol-ref entry :formals)))
+                                  (hidden-words unit (symbol-ref entry :value)))))
+                      (collect-nodes '(statement-function) tree))
+          (append-map (lambda (node) (and (string? (second node)) (directive-words `(directive 0 nil ,(second node)))))
+                      (collect-nodes '(array text) tree))))
+
+(defun new-indices! (unit controls)
+  "The ((var OLD) (var NEW)) that give each of the CONTROLS of a DO CONCURRENT an ordinary variable for its index."
+  (map (lambda (`(control (var ,index) . ,_))
+         `((var ,index) (var ,(declare-variable! unit (str (display-name index) "_") :type (symbol-type unit index)))))
+       controls))
+
+(defun counted-form (`(do-concurrent ,id ,name ,controls ,mask ,_ ,body) indices)
+  "The loops that the DO CONCURRENT stands for, last index outermost, with its INDICES replaced."
+  (let ((nest (fold (lambda (inner `(control ,index . ,range))
+                      (list (apply new-loop (second (lookup index indices)) (append range (list inner)))))
+                    (substitute indices (if mask (list (new-if mask body)) body))
+                    controls)))
     `((do ,id ,name ,@(drop (first nest) 3)))))
 
 (defun as-counted-loop (unit loop)
   "(UNIT LOOP) with LOOP as a counted loop, if it is a DO CONCURRENT that can be one."
   (if (and (statement-is? loop 'do-concurrent) (not (concurrent-obstacle unit loop)))
-      (let ((changed (edit-unit unit (lambda () `((,loop ,(counted-form unit loop)))))))
+      (let* ((indices nil)
+             (edited (edit-unit unit (lambda ()
+                                       (set! indices (new-indices! unit (fourth loop)))
+                                       `((,loop ,(counted-form loop indices))))))
+             ;; The symbol of an ASSOCIATE name holds its selector.
+             (changed (unit-with edited :symbols (substitute indices (unit-symbols edited)))))
         (list changed (find-loop changed loop)))
       (list unit loop)))
 
