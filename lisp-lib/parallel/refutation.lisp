@@ -3,6 +3,7 @@
 
 (define +short-distance+ 4 "Elements of a loop's own statements that are this few iterations apart are taken to meet.")
 (define +most-callers+ 4 "No more callers of a procedure than this are looked into.")
+(define *supposed* nil "A system on the values at entry that is taken to hold, such as what one call passes.")
 
 (defun access-place (unit access)
   "ACCESS and its line, for a message."
@@ -13,9 +14,8 @@
   (let* ((span (loop-span unit loop))
          (apart (lambda (count)
                   (and (span-length span) (list (at-least (span-length span) (* count (abs (span-step span))))))))
-         (known (append (apart 1) (list (at-least 0 0))
-                        (with-definitions (context-facts (statement-context unit loop))
-                                          (list (span-length span) (context-facts (statement-context unit loop))))))
+         (facts (append *supposed* (context-facts (statement-context unit loop))))
+         (known (append (apart 1) (list (at-least 0 0)) (with-definitions facts (list (span-length span) facts))))
          (wishes (append (apart distance)
                          (and *presuming* (remove (partial varies? (span-depth span)) (roomy-system unit loop))))))
     (and (feasible? known) (append (compatible-part wishes known) known))))
@@ -85,16 +85,27 @@
                       (list a b)
                       (if (and (own? a) (own? b)) +short-distance+ 1)))))
 
+(defun trails? (unit loop a b)
+  "Whether the access B, one iteration of LOOP later, is written just as the access A is, with subscripts of any form."
+  (let ((own? (lambda (access) (and (member (access-statement access) (loop-body loop))
+                                    (not (reference-call (access-reference access)))
+                                    (scalar-expression? unit (access-designator access)))))
+        (shifted (lambda (access by) (substitute-variable (loop-index loop) (plus (loop-variable loop) by)
+                                                          (access-designator access)))))
+    (and (literal-step loop) (own? a) (own? b)
+         (equal? (shifted a 0) (shifted b (literal-step loop)))
+         (invariant-selection? unit loop (designator-parts (substitute `((,(loop-variable loop) 0))
+                                                                       (access-designator a)))))))
+
 (defun shared-element (unit loop variable)
   "Why two iterations of LOOP certainly touch one element of VARIABLE, which one of them stores; or nil."
   (let* ((accesses (and (loop-premises unit loop 1) (sure-accesses unit (loop-body loop) variable)))
-         (stores (filter write-access? accesses)))
+         (stores (filter write-access? accesses))
+         (meet? (lambda (a b) (or (iterations-meet? unit loop a b) (trails? unit loop a b)))))
     (or (when-let (store (find (partial repeated-store? unit loop) stores))
           (format "every iteration stores ~a" (access-place unit store)))
         (any (lambda (store)
-               (when-let (other (find (lambda (other) (or (iterations-meet? unit loop store other)
-                                                          (iterations-meet? unit loop other store)))
-                                      accesses))
+               (when-let (other (find (lambda (other) (or (meet? store other) (meet? other store))) accesses))
                  (format "~a and ~a are the same element in different iterations"
                          (access-place unit store) (access-place unit other))))
              stores)

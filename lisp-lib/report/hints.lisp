@@ -68,16 +68,19 @@ that the user must know to be true."
   (when-let (`(,_ ,guard) (and (not (loop-obstacle unit loop))
                                (every sharing-risks (filter sharing-refusal (loop-sharings unit loop)))
                                (guarded-sharings unit loop)))
-    (and (every (lambda (`(,ranges)) (guard-satisfiable? guard (entry-ranges-system ranges)))
-                (caller-facts unit 'argument-ranges argument-ranges))
+    (and (every (partial guard-satisfiable? guard) (call-systems unit))
          (map (lambda (condition)
                 (make-advice :kind 'assume :argument condition
                              :proviso (format "~a always holds here" (fortran-text condition))))
               (guard-comparisons unit loop guard)))))
 
-(defun entry-ranges-system (ranges)
-  "The system that keeps the dummies of RANGES, each (NAME LOW HIGH), within them on entry."
-  (append-map (lambda (`(,name ,low ,high)) (range-system (poly-atom `(entry ,name)) low high)) ranges))
+(defun call-systems (unit)
+  "For a few of the calls of UNIT that are in sight, the system on the integers that it passes."
+  (take (unique (map (lambda (`(,ranges))
+                       (append-map (lambda (`(,name ,low ,high)) (range-system (poly-atom `(entry ,name)) low high))
+                                   ranges))
+                     (caller-facts unit 'argument-ranges argument-ranges)))
+        +most-callers+))
 
 (defun candidate-advice (unit loop refusal)
   "The advice that might answer REFUSAL of LOOP and that a user could well know to be true, best first."
@@ -131,7 +134,8 @@ that the user must know to be true."
        (every (partial chooses-elements? unit loop) (filter write-use? (variable-uses unit loop variable)))
        (or (not (work-space? unit loop variable))
            (every (lambda (store) (computed-subscript? unit loop store)) (stores-in unit (loop-body loop) variable)))
-       (not (shared-element unit loop variable))))
+       (not (any (lambda (system) (parameterize ((*supposed* system)) (shared-element unit loop variable)))
+                 (unique (cons nil (call-systems unit)))))))
 
 (defun chooses-elements? (unit loop `(,statement ,reference))
   "Whether something that LOOP changes may decide where the REFERENCE of STATEMENT stores."

@@ -147,6 +147,10 @@ function scalars(n, a, k)
   do i = 1, 100
     h(k(i)) = i
   end do
+  !$telaio independent(a)
+  do i = 2, n
+    a(k(i)) = a(k(i-1))
+  end do
   !$telaio private(a)
   do i = 1, n - 1
     a(i) = a(i) + 2*a(i+1)

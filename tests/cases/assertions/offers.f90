@@ -1,0 +1,121 @@
+! Each "! offer:" line gives the assertions that explain must offer for the loop below it, and no others.
+subroutine results(n, m, order, w, x, u, v)
+  integer :: order(n), w(n), x(n)
+  real :: u(m), v(m, n)
+  ! offer: permutation(order)
+  do j = 1, n
+    x(order(j)) = w(j)
+  end do
+  ! offer:
+  do j = 1, n - 1
+    x(j) = x(j) + 2*x(j+1)
+  end do
+  ! offer:
+  do j = 1, n
+    u = 2*u + v(:, j)
+  end do
+  ! offer:
+  do j = 1, n
+    if (w(j) > 0) u(1:m) = 2*u(1:m) + v(:, j)
+  end do
+  ! offer:
+  do j = 1, n
+    s = 2*s + w(j)
+  end do
+  ! offer:
+  do j = 1, n
+    if (w(j) > 0) last = j
+  end do
+  ! offer:
+  do j = 1, n
+    x(order(j)) = w(j)
+    s = 2*s + w(j)
+  end do
+  ! offer:
+  do j = 2, n
+    x(order(j)) = x(order(j-1))
+  end do
+  print *, s, last
+end subroutine
+subroutine index_arrays(n, k, start, order, x, y)
+  integer :: start(*), order(n), same(n)
+  real :: x(*), y(*)
+  ! offer: independent(x)
+  do j = 1, n
+    do i = start(j), start(j+1) - 1
+      x(i) = j
+    end do
+  end do
+  ! offer: permutation(order)
+  do j = 1, n
+    x(order(j)) = j
+    y(order(j)) = y(order(j)) + 1
+  end do
+  ! offer: independent(x)
+  do j = 1, n
+    x(order(j)) = x(start(j))
+  end do
+  same = 1
+  ! offer:
+  do j = 1, n
+    x(same(j)) = j
+  end do
+  ! offer: assume(k /= 0)
+  do j = 1, n
+    y(j*k) = j
+  end do
+end subroutine
+subroutine work_space(n, m, k, c, order, v, w)
+  integer :: order(n), c(n)
+  real :: v(m, *), w(m)
+  ! offer: private(t)
+  do j = 1, n
+    if (c(j) > 0) t = j
+    if (order(j) > 5) v(1, j) = t
+  end do
+  ! offer: private(w) permutation(order)
+  do j = 1, n
+    do i = 1, m
+      w(order(i)) = j
+    end do
+    v(:, order(j)) = w
+  end do
+  ! offer:
+  do j = 1, n
+    if (c(j) > 0) r = j
+    if (c(j) > 5) v(1, j) = r
+  end do
+  v(1, 1) = r
+end subroutine
+subroutine calls(n, order, x)
+  integer :: order(n)
+  real :: x(n)
+  ! offer: pure(f) pure(g) permutation(order)
+  do j = 1, n
+    x(order(j)) = f(j) + g(j)
+  end do
+  ! offer:
+  do j = 2, n
+    x(j) = f(j) + x(j-1)
+  end do
+  ! offer:
+  do j = 1, n
+    call progress(j)
+  end do
+  ! offer: pure(checked)
+  do j = 1, n
+    call checked(x(j))
+  end do
+  ! offer:
+  do j = 1, n
+    call logged(x(j))
+  end do
+end subroutine
+subroutine checked(x)
+  if (x < 0) stop 'negative'
+  x = sqrt(x)
+end subroutine
+subroutine logged(x)
+  x = 2*x
+  print *, x
+end subroutine
