@@ -150,11 +150,19 @@ or both of its ends."
                                 (append-map cdr (reference-parts (access-reference store))))
                         (loop-index loop))))))
 
+(defun follows-counter? (unit loop store)
+  "Whether a subscript of the access STORE is a scalar that one iteration of LOOP may hand on to the next."
+  (any (match-lambda (`(var ,name) (and (not (eq? name (loop-index loop)))
+                                        (set-member? (first (scalar-exposure unit loop)) name)
+                                        (set-member? (written-names unit loop) name)))
+                     (_ nil))
+       (append-map cdr (reference-parts (access-reference store)))))
+
 (defun work-space? (unit loop variable)
   "Whether the iterations of LOOP seem to use the same elements of VARIABLE over again, and not each its own."
   (let ((read? (not (every write-use? (variable-uses unit loop variable)))))
     (any (lambda (store)
-           (and (not (moves-along? unit loop store))
+           (and (not (moves-along? unit loop store)) (not (follows-counter? unit loop store))
                 (or read? (not (varies? (loop-depth unit loop) (region-points (access-region store)))))))
          (filter write-access? (variable-accesses unit loop variable)))))
 

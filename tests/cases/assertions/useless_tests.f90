@@ -1,0 +1,28 @@
+! Each loop here is parallel only when it has next to nothing to do, so none may be threaded under a test.
+subroutine empty_sections(x, m, ld, lo, hi)
+  integer :: ld, lo, hi, r, c
+  real(8) :: x(ld, 5), m(ld, 5, 5)
+  do r = 2, 5
+    do c = 1, r - 1
+      x(lo:hi, r) = x(lo:hi, r)/2 - m(lo:hi, r, c)*x(lo:hi, c)
+    end do
+  end do
+end subroutine
+subroutine idle_callee(n, m, u)
+  real(8) :: u(m)
+  do it = 1, n
+    call relax(m, u)
+  end do
+end subroutine
+subroutine relax(m, u)
+  real(8) :: u(m)
+  do i = 2, m
+    u(i) = sin(u(i-1))
+  end do
+end subroutine
+subroutine enough_work_or_no_overlap(n, a)
+  real(8) :: a(*)
+  do i = 1, n
+    a(i + 20) = sqrt(a(i))
+  end do
+end subroutine
