@@ -74,6 +74,20 @@
   "The spans of the counted loops around STATEMENT, but for the outermost DEPTH loops."
   (filter-map (partial loop-span unit) (filter do-loop? (drop (enclosing-loops unit statement) depth))))
 
+(defun plain-bounds (span)
+  "The bounds of SPAN, with one for each operand where it starts at a MAX or ends at a MIN."
+  (append-map without-extremes (span-bounds span)))
+
+(defun without-extremes (constraint)
+  "A system that says the same as CONSTRAINT, with no MAX that it bounds from above and no MIN from below."
+  (match (and (eq? (first constraint) '>=)
+              (find (lambda (term) (matches? term (or `(-1 (term max ,_ ,_)) `(1 (term min ,_ ,_)))))
+                    (poly-terms (second constraint))))
+    (`(,_ ,(and atom `(term ,_ . ,operands)))
+     (append-map (lambda (operand) (without-extremes `(>= ,(poly-substitute (second constraint) `((,atom ,operand))))))
+                 operands))
+    (_ (list constraint))))
+
 (defun references-to (unit statement variable)
   "The references of STATEMENT itself to VARIABLE."
   (filter (lambda (reference) (eq? (reference-name reference) (variable-name variable)))
@@ -87,7 +101,7 @@ known. Its facts are the bounds of the loops around it in BODY."
                         (append-map (lambda (reference)
                                       (map (lambda (region)
                                              (make-access :statement statement :reference reference :region region
-                                                          :facts (append-map span-bounds
+                                                          :facts (append-map plain-bounds
                                                                              (spans-below unit depth statement))))
                                            (sure-regions unit statement reference)))
                                     (filter (partial surely-made? statement) (references-to unit statement variable))))

@@ -69,7 +69,7 @@
          (lengths (remove integer? (unique (append (filter-map span-length spans)
                                                    (append-map (partial section-lengths unit)
                                                                (statements-inside loop)))))))
-    (compatible-part (append (append-map span-bounds spans)
+    (compatible-part (append (with-definitions (append-map span-bounds spans) lengths)
                              (append-map (lambda (least) (map (lambda (extent) (at-least extent least)) lengths))
                                          (list 0 1 3 +roomy-trips+)))
                      (append (likely-facts unit) (numeric-facts unit loop)))))

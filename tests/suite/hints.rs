@@ -104,5 +104,5 @@ fn assertions_that_may_be_true_are_accepted() {
 #[test]
 fn a_test_that_leaves_the_loop_nothing_to_do_is_not_written() {
     let (folder, text) = sample("useless_tests.f90");
-    assert_eq!(folder.sh("telaio parallelize useless_tests.f90").ok(), text);
+    assert_eq!(folder.sh("telaio parallelize --phases thread useless_tests.f90").ok(), text);
 }

@@ -72,6 +72,13 @@ subroutine inner_loops(n, m, u, v, list)
       v(i, j) = v(i-1, j-1)
     end do
   end do
+  !$telaio independent(u)
+  do j = 1, n
+    do i = max(1, j - m), j - 1
+      u(j) = u(j) - u(i)
+    end do
+    u(j) = u(j)/2
+  end do
   !$telaio private(u)
   do j = 1, n
     do i = 1, m

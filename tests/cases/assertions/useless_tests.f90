@@ -20,6 +20,15 @@ subroutine relax(m, u)
     u(i) = sin(u(i-1))
   end do
 end subroutine
+subroutine empty_band(n, k, a, x)
+  real(8) :: a(n, n), x(n)
+  do j = 1, n
+    do i = max(1, j - k), j - 1
+      x(j) = sin(x(j)) - a(i, j)*x(i)
+    end do
+    x(j) = x(j)/a(j, j)
+  end do
+end subroutine
 subroutine enough_work_or_no_overlap(n, a)
   real(8) :: a(*)
   do i = 1, n
