@@ -41,6 +41,9 @@ pub(super) struct Inputs {
     /// The last column of code, or 0 for no limit [default: 72 fixed, 132 free]
     #[arg(long, value_name = "N", value_parser = line_length, help_heading = READING)]
     pub line_length: Option<usize>,
+    /// The compiler flags that the sources are built with; verify and tune build with them
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, help_heading = READING)]
+    pub fflags: Option<String>,
     /// Work on N threads [default: one for each core]
     #[arg(short, long, value_name = "N", help_heading = RUNNING)]
     pub jobs: Option<NonZeroUsize>,
@@ -84,7 +87,9 @@ impl Inputs {
                     Form::Free => SourceForm::Free,
                 }),
                 line_length: self.line_length,
-            },
+                ..source::Options::default()
+            }
+            .with_flags(self.fflags.as_deref().unwrap_or_default()),
             libraries: self.libraries.clone(),
             jobs: self.jobs.map_or(defaults.jobs, usize::from).min(MAX_JOBS),
             window_pages: self.window_pages,

@@ -55,12 +55,9 @@ struct Trial {
     inputs: Inputs,
     #[command(flatten)]
     phases: PhaseOptions,
-    /// The compiler [default: $FC, or gfortran]
+    /// The compiler [default: $FC, or gfortran]; without --fflags, gfortran gets -O3 -march=native -std=legacy
     #[arg(long, value_name = "COMMAND", help_heading = TRIALS)]
     fc: Option<String>,
-    /// Its flags; -fopenmp is added for the rewritten program [default: -O3 -march=native -std=legacy]
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, help_heading = TRIALS)]
-    fflags: Option<String>,
     /// Build with this shell command, in a copy of the inputs' folder, with $FC and $FFLAGS set
     #[arg(long, value_name = "COMMAND", requires = "run", help_heading = TRIALS)]
     build: Option<String>,
@@ -158,7 +155,7 @@ impl Trial {
     fn options(&self, input: Option<&NamedTempFile>) -> Value {
         let entries = [
             (":fc", self.fc.clone().into_lisp()),
-            (":fflags", self.fflags.clone().into_lisp()),
+            (":fflags", self.inputs.fflags.clone().into_lisp()),
             (":build", self.build.clone().into_lisp()),
             (":run", self.run.clone().into_lisp()),
             (":stdin", input.map(|file| file.path().display().to_string()).into_lisp()),

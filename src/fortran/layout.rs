@@ -78,12 +78,30 @@ pub struct UnitLayout {
     /// For each name that a type declaration of this unit declares, where its type is spelled.
     pub type_specs: FxHashMap<Name, TypeSpelling>,
     pub(super) visible: Vec<Arc<FxHashSet<Name>>>,
+    /// By the id of each BLOCK statement.
+    pub(super) blocks: FxHashMap<Id, BlockNames>,
+}
+
+/// The names to which a BLOCK gives a meaning of its own.
+#[derive(Clone, Debug)]
+pub(super) enum BlockNames {
+    Known(Vec<Arc<FxHashSet<Name>>>),
+    /// It uses a module that was not given, or has a declaration that was not understood.
+    Any,
 }
 
 impl UnitLayout {
     /// Whether the lower-case `name` means something in the unit, its hosts or their modules.
     pub fn sees(&self, name: &str) -> bool {
         self.visible.iter().any(|names| names.contains(name))
+    }
+
+    /// Whether the BLOCK `id` may hide what `name` means around it. One without a source hides nothing.
+    pub fn block_declares(&self, id: Id, name: &str) -> bool {
+        self.blocks.get(&id.origin()).is_some_and(|names| match names {
+            BlockNames::Known(sets) => sets.iter().any(|names| names.contains(name)),
+            BlockNames::Any => true,
+        })
     }
 }
 

@@ -7,7 +7,9 @@
 //!    [`layout`].
 //! 5. [`export::export`] splices the changes that passes made into the original bytes.
 
+pub mod compiler;
 pub mod diagnostic;
+pub mod dialect;
 pub mod export;
 pub mod layout;
 pub mod parse;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::tree::{Expr, Name};
 
 /// `(symbol NAME :class C :type T :shape S :attributes (..) :storage S :value E :formals (..)
-/// :targets (..) :like NAME)`, leaving out the keys whose value is nil.
+/// :targets (..) :like NAME :bytes N :cobounds (..))`, leaving out the keys whose value is nil.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Symbol {
     pub name: Name,
@@ -18,7 +18,8 @@ pub struct Symbol {
     pub attributes: Vec<Attribute>,
     pub storage: Option<Storage>,
     /// A named constant's value (an integer scalar is folded when it can be), the body of a
-    /// statement function, or the length of a character variable (nil when assumed or deferred).
+    /// statement function, the length of a character variable (nil when assumed or deferred), or
+    /// the `type-spec` of a variable whose type has parameters.
     pub value: Option<Expr>,
     /// A statement function's dummies, which are local to it.
     pub formals: Vec<Name>,
@@ -26,6 +27,10 @@ pub struct Symbol {
     pub targets: Vec<Target>,
     /// For a `new` variable, the one whose type is to be spelled again.
     pub like: Option<Name>,
+    /// The size of one element of a derived type, unless that is unknown or polymorphic.
+    pub bytes: Option<i64>,
+    /// Those of a coarray, each an expression or a range.
+    pub cobounds: Vec<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +66,8 @@ pub enum Trait {
     Procedures,
     Initialized,
     Polymorphic,
+    /// SEQUENCE or BIND(C), so other units may define it too. A type that holds one lacks this.
+    Sequence,
     /// Its definition was not seen.
     Unknown,
 }
@@ -85,8 +92,11 @@ pub enum Attribute {
     /// By SAVE, DATA or an initialiser.
     Saved,
     Initialized,
-    /// VOLATILE, ASYNCHRONOUS or a coarray.
+    /// VOLATILE or ASYNCHRONOUS.
     Volatile,
+    Coarray,
+    DeferredLength,
+    AssumedLength,
     IntentIn,
     IntentOut,
     IntentInout,
@@ -101,6 +111,9 @@ pub enum Attribute {
     Threadprivate,
     /// A local of a procedure or program that one of its internal procedures mentions.
     Captured,
+    /// An implicitly typed name of a host that some compilers share with its internal procedures,
+    /// while others give each of them a local of that name.
+    MaybeShared,
     /// Mentioned in the body of a statement function, other than as its dummy.
     InStatementFunction,
     /// Declared by implicit typing alone.
@@ -115,7 +128,7 @@ pub enum Attribute {
 
 /// Where a variable lives. Two names overlap only if they have the same area, or through
 /// pointers, association or argument passing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Storage {
     /// `(dummy)`: an argument of this unit or of one of its entries.
     Dummy,
@@ -163,6 +176,8 @@ impl Symbol {
             formals: Vec::new(),
             targets: Vec::new(),
             like: None,
+            bytes: None,
+            cobounds: Vec::new(),
         }
     }
 
@@ -178,7 +193,18 @@ impl Symbol {
 
     pub(super) fn set_type(&mut self, data_type: Type, length: Option<Expr>) {
         self.data_type = Some(data_type);
-        self.value = length.filter(|length| !matches!(length, Expr::Text(_) | Expr::Range(..)));
+        self.value = None;
+        match length {
+            Some(Expr::Text(_)) => self.add(Attribute::AssumedLength),
+            Some(Expr::Range(..)) => self.add(Attribute::DeferredLength),
+            length => self.value = length,
+        }
+    }
+
+    pub(super) fn with_unknown_rank(mut self) -> Symbol {
+        self.shape = vec![Dimension { lower: None, upper: None }];
+        self.add(Attribute::AssumedRank);
+        self
     }
 }
 

@@ -75,6 +75,10 @@ pub enum UnitAttribute {
     OpaqueDeclarations,
     /// The text differs without `_OPENMP`, so it must not be restructured.
     VariesWithOpenmp,
+    /// Compiler flags change kinds, so those of bare integers and of intrinsics are not the usual ones.
+    PromotedKinds,
+    /// A line has what looks like code past its last column. Comes with `OpaqueDeclarations`.
+    TruncatedLines,
 }
 
 /// `(origin ID LINE COLUMN FILE FLAG...)`: where a statement stands.
@@ -165,8 +169,11 @@ pub enum StatementKind {
     Cycle(Option<Name>),
     /// `(return ID ALTERNATE)`
     Return(Option<Expr>),
-    /// `(stop ID VERB CODE)`; VERB is `stop`, `error-stop` or `pause`.
-    Stop(Name, Option<Expr>),
+    /// `(stop ID VERB CODE)`; VERB is `stop`, `error-stop` or `pause`. `(keyword quiet E)` may follow.
+    Stop(Name, Option<Expr>, Vec<Expr>),
+    /// `(image-control ID VERB ARGUMENT...)`: `sync-all`, `lock`, `event-post` and their like. The two
+    /// ends of a CRITICAL or CHANGE TEAM construct are one each, with `(keyword construct (text NAME))`.
+    ImageControl(Name, Vec<Expr>),
     /// `(continue ID)`
     Continue,
     /// `(io ID VERB ((keyword K E)...) ITEM...)`; every specifier has its keyword.
@@ -234,6 +241,8 @@ pub enum Expr {
     /// `(component BASE type%name SUBSCRIPT...)`; `type%name` is in the symbol table, under the
     /// type that declares it. `%re`, `%im`, `%kind` and `%len` are components too.
     Component(Box<Expr>, Name, Vec<Expr>),
+    /// `(coindexed BASE COSUBSCRIPT...)`; in an ALLOCATE, these are the cobounds.
+    Coindexed(Box<Expr>, Vec<Expr>),
     /// `(substring BASE FIRST LAST)`
     Substring(Box<Expr>, Option<Box<Expr>>, Option<Box<Expr>>),
     /// `(range FIRST LAST STEP)`: a subscript triplet or a case range, with nil for what is omitted.
@@ -251,8 +260,10 @@ pub enum Expr {
     DefinedOperation(Name, Vec<Expr>),
     /// `(structure TYPE ARGUMENT...)`
     Structure(Name, Vec<Expr>),
-    /// `(array TYPE-TEXT ITEM...)`
+    /// `(array TYPE-TEXT ITEM...)`; a type that is not constant is a `type-spec` before the items.
     Array(Option<String>, Vec<Expr>),
+    /// `(type-spec NAME PARAMETER...)`: a type whose length or other parameter reads a variable.
+    TypeSpec(Name, Vec<Expr>),
     /// `(implied-do (var I) FIRST LAST STEP ITEM...)`; in a constructor the index is local to it.
     ImpliedDo(Box<Control>, Vec<Expr>),
     /// `(complex RE IM)`

@@ -76,11 +76,13 @@ impl Statement {
             | AssignedGoto(only, _)
             | ArithmeticIf(only, _)
             | AssignLabel(only, _) => vec![only],
-            While(_, optional, _) | Return(optional) | Stop(_, optional) => optional.iter().collect(),
+            While(_, optional, _) | Return(optional) => optional.iter().collect(),
+            Stop(_, code, options) => code.iter().chain(options).collect(),
             Associate(_, list, _)
             | Block(_, list, _)
             | Call(_, list)
             | IntrinsicCall(_, list)
+            | ImageControl(_, list)
             | Entry(_, list)
             | Assertion(_, list) => list.iter().collect(),
             BoundCall(_, object, arguments) => std::iter::once(object).chain(arguments).collect(),
@@ -107,9 +109,14 @@ impl Expr {
     pub fn base_name(&self) -> Option<&Name> {
         match self {
             Expr::Var(name) | Expr::Element(name, _) => Some(name),
-            Expr::Component(base, ..) | Expr::Substring(base, ..) => base.base_name(),
+            Expr::Component(base, ..) | Expr::Substring(base, ..) | Expr::Coindexed(base, _) => base.base_name(),
             _ => None,
         }
+    }
+
+    /// Whether `test` holds for it or for anything in it.
+    pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        test(self) || self.operands().into_iter().any(|operand| operand.any(test))
     }
 
     pub fn operands(&self) -> Vec<&Expr> {
@@ -125,8 +132,11 @@ impl Expr {
             | DefinedOperation(_, list)
             | Structure(_, list)
             | Array(_, list)
+            | TypeSpec(_, list)
             | Namelist(_, list) => list.iter().collect(),
-            Component(base, _, list) | BoundFunction(_, base, list) => std::iter::once(&**base).chain(list).collect(),
+            Component(base, _, list) | BoundFunction(_, base, list) | Coindexed(base, list) => {
+                std::iter::once(&**base).chain(list).collect()
+            }
             Substring(base, first, last) => {
                 [Some(&**base), first.as_deref(), last.as_deref()].into_iter().flatten().collect()
             }

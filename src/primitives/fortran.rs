@@ -11,10 +11,10 @@ use super::programs::{Handle, Name, UnitForm, getf};
 use super::tree::{Form, Fragment};
 use crate::fortran::layout::{Layouts, UnitLayout};
 use crate::fortran::source::{Lines, Options, SourceFile, SourceForm};
-use crate::fortran::tree::Unit;
+use crate::fortran::tree::{Id, Unit};
 use crate::fortran::{print, resolve};
 use crate::lisp::printer::brief;
-use crate::lisp::{Error, FromLisp, ListExt, Result, Value, ValueExt, Values, primitive, symbol_name};
+use crate::lisp::{Error, FromLisp, ListExt, Result, Value, ValueExt, Values, list, primitive, symbol, symbol_name};
 use crate::program::{Destination, File, Program, Settings, Severity, tell};
 
 /// One value, or a list of them.
@@ -33,7 +33,8 @@ impl<T: for<'a> FromLisp<'a>> FromLisp<'_> for OneOrMore<T> {
 primitive! {
     /// Load PATH, a file, a folder or a list of them, as one program, and return its units.
     /// OPTIONS are :include-dirs, :defines and :libraries, each a string or a list of them, :form,
-    /// which is fixed or free, and :line-length. Warnings go to standard error.
+    /// which is fixed or free, :line-length, and :fflags, a string of compiler flags.
+    /// Warnings go to standard error.
     ///
     /// (map unit-name (fortran_front_end "examples/relax.f90")) => (relax)
     "fortran_front_end" => fn(path: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
@@ -91,9 +92,27 @@ primitive! {
     }
 
     /// Whether NAME is visible in the source of UNIT: declared or used in it, in a host, or in a
-    /// module that one of them uses.
+    /// module that one of them uses. The names of constructs, entries, units and modules count too.
     "name-declared?" => fn(unit: UnitForm, name: Name) -> Result<bool> {
         with_layout(&unit, |_, layout| layout.sees(&name.0))
+    }
+
+    /// Whether the BLOCK of UNIT whose statement has the id BLOCK gives the bare NAME a meaning of its
+    /// own, by a declaration or a USE. With a module that was not given, it may do so for any name.
+    "block-declares?" => fn(unit: UnitForm, block: i64, name: Name) -> Result<bool> {
+        with_layout(&unit, |_, layout| layout.block_declares(Id(block), &name.0))
+    }
+
+    /// Return a property list of all that a tree can hold: the heads of :statements, :expressions,
+    /// :storages and :types, and the :attributes, :unit-attributes, :classes and :traits.
+    "tree-kinds" => fn() -> Result<Value> {
+        Ok(named_lists(super::tree::kinds()))
+    }
+
+    /// Return the names of the intrinsic :functions and :subroutines, those of intrinsic modules too.
+    /// An INTRINSIC statement, or a rename in a USE, can give a node any other name.
+    "intrinsic-names" => fn() -> Result<Value> {
+        Ok(named_lists([":functions", ":subroutines"].into_iter().zip(resolve::intrinsic_names())))
     }
 
     /// Whether a statement in the source of UNIT has LABEL.
@@ -120,6 +139,10 @@ primitive! {
         let index = line.checked_sub(1).filter(|&index| index < lines.count());
         Ok(index.map(|index| String::from_utf8_lossy(&bytes[lines.range(index)]).into()))
     }
+}
+
+fn named_lists(lists: impl IntoIterator<Item = (&'static str, Vec<&'static str>)>) -> Value {
+    list(lists.into_iter().flat_map(|(key, names)| [symbol(key), list(names.into_iter().map(symbol))]))
 }
 
 /// Something derived from the file last asked about, under the numbers of its program and itself.
@@ -182,14 +205,16 @@ pub(super) fn option<'a, T: FromLisp<'a>>(key: &Value, value: &'a Value) -> Resu
 
 fn settings(options: Values) -> Result<Settings> {
     let (mut source, mut libraries) = (Options::default(), Vec::new());
+    let mut flags = String::new();
     for pair in options.chunks(2) {
         let &[key, value] = pair else { return Err(Error::new(format!("{} has no value", brief(pair[0])))) };
         match symbol_name(key) {
-            Some(":form" | ":line-length") if value.is_nil() => {}
+            Some(":form" | ":line-length" | ":fflags") if value.is_nil() => {}
             Some(":include-dirs") => source.include_dirs = to_paths(option(key, value)?),
             Some(":defines") => source.defines = option::<OneOrMore<String>>(key, value)?.0,
             Some(":libraries") => libraries = to_paths(option(key, value)?),
             Some(":line-length") => source.line_length = Some(option(key, value)?),
+            Some(":fflags") => flags = option(key, value)?,
             Some(":form") => {
                 source.form = Some(match option::<Name>(key, value)?.0.as_str() {
                     "fixed" => SourceForm::Fixed,
@@ -198,12 +223,12 @@ fn settings(options: Values) -> Result<Settings> {
                 });
             }
             _ => {
-                let known = ":include-dirs, :defines, :libraries, :form and :line-length";
+                let known = ":include-dirs, :defines, :libraries, :form, :line-length and :fflags";
                 return Err(Error::new(format!("unknown option {}; the options are {known}", brief(key))));
             }
         }
     }
-    Ok(Settings { source, libraries, ..Settings::default() })
+    Ok(Settings { source: source.with_flags(&flags), libraries, ..Settings::default() })
 }
 
 fn export(units: &[UnitForm], path: Option<&Path>) -> Result<Option<String>> {

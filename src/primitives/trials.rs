@@ -11,6 +11,7 @@ use regex::bytes::Regex;
 
 use super::fortran::{option, trees_by_index};
 use super::programs::{Handle, UnitForm};
+use crate::fortran::compiler::Compiler;
 use crate::fortran::tree::UnitKind;
 use crate::lisp::printer::brief;
 use crate::lisp::{Error, Object, Result, ValueExt, Values, poll, primitive, symbol_name};
@@ -33,6 +34,11 @@ impl Object for Outcome {
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 primitive! {
+    /// Whether the compiler that the command FC runs is flang. Without FC, it is $FC or gfortran.
+    "flang?" => fn(fc: Option<&str>) -> Result<bool> {
+        Ok(fc.map_or_else(Compiler::from_environment, Compiler::named).is_flang())
+    }
+
     /// Return a scratch folder in which versions of PROGRAM are built and run. OPTIONS are :fc,
     /// :fflags, :build, :run and :stdin, each a string; :arguments, :data, :outputs and :ignore, each
     /// a list of strings; and the numbers :tolerance and :abs-tolerance.
@@ -126,13 +132,13 @@ fn watching<T>(work: impl FnOnce(Watch) -> std::io::Result<T>) -> Result<T> {
 }
 
 fn harness(options: Values) -> Result<Harness> {
-    let mut harness = Harness { compiler: std::env::var("FC").unwrap_or("gfortran".into()), ..Harness::default() };
+    let mut harness = Harness::default();
     for pair in options.chunks(2) {
         let &[key, value] = pair else { return Err(Error::new(format!("{} has no value", brief(pair[0])))) };
         let paths = || Ok::<_, Error>(option::<Vec<String>>(key, value)?.into_iter().map(PathBuf::from).collect());
         match symbol_name(key) {
             _ if value.is_nil() => {}
-            Some(":fc") => harness.compiler = option(key, value)?,
+            Some(":fc") => harness.compiler = Compiler::named(option(key, value)?),
             Some(":fflags") => harness.flags = option(key, value)?,
             Some(":build") => harness.build = Some(option(key, value)?),
             Some(":run") => harness.run = Some(option(key, value)?),

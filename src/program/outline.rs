@@ -33,7 +33,8 @@ impl Outline {
         survey.block(&unit.declarations);
         survey.block(&unit.body);
         for symbol in &unit.symbols {
-            symbol.value.iter().for_each(|value| survey.expression(value));
+            let bounds = symbol.shape.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).flatten();
+            bounds.chain(&symbol.value).for_each(|value| survey.expression(value));
             if let Some(Storage::Common(block, _)) = &symbol.storage
                 && unit.attributes.contains(&UnitAttribute::OpaqueDeclarations)
             {
@@ -101,7 +102,9 @@ impl<'a> Survey<'a> {
                 StatementKind::Do(..) | StatementKind::While(..) | StatementKind::DoConcurrent(..) => self.loops += 1,
                 StatementKind::Entry(name, _) => self.entries.push(name),
                 StatementKind::Declaration(keyword, _, blocks) if keyword == "common" => self.commons.extend(blocks),
-                StatementKind::Declaration(keyword, text, _) if matches!(keyword.as_str(), "procedure" | "final") => {
+                StatementKind::Declaration(keyword, text, _)
+                    if matches!(keyword.as_str(), "procedure" | "final" | "generic") =>
+                {
                     self.binding_texts.push(text.to_lowercase());
                 }
                 StatementKind::Opaque(text, _) => self.binding_texts.push(text.to_lowercase()),

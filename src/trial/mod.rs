@@ -20,6 +20,7 @@ use tempfile::TempDir;
 pub use compare::Comparison;
 use process::Ending;
 
+use crate::fortran::compiler::Compiler;
 use crate::program::Program;
 
 /// Set when the user asks a command that runs trials to stop.
@@ -35,7 +36,7 @@ const PROFILE: &str = "telaio.profile";
 /// How the user's program is built and run.
 #[derive(Default)]
 pub struct Harness {
-    pub compiler: String,
+    pub compiler: Compiler,
     pub flags: String,
     /// Shell commands that replace the compiler and the executable.
     pub build: Option<String>,
@@ -95,13 +96,17 @@ impl Bench {
         let mut command = match &self.harness.build {
             Some(script) => shell(script),
             None => {
-                let mut command = shell(r#"exec $FC $FFLAGS "$@""#);
-                command.args(sources::compiler_arguments(&self.program, &paths)?).args(["-o", EXECUTABLE]);
+                let mut command = shell(r#"exec "$@""#);
+                command.arg(&self.harness.compiler.program).args(&self.harness.compiler.options);
+                command.args(flags.split_whitespace());
+                command
+                    .args(sources::compiler_arguments(&self.program, &paths, self.harness.compiler.is_flang())?)
+                    .args(["-o", EXECUTABLE]);
                 command
             }
         };
         let log = fs::File::create(folder.join(LOG))?;
-        command.current_dir(&folder).env("FC", &self.harness.compiler).env("FFLAGS", flags);
+        command.current_dir(&folder).env("FC", self.harness.compiler.setting()).env("FFLAGS", flags);
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
         let (ending, _) = process::run(command, BUILD_TIME_LIMIT, watch)?;
         let problem = (ending != Ending::Exited(0)).then(|| format!("{ending}:\n{}", last_lines(&folder.join(LOG))));

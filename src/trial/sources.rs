@@ -45,9 +45,9 @@ pub(super) fn write(program: &Program, texts: &[Vec<u8>], folder: &Path) -> io::
     program.files().iter().enumerate().map(place).collect()
 }
 
-/// The options that the program was read with, as gfortran spells them, and then PATHS in an order
+/// The options that the program was read with, as the compiler spells them, and then PATHS in an order
 /// in which each module is compiled before its users.
-pub(super) fn compiler_arguments(program: &Program, paths: &[PathBuf]) -> io::Result<Vec<OsString>> {
+pub(super) fn compiler_arguments(program: &Program, paths: &[PathBuf], is_flang: bool) -> io::Result<Vec<OsString>> {
     let options = &program.settings.source;
     let mut arguments: Vec<OsString> = options.defines.iter().map(|define| format!("-D{define}").into()).collect();
     let mut homes: Vec<&Path> = program.files().iter().filter_map(|file| file.path.placed.parent()).collect();
@@ -61,10 +61,15 @@ pub(super) fn compiler_arguments(program: &Program, paths: &[PathBuf]) -> io::Re
         .extend(options.form.map(|form| if form == SourceForm::Fixed { "-ffixed-form" } else { "-ffree-form" }.into()));
     if let Some(length) = options.line_length {
         let length = if length == 0 { "none".into() } else { length.to_string() };
-        arguments.extend(["fixed", "free"].map(|form| format!("-f{form}-line-length-{length}").into()));
+        // flang sets no limit in free form.
+        let forms = if is_flang { &["fixed"][..] } else { &["fixed", "free"] };
+        arguments.extend(forms.iter().map(|form| format!("-f{form}-line-length-{length}").into()));
     }
     for file in module_order(program).map_err(io::Error::other)? {
-        arguments.extend(["-x".into(), language(&paths[file]).into(), paths[file].clone().into()]);
+        if !is_flang {
+            arguments.extend(["-x".into(), language(&paths[file]).into()]);
+        }
+        arguments.push(paths[file].clone().into());
     }
     Ok(arguments)
 }

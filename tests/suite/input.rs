@@ -74,3 +74,94 @@ fn an_input_is_never_overwritten_and_a_full_disk_leaves_nothing() {
     folder.sh("mkdir out; ulimit -f 1; telaio parallelize examples/kernels.f90 -o out").fails(1, "kernels.f90");
     assert_eq!(folder.path("out").read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn code_past_the_last_column_leaves_its_unit_alone() {
+    let fixed = |tail: &str| {
+        let assignment = format!("{:72}{tail}", "      A(I) = SQRT(B(I))");
+        format!("      SUBROUTINE S(A, B, N)\n      REAL A(N), B(N)\n      DO I = 2, N\n{assignment}\n      END DO\n      END\n")
+    };
+    let folder = Folder::new();
+    for remark in ["MAIN0040", "00000040", "BLAS.40", "SEE NOTE (3)", "! a = b", "&", "********"] {
+        let run = folder.write("x.f", fixed(remark)).sh("telaio parallelize -q x.f");
+        assert!(run.err.is_empty() && run.out.contains("!$OMP"), "{remark}: {}", run.err);
+    }
+    for code in [" + A(I-1)", "*2", "; T = A(I)"] {
+        let run = folder.write("x.f", fixed(code)).sh("telaio parallelize x.f");
+        assert!(run.err.contains("x.f:4") && run.err.contains("--line-length") && run.out == fixed(code), "{code}");
+    }
+    folder.write("x.f", fixed(" + A(I-1)"));
+    assert_eq!(folder.verdicts("x.f --line-length 72"), ["parallel"]);
+    assert_eq!(folder.verdicts("x.f --fflags -ffixed-line-length-132"), ["serial"]);
+
+    folder.write("x.f90", LOOP.replace("    a(i) = i", &format!("{:132} + 1", "    a(i) = i")));
+    assert!(folder.sh("telaio explain x.f90").err.contains("--line-length"));
+    assert_eq!(folder.verdicts("x.f90 --fflags -ffree-line-length-none"), ["parallel"]);
+}
+
+#[test]
+fn compiler_flags_say_how_the_sources_are_read() {
+    let folder = Folder::new();
+    folder.write("x.f90", LOOP.replace("= i", "= a(i - BACK)"));
+    assert_eq!(folder.verdicts("x.f90 --fflags '-O2 -cpp -DBACK=0'"), ["parallel"]);
+    assert_eq!(folder.verdicts("x.f90 --fflags '-cpp -D BACK=1'"), ["serial"]);
+
+    folder.write("x.f", "      REAL A(9)\n      DO I = 1, 9\n      A(I) = I\nD     PRINT *, I\n      END DO\n      END\n");
+    assert_eq!(folder.verdicts("x.f --fflags -fd-lines-as-comments"), ["parallel"]);
+    assert_eq!(folder.verdicts("x.f --fflags -fd-lines-as-code"), ["serial"]);
+
+    let caller = LOOP.replace("= i", "= f(i)");
+    let callee = "function f(i) result(r)\n  real w(100)\n  w = i\n  r = sum(w)\nend\n";
+    folder.write("x.f90", format!("{caller}{callee}")).write("recursive.f90", format!("{caller}recursive {callee}"));
+    for (arguments, verdict) in [
+        ("x.f90 --fflags -fno-automatic", "serial"),
+        ("x.f90 --fflags -fmax-stack-var-size=399", "serial"),
+        ("x.f90 --fflags -fmax-stack-var-size=400", "parallel"),
+        ("x.f90 --fflags '-fmax-stack-var-size=399 -frecursive'", "parallel"),
+        ("recursive.f90 --fflags -fno-automatic", "parallel"),
+    ] {
+        assert_eq!(folder.verdicts(arguments), [verdict], "{arguments}");
+    }
+}
+
+#[test]
+fn the_preprocessor_may_be_named_in_any_way_but_must_keep_the_lines() {
+    let folder = Folder::new();
+    folder.write("src/x.F90", format!("#define K 1\n{LOOP}")).write("main.F90", "print *, 1\nend\n");
+    folder.write("bin/fc", "#!/bin/sh\nexec gfortran \"$@\"\n");
+    folder.write("bin/other", "#!/bin/sh\ngfortran \"$@\" | sed 's/^# \\([0-9]*\\) \\(.*\\)/#line \\2 \\1/'\n");
+    folder.write("bin/squeezing", "#!/bin/sh\ngfortran \"$@\" | grep .\n").sh("chmod +x bin/*").ok();
+    for fc in ["", "bin/fc", "./bin/fc -w"] {
+        let script = format!("export FC='{fc}'; telaio verify main.F90 --threads 1; telaio parallelize src/x.F90");
+        assert!(folder.sh(&script).ok().contains("!$omp"), "{fc}");
+    }
+    for fc in ["bin/other", "bin/squeezing"] {
+        folder.sh(&format!("export FC={fc}; telaio parallelize src/x.F90")).fails(1, "line markers");
+    }
+}
+
+#[test]
+fn the_longest_names_are_continued_in_both_forms() {
+    let [scratch, sum] = ["t", "s"].map(|letter| letter.repeat(63));
+    let lines = [
+        "subroutine p(a, n)", "real a(n)", "do i = 1, n", &scratch, "& = a(i)", &sum, "& =", &sum, "& +", &scratch,
+        "end do", "print *,", &sum, "end",
+    ];
+    let (mut fixed, mut free, mut goes_on) = (String::new(), String::new(), false);
+    for line in lines {
+        let continues = goes_on || line.starts_with('&');
+        fixed += &format!("     {}{}\n", if continues { '&' } else { ' ' }, line.trim_start_matches('&'));
+        free += &format!("{}{}", if continues { " &\n" } else { "\n" }, line.trim_start_matches('&'));
+        goes_on = line.ends_with(['=', '+', ',']);
+    }
+    let folder = Folder::new();
+    folder.write("x.f", fixed).write("x.f90", free + "\n");
+    for (file, length) in [("x.f", 72), ("x.f90", 72), ("x.f90", 132)] {
+        let script = format!(
+            "telaio parallelize {file} --line-length {length} -o out{file}
+             gfortran -fopenmp -Werror=line-truncation -ffree-line-length-{length} -fdump-tree-original=/dev/stdout -c out{file}"
+        );
+        let dump = folder.sh(&script).ok();
+        assert!(dump.contains(&format!("private({scratch})")) && dump.contains(&format!("reduction(+:{sum})")), "{dump}");
+    }
+}

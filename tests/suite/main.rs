@@ -9,5 +9,6 @@ mod interpreter;
 mod link;
 mod measuring;
 mod random;
+mod resolving;
 mod screens;
 mod support;

@@ -68,9 +68,17 @@ impl Renderer<'_> {
             writer = Writer::default();
             let (word, _) = symbol.data_type.as_ref().and_then(word_and_kind).unzip();
             let by_kind = || Some(format!("{}(kind({}))", word?, symbol.like.as_ref()?));
-            writer.text(&plain_type(symbol).or_else(by_kind)?);
+            writer.text(&self.type_text(symbol).or_else(by_kind)?);
         }
         Some(writer.finish(TextKind::Code).tokens)
+    }
+
+    fn type_text(&self, symbol: &Symbol) -> Option<String> {
+        let (data_type, dialect) = (symbol.data_type.as_ref()?, self.source.dialect);
+        match word_and_kind(data_type).filter(|_| dialect.promotes_kinds()) {
+            Some((word, _)) => Some(format!("{word}({})", dialect.written_kind(data_type)?)),
+            None => plain_type(symbol),
+        }
     }
 
     /// Writes the type as its declaration has it, with the same macros.

@@ -93,6 +93,9 @@ impl<'r, 'a> Builder<'r, 'a> {
 
     fn code(&mut self, at: usize, block: &mut Block) -> Result<Option<Stop>, Diagnostic> {
         let parsed = self.reader.parse(at);
+        if !matches!(parsed, Parsed::Declaration(..)) {
+            self.constructs.names.extend(super::text::construct_name(&self.reader.places[at].text).0.map(Name::from));
+        }
         let label = self.reader.source[at].label;
         if let Some(label) = label {
             let runs = !matches!(parsed, Parsed::Declaration(..));

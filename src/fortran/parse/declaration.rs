@@ -50,6 +50,7 @@ fn specification(rule: Rule, mut parts: Children) -> Option<Specification> {
             specifics: parts.names(),
             ..Interface::default()
         }),
+        Rule::sequence => Specification::Sequence,
         _ => Specification::Inert,
     })
 }
@@ -73,14 +74,17 @@ pub fn type_spec(pair: Pair) -> Option<TypeSpec> {
     };
     match parts.accept(Rule::inner_type) {
         Some(inner) => inner_type(inner, keyword.as_str() == "class"),
-        None => Some(TypeSpec::Derived { name: "*".to_owned(), polymorphic: true }),
+        None => Some(TypeSpec::Derived { name: "*".to_owned(), polymorphic: true, parameters: None }),
     }
 }
 
 pub fn inner_type(pair: Pair, polymorphic: bool) -> Option<TypeSpec> {
     let mut parts = Children::of(pair);
     match parts.name() {
-        Some(name) => Some(TypeSpec::Derived { name, polymorphic }),
+        Some(name) => {
+            let parameters = optional_arguments(&mut parts)?.map(|list| Expr::TypeSpec(name.clone(), list));
+            Some(TypeSpec::Derived { name, polymorphic, parameters })
+        }
         None => intrinsic_type(&mut parts),
     }
 }
@@ -146,8 +150,13 @@ fn attributes(parts: &mut Children) -> Option<Declaration> {
     while let Some(attribute) = parts.accept(Rule::attribute) {
         let mut parts = Children::of(attribute);
         add_attribute(&mut declaration, &parts.name()?, optional_arguments(&mut parts)?)?;
+        declaration.cobounds.extend(cobounds(&mut parts)?);
     }
     Some(declaration)
+}
+
+fn cobounds(parts: &mut Children) -> Option<Vec<Expr>> {
+    parts.accept(Rule::coshape).map_or(Some(Vec::new()), arguments)
 }
 
 fn add_attribute(declaration: &mut Declaration, word: &str, list: Option<Vec<Expr>>) -> Option<()> {
@@ -161,7 +170,8 @@ fn add_attribute(declaration: &mut Declaration, word: &str, list: Option<Vec<Exp
         ("pointer", _) => add(Attribute::Pointer),
         ("target", _) => add(Attribute::Target),
         ("save", _) => add(Attribute::Saved),
-        ("volatile" | "asynchronous" | "codimension", _) => add(Attribute::Volatile),
+        ("volatile" | "asynchronous", _) => add(Attribute::Volatile),
+        ("codimension", _) => add(Attribute::Coarray),
         ("intent", "in") => add(Attribute::IntentIn),
         ("intent", "out") => add(Attribute::IntentOut),
         ("intent", "inout") => add(Attribute::IntentInout),
@@ -188,11 +198,11 @@ fn declarator(pair: Pair) -> Option<Declarator> {
     let mut parts = Children::of(pair);
     let name = parts.name()?;
     let bounds = optional_arguments(&mut parts)?;
-    let coarray = parts.accept(Rule::coshape).is_some();
+    let cobounds = cobounds(&mut parts)?;
     let length = optional_length(&mut parts)?;
     parts.accept(Rule::arrow);
     let value = optional_expression(&mut parts)?.or_else(|| parts.text(Rule::data_values).map(Expr::Text));
-    Some(Declarator { name, bounds, length, value, coarray })
+    Some(Declarator { name, bounds, length, value, cobounds })
 }
 
 fn attribute_statement(mut parts: Children) -> Option<Specification> {
@@ -240,18 +250,21 @@ fn cray_pointer(pair: Pair) -> Option<(Name, Declarator)> {
 fn data(parts: Children) -> Option<Declaration> {
     let objects = parts.filter(|part| part.as_rule() != Rule::data_values);
     let mut objects: Vec<Expr> = objects.map(primary).collect::<Option<_>>()?;
-    let mut declarators = Vec::new();
+    let (mut declarators, mut indices) = (Vec::new(), Vec::new());
     while let Some(object) = objects.pop() {
         match object {
             Expr::Var(name) | Expr::Element(name, _) => declarators.push(Declarator { name, ..Declarator::default() }),
             Expr::Component(base, ..) | Expr::Substring(base, ..) => objects.push(*base),
-            Expr::ImpliedDo(_, items) => objects.extend(items),
+            Expr::ImpliedDo(control, items) => {
+                indices.extend(control.index.base_name().cloned());
+                objects.extend(items);
+            }
             _ => return None,
         }
     }
     declarators.reverse();
     let attributes = vec![Attribute::Saved, Attribute::Initialized];
-    Some(Declaration { attributes, declarators, ..Declaration::default() })
+    Some(Declaration { attributes, declarators, indices, ..Declaration::default() })
 }
 
 fn use_statement(mut parts: Children) -> Option<Use> {
@@ -271,7 +284,8 @@ fn derived_type(mut parts: Children) -> Option<TypeDefinition> {
     while let Some(attribute) = parts.accept(Rule::attribute) {
         match attribute.as_str() {
             word @ ("public" | "private") => definition.public = Some(word == "public"),
-            "abstract" | "bind(c)" => {}
+            "abstract" => {}
+            "bind(c)" => definition.sequence = true,
             other => definition.parent = Some(other.strip_prefix("extends(")?.strip_suffix(')')?.to_owned()),
         }
     }

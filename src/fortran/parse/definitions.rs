@@ -152,6 +152,7 @@ impl Builder<'_, '_> {
                     Specification::Interface(generic) => {
                         definition.generics.extend(generic.generic.map(|name| (name, generic.specifics)));
                     }
+                    Specification::Sequence => definition.sequence = true,
                     Specification::Access { .. } | Specification::Inert => {}
                     _ => return Err(self.misplaced(start, "type")),
                 },

@@ -1,7 +1,9 @@
 //! Executable statements, one at a time. None means not understood.
 
 use super::declaration::inner_type;
-use super::expression::{argument, arguments, control, expression, optional_arguments, optional_expression, reference};
+use super::expression::{
+    argument, arguments, control, expression, optional_arguments, optional_expression, optional_type_text, reference,
+};
 use super::grammar::{Children, Pair, Rule, match_whole};
 use super::statement::{self, Middle, Parsed};
 use super::syntax::Guard;
@@ -80,6 +82,7 @@ pub fn read(pair: Pair, name: Option<Name>) -> Option<Parsed> {
         Rule::type_guard | Rule::rank_guard => middle(guard(whole, parts)?),
         Rule::associate => open(Kind::Associate(name, parts.each(Rule::association, selector)?, Vec::new())),
         Rule::block => open(Kind::Block(name, Vec::new(), Vec::new())),
+        Rule::image_control => image_control(parts, name).map(Parsed::Simple),
         _ => simple(rule, parts).map(Parsed::Simple),
     }
 }
@@ -105,13 +108,28 @@ fn simple(rule: Rule, mut parts: Children) -> Option<Kind> {
         Rule::continue_statement => Kind::Continue,
         Rule::stop => {
             let verb = parts.next()?.as_str().replace("error", "error-");
-            Kind::Stop(verb, optional_expression(&mut parts)?)
+            Kind::Stop(verb, optional_expression(&mut parts)?, parts.each(Rule::argument, argument)?)
         }
         Rule::print => io("print", parts)?,
         Rule::io => io(parts.next()?.as_str(), parts)?,
         Rule::allocation => allocation(parts)?,
         _ => return None,
     })
+}
+
+fn image_control(mut parts: Children, name: Option<Name>) -> Option<Kind> {
+    let written = parts.next()?.as_str();
+    let first_word =
+        ["sync", "event", "fail", "end", "form", "change"].into_iter().find(|word| written.starts_with(word));
+    let verb = first_word.map_or(written.to_owned(), |word| format!("{word}-{}", &written[word.len()..]));
+    let mut arguments = optional_arguments(&mut parts)?.unwrap_or_default();
+    let construct = match (verb.as_str(), name, parts.name()) {
+        ("critical" | "change-team", name, None) | ("end-critical" | "end-team", None, name) => name,
+        (_, None, None) => None,
+        _ => return None,
+    };
+    arguments.extend(construct.map(|name| keyword("construct", Expr::Text(name))));
+    Some(Kind::ImageControl(verb, arguments))
 }
 
 fn label(pair: Pair) -> Option<Label> {
@@ -228,16 +246,7 @@ fn io(verb: &str, mut parts: Children) -> Option<Kind> {
 
 fn allocation(mut parts: Children) -> Option<Kind> {
     let verb = parts.text(Rule::allocation_verb)?;
-    let mut options = Vec::new();
-    if let Some(spelled) = parts.text(Rule::type_text) {
-        // A length may read variables, which a `text` node would hide.
-        let length = spelled.strip_prefix("character").and_then(|rest| match_whole(Rule::arguments, rest));
-        let type_spec = match length {
-            Some(length) => Expr::Intrinsic("character".to_owned(), arguments(length)?),
-            None => Expr::Text(spelled),
-        };
-        options.push(keyword("type", type_spec));
-    }
+    let mut options = Vec::from_iter(optional_type_text(&mut parts)?.map(|text| keyword("type", Expr::Text(text))));
     let items = parts.each(Rule::argument, argument)?;
     let (keywords, objects): (Vec<_>, _) = items.into_iter().partition(|item| matches!(item, Expr::Keyword(..)));
     options.extend(keywords);

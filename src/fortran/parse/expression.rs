@@ -1,6 +1,6 @@
 //! Expressions, by precedence climbing over the grammar's flat list. None means not understood.
 
-use super::grammar::{Children, Pair, Rule};
+use super::grammar::{Children, Pair, Rule, match_whole};
 use super::text::unquote_hollerith;
 use crate::fortran::symbol::Type;
 use crate::fortran::tree::{BinaryOperator, Control, Expr, UnaryOperator};
@@ -157,11 +157,22 @@ pub fn primary(pair: Pair) -> Option<Expr> {
         Rule::group => group(Children::of(pair)),
         Rule::constructor => {
             let mut parts = Children::of(pair);
-            let type_text = parts.text(Rule::type_text);
+            let type_text = optional_type_text(&mut parts)?;
             Some(Expr::Array(type_text, parts.each(Rule::expression, expression)?))
         }
         _ => None,
     }
+}
+
+/// The type before `::` in a constructor or an ALLOCATE.
+pub fn optional_type_text(parts: &mut Children) -> Option<Option<String>> {
+    parts.text(Rule::type_text).map_or(Some(None), |text| type_parameters(&text).is_some().then_some(Some(text)))
+}
+
+/// The name in such a type, and what follows it in parentheses.
+pub fn type_parameters(text: &str) -> Option<(&str, Vec<Expr>)> {
+    let Some(open) = text.find('(') else { return Some((text, Vec::new())) };
+    Some((text[..open].trim_end_matches('*'), arguments(match_whole(Rule::arguments, &text[open..])?)?))
 }
 
 pub fn reference(pair: Pair) -> Option<Expr> {
@@ -178,6 +189,9 @@ pub fn reference(pair: Pair) -> Option<Expr> {
             (Some(base), Some(list)) if list.is_empty() => Expr::BoundFunction(name, Box::new(base), list),
             (Some(base), list) => Expr::Component(Box::new(base), name, list.unwrap_or_default()),
         };
+        if let Some(cosubscripts) = parts.accept(Rule::coshape) {
+            part = Expr::Coindexed(Box::new(part), arguments(cosubscripts)?);
+        }
         if let Some(range) = parts.accept(Rule::arguments) {
             part = substring(part, arguments(range)?)?;
         }

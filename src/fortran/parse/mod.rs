@@ -17,13 +17,14 @@ mod text;
 mod units;
 
 pub(super) use directive::is_declarative;
-pub(super) use expression::generic_name;
+pub(super) use expression::{generic_name, type_parameters};
 
 use super::diagnostic::Diagnostic;
+use super::dialect::Dialect;
 use super::layout::StatementLayout;
 use super::source::{SourceFile, SourceStatement, TextKind};
 use super::tree::{Expr, Id, Label, Name, OriginFlag, StatementKind, UnitKind};
-use syntax::{ParsedUnit, Specification};
+use syntax::{ParsedUnit, Specification, TypeSpec};
 
 pub const MAX_PARENTHESES: usize = 256;
 pub const MAX_NESTING: usize = 256;
@@ -35,6 +36,9 @@ pub struct ParsedFile {
     pub defined_modules: Vec<Name>,
     /// The modules that it uses or extends, intrinsic ones too.
     pub used_modules: Vec<Name>,
+    /// The external procedures that it defines.
+    pub defined_procedures: Vec<Name>,
+    pub(super) dialect: Dialect,
     pub(super) path: String,
     pub(super) units: Vec<ParsedUnit>,
     pub(super) places: Vec<Place>,
@@ -53,6 +57,7 @@ pub(super) struct Place {
     pub file: Option<String>,
     pub flags: Vec<OriginFlag>,
     pub varies_with_openmp: bool,
+    pub is_truncated: bool,
 }
 
 impl Place {
@@ -66,6 +71,7 @@ impl Place {
             file: statement.file.clone(),
             flags: statement.flags.clone(),
             varies_with_openmp: statement.varies_with_openmp,
+            is_truncated: statement.overflow.is_some(),
         }
     }
 
@@ -82,6 +88,7 @@ impl ParsedFile {
 
 pub fn parse(source: &SourceFile) -> Result<ParsedFile, Diagnostic> {
     let mut reader = reader::Reader::new(&source.path, &source.statements)?;
+    reader.warn_of_overflows();
     let units = units::file(&mut reader)?;
     let mut used_modules: Vec<Name> = units.iter().flat_map(modules_used_by).collect();
     used_modules.sort();
@@ -89,6 +96,8 @@ pub fn parse(source: &SourceFile) -> Result<ParsedFile, Diagnostic> {
     Ok(ParsedFile {
         defined_modules: units.iter().filter_map(module_name).collect(),
         used_modules,
+        defined_procedures: units.iter().flat_map(external_names).collect(),
+        dialect: source.dialect,
         path: source.path.clone(),
         units,
         places: reader.places,
@@ -102,6 +111,17 @@ pub(super) fn parse_expression(written: &str) -> Option<Expr> {
     let squeezed = text::squeeze(written);
     let is_shallow = text::parenthesis_depth(&squeezed) <= MAX_PARENTHESES;
     expression::expression(is_shallow.then(|| grammar::match_whole(grammar::Rule::expression, &squeezed))??)
+}
+
+/// The type before `::` in an array constructor.
+pub(super) fn parse_type(text: &str) -> Option<TypeSpec> {
+    let (input, rule) = (format!("{text})"), grammar::Rule::inner_type);
+    declaration::inner_type(grammar::match_start(rule, &input).filter(|pair| pair.as_str() == text)?, false)
+}
+
+fn external_names(unit: &ParsedUnit) -> impl Iterator<Item = Name> {
+    let is_procedure = matches!(unit.header.kind, UnitKind::Subroutine | UnitKind::Function);
+    unit.headers().filter(move |_| is_procedure).map(|header| header.name.clone())
 }
 
 pub(super) fn module_name(unit: &ParsedUnit) -> Option<Name> {

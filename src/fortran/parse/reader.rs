@@ -65,6 +65,18 @@ impl<'a> Reader<'a> {
         self.warnings.push(self.error(at, message));
     }
 
+    pub fn warn_of_overflows(&mut self) {
+        for (at, statement) in self.source.iter().enumerate() {
+            if let Some(column) = statement.overflow {
+                let message = format!(
+                    "this statement seems to go on past column {column}, where the compiler may cut it, so its unit is \
+                     left as it is; give the --line-length that it is built with"
+                );
+                self.warnings.push(self.error(at, message));
+            }
+        }
+    }
+
     pub fn id(&mut self, statement: usize, form: Form) -> Id {
         self.layouts.push(StatementLayout { statement, form, middle: Vec::new(), end: None, terminal: None });
         Id(self.layouts.len() as i64)

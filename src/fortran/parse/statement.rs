@@ -94,6 +94,16 @@ const KEYWORDS: &[(&str, Rule, Option<&str>)] = &[
     ("allocate", Rule::allocation, None),
     ("deallocate", Rule::allocation, None),
     ("nullify", Rule::allocation, None),
+    ("sync", Rule::image_control, None),
+    ("lock(", Rule::image_control, None),
+    ("unlock(", Rule::image_control, None),
+    ("event", Rule::image_control, None),
+    ("failimage", Rule::image_control, None),
+    ("critical", Rule::image_control, None),
+    ("endcritical", Rule::image_control, None),
+    ("formteam", Rule::image_control, None),
+    ("changeteam", Rule::image_control, None),
+    ("endteam", Rule::image_control, None),
     ("type(", Rule::type_declaration, Some("type")),
     ("class(", Rule::type_declaration, Some("class")),
     ("type", Rule::derived_type, Some("derived-type")),
@@ -184,7 +194,12 @@ pub fn parse(statement: &str, first_break: Option<usize>) -> Parsed {
         None => executable::read(match_whole(rule, rest)?, name.map(str::to_owned)),
     });
     match parsed {
-        Some(parsed) if name.is_none() || matches!(parsed, Parsed::Open(..)) => parsed,
+        Some(parsed)
+            if name.is_none()
+                || matches!(parsed, Parsed::Open(..) | Parsed::Simple(StatementKind::ImageControl(..))) =>
+        {
+            parsed
+        }
         _ => unread(rest, name.map(str::to_owned)),
     }
 }
@@ -216,10 +231,7 @@ fn unread(statement: &str, name: Option<Name>) -> Parsed {
 
 /// Whether a statement that was not understood starts like an executable one.
 pub fn looks_executable(statement: &str) -> bool {
-    const IMAGE_CONTROL: &[&str] = &["sync", "critical", "lock", "unlock", "event", "failimage"];
     let keywords = KEYWORDS.iter().filter(|(keyword, ..)| statement.starts_with(keyword));
     let longest = keywords.max_by_key(|(keyword, ..)| keyword.len());
-    text::is_assignment(statement)
-        || longest.is_some_and(|(_, _, declares)| declares.is_none())
-        || IMAGE_CONTROL.iter().any(|word| statement.starts_with(word))
+    text::is_assignment(statement) || longest.is_some_and(|(_, _, declares)| declares.is_none())
 }

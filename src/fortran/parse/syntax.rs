@@ -26,6 +26,14 @@ pub struct ParsedUnit {
     pub layout: UnitLayout,
 }
 
+impl ParsedUnit {
+    /// Its own, and then those of its entries.
+    pub fn headers(&self) -> impl Iterator<Item = &Header> {
+        let entries = self.specifications.iter().filter_map(|(_, specification)| specification.as_entry());
+        std::iter::once(&self.header).chain(entries)
+    }
+}
+
 /// What the tree has no place for.
 #[derive(Debug, Default)]
 pub struct Constructs {
@@ -35,6 +43,7 @@ pub struct Constructs {
     pub jump_targets: FxHashSet<Label>,
     /// The labels, other than of formats, in ASSIGN statements.
     pub assigned_labels: Vec<Label>,
+    pub names: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -92,8 +101,8 @@ impl Header {
 pub enum TypeSpec {
     /// The type holds the kind that applies when `kind` is not given.
     Intrinsic { base: Type, kind: Option<Expr>, length: Option<Expr> },
-    /// `class(*)` and `type(*)` have the name `*`.
-    Derived { name: Name, polymorphic: bool },
+    /// `class(*)` and `type(*)` have the name `*`. The parameters are one `Expr::TypeSpec`.
+    Derived { name: Name, polymorphic: bool, parameters: Option<Expr> },
 }
 
 #[derive(Debug)]
@@ -120,6 +129,7 @@ pub enum Specification {
         names: Vec<Name>,
         blocks: Vec<Name>,
     },
+    Sequence,
     /// FORMAT, IMPORT and the like.
     Inert,
     Opaque,
@@ -148,6 +158,9 @@ pub struct Declaration {
     pub interface: Option<Name>,
     pub pass: Pass,
     pub non_overridable: bool,
+    pub cobounds: Vec<Expr>,
+    /// Those of the implied DOs of a DATA statement.
+    pub indices: Vec<Name>,
     pub declarators: Vec<Declarator>,
 }
 
@@ -174,7 +187,7 @@ pub struct Declarator {
     pub length: Option<Expr>,
     /// What follows `=` or `=>`; `/../` values are a `Text`.
     pub value: Option<Expr>,
-    pub coarray: bool,
+    pub cobounds: Vec<Expr>,
 }
 
 /// An interface block or a GENERIC statement.
@@ -196,6 +209,8 @@ pub struct TypeDefinition {
     pub bindings: Vec<Declaration>,
     pub generics: Vec<(Name, Vec<Name>)>,
     pub finals: Vec<Name>,
+    /// SEQUENCE or BIND(C).
+    pub sequence: bool,
     /// It has type parameters, or a statement that was not understood.
     pub incomplete: bool,
 }

@@ -155,6 +155,7 @@ impl Writer<'_> {
                 self.expression(base).mark("%").name(name);
                 if subscripts.is_empty() { self } else { self.subscripts(subscripts) }
             }
+            Expr::Coindexed(base, cosubscripts) => self.expression(base).open("[").list(cosubscripts).close("]"),
             Expr::Substring(base, first, last) => {
                 self.expression(base).subscripts(&[Expr::Range(first.clone(), last.clone(), None)])
             }
@@ -169,6 +170,7 @@ impl Writer<'_> {
             | Expr::Intrinsic(name, arguments)
             | Expr::StatementFunction(name, arguments)
             | Expr::Structure(name, arguments)
+            | Expr::TypeSpec(name, arguments)
             | Expr::DefinedOperation(name, arguments) => self.name(name).arguments(arguments),
             Expr::BoundFunction(binding, object, arguments) => {
                 self.expression(object).mark("%").name(binding).arguments(arguments)
@@ -178,7 +180,11 @@ impl Writer<'_> {
                 if let Some(type_text) = type_text {
                     self.text(type_text).spaced_mark("::");
                 }
-                self.list(items).close("]")
+                match items.split_first() {
+                    Some((spec @ Expr::TypeSpec(..), items)) => self.expression(spec).spaced_mark("::").list(items),
+                    _ => self.list(items),
+                }
+                .close("]")
             }
             Expr::ImpliedDo(control, items) => self.open("(").list(items).comma().control(control).close(")"),
             Expr::Complex(real, imaginary) => self.open("(").expression(real).comma().expression(imaginary).close(")"),

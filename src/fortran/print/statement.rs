@@ -30,6 +30,7 @@ pub fn sole_action(kind: &Kind) -> Option<&Statement> {
         | Kind::Return(_)
         | Kind::Stop(..)
         | Kind::Continue
+        | Kind::ImageControl(..)
         | Kind::Io(..)
         | Kind::Allocation(..) => matches!(kind, Kind::If(..)),
         _ => false,
@@ -148,7 +149,11 @@ impl Writer<'_> {
             Kind::Exit(name) => self.keyword("exit").trailing_name(name),
             Kind::Cycle(name) => self.keyword("cycle").trailing_name(name),
             Kind::Return(alternate) => self.keyword("return").blank().optional(alternate.as_ref()),
-            Kind::Stop(verb, code) => self.keyword(&verb.replace('-', " ")).blank().optional(code.as_ref()),
+            Kind::Stop(verb, code, options) => {
+                self.keyword(&verb.replace('-', " ")).blank().optional(code.as_ref());
+                options.iter().fold(self, |writer, option| writer.comma().specifier(option))
+            }
+            Kind::ImageControl(verb, arguments) => self.image_control(verb, arguments),
             Kind::Io(verb, specifiers, items) => self.io(verb, specifiers, items),
             Kind::Allocation(verb, options, objects) => self.allocation(verb, options, objects),
             Kind::Entry(name, dummies) => self.keyword("entry").blank().name(name).arguments(dummies),
@@ -160,6 +165,22 @@ impl Writer<'_> {
             Kind::Omp(clauses) => clauses.iter().fold(self, |writer, clause| writer.blank().clause(clause)),
             Kind::Boundary => self.prose("an INCLUDE or # line"),
         }
+    }
+
+    fn image_control(&mut self, verb: &str, arguments: &[Expr]) -> &mut Self {
+        let (construct, arguments) = match arguments.split_last() {
+            Some((Expr::Keyword(word, name), others)) if word == "construct" => (Some(&**name), others),
+            _ => (None, arguments),
+        };
+        let closes = verb.starts_with("end");
+        if let Some(name) = construct.filter(|_| !closes) {
+            self.expression(name).mark(":").blank();
+        }
+        self.keyword(&verb.replace('-', " "));
+        if !arguments.is_empty() {
+            self.blank().arguments(arguments);
+        }
+        construct.filter(|_| closes).into_iter().fold(self, |writer, name| writer.blank().expression(name))
     }
 
     fn headed(&mut self, word: &str, condition: &Expr) -> &mut Self {

@@ -1,10 +1,11 @@
 //! Enters a unit's or a BLOCK's specification statements in the innermost scope.
 
-use super::scope::{Entity, Meaning, Role, Scope, Scopes};
+use super::scope::{Entity, Role, Scope, Scopes};
+use super::values::Value;
 use crate::fortran::parse::module_name;
 use crate::fortran::parse::syntax::{self, Declaration, Declarator, Header, ParsedUnit, Separate, Specification};
 use crate::fortran::symbol::{Attribute, Class, Dimension, Storage, Symbol, Target, Type};
-use crate::fortran::tree::{Expr, Id, Name, UnitKind};
+use crate::fortran::tree::{Expr, Id, Name, UnitAttribute, UnitKind};
 
 pub type Specifications = [(Id, Specification)];
 
@@ -25,28 +26,43 @@ impl Scopes<'_> {
         let module = module_name(unit);
         let is_module = module.is_some();
         let key = module.unwrap_or_else(|| self.key_within(&unit.header));
+        let is_external = self.stack.is_empty();
         self.open(unit, Scope { key, is_module, ..Scope::default() });
+        if is_external && matches!(unit.header.kind, UnitKind::Subroutine | UnitKind::Function) {
+            self.declare_own_procedures(unit);
+        }
     }
 
-    pub fn open(&mut self, unit: &ParsedUnit, scope: Scope) {
+    pub fn open(&mut self, unit: &ParsedUnit, mut scope: Scope) {
+        let headers: Vec<&Header> = unit.headers().collect();
         let inherited = self.inherited_interface(&unit.header);
-        self.stack.push(scope);
-        for symbol in inherited.iter().flat_map(|target| target.dummies.iter().chain(target.result.as_deref())) {
-            self.top().own.insert(symbol.name.clone(), Entity::of(symbol.clone()));
+        let mut attributes =
+            unit.header.attributes.iter().chain(inherited.iter().flat_map(|target| &target.attributes));
+        let is_procedure = matches!(unit.header.kind, UnitKind::Subroutine | UnitKind::Function);
+        let may_be_static = is_procedure && !attributes.any(|attribute| *attribute == UnitAttribute::Recursive);
+        scope.static_above = self.dialect.static_above().filter(|_| may_be_static);
+        scope.has_contained = !unit.contained.is_empty();
+        scope.other_names.extend(headers.iter().map(|header| &header.name).chain(&unit.constructs.names).cloned());
+        scope.other_names.extend(unit.header.parent.iter().flat_map(|parent| parent.split(':')).map(Name::from));
+        if let Some(target) = inherited {
+            let declared = self.stack.iter().rev().find_map(|host| host.separate.get(&unit.header.name));
+            scope
+                .own
+                .extend(declared.into_iter().flatten().map(|symbol| (symbol.name.clone(), Entity::of(symbol.clone()))));
+            scope.results.extend(target.result.map(|result| result.name));
         }
-        let entries = unit.specifications.iter().filter_map(|(_, specification)| specification.as_entry());
-        let headers: Vec<&Header> = std::iter::once(&unit.header).chain(entries).collect();
+        self.stack.push(scope);
         for name in headers.iter().flat_map(|header| &header.dummies).filter(|name| *name != "*") {
             self.local(name).symbol.storage = Some(Storage::Dummy);
         }
-        let results = self.declare_results(&headers);
+        self.declare_results(&headers);
         self.announce(&unit.contained);
         self.declare(&unit.specifications);
-        if let (Some(spec), Some(result)) = (&unit.header.result_type, results.first()) {
+        if let (Some(spec), Some(result)) = (&unit.header.result_type, self.top().results.first().cloned()) {
             let (data_type, length) = self.specified_type(spec);
-            self.local(result).symbol.set_type(data_type, length);
+            self.local(&result).symbol.set_type(data_type, length);
         }
-        self.complete(&unit.specifications, &unit.contained, &results);
+        self.complete(&unit.specifications, &unit.contained);
     }
 
     pub fn inherited_interface(&self, header: &Header) -> Option<Target> {
@@ -54,19 +70,19 @@ impl Scopes<'_> {
         entity.symbol.targets.iter().find(|target| target.key.ends_with(&format!("::{}", header.name))).cloned()
     }
 
-    fn declare_results(&mut self, headers: &[&Header]) -> Vec<Name> {
-        let of_function = headers.iter().filter(|_| headers[0].kind == UnitKind::Function);
-        let results: Vec<Name> =
-            of_function.map(|header| header.result.as_ref().unwrap_or(&header.name).clone()).collect();
-        results.iter().for_each(|result| _ = self.local(result));
-        results
+    fn declare_results(&mut self, headers: &[&Header]) {
+        for header in headers.iter().filter(|_| headers[0].kind == UnitKind::Function) {
+            let result = header.result.as_ref().unwrap_or(&header.name);
+            self.local(result);
+            self.top().results.push(result.clone());
+        }
     }
 
     pub fn declare(&mut self, specifications: &Specifications) {
         self.announce_types(specifications);
         for (id, specification) in specifications {
             match specification {
-                Specification::Use(statement) => self.use_module(statement, *id),
+                Specification::Use(statement) => self.use_module(statement, *id, specifications),
                 Specification::ImplicitNone => self.top().implicit.push((0, u8::MAX, None)),
                 Specification::Implicit(rules) => {
                     let ranges = rules.iter().flat_map(|(spec, ranges)| {
@@ -74,7 +90,7 @@ impl Scopes<'_> {
                     });
                     self.top().implicit.extend(ranges);
                 }
-                Specification::Declaration(declaration) => {
+                Specification::Declaration(declaration) if !declaration.is_only_volatile() => {
                     declaration.declarators.iter().for_each(|declarator| self.declare_entity(declaration, declarator));
                 }
                 Specification::Common(blocks) => {
@@ -98,34 +114,35 @@ impl Scopes<'_> {
 
     fn declare_entity(&mut self, declaration: &Declaration, declarator: &Declarator) {
         let name = &declarator.name;
-        let only_volatile = declaration.type_spec.is_none() && declaration.attributes == [Attribute::Volatile];
-        let symbol = match self.meaning(name) {
-            Meaning::Own(level, entity) if level + 1 == self.stack.len() => entity.symbol.clone(),
-            Meaning::Own(level, entity) | Meaning::Imported(level, entity) if only_volatile => {
-                entity.seen_from_outside(&self.stack[level].key)
-            }
-            _ => Symbol::new(name, Class::Variable),
+        let known = self.top().own.get(name).map(|entity| entity.symbol.clone());
+        let symbol =
+            self.described(known.unwrap_or_else(|| Symbol::new(name, Class::Variable)), declaration, declarator);
+        let mut entity = Entity {
+            symbol,
+            ..self.top().own.get(name).cloned().unwrap_or_else(|| Entity::new(name, Class::Variable))
         };
-        let mut symbol = self.described(symbol, declaration, declarator);
-        let mut folded_value = None;
-        if symbol.class == Class::Constant && declaration.role == Some(syntax::Role::Constant) {
-            self.type_implicitly(&mut symbol);
-            let is_integer = matches!(symbol.data_type, Some(Type::Integer(_))) && symbol.shape.is_empty();
-            let integer = declarator
-                .value
-                .as_ref()
-                .filter(|_| is_integer)
-                .and_then(|value| self.integer(value))
-                .map(Expr::Integer);
-            folded_value = integer.clone().or_else(|| self.plain_constant(declarator.value.as_ref()?));
-            symbol.value = integer.or_else(|| declarator.value.clone());
+        // Later declarations may ask for its size.
+        self.fold(&mut entity);
+        match (declaration.role, &declarator.value) {
+            (Some(syntax::Role::Constant), Some(written)) => self.define_constant(&mut entity, written),
+            (Some(syntax::Role::Intrinsic), _) => entity.role = Role::Intrinsic,
+            _ => {}
         }
-        let entity = self.local(name);
-        entity.symbol = symbol;
-        entity.folded_value = folded_value.or(entity.folded_value.take());
-        if declaration.role == Some(syntax::Role::Intrinsic) {
-            entity.role = Role::Intrinsic;
+        *self.local(name) = entity;
+    }
+
+    fn define_constant(&self, entity: &mut Entity, written: &Expr) {
+        self.type_implicitly(&mut entity.symbol);
+        if let [Dimension { lower: Some(lower), upper: Some(upper @ Expr::Text(_)) }] = &mut entity.symbol.shape[..]
+            && let Some(last) = self.count_of(written).and_then(|count| self.integer(lower)?.checked_add(count - 1))
+        {
+            *upper = Expr::Integer(last);
+            self.fold(entity);
         }
+        entity.constant = self.constant_value(entity, entity.symbol.value.as_ref(), written);
+        let integer = entity.constant.as_ref().and_then(Value::as_integer).map(Expr::Integer);
+        entity.folded_value = integer.clone().or_else(|| self.plain_constant(written));
+        entity.symbol.value = integer.or_else(|| Some(written.clone()));
     }
 
     /// `symbol` with what one declaration says of it.
@@ -135,10 +152,13 @@ impl Scopes<'_> {
             match (&data_type, &declarator.length) {
                 (Type::Character(_), own) => symbol.set_type(data_type, own.clone().or(length)),
                 (Type::Complex(_), Some(bytes)) => {
-                    symbol.set_type(data_type.with_kind(self.integer(bytes).map(|bytes| bytes / 2)), None)
+                    let kind = self.integer(bytes).map(|bytes| bytes / 2);
+                    symbol.set_type(self.dialect.explicit_type(&data_type.with_kind(kind)), None)
                 }
-                (_, Some(bytes)) => symbol.set_type(data_type.with_kind(self.integer(bytes)), None),
-                (_, None) => symbol.set_type(data_type, None),
+                (_, Some(bytes)) => {
+                    symbol.set_type(self.dialect.explicit_type(&data_type.with_kind(self.integer(bytes))), None)
+                }
+                (_, None) => symbol.set_type(data_type, length),
             }
         }
         if let Some(bounds) = declarator.bounds.as_ref().or(declaration.bounds.as_ref()) {
@@ -148,8 +168,10 @@ impl Scopes<'_> {
             }
         }
         declaration.attributes.iter().for_each(|attribute| symbol.add(*attribute));
-        if declarator.coarray {
-            symbol.add(Attribute::Volatile);
+        if let Some(cobounds) = [&declarator.cobounds, &declaration.cobounds].into_iter().find(|each| !each.is_empty())
+        {
+            symbol.cobounds = cobounds.clone();
+            symbol.add(Attribute::Coarray);
         }
         match declaration.role {
             Some(syntax::Role::Constant) => symbol.class = Class::Constant,
@@ -194,24 +216,20 @@ impl Scopes<'_> {
     }
 
     /// Settles what depends on all of the scope's statements.
-    pub fn complete(&mut self, specifications: &Specifications, contained: &[ParsedUnit], results: &[Name]) {
+    pub fn complete(&mut self, specifications: &Specifications, contained: &[ParsedUnit]) {
         self.declare_listed_names(specifications);
         for index in 0..self.top().own.len() {
             let mut entity = std::mem::replace(&mut self.top().own[index], Entity::new("", Class::Variable));
-            if entity.symbol.class == Class::Variable {
+            if entity.symbol.class == Class::Variable && entity.role == Role::Plain {
                 self.type_implicitly(&mut entity.symbol);
             }
             self.fold(&mut entity);
             self.top().own[index] = entity;
         }
-        self.lay_out_storage(specifications, results);
+        self.lay_out_storage(specifications);
         self.complete_procedures(specifications, contained);
         self.complete_types(specifications);
-        for (_, specification) in specifications {
-            if let Specification::Namelist(groups) = specification {
-                groups.iter().for_each(|(group, members)| self.extend_namelist(group, members));
-            }
-        }
+        self.mark_listed_names(specifications);
     }
 
     pub fn fold(&self, entity: &mut Entity) {
@@ -225,45 +243,6 @@ impl Scopes<'_> {
         if entity.symbol.class != Class::Constant {
             entity.folded_value = fold(&entity.symbol.value);
         }
-    }
-
-    /// Names that EQUIVALENCE and NAMELIST are the first to mention.
-    fn declare_listed_names(&mut self, specifications: &Specifications) {
-        for (_, specification) in specifications {
-            match specification {
-                Specification::Equivalence(sets) => {
-                    sets.iter()
-                        .flatten()
-                        .filter_map(Expr::base_name)
-                        .for_each(|name| self.local(name).symbol.add(Attribute::Equivalenced));
-                }
-                Specification::Namelist(groups) => {
-                    for member in groups.iter().flat_map(|(_, members)| members) {
-                        if matches!(self.meaning(&member.name), Meaning::Undeclared)
-                            || self.top().own.contains_key(&member.name)
-                        {
-                            self.local(&member.name).symbol.add(Attribute::InNamelist);
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn extend_namelist(&mut self, group: &Name, members: &[Declarator]) {
-        let member = |member: &Declarator| match self.meaning(&member.name) {
-            Meaning::Own(level, entity) | Meaning::Imported(level, entity) => {
-                Symbol { name: member.name.clone(), ..entity.seen_from_outside(&self.stack[level].key) }
-            }
-            _ => Entity::unknown(&member.name, Vec::new()).symbol,
-        };
-        let mut members: Vec<Symbol> = members.iter().map(member).collect();
-        let entity = self.local(group);
-        if let Role::Namelist(earlier) = &mut entity.role {
-            members.splice(..0, earlier.drain(..));
-        }
-        entity.role = Role::Namelist(members);
     }
 }
 

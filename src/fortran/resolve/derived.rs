@@ -1,8 +1,14 @@
 //! Derived types: their components and bindings.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+
 use super::declare::Specifications;
+use super::intrinsics;
 use super::procedures::common_result_type;
 use super::scope::{Entity, Scopes};
+use super::sizes::Size;
 use crate::fortran::parse::syntax::{Declaration, Pass, Specification, TypeDefinition, TypeSpec};
 use crate::fortran::symbol::{Attribute, Class, Symbol, Target, Trait, Type};
 use crate::fortran::tree::{Expr, Name};
@@ -18,15 +24,48 @@ pub struct DerivedType {
     pub generics: Vec<(Name, Vec<Name>)>,
     pub not_overridable: Vec<Name>,
     pub traits: Vec<Trait>,
+    pub size: Option<Size>,
+    /// The name that a SEQUENCE or BIND(C) type has in every unit that defines it alike.
+    pub shared_name: Option<Name>,
+}
+
+/// Definitions of one SEQUENCE type may differ in their initial values, so their traits add up.
+pub fn enter_definition(known: &mut FxHashMap<Name, DerivedType>, global: Name, mut definition: DerivedType) {
+    definition.traits.extend(known.get(&global).into_iter().flat_map(|earlier| &earlier.traits));
+    definition.traits.sort_by_key(|each| *each as u8);
+    definition.traits.dedup();
+    known.insert(global, definition);
+}
+
+/// Types agree if their names do, and the names, types, shapes and attributes of their components.
+fn shared_name(name: &str, components: &[Symbol]) -> Name {
+    let mut hasher = DefaultHasher::new();
+    for component in components {
+        let is_indirect = [Attribute::Pointer, Attribute::Allocatable].map(|attribute| component.has(attribute));
+        (&component.name, &component.value, is_indirect).hash(&mut hasher);
+        component.shape.iter().for_each(|bounds| (&bounds.lower, &bounds.upper).hash(&mut hasher));
+        match &component.data_type {
+            // What it points to may be defined later.
+            Some(Type::Derived(inner, _)) if is_indirect.contains(&true) => inner.rsplit("::").next().hash(&mut hasher),
+            Some(Type::Derived(inner, _)) => inner.hash(&mut hasher),
+            other => other.hash(&mut hasher),
+        }
+    }
+    format!("sequence-{:016x}::{name}", hasher.finish())
 }
 
 impl Scopes<'_> {
-    fn definition(&self, global: &str) -> Option<&DerivedType> {
-        self.derived.get(global).or_else(|| self.modules.derived.get(global))
+    pub fn definition(&self, global: &str) -> Option<&DerivedType> {
+        self.derived
+            .get(global)
+            .or_else(|| self.modules.derived.get(global))
+            .or_else(|| intrinsics::derived_type(global))
     }
 
     pub fn derived_type(&self, global: &str, polymorphic: bool) -> Type {
-        let mut traits = self.definition(global).map_or(vec![Trait::Unknown], |definition| definition.traits.clone());
+        let definition = self.definition(global);
+        let global = definition.and_then(|definition| definition.shared_name.as_deref()).unwrap_or(global);
+        let mut traits = definition.map_or(vec![Trait::Unknown], |definition| definition.traits.clone());
         traits.extend(polymorphic.then_some(Trait::Polymorphic));
         Type::Derived(global.to_owned(), traits)
     }
@@ -47,7 +86,8 @@ impl Scopes<'_> {
         let mut definition = DerivedType { generics: written.generics.clone(), ..DerivedType::default() };
         let mut traits = Vec::new();
         if let Some(parent) = &written.parent {
-            let (data_type, _) = self.specified_type(&TypeSpec::Derived { name: parent.clone(), polymorphic: false });
+            let (data_type, _) =
+                self.specified_type(&TypeSpec::Derived { name: parent.clone(), polymorphic: false, parameters: None });
             traits.extend_from_slice(data_type.traits());
             definition.parent = Some(self.type_named(parent).unwrap_or(parent).clone());
             definition.members.push(Symbol { data_type: Some(data_type), ..Symbol::new(parent, Class::Component) });
@@ -71,9 +111,18 @@ impl Scopes<'_> {
             traits.push(Trait::Procedures);
         }
         traits.extend(written.incomplete.then_some(Trait::Unknown));
-        traits.sort_by_key(|each| *each as u8);
-        traits.dedup();
-        self.derived.insert(global, DerivedType { traits, ..definition });
+        traits.extend(written.sequence.then_some(Trait::Sequence));
+        definition.size = self.record_size(&definition.members).filter(|_| !written.incomplete);
+        definition.shared_name = written.sequence.then(|| shared_name(&written.name, &definition.members));
+        definition.traits = traits;
+        if let Some(shared) = definition.shared_name.clone() {
+            let elsewhere = self.modules.derived.get(&shared);
+            definition.traits.extend(elsewhere.into_iter().flat_map(|elsewhere| &elsewhere.traits));
+            self.top().types.insert(written.name.clone(), shared.clone());
+            enter_definition(&mut self.derived, shared, definition.clone());
+        }
+        self.derived.remove(&global);
+        enter_definition(&mut self.derived, global, definition);
     }
 
     /// Bindings name procedures that are declared after the type.
@@ -105,7 +154,12 @@ impl Scopes<'_> {
                 _ => Some(&declarator.name),
             };
             let mut symbol = Symbol::new(&declarator.name, Class::Procedure);
-            for target in procedure.and_then(|procedure| self.specifics(procedure)).unwrap_or_default() {
+            for target in procedure
+                .and_then(|name| {
+                    if is_indirect { self.interface_of(name).map(|only| vec![only]) } else { self.specifics(name) }
+                })
+                .unwrap_or_default()
+            {
                 let pass = match &declaration.pass {
                     Pass::First => Some(0),
                     Pass::Named(name) => {
@@ -116,6 +170,9 @@ impl Scopes<'_> {
                 symbol.targets.push(Target { pass, ..target });
             }
             symbol.data_type = common_result_type(&symbol.targets);
+            if symbol.targets.is_empty() && procedure.is_some() {
+                symbol = symbol.with_unknown_rank();
+            }
             symbol.attributes.extend(is_indirect.then_some(Attribute::Indirect));
             symbol
         });
@@ -167,6 +224,8 @@ fn generic_binding(specifics: Vec<Symbol>) -> Symbol {
         .extend(specifics.iter().any(|specific| specific.has(Attribute::Indirect)).then_some(Attribute::Indirect));
     if specifics.iter().all(|specific| !specific.targets.is_empty()) {
         symbol.targets = specifics.into_iter().flat_map(|specific| specific.targets).collect();
+    } else {
+        symbol = symbol.with_unknown_rank();
     }
     Symbol { data_type: common_result_type(&symbol.targets), ..symbol }
 }
@@ -180,7 +239,8 @@ fn traits_given_by(component: &Symbol, owner: &str) -> Vec<Trait> {
     }
     traits.extend(component.has(Attribute::Allocatable).then_some(Trait::Allocatables));
     if let Some(Type::Derived(name, inner)) = &component.data_type {
-        let known = inner.iter().filter(|each| name != owner || **each != Trait::Unknown);
+        let known =
+            inner.iter().filter(|each| **each != Trait::Sequence && (name != owner || **each != Trait::Unknown));
         // An extension that nobody showed us may hold anything.
         traits.extend(known.map(|each| if *each == Trait::Polymorphic { Trait::Unknown } else { *each }));
     }

@@ -1,9 +1,11 @@
 //! Tells elements, substrings, calls and intrinsics apart.
 
+use super::constants::literal_integer;
 use super::intrinsics;
 use super::procedures::make_procedure;
 use super::scope::{Meaning, Role};
 use super::table::{Resolver, Slot};
+use crate::fortran::parse::{parse_type, type_parameters};
 use crate::fortran::symbol::{Attribute, Class, Storage, Symbol, Type};
 use crate::fortran::tree::{Control, Expr, Name};
 
@@ -82,11 +84,13 @@ impl Resolver<'_, '_> {
 
     pub fn typed(&mut self, expression: &Expr, usage: Use) -> Typed {
         match expression {
-            Expr::Integer(_) => Typed::new(expression.clone(), Some(Type::Integer(Some(4))), Some(0)),
+            Expr::Integer(_) => {
+                Typed::new(expression.clone(), Some(self.scopes.dialect.default_type(&Type::Integer(Some(4)))), Some(0))
+            }
             Expr::Literal(data_type, text, _) => {
                 let data_type = self.scopes.literal_type(data_type, text);
                 Typed::new(
-                    Expr::Literal(data_type.clone(), text.clone(), self.scopes.integer(expression)),
+                    Expr::Literal(data_type.clone(), text.clone(), literal_integer(expression)),
                     Some(data_type),
                     Some(0),
                 )
@@ -103,19 +107,18 @@ impl Resolver<'_, '_> {
                 let (first, last) = (self.boxed(first), self.boxed(last));
                 self.typed(base, Use::Storage).map(|base| Expr::Substring(base, first, last))
             }
+            Expr::Coindexed(base, cosubscripts) => {
+                let cosubscripts = self.list(cosubscripts);
+                self.typed(base, Use::Storage).map(|base| Expr::Coindexed(base, cosubscripts))
+            }
+            Expr::TypeSpec(name, parameters) => {
+                Typed::plain(Expr::TypeSpec(name.clone(), self.list(parameters)), Some(0))
+            }
             Expr::Range(first, last, step) => {
                 Typed::plain(Expr::Range(self.boxed(first), self.boxed(last), self.boxed(step)), Some(1))
             }
             Expr::Intrinsic(name, arguments) => self.intrinsic(name, arguments),
-            Expr::Array(type_text, items) => {
-                let items: Vec<Typed> = items.iter().map(|item| self.constructor_item(item)).collect();
-                let data_type = items.first().map_or(Some(Type::Typeless), |first| first.data_type.clone());
-                Typed::new(
-                    Expr::Array(type_text.clone(), items.into_iter().map(|item| item.expression).collect()),
-                    data_type,
-                    Some(1),
-                )
-            }
+            Expr::Array(type_text, items) => self.constructor(type_text.as_ref(), items),
             Expr::ImpliedDo(control, items) => {
                 let control = Box::new(self.control(control));
                 Typed::plain(
@@ -132,6 +135,28 @@ impl Resolver<'_, '_> {
             Expr::Unary(..) | Expr::Binary(..) | Expr::DefinedOperation(..) => self.operation(expression),
             _ => Typed::plain(expression.clone(), Some(0)),
         }
+    }
+
+    /// The node for the type `text`, if a parameter of it is not constant.
+    pub fn variable_type_spec(&mut self, text: &str) -> Option<Expr> {
+        let (name, parameters) = type_parameters(text)?;
+        let is_variable = |parameter: &Expr| match parameter {
+            Expr::Keyword(_, value) if matches!(**value, Expr::Text(_)) => false,
+            _ => !matches!(parameter, Expr::Text(_)) && self.scopes.integer(parameter).is_none(),
+        };
+        parameters.iter().any(is_variable).then(|| Expr::TypeSpec(name.to_owned(), self.list(&parameters)))
+    }
+
+    fn constructor(&mut self, type_text: Option<&String>, items: &[Expr]) -> Typed {
+        let spec = type_text.and_then(|text| self.variable_type_spec(text));
+        let items: Vec<Typed> = items.iter().map(|item| self.constructor_item(item)).collect();
+        let data_type = match type_text {
+            Some(text) => parse_type(text).map(|spec| self.scopes.specified_type(&spec).0),
+            None => items.first().map_or(Some(Type::Typeless), |first| first.data_type.clone()),
+        };
+        let type_text = type_text.filter(|_| spec.is_none()).cloned();
+        let items = spec.into_iter().chain(items.into_iter().map(|item| item.expression));
+        Typed::new(Expr::Array(type_text, items.collect()), data_type, Some(1))
     }
 
     fn constructor_item(&mut self, item: &Expr) -> Typed {
@@ -177,13 +202,19 @@ impl Resolver<'_, '_> {
     /// The intrinsic that `name` stands for where it is called.
     pub fn intrinsic_called(&mut self, name: &str, is_intrinsic: fn(&str) -> bool) -> Option<Name> {
         match self.scopes.meaning(name) {
-            Meaning::Undeclared => is_intrinsic(name).then(|| name.to_owned()),
+            Meaning::Undeclared => {
+                let has_rival = self.scopes.modules.rivals_of_intrinsics.iter().any(|rival| rival == name);
+                (is_intrinsic(name) && !has_rival).then(|| name.to_owned())
+            }
             Meaning::Own(_, entity) | Meaning::Imported(_, entity) if entity.role == Role::Intrinsic => {
                 Some(name.to_owned())
             }
             // A type declaration alone does not take the name from the intrinsic.
             Meaning::Own(level, entity)
-                if is_intrinsic(name) && is_merely_typed(&entity.symbol) && !entity.mentioned =>
+                if is_intrinsic(name)
+                    && !intrinsics::is_recent(name)
+                    && is_merely_typed(&entity.symbol)
+                    && !entity.mentioned =>
             {
                 let entity = &mut self.scopes.stack[level].own[name];
                 (entity.role, entity.symbol.class) = (Role::Intrinsic, Class::Procedure);
@@ -223,7 +254,8 @@ impl Resolver<'_, '_> {
             }
             _ => {
                 let data_type = self.called(slot, true);
-                let is_scalar = self.symbol(slot).targets.iter().all(|target| !target.interface);
+                let symbol = self.symbol(slot);
+                let is_scalar = rank_of(symbol).is_some() && symbol.targets.iter().all(|target| !target.interface);
                 Typed::new(Expr::Function(name, arguments), data_type, is_scalar.then_some(0))
             }
         }
@@ -233,6 +265,7 @@ impl Resolver<'_, '_> {
     pub fn called(&mut self, slot: Slot, is_function: bool) -> Option<Type> {
         let mut symbol = std::mem::replace(self.symbol(slot), Symbol::new("", Class::Unknown));
         if symbol.class == Class::Variable {
+            symbol.attributes.retain(|attribute| *attribute != Attribute::MaybeShared);
             let is_own = matches!(slot, Slot::Own(..));
             if is_own || !self.is_dummy_of_host(&symbol.name) {
                 make_procedure(&mut symbol);
@@ -242,7 +275,11 @@ impl Resolver<'_, '_> {
             }
             symbol.data_type = symbol.data_type.filter(|_| is_function);
         }
-        if is_function && symbol.class == Class::Procedure && matches!(&symbol.targets[..], [only] if !only.interface) {
+        if is_function
+            && symbol.class == Class::Procedure
+            && !symbol.has(Attribute::AssumedRank)
+            && matches!(&symbol.targets[..], [only] if !only.interface)
+        {
             self.scopes.type_implicitly(&mut symbol);
         }
         let data_type = symbol.data_type.clone();
@@ -269,15 +306,21 @@ impl Resolver<'_, '_> {
         if let ("loc" | "%loc" | "c_loc", [object]) = (name, arguments)
             && let Some(base) = object.base_name()
         {
-            let (_, slot) = self.mention(base);
-            self.symbol(slot).add(Attribute::Target);
+            self.mark(base, Attribute::Target);
         }
         let arguments: Vec<Typed> = arguments.iter().map(|argument| self.typed(argument, Use::Value)).collect();
         let passes_type_on =
             ["merge", "reshape", "spread", "pack", "unpack", "cshift", "eoshift", "transpose", "transfer"]
                 .contains(&name);
-        let is_intrinsic = !passes_type_on || arguments.iter().all(Typed::is_of_intrinsic_type);
-        let is_scalar = !passes_type_on && arguments.iter().all(|argument| argument.rank == Some(0));
+        let may_be_derived = ["null", "reduce", "c_loc", "c_funloc", "ieee_class", "get_team"].contains(&name);
+        let is_intrinsic = !may_be_derived && (!passes_type_on || arguments.iter().all(Typed::is_of_intrinsic_type));
+        let may_be_array = match name {
+            "shape" | "lcobound" | "ucobound" | "coshape" | "failed_images" | "stopped_images" => true,
+            "this_image" => !arguments.is_empty(),
+            "bessel_jn" | "bessel_yn" => arguments.len() > 2,
+            _ => passes_type_on,
+        };
+        let is_scalar = !may_be_array && arguments.iter().all(|argument| argument.rank == Some(0));
         let call =
             Expr::Intrinsic(name.to_owned(), arguments.into_iter().map(|argument| argument.expression).collect());
         Typed::new(call, is_intrinsic.then_some(Type::Typeless), is_scalar.then_some(0))
@@ -313,7 +356,11 @@ impl Resolver<'_, '_> {
             .and_then(|symbol| if arguments.is_empty() { Some(symbol.shape.len()) } else { section_rank });
         let is_scalar = known.as_ref().is_some_and(|symbol| symbol.shape.is_empty());
         let symbol = known.unwrap_or_else(|| {
-            if may_be_call { unknown_binding(name) } else { Symbol::new(&format!("unknown%{name}"), Class::Component) }
+            if may_be_call {
+                unknown_binding(name)
+            } else {
+                Symbol::new(&format!("unknown%{name}"), Class::Component).with_unknown_rank()
+            }
         });
         let (class, data_type) = (symbol.class, symbol.data_type.clone());
         let (name, _) = self.enter(symbol);
@@ -341,12 +388,13 @@ fn inquiry(name: &str, data_type: Type) -> Symbol {
 
 fn unknown_binding(name: &str) -> Symbol {
     Symbol { attributes: vec![Attribute::Indirect], ..Symbol::new(&format!("class::unknown%{name}"), Class::Procedure) }
+        .with_unknown_rank()
 }
 
 fn is_merely_typed(symbol: &Symbol) -> bool {
     symbol.class == Class::Variable
         && symbol.shape.is_empty()
-        && symbol.attributes.is_empty()
+        && symbol.attributes.iter().all(|attribute| matches!(attribute, Attribute::Saved | Attribute::AssumedLength))
         && matches!(symbol.storage, Some(Storage::Local(..) | Storage::Module(..)))
 }
 

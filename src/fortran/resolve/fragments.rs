@@ -43,7 +43,7 @@ fn within<T>(
     read: impl FnOnce(&mut Resolver) -> T,
 ) -> Result<T, String> {
     let modules = Modules::default();
-    let mut scopes = Scopes { modules: &modules, stack: Vec::new(), derived: Default::default(), missing: Vec::new() };
+    let mut scopes = Scopes::new(&modules, file.dialect);
     let mut scope = Scope { key: unit.key.clone(), ..Scope::default() };
     for symbol in &unit.symbols {
         if let Some((owner, member)) = symbol.name.split_once('%') {

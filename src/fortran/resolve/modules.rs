@@ -5,7 +5,8 @@ use std::sync::Arc;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
 
-use super::derived::DerivedType;
+use super::declare::Specifications;
+use super::derived::{DerivedType, enter_definition};
 use super::intrinsics;
 use super::scope::{Entity, Exports, Import, Role, Scope, Scopes};
 use crate::fortran::parse::syntax::{ParsedUnit, Specification, Use};
@@ -20,40 +21,52 @@ pub struct Modules {
     /// What a submodule of each sees by host association.
     scopes: FxHashMap<Name, Vec<Scope>>,
     pub(super) derived: FxHashMap<Name, DerivedType>,
+    /// The external procedures of the program that have the name of a recent intrinsic.
+    pub(super) rivals_of_intrinsics: Vec<Name>,
 }
 
 impl Modules {
     /// The files may come in any order, and may be dropped afterwards.
     pub fn new<'a>(files: impl IntoIterator<Item = &'a ParsedFile>) -> Modules {
-        let units = files.into_iter().flat_map(|file| &file.units);
-        let named: Vec<(Name, &ParsedUnit)> = units.filter_map(|unit| Some((module_name(unit)?, unit))).collect();
+        let units = files.into_iter().flat_map(|file| file.units.iter().map(move |unit| (unit, file)));
+        let named: Vec<_> = units.filter_map(|(unit, file)| Some((module_name(unit)?, unit, file))).collect();
         let numbers: FxHashMap<&Name, usize> =
-            named.iter().enumerate().map(|(number, (name, _))| (name, number)).collect();
+            named.iter().enumerate().map(|(number, (name, ..))| (name, number)).collect();
         let mut uses = DiGraphMap::<usize, ()>::new();
-        for (user, (_, unit)) in named.iter().enumerate() {
+        for (user, (_, unit, _)) in named.iter().enumerate() {
             uses.add_node(user);
             uses.extend(modules_used_by(unit).iter().filter_map(|used| Some((user, *numbers.get(used)?))));
         }
         let mut modules = Modules::default();
         // Used modules come first. In a cycle, which no compiler takes, one of them is missing.
         for number in petgraph::algo::kosaraju_scc(&uses).concat() {
-            let (name, unit) = &named[number];
-            let mut scopes = Scopes::around(unit, &modules);
+            let (name, unit, file) = &named[number];
+            let mut scopes = Scopes::around(unit, file, &modules);
             scopes.open_unit(unit);
+            scopes.top().has_opaque_declarations |= super::units::has_truncated_lines(file, unit);
             let exports = scopes.exports(unit);
-            let Scopes { stack, derived, .. } = scopes;
+            let Scopes { mut stack, derived, marks, .. } = scopes;
+            for scope in &mut stack {
+                scope.own.values_mut().for_each(|entity| marks.apply(&mut entity.symbol, &scope.key));
+            }
             modules.exports.insert(name.clone(), Arc::new(exports));
             modules.scopes.insert(name.clone(), stack);
-            modules.derived.extend(derived);
+            derived.into_iter().for_each(|(global, each)| enter_definition(&mut modules.derived, global, each));
         }
         modules
+    }
+
+    /// For a program that defines the external procedures `names`.
+    pub fn beside<'a>(self, names: impl IntoIterator<Item = &'a Name>) -> Modules {
+        let rivals = names.into_iter().filter(|name| intrinsics::is_recent(name));
+        Modules { rivals_of_intrinsics: rivals.cloned().collect(), ..self }
     }
 }
 
 impl<'m> Scopes<'m> {
     /// The scopes that an outermost unit starts from: none, unless it is a submodule.
-    pub fn around(unit: &ParsedUnit, modules: &'m Modules) -> Scopes<'m> {
-        let mut scopes = Scopes { modules, stack: Vec::new(), derived: FxHashMap::default(), missing: Vec::new() };
+    pub fn around(unit: &ParsedUnit, file: &ParsedFile, modules: &'m Modules) -> Scopes<'m> {
+        let mut scopes = Scopes::new(modules, file.dialect);
         if let Some(parent) = &unit.header.parent {
             scopes.stack = modules.scopes.get(parent).cloned().unwrap_or_else(|| {
                 scopes.missing.push((parent.clone(), None));
@@ -64,7 +77,9 @@ impl<'m> Scopes<'m> {
         scopes
     }
 
-    pub fn use_module(&mut self, statement: &Use, at: Id) {
+    /// `neighbours` are the specifications of its scope.
+    pub fn use_module(&mut self, statement: &Use, at: Id, neighbours: &Specifications) {
+        self.top().other_names.push(statement.module.clone());
         let given = self.modules.exports.get(&statement.module).filter(|_| statement.intrinsic != Some(true));
         let exports =
             given.cloned().or_else(|| intrinsics::module(&statement.module).map(Arc::new)).unwrap_or_else(|| {
@@ -72,7 +87,10 @@ impl<'m> Scopes<'m> {
                 Arc::new(unknown_module(&statement.module))
             });
         let mut listed = Exports::default();
-        for (local, name) in &statement.names {
+        // The operators of an intrinsic module are for its own types alone.
+        let is_intrinsic = given.is_none() && exports.unknown.is_empty();
+        for (local, name) in statement.names.iter().filter(|(_, name)| !(is_intrinsic && name.starts_with("operator")))
+        {
             listed.types.extend(exports.types.get(name).map(|global| (local.clone(), global.clone())));
             let entity = exports.entities.get(name).cloned().or_else(|| {
                 let origin =
@@ -84,7 +102,12 @@ impl<'m> Scopes<'m> {
         let imports = &mut self.top().imports;
         imports.push(Import { exports: Arc::new(listed.with_names()), hidden: Vec::new() });
         if !statement.only {
-            let renamed = statement.names.iter().filter(|(local, name)| local != name);
+            // A rename in any USE of the module takes the old name away.
+            let uses = neighbours.iter().filter_map(|(_, specification)| match specification {
+                Specification::Use(other) if other.module == statement.module => Some(&other.names),
+                _ => None,
+            });
+            let renamed = uses.flatten().filter(|(local, name)| local != name);
             imports.push(Import { exports, hidden: renamed.map(|(_, name)| name.clone()).collect() });
         }
     }
@@ -110,7 +133,15 @@ impl<'m> Scopes<'m> {
             if scope.has_opaque_declarations {
                 symbol.attributes.push(Attribute::Volatile);
             }
-            exports.entities.insert(name.clone(), Arc::new(Entity { role: entity.role, ..Entity::of(symbol) }));
+            exports.entities.insert(
+                name.clone(),
+                Arc::new(Entity { role: entity.role, constant: entity.constant, ..Entity::of(symbol) }),
+            );
+        }
+        for entity in
+            exports.entities.values_mut().filter(|entity| !self.marks.of(&entity.symbol, &scope.key).is_empty())
+        {
+            self.marks.apply(&mut Arc::make_mut(entity).symbol, &scope.key);
         }
         exports.types.extend(
             scope.types.iter().filter(|(name, _)| is_public(name)).map(|(name, global)| (name.clone(), global.clone())),
@@ -133,6 +164,9 @@ impl<'m> Scopes<'m> {
                     .or_insert_with(|| Arc::new(Entity::unknown(name, unknown.clone())));
             }
         }
+        // gfortran passes on the names of the modules that this one uses.
+        let passed_on = scope.imports.iter().flat_map(|import| &import.exports.modules);
+        exports.modules = passed_on.chain(&scope.other_names).cloned().collect();
         exports.with_names()
     }
 }
@@ -143,7 +177,7 @@ impl Exports {
             .entities
             .iter()
             .filter(|(name, entity)| entity.role != Role::Intrinsic || entity.symbol.name != **name);
-        let names = entities.map(|(name, _)| name).chain(self.types.keys()).cloned().collect();
+        let names = entities.map(|(name, _)| name).chain(self.types.keys()).chain(&self.modules).cloned().collect();
         Exports { names: Arc::new(names), ..self }
     }
 }

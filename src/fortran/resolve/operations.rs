@@ -64,10 +64,17 @@ impl Resolver<'_, '_> {
             // An extension to intrinsic types can only be for operands that the operator refuses.
             let is_scalar_number = |operand: &Typed| {
                 operand.rank == Some(0)
-                    && !matches!(operand.data_type, Some(Type::Logical(_) | Type::Character(_) | Type::Typeless))
+                    && match operand.data_type {
+                        Some(Type::Complex(_)) => !name.contains(['<', '>']),
+                        Some(Type::Integer(_) | Type::Real(_)) => true,
+                        _ => false,
+                    }
             };
             let takes_intrinsic_types = |target: &Target| {
-                target.dummies.iter().all(|dummy| !matches!(dummy.data_type, Some(Type::Derived(..))))
+                target
+                    .dummies
+                    .iter()
+                    .all(|dummy| !matches!(dummy.data_type, Some(Type::Derived(ref name, _)) if name != "*"))
             };
             let is_arithmetic = !name.contains('.') && name != "operator//";
             return generic.is_some()
@@ -92,7 +99,7 @@ impl Resolver<'_, '_> {
 
     fn comes_from_unknown(&self, operand: &Expr) -> bool {
         match operand {
-            Expr::Paren(inner) => self.comes_from_unknown(inner),
+            Expr::Paren(inner) | Expr::Coindexed(inner, _) => self.comes_from_unknown(inner),
             Expr::Component(..) | Expr::BoundFunction(..) | Expr::DefinedOperation(..) => true,
             Expr::Var(name) | Expr::Element(name, _) | Expr::Function(name, _) => {
                 self.table.get(name).is_some_and(|symbol| symbol.class != Class::Constant)

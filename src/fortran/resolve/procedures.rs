@@ -2,17 +2,16 @@
 
 use super::declare::Specifications;
 use super::intrinsics;
-use super::scope::{Entity, Role, Scope, Scopes};
+use super::scope::{Entity, Meaning, Role, Scope, Scopes};
 use crate::fortran::parse::syntax::{self, Header, Interface, ParsedUnit, Specification, TypeSpec};
-use crate::fortran::symbol::{Attribute, Class, Storage, Symbol, Target, Type};
-use crate::fortran::tree::{Name, UnitKind};
+use crate::fortran::symbol::{Attribute, Class, Dimension, Storage, Symbol, Target, Type};
+use crate::fortran::tree::{Expr, Name, UnitKind};
 
 impl Scopes<'_> {
     /// Makes contained procedures known by name before anything can mention them.
     pub fn announce(&mut self, contained: &[ParsedUnit]) {
         for unit in contained.iter().filter(|unit| unit.header.separate.is_none()) {
-            let entries = unit.specifications.iter().filter_map(|(_, specification)| specification.as_entry());
-            for header in std::iter::once(&unit.header).chain(entries) {
+            for header in unit.headers() {
                 let target = Target::implicit(self.key_within(header));
                 self.set_procedure(&header.name, target);
             }
@@ -35,28 +34,74 @@ impl Scopes<'_> {
                 None => header.name.clone(),
             };
             self.open(body, Scope { key, implicit: default_typing(), ..Scope::default() });
-            let target = self.close_as_target(header);
-            self.set_procedure(&header.name, target);
+            if header.separate.is_some() {
+                self.keep_separate_interface(header);
+            }
+            self.close_procedure(body);
         }
         if let Some(generic) = &interface.generic {
             self.local(generic).symbol.class = Class::Procedure;
         }
     }
 
-    fn close_as_target(&mut self, header: &Header) -> Target {
-        let scope = self.stack.pop().expect("the procedure is open");
+    /// Keeps what the innermost scope, an interface body, declares for a MODULE PROCEDURE to take.
+    fn keep_separate_interface(&mut self, header: &Header) {
+        let [.., host, body] = &mut self.stack[..] else { return };
+        let is_unknown = |folded: &Option<Expr>| matches!(folded, Some(Expr::Text(text)) if text == "?");
+        let keep = |folded: &mut Option<Expr>, written: &Option<Expr>| {
+            if is_unknown(folded) {
+                folded.clone_from(written);
+            }
+        };
+        let entities = header.dummies.iter().chain(&body.results).filter_map(|name| body.own.get(name));
+        let symbols = entities.map(|entity| {
+            let mut symbol = Symbol { storage: entity.symbol.storage.clone(), ..entity.seen_from_outside(&body.key) };
+            keep(&mut symbol.value, &entity.symbol.value);
+            for (folded, written) in symbol.shape.iter_mut().zip(&entity.symbol.shape) {
+                keep(&mut folded.lower, &written.lower);
+                keep(&mut folded.upper, &written.upper);
+            }
+            symbol
+        });
+        host.separate.insert(header.name.clone(), symbols.collect());
+    }
+
+    /// The procedure `unit`, whose scope is the innermost, and its entries, each with its name.
+    fn targets_of<'u>(&mut self, unit: &'u ParsedUnit) -> Vec<(&'u Name, Target)> {
+        let scope = &*self.top();
         let outline = |name: &Name| match scope.own.get(name) {
             Some(entity) => Symbol { storage: entity.symbol.storage.clone(), ..entity.seen_from_outside(&scope.key) },
             None => Symbol::new(name, Class::Variable),
         };
-        let result = (header.kind == UnitKind::Function).then(|| header.result.as_ref().unwrap_or(&header.name));
-        Target {
-            key: scope.key.clone(),
-            attributes: header.attributes.clone(),
-            interface: true,
-            dummies: header.dummies.iter().map(outline).collect(),
-            result: result.map(outline).map(Box::new),
-            pass: None,
+        let prefix = scope.key.strip_suffix(&unit.header.name).unwrap_or_default();
+        let target = |header: &Header| {
+            let is_function = unit.header.kind == UnitKind::Function;
+            let result = is_function.then(|| header.result.as_ref().unwrap_or(&header.name));
+            Target {
+                key: format!("{prefix}{}", header.name),
+                attributes: unit.header.attributes.clone(),
+                interface: true,
+                dummies: header.dummies.iter().map(outline).collect(),
+                result: result.map(outline).map(Box::new),
+                pass: None,
+            }
+        };
+        unit.headers().map(|header| (&header.name, target(header))).collect()
+    }
+
+    /// Leaves the scope of the procedure `unit`, and declares it in the scope around.
+    fn close_procedure(&mut self, unit: &ParsedUnit) {
+        let targets = self.targets_of(unit);
+        self.stack.pop();
+        targets.into_iter().for_each(|(name, target)| self.set_procedure(name, target));
+    }
+
+    /// An external procedure knows its own interface, and its name is not an intrinsic's there.
+    pub fn declare_own_procedures(&mut self, unit: &ParsedUnit) {
+        for (name, target) in self.targets_of(unit) {
+            if matches!(self.meaning(name), Meaning::Undeclared | Meaning::Unknown(_)) {
+                self.set_procedure(name, target);
+            }
         }
     }
 
@@ -65,21 +110,26 @@ impl Scopes<'_> {
             let is_given = unit.header.separate.is_some() && self.entity(&unit.header.name).is_some();
             if !is_given {
                 self.open_unit(unit);
-                let target = self.close_as_target(&unit.header);
-                self.set_procedure(&unit.header.name, target);
+                self.close_procedure(unit);
             }
         }
         for (_, specification) in specifications {
             if let Specification::Declaration(declaration) = specification
                 && let Some(model) = &declaration.interface
             {
+                let linkage = if declaration.attributes.contains(&Attribute::BindC) { "c::" } else { "" };
                 for declarator in &declaration.declarators {
-                    let key = declarator.name.clone();
-                    let target = self.specifics(model).and_then(|mut targets| targets.pop());
+                    let key = format!("{linkage}{}", declarator.name);
+                    let target = self.interface_of(model);
+                    let is_unknown = target.is_none() && !intrinsics::is_function(model);
                     self.set_procedure(
                         &declarator.name,
                         target.map_or(Target::implicit(key.clone()), |target| Target { key, ..target }),
                     );
+                    if is_unknown {
+                        let symbol = &mut self.local(&declarator.name).symbol;
+                        *symbol = symbol.clone().with_unknown_rank();
+                    }
                 }
             }
         }
@@ -118,6 +168,12 @@ impl Scopes<'_> {
         (!targets.is_empty() && !symbol.has(Attribute::Indirect)).then_some(targets)
     }
 
+    /// The interface that `procedure(name)` stands for.
+    pub fn interface_of(&self, name: &str) -> Option<Target> {
+        let only = || self.entity(name)?.symbol.targets.first().filter(|_| self.generic(name).is_none()).cloned();
+        self.specifics(name).and_then(|mut targets| targets.pop()).or_else(only)
+    }
+
     /// The generic `name` with the specific procedures of every scope and module that extends it.
     pub fn generic(&self, name: &str) -> Option<Entity> {
         self.entity(name).filter(|entity| entity.role == Role::Generic)?;
@@ -138,6 +194,9 @@ impl Scopes<'_> {
         } else {
             symbol.data_type = common_result_type(&symbol.targets);
         }
+        if symbol.targets.is_empty() {
+            symbol = symbol.with_unknown_rank();
+        }
         Some(Entity { role: Role::Generic, ..Entity::of(symbol) })
     }
 }
@@ -146,6 +205,20 @@ pub fn common_result_type(targets: &[Target]) -> Option<Type> {
     let mut types = targets.iter().map(|target| target.result.as_ref()?.data_type.as_ref());
     let first = types.next()??;
     types.all(|other| other == Some(first)).then(|| first.clone())
+}
+
+/// Gives a function the shape of its results; if their ranks differ, its own is unknown.
+pub fn take_result_shape(symbol: &mut Symbol) {
+    let mut results = symbol.targets.iter().filter_map(|target| target.result.as_deref());
+    let Some(first) = results.next() else { return };
+    let others: Vec<&Symbol> = results.collect();
+    if others.iter().all(|other| other.shape == first.shape) {
+        symbol.shape = first.shape.clone();
+    } else if others.iter().all(|other| other.shape.len() == first.shape.len()) {
+        symbol.shape = vec![Dimension { lower: None, upper: None }; first.shape.len()];
+    } else {
+        *symbol = symbol.clone().with_unknown_rank();
+    }
 }
 
 /// Settles a name that turns out to be an external or a dummy procedure.

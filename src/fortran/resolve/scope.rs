@@ -7,8 +7,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Modules;
 use super::derived::DerivedType;
+use super::marks::Marks;
+use super::values::Value;
+use crate::fortran::dialect::Dialect;
 use crate::fortran::parse::syntax::TypeSpec;
-use crate::fortran::symbol::{Attribute, Class, Dimension, Storage, Symbol};
+use crate::fortran::symbol::{Attribute, Class, Dimension, Storage, Symbol, Type};
 use crate::fortran::tree::{Expr, Id, Name};
 
 pub type Ordered<T> = IndexMap<Name, T, FxBuildHasher>;
@@ -20,6 +23,8 @@ pub struct Entity {
     /// The same in a form that holds in every scope.
     pub folded_shape: Vec<Dimension>,
     pub folded_value: Option<Expr>,
+    /// What a named constant is, if that could be worked out.
+    pub constant: Option<Value>,
     pub role: Role,
     pub mentioned: bool,
 }
@@ -40,6 +45,8 @@ pub struct Exports {
     pub types: FxHashMap<Name, Name>,
     /// The missing modules that any other name may come from.
     pub unknown: Vec<Name>,
+    /// The module itself and those that it uses.
+    pub modules: FxHashSet<Name>,
     pub names: Arc<FxHashSet<Name>>,
 }
 
@@ -64,6 +71,15 @@ pub struct Scope {
     pub implicit: Vec<(u8, u8, Option<TypeSpec>)>,
     pub has_opaque_declarations: bool,
     pub saves_all: bool,
+    pub has_contained: bool,
+    /// The result variables of a function and its entries.
+    pub results: Vec<Name>,
+    /// The size past which compiler flags make a local static.
+    pub static_above: Option<i64>,
+    /// The names of its unit, entries, constructs and modules, which no entity stands for.
+    pub other_names: Vec<Name>,
+    /// The dummies and results of its separate module procedures, with the bounds that they read.
+    pub separate: FxHashMap<Name, Vec<Symbol>>,
     /// Its own names, once they are all known.
     pub names: OnceLock<Arc<FxHashSet<Name>>>,
 }
@@ -75,6 +91,8 @@ pub struct Scopes<'m> {
     pub derived: FxHashMap<Name, DerivedType>,
     /// Each with the USE statement that asks for it.
     pub missing: Vec<(Name, Option<Id>)>,
+    pub dialect: Dialect,
+    pub marks: Marks,
 }
 
 pub enum Meaning<'s> {
@@ -92,7 +110,16 @@ impl Entity {
 
     /// For a symbol whose bounds and value hold in every scope.
     pub fn of(symbol: Symbol) -> Entity {
+        let constant = match (symbol.class, &symbol.data_type, &symbol.value) {
+            (Class::Constant, Some(Type::Integer(Some(kind))), Some(Expr::Integer(value)))
+                if symbol.shape.is_empty() =>
+            {
+                Some(Value::Integer(*value, *kind))
+            }
+            _ => None,
+        };
         Entity {
+            constant,
             folded_shape: symbol.shape.clone(),
             folded_value: symbol.value.clone(),
             symbol,
@@ -116,6 +143,7 @@ impl Entity {
             // Its body speaks of names that may mean something else there.
             symbol = Symbol { data_type: symbol.data_type, ..Symbol::new(&symbol.name, Class::Procedure) };
         }
+        symbol.cobounds.fill(Expr::Text("?".to_owned()));
         symbol.attributes.retain(|attribute| *attribute != Attribute::Implicit);
         symbol
     }
@@ -127,12 +155,34 @@ impl Scope {
         open.filter_map(move |import| import.exports.entities.get(name).map(Arc::as_ref))
     }
 
+    fn type_named(&self, name: &str) -> Option<&Name> {
+        let open = self.imports.iter().filter(|import| !import.hidden.iter().any(|hidden| hidden == name));
+        self.types.get(name).or_else(|| open.filter_map(|import| import.exports.types.get(name)).next())
+    }
+
+    /// The names that it declares, but for `except`.
+    pub fn own_names(&self, except: impl Fn(&Entity) -> bool) -> Arc<FxHashSet<Name>> {
+        let own = self.own.iter().filter(|(_, entity)| !except(entity)).map(|(name, _)| name);
+        Arc::new(own.chain(self.types.keys()).chain(&self.other_names).cloned().collect())
+    }
+
     pub fn unknown_modules(&self) -> Vec<Name> {
         self.imports.iter().flat_map(|import| import.exports.unknown.iter().cloned()).collect()
     }
 }
 
-impl Scopes<'_> {
+impl<'m> Scopes<'m> {
+    pub fn new(modules: &'m Modules, dialect: Dialect) -> Self {
+        Scopes {
+            modules,
+            stack: Vec::new(),
+            derived: FxHashMap::default(),
+            missing: Vec::new(),
+            dialect,
+            marks: Marks::default(),
+        }
+    }
+
     pub fn top(&mut self) -> &mut Scope {
         self.stack.last_mut().expect("a scope is open")
     }
@@ -154,6 +204,9 @@ impl Scopes<'_> {
             if let Some(entity) = scope.imported(name).next() {
                 return Meaning::Imported(level, entity);
             }
+            if scope.type_named(name).is_some() {
+                break;
+            }
             let unknown = scope.unknown_modules();
             if !unknown.is_empty() {
                 return Meaning::Unknown(unknown);
@@ -171,10 +224,7 @@ impl Scopes<'_> {
 
     /// The global name of the type that is called `name` here.
     pub fn type_named(&self, name: &str) -> Option<&Name> {
-        self.stack.iter().rev().find_map(|scope| {
-            let open = scope.imports.iter().filter(|import| !import.hidden.iter().any(|hidden| hidden == name));
-            scope.types.get(name).or_else(|| open.filter_map(|import| import.exports.types.get(name)).next())
-        })
+        self.stack.iter().rev().find_map(|scope| scope.type_named(name))
     }
 
     pub fn sees_unknown_module(&self) -> bool {

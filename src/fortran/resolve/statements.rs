@@ -4,8 +4,10 @@ use super::expressions::{Typed, Use};
 use super::intrinsics;
 use super::scope::{Entity, Meaning};
 use super::table::Resolver;
+use crate::fortran::layout::BlockNames;
 use crate::fortran::parse::may_define_function;
 use crate::fortran::parse::syntax::Guard;
+use crate::fortran::source::words;
 use crate::fortran::symbol::{Attribute, Class, Dimension, Storage, Symbol, Type};
 use crate::fortran::tree::{Block, Case, Expr, Id, Name, Statement, StatementKind as Kind};
 
@@ -34,18 +36,14 @@ impl Resolver<'_, '_> {
             Kind::ArithmeticIf(value, labels) => Kind::ArithmeticIf(self.expression(value), labels.clone()),
             Kind::AssignLabel(variable, label) => Kind::AssignLabel(self.expression(variable), *label),
             Kind::Return(alternate) => Kind::Return(self.optional(alternate.as_ref())),
-            Kind::Stop(verb, code) => Kind::Stop(verb.clone(), self.optional(code.as_ref())),
-            Kind::Io(verb, specifiers, items) => {
-                let usage = if verb == "read" { Use::Storage } else { Use::Value };
-                Kind::Io(
-                    verb.clone(),
-                    self.list(specifiers),
-                    items.iter().map(|item| self.typed(item, usage).expression).collect(),
-                )
+            Kind::Stop(verb, code, options) => {
+                Kind::Stop(verb.clone(), self.optional(code.as_ref()), self.list(options))
             }
+            Kind::ImageControl(verb, arguments) => Kind::ImageControl(verb.clone(), self.list(arguments)),
+            Kind::Io(verb, specifiers, items) => self.transfer(verb, specifiers, items),
             Kind::Allocation(verb, options, objects) => Kind::Allocation(
                 verb.clone(),
-                self.list(options),
+                options.iter().map(|option| self.allocation_option(option)).collect(),
                 objects.iter().map(|object| self.designator(object)).collect(),
             ),
             Kind::Entry(name, dummies) => Kind::Entry(name.clone(), self.list(dummies)),
@@ -60,14 +58,7 @@ impl Resolver<'_, '_> {
                 Kind::Assertion(word.clone(), arguments)
             }
             Kind::Opaque(text, integers) => {
-                // What it mentions must be in the table, to be seen as read and written.
-                let words: Vec<&str> = text.split(|each: char| !each.is_ascii_alphanumeric() && each != '_').collect();
-                words
-                    .into_iter()
-                    .filter(|word| self.scopes.entity(word).is_some())
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|word| _ = self.expression(&Expr::Var(word.to_owned())));
+                self.mention_words(text);
                 Kind::Opaque(
                     text.clone(),
                     integers.iter().copied().filter(|label| self.constructs.jump_targets.contains(label)).collect(),
@@ -75,6 +66,45 @@ impl Resolver<'_, '_> {
             }
             _ => self.construct(statement),
         }
+    }
+
+    /// What a statement that was not understood mentions must be in the table, to be seen as used.
+    fn mention_words(&mut self, text: &str) {
+        for (_, word) in words(text.as_bytes()) {
+            if self.scopes.entity(word).is_some() {
+                self.expression(&Expr::Var(word.to_owned()));
+            } else if !intrinsics::is_function(word) && !intrinsics::is_subroutine(word) {
+                self.declare_if_shared(word);
+            }
+        }
+    }
+
+    fn transfer(&mut self, verb: &str, specifiers: &[Expr], items: &[Expr]) -> Kind {
+        const GENERICS: [&str; 4] = ["read(formatted)", "read(unformatted)", "write(formatted)", "write(unformatted)"];
+        let usage = if verb == "read" { Use::Storage } else { Use::Value };
+        let specifiers = self.list(specifiers);
+        let items: Vec<Expr> = items.iter().map(|item| self.typed(item, usage).expression).collect();
+        if GENERICS.iter().any(|generic| self.scopes.entity(generic).is_some()) {
+            specifiers.iter().chain(&items).for_each(|item| self.note_transferred(item));
+        }
+        Kind::Io(verb.to_owned(), specifiers, items)
+    }
+
+    fn note_transferred(&mut self, item: &Expr) {
+        if let Expr::Var(name) | Expr::Element(name, _) | Expr::Function(name, _) = item {
+            self.transferred.insert(name.clone());
+        }
+        item.operands().into_iter().for_each(|operand| self.note_transferred(operand));
+    }
+
+    fn allocation_option(&mut self, option: &Expr) -> Expr {
+        if let Expr::Keyword(word, value) = option
+            && let Expr::Text(text) = &**value
+            && let Some(spec) = self.variable_type_spec(text)
+        {
+            return Expr::Keyword(word.clone(), Box::new(spec));
+        }
+        self.expression(option)
     }
 
     fn call(&mut self, name: &str, arguments: &[Expr]) -> Kind {
@@ -197,7 +227,12 @@ impl Resolver<'_, '_> {
         let specifications = self.constructs.blocks.get(&id).map_or(&[][..], Vec::as_slice);
         self.open_construct();
         self.scopes.declare(specifications);
-        self.scopes.complete(specifications, &[], &[]);
+        self.scopes.complete(specifications, &[]);
+        let scope = self.scopes.top();
+        let imported = scope.imports.iter().map(|import| import.exports.names.clone());
+        let names = BlockNames::Known(imported.chain([scope.own_names(|_| false)]).collect());
+        let is_known = !scope.has_opaque_declarations && scope.unknown_modules().is_empty();
+        self.blocks.insert(id, if is_known { names } else { BlockNames::Any });
         let body = self.block(body);
         self.scopes.stack[self.base].has_opaque_declarations |= self.scopes.top().has_opaque_declarations;
         Kind::Block(name.clone(), self.close_construct(), body)
@@ -211,7 +246,10 @@ impl Resolver<'_, '_> {
                 entity.symbol.class == Class::Variable && entity.symbol.shape.is_empty()
             }
             Meaning::Own(_, entity) | Meaning::Imported(_, entity) => {
-                entity.symbol.shape.is_empty() && entity.symbol.class != Class::Unknown
+                let mut results = entity.symbol.targets.iter().filter_map(|target| target.result.as_ref());
+                entity.symbol.shape.is_empty()
+                    && entity.symbol.class != Class::Unknown
+                    && !results.any(|result| result.has(Attribute::Pointer))
             }
             Meaning::Unknown(_) => false,
             Meaning::Undeclared => true,
@@ -239,8 +277,7 @@ impl Resolver<'_, '_> {
         if let Expr::Var(name) | Expr::Element(name, _) = expression
             && !name.contains('@')
         {
-            let (_, slot) = self.mention(name);
-            self.symbol(slot).add(Attribute::InStatementFunction);
+            self.mark(name, Attribute::InStatementFunction);
         }
         expression.operands().into_iter().for_each(|operand| self.mark_used_by_statement_function(operand));
     }

@@ -19,8 +19,9 @@ impl Scope {
 }
 
 impl Scopes<'_> {
-    /// The `results` of a function and its entries share storage.
-    pub fn lay_out_storage(&mut self, specifications: &Specifications, results: &[Name]) {
+    /// The results of a function and its entries share storage.
+    pub fn lay_out_storage(&mut self, specifications: &Specifications) {
+        let results = &self.top().results.clone();
         self.lay_out_common(specifications);
         let mut overlaps = Overlaps::default();
         let mut join = |a: &Name, b: &Name, distance: Option<i64>| {
@@ -61,10 +62,14 @@ impl Scopes<'_> {
             for (block, members) in blocks {
                 let end = ends.entry(block).or_insert(Some(0));
                 for member in members {
-                    let entity = self.local(&member.name);
-                    let start = end.and_then(|end| if end == 0 { Some(0) } else { aligned(end, entity) });
-                    entity.symbol.storage = Some(Storage::Common(block.clone(), start));
-                    *end = start.and_then(|start| start.checked_add(bytes(entity)?));
+                    let symbol = self.local(&member.name).seen_from_outside("");
+                    // Compilers differ in the size of a pointer's descriptor, and in how they pad a record.
+                    let is_plain =
+                        !symbol.has(Attribute::Pointer) && !matches!(symbol.data_type, Some(Type::Derived(..)));
+                    let size = self.size_in_place(&symbol).filter(|_| is_plain);
+                    let start = end.and_then(|end| if end == 0 { Some(0) } else { size?.aligned(end) });
+                    self.local(&member.name).symbol.storage = Some(Storage::Common(block.clone(), start));
+                    *end = start.and_then(|start| start.checked_add(size?.bytes));
                 }
             }
         }
@@ -82,7 +87,8 @@ impl Scopes<'_> {
                 if let [Expr::Range(first, ..)] = &subscripts[..] {
                     return character(first);
                 }
-                let (mut offset, mut stride) = (0i64, element_bytes(entity)?);
+                let element = self.element_size(entity.symbol.data_type.as_ref()?, entity.folded_value.as_ref())?;
+                let (mut offset, mut stride) = (0i64, element.bytes);
                 for (subscript, bounds) in subscripts.iter().zip(&entity.folded_shape) {
                     let steps = self.integer(subscript)?.checked_sub(bounds.lower.as_ref()?.as_integer()?)?;
                     offset = offset.checked_add(steps.checked_mul(stride)?)?;
@@ -158,27 +164,16 @@ fn mark_lifetimes(scope: &mut Scope, specifications: &Specifications, results: &
     }
 }
 
-fn scalar_bytes(kind: Option<i64>) -> Option<i64> {
-    kind.filter(|kind| (1..=16).contains(kind)).map(|kind| if kind == 10 { 16 } else { kind })
-}
-
-fn element_bytes(entity: &Entity) -> Option<i64> {
-    match entity.symbol.data_type.as_ref().filter(|_| !entity.symbol.has(Attribute::Pointer))? {
-        Type::Character(kind) => entity.folded_value.as_ref()?.as_integer()?.max(0).checked_mul((*kind)?),
-        Type::Complex(kind) => Some(2 * scalar_bytes(*kind)?),
-        other => scalar_bytes(other.kind()),
-    }
-}
-
-fn bytes(entity: &Entity) -> Option<i64> {
-    entity
-        .folded_shape
-        .iter()
-        .try_fold(element_bytes(entity)?, |size, bounds| size.checked_mul(bounds.constant_extent()?))
-}
-
-fn aligned(offset: i64, entity: &Entity) -> Option<i64> {
-    element_bytes(entity)?;
-    let alignment = scalar_bytes(entity.symbol.data_type.as_ref()?.kind())?;
-    Some(offset.checked_add(alignment - 1)? / alignment * alignment)
+/// Whether compiler flags make the local `entity` of the innermost scope static.
+pub fn is_made_static(scopes: &Scopes, unit: &Scope, entity: &Entity) -> bool {
+    let (Some(limit), Some(Storage::Local(..))) = (unit.static_above, &entity.symbol.storage) else { return false };
+    let is_variable = |part: &Expr| {
+        part.base_name().and_then(|name| scopes.entity(name)).is_some_and(|named| named.symbol.class == Class::Variable)
+    };
+    let bounds = entity.symbol.shape.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]);
+    let mut extents = bounds.chain([&entity.symbol.value]).flatten();
+    let is_automatic = extents.any(|extent| scopes.integer(extent).is_none() && extent.any(&is_variable));
+    !is_automatic
+        && !unit.results.contains(&entity.symbol.name)
+        && scopes.size_in_place(&entity.seen_from_outside("")).is_none_or(|size| size.bytes > limit)
 }

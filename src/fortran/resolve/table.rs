@@ -1,6 +1,10 @@
 //! Builds one unit's symbol table as its statements mention names.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::scope::{Entity, Meaning, Ordered, Role, Scope, Scopes};
+use super::storage::is_made_static;
+use crate::fortran::layout::BlockNames;
 use crate::fortran::parse::ParsedFile;
 use crate::fortran::parse::syntax::Constructs;
 use crate::fortran::symbol::{Attribute, Class, Dimension, Storage, Symbol, Type};
@@ -17,6 +21,9 @@ pub struct Resolver<'r, 'm> {
     /// The assertion being read, and the names that nothing but an assertion has mentioned.
     pub assertion: Option<Id>,
     pub doubtful: Vec<(Name, Id)>,
+    pub blocks: FxHashMap<Id, BlockNames>,
+    /// The names in input or output statements for which an interface block may supply a procedure.
+    pub transferred: FxHashSet<Name>,
     opened: usize,
 }
 
@@ -39,6 +46,8 @@ impl<'r, 'm> Resolver<'r, 'm> {
             table: Ordered::default(),
             assertion: None,
             doubtful: Vec::new(),
+            blocks: FxHashMap::default(),
+            transferred: FxHashSet::default(),
             opened: 0,
         }
     }
@@ -69,13 +78,44 @@ impl<'r, 'm> Resolver<'r, 'm> {
                     .map_or_else(|| entity.seen_from_outside(&scope.key), |generic| generic.symbol);
                 return self.enter(Symbol { name: key, ..symbol });
             }
-            Meaning::Unknown(modules) => return self.enter(Entity::unknown(name, modules).symbol),
+            Meaning::Unknown(modules) => return self.enter_unknown(name, modules),
             Meaning::Undeclared => self.declare_implicitly(name),
         };
+        let is_outside_constructs = self.scopes.stack.len() == self.base + 1;
         let scope = &mut self.scopes.stack[level];
         let (index, _, entity) = scope.own.get_full_mut(name).expect("it was just found");
         entity.mentioned = true;
+        if is_outside_constructs {
+            entity.symbol.attributes.retain(|attribute| *attribute != Attribute::MaybeShared);
+        }
         ([entity.symbol.name.as_str(), &scope.suffix].concat(), Slot::Own(level, index))
+    }
+
+    /// A name that a missing module may declare. In a BLOCK it may as well be the variable outside.
+    fn enter_unknown(&mut self, name: &str, modules: Vec<Name>) -> (Name, Slot) {
+        let stack = &mut self.scopes.stack;
+        let level = stack.iter().rposition(|scope| !scope.unknown_modules().is_empty()).unwrap_or(self.base);
+        let key = format!("{name}{}", stack[level].suffix);
+        for outer in stack.iter_mut().take(level).skip(self.base).filter_map(|scope| scope.own.get_mut(name)) {
+            outer.symbol.add(Attribute::Captured);
+        }
+        self.enter(Entity::unknown(&key, modules).symbol)
+    }
+
+    /// Gives the variable `name` an attribute here, and wherever else it is seen.
+    pub fn mark(&mut self, name: &str, attribute: Attribute) {
+        let (_, slot) = self.mention(name);
+        self.symbol(slot).add(attribute);
+        self.scopes.mark(name, attribute);
+    }
+
+    /// Notes a name that some compiler may take for a variable of the unit, which its internal
+    /// procedures then share.
+    pub fn declare_if_shared(&mut self, name: &str) {
+        let unit = &self.scopes.stack[self.base];
+        if unit.has_contained && !unit.is_module && self.scopes.is_implicitly_new(name) {
+            self.declare_implicitly(name);
+        }
     }
 
     /// Adds a symbol from another scope, unless it is there already.
@@ -94,6 +134,10 @@ impl<'r, 'm> Resolver<'r, 'm> {
         symbol.storage = Some(scope.storage_for(name, Some(0)));
         if scope.saves_all {
             symbol.add(Attribute::Saved);
+        }
+        // Until it is mentioned outside every construct: gfortran keeps it within a BLOCK or an ASSOCIATE.
+        if scope.has_contained {
+            symbol.add(Attribute::MaybeShared);
         }
         let mut entity = Entity::of(symbol);
         self.scopes.fold(&mut entity);
@@ -123,10 +167,16 @@ impl<'r, 'm> Resolver<'r, 'm> {
 
     /// Gives the innermost construct a variable with the type that `name` has around it.
     pub fn declare_index(&mut self, name: &str) {
+        self.declare_if_shared(name);
         let outer = self.scopes.entity(name).and_then(|entity| entity.symbol.data_type.clone());
         let data_type = outer.or_else(|| Some(self.scopes.implicit_type(name)?.0)).or(Some(Type::Integer(None)));
         *self.scopes.local(name) =
             Entity::of(Symbol { data_type, storage: Some(Storage::Construct), ..Symbol::new(name, Class::Variable) });
+    }
+
+    /// A bound or a length.
+    fn extent(&mut self, written: Option<&Expr>) -> Option<Expr> {
+        self.scopes.folded_if_intricate(written?).or_else(|| self.optional(written))
     }
 
     /// The symbols of the innermost scope, with their bounds and values resolved.
@@ -135,13 +185,22 @@ impl<'r, 'm> Resolver<'r, 'm> {
         // Resolving a bound may declare a further name.
         while let Some((_, entity)) = self.scopes.top().own.get_index(symbols.len()) {
             let mut symbol = entity.symbol.clone();
+            let (unit, entity) =
+                (&self.scopes.stack[self.base], &self.scopes.stack[self.scopes.stack.len() - 1].own[symbols.len()]);
+            if is_made_static(self.scopes, unit, entity) {
+                self.scopes.mark(&symbol.name, Attribute::Saved);
+            }
             if symbol.class != Class::StatementFunction {
                 let shape = symbol.shape.iter().map(|bounds| Dimension {
-                    lower: self.optional(bounds.lower.as_ref()),
-                    upper: self.optional(bounds.upper.as_ref()),
+                    lower: self.extent(bounds.lower.as_ref()),
+                    upper: self.extent(bounds.upper.as_ref()),
                 });
                 symbol.shape = shape.collect();
-                symbol.value = self.optional(symbol.value.as_ref());
+                symbol.value = match symbol.class {
+                    Class::Constant => self.optional(symbol.value.as_ref()),
+                    _ => self.extent(symbol.value.as_ref()),
+                };
+                symbol.cobounds = self.list(&symbol.cobounds);
             }
             symbols.push(symbol);
         }

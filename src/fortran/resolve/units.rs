@@ -1,17 +1,16 @@
 //! Puts a unit together, and then those that it contains.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 
+use super::procedures::take_result_shape;
 use super::scope::{Role, Scopes};
 use super::table::Resolver;
 use super::{Resolved, intrinsics};
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::layout::{TypeSpelling, UnitLayout};
 use crate::fortran::parse::syntax::{ParsedUnit, Specification};
-use crate::fortran::parse::{ParsedFile, is_declarative};
-use crate::fortran::symbol::{Attribute, Storage};
+use crate::fortran::parse::{ParsedFile, Place, is_declarative};
+use crate::fortran::symbol::{Attribute, Storage, Symbol, Trait, Type};
 use crate::fortran::tree::{Block, Id, Name, Origin, Statement, StatementKind as Kind, Unit, UnitAttribute, UnitKind};
 
 pub fn resolve(
@@ -24,6 +23,7 @@ pub fn resolve(
     let host = scopes.stack.last().filter(|_| header.parent.is_none()).map(|host| host.key.clone());
     let inherited = scopes.inherited_interface(header);
     scopes.open_unit(parsed);
+    scopes.top().has_opaque_declarations |= has_truncated_lines(file, parsed);
     let mut resolver = Resolver::new(scopes, file, &parsed.constructs);
     let (declarations, body) = resolver.parts(&parsed.statements);
     if let Some((name, id)) = resolver.doubtful.first() {
@@ -33,7 +33,14 @@ pub fn resolve(
         ));
     }
     let mut symbols = resolver.own_symbols();
-    symbols.extend(resolver.table.into_values());
+    let Resolver { table, blocks, transferred, .. } = resolver;
+    symbols.extend(table.into_values());
+    symbols.iter_mut().for_each(|symbol| complete_symbol(scopes, symbol));
+    for symbol in symbols.iter_mut().filter(|symbol| transferred.contains(&symbol.name)) {
+        if let Some(Type::Derived(_, traits)) = &mut symbol.data_type {
+            traits.extend((!traits.contains(&Trait::Procedures)).then_some(Trait::Procedures));
+        }
+    }
     let mut unit = Unit {
         kind: header.kind,
         name: header.name.clone(),
@@ -57,7 +64,7 @@ pub fn resolve(
     }
     let number = resolved.units.len();
     resolved.units.push(unit);
-    resolved.layouts.units.push(layout(scopes, file, parsed));
+    resolved.layouts.units.push(UnitLayout { blocks, ..layout(scopes, file, parsed) });
     for contained in &parsed.contained {
         resolve(scopes, file, contained, resolved)?;
     }
@@ -94,8 +101,26 @@ impl Resolver<'_, '_> {
     }
 }
 
+/// Adds what follows from its type and its targets.
+fn complete_symbol(scopes: &Scopes, symbol: &mut Symbol) {
+    take_result_shape(symbol);
+    if let Some(derived @ Type::Derived(..)) = &symbol.data_type {
+        symbol.bytes = scopes.element_size(derived, None).map(|size| size.bytes);
+    }
+    for target in &mut symbol.targets {
+        target.dummies.iter_mut().chain(target.result.as_deref_mut()).for_each(|inner| complete_symbol(scopes, inner));
+    }
+}
+
+fn own_places<'f>(file: &'f ParsedFile, parsed: &ParsedUnit) -> &'f [Place] {
+    &file.places[parsed.layout.first..=parsed.layout.contains.unwrap_or(parsed.layout.end)]
+}
+
+pub fn has_truncated_lines(file: &ParsedFile, parsed: &ParsedUnit) -> bool {
+    own_places(file, parsed).iter().any(|place| place.is_truncated)
+}
+
 fn attributes(scopes: &Scopes, file: &ParsedFile, parsed: &ParsedUnit) -> Vec<UnitAttribute> {
-    let own_places = &file.places[parsed.layout.first..=parsed.layout.contains.unwrap_or(parsed.layout.end)];
     let found = [
         (
             parsed.specifications.iter().any(|(_, specification)| specification.as_entry().is_some()),
@@ -103,7 +128,9 @@ fn attributes(scopes: &Scopes, file: &ParsedFile, parsed: &ParsedUnit) -> Vec<Un
         ),
         (!parsed.contained.is_empty(), UnitAttribute::HasContains),
         (scopes.stack.iter().any(|scope| scope.has_opaque_declarations), UnitAttribute::OpaqueDeclarations),
-        (own_places.iter().any(|place| place.varies_with_openmp), UnitAttribute::VariesWithOpenmp),
+        (own_places(file, parsed).iter().any(|place| place.varies_with_openmp), UnitAttribute::VariesWithOpenmp),
+        (file.dialect.promotes_kinds(), UnitAttribute::PromotedKinds),
+        (has_truncated_lines(file, parsed), UnitAttribute::TruncatedLines),
     ];
     let found = found.into_iter().filter_map(|(holds, attribute)| holds.then_some(attribute));
     parsed.header.attributes.iter().copied().chain(found).collect()
@@ -130,12 +157,9 @@ fn layout(scopes: &Scopes, file: &ParsedFile, parsed: &ParsedUnit) -> UnitLayout
     }
     for scope in &scopes.stack {
         layout.visible.extend(scope.imports.iter().map(|import| import.exports.names.clone()));
-        let own = scope.own.iter().filter(|(_, entity)| entity.role != Role::Intrinsic).map(|(name, _)| name);
-        layout
-            .visible
-            .push(scope.names.get_or_init(|| Arc::new(own.chain(scope.types.keys()).cloned().collect())).clone());
+        let own = scope.names.get_or_init(|| scope.own_names(|entity| entity.role == Role::Intrinsic));
+        layout.visible.push(own.clone());
     }
-    layout.visible.push(Arc::new(FxHashSet::from_iter([parsed.header.name.clone()])));
     layout.visible.extend(scopes.sees_unknown_module().then(|| intrinsics::FUNCTION_NAMES.clone()));
     layout
 }

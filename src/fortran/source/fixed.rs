@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::lines::{first_nonblank, is_blank};
+use super::options::DebugLines;
 use super::scanner::{Context, Scanner};
 use super::{TextKind, sentinel};
+use crate::fortran::tree::OriginFlag;
 
 /// A line cut at its columns. The ranges are offsets in the file.
 struct Fields {
@@ -22,9 +24,14 @@ impl Scanner<'_> {
         if matches!(line.first(), Some(b'c' | b'C' | b'*' | b'!')) {
             return self.fixed_comment();
         }
+        match self.margins.debug_lines.filter(|_| matches!(line.first(), Some(b'd' | b'D'))) {
+            Some(DebugLines::Comments) => return self.comment(start),
+            Some(DebugLines::Code) => return self.fixed_code(self.fields(1)),
+            None => {}
+        }
         let fields = self.fields(0);
         let Some(first) = first_nonblank(&self.bytes[start..fields.code.end]) else {
-            return;
+            return self.note_dropped_text(fields.code.end);
         };
         let is_mark = fields.continues && start + first + 1 == fields.code.start;
         if line[first] != b'!' || is_mark {
@@ -107,7 +114,7 @@ impl Scanner<'_> {
             self.finish();
             let is_debug_line = matches!(label, [b'd' | b'D', b' ' | b'0'..=b'9', ..] | [b'd' | b'D']);
             let message = if is_debug_line {
-                "a D in column 1 marks a line that may be code or a comment; make it one or the other"
+                "a D in column 1 marks a line that may be code or a comment; say which with --fflags -fd-lines-as-code or -fd-lines-as-comments"
             } else {
                 "columns 1 to 5 of fixed form hold only a label; for free form, give --form free"
             };
@@ -127,7 +134,12 @@ impl Scanner<'_> {
             None => self.finish(),
         }
         self.after_blank = true;
-        self.code(fields.code);
+        self.code(fields.code.clone());
+        self.note_dropped_text(fields.code.end);
+        // New text must not take the place of the D.
+        if let (Some(open), b'd' | b'D') = (&mut self.open, self.bytes[self.range.start]) {
+            open.flag(OriginFlag::Frozen);
+        }
         for _ in 0..fields.padding {
             if self.context == Context::Code {
                 break;

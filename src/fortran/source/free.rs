@@ -57,6 +57,7 @@ impl Scanner<'_> {
             self.finish();
         }
         self.code(start..self.range.end);
+        self.note_long_line(start);
         if !self.continued {
             self.finish();
         }

@@ -8,6 +8,7 @@ mod include;
 mod lines;
 mod macros;
 mod options;
+mod overflow;
 mod preprocess;
 mod scanner;
 mod sentinel;
@@ -26,6 +27,7 @@ pub use options::{MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, MAX_STATEMENT_BYTES, Option
 pub use preprocess::Preprocessed;
 
 use super::diagnostic::Diagnostic;
+use super::dialect::Dialect;
 use super::tree::{Label, OriginFlag};
 
 /// A file's bytes, and the statements that a compiler would find in it.
@@ -33,6 +35,7 @@ use super::tree::{Label, OriginFlag};
 pub struct SourceFile {
     pub path: String,
     pub form: SourceForm,
+    pub dialect: Dialect,
     /// The last column that holds code. New text stays within it.
     pub line_length: usize,
     pub bytes: Vec<u8>,
@@ -64,6 +67,8 @@ pub struct SourceStatement {
     pub flags: Vec<OriginFlag>,
     /// The text here differs without `_OPENMP`, or a `!$` line continues it.
     pub varies_with_openmp: bool,
+    /// The last column of a line past which it seems to go on, if the user has not said where lines end.
+    pub overflow: Option<usize>,
     pub span: Span,
     /// The parts of `text` that macros gave.
     pub macros: Vec<MacroUse>,
@@ -105,8 +110,7 @@ pub fn from_bytes(path: &Path, bytes: Vec<u8>, options: &Options) -> Result<Sour
     let margins = options.margins(path)?;
     let lines = Lines::new(&bytes);
     let mut includes = include::Includes::new(path, options, margins);
-    let (scanned, preprocessed) = if options::asks_for_preprocessor(path) || hash_lines::has_directives(&bytes, &lines)
-    {
+    let (scanned, preprocessed) = if options.asks_for_preprocessor(path) || hash_lines::has_directives(&bytes, &lines) {
         let (scanned, preprocessed) = preprocess::scan(path, &bytes, &lines, options, margins, &mut includes.contents)?;
         (scanned, Some(preprocessed))
     } else {
@@ -117,6 +121,7 @@ pub fn from_bytes(path: &Path, bytes: Vec<u8>, options: &Options) -> Result<Sour
     Ok(SourceFile {
         path: name,
         form: margins.form,
+        dialect: options.dialect,
         line_length: margins.writing_width(),
         bytes,
         lines,
@@ -168,6 +173,7 @@ impl SourceStatement {
             file: None,
             flags: Vec::new(),
             varies_with_openmp: false,
+            overflow: None,
             span,
             macros: Vec::new(),
         }

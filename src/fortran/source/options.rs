@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::fortran::diagnostic::Diagnostic;
+use crate::fortran::dialect::Dialect;
 
 /// Also the limit on what the preprocessor gives, and on the sum of a file's INCLUDEs.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -24,6 +25,20 @@ pub struct Options {
     pub form: Option<SourceForm>,
     /// By default 72 in fixed form and 132 in free form; 0 means no limit.
     pub line_length: Option<usize>,
+    /// The same for one form alone, where `line_length` is not given.
+    pub fixed_line_length: Option<usize>,
+    pub free_line_length: Option<usize>,
+    /// Whatever the extension is.
+    pub preprocess: bool,
+    pub debug_lines: Option<DebugLines>,
+    pub dialect: Dialect,
+}
+
+/// What the lines of fixed form with a D in column 1 are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DebugLines {
+    Code,
+    Comments,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +52,9 @@ pub enum SourceForm {
 pub(super) struct Margins {
     pub form: SourceForm,
     pub last_column: Option<usize>,
+    /// The last column is the compiler's default, which the user's build may well change.
+    pub is_assumed: bool,
+    pub debug_lines: Option<DebugLines>,
 }
 
 /// Whether the extension is one of Fortran's, in either case.
@@ -53,26 +71,56 @@ fn form_of(path: &Path) -> Option<SourceForm> {
     }
 }
 
-pub(super) fn asks_for_preprocessor(path: &Path) -> bool {
-    let extension = path.extension().and_then(|extension| extension.to_str());
-    extension.is_some_and(|extension| extension == "fpp" || extension.starts_with('F'))
-}
-
 impl Options {
+    /// With what the compiler's `flags` say, where nothing else has been said. Other flags are ignored.
+    pub fn with_flags(mut self, flags: &str) -> Options {
+        let (mut words, mut form) = (flags.split_whitespace(), None);
+        while let Some(flag) = words.next() {
+            let mut operand = || Some(&flag[2..]).filter(|joined| !joined.is_empty()).or_else(|| words.next());
+            let length = |prefix: &str| flag.strip_prefix(prefix)?.get(1..)?.replace("none", "0").parse().ok();
+            match flag {
+                "-cpp" => self.preprocess = true,
+                "-ffixed-form" => form = Some(SourceForm::Fixed),
+                "-ffree-form" => form = Some(SourceForm::Free),
+                "-fd-lines-as-code" => self.debug_lines = Some(DebugLines::Code),
+                "-fd-lines-as-comments" => self.debug_lines = Some(DebugLines::Comments),
+                _ if flag.starts_with("-I") => self.include_dirs.extend(operand().map(PathBuf::from)),
+                _ if flag.starts_with("-D") => self.defines.extend(operand().map(String::from)),
+                _ if flag.starts_with("-U") => {
+                    let name = operand();
+                    self.defines.retain(|define| define.split('=').next() != name);
+                }
+                _ => {
+                    self.fixed_line_length = length("-ffixed-line-length").or(self.fixed_line_length);
+                    self.free_line_length = length("-ffree-line-length").or(self.free_line_length);
+                    self.dialect.note(flag);
+                }
+            }
+        }
+        Options { form: self.form.or(form), ..self }
+    }
+
+    pub(super) fn asks_for_preprocessor(&self, path: &Path) -> bool {
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        self.preprocess || extension.is_some_and(|extension| extension == "fpp" || extension.starts_with('F'))
+    }
+
     pub(super) fn margins(&self, path: &Path) -> Result<Margins, Diagnostic> {
         let refuse = |message| Diagnostic::of_file(path.display().to_string(), message);
         let form = self
             .form
             .or_else(|| form_of(path))
             .ok_or_else(|| refuse("the extension does not tell the source form; give --form fixed or --form free"))?;
-        let last_column = match (self.line_length, form) {
+        let of_form = if form == SourceForm::Fixed { self.fixed_line_length } else { self.free_line_length };
+        let given = self.line_length.or(of_form.map(|length| if length > 10_000 { 0 } else { length }));
+        let last_column = match (given, form) {
             (Some(0), _) => None,
-            (Some(40..=10_000), _) => self.line_length,
+            (Some(40..=10_000), _) => given,
             (Some(_), _) => return Err(refuse("the line length must be 0 or from 40 to 10000")),
             (None, SourceForm::Fixed) => Some(72),
             (None, SourceForm::Free) => Some(132),
         };
-        Ok(Margins { form, last_column })
+        Ok(Margins { form, last_column, is_assumed: given.is_none(), debug_lines: self.debug_lines })
     }
 }
 

@@ -12,10 +12,13 @@ use super::macros::MacroNames;
 use super::options::Margins;
 use super::scanner::{self, Scanned};
 use super::{MAX_FILE_BYTES, Options, SourceForm, SourceStatement, align};
+use crate::fortran::compiler::Compiler;
 use crate::fortran::diagnostic::Diagnostic;
 
 /// Put at the top of each branch of a conditional: if it comes out, the branch was taken.
 const BRANCH_MARK: &str = "!telaio_branch_";
+/// Put at the end of the input: it must come out where the line markers say.
+const END_MARK: &str = "!telaio_end";
 const STANDARD_INPUT: &str = "<stdin>";
 
 /// What export has to know of a file that went through the preprocessor.
@@ -45,16 +48,8 @@ pub(super) struct Expansion {
     taken: FxHashSet<usize>,
 }
 
-/// `$FC`, which may hold options too, or gfortran.
 pub(super) fn compiler() -> Command {
-    let setting = std::env::var("FC").unwrap_or_default();
-    if Path::new(&setting).is_file() {
-        return Command::new(setting);
-    }
-    let mut words = setting.split_whitespace();
-    let mut command = Command::new(words.next().unwrap_or("gfortran"));
-    command.args(words);
-    command
+    Compiler::from_environment().command()
 }
 
 /// Scans the file as the OpenMP build sees it, and adds its headers' contents to `included`.
@@ -152,6 +147,7 @@ impl<'a> Job<'a> {
                 source_lines.push(line);
             }
         }
+        input.extend(format!("\n{END_MARK}\n").bytes());
         Job { path, options, margins, input, source_lines }
     }
 
@@ -166,7 +162,14 @@ impl<'a> Job<'a> {
 
     /// The statements of one build; their lines and spans are those of the expansion.
     fn statements(&self, openmp: bool) -> Result<(Expansion, Vec<SourceStatement>), Diagnostic> {
-        let expansion = self.read_markers(&self.run(openmp)?);
+        let expansion = self.read_markers(&self.run(openmp)?).ok_or_else(|| {
+            let message = format!(
+                "the line markers of the preprocessor `{}` are not understood; set FC to a gfortran, and give \
+                 verify and tune the other compiler with --fc",
+                compiler().get_program().display()
+            );
+            Diagnostic::of_file(self.path.display().to_string(), message)
+        })?;
         let scanned = scanner::scan(&expansion.text, &Lines::new(&expansion.text), self.margins);
         let Some(fault) = scanned.fault else {
             return Ok((expansion, scanned.statements));
@@ -236,13 +239,18 @@ impl<'a> Job<'a> {
         failure
     }
 
-    fn read_markers(&self, output: &[u8]) -> Expansion {
+    /// None unless the output keeps the lines of the input, as gfortran's does.
+    fn read_markers(&self, output: &[u8]) -> Option<Expansion> {
         let mut expansion = Expansion::default();
         // The next line of the input, and the header being read with its next line.
         let (mut input_line, mut header) = (0, None);
         let mut header_start = 0;
         let lines = Lines::new(output);
+        line_marker(&output[lines.range(0)])?;
         for line in (0..lines.count()).map(|line| &output[lines.range(line)]) {
+            if line == END_MARK.as_bytes() && header.is_none() && input_line == self.source_lines.len() + 1 {
+                return Some(expansion);
+            }
             if let Some((number, file)) = line_marker(line) {
                 if file == STANDARD_INPUT {
                     // The marker that ends a header names the line after its `#include`.
@@ -269,7 +277,7 @@ impl<'a> Job<'a> {
                 None => (input_line, header_start) = (input_line + 1, expansion.provenance.len()),
             }
         }
-        expansion
+        None
     }
 }
 

@@ -231,6 +231,7 @@ pub(super) trait Tagged: Sized {
 
 /// An enum whose variants are bare symbols.
 pub(super) trait Constant: Sized {
+    const NAMES: &[&str];
     fn name(&self) -> &'static str;
     fn named(name: &str) -> Option<Self>;
 }
@@ -285,6 +286,8 @@ macro_rules! tagged {
 macro_rules! constants {
     ($($type:ty, $what:literal { $($variant:ident = $name:literal),* $(,)? })*) => {$(
         impl Constant for $type {
+            const NAMES: &[&str] = &[$($name),*];
+
             fn name(&self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*

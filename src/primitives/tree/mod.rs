@@ -7,10 +7,11 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use codec::{Codec, Many, Node, Tagged};
+use codec::{Codec, Constant, Many, Node, Tagged};
 pub(super) use codec::{Malformed, after_key};
 
-use crate::fortran::tree::{Block, Expr, Statement, StatementKind, Unit};
+use crate::fortran::symbol::{Attribute, Class, Storage, Trait, Type};
+use crate::fortran::tree::{BinaryOperator, Block, Expr, Statement, StatementKind, UnaryOperator, Unit, UnitAttribute};
 use crate::lisp::{List, ListExt, Value, ValueExt, symbol_name};
 use crate::program::LoopReport;
 
@@ -41,7 +42,21 @@ whole_forms! {
     Expr: Node,
     Vec<LoopReport>: Many<Node>,
     crate::fortran::tree::UnitKind: Node,
-    Vec<crate::fortran::tree::UnitAttribute>: Many<Node>
+    Vec<UnitAttribute>: Many<Node>
+}
+
+/// The heads or names that each part of a tree may have, as the codecs declare them.
+pub(super) fn kinds() -> [(&'static str, Vec<&'static str>); 8] {
+    [
+        (":statements", StatementKind::HEADS.to_vec()),
+        (":expressions", [Expr::HEADS, UnaryOperator::NAMES, BinaryOperator::NAMES].concat()),
+        (":attributes", Attribute::NAMES.to_vec()),
+        (":unit-attributes", UnitAttribute::NAMES.to_vec()),
+        (":storages", Storage::HEADS.to_vec()),
+        (":classes", Class::NAMES.to_vec()),
+        (":traits", Trait::NAMES.to_vec()),
+        (":types", Type::HEADS.to_vec()),
+    ]
 }
 
 /// Any part of a tree that can be printed as Fortran.

@@ -39,6 +39,7 @@ constants! {
         Pure = "pure", Elemental = "elemental", Recursive = "recursive", BindC = "bind-c",
         HasEntries = "has-entries", HasContains = "has-contains",
         OpaqueDeclarations = "opaque-declarations", VariesWithOpenmp = "varies-with-openmp",
+        PromotedKinds = "promoted-kinds", TruncatedLines = "truncated-lines",
     }
     OriginFlag, "a flag of an origin" {
         Conditional = "conditional", Frozen = "frozen", Unreachable = "unreachable",
@@ -79,7 +80,8 @@ tagged! {
         Exit(name: Maybe<Word>) = "exit",
         Cycle(name: Maybe<Word>) = "cycle",
         Return(alternate: Maybe<Node>) = "return",
-        Stop(verb: Word, code: Maybe<Node>) = "stop",
+        Stop(verb: Word, code: Maybe<Node>, options: Trailing<Node>) = "stop",
+        ImageControl(verb: Word, arguments: Trailing<Node>) = "image-control",
         Continue = "continue",
         Io(verb: Word, specifiers: Many<Node>, items: Trailing<Node>) = "io",
         Allocation(verb: Word, specifiers: Many<Node>, objects: Trailing<Node>) = "allocation",
@@ -101,6 +103,7 @@ tagged! {
         Element(array: Word, subscripts: Trailing<Node>) = "element",
         Literal(data_type: Node, text: Text, value: Maybe<Node>) = "literal",
         Component(base: Node, name: Word, subscripts: Trailing<Node>) = "component",
+        Coindexed(base: Node, cosubscripts: Trailing<Node>) = "coindexed",
         Substring(base: Node, first: Maybe<Node>, last: Maybe<Node>) = "substring",
         Range(first: Maybe<Node>, last: Maybe<Node>, step: Maybe<Node>) = "range",
         Function(procedure: Word, arguments: Trailing<Node>) = "function",
@@ -110,6 +113,7 @@ tagged! {
         DefinedOperation(operator: Word, operands: Trailing<Node>) = "defined-operation",
         Structure(name: Word, arguments: Trailing<Node>) = "structure",
         Array(type_text: Maybe<Text>, items: Trailing<Node>) = "array",
+        TypeSpec(name: Word, parameters: Trailing<Node>) = "type-spec",
         ImpliedDo(control: Spliced, items: Trailing<Node>) = "implied-do",
         Complex(real: Node, imaginary: Node) = "complex",
         Paren(inner: Node) = "paren",

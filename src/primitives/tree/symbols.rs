@@ -15,6 +15,8 @@ structure! {
         ":formals" formals: Many<Word>,
         ":targets" targets: Many<Node>,
         ":like" like: Maybe<Word>,
+        ":bytes" bytes: Maybe<Node>,
+        ":cobounds" cobounds: Many<Node>,
     }
 }
 
@@ -37,7 +39,7 @@ constants! {
     }
     Trait, "a trait of a derived type" {
         Pointers = "pointers", Allocatables = "allocatables", Procedures = "procedures",
-        Initialized = "initialized", Polymorphic = "polymorphic", Unknown = "unknown",
+        Initialized = "initialized", Polymorphic = "polymorphic", Sequence = "sequence", Unknown = "unknown",
     }
     Attribute, "an attribute of a symbol" {
         Allocatable = "allocatable", Pointer = "pointer", Target = "target", Cray = "cray",
@@ -47,7 +49,8 @@ constants! {
         Protected = "protected", Equivalenced = "equivalenced", InNamelist = "in-namelist",
         Threadprivate = "threadprivate", Captured = "captured",
         InStatementFunction = "in-statement-function", Implicit = "implicit",
-        MaybeIntrinsic = "maybe-intrinsic", Indirect = "indirect", New = "new",
+        MaybeIntrinsic = "maybe-intrinsic", Indirect = "indirect", New = "new", Coarray = "coarray",
+        DeferredLength = "deferred-length", AssumedLength = "assumed-length", MaybeShared = "maybe-shared",
     }
 }
 

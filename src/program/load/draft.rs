@@ -20,6 +20,7 @@ pub(super) struct Draft {
     pub included: Vec<PathBuf>,
     pub defined_modules: Vec<Name>,
     pub used_modules: Vec<Name>,
+    pub defined_procedures: Vec<Name>,
     /// Kept for a file that defines modules. Others are parsed again, to save memory.
     pub parsed: Option<ParsedFile>,
     pub stage: Stage,
@@ -46,7 +47,7 @@ pub(super) struct Desk<'a> {
 }
 
 impl Draft {
-    /// Parse the file, and resolve it too if it has nothing to do with modules.
+    /// Parse the file, and resolve it too if it needs nothing of the other files.
     pub fn read(path: SourcePath, library: bool, desk: &Desk) -> Result<Draft> {
         let mut draft = Draft {
             path,
@@ -55,6 +56,7 @@ impl Draft {
             included: Vec::new(),
             defined_modules: Vec::new(),
             used_modules: Vec::new(),
+            defined_procedures: Vec::new(),
             parsed: None,
             stage: Stage::AwaitingModules,
         };
@@ -65,9 +67,10 @@ impl Draft {
             let parsed = parse::parse(&source)?;
             draft.defined_modules = parsed.defined_modules.clone();
             draft.used_modules = parsed.used_modules.clone();
+            draft.defined_procedures = parsed.defined_procedures.clone();
             if !draft.defined_modules.is_empty() {
                 draft.parsed = Some(parsed);
-            } else if draft.used_modules.is_empty() {
+            } else if !resolve::depends_on_other_files(&parsed) {
                 return load(&parsed, &desk.no_modules, desk);
             }
             Ok(Stage::AwaitingModules)

@@ -153,9 +153,12 @@ fn resolve(drafts: &mut [Draft], desk: &Desk) -> Result<()> {
     }
     let is_unrivalled = |draft: &&Draft| draft.defined_modules.iter().all(|name| definers[name] == 1);
     let unrivalled: Vec<_> = drafts.iter().filter(is_unrivalled).filter_map(|draft| draft.parsed.as_ref()).collect();
-    let shared = Arc::new(Modules::new(unrivalled.iter().copied()));
+    let procedures = || drafts.iter().flat_map(|draft| &draft.defined_procedures);
+    let shared = Arc::new(Modules::new(unrivalled.iter().copied()).beside(procedures()));
     let modules_of = |draft: &Draft| match &draft.parsed {
-        Some(own) if !is_unrivalled(&draft) => Arc::new(Modules::new(unrivalled.iter().copied().chain([own]))),
+        Some(own) if !is_unrivalled(&draft) => {
+            Arc::new(Modules::new(unrivalled.iter().copied().chain([own])).beside(procedures()))
+        }
         _ => shared.clone(),
     };
     let modules: Vec<_> = drafts.iter().filter(|draft| is_waiting(draft)).map(modules_of).collect();
