@@ -7,8 +7,9 @@ iteration to how many of its posts this one has come after, or made."
   (number task frame seen))
 
 (defrecord team "The threads on LOOP. SEMAPHORES is a table from each iteration vector, and each cell that was
-stored atomically, to the tables SEEN of its posts. SHADOW holds the last accesses to each cell."
-  (loop directive semaphores shadow))
+stored atomically, to the tables SEEN of its posts. SHADOW holds the last accesses to each cell.
+REGION-NAMES are private in the region around LOOP."
+  (loop directive region-names semaphores shadow))
 
 (define *seed* nil "The state of the random choices, or nil when annotated loops run in order.")
 (define *iteration* nil "The iteration that is running, within a parallel loop.")
@@ -41,10 +42,12 @@ stored atomically, to the tables SEEN of its posts. SHADOW holds the last access
          (slots (table-copy (frame-slots frame))))
     (dolist (`(,name ,operator) (append (map (lambda (inner) (list (loop-index inner) nil)) (nest-loops loop))
                                         (append-map (partial clause-names directive)
-                                                    '(private lastprivate firstprivate reduction))))
+                                                    '(private lastprivate firstprivate reduction))
+                                        (team-region-names team)))
       (let* ((original (slot-view (name-slot name)))
              (copy (if (view? original) (view-with original :storage (new-storage)) original)))
-        (cond ((or (assoc name (clause-names directive 'firstprivate)) (member operator '(max min and or iand ior)))
+        (cond ((or (assoc name (clause-names directive 'firstprivate)) (assoc name (team-region-names team))
+                   (member operator '(max min and or iand ior)))
                (store! copy (loaded original)))
               (operator (store! copy (lookup operator '((* 1) (eqv true) (neqv false)) 0))))
         (table-set! slots name (new-slot copy))))
@@ -61,7 +64,29 @@ stored atomically, to the tables SEEN of its posts. SHADOW holds the last access
               (elementwise (partial (if (binary-operator? operator) binary-value elemental-value) operator)
                            (list (loaded (name-view name)) (own name)))))
     (when last?
-      (dolist (`(,name ,_) (clause-names (team-directive team) 'lastprivate)) (store! (name-view name) (own name))))))
+      (dolist (`(,name ,_) (clause-names (team-directive team) 'lastprivate)) (store! (name-view name) (own name))))
+    (parameterize ((*data-stack* (cons (iteration-frame iteration) (rest *data-stack*))))
+      (for-each run-merge! (critical-statements (running-unit) (team-loop team))))))
+
+(defun region-private-names (unit loop)
+  "The `clause-names` that are private in the `parallel` region which opens last before LOOP, in its block."
+  (match (find (lambda (statement) (not (zero? (region-change statement))))
+               (reverse (take-while (complement (partial same-statement? loop)) (statement-block unit loop))))
+    ((and opening (or `(omp ,_ parallel . ,_) `(directive . ,_))) (clause-names (parsed-directive unit opening) 'private))
+    (_ nil)))
+
+(defun critical-statements (unit loop)
+  "The statements of a `critical` section that follows LOOP directly, with which each thread merges its copies."
+  (let ((later (rest (drop-while (complement (partial same-statement? loop)) (statement-block unit loop)))))
+    (and (equal? (directive-words (first later)) '(critical))
+         (take-while (complement directive?) (rest later)))))
+
+(defun run-merge! (statement)
+  "Run STATEMENT of a critical section: an assignment, or an IF or a WHERE around such."
+  (match statement
+    (`(if ,_ ,_ ,test ,then ,otherwise) (for-each run-merge! (if (eq? (evaluate test) 'true) then otherwise)))
+    (`(,(or 'assign 'where) . ,_) (run-statement (running-unit) statement))
+    (_ (uncovered "this statement in a critical section"))))
 
 (defun place-text (`(,unit ,statement))
   "A place in the running program, for a message."
@@ -174,9 +199,10 @@ stored atomically, to the tables SEEN of its posts. SHADOW holds the last access
   "Run LOOP under DIRECTIVE, and return the node after it."
   (for-each (lambda (name)
               (when (and (find-variable unit name) (not (block-local? (find-variable unit name)))) (name-slot name)))
-            (mentioned-names loop))
+            (mentioned-names (cons loop (critical-statements unit loop))))
   (let ((`(,from ,step ,trips) (loop-iterations loop))
-        (team (make-team :loop loop :directive directive :semaphores (make-table) :shadow (make-table)))
+        (team (make-team :loop loop :directive directive :region-names (region-private-names unit loop)
+                         :semaphores (make-table) :shadow (make-table)))
         (finished nil))
     (let next ((active nil) (started 0) (waiting nil))
       (cond ((and (< started trips) (< (+ (length active) (length waiting)) +executor-threads+))

@@ -52,22 +52,48 @@ OpenMP library, which costs a short loop many times its own time."
              (not (within-rewritten? unit loop))
              (not (text-obstacle unit loop))))))
 
+(defun directed-loop (unit threading loop test)
+  "LOOP, which is that of THREADING or a copy, with the directives that share it out if TEST is nil or holds."
+  (let* ((original (threading-loop threading))
+         (`(,merged ,sharings) (partition (partial merged-by-hand? unit original) (threading-sharings threading)))
+         (clauses (append (and (collapsible? unit threading) '((clause collapse nil 2)))
+                          (schedule-clauses unit original) (sharing-clauses sharings)))
+         (condition (and test `((clause if nil ,test)))))
+    (if (or merged (faults-met 'split unit original))
+        (split-region (append (list-clause 'private (map sharing-variable merged))
+                              (list-clause 'shared (copied-indices original sharings)) condition)
+                      (map (partial hand-merge unit original) merged)
+                      (list (apply new-directive 'do clauses) loop))
+        (list (apply new-directive 'parallel 'do (append clauses condition)) loop))))
+
+(defun copied-indices (loop sharings)
+  "The indices of the loops in LOOP that SHARINGS copy in or out. A region would make them private unless told."
+  (filter (lambda (variable) (member (variable-name variable) (map loop-index (nest-loops loop))))
+          (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) '(firstprivate lastprivate)))
+                                        sharings))))
+
+(defun split-region (clauses merges statements)
+  "STATEMENTS in a parallel region with CLAUSES, among the statements of MERGES."
+  `(,@(append-map hand-merge-before merges)
+    ,(apply new-directive 'parallel clauses)
+    ,@(append-map hand-merge-start merges)
+    ,@statements
+    ,@(and merges `(,(new-directive 'critical) ,@(append-map hand-merge-end merges) ,(new-directive 'end 'critical)))
+    ,(new-directive 'end 'parallel)
+    ,@(append-map hand-merge-after merges)))
+
 (defun threaded-statements (unit threading)
   "The statements that replace the loop of THREADING."
   (let* ((loop (threading-loop threading))
          (worth (threading-worth threading))
-         (parallel (lambda (loop clauses)
-                     `(,(apply new-statement 'omp 'parallel 'do
-                               (append (and (collapsible? unit threading) '((clause collapse nil 2)))
-                                       (schedule-clauses unit (threading-loop threading))
-                                       (sharing-clauses (threading-sharings threading)) clauses))
-                       ,loop
-                       ,@(and (live-index? unit (threading-loop threading)) (final-index-statements unit loop))))))
+         (parallel (lambda (version test)
+                     (append (directed-loop unit threading version test)
+                             (and (live-index? unit loop) (final-index-statements unit version))))))
     (if (versioned? unit threading)
         (list (new-if (conjunction (append (and worth (list worth)) (threading-legal threading)))
                       (parallel (first (duplicate-statements unit (list loop))) nil)
                       (list (new-note 'serial "the same loop, for when the test above fails") loop)))
-        (parallel loop (and worth `((clause if nil ,worth)))))))
+        (parallel loop worth))))
 
 (defun threading-text (threading)
   "What the report says of THREADING."
@@ -89,7 +115,10 @@ OpenMP library, which costs a short loop many times its own time."
   (tell-callees! unit)
   (let ((threadings (and (unit-loops unit) (chosen-threadings unit (unit-body unit)))))
     (warn-of-large-copies! unit threadings)
-    (if (and threadings (not (called-in-parallel? unit))) (apply-threadings unit threadings) unit)))
+    (cond ((and threadings (not (called-in-parallel? unit)))
+           (warn-of-faults! unit (map threading-loop threadings))
+           (apply-threadings unit threadings))
+          (else unit))))
 
 (defun warn-of-large-copies! (unit threadings)
   "Warn of each outermost loop that is not among THREADINGS only for the stack that it would need."

@@ -117,38 +117,28 @@ something; nil if there are none."
   (let ((key (bound-key variable 'lower 1)))
     (and (variable-shape variable) (integer? (current-value (statement-context unit loop) key)))))
 
-(defun may-be-inverted? (unit loop variable)
-  "Whether the user's allocatable array VARIABLE may have been given a negative extent before LOOP."
-  (and (variable-has? variable 'allocatable) (not (variable-has? variable 'new))
-       (not (member (variable-name variable) (reshaped-names-within unit loop)))
-       (let ((context (statement-context unit loop)))
-         (not (every (lambda (bounds) (when-let (extent (extent-value bounds))
-                                        (implies? (with-definitions (context-facts context) extent) `(>= ,extent))))
-                     (array-bounds unit context variable))))))
+(defun in-clause? (sharing)
+  "Whether the variable of SHARING is named in a clause."
+  (not (member (sharing-kind sharing) '(shared threadprivate))))
+
+(defun copying-back-conditions (unit loop sharing)
+  "(CONDITION...) in a list, under which SHARING can store into its variable after LOOP; nil if there are none."
+  (let ((variable (sharing-variable sharing)))
+    (cond ((not (copied-back? sharing)) '(nil))
+          ((when-let (`(,stored) (if (definable? unit loop variable) '(nil) (storing-conditions unit loop variable)))
+             (list (append stored
+                           (and (variable-has? variable 'allocatable) (not (known-allocated? unit loop variable))
+                                `((intrinsic allocated (var ,(variable-name variable)))))))))
+          (else nil))))
 
 (defun clause-conditions (unit loop sharing)
-  "(CONDITION...) in a list, that the clause for SHARING needs at LOOP; nil if it cannot be made safe.
-gfortran 12 copies an assumed-shape array wrongly when its stride is negative, and an allocatable one
-when its extent is."
-  (let* ((variable (sharing-variable sharing))
-         (inquiry (lambda (name)
-                    (and (intrinsic-available? unit name) `(((intrinsic ,name (var ,(variable-name variable))))))))
-         (parts (list (if (and (copied-back? sharing) (not (definable? unit loop variable)))
-                          (storing-conditions unit loop variable)
-                          '(nil))
-                      (cond ((member (sharing-kind sharing) '(shared threadprivate)) '(nil))
-                            ((and (assumed-shape? variable) (not (variable-has? variable 'contiguous)))
-                             (inquiry 'is_contiguous))
-                            ((and (copied-back? sharing) (variable-has? variable 'allocatable)
-                                  (not (known-allocated? unit loop variable)))
-                             (inquiry 'allocated))
-                            (else '(nil)))
-                      (if (and (own-copy? sharing) (may-be-inverted? unit loop variable))
-                          (when-let (`((,size)) (inquiry 'size)) `(((> ,size 0))))
-                          '(nil)))))
-    (and (every identity parts)
-         (list (remove (partial proves? unit loop) (append-map first parts))))))
+  "(CONDITION...) in a list, that the clause for SHARING needs at LOOP; nil if it cannot be made safe."
+  (when-let (`(,stored) (and (not (clause-obstacle unit loop sharing)) (copying-back-conditions unit loop sharing)))
+    (let ((conditions (append stored (fault-conditions unit loop sharing))))
+      (and (every (partial intrinsic-available? unit)
+                  (intersection '(allocated is_contiguous size) (map second (collect-nodes '(intrinsic) conditions))))
+           (list (remove (partial proves? unit loop) conditions))))))
 
 (defun safe-clause? (unit loop sharing)
-  "Whether the clause for SHARING needs no condition at LOOP."
-  (equal? (clause-conditions unit loop sharing) '(nil)))
+  "Whether a plain clause will do for SHARING at LOOP, with no condition."
+  (and (equal? (clause-conditions unit loop sharing) '(nil)) (not (merged-by-hand? unit loop sharing))))

@@ -35,10 +35,19 @@
   (match statement
     (`(assign ,_ ,(and target `(,(or 'var 'element) ,(? (partial eq? name)) . ,_)) ,value)
      (match (list (mention-count name statement) value)
-       (`(1 (literal (logical ,_) ,text ,_)) (if (string-prefix? ".true" text) 'or 'and))
-       (`(2 ,_) (and (keeps-type? unit target value) (accumulation-operator target value)))
+       (`(1 (literal (logical ,_) ,text ,_))
+        (and (eq? (type-class (expression-type unit target)) 'logical) (if (string-prefix? ".true" text) 'or 'and)))
+       (`(2 ,_) (when-let (operator (and (keeps-type? unit target value) (accumulation-operator target value)))
+                  (and (not (order-of-calls-matters? unit statement operator)) operator)))
        (_ nil)))
     (_ nil)))
+
+(defun order-of-calls-matters? (unit statement operator)
+  "Whether a function in the accumulation STATEMENT has side effects that may change which element it names, or
+that a logical OPERATOR skips according to the value so far."
+  (and (calls-procedure? (if (member operator '(and or)) statement (third statement)))
+       (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
+            (statement-references unit statement))))
 
 (defun keeps-type? (unit target value)
   "Whether storing VALUE in TARGET does no more than round it."
@@ -70,10 +79,22 @@
             (_ nil))))
     (_ nil)))
 
+(defun used-unseen? (unit statement name)
+  "Whether a statement function in STATEMENT uses the variable NAME, which its text then does not show."
+  (any (lambda (`(statement-function ,function . ,_)) (statement-function-uses? unit function name))
+       (collect-nodes '(statement-function) (statement-header statement))))
+
+(defun statement-function-uses? (unit function name)
+  "Whether the statement function FUNCTION, or one that it calls, mentions NAME."
+  (let ((definition (symbol-ref (find-symbol unit function) :value)))
+    (or (mentions? definition name)
+        (any (lambda (node) (statement-function-uses? unit (second node) name))
+             (collect-nodes '(statement-function) definition)))))
+
 (defun use-operator (unit `(,statement ,reference))
   "The operator with which this use of a variable accumulates, or nil."
   (let ((name (reference-name reference)))
-    (cond ((reference-indirect reference) nil)
+    (cond ((or (reference-indirect reference) (used-unseen? unit statement name)) nil)
           ((reference-call reference)
            (and (= (mention-count name (statement-header statement)) 1)
                 (reference-parts reference)
@@ -89,6 +110,8 @@ accumulates into it; else nil."
                          (variable-uses unit construct variable)))
               (operator (use-operator unit (first uses))))
     (and (every (lambda (use) (eq? (use-operator unit use) operator)) (rest uses))
+         (or construct (not (member (variable-name variable)
+                                    (map reference-name (effects-references (declaration-effects unit))))))
          operator)))
 
 (defun reorders-rounding? (variable operator)
@@ -103,6 +126,7 @@ accumulates into it; else nil."
     (cond ((copy-obstacle unit loop variable))
           ((and *strict-fp* (floating-type? (variable-type variable)))
            (refusal 'rounding "combining ~a in another order may change its bits" "leave out --strict-fp"))
+          ((and (floating-type? (variable-type variable)) (environment-obstacle unit loop)))
           ((and (member operator '(max min iand ior ieor)) (not (intrinsic-available? unit operator)))
            (refusal 'reduction "the intrinsic that would reduce ~a is hidden by a name of this unit"))
           ((member (variable-name variable) (reshaped-names-within unit loop))

@@ -48,12 +48,18 @@
   "Why LOOP must stay serial, whatever is done with its variables; or nil."
   (if (do-loop? loop)
       (or (assertion-obstacle unit loop) (order-obstacle unit loop) (place-obstacle unit loop)
-          (per-thread-obstacle unit loop) (header-obstacle unit loop))
+          (per-thread-obstacle unit loop) (header-obstacle unit loop) (floating-point-obstacle unit loop)
+          (compiler-obstacle unit loop))
       (refuse unit loop 'loop-control "the number of iterations is not known when the loop starts")))
 
 (defun loop-sharings (unit loop)
   "The `variable-sharing` of each variable that LOOP writes."
   (map (partial variable-sharing unit loop) (variables-to-share unit loop)))
+
+(defun variable-refusal (unit loop variable)
+  "Why the threads of LOOP can neither share VARIABLE nor have copies of it, or nil."
+  (let ((sharing (variable-sharing unit loop variable)))
+    (or (sharing-refusal sharing) (clause-obstacle unit loop sharing))))
 
 (defun loop-refusals (unit address)
   "Every reason why the loop of UNIT at ADDRESS must stay serial.
@@ -63,7 +69,7 @@
   (let ((loop (find-loop unit address)))
     (if-let (obstacle (loop-obstacle unit loop))
         (list obstacle)
-        (filter-map sharing-refusal (loop-sharings unit loop)))))
+        (filter-map (partial variable-refusal unit loop) (variables-to-share unit loop)))))
 
 (defun loop-parallel? (unit address)
   "Whether the loop of UNIT at ADDRESS can legally be an OpenMP parallel loop as it stands.
@@ -72,5 +78,4 @@
 (list (loop-parallel? unit 'sweep) (loop-parallel? unit 'i)) => (nil t)"
   (let ((loop (find-loop unit address)))
     (and (not (loop-obstacle unit loop))
-         (not (any (lambda (variable) (sharing-refusal (variable-sharing unit loop variable)))
-                   (variables-to-share unit loop))))))
+         (not (any (partial variable-refusal unit loop) (variables-to-share unit loop))))))

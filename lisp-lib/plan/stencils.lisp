@@ -23,9 +23,20 @@
               (rows (last (butlast chain))))
     (make-plan :root rows :hot hot :long (take (reverse chain) 2) :only-once? t
                :steps (append (and (may-pipeline? unit rows) (long-enough? unit (last chain) 512)
-                                   `((maybe (pipeline ,(loop-variable rows) ,(* 2 *wavefront-rows*)
-                                                      ,(or *band-rows* 256)))))
+                                   `((maybe ,@(pipeline-steps unit rows (* 2 *wavefront-rows*) (or *band-rows* 256)))))
                               steps))))
+
+(defun pipeline-steps (unit loop steps rows)
+  "The steps that pipeline LOOP. They work on a copy, which must be told what comes before LOOP in UNIT."
+  (let ((finite (filter (lambda (variable) (and (member (scalar-reduction? unit loop variable) '(max min))
+                                                (starts-finite? unit loop variable)))
+                        (variables-to-share unit loop))))
+    `((with-finite-starts ,(loop-variable loop) ,(map variable-name finite))
+      (pipeline ,(loop-variable loop) ,steps ,rows))))
+
+(defun with-finite-starts (unit loop names)
+  "UNIT, which holds only LOOP, knowing that `starts-finite?` holds of the variables NAMES."
+  (unit-with unit :finite-starts names))
 
 (defun may-pipeline? (unit loop)
   "Whether LOOP is serial, and no loop around it could be threaded instead."
@@ -75,5 +86,5 @@
                (not (member (loop-nature unit (second chain)) '(parallel reduction))))
            (long-enough? unit (second chain) (* 4 rows))
            (make-plan :root loop :hot hot :long (rest chain) :least (least-rows chain) :only-once? t
-                      :steps `((pipeline ,(loop-variable loop) ,steps ,rows)
+                      :steps `(,@(pipeline-steps unit loop steps rows)
                                ,@(and wavefront `((maybe ,@wavefront)))))))))

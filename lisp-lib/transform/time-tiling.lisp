@@ -129,14 +129,24 @@ It trails the first of its step by SHIFT rows."
   (or (time-tile-obstacle unit loop steps rows)
       (place-obstacle unit loop)
       (per-thread-obstacle unit loop)
-      (when-let (variable (find (lambda (variable) (and (scalar-reduction? unit loop variable)
-                                                        (not (safe-clause? unit loop
-                                                                           (variable-sharing unit loop variable)))))
-                                (variables-to-share unit loop)))
-        (refuse unit loop 'reduction
-                (format "~a may not be there to store into" (variable-label variable)) :variable variable))
+      (floating-point-obstacle unit loop)
+      (compiler-obstacle unit loop)
+      (any (lambda (sharing) (pipeline-clause-obstacle unit loop sharing)) (pipeline-sharings unit loop))
+      (when-let (fault (first (faults-met 'split unit loop))) (fault-refusal unit loop fault))
       (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
            (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))
+
+(defun pipeline-clause-obstacle (unit loop sharing)
+  "Why SHARING cannot be a plain clause of the pipeline of LOOP, or nil."
+  (let ((variable (sharing-variable sharing)))
+    (and (not (safe-clause? unit loop sharing))
+         (or (clause-obstacle unit loop sharing)
+             (refuse unit loop 'reduction
+                     (format (if (merged-by-hand? unit loop sharing)
+                                 "a REDUCTION clause may get ~a wrong"
+                                 "~a may not be there to store into")
+                             (variable-label variable))
+                     :variable variable)))))
 
 (defun pipeline-sharings (unit loop)
   "The sharings that give each block of steps of LOOP its own indices, temporaries and reductions."

@@ -1,0 +1,133 @@
+;;; The faults of the compilers that the output must suit. Each has a program of its name in tests/cases/compilers.
+
+(defrecord compiler-fault "What the COMPILER does wrong in its VERSIONS, in a SENTENCE, and the REMEDY:
+
+  remedy      DETECT takes         and returns             telaio then
+  `serial`    unit, loop           the statement at fault  leaves the loop serial
+  `no-copy`   unit, loop, sharing  true                    leaves the loop serial
+  `test`      unit, loop, sharing  true                    threads the loop when CONDITION holds of the variable
+  `merge`     unit, loop, sharing  true                    merges the threads' copies itself, with no REDUCTION clause
+  `split`     unit, loop           true                    writes PARALLEL and DO as two directives
+  `warn`      unit, loop           what the sentence needs  gives the sentence as a warning
+  `avoided`   there is none                                never writes or assumes such a thing"
+  (name compiler versions sentence remedy detect condition))
+
+(defparameter *compilers* '(gfortran flang) "The compilers whose faults the output must avoid.
+
+*compilers* => (gfortran flang)")
+
+(define +compiler-faults+
+  (list
+   (make-compiler-fault
+    :name 'static-result-length :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect deferred-length-call
+    :sentence "keeps the length of a deferred-length function result in one static variable for all threads")
+   (make-compiler-fault
+    :name 'shared-block-bounds :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect varying-block
+    :sentence "shares among threads the bounds of an automatic array in a BLOCK")
+   (make-compiler-fault
+    :name 'trips-overflow-index :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect overflowing-trips
+    :sentence "counts the iterations of a parallel loop in the kind of its index, where they may not fit")
+   (make-compiler-fault
+    :name 'host-variable-copy :compiler 'gfortran :versions "12" :remedy 'no-copy :detect host-sized-copy?
+    :sentence "miscompiles a clause on a host's assumed-shape or allocatable variable, or on its automatic result")
+   (make-compiler-fault
+    :name 'host-length-copy :compiler 'gfortran :versions "12 to 16" :remedy 'no-copy :detect host-length-copy?
+    :sentence "miscompiles a clause on a host's character variable whose length is not constant")
+   (make-compiler-fault
+    :name 'negative-stride-copy :compiler 'gfortran :versions "12" :remedy 'test :detect strided-copy?
+    :condition (lambda (array) `(intrinsic is_contiguous ,array))
+    :sentence "copies an assumed-shape array wrongly when its stride is negative")
+   (make-compiler-fault
+    :name 'negative-extent-copy :compiler 'gfortran :versions "12 to 16" :remedy 'test :detect inverted-copy?
+    :condition (lambda (array) `(> (intrinsic size ,array) 0))
+    :sentence "fails to copy an array that was allocated with a negative extent")
+   (make-compiler-fault
+    :name 'common-on-stack :compiler 'gfortran :versions "12 to 16" :remedy 'warn :detect common-on-stack
+    :sentence (str "sets aside ~a of each thread's stack at -O0 for the COMMON arrays that this loop names; "
+                   "build with -Og or more, or raise ulimit -s and OMP_STACKSIZE"))
+   (make-compiler-fault
+    :name 'host-constructor-index :compiler 'gfortran :versions "12" :remedy 'avoided
+    :sentence "shares with inner procedures an implicit name that their host uses only as a constructor's index")
+   (make-compiler-fault
+    :name 'deprecated-depend :compiler 'gfortran :versions "16" :remedy 'avoided
+    :sentence "warns that depend(sink) and depend(source) are deprecated")
+   (make-compiler-fault
+    :name 'no-doacross :compiler 'flang :versions "19" :remedy 'avoided
+    :sentence "does not compile ordered(2)")
+   (make-compiler-fault
+    :name 'rebased-reduction :compiler 'flang :versions "19" :remedy 'merge :detect rebased-reduction?
+    :sentence "combines the wrong elements in the reduction of an array whose lower bound is not 1")
+   (make-compiler-fault
+    :name 'finite-identity :compiler 'flang :versions "19" :remedy 'merge :detect infinite-extreme?
+    :sentence "starts a maximum at -HUGE and a minimum at HUGE, so that an infinity is lost")
+   (make-compiler-fault
+    :name 'wide-integer-identity :compiler 'flang :versions "19" :remedy 'merge :detect wide-extreme?
+    :sentence "starts a maximum or minimum of 128-bit integers at the wrong value")
+   (make-compiler-fault
+    :name 'mixed-logical-reductions :compiler 'flang :versions "19" :remedy 'merge :detect odd-logical-reduction?
+    :sentence "combines all the logical reductions of a file as if they had the kind and rank of the first")
+   (make-compiler-fault
+    :name 'rebased-dummy-copy :compiler 'flang :versions "19" :remedy 'no-copy :detect rebased-dummy-copy?
+    :sentence "gives the wrong bounds to the copy of an assumed-shape array whose lower bound is not 1")
+   (make-compiler-fault
+    :name 'construct-index :compiler 'flang :versions "19" :remedy 'split :detect counts-with-construct-name?
+    :sentence "crashes on a PARALLEL DO that holds a DO CONCURRENT, or a loop whose index a BLOCK in it declares"))
+  "Every fault that is known.")
+
+(defun faults-with (remedy)
+  "The faults of `*compilers*` that have REMEDY."
+  (filter (lambda (fault) (and (eq? (compiler-fault-remedy fault) remedy)
+                               (member (compiler-fault-compiler fault) *compilers*)))
+          +compiler-faults+))
+
+(defun faults-met (remedy . subject)
+  "The faults with REMEDY that SUBJECT meets."
+  (filter (lambda (fault) (apply (compiler-fault-detect fault) subject)) (faults-with remedy)))
+
+(defun fault-text (fault)
+  "FAULT as a sentence."
+  (format "~a ~a ~a" (compiler-fault-compiler fault) (compiler-fault-versions fault) (compiler-fault-sentence fault)))
+
+(defun fault-refusal (unit statement fault &optional variable)
+  "The refusal for FAULT at STATEMENT, where it concerns VARIABLE."
+  (refuse unit statement 'compiler
+          (str (if variable (format "~a needs a copy for each thread, and " (variable-label variable)) "")
+               (fault-text fault))
+          :variable variable
+          :hint (format "if ~a will not build the program, leave it out of *compilers* in a --script"
+                        (compiler-fault-compiler fault))))
+
+(defun compiler-obstacle (unit loop)
+  "A refusal if some compiler would get LOOP wrong on threads, whatever its clauses; else nil."
+  (or (any (lambda (fault)
+             (when-let (statement ((compiler-fault-detect fault) unit loop)) (fault-refusal unit statement fault)))
+           (faults-with 'serial))
+      (when-let (fault (first (faults-met 'split unit loop)))
+        (and (not (room-for-region? unit loop)) (fault-refusal unit loop fault)))))
+
+(defun clause-obstacle (unit loop sharing)
+  "A refusal if SHARING cannot be written for LOOP so that every compiler gets it right; else nil."
+  (let ((variable (sharing-variable sharing)))
+    (cond ((not (in-clause? sharing)) nil)
+          ((when-let (fault (first (faults-met 'no-copy unit loop sharing))) (fault-refusal unit loop fault variable)))
+          ((and (merged-by-hand? unit loop sharing) (not (room-for-region? unit loop)))
+           (refuse unit loop 'preprocessor
+                   (format "the statements that would merge the copies of ~a cannot be added among these lines"
+                           (variable-label variable))
+                   :variable variable))
+          (else nil))))
+
+(defun fault-conditions (unit loop sharing)
+  "The conditions under which the compilers get the clause for SHARING right at LOOP."
+  (map (lambda (fault) ((compiler-fault-condition fault) `(var ,(variable-name (sharing-variable sharing)))))
+       (and (in-clause? sharing) (faults-met 'test unit loop sharing))))
+
+(defun warn-of-faults! (unit loops)
+  "Warn of each fault that has no other remedy, at the first of the threaded LOOPS of UNIT that meets it."
+  (dolist (fault (faults-with 'warn))
+    (any (lambda (loop)
+           (when-let (detail ((compiler-fault-detect fault) unit loop))
+             (program-warn! (unit-program unit) (unit-ref unit :index) (statement-line unit loop)
+                            (format (fault-text fault) detail))
+             t))
+         loops)))

@@ -1,0 +1,145 @@
+;;; The predicates of `+compiler-faults+`.
+
+(defun deferred-length-call (unit loop)
+  "A statement of LOOP that calls a function whose result has a deferred length, itself or through others."
+  (find (lambda (statement)
+          (or (names-deferred-length-function? unit statement)
+              (any (partial reaches-deferred-length? (unit-program unit))
+                   (called-units unit (statement-header statement)))))
+        (and (may-call-within? loop) (statements-inside loop))))
+
+(defun may-call-within? (statement)
+  "Whether STATEMENT, or one in it, may call a procedure."
+  (contains-node? '(call bound-call defined-assign function bound-function defined-operation statement-function)
+                  statement))
+
+(defun deferred-length? (entry)
+  "Whether the symbol ENTRY is a character variable or result that takes its length from its value."
+  (and (eq? (type-class (symbol-ref entry :type)) 'character)
+       (or (symbol-has? entry 'deferred-length)
+           (and (intersection '(allocatable pointer) (symbol-ref entry :attributes)) (not (symbol-ref entry :value))))))
+
+(defun names-deferred-length-function? (unit statement)
+  "Whether STATEMENT itself calls a function whose interface gives its result a deferred length."
+  (any (lambda (`(,name . ,_))
+         (any (lambda (target) (deferred-length? (getf (cddr target) :result)))
+              (symbol-ref (find-symbol unit name) :targets)))
+       (append (calls-in statement) (statement-function-calls unit (statement-header statement)))))
+
+(defun reaches-deferred-length? (program index)
+  "Whether the unit INDEX of PROGRAM, or one that it may call, returns a string of deferred length or asks for one."
+  (let ((own (lambda (index)
+               (program-fact program `(uses-deferred-length ,index)
+                             (lambda () (uses-deferred-length? (unit-as-read program index)))))))
+    (program-fact program `(reaches-deferred-length ,index)
+                  (lambda () (and (any own (all-callees program (list index))) t)))))
+
+(defun uses-deferred-length? (unit)
+  "Whether UNIT returns a string of deferred length, or calls a function that does."
+  (and (or (when-let (name (unit-ref unit :result)) (deferred-length? (find-symbol unit name)))
+           (any (partial names-deferred-length-function? unit) (unit-statements unit)))
+       t))
+
+(defun varying-block (unit loop)
+  "A BLOCK in LOOP with an array whose bounds may differ between iterations."
+  (let ((varies? (lambda (local)
+                   (let ((shape (symbol-ref (find-symbol unit (second local)) :shape)))
+                     (or (calls-procedure? shape) (not (invariant-in? unit loop shape))
+                         (any (lambda (name)
+                                (matches? (symbol-ref (find-symbol unit name) :storage) `(associate . ,_)))
+                              (mentioned-names shape)))))))
+    (find (lambda (construct) (any varies? (fourth construct))) (collect-nodes '(block) loop))))
+
+(defun overflowing-trips (unit loop)
+  "LOOP, if the distance between its bounds, and a step, may be more than its index can hold. An index of
+4 bytes or more is taken to stay far from its limits unless a constant says otherwise."
+  (let* ((bytes (or (type-bytes (expression-type unit (loop-variable loop))) 4))
+         (most (- (expt 2.0 (1- (* 8 bytes))) 1))
+         (`(,from ,to ,step) (map (partial constant-value unit) (loop-control loop)))
+         (`(,low ,high) (if (and step (negative? step)) (list to from) (list from to)))
+         (unknown (if (< bytes 4) (1- most) (/ most 4))))
+    (and (or (< bytes 4) (and low (negative? low)) (not step))
+         (> (+ (abs (- (* 1.0 (or high unknown)) (or low (- unknown)))) (if step (abs step) unknown)) most)
+         loop)))
+
+(defun host-procedure (unit variable)
+  "The procedure around UNIT that has a VARIABLE for each of its calls; nil if there is only one, or it is UNIT's."
+  (when-let (index (and (variable-has? variable 'hosted) (not (variable-has? variable 'saved))
+                        (first (program-definitions (unit-program unit) (second (variable-area variable))))))
+    (program-unit (unit-program unit) index)))
+
+(defun host-sized-copy? (unit loop sharing)
+  "Whether SHARING copies a variable that the host of UNIT holds through a descriptor."
+  (let ((variable (sharing-variable sharing)))
+    (when-let (host (and (or (variable-shape variable) (variable-has? variable 'allocatable))
+                         (host-procedure unit variable)))
+      (or (assumed-shape? variable) (variable-has? variable 'allocatable)
+          (eq? (third (variable-area variable)) (unit-ref host :result))))))
+
+(defun host-length-copy? (unit loop sharing)
+  "Whether SHARING copies a character variable of the host of UNIT whose length is not constant."
+  (let ((variable (sharing-variable sharing)))
+    (and (variable-has? variable 'hosted) (eq? (type-class (variable-type variable)) 'character)
+         (not (constant-value unit (symbol-ref (find-symbol unit (variable-name variable)) :value))))))
+
+(defun strided-copy? (unit loop sharing)
+  "Whether SHARING copies an array whose elements may not be next to each other."
+  (let ((variable (sharing-variable sharing)))
+    (and (assumed-shape? variable) (not (variable-has? variable 'contiguous)))))
+
+(defun inverted-copy? (unit loop sharing)
+  "Whether SHARING copies an allocatable array of the user's that may have been given a negative extent before LOOP."
+  (let ((variable (sharing-variable sharing)))
+    (and (variable-has? variable 'allocatable) (not (variable-has? variable 'new))
+         (not (member (variable-name variable) (reshaped-names-within unit loop)))
+         (let ((context (statement-context unit loop)))
+           (not (every (lambda (bounds)
+                         (when-let (extent (extent-value bounds))
+                           (implies? (with-definitions (context-facts context) extent) `(>= ,extent))))
+                       (array-bounds unit context variable)))))))
+
+(defun common-on-stack (unit loop)
+  "The size of the COMMON arrays that LOOP names, as text, if a stack of the default size cannot spare that much."
+  (let ((bytes (sum (filter-map (lambda (name)
+                                  (when-let (variable (find-variable unit name))
+                                    (and (eq? (car (variable-area variable)) 'common) (variable-bytes variable))))
+                                (unique (mentioned-names loop))))))
+    (and (> bytes (- *main-stack* *stack-budget*)) (megabytes bytes))))
+
+(defun starts-at-one? (unit loop variable)
+  "Whether every lower bound of VARIABLE is known to be 1 at LOOP."
+  (or (every (lambda (`(bounds ,lower ,_)) (eq? (or lower (and (assumed-shape? variable) 1)) 1))
+             (variable-shape variable))
+      (every (lambda (`(,lower ,_)) (eq? lower 1)) (array-bounds unit (statement-context unit loop) variable))))
+
+(defun rebased-reduction? (unit loop sharing)
+  "Whether the reduction SHARING is of an array that may not start at 1."
+  (not (starts-at-one? unit loop (sharing-variable sharing))))
+
+(defun rebased-dummy-copy? (unit loop sharing)
+  "Whether SHARING copies an assumed-shape array that may not start at 1."
+  (let ((variable (sharing-variable sharing)))
+    (and (assumed-shape? variable) (not (starts-at-one? unit loop variable)))))
+
+(defun infinite-extreme? (unit loop sharing)
+  "Whether the reduction SHARING is a maximum or minimum of reals that may start as an infinity."
+  (and (real-extreme? sharing) (not (starts-finite? unit loop (sharing-variable sharing)))))
+
+(defun wide-extreme? (unit loop sharing)
+  "Whether the reduction SHARING is a maximum or minimum of integers that may have more than 64 bits."
+  (and (member (sharing-operator sharing) '(max min))
+       (matches? (variable-type (sharing-variable sharing)) `(integer ,(or 16 'nil)))))
+
+(defun odd-logical-reduction? (unit loop sharing)
+  "Whether the reduction SHARING is logical, but not of a plain scalar of the default kind."
+  (let ((variable (sharing-variable sharing)))
+    (and (eq? (type-class (variable-type variable)) 'logical)
+         (or (variable-shape variable) (variable-has? variable 'allocatable)
+             (not (equal? (variable-type variable) '(logical 4)))))))
+
+(defun counts-with-construct-name? (unit loop)
+  "Whether LOOP holds a loop whose index exists only within LOOP."
+  (or (contains-node? '(do-concurrent) loop)
+      (and (contains-node? '(block) loop)
+           (any (lambda (inner) (declared-within? unit loop (find-variable unit (loop-index inner))))
+                (filter do-loop? (statements-inside loop))))))
