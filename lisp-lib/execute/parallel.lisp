@@ -72,8 +72,8 @@ REGION-NAMES are private in the region around LOOP."
   "The `clause-names` that are private in the `parallel` region which opens last before LOOP, in its block."
   (match (find (lambda (statement) (not (zero? (region-change statement))))
                (reverse (take-while (complement (partial same-statement? loop)) (statement-block unit loop))))
-    ((and opening (or `(omp ,_ parallel . ,_) `(directive . ,_))) (clause-names (parsed-directive unit opening) 'private))
-    (_ nil)))
+    (nil nil)
+    (directive (clause-names (parsed-directive unit directive) 'private))))
 
 (defun critical-statements (unit loop)
   "The statements of a `critical` section that follows LOOP directly, with which each thread merges its copies."

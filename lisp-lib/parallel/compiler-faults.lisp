@@ -9,7 +9,7 @@
   `merge`     unit, loop, sharing  true                    merges the threads' copies itself, with no REDUCTION clause
   `split`     unit, loop           true                    writes PARALLEL and DO as two directives
   `warn`      unit, loop           what the sentence needs  gives the sentence as a warning
-  `avoided`   there is none                                never writes or assumes such a thing"
+  `avoided`   is for another module to call, if any        never writes or assumes such a thing"
   (name compiler versions sentence remedy detect condition))
 
 (defparameter *compilers* '(gfortran flang) "The compilers whose faults the output must avoid.
@@ -25,7 +25,7 @@
     :name 'shared-block-bounds :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect varying-block
     :sentence "shares among threads the bounds of an automatic array in a BLOCK")
    (make-compiler-fault
-    :name 'trips-overflow-index :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect overflowing-trips
+    :name 'trips-overflow-index :compiler 'gfortran :versions "12 to 16" :remedy 'avoided :detect counting-conditions
     :sentence "counts the iterations of a parallel loop in the kind of its index, where they may not fit")
    (make-compiler-fault
     :name 'host-variable-copy :compiler 'gfortran :versions "12" :remedy 'no-copy :detect host-sized-copy?
@@ -69,6 +69,9 @@
    (make-compiler-fault
     :name 'rebased-dummy-copy :compiler 'flang :versions "19" :remedy 'no-copy :detect rebased-dummy-copy?
     :sentence "gives the wrong bounds to the copy of an assumed-shape array whose lower bound is not 1")
+   (make-compiler-fault
+    :name 'nameless-select-type :compiler 'flang :versions "19" :remedy 'serial :detect nameless-select-type
+    :sentence "forgets in a parallel loop the type that a SELECT TYPE selects, unless it names the selector with =>")
    (make-compiler-fault
     :name 'construct-index :compiler 'flang :versions "19" :remedy 'split :detect counts-with-construct-name?
     :sentence "crashes on a PARALLEL DO that holds a DO CONCURRENT, or a loop whose index a BLOCK in it declares"))

@@ -50,17 +50,9 @@
                               (mentioned-names shape)))))))
     (find (lambda (construct) (any varies? (fourth construct))) (collect-nodes '(block) loop))))
 
-(defun overflowing-trips (unit loop)
-  "LOOP, if the distance between its bounds, and a step, may be more than its index can hold. An index of
-4 bytes or more is taken to stay far from its limits unless a constant says otherwise."
-  (let* ((bytes (or (type-bytes (expression-type unit (loop-variable loop))) 4))
-         (most (- (expt 2.0 (1- (* 8 bytes))) 1))
-         (`(,from ,to ,step) (map (partial constant-value unit) (loop-control loop)))
-         (`(,low ,high) (if (and step (negative? step)) (list to from) (list from to)))
-         (unknown (if (< bytes 4) (1- most) (/ most 4))))
-    (and (or (< bytes 4) (and low (negative? low)) (not step))
-         (> (+ (abs (- (* 1.0 (or high unknown)) (or low (- unknown)))) (if step (abs step) unknown)) most)
-         loop)))
+(defun nameless-select-type (unit loop)
+  "A SELECT TYPE in LOOP that gives its selector no new name."
+  (find (lambda (construct) (not (matches? (fourth construct) `(keyword . ,_)))) (collect-nodes '(select-type) loop)))
 
 (defun host-procedure (unit variable)
   "The procedure around UNIT that has a VARIABLE for each of its calls; nil if there is only one, or it is UNIT's."

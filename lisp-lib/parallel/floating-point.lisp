@@ -19,10 +19,13 @@
 
 (defun hidden-environment-uses (unit)
   "The uses that UNIT may make, or let others make, under another name or in text that was not understood."
-  (let ((texts (append (filter (lambda (text) (or (string-contains? text "=>") (string-contains? text "name")))
-                               (map (compose string-downcase fourth)
-                                    (collect-nodes '(declaration) (list (unit-ref unit :declarations) (unit-body unit)))))
-                       (map (compose string-downcase third) (collect-nodes '(opaque) (unit-body unit))))))
+  (let* ((nodes (collect-nodes '(declaration opaque) (list (unit-ref unit :declarations) (unit-body unit))))
+         (texts (filter-map (match-lambda
+                             (`(declaration ,_ use ,text . ,_) :when (string-contains? text "=>")
+                              (string-downcase text))
+                             (`(opaque ,_ ,text . ,_) (string-downcase text))
+                             (_ nil))
+                            nodes)))
     (filter-map (lambda (`(,use . ,names))
                   (and (any (lambda (text) (any (lambda (name) (string-contains? text (str name))) names)) texts) use))
                 +environment-procedures+)))

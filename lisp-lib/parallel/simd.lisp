@@ -34,6 +34,7 @@ It needs no help with a plain copy."
        (not (intersection '(conditional unreachable) (statement-flags unit loop)))
        (loop-parallel? unit loop)
        (not (live-index? unit loop))
+       (null? (counting-conditions unit loop))
        (let ((sharings (filter own-copy? (loop-sharings unit loop))))
          (and (every (lambda (sharing) (and (plain-scalar? (sharing-variable sharing))
                                             (member (sharing-kind sharing) '(private reduction))

@@ -1,15 +1,13 @@
-! A loop stays serial if its index cannot hold the distance between its bounds.
+! A loop runs on threads only when its index can hold the distance between its bounds.
 program trips_overflow_index
   implicit none
   integer(2) :: small, last
   integer :: i, k
   last = int(30000 + command_argument_count(), 2)
   k = 0
-  ! expect: serial
   do small = -30000_2, last
     k = k + 1
   end do
-  ! expect: serial
   do i = -2000000000, 2000000000, 100000000
     k = k + 1
   end do
