@@ -97,16 +97,21 @@
   "The accesses to VARIABLE that BODY certainly makes. Each touches all of its region, which is nil if that is not
 known. Its facts are the bounds of the loops around it in BODY."
   (let ((depth (body-depth unit body)))
-    (take (append-map (lambda (statement)
-                        (append-map (lambda (reference)
-                                      (map (lambda (region)
-                                             (make-access :statement statement :reference reference :region region
-                                                          :facts (append-map plain-bounds
-                                                                             (spans-below unit depth statement))))
-                                           (sure-regions unit statement reference)))
-                                    (filter (partial surely-made? statement) (references-to unit statement variable))))
-                      (filter (lambda (statement) (plainly-nested? unit depth statement)) (sure-statements unit body)))
+    (take (append-map (partial own-sure-accesses unit depth variable)
+                      (filter (partial plainly-nested? unit depth) (sure-statements unit body)))
           +most-sure-accesses+)))
+
+(defun own-sure-accesses (unit depth variable statement)
+  "The `sure-accesses` of STATEMENT itself, within DEPTH loops, but for those that never touch anything."
+  (let ((bounds (delay (append-map plain-bounds (spans-below unit depth statement)))))
+    (filter (lambda (access)
+              (feasible? (with-definitions (append (or (exact-system access) (access-facts access))
+                                                   (context-facts (statement-context unit statement))))))
+            (append-map (lambda (reference)
+                          (map (lambda (region) (make-access :statement statement :reference reference :region region
+                                                             :facts (force bounds)))
+                               (sure-regions unit statement reference)))
+                        (filter (partial surely-made? statement) (references-to unit statement variable))))))
 
 (defun plainly-nested? (unit depth statement)
   "Whether STATEMENT can run, and the bounds of the loops around it below DEPTH say just when it does."

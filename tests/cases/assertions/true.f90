@@ -120,6 +120,13 @@ subroutine work_space(n, m, k, v, w, c)
   end do
   print *, size(z)
   deallocate(z)
+  !$telaio private(w)
+  do j = 1, n
+    do i = j, 0
+      v(1, j) = w(1)
+    end do
+    w(1) = j
+  end do
   !$telaio private(t)
   do j = 1, n
     if (c(j)) t = j
