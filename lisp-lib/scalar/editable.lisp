@@ -17,6 +17,7 @@
   "The statements of UNIT that can run and that the scalar phases may change."
   (and (not (flow-obstacle unit))
        (not (unit-has? unit 'varies-with-openmp))
+       (null? (environment-users (unit-program unit)))
        (not (contains-node? '(directive opaque) (unit-body unit)))
        (filter (lambda (statement)
                  (and (set-member? (reachable-nodes unit) (statement-id statement)) (editable? unit statement)))

@@ -8,21 +8,18 @@
                (and (rest (fourth loop))
                     (not (set-empty? (set-intersection (written-names unit loop) (may-read unit loop))))))
            (refuse unit loop 'loop-control "this form of DO CONCURRENT is left as it is"))
-      (when-let (index (find (lambda (name) (member name (hidden-words unit loop)))
+      (when-let (index (find (lambda (name) (member name (hidden-names unit loop)))
                              (map (lambda (`(control (var ,index) . ,_)) (display-name index)) (fourth loop))))
-        (refuse unit loop 'loop-control (format "a statement function or a type in the loop may read ~a" index)))))
+        (refuse unit loop 'loop-control (format "a statement function in the loop may read ~a" index)))))
 
-(defun hidden-words (unit tree)
-  "The names that TREE reads where they cannot be replaced: in statement functions, and in the text of types.
-gfortran lets a statement function see the index of a DO CONCURRENT."
-  (append (append-map (lambda (`(statement-function ,name . ,_))
-                        (let ((entry (find-symbol unit name)))
-                          (append (map display-name (difference (mentioned-names (symbol-ref entry :value))
-                                                                (symbol-ref entry :formals)))
-                                  (hidden-words unit (symbol-ref entry :value)))))
-                      (collect-nodes '(statement-function) tree))
-          (append-map (lambda (node) (and (string? (second node)) (directive-words `(directive 0 nil ,(second node)))))
-                      (collect-nodes '(array text) tree))))
+(defun hidden-names (unit tree)
+  "The names that the statement functions in TREE read besides their arguments. gfortran lets these mean the index
+of a DO CONCURRENT."
+  (append-map (lambda (`(statement-function ,name . ,_))
+                (let* ((entry (find-symbol unit name)) (value (symbol-ref entry :value)))
+                  (append (map display-name (difference (mentioned-names value) (symbol-ref entry :formals)))
+                          (hidden-names unit value))))
+              (collect-nodes '(statement-function) tree)))
 
 (defun new-indices! (unit controls)
   "The ((var OLD) (var NEW)) that give each of the CONTROLS of a DO CONCURRENT an ordinary variable for its index."
