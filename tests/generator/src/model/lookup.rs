@@ -88,9 +88,12 @@ impl Generator {
             && (!want.incoming || !variable.optional && (variable.incoming || variable.scope != self.innermost()))
     }
 
-    /// The variables in scope that suit WANT, whatever their shape.
+    /// The variables in scope that suit WANT, whatever their shape. The one used last comes last.
     pub fn candidates(&self, want: &Want) -> Vec<Variable> {
-        self.visible_at(self.depth()).into_iter().filter(|variable| self.suits(variable, want)).cloned().collect()
+        let mut suitable = self.visible();
+        suitable.retain(|variable| self.suits(variable, want));
+        suitable.sort_by_key(|variable| self.history.iter().rposition(|storage| *storage == variable.storage));
+        suitable
     }
 
     /// A variable for WANT, which the statement being written then uses.
@@ -104,6 +107,7 @@ impl Generator {
         if variable.scope == MODULE {
             self.use_module();
         }
+        self.history.push(variable.storage);
         for frame in &mut self.frames {
             frame.touched.insert(variable.storage);
             frame.written.extend(write.then_some(variable.storage));
@@ -130,7 +134,7 @@ impl Generator {
         {
             return self.host_variable(host, want);
         }
-        if shared && self.uses(Group::Calls, "module variable", 45) {
+        if shared && self.varies(Group::Calls, "module variable", 14) {
             return self.module_variable(want);
         }
         if shared && want.role != Role::Resizable && self.uses(Group::Aliases, "COMMON", 35) {

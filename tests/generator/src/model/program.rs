@@ -116,6 +116,7 @@ impl Generator {
             names: vec![],
             labels: 0,
             variables: vec![],
+            history: vec![],
             scopes: vec![Scope::default()],
             frames: vec![Frame::default()],
             modules: vec![],
