@@ -38,17 +38,25 @@ a callee runs past the end of the column that it was given."
 (defun reference-accesses (unit statement reference)
   "The accesses that REFERENCE of STATEMENT comes to. A callee's reads count only where they may see
 what was there before the call."
-  (numbered-accesses unit statement (index-of reference (statement-references unit statement))))
+  (if (reference-parts reference)
+      (numbered-accesses unit statement (index-of reference (statement-references unit statement)))
+      (region-accesses unit statement reference (list +whole-region+))))
+
+(defun region-accesses (unit statement reference regions)
+  "An access by REFERENCE of STATEMENT for each of REGIONS."
+  (let ((facts (context-facts (statement-context unit statement))))
+    (map (lambda (region) (make-access :statement statement :reference reference :region region :facts facts))
+         regions)))
 
 (defanalysis numbered-accesses (unit statement number)
   "The `reference-accesses` of the reference NUMBER of STATEMENT, counted from 0."
-  (let ((context (statement-context unit statement))
-        (reference (nth number (statement-references unit statement))))
-    (map (lambda (region)
-           (make-access :statement statement :reference reference :region region :facts (context-facts context)))
-         (cond ((null? (reference-parts reference)) (list +whole-region+))
-               ((passes-aggregate? reference) (call-regions unit statement reference (reference-mode reference)))
-               (else (list (first (designated-region unit context reference (reference-parts reference)))))))))
+  (let ((reference (nth number (statement-references unit statement))))
+    (region-accesses unit statement reference
+                     (if (and (passes-aggregate? reference) (not (reference-copy reference)))
+                         (call-regions unit statement reference (reference-mode reference))
+                         (take (designated-region unit (statement-context unit statement) reference
+                                                  (reference-parts reference))
+                               1)))))
 
 (defun reference-covers (unit statement reference)
   "The regions that the write REFERENCE of STATEMENT certainly fills."
@@ -124,13 +132,20 @@ what was there before the call."
 (defanalysis uses-within (unit construct)
   "A table from the name of each variable that is used within CONSTRUCT, or in all of UNIT if that is
 nil, to its uses in source order, each (STATEMENT REFERENCE)."
-  (let ((table (make-table)))
+  (let ((table (make-table))
+        (reshaped (and construct (map second (reshapings-within unit construct)))))
     (dolist (statement (running-statements (if construct (flatten-once (statement-blocks construct)) (unit-body unit))))
-      (dolist (reference (statement-references unit statement))
+      (dolist (reference (append (inquiry-references unit statement reshaped) (statement-references unit statement)))
         (table-push! table (variable-name (reference-variable reference)) (list statement reference))))
     (dolist (name (table-keys table))
       (table-set! table name (reverse (table-ref table name))))
     table))
+
+(defun inquiry-references (unit statement reshaped)
+  "A read for each of the variables RESHAPED whose allocation status or bounds STATEMENT takes."
+  (and reshaped
+       (map (lambda (variable) (make-reference :variable variable :mode 'read))
+            (filter (partial uses-shape? unit statement 'read) (unique reshaped)))))
 
 (defun variable-uses (unit construct variable)
   "The (STATEMENT REFERENCE) of each use of VARIABLE within CONSTRUCT, or in UNIT if that is nil."

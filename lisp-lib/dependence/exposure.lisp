@@ -12,7 +12,8 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
          (step (lambda (statement defined)
                  (let ((references (statement-references unit statement)))
                    (dolist (reference references)
-                     (unless (or (write-reference? reference) (set-member? defined (reference-name reference)))
+                     (unless (or (write-reference? reference) (reference-copy reference)
+                                 (set-member? defined (reference-name reference)))
                        (set! exposed (set-add exposed (reference-name reference)))))
                    (dolist (reference references)
                      (when (overwrites? reference) (set! defined (set-add defined (reference-name reference)))))
@@ -33,7 +34,7 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
   (parameterize ((*exposed-reads* nil))
     (let* ((uses (list->table (map (lambda (`(,id . ,uses)) (list id (map second uses)))
                                    (group-by (lambda (use) (statement-id (first use)))
-                                             (variable-uses unit loop variable)))))
+                                             (value-uses unit loop variable)))))
            (end (walk-forward unit loop nil
                               (make-walker :step (lambda (statement covers)
                                                    (if-let (references (table-ref uses (statement-id statement)))
@@ -45,6 +46,11 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
                                            :leave (partial covers-after-loop unit)
                                            :restart (lambda (owner start) start)))))
       (make-exposure :reads (reverse *exposed-reads*) :covers (if (unreached? end) nil end)))))
+
+(defun value-uses (unit loop variable)
+  "The `variable-uses` of VARIABLE, without those by which LOOP only copies it there and back."
+  (remove (lambda (`(,_ ,reference)) (and loop (reference-copy reference) (not (write-reference? reference))))
+          (variable-uses unit loop variable)))
 
 (defun covers-after (unit statement references covers)
   "COVERS with what the REFERENCES of STATEMENT fill. Their uncovered reads are noted first."

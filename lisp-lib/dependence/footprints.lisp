@@ -17,18 +17,37 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
   "The footprint of UNIT on VARIABLE, or nil if regions cannot describe it."
   (and (not (flow-obstacle unit))
        (not (deferred-dummy? variable))
-       (not (any (lambda (reference) (eq? (reference-name reference) (variable-name variable)))
-                 (effects-references (declaration-effects unit))))
+       (not (used-by-declarations? unit variable))
        (not (any (lambda (uses) (may-alias? unit variable (use-variable (first uses))))
                  (table-values (uses-within unit nil))))
        (let* ((exposure (variable-exposure unit nil variable))
+              (bounds (array-bounds unit +entry-context+ variable))
               (regions (list (outward-regions unit (map first (exposure-reads exposure)))
                              (outward-regions unit (filter write-access? (variable-accesses unit nil variable)))
-                             (filter (lambda (region) (not (varies? 0 (region-constraints region))))
-                                     (exposure-covers exposure))))
-              (bounds (array-bounds unit +entry-context+ variable)))
+                             (filter-map (partial filled-region variable bounds) (exposure-covers exposure)))))
          (make-footprint :read (first regions) :write (second regions) :fill (third regions) :bounds bounds
                          :inputs (entry-inputs unit (cons bounds (map region-constraints (flatten-once regions))))))))
+
+(defun filled-region (variable bounds region)
+  "The REGION of VARIABLE, which has BOUNDS, that a procedure fills; nil if its callers cannot know it. A store to
+all of a dimension ends with the dummy, which may be smaller than its actual."
+  (let ((ends (and (own-dummy? variable) (not (assumed-shape? variable)) (open-ends (region-system region) bounds))))
+    (and (every identity ends) (not (varies? 0 (region-constraints region)))
+         (region-with region :system (append ends (region-system region))))))
+
+(defun open-ends (system bounds)
+  "For each end of a dimension that SYSTEM leaves open, the constraint from BOUNDS, or nil if that is not known."
+  (append-map (lambda (k `(,lower ,upper))
+                (let* ((dim (dimension-value 0 k))
+                       (closed? (lambda (direction)
+                                  (any (lambda (`(,relation ,poly))
+                                         (let ((factor (poly-coefficient poly (first (poly-atoms dim)))))
+                                           (and (integer? factor) (/= factor 0)
+                                                (or (eq? relation '=) (= (sign factor) direction)))))
+                                       system))))
+                  (append (and (not (closed? 1)) (list (and lower (at-least dim lower))))
+                          (and (not (closed? -1)) (list (and upper (at-most dim upper)))))))
+              (range (length bounds)) bounds))
 
 (defun deferred-dummy? (variable)
   "Whether VARIABLE is an allocatable or pointer dummy."
@@ -40,7 +59,7 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
                 (when-let (variable (or (find-variable unit name)
                                         (when-let (uses (table-ref (uses-within unit nil) name))
                                           (use-variable (first uses)))))
-                  (list name variable (and (variable-has? variable 'dummy) (not (variable-foreign variable))))))
+                  (list name variable (own-dummy? variable))))
               (unique (collect-nodes '(entry) tree))))
 
 (defun outward-regions (unit accesses)

@@ -87,8 +87,9 @@ in one execution of LOOP. LOOPS are their common loops."
               (table-values (uses-within unit loop))))
 
 (defun used-aliases (unit loop variable)
-  "The other variables used in the body of LOOP that may overlap VARIABLE."
-  (and (or (not (unaliased? unit variable)) (variable-has? variable 'captured) (variable-has? variable 'saved))
+  "The other variables used in the body of LOOP, or in UNIT if that is nil, that may overlap VARIABLE."
+  (and (or (not (unaliased? unit variable))
+           (intersection '(captured hosted saved coarray) (variable-attributes variable)))
        (filter (partial may-alias? unit variable)
                (map (lambda (uses) (use-variable (first uses))) (table-values (uses-within unit loop))))))
 

@@ -25,7 +25,15 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
   "Each (same A B) or (partly A B) for two variables of UNIT that a call provably binds to common storage."
   (and (not (unit-ref unit :isolated))
        (program-fact (unit-program unit) `(overlaps ,(unit-ref unit :index))
-                     (lambda () (unique (map first (caller-facts unit 'overlapping-calls overlapping-calls)))))))
+                     (lambda () (unique (append (map first (caller-facts unit 'overlapping-calls overlapping-calls))
+                                                (host-overlaps unit)))))))
+
+(defun host-overlaps (unit)
+  "The `caller-overlaps` of the procedure that contains UNIT, whose dummies UNIT can see."
+  (and (unit-ref unit :host) (not (getf (unit-outline unit) :recursive))
+       (any (lambda (variable) (variable-has? variable 'hosted)) (unit-variables unit))
+       (append-map (lambda (index) (caller-overlaps (unit-as-read (unit-program unit) index)))
+                   (program-definitions (unit-program unit) (unit-ref unit :host)))))
 
 (defun overlapping-calls (unit)
   "(CALLEE (HOW X Y)) for each pair of arguments of a call in UNIT that provably meet."
@@ -145,7 +153,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
          (ranges (append-map (lambda (`(,statement (,name . ,arguments)))
                                (map (lambda (callee)
                                       (list callee (and plain? (not (string-contains? (str name) "%"))
-                                                        (call-ranges unit statement callee arguments))))
+                                                        (call-ranges unit statement name callee arguments))))
                                     (procedure-definitions unit name)))
                              calls))
          (hidden (append-map (lambda (node) (procedure-definitions unit (second node)))
@@ -163,13 +171,13 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
   "The indices of the units that a call of NAME in UNIT may run."
   (append-map (partial target-definitions unit) (symbol-ref (find-symbol unit name) :targets)))
 
-(defun call-ranges (unit statement callee arguments)
-  "(DUMMY LOW HIGH) for each integer among the ARGUMENTS that STATEMENT gives CALLEE."
+(defun call-ranges (unit statement name callee arguments)
+  "(DUMMY LOW HIGH) for each integer among the ARGUMENTS that STATEMENT gives CALLEE by a call of NAME."
   (when-let (context (statement-context unit statement))
     (filter-map (lambda (`(,dummy ,actual))
                   (and (equal? (expression-type unit actual) +default-integer+)
                        (when-let (range (likely-range unit context actual)) (cons dummy range))))
-                (bind-arguments (summary-dummies (procedure-summary (unit-program unit) callee)) arguments))))
+                (call-bindings unit name callee arguments))))
 
 (defun likely-range (unit context expression)
   "(LOW HIGH) for the integer EXPRESSION in CONTEXT, with nil for an end that is not known. In a closed

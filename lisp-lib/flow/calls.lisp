@@ -19,7 +19,7 @@ It is CERTAIN when the call can run nothing else."
     (for-each (lambda (target indices)
                 (let ((actuals (place-passed-object unit target name arguments)))
                   (if indices
-                      (dolist (index indices) (note-defined-call! unit name index actuals only?))
+                      (dolist (index indices) (note-defined-call! unit name target index actuals only?))
                       (note-undefined-call! unit entry name target actuals))))
               targets definitions)))
 
@@ -27,24 +27,22 @@ It is CERTAIN when the call can run nothing else."
   "The indices of the units that define TARGET."
   (program-definitions (unit-program unit) (second target)))
 
-(defun argument-value (argument)
-  "The actual ARGUMENT without its keyword."
-  (match argument (`(keyword ,_ ,value) value) (_ argument)))
-
 (defun note-argument-value! (unit argument)
   "Note what is evaluated before the call; what happens to a variable is up to the callee."
   (let ((value (argument-value argument)))
     (if (designator? value)
-        (progn (dolist (part (designator-parts value)) (note-reads! unit (cdr part)))
+        (progn (note-subscripts! unit value)
+               (note-shape-read! unit value)
                (when-let (variable (find-variable unit (designator-name value)))
                  (note-oddities! unit variable)))
-        (note-read! unit value))))
+        (note-changed! unit value))))
 
 (defun note-intrinsic-reading! (unit name arguments)
   "Note what the call of NAME does if it turns out to be the intrinsic operation."
   (note-reads! unit arguments)
   (when (and (string-prefix? "assignment" (symbol->string name)) (designator? (first arguments)))
-    (note-use! unit (first arguments) 'write)))
+    (note-use! unit (first arguments) 'write)
+    (note-reshaped! unit (first arguments))))
 
 (defun place-passed-object (unit target name arguments)
   "ARGUMENTS with the object of a type-bound call where TARGET takes it."
@@ -68,10 +66,29 @@ It is CERTAIN when the call can run nothing else."
                    (_ (list (nth i dummies) argument))))
                arguments))
 
-(defun note-defined-call! (unit name index arguments only?)
-  "Note a call of the unit INDEX. ONLY? says that the call can run nothing else."
+(defun target-bindings (unit target index arguments)
+  "The (DUMMY ACTUAL) of a call of TARGET with ARGUMENTS, by the names of the dummies in its definition INDEX.
+A keyword is a name in the interface, which need not be the definition's."
+  (let ((declared (map second (getf (cddr target) :dummies)))
+        (defined (summary-dummies (procedure-summary (unit-program unit) index))))
+    (bind-arguments defined
+                    (map (match-lambda
+                          (`(keyword ,name ,value) :when (member name declared)
+                           `(keyword ,(nth (index-of name declared) defined) ,value))
+                          (other other))
+                         arguments))))
+
+(defun call-bindings (unit name index arguments)
+  "The `target-bindings` of a call of NAME with ARGUMENTS that runs the unit INDEX."
+  (target-bindings unit (find (lambda (target) (member index (target-definitions unit target)))
+                              (symbol-ref (find-symbol unit name) :targets))
+                   index arguments))
+
+(defun note-defined-call! (unit name target index arguments only?)
+  "Note a call of the unit INDEX, which defines TARGET. ONLY? says that the call can run nothing else."
   (let* ((summary (procedure-summary (unit-program unit) index))
-         (bindings (bind-arguments (summary-dummies summary) arguments))
+         (bindings (target-bindings unit target index arguments))
+         (copied (copied-actuals unit target arguments))
          (callee (summary-name summary))
          (trusted? (and *pure-names* (member (display-name name) *pure-names*))))
     (dolist (hazard (summary-hazards summary))
@@ -83,18 +100,39 @@ It is CERTAIN when the call can run nothing else."
       (let ((passing (make-passing :index index :variable (touch-variable touch) :bindings bindings
                                    :path (cons callee (touch-path touch))
                                    :reduction (touch-reduction touch) :certain only?)))
-        (cond ((touch-dummy touch) (note-argument-touch! unit touch passing only?))
+        (cond ((touch-dummy touch) (note-argument-touch! unit touch passing copied))
               ((and trusted? (eq? (touch-mode touch) 'write)) nil)
-              (else (note-global-touch! unit touch passing only?)))))))
+              (else (note-global-touch! unit touch passing)))))
+    (note-unchanged-copies! unit summary bindings copied)
+    (note-callee-shapes! unit summary bindings trusted?)))
 
-(defun note-argument-touch! (unit touch passing only?)
-  "Note a callee's TOUCH of a dummy as a use of its actual."
+(defun note-unchanged-copies! (unit summary bindings copied)
+  "Note the actuals COPIED that the callee with SUMMARY does not write. Storing them back does harm only where
+something else writes them, just as a read of all their elements would."
+  (dolist (`(,dummy ,actual) (and copied bindings))
+    (when (and (member actual copied)
+               (not (any (lambda (touch) (and (eq? (touch-dummy touch) dummy) (eq? (touch-mode touch) 'write)))
+                         (summary-touches summary))))
+      (note-use! unit actual 'read :copy t))))
+
+(defun note-callee-shapes! (unit summary bindings trusted?)
+  "Note what the callee with SUMMARY does with allocation status and bounds."
+  (dolist (`(,mode ,variable) (summary-shapes summary))
+    (cond ((own-dummy? variable)
+           (let ((actual (lookup (variable-name variable) bindings)))
+             (when (and (eq? mode 'write) (designator? actual)) (note-reshaped! unit actual))))
+          ((and trusted? (eq? mode 'write)) nil)
+          (else (note-shape! (adopt-variable unit variable) mode)))))
+
+(defun note-argument-touch! (unit touch passing copied)
+  "Note a callee's TOUCH of a dummy as a use of its actual, which may be one of those COPIED."
   (let ((actual (lookup (touch-dummy touch) (passing-bindings passing)))
         (dummy (touch-variable touch)))
     (when (designator? actual)
       (note-use! unit actual (touch-mode touch) :call passing
-                 :sure (and only? (touch-sure touch) (same-storage-size? unit actual dummy)
+                 :sure (and (passing-certain passing) (touch-sure touch) (same-storage-size? unit actual dummy)
                             (not (eq? (type-class (variable-type dummy)) 'character)))
+                 :copy (and (eq? (touch-mode touch) 'write) (member actual copied) t)
                  :anywhere (overruns? unit actual dummy)))))
 
 (defun same-storage-size? (unit actual dummy)
@@ -105,20 +143,28 @@ It is CERTAIN when the call can run nothing else."
          (or (variable-shape dummy) (scalar-expression? unit actual)))))
 
 (defun overruns? (unit actual dummy)
-  "Whether DUMMY may reach past ACTUAL in a way that subscripts cannot describe."
-  (let ((type (expression-type unit actual)))
-    (or (variable-has? dummy 'allocatable)
-        (variable-has? dummy 'pointer)
-        (and (not (eq? (type-class type) 'derived)) (not (equal? type (variable-type dummy))))
-        (and (eq? (type-class type) 'character) (or (variable-shape dummy) (variable-bytes dummy))
-             (not (matches? actual `(var ,_)))))))
+  "Whether DUMMY may reach past ACTUAL, or divide it up, in a way that subscripts cannot describe."
+  (or (deferred-shape? dummy)
+      (match (list (expression-type unit actual) (variable-type dummy))
+        (`((derived ,given . ,_) (derived ,taken . ,traits)) (not (or (eq? given taken) (member 'polymorphic traits))))
+        (`((character ,kind) (character ,kind)) (regroups-characters? unit actual dummy))
+        (`(,given ,taken) (not (equal? given taken))))))
 
-(defun note-global-touch! (unit touch passing only?)
+(defun regroups-characters? (unit actual dummy)
+  "Whether the character DUMMY may cut the characters from ACTUAL on into elements of another length."
+  (match actual
+    (`(var ,name) (and (variable-shape dummy) (not (eq? (variable-length dummy) 'assumed))
+                       (not (and (integer? (variable-length dummy))
+                                 (eq? (character-length unit (find-symbol unit name)) (variable-length dummy))))))
+    (_ (or (variable-shape dummy) (variable-bytes dummy)))))
+
+(defun note-global-touch! (unit touch passing)
   "Note a callee's TOUCH of a global variable."
   (let ((variable (adopt-variable unit (touch-variable touch))))
     (push! (make-reference :variable variable :mode (touch-mode touch) :indirect t :call passing
                            :parts `((,(variable-name variable))) :early *within-expression*
-                           :sure (and only? (touch-sure touch) (not *within-expression*)))
+                           :sure (and (passing-certain passing) (touch-sure touch) (not *within-expression*)
+                                      (not (variable-has? variable 'maybe-shared))))
            *references*)))
 
 (defun note-undefined-call! (unit entry name target arguments)
@@ -161,6 +207,7 @@ It is CERTAIN when the call can run nothing else."
   (let* ((dummies (getf (cddr target) :dummies))
          (function? (or (getf (cddr target) :result) (symbol-ref entry :type) *within-expression*)))
     (note-anywhere! +anything+ 'read)
+    (note-shape! +anything+ 'read)
     (dolist (`(,name ,actual) (bind-arguments (map second dummies) arguments))
       (let ((dummy (find (lambda (dummy) (eq? (second dummy) name)) dummies)))
         (unless (and (symbol-has? dummy 'intent-out) (null? (symbol-ref dummy :shape)))
@@ -177,8 +224,9 @@ It is CERTAIN when the call can run nothing else."
       (note-use! unit actual mode
                  :sure (and scalar? (eq? mode 'write) (symbol-has? dummy 'intent-out)
                             (type-bytes (symbol-ref dummy :type)))
-                 :anywhere (or (symbol-has? dummy 'allocatable) (symbol-has? dummy 'pointer)
+                 :anywhere (or (deferred-symbol? dummy)
                                (and (not scalar?) (not (contains-node? '(range) actual))
                                     (not (matches? actual `(var ,_))))))
+      (when (and (eq? mode 'write) (deferred-symbol? dummy)) (note-reshaped! unit actual))
       (when (type-has? (expression-type unit actual) 'pointers)
         (note-anywhere! +any-target+ mode)))))

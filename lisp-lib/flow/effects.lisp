@@ -4,24 +4,28 @@
 (defrecord reference "One use of a variable. MODE is `read` or `write`. PARTS are those of its
 designator, or nil when it may touch any part. A SURE write always happens. An EARLY one happens
 while the statement's expressions are evaluated. An INDIRECT use does not go through the
-variable's own name here, so it would not see a private copy. CALL is the passing that makes it."
-  (variable mode designator parts sure early indirect call))
+variable's own name here, so it would not see a private copy. CALL is the passing that makes it.
+With COPY, all of the designator may be copied for a call and stored back."
+  (variable mode designator parts sure early indirect call copy))
 
 (defrecord hazard "Something other than a read or write that keeps iterations in order."
   (kind message variable call-path hint))
 
-(defrecord effects "The references and hazards of a statement." (references hazards))
+(defrecord effects "The references and hazards of a statement. SHAPES has (MODE VARIABLE) for each
+allocation status or bounds that it reads alone, or may change." (references hazards shapes))
 
 (define *references* nil "The references found so far in the statement being examined.")
 (define *hazards* nil "Its hazards.")
+(define *shapes* nil "Its uses of allocation status and bounds.")
+(define *hidden-names* nil "The names that the statement function being examined uses.")
 (define *within-expression* nil "Whether a write found now is an early one.")
 (define *pure-names* nil "The procedures that the user asserts to be pure at this statement.")
 
 (defun collect-effects (thunk)
   "The effects that THUNK notes."
-  (parameterize ((*references* nil) (*hazards* nil))
+  (parameterize ((*references* nil) (*hazards* nil) (*shapes* nil) (*hidden-names* nil) (*within-expression* nil))
     (thunk)
-    (make-effects :references (reverse *references*) :hazards (reverse *hazards*))))
+    (make-effects :references (reverse *references*) :hazards (reverse *hazards*) :shapes *shapes*)))
 
 (defanalysis statement-effects (unit statement)
   "The effects of STATEMENT itself."
@@ -29,13 +33,28 @@ variable's own name here, so it would not see a private copy. CALL is the passin
 
 (defun own-effects (unit statement)
   "The effects of STATEMENT, worked out from its text."
-  (parameterize ((*pure-names* (and (has-assertions? unit) (asserted-names (assertions-in-force unit statement) 'pure)))
-                 (*within-expression* nil))
+  (parameterize ((*pure-names* (and (has-assertions? unit)
+                                    (asserted-names (assertions-in-force unit statement) 'pure))))
     (let ((effects (collect-effects (lambda () (note-statement! unit statement)))))
       (if (conditional-statement? unit statement)
-          (effects-with effects :references (map (lambda (r) (reference-with r :sure nil))
-                                                 (effects-references effects)))
+          (effects-with effects :references (map (partial in-both-builds unit) (effects-references effects)))
           effects))))
+
+(defun in-both-builds (unit reference)
+  "REFERENCE of a statement behind !$, which the serial build does not make. A store stays sure only if that
+build never uses the variable."
+  (let ((variable (reference-variable reference)))
+    (if (and (reference-sure reference) (unaliased? unit variable) (not (outlives-call? unit variable))
+             (not (intersection '(captured in-statement-function) (variable-attributes variable)))
+             (not (set-member? (serial-build-names unit) (variable-name variable))))
+        reference
+        (reference-with reference :sure nil))))
+
+(defanalysis serial-build-names (unit)
+  "The set of the names that UNIT mentions outside statements behind !$."
+  (list->set (mentioned-names (cons (unit-symbols unit)
+                                    (map statement-header
+                                         (remove (partial conditional-statement? unit) (unit-statements unit)))))))
 
 (defun statement-references (unit statement)
   "The references that STATEMENT itself makes."
@@ -77,7 +96,16 @@ variable's own name here, so it would not see a private copy. CALL is the passin
   "Note something that may read and write all global data."
   (note-hazard! kind message :variable variable :hint hint)
   (note-anywhere! +anything+ 'read)
-  (note-anywhere! +anything+ 'write))
+  (note-anywhere! +anything+ 'write)
+  (note-shape! +anything+ 'write))
+
+(defun note-unmodelled! (unit message)
+  "Note something that may do anything to any variable of UNIT, and to all global data."
+  (note-unknown! 'opaque message)
+  (dolist (variable (unit-variables unit))
+    (note-anywhere! variable 'read)
+    (note-anywhere! variable 'write)
+    (when (deferred-shape? variable) (note-shape! variable 'write))))
 
 (defun note-reads! (unit expressions)
   "Note what evaluating each of EXPRESSIONS does."
@@ -88,20 +116,38 @@ variable's own name here, so it would not see a private copy. CALL is the passin
   (when (pair? expression)
     (case (car expression)
       ((var element) (note-use! unit expression 'read))
-      ((literal text jump) nil)
       ((component substring) (if (designator? expression)
                                  (note-use! unit expression 'read)
                                  (note-reads! unit (filter pair? (cdr expression)))))
       ((intrinsic) (note-intrinsic! unit (second expression) (cddr expression)))
       ((function defined-operation bound-function)
        (parameterize ((*within-expression* t))
-         (note-call! unit (second expression) (cddr expression))))
-      ((statement-function)
-       (note-reads! unit (cddr expression))
-       (note-read! unit (expand-statement-function unit (second expression) (cddr expression))))
-      ((keyword structure array namelist) (note-reads! unit (cddr expression)))
+         (note-call! unit (second expression) (cddr expression))
+         (when (pointer-call? unit expression) (note-anywhere! +any-target+ 'read))))
+      ((statement-function) (note-statement-function! unit (second expression) (cddr expression)))
+      ((keyword structure array namelist type-spec) (note-reads! unit (cddr expression)))
       ((implied-do) (note-implied-do! unit expression note-read!))
-      (else (note-reads! unit (cdr expression))))))
+      ((coindexed) (note-hazard! 'coarray "a coindex reaches into another image")
+                   (note-changed! unit (second expression))
+                   (note-reads! unit (cddr expression)))
+      (else (case (treatment :expressions (car expression))
+              ((operands) (note-reads! unit (cdr expression)))
+              ((inert) nil)
+              (else (note-unmodelled! unit (format "the effects of ~a are not known" (car expression)))))))))
+
+(defun note-statement-function! (unit name arguments)
+  "Note a reference to the statement function NAME. What its body uses is not written in the statement."
+  (note-reads! unit arguments)
+  (parameterize ((*hidden-names* (append (mentioned-names (symbol-ref (find-symbol unit name) :value)) *hidden-names*)))
+    (note-read! unit (expand-statement-function unit name arguments))))
+
+(defun pointer-call? (unit expression)
+  "Whether EXPRESSION calls a function that may give a pointer, and so stands for some target."
+  (match expression
+    (`(,(or 'function 'bound-function 'defined-operation) ,name . ,_)
+     (any (lambda (target) (symbol-has? (getf (cddr target) :result) 'pointer))
+          (symbol-ref (find-symbol unit name) :targets)))
+    (_ nil)))
 
 (defun note-implied-do! (unit `(implied-do ,index ,from ,to ,step . ,items) note-item!)
   "Note the control of an implied DO, and each of its items with NOTE-ITEM!."
@@ -116,7 +162,10 @@ variable's own name here, so it would not see a private copy. CALL is the passin
     ((inquiry) (note-inquired! unit (first arguments))
                (note-reads! unit (rest arguments)))
     ((elemental transformational) (note-reads! unit arguments))
-    (else (note-hazard! 'state (format "the intrinsic ~a keeps state or has side effects" name)
+    (else (note-hazard! 'state (format (if (member name +address-intrinsics+)
+                                           "the intrinsic ~a deals in addresses, which differ in a private copy"
+                                           "the intrinsic ~a keeps state or has side effects")
+                                       name)
                         :variable name)
           (parameterize ((*within-expression* t))
             (dolist (argument arguments) (note-changed! unit argument))))))
@@ -128,8 +177,13 @@ variable's own name here, so it would not see a private copy. CALL is the passin
     (`(namelist ,_ . ,members) (dolist (member members) (note-changed! unit member)))
     (`(implied-do . ,_) (note-implied-do! unit expression note-changed!))
     ((? designator?) (note-use! unit expression 'read :anywhere t)
-                     (note-use! unit expression 'write :anywhere t))
-    (_ (note-read! unit expression))))
+                     (note-use! unit expression 'write :anywhere t)
+                     (note-reshaped! unit expression)
+                     (when (type-has? (expression-type unit expression) 'pointers)
+                       (note-anywhere! +any-target+ 'read)
+                       (note-anywhere! +any-target+ 'write)))
+    (_ (note-read! unit expression)
+       (when (pointer-call? unit expression) (note-anywhere! +any-target+ 'write)))))
 
 (defanalysis written-names (unit statement)
   "The set of the variables that STATEMENT or anything within it may write, aliases too.

@@ -14,8 +14,7 @@
 
 (defanalysis self-contained-statements? (unit)
   "Whether what an assignment, a call or a test of UNIT does depends on no other statement."
-  (not (or (has-assertions? unit) (deferred-arrays unit) (reshaped-names unit)
-           (contains-node? '(associate select-type select-rank) (unit-body unit)))))
+  (not (or (has-assertions? unit) (contains-node? '(associate select-type select-rank) (unit-body unit)))))
 
 (defun same-work? (a b)
   "Whether the statements A and B themselves, without what is inside them, are alike."

@@ -2,15 +2,31 @@
 
 (defanalysis flow-obstacle (unit)
   "Why nothing can be proved about UNIT's loops, or nil."
-  (cond ((unit-has? unit 'opaque-declarations)
+  (cond ((unit-has? unit 'truncated-lines)
+         (make-refusal :kind 'opaque :line (unit-ref unit :line) :message "a line has code past the last column"
+                       :hint "if the compiler reads longer lines, give --line-length"))
+        ((unit-has? unit 'opaque-declarations)
          (make-refusal :kind 'opaque :line (unit-ref unit :line)
                        :message "a declaration was not understood, so any variables may share storage"))
+        ((unmodelled-feature unit)
+         (make-refusal :kind 'opaque :line (unit-ref unit :line)
+                       :message (format "what ~a means is not known" (unmodelled-feature unit))))
         ((jump-into-loop unit)
          (refuse unit (jump-into-loop unit) 'jump "this statement jumps into a loop from outside it"
                  :hint "give each loop its own last statement, and jump only within it"))
         (else (when-let (construct (find (partial partly-conditional? unit) (unit-statements unit)))
                 (refuse unit construct 'preprocessor
                         "this construct is behind !$ and holds statements that are not")))))
+
+(defanalysis unmodelled-feature (unit)
+  "An attribute of UNIT, or a class, storage or type of one of its symbols, that the `+model+` lacks; or nil."
+  (let ((unlisted (lambda (family kind) (and kind (not (table-has? (table-ref +treatments+ family) kind)) kind))))
+    (or (any (partial unlisted :unit-attributes) (unit-ref unit :attributes))
+        (any (lambda (entry)
+               (let ((type (symbol-ref entry :type)))
+                 (or (unlisted :classes (symbol-ref entry :class)) (unlisted :storages (car (symbol-ref entry :storage)))
+                     (unlisted :types (type-class type)) (any (partial unlisted :traits) (cddr type)))))
+             (unit-symbols unit)))))
 
 (defun partly-conditional? (unit statement)
   "Whether STATEMENT is behind !$ and holds a statement that is not."

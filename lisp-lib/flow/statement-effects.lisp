@@ -3,7 +3,9 @@
 (defun note-statement! (unit statement)
   "Note the effects of STATEMENT itself."
   (match statement
-    (`(assign ,_ ,target ,value) (note-assignment! unit target value t))
+    (`(assign ,_ ,target ,value)
+     (note-assignment! unit target value t)
+     (when (may-reallocate? unit target value) (note-reshaped! unit target)))
     (`(do ,_ ,_ ,index ,from ,to ,step ,_)
      (note-reads! unit (list from to step))
      (note-use! unit index 'write :sure t))
@@ -23,7 +25,7 @@
   (note-read! unit value)
   (when (type-has? (expression-type unit target) 'procedures)
     (note-unknown! 'call "assigning this type may run a final or defined procedure"))
-  (note-use! unit target 'write :sure sure?))
+  (if (designator? target) (note-use! unit target 'write :sure sure?) (note-changed! unit target)))
 
 (defun note-masked! (unit statement)
   "Note STATEMENT, a WHERE, a FORALL or a statement in one, whose stores may not happen."
@@ -37,8 +39,7 @@
 (defun note-selector! (unit selector)
   "Note what associating a name with SELECTOR does."
   (match selector
-    (`(keyword ,_ ,(? designator? value))
-     (dolist (part (designator-parts value)) (note-reads! unit (cdr part))))
+    (`(keyword ,_ ,(? designator? value)) (note-subscripts! unit value) (note-shape-read! unit value))
     (`(keyword ,name ,value)
      (note-read! unit value)
      (when-let (variable (find-variable unit name)) (note-anywhere! variable 'write)))
@@ -47,7 +48,8 @@
 (defun note-declaration! (unit entry)
   "Note what creating and destroying the local ENTRY does."
   (when (eq? (symbol-ref entry :class) 'variable)
-    (note-reads! unit (cons (symbol-ref entry :value) (append-map cdr (symbol-ref entry :shape))))
+    (note-reads! unit `(,(symbol-ref entry :value) ,@(append-map cdr (symbol-ref entry :shape))
+                        ,@(symbol-ref entry :cobounds)))
     (when (and (type-has? (symbol-ref entry :type) 'procedures)
                (or (symbol-has? entry 'intent-out) (not (equal? (symbol-ref entry :storage) '(dummy)))))
       (note-unknown! 'call (format "~a may have a final procedure" (display-name (second entry)))))))
@@ -56,10 +58,10 @@
   "Note the effects of a statement that is a hazard by its very kind."
   (match statement
     (`(io ,_ ,verb ,specifiers . ,items) (note-transfer! unit verb specifiers items))
-    (`(stop ,_ ,verb ,code)
-     (note-read! unit code)
+    (`(stop ,_ ,verb . ,operands)
+     (note-reads! unit operands)
      (note-hazard! 'stop (format "~a ends or suspends the program" (string-upcase (str verb)))))
-    (`(intrinsic-call ,_ mvbits ,from ,at ,size ,to ,(and to-at (? (complement pair?))))
+    (`(intrinsic-call ,_ mvbits ,from ,at ,size ,(? designator? to) ,(and to-at (? (complement pair?))))
      (note-reads! unit (list from at size to to-at))
      (note-use! unit to 'write))
     (`(intrinsic-call ,_ ,name . ,arguments) (note-intrinsic! unit name arguments))
@@ -68,13 +70,12 @@
      (note-hazard! 'pointer "a pointer is given a new target" :variable (designator-label pointer))
      (note-changed! unit pointer)
      (note-read! unit target))
-    (`(opaque . ,_)
-     (note-unknown! 'opaque "this statement was not understood")
-     (dolist (variable (unit-variables unit))
-       (note-anywhere! variable 'read)
-       (note-anywhere! variable 'write)))
+    (`(image-control ,_ ,verb . ,arguments)
+     (note-unknown! 'coarray (format "~a orders this image with others" (string-upcase (str verb))))
+     (dolist (argument arguments) (note-changed! unit argument)))
     ((? directive?) (note-directive! unit statement))
-    (_ nil)))
+    (`(,kind . ,_) (unless (eq? (treatment :statements kind) 'inert)
+                     (note-unmodelled! unit "this statement was not understood")))))
 
 (defun designator-label (designator)
   "The name of the variable of DESIGNATOR for a message, or nil."
@@ -105,7 +106,8 @@
   (dolist (argument arguments)
     (cond ((matches? argument `(keyword ,(or 'source 'mold 'type) ,_)) (note-read! unit argument))
           ((and (designator? argument) (symbol-has? (find-symbol unit (designator-name argument)) 'new))
-           (note-use! unit argument 'write :anywhere t))
+           (note-use! unit argument 'write :anywhere t)
+           (note-reshaped! unit argument))
           (else (note-changed! unit argument)
                 (note-hazard! 'allocation (format "~a changes where ~a is stored" (string-upcase (str verb))
                                                   (or (designator-label argument) "a variable"))

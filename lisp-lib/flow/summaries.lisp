@@ -6,9 +6,9 @@ if it may see the value from before the call. A SURE write always replaces the v
 the procedure that makes it. REDUCTION is the operator, if all its uses only accumulate."
   (variable dummy mode sure path reduction))
 
-(defrecord summary "What a call may do. An OPAQUE procedure may change every argument.
-STACK is the size of the local arrays of it and its callees."
-  (name dummies touches hazards opaque (stack 0)))
+(defrecord summary "What a call may do. An OPAQUE procedure may change every argument. SHAPES has
+(MODE VARIABLE) for the allocation status and bounds that it reads or may change."
+  (name dummies touches hazards shapes opaque))
 
 (define *provisional-summaries* nil "The summaries of a recursive group while they are being solved.")
 
@@ -44,11 +44,13 @@ STACK is the size of the local arrays of it and its callees."
   "What must stop changing for SUMMARY to be final; its call paths need not."
   (list (list->set (map (lambda (touch) (list (variable-name (touch-variable touch)) (touch-mode touch)))
                         (summary-touches summary)))
+        (list->set (map (lambda (`(,mode ,variable)) (list mode (variable-name variable))) (summary-shapes summary)))
         (list->set (map hazard-kind (summary-hazards summary)))))
 
 (defun summarize (unit &key recursive)
   "The summary of UNIT."
-  (if (or (unit-has? unit 'has-entries) (unit-has? unit 'opaque-declarations) (unit-has? unit 'varies-with-openmp))
+  (if (or (unit-has? unit 'has-entries) (unit-has? unit 'opaque-declarations) (unit-has? unit 'varies-with-openmp)
+          (unmodelled-feature unit))
       (opaque-summary unit)
       (let* ((effects (cons (declaration-effects unit)
                             (map (partial statement-effects unit) (running-statements (unit-body unit)))))
@@ -57,13 +59,14 @@ STACK is the size of the local arrays of it and its callees."
                       :touches (visible-touches unit (append-map effects-references effects)
                                                 (and (not recursive) (null? hazards)))
                       :hazards (map second (group-by hazard-kind hazards))
-                      :stack (+ (local-array-bytes unit) (if recursive 0 (callee-stack unit)))))))
+                      :shapes (filter (compose seen-by-callers? second)
+                                      (unique (append-map effects-shapes effects)))))))
 
 (defun opaque-summary (unit)
   "The summary of UNIT if it may do anything."
   (let ((effects (collect-effects
                   (lambda () (note-unknown! 'call "it has ENTRY points or text that cannot be summarized")))))
-    (summary-with (empty-summary unit) :opaque t :hazards (effects-hazards effects)
+    (summary-with (empty-summary unit) :opaque t :hazards (effects-hazards effects) :shapes (effects-shapes effects)
                   :touches (visible-touches unit (effects-references effects) nil))))
 
 (defanalysis declaration-effects (unit)
@@ -74,12 +77,11 @@ STACK is the size of the local arrays of it and its callees."
        (when-let (variable (find-variable unit (second entry)))
          (unless (global-variable? variable)
            (note-declaration! unit entry))
-         (when (and (variable-has? variable 'intent-out)
+         (when (and (variable-has? variable 'intent-out) (own-dummy? variable)
                     (or (variable-has? variable 'allocatable) (eq? (type-class (variable-type variable)) 'derived)))
-           (note-anywhere! variable 'write))
-         (when (or (variable-has? variable 'value)
-                   (and (variable-has? variable 'dummy)
-                        (or (variable-has? variable 'allocatable) (variable-has? variable 'pointer))))
+           (note-anywhere! variable 'write)
+           (when (deferred-shape? variable) (note-shape! variable 'write)))
+         (when (and (own-dummy? variable) (or (variable-has? variable 'value) (deferred-shape? variable)))
            (note-anywhere! variable 'read)))))))
 
 (defun own-business? (unit hazard)
@@ -90,14 +92,15 @@ STACK is the size of the local arrays of it and its callees."
          (not (or (global-variable? variable)
                   (intersection '(dummy saved pointer) (variable-attributes variable)))))))
 
+(defun seen-by-callers? (variable)
+  "Whether VARIABLE, or its target, is there before a call and after it."
+  (or (global-variable? variable) (intersection '(saved pointer dummy) (variable-attributes variable))))
+
 (defun visible-to-caller? (reference)
   "Whether a caller can tell that REFERENCE was made."
   (let ((variable (reference-variable reference)))
-    (or (global-variable? variable)
-        (variable-has? variable 'saved)
-        (variable-has? variable 'pointer)
-        (and (variable-has? variable 'dummy)
-             (not (and (variable-has? variable 'value) (write-reference? reference)))))))
+    (and (seen-by-callers? variable)
+         (not (and (own-dummy? variable) (variable-has? variable 'value) (write-reference? reference))))))
 
 (defun with-aliases (unit reference)
   "REFERENCE, and the same use of all that its variable may overlap."
@@ -131,11 +134,10 @@ STACK is the size of the local arrays of it and its callees."
          (defined? (and writes (any overwrites? writes) (defined-before-use? unit variable)))
          (touch (lambda (use)
                   (make-touch :variable variable :mode (reference-mode use)
-                              :dummy (and (variable-has? variable 'dummy) (not (variable-foreign variable))
-                                          (variable-name variable))
+                              :dummy (and (own-dummy? variable) (variable-name variable))
                               :sure (and defined? (write-reference? use) (null? (variable-shape variable)))
                               :path (when-let (call (reference-call use)) (take (passing-path call) 8))
-                              :reduction (and precise? writes reads
+                              :reduction (and precise? writes reads (not (used-by-declarations? unit variable))
                                               (reduction-operator unit nil variable))))))
     (map touch (append (and (not (and defined? (null? (variable-shape variable)))) (take reads 1))
                        (take writes 1)))))
@@ -145,23 +147,10 @@ STACK is the size of the local arrays of it and its callees."
   (and (not (eq? (unit-kind unit) 'program))
        (not (variable-foreign variable))
        (not (set-member? (live-before unit 'entry) (variable-name variable)))
-       (not (any (lambda (reference) (eq? (reference-name reference) (variable-name variable)))
-                 (effects-references (declaration-effects unit))))))
+       (not (used-by-declarations? unit variable))))
 
-(defun stack-arrays (unit)
-  "The local arrays of constant size that -fopenmp puts on the stack."
-  (filter (lambda (variable)
-            (and (variable-shape variable) (variable-bytes variable)
-                 (eq? (car (variable-area variable)) 'local)
-                 (not (outlives-call? unit variable))))
-          (unit-variables unit)))
-
-(defun local-array-bytes (unit)
-  "The size of the `stack-arrays` of UNIT."
-  (sum (map variable-bytes (stack-arrays unit))))
-
-(defun callee-stack (unit)
-  "The most stack that a callee of UNIT takes."
-  (let ((program (unit-program unit)))
-    (apply max 0 (map (lambda (index) (summary-stack (procedure-summary program index)))
-                      (getf (outline-of program (unit-ref unit :index)) :callees)))))
+(defun used-by-declarations? (unit variable)
+  "Whether entering or leaving UNIT may use VARIABLE, under any name."
+  (any (lambda (reference) (or (eq? (reference-name reference) (variable-name variable))
+                               (may-alias? unit (reference-variable reference) variable)))
+       (effects-references (declaration-effects unit))))

@@ -30,10 +30,32 @@
 (mentions? '(element a (var i)) 'i) => t"
   (any (lambda (node) (eq? (second node) name)) (collect-nodes '(var element) tree)))
 
+(define +calling-heads+
+  (remove (lambda (head) (member (treatment :expressions head) '(effects operands inert)))
+          (getf (tree-kinds) :expressions))
+  "The heads of the expressions that may run code which is not written in them.")
+
 (defun calls-procedure? (tree)
   "Whether the expression TREE may run anything but pure intrinsics."
-  (or (contains-node? '(function bound-function defined-operation statement-function) tree)
+  (or (contains-node? +calling-heads+ tree)
       (any (lambda (node) (not (intrinsic-family (second node)))) (collect-nodes '(intrinsic) tree))))
+
+(defun elementwise-operands (expression)
+  "The operands of EXPRESSION, if it is an intrinsic operation or function that works element by element."
+  (match expression
+    (`(,(or 'paren 'neg 'pos 'not (? binary-operator?)) . ,operands) operands)
+    (`(intrinsic ,name . ,arguments) (and (eq? (intrinsic-family name) 'elemental) (map argument-value arguments)))
+    (_ nil)))
+
+(defun argument-value (argument)
+  "The actual ARGUMENT without its keyword."
+  (match argument (`(keyword ,_ ,value) value) (_ argument)))
+
+(defun selector-name (selector)
+  "The name, as it is written, that the SELECTOR of a construct gives; or nil."
+  (match selector
+    (`(,(or 'keyword 'var) ,name . ,_) (display-name name))
+    (_ nil)))
 
 (defun strip-parentheses (expression)
   "EXPRESSION without the parentheses around the whole of it."

@@ -104,14 +104,22 @@ rewritten nest: telaio writes its notes below the assertions that it has seen."
   "The assertions that hold throughout UNIT: those in its declaration part, or after it and not
 above a loop."
   (let* ((leading (take-while remark? (unit-body unit)))
-         (next (nth (length leading) (unit-body unit)))
+         (above-loop? (starts-with-loop? (drop (unit-body unit) (length leading))))
          (assertion? (lambda (statement) (statement-is? statement 'assertion))))
     (append (filter assertion? (unit-ref unit :declarations))
             (filter (lambda (statement)
                       (and (assertion? statement)
-                           (or (not (and next (any-loop? next)))
-                               (member (third statement) '(pure permutation)))))
+                           (or (not above-loop?) (member (third statement) '(pure permutation)))))
                     leading))))
+
+(defun starts-with-loop? (body)
+  "Whether BODY starts with a loop, or with what telaio has written in place of one: a test, and two versions."
+  (match body
+    (`(,(? any-loop?) . ,_) t)
+    (`((if ,_ ,_ ,_ ,_ (,note . ,_)) . ,_) :when (eq? (note-word note) 'serial) t)
+    (`((if ,_ ,_ ,_ ((assign ,_ ,flag ,_)) ((assign ,_ ,flag ,_))) ,next . ,later)
+     (and (occurs? flag (statement-header next)) (starts-with-loop? (cons next later))))
+    (_ nil)))
 
 (defun loop-assertions (unit loop)
   "The assertions above LOOP and those of the whole UNIT."
@@ -126,10 +134,10 @@ above a loop."
 
 (defun assertions-in-force (unit statement)
   "The assertions above STATEMENT or a construct around it, and those of the whole UNIT."
-  (if (has-assertions? unit)
-      (unique (append-map (partial loop-assertions unit)
-                          (cons statement (statement-ancestors unit statement))))
-      nil))
+  (cond ((not (has-assertions? unit)) nil)
+        ((not (find-statement unit (statement-id statement))) (unit-assertions unit))
+        (else (unique (append-map (partial loop-assertions unit)
+                                  (cons statement (statement-ancestors unit statement)))))))
 
 (defanalysis has-assertions? (unit)
   "Whether UNIT has any assertion."

@@ -29,9 +29,13 @@ CALL-PATH the procedures through which the cause is reached, and HINT the way ou
       (any (lambda (entry) (eq? (second entry) name)) *new-symbols*)
       (name-taken? unit name)))
 
+(define +longest-stem+ 56 "A name has at most 63 characters, and a number may have to follow its stem.")
+
 (defun fresh-name (unit stem)
-  "A name like STEM that UNIT does not use."
-  (let ((stem (substring (str stem) 0 (min 56 (string-length (str stem))))))
+  "A name like STEM that UNIT does not use. A long one loses its middle, since its end says what it is for."
+  (let* ((stem (str stem))
+         (excess (- (string-length stem) +longest-stem+))
+         (stem (if (positive? excess) (str (substring stem 0 40) (substring stem (+ 40 excess))) stem)))
     (let next ((number 1))
       (let ((name (if (= number 1) (string->symbol stem) (symbol-append stem number))))
         (if (name-in-use? unit name) (next (1+ number)) name)))))

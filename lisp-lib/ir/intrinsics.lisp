@@ -9,35 +9,55 @@
           ibclr ibits shiftl shiftr shifta lshift rshift dshiftl dshiftr merge_bits and or xor
           dsqrt dexp dlog dlog10 dsin dcos dtan dasin dacos datan datan2 dsinh dcosh dtanh derf
           derfc dgamma dsign dabs dmod ddim dint dnint dconjg csqrt cexp clog csin ccos zsqrt
-          zexp zlog zsin zcos cdsqrt cdexp cdlog alog alog10 amod iabs isign idim)
-    (widest max min mod modulo dim max0 min0 amax1 amin1 dmax1 dmin1)
-    (magnitude abs aimag imag)
+          zexp zlog zsin zcos cdsqrt cdexp cdlog alog alog10 amod iabs isign idim cdsin cdcos cotand dcotan
+          dcotand ccotan zcotan dsind dcosd dtand dasind dacosd datand datan2d dasinh dacosh datanh lgamma
+          algama dlgama besj0 besj1 besy0 besy1 dbesj0 dbesj1 dbesy0 dbesy1 sinpi cospi tanpi asinpi acospi
+          atanpi atan2pi ieee_copy_sign ieee_logb ieee_next_after ieee_next_up ieee_next_down ieee_rint
+          ieee_scalb ieee_value ieee_fma ieee_max_num ieee_min_num ieee_max_num_mag ieee_min_num_mag)
+    (widest max min mod modulo dim max0 min0 amax1 amin1 dmax1 dmin1 ieee_rem)
+    (magnitude abs aimag imag imagpart realpart)
     (conversion real aint anint)
     ((integer 4) int nint ifix idint idnint floor ceiling max1 min1 ichar iachar index scan verify
-                 len_trim exponent popcnt poppar leadz trailz)
+                 len_trim lnblnk long exponent popcnt poppar leadz trailz maskl maskr)
+    ((integer 2) int2 short)
+    ((integer 8) int8)
     ((real 4) float sngl amax0 amin0 cabs)
     ((real 8) dble dfloat dprod dreal dimag zabs cdabs)
     ((complex 4) cmplx)
     ((complex 8) dcmplx)
-    ((logical 4) btest lge lgt lle llt bge bgt ble blt isnan logical ieee_is_nan ieee_is_finite)
-    ((character 1) char achar))
+    ((logical 4) btest lge lgt lle llt bge bgt ble blt isnan logical ieee_is_nan ieee_is_finite
+                 ieee_is_negative ieee_is_normal ieee_unordered ieee_signbit is_iostat_end is_iostat_eor
+                 out_of_range ieee_quiet_eq ieee_quiet_ne ieee_quiet_lt ieee_quiet_le ieee_quiet_gt ieee_quiet_ge
+                 ieee_signaling_eq ieee_signaling_ne ieee_signaling_lt ieee_signaling_le ieee_signaling_gt
+                 ieee_signaling_ge)
+    ((character 1) char achar)
+    (nil besjn besyn dbesjn dbesyn ieee_class ieee_int ieee_real uint umaskl umaskr))
   "The elemental intrinsic functions, by the rule for their result's type.")
 
 (define +transformational-intrinsics+
   '((same sum product maxval minval norm2 iall iany iparity transpose reshape spread pack unpack
           cshift eoshift trim repeat)
     (widest dot_product matmul)
-    ((integer 4) count maxloc minloc findloc selected_int_kind selected_real_kind)
-    ((logical 4) any all parity)
-    (nil transfer complex bessel_jn bessel_yn))
+    ((integer 4) count maxloc minloc findloc selected_int_kind selected_real_kind selected_char_kind
+                 selected_logical_kind ieee_selected_real_kind command_argument_count iargc num_images)
+    ((logical 4) any all parity c_associated ieee_support_datatype ieee_support_denormal ieee_support_subnormal
+                 ieee_support_divide ieee_support_inf ieee_support_io ieee_support_nan ieee_support_rounding
+                 ieee_support_sqrt ieee_support_standard ieee_support_underflow_control ieee_support_flag
+                 ieee_support_halting)
+    (nil transfer complex bessel_jn bessel_yn null compiler_version compiler_options this_image image_index
+         selected_unsigned_kind f_c_string))
   "The other intrinsic functions that depend on nothing but their arguments' values.")
 
 (define +inquiry-intrinsics+
   '((same huge tiny epsilon bit_size new_line)
     ((integer 4) size lbound ubound shape len kind digits precision range radix maxexponent
                  minexponent rank storage_size)
-    ((logical 4) present allocated is_contiguous))
+    ((logical 4) present allocated associated is_contiguous same_type_as extends_type_of)
+    (nil sizeof c_sizeof lcobound ucobound coshape))
   "The intrinsic functions that do not read the value of their first argument.")
+
+(define +address-intrinsics+ '(loc %loc c_loc c_funloc c_f_pointer c_f_procpointer)
+  "The intrinsics that give a variable's address, or aim a pointer at one.")
 
 (define +intrinsic-table+
   (list->table
@@ -56,6 +76,14 @@
 
 (defun intrinsic-type (unit name arguments)
   "The type of the intrinsic NAME on ARGUMENTS, or nil. A kind that is not plain to see is nil."
+  (let ((type (usual-intrinsic-type unit name arguments)))
+    (if (and (unit-has? unit 'promoted-kinds) (floating-type? type)
+             (not (member (second (table-ref +intrinsic-table+ name)) '(same widest magnitude))))
+        (list (type-class type) nil)
+        type)))
+
+(defun usual-intrinsic-type (unit name arguments)
+  "The `intrinsic-type` where no flag of the compiler has changed the default kinds."
   (let ((types (map (partial expression-type unit) arguments))
         (rule (second (table-ref +intrinsic-table+ name))))
     (match (list rule (first types))
@@ -74,16 +102,13 @@
   "Whether the intrinsic NAME certainly gives a scalar for ARGUMENTS."
   (case name
     ((sum product maxval minval norm2 count any all) (null? (rest arguments)))
-    ((dot_product trim repeat) t)
-    ((lbound ubound shape) (and (integer? (second arguments)) (not (eq? name 'shape))))
+    ((dot_product trim repeat command_argument_count iargc) t)
+    ((lbound ubound lcobound ucobound) (integer? (second arguments)))
+    ((shape coshape) nil)
     (else (case (intrinsic-family name)
             ((inquiry) t)
             ((elemental) (every (partial scalar-expression? unit) arguments))
             (else nil)))))
-
-(defanalysis intrinsic-available? (unit name)
-  "Whether new code in UNIT can call the intrinsic NAME: nothing of the user's has that name."
-  (not (or (find-symbol unit name) (name-declared? unit name))))
 
 (define *described-procedures* (make-table) "What `describe-procedure` has been told.")
 

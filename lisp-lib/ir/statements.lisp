@@ -178,3 +178,13 @@ the remarks directly above it, and its rank in source order."
 (defun inside? (unit statement construct)
   "Whether STATEMENT lies within CONSTRUCT."
   (any (lambda (ancestor) (same-statement? ancestor construct)) (statement-ancestors unit statement)))
+
+(defun statement-block (unit statement)
+  "The list of statements that STATEMENT is directly in."
+  (find (partial any (partial same-statement? statement))
+        (if-let (parent (first (statement-ancestors unit statement))) (statement-blocks parent)
+            (list (unit-body unit)))))
+
+(defun next-statement (unit statement)
+  "The statement that follows STATEMENT in its block, or nil."
+  (second (drop-while (complement (partial same-statement? statement)) (statement-block unit statement))))

@@ -82,6 +82,10 @@
 (symbol-has? (find-symbol unit 'n) 'intent-in) => t"
   (and (member attribute (symbol-ref entry :attributes)) t))
 
+(defun deferred-symbol? (entry)
+  "Whether the symbol ENTRY is allocatable or a pointer."
+  (or (symbol-has? entry 'allocatable) (symbol-has? entry 'pointer)))
+
 (defanalysis symbol-table (unit)
   "A table from each name of UNIT to its entry."
   (list->table (map (lambda (entry) (list (second entry) entry)) (unit-symbols unit))))

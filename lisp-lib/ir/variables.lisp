@@ -1,8 +1,8 @@
 ;;; Variables as storage: which names are one variable, and which may overlap.
 
-(defrecord variable "A piece of storage. AREA is the block that holds it, at OFFSET for BYTES;
-either is nil when unknown. A foreign one is touched by a callee and has no name in the unit."
-  (name type shape attributes area offset bytes foreign))
+(defrecord variable "A piece of storage. AREA is the block that holds it, at OFFSET for BYTES; either is nil
+when unknown. LENGTH is the `character-length`. A foreign one is touched by a callee and has no name in the unit."
+  (name type shape attributes area offset bytes length foreign))
 
 (define +anything+ (make-variable :name '|global data| :area '(anything) :foreign t)
   "Stands for all that a procedure which was not given can reach.")
@@ -23,18 +23,27 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
   (when-let* ((lo (constant-value unit (second dimension))) (hi (constant-value unit (third dimension))))
     (max 0 (1+ (- hi lo)))))
 
+(defun character-length (unit entry)
+  "The constant length of the symbol ENTRY; `assumed` if it takes that of its actual, and otherwise nil."
+  (and (eq? (type-class (symbol-ref entry :type)) 'character)
+       (eq? (symbol-ref entry :class) 'variable)
+       (if (symbol-ref entry :value)
+           (when-let (size (constant-value unit (symbol-ref entry :value))) (max size 0))
+           (and (equal? (symbol-ref entry :storage) '(dummy)) 'assumed))))
+
 (defun element-bytes (unit entry)
   "The size of one element of the symbol ENTRY, or nil."
   (match (symbol-ref entry :type)
     (`(character ,kind) (when-let (size (and kind (constant-value unit (symbol-ref entry :value))))
-                          (* size kind)))
+                          (* (max size 0) kind)))
+    (`(derived . ,_) (symbol-ref entry :bytes))
     (type (type-bytes type))))
 
 (defun symbol-bytes (unit entry)
   "The size of the variable ENTRY, if that is constant."
   (let ((factors (cons (element-bytes unit entry)
                        (map (partial constant-extent unit) (symbol-ref entry :shape)))))
-    (and (every identity factors) (product factors))))
+    (and (every identity factors) (< (apply * 1.0 factors) 1e18) (product factors))))
 
 (defun storage-area (unit name storage)
   "The area and offset that STORAGE stands for."
@@ -64,7 +73,7 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
                    :shape (folded-shape unit entry (or dummy? hosted?))
                    :attributes (append (and dummy? '(dummy)) (and hosted? '(hosted))
                                        (symbol-ref entry :attributes))
-                   :area area :offset offset :bytes (symbol-bytes unit entry))))
+                   :area area :offset offset :bytes (symbol-bytes unit entry) :length (character-length unit entry))))
 
 (defun variable-identity (variable)
   "Equal for two views of storage that agree element by element."
@@ -109,6 +118,22 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
       (variable-has? variable 'hosted)
       (and (member (car (variable-area variable)) '(common module unknown pointee)) t)))
 
+(defun plain-scalar? (variable)
+  "Whether VARIABLE is one number or logical value."
+  (and (null? (variable-shape variable)) (type-bytes (variable-type variable)) t))
+
+(defun own-dummy? (variable)
+  "Whether VARIABLE is a dummy of the unit that it is a variable of."
+  (and (variable-has? variable 'dummy) (not (variable-foreign variable))))
+
+(defun deferred-shape? (variable)
+  "Whether VARIABLE's bounds are set while its unit runs."
+  (and (intersection '(allocatable pointer) (variable-attributes variable)) t))
+
+(defun block-local? (variable)
+  "Whether VARIABLE belongs to a construct, and not to a whole unit."
+  (string-contains? (symbol->string (variable-name variable)) "@"))
+
 (defun outlives-call? (unit variable)
   "Whether VARIABLE's value can be seen after UNIT has returned."
   (or (global-variable? variable)
@@ -152,7 +177,7 @@ either is nil when unknown. A foreign one is touched by a callee and has no name
 (defun within-unknown-reach? (unit variable)
   "Whether a procedure that was not given can reach VARIABLE."
   (or (global-variable? variable)
-      (intersection '(captured target pointer) (variable-attributes variable))
+      (intersection '(captured target pointer coarray) (variable-attributes variable))
       (and (variable-has? variable 'saved) (unit-has? unit 'recursive))))
 
 (defun may-be-argument? (variable)

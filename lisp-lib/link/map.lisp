@@ -163,8 +163,10 @@ file to be written beside the sources, or `failed`."
 
 (defun unit-stack (program index)
   "The bytes of the local arrays of a call of the unit INDEX of PROGRAM, and of its callees."
-  (let ((unit (and (eq? (getf (program-outline program index) :kind) 'program) (program-unit program index))))
-    (if unit (callee-stack unit) (summary-stack (procedure-summary program index)))))
+  (let ((outline (program-outline program index)))
+    (if (eq? (getf outline :kind) 'program)
+        (apply max 0 (map (partial known-stack program) (getf outline :callees)))
+        (known-stack program index))))
 
 (defun thread-stack (unit)
   "The most stack that a thread needs in a loop of UNIT that would be threaded."

@@ -12,10 +12,10 @@
        (can-save-locals? unit)
        (sort-by (lambda (array) (- (type-bytes (variable-type array))))
                 (filter (lambda (array)
-                          (and (>= (variable-bytes array) *least-overlaid*)
+                          (and (>= (or (variable-bytes array) 0) *least-overlaid*)
                                (type-bytes (variable-type array)) (savable? array) (not (block-local? array))
                                (not (intersection '(equivalenced target bind-c volatile) (variable-attributes array)))))
-                        (stack-arrays unit)))))
+                        (stack-locals unit)))))
 
 (defun overlay-windows (units)
   "(WINDOW (UNIT ARRAY...)...) for each window of the program UNITS, from 1 up. A routine that is passed

@@ -42,10 +42,14 @@ PLACE of its descriptor."
                (unit-name (process-unit process)) "()\n  !$omp end task"))
     (println "  !$omp end single\n  !$omp end parallel\nend program telaio_task")))
 
+(defun needed-stack (process)
+  "The stack that the routine of PROCESS and its callees are known to take."
+  (known-stack (unit-program (process-unit process)) (unit-ref (process-unit process) :index)))
+
 (defun launch-text (processes)
   "A shell script that starts a package with what PROCESSES need. The main thread runs one of them too."
   (let ((bytes (apply max (map (lambda (process)
-                                 (max (process-stack process) (summary-stack (process-summary process))))
+                                 (max (process-stack process) (needed-stack process)))
                                processes))))
     (format (str "# Written by telaio link. Usage: sh launch.sh ./PROGRAM~%"
                  "export OMP_STACKSIZE=~a OMP_MAX_TASK_PRIORITY=~a~%ulimit -s ~a~%exec \"$@\"~%")
@@ -65,6 +69,6 @@ PLACE of its descriptor."
                                       (format "~a priority ~a, ~a of local arrays"
                                               (padded (unit-name (process-unit process)) 23)
                                               (process-priority process)
-                                              (size-text (summary-stack (process-summary process)))))
+                                              (size-text (needed-stack process))))
                                     processes))
     `(("telaio_task.f90" ,(package-text processes)) ("launch.sh" ,(launch-text processes)))))

@@ -12,7 +12,10 @@
     (cond (hidden (refusal hidden (if-let (call (reference-call (second hidden)))
                                       (format "~a uses the original" (last (passing-path call)))
                                       "it is also used under another name")))
-          (else (when-let (why (uncopyable-because unit variable)) (refusal (first uses) why))))))
+          ((when-let (why (uncopyable-because unit variable)) (refusal (first uses) why)))
+          ((not (name-visible? unit loop (variable-name variable)))
+           (refusal (first uses) "its name means something else, or nothing, where the loop starts"))
+          (else (reallocation-obstacle unit loop variable)))))
 
 (defun uncopyable-because (unit variable)
   "Why VARIABLE can never stand in a PRIVATE clause, or nil."
@@ -26,17 +29,7 @@
         (else (any (lambda (`(,attribute ,why)) (and (variable-has? variable attribute) why))
                    '((pointer "it is a pointer") (optional "it may be absent") (equivalenced "it is in an EQUIVALENCE")
                      (in-namelist "it is in a NAMELIST") (in-statement-function "a statement function uses it")
-                     (protected "it is PROTECTED"))))))
-
-(defanalysis reshaped-names-within (unit loop)
-  "The allocatable variables that a statement of LOOP may give other bounds."
-  (and (deferred-arrays unit)
-       (filter (lambda (name) (symbol-has? (find-symbol unit name) 'allocatable))
-               (append-map (partial reshaped-by unit) (statements-inside loop)))))
-
-(defun plain-scalar? (variable)
-  "Whether VARIABLE is one number or logical value."
-  (and (null? (variable-shape variable)) (type-bytes (variable-type variable)) t))
+                     (protected "it is PROTECTED") (coarray "it is a coarray"))))))
 
 (defun exposed-reads (unit loop variable)
   "Each (ACCESS COVER...) by which an iteration of LOOP may read a value of VARIABLE from before it."
@@ -70,7 +63,7 @@ returns something true; return that."
 
 (defun needed-after? (unit loop variable)
   "Whether a value that LOOP leaves in VARIABLE may be read."
-  (and (or (outlives-call? unit variable) (variable-aliases unit variable)
+  (and (or (outlives-call? unit variable) (variable-aliases unit variable) (used-aliases unit nil variable)
            (when-let (live (unit-ref unit :live-out)) (set-member? live (variable-name variable)))
            (not (reads-confined? unit loop variable)))
        (live-after-loop? unit loop (variable-name variable))))
@@ -117,5 +110,4 @@ the systems under which it does not."
   (refuse unit (access-statement write) 'last-value
           (format "~a is needed after the loop, and the last iteration may not store all that earlier ones did"
                   (variable-label variable))
-          :variable variable :other loop
-          :hint (format "if its value is not needed afterwards, write !$telaio private(~a)" (variable-label variable))))
+          :variable variable :other loop))

@@ -48,11 +48,7 @@
   (let* ((inflow (map-inflows unit loop variable identity))
          (needed? (delay (needed-after? unit loop variable)))
          (lost (delay (and (force needed?) (lost-stores unit loop variable))))
-         (obstacle (or (copy-obstacle unit loop variable)
-                       (and (member (variable-name variable) (reshaped-names-within unit loop)) (force needed?)
-                            (refuse unit loop 'allocation
-                                    (format "an assignment may allocate ~a again" (variable-label variable))
-                                    :variable variable)))))
+         (obstacle (copy-obstacle unit loop variable)))
     (make-sharing :variable variable
                   :kind (cond ((force needed?) 'lastprivate)
                               ((exposed-reads unit loop variable) 'firstprivate)

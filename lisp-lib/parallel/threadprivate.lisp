@@ -11,11 +11,11 @@
   (and (unit-ref unit :threadprivate)
        (any (lambda (uses)
               (let ((variable (use-variable (first uses))))
-                (and (per-thread? unit variable)
+                (and (or (per-thread? unit variable) (equal? (variable-area variable) '(anything)))
                      (not (and (any write-use? uses) (member (list (statement-id loop) (variable-area variable))
                                                              (unit-ref unit :work-areas))))
                      (refuse unit (first (first uses)) 'directive
-                             (format "~a is THREADPRIVATE" (variable-label variable)) :variable variable))))
+                             (format "~a may be THREADPRIVATE" (variable-label variable)) :variable variable))))
             (table-values (uses-within unit loop)))))
 
 (defun hidden-work-areas (unit loop)
@@ -110,6 +110,7 @@ or is called only from one, or reads only what it stored since it was called and
                       (and (not (member index below)) (every (lambda (use) (inside? unit (first use) loop)) reads)))
                      ((and (member own below) (not (member own outside))) t)
                      (else (and (not (member index (all-callees program (list own)))) (not (flow-obstacle other))
+                                (not (variable-uses other nil +anything+))
                                 (every (lambda (variable) (and (not (variable-aliases other variable))
                                                                (null? (exposure-reads (variable-exposure other nil
                                                                                                          variable)))))
@@ -155,7 +156,8 @@ or is called only from one, or reads only what it stored since it was called and
 
 (defphase threadprivate (program)
   "Make THREADPRIVATE the COMMON and module work arrays that keep loops with calls from being threaded."
-  (when-let* ((whole? (and (phase-enabled? 'thread) (closed-program? program)))
+  (when-let* ((whole? (and (phase-enabled? 'thread) (closed-program? program)
+                           (not (and (phase-enabled? 'check-stack) (overflowing-root program)))))
               (found (filter second (zip (own-units program)
                                          (map (partial unit-work-candidates program) (own-units program))))))
     (let* ((units (map (partial program-current-unit program) (range (program-size program))))

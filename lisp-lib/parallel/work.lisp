@@ -110,7 +110,7 @@
 (defun call-work (unit `(,name . ,arguments))
   "The estimate for one call, in the caller's terms."
   (when-let (index (first (procedure-definitions unit name)))
-    (let ((bindings (bind-arguments (summary-dummies (procedure-summary (unit-program unit) index)) arguments)))
+    (let ((bindings (call-bindings unit name index arguments)))
       (map (lambda (`(,cost . ,trips))
              (cons cost (map (lambda (trip)
                                (if (subset? (mentioned-names trip) (map first bindings))
@@ -142,7 +142,7 @@
 
 (defun symbolic-range (unit loop trips)
   "The `likely-range` of the expression TRIPS where LOOP starts, or `untestable`."
-  (if (testable-trips? unit trips)
+  (if (and (testable-trips? unit trips) (not (test-obstacle unit loop (list trips))))
       (likely-range unit (context-with (statement-context unit loop) :facts (numeric-facts unit loop)) trips)
       'untestable))
 
@@ -151,16 +151,19 @@
   (match trips
     ((? integer?) t)
     (`(var ,name)
-     (and (scalar-integer? unit trips) (if-let (variable (find-variable unit name)) (always-readable? variable) t)))
+     (and (scalar-integer? unit trips) (if-let (variable (find-variable unit name)) (testable-variable? unit variable) t)))
     (`(element ,name . ,subscripts)
      (when-let (variable (find-variable unit name))
-       (and (always-readable? variable) (variable-bytes variable) (scalar-integer? unit trips)
-            (every integer? subscripts))))
+       (and (testable-variable? unit variable) (variable-bytes variable) (scalar-integer? unit trips)
+            (every (lambda (subscript `(bounds ,low ,high))
+                     (and (every integer? (list low subscript high)) (<= low subscript high)))
+                   subscripts (variable-shape variable)))))
     (`(intrinsic modulo ,dividend ,(? integer? divisor)) (and (/= divisor 0) (testable-trips? unit dividend)))
     ((or `(/ ,dividend ,(? integer? divisor)) `(intrinsic mod ,dividend ,(? integer? divisor)))
      (and (/= divisor 0) (testable-trips? unit dividend)))
     (`(intrinsic ,(or 'size 'ubound 'lbound) (var ,name) . ,dimension)
-     (and (every integer? dimension) (not (symbol-has? (find-symbol unit name) 'optional))))
+     (and (every integer? dimension) (not (symbol-has? (find-symbol unit name) 'optional))
+          (not (and (unit-has? unit 'has-entries) (equal? (symbol-ref (find-symbol unit name) :storage) '(dummy))))))
     ((or `(,(or '+ '- '* 'neg 'paren) . ,operands) `(intrinsic ,(or 'min 'max) . ,operands))
      (every (partial testable-trips? unit) operands))
     (_ nil)))

@@ -1,7 +1,8 @@
 ;;; The order of the phases. Each definition says whether its phase is on.
 
 (defparameter *phase-order*
-  '(threadprivate unreachable-code constants copies common-subexpressions hoist-invariants dead-code
+  '(threadprivate check-stack heap-temporaries
+    unreachable-code constants copies common-subexpressions hoist-invariants dead-code
     raise-loops concurrent inline inductions interchange restructure thread vectorize keep-scratch
     save-arrays join-regions)
   "The names of the phases, in the order in which they run.")

@@ -42,7 +42,7 @@
   (push! (list name unit) *trail*)
   (meet-needs! name (lambda (need) (set! unit (meet-unit-need unit need))))
   (push! (list name unit) *trail*)
-  (let ((result (call-phase (unit-program unit) name unit)))
+  (let ((result (well-placed name unit (call-phase (unit-program unit) name unit))))
     (unless (and (unit? result) (eq? (unit-ref result :index) (unit-ref unit :index)))
       (error "it must return its unit, and returned ~a" (pretty-string result 60)))
     (when-let (problem (and (not (eq? result unit))
@@ -53,6 +53,14 @@
       (drop-analyses! result (map known-analysis analyses)))
     (dump-unit-after name result)
     result))
+
+(defun well-placed (name before after)
+  "AFTER, which the phase NAME has made of the unit BEFORE; but BEFORE if a library phase has written something
+where it cannot stand."
+  (if-let (refusal (and (not (eq? after before)) (member name +library-phases+) (unit? after)
+                        (edit-obstacle before after)))
+      (if *check-trees* (error "~a" (refusal-text after name refusal)) before)
+      after))
 
 (defun meet-unit-need (unit need)
   "UNIT after the phase NEED, or with the analysis NEED computed."

@@ -78,13 +78,14 @@ statements; nil if a step that it needs is refused."
                                                     trips))
                          (estimated-trips unit loop) (reverse (filter do-loop? (loops-within unit root loop))))))
          (open? (lambda (trips) (and (pair? trips) (testable-trips? unit trips) (invariant-in? unit root trips)
+                                     (not (placement-obstacle unit root trips))
                                      (< (first (trips-range unit root trips)) least))))
          (work (work-test unit root
                           (if (contains-node? '(omp) (unit-body nest)) (* 4 *fork-work*) *restructure-work*))))
     (and (not (eq? *min-work* 0))
          (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (filter open? (map widest (plan-long plan))))
-                         (and (pair? work) (list work)))))))
+                         (and (pair? work) (not (placement-obstacle unit root work)) (list work)))))))
 
 (defun restructured-statements (unit plan nest)
   "What replaces the root of PLAN: the body of NEST under a comment, and the root itself for small sizes."

@@ -35,16 +35,6 @@
   :obstacle distribution-obstacle
   :rewrite (lambda (unit loop) (map (partial loop-copy loop) (body-components unit loop))))
 
-(defun statement-block (unit statement)
-  "The list of statements that STATEMENT is directly in."
-  (find (partial any (partial same-statement? statement))
-        (if-let (parent (first (statement-ancestors unit statement))) (statement-blocks parent)
-            (list (unit-body unit)))))
-
-(defun next-statement (unit statement)
-  "The statement that follows STATEMENT in its block, or nil."
-  (second (drop-while (complement (partial same-statement? statement)) (statement-block unit statement))))
-
 (defun largest-lag (sources source-row sinks sink-row depth)
   "The most by which SOURCE-ROW exceeds SINK-ROW where one of the accesses SOURCES and one of SINKS touch
 the same element and one writes, in any iterations of the loops from DEPTH on. It is nil if they never

@@ -27,10 +27,14 @@
                 (collect-nodes '(literal) body))
          (list body))))
 
+(defun inlined-bindings (unit call callee)
+  "The (DUMMY ACTUAL) of the statement CALL, which runs CALLEE."
+  (call-bindings unit (third call) (unit-ref callee :index) (drop call 3)))
+
 (defun same-bounds? (unit call callee dummy actual)
   "Whether the array DUMMY of CALLEE has the subscripts of the whole array ACTUAL of CALL."
   (let* ((bounds (array-bounds callee +entry-context+ dummy))
-         (translate (partial caller-value unit call (bind-arguments (unit-ref callee :dummies) (drop call 3))
+         (translate (partial caller-value unit call (inlined-bindings unit call callee)
                              (entry-inputs callee bounds)))
          (ends (lambda (dimensions) (butlast (flatten-once dimensions)))))
     (and (= (variable-rank dummy) (variable-rank actual)) (not (deferred-shape? dummy))
@@ -41,7 +45,7 @@
   "What NAME, in the BODY of CALLEE, becomes at CALL: (same EXPRESSION), (new [VALUE]) for a new scalar, or nil."
   (let* ((variable (find-variable callee name))
          (entry (find-symbol callee name))
-         (actual (lookup name (bind-arguments (unit-ref callee :dummies) (drop call 3)))))
+         (actual (lookup name (inlined-bindings unit call callee))))
     (cond ((not variable)
            (when-let (value (and (null? (symbol-ref entry :shape))
                                  (or (constant-value callee `(var ,name)) (symbol-ref entry :value))))
@@ -63,7 +67,7 @@
 (defun argument-meaning (unit call callee dummy actual)
   "As `inlined-meaning`, for the DUMMY of CALLEE that is bound to ACTUAL."
   (let ((own (match actual (`(var ,name) (find-variable unit name)) (_ nil))))
-    (cond ((or (not (equal? (expression-type unit actual) (variable-type dummy))) (calls-procedure? actual)) nil)
+    (cond ((not (equal? (expression-type unit actual) (variable-type dummy))) nil)
           ((and own (any write-use? (variable-uses callee nil dummy))
                 (or (intersection '(intent-in protected) (variable-attributes own))
                     (member (second actual) (map loop-index (hot-chain unit call)))))
@@ -86,6 +90,7 @@
                 (statement-ancestors unit call))
            (refusal "a construct around the call may hide names"))
           ((not body) (refusal "it does not call one short subroutine of assignments, loops and IFs"))
+          ((calls-procedure? (drop call 3)) (refusal "an argument calls a procedure"))
           ((not (every (lambda (node) (intrinsic-available? unit (second node))) (collect-nodes '(intrinsic) body)))
            (refusal "a name of this unit hides an intrinsic that the subroutine uses"))
           (else

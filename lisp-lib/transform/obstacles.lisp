@@ -1,14 +1,28 @@
 ;;; The conditions that the loop transformations have in common.
 
 (defun invariant-in? (unit construct tree)
-  "Whether CONSTRUCT changes no variable that the expression TREE mentions.
+  "Whether CONSTRUCT changes no variable that the expression TREE reads.
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (invariant-in? unit (find-loop unit 'i) '(var n)) => t"
-  (let ((written (written-names unit construct)))
-    (not (any (lambda (name)
-                (when-let (variable (find-variable unit name)) (set-member? written (variable-name variable))))
-              (mentioned-names tree)))))
+  (let ((written (written-names unit construct))
+        (variables (filter-map (partial find-variable unit) (mentioned-names tree))))
+    (not (or (any (lambda (variable) (set-member? written (variable-name variable))) variables)
+             (and (or (calls-procedure? tree) (contains-node? '(component) tree)
+                      (any (lambda (variable) (eq? (car (variable-area variable)) 'construct)) variables))
+                  (changes-hidden-read? unit construct tree))))))
+
+(defun changes-hidden-read? (unit construct tree)
+  "Whether CONSTRUCT may write what the expressions TREE read through calls, pointers and associate names."
+  (let ((effects (collect-effects
+                  (lambda () (note-reads! unit (collect-nodes (list* 'var 'element 'component +calling-heads+) tree))))))
+    (any (lambda (statement)
+           (any (lambda (write)
+                  (any (lambda (read) (or (eq? (reference-name read) (reference-name write))
+                                          (may-alias? unit (reference-variable read) (reference-variable write))))
+                       (effects-references effects)))
+                (filter write-reference? (statement-references unit statement))))
+         (running-statements (list construct)))))
 
 (defun safe-bounds? (unit loop)
   "Whether the bounds of LOOP can be evaluated where the program would not have."
@@ -59,7 +73,21 @@
   "Why LOOP cannot be written anew, whatever its jumps; or nil."
   (cond ((not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
         (else (or (flow-obstacle unit) (text-obstacle unit loop) (remark-obstacle unit loop)
-                  (hidden-intrinsic-obstacle unit loop) (control-obstacle unit loop)))))
+                  (hidden-intrinsic-obstacle unit loop) (control-obstacle unit loop)
+                  (floating-point-obstacle unit loop) (association-obstacle unit loop)
+                  (absent-bounds-obstacle unit loop)))))
+
+(defun association-obstacle (unit loop)
+  "A refusal for a construct in LOOP that gives a name to a selector, which a rewritten copy would not share."
+  (when-let (construct (and (scoping-constructs unit)
+                            (find (lambda (inner) (statement-is? inner 'associate 'select-type 'select-rank))
+                                  (statements-inside loop))))
+    (refuse unit construct 'statement "a construct that gives a name to a selector is not rewritten")))
+
+(defun absent-bounds-obstacle (unit loop)
+  "A refusal if the bounds of a loop in LOOP ask about an array that may not be there before LOOP, or nil. That
+was seen to before a nest was isolated."
+  (and (not (unit-ref unit :context)) (absence-obstacle unit loop (map loop-control (nest-loops loop)))))
 
 (defanalysis shape-obstacle (unit loop)
   "Why the iterations of LOOP cannot be regrouped, even in their own order; or nil."
@@ -69,6 +97,10 @@
   "Why the statements of the nest LOOP cannot be reordered, whatever they read and write; or nil."
   (or (shape-obstacle unit loop)
       (order-obstacle unit loop)
+      (when-let (`(,statement ,variable) (find (lambda (`(,_ ,variable)) (not (variable-has? variable 'new)))
+                                               (reshapings-within unit loop)))
+        (refuse unit statement 'allocation (format "this may allocate ~a again" (variable-label variable))
+                :variable variable))
       (any (partial control-obstacle unit) (rest (nest-loops loop)))))
 
 (defun step-obstacle (unit loop steps)
@@ -90,7 +122,7 @@
   "Whether VARIABLE carries no value into an iteration of LOOP, or out of one."
   (and (not (used-aliases unit loop variable))
        (not (copy-obstacle unit loop variable))
-       (not (member (variable-name variable) (reshaped-names-within unit loop)))
+       (or (variable-has? variable 'new) (not (member (variable-name variable) (reshaped-names-within unit loop))))
        (null? (exposed-reads unit loop variable))
        (not (needed-after? unit loop variable))))
 

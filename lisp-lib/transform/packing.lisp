@@ -46,7 +46,7 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
 (defun find-packing (unit loop variable)
   "How VARIABLE can be packed for LOOP, or nil."
   (any (lambda (`(,statement ,reference))
-         (and (statement-is? statement 'assign)
+         (and (statement-is? statement 'assign) (reference-designator reference)
               (anchored-packing unit loop statement (reference-designator reference))))
        (variable-uses unit loop variable)))
 

@@ -111,8 +111,9 @@
     (and (equal? (expression-type unit target) (expression-type unit (fourth earlier)))
          (scalar-expression? unit target)
          (not (or (occurs? target term) (calls-procedure? (list earlier later))
-                  (mentions? (cddr target) (second target))
-                  (used-aliases unit loop variable)))
+                  (used-aliases unit loop variable)
+                  (any (compose reference-indirect second) (variable-uses unit loop variable))))
+         (invariant-in? unit earlier (cddr target))
          (or (not (mentions? term (second target))) (stands-apart? unit loop target (1+ (loop-depth unit loop))))
          `(assign ,(statement-id earlier) ,target (,operator ,(fourth earlier) ,term)))))
 

@@ -117,28 +117,15 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 
 (defun reshaped-keys (unit statement)
   "The keys of the bounds that STATEMENT itself may change."
-  (and (deferred-arrays unit)
+  (and (effects-shapes (statement-effects unit statement))
        (append-map (lambda (variable)
                      (append-map (lambda (k) (list (bound-key variable 'lower k) (bound-key variable 'upper k)))
                                  (range 1 (1+ (variable-rank variable)))))
-                   (append-map (partial reshaped-variables unit statement)
-                               (filter write-reference? (statement-references unit statement))))))
+                   (filter (partial uses-shape? unit statement 'write) (deferred-arrays unit)))))
 
 (defanalysis deferred-arrays (unit)
   "The allocatable and pointer arrays of UNIT."
   (filter (lambda (variable) (and (variable-shape variable) (deferred-shape? variable))) (unit-variables unit)))
-
-(defun reshaped-variables (unit statement reference)
-  "The arrays whose bounds the write REFERENCE of STATEMENT may change."
-  (let ((variable (reference-variable reference)))
-    (cond ((eq? (car (variable-area variable)) 'anything) (deferred-arrays unit))
-          ((not (deferred-shape? variable)) nil)
-          ((or (cdr (first (reference-parts reference)))
-               (and (reference-parts reference) (reference-call reference) (reference-designator reference))
-               (and (statement-is? statement 'assign) (not (reference-call reference))
-                    (scalar-expression? unit (fourth statement))))
-           nil)
-          (else (list variable)))))
 
 (defun changed-keys (unit body)
   "The keys of all values that the statements BODY may change."

@@ -71,7 +71,8 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
   "The value of a NAME that a construct gives, or nil."
   (match (symbol-ref (find-symbol unit name) :storage)
     (`(associate ,(? designator? selector))
-     :when (every (lambda (part) (null? (cdr part))) (designator-parts selector))
+     :when (and (every (lambda (part) (null? (cdr part))) (designator-parts selector))
+                (not (selector-may-move? unit name)))
      (integer-value unit context selector))
     (`(associate ,_) nil)
     (_ (fleeting-value))))
@@ -122,10 +123,6 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
   "The key of the `lower` or `upper` bound of VARIABLE's dimension K, counted from 1."
   (symbol-append (variable-name variable) "@" side "@" k))
 
-(defun deferred-shape? (variable)
-  "Whether VARIABLE's bounds are set while its unit runs."
-  (and (intersection '(allocatable pointer) (variable-attributes variable)) t))
-
 (defun array-bounds (unit context variable)
   "The (LOWER UPPER) of each dimension of VARIABLE as values, with nil for one that is not known."
   (let ((declared (lambda (bound)
@@ -142,10 +139,6 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
                                 (else (current-value context (bound-key variable side (1+ i))))))
                         '(lower upper) bounds))
                  (variable-shape variable))))
-
-(defun block-local? (variable)
-  "Whether VARIABLE belongs to a construct, and not to a whole unit."
-  (string-contains? (symbol->string (variable-name variable)) "@"))
 
 (defun loaded-value (unit context parts)
   "The value of the element or component PARTS: the same while the array and the subscripts are."

@@ -79,7 +79,7 @@ fn effectful(g: &mut Generator) -> Option<Lines> {
 }
 
 /// A procedure that is called through a dummy procedure or a procedure pointer.
-pub fn callback(g: &mut Generator) -> Option<Lines> {
+fn callback(g: &mut Generator) -> Option<Lines> {
     callable(g)?;
     let call = g.procedure(Signature { callback: true, ..Signature::default() }, |g, _| body(g));
     let (callee, argument) = (call.name, call.arguments);

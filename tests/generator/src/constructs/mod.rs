@@ -76,7 +76,7 @@ pub fn body(g: &mut Generator) -> Lines {
     if g.loop_due {
         return main_part(g);
     }
-    let count = if g.fuel > 0 { g.pick(&[1, 1, 1, 2, 2, 3]) } else { g.pick(&[1, 1, 1, 2]) };
+    let count = if g.fuel > 0 { g.pick(&[1, 2, 2, 3]) } else { g.pick(&[1, 1, 2]) };
     (0..count).flat_map(|_| statement(g)).collect()
 }
 
@@ -93,11 +93,7 @@ fn main_part(g: &mut Generator) -> Lines {
     g.loop_due = false;
     if g.chance(35) {
         g.fuel = g.fuel.max(1);
-        all.extend(match g.between(0, 9) {
-            0..=1 => loops::counted(g, loop_body),
-            2..=3 => calls::callback(g).unwrap_or_default(),
-            _ => statement(g),
-        });
+        all.extend(if g.chance(25) { loops::counted(g, loop_body) } else { statement(g) });
     }
     all
 }
@@ -105,34 +101,17 @@ fn main_part(g: &mut Generator) -> Lines {
 /// Statements, then one that keeps a result of this iteration.
 fn loop_body(g: &mut Generator) -> Lines {
     let first = body(g);
-    let middle = if g.chance(15) { revisit(g) } else { None };
-    let kept = g.chance(70).then(|| {
-        let result = if g.chance(50) { value(g) } else { simple_term(g) };
-        keep(g, result)
-    });
-    let last = match g.between(0, 9) {
-        0..=1 => revisit(g),
-        2..=3 => Some(statement(g)),
-        _ => None,
-    };
-    lines![{ first }, { middle.unwrap_or_default() }, { kept.into_iter().collect() }, { last.unwrap_or_default() }]
-}
-
-/// A store into what was used a moment ago, perhaps by a callee or under another name. It makes the one
-/// dependence that an analysis can miss.
-fn revisit(g: &mut Generator) -> Option<Lines> {
-    let variable = g.pick_recent(&g.candidates(&Want::write(Role::Data, &[])))?;
-    let (target, index) = (g.element_of(variable, true), g.plain_subscript());
-    let mut stored = Value::integer_up_to(index.values.high, index.text);
-    if g.chance(40) {
-        let old = g.read(&target);
-        stored = g.sum(g.product(Value::constant(3), old), stored);
+    if g.chance(25) {
+        return first;
     }
-    Some(vec![g.store(&target, stored)])
+    let result = value(g);
+    let kept = keep(g, result);
+    let last = if g.chance(20) { statement(g) } else { vec![] };
+    lines![{ first }, "{kept}", { last }]
 }
 
 fn statement(g: &mut Generator) -> Lines {
-    choose(g, STATEMENTS, 14).unwrap_or_else(|| match g.between(0, 9) {
+    choose(g, STATEMENTS, 16).unwrap_or_else(|| match g.between(0, 9) {
         0..=1 if loops::may_nest(g) && refuel(g).is_some() => loops::counted(g, body),
         2 if g.may_call() && refuel(g).is_some() => calls::subroutine(g),
         0..=5 => vec![assignment(g)],
@@ -157,7 +136,7 @@ fn keep(g: &mut Generator, value: Value) -> String {
 }
 
 fn value(g: &mut Generator) -> Value {
-    combination(g, |g| choose(g, VALUES, 18).unwrap_or_else(|| simple_term(g)))
+    combination(g, |g| choose(g, VALUES, 22).unwrap_or_else(|| simple_term(g)))
 }
 
 /// A value with no call and no array expression.

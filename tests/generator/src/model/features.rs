@@ -29,12 +29,7 @@ impl Generator {
 
     /// Whether to use a feature here: PERCENT of the time in the programs that allow it.
     pub fn uses(&mut self, group: Group, name: &'static str, percent: i64) -> bool {
-        self.allows((group, name)) && self.varies(group, name, percent)
-    }
-
-    /// Whether to use here a variant that every program allows: PERCENT of the time.
-    pub fn varies(&mut self, group: Group, name: &'static str, percent: i64) -> bool {
-        let chosen = self.chance(percent);
+        let chosen = self.allows((group, name)) && self.chance(percent);
         if chosen {
             self.record((group, name));
         }

@@ -88,12 +88,9 @@ impl Generator {
             && (!want.incoming || !variable.optional && (variable.incoming || variable.scope != self.innermost()))
     }
 
-    /// The variables in scope that suit WANT, whatever their shape. The one used last comes last.
+    /// The variables in scope that suit WANT, whatever their shape.
     pub fn candidates(&self, want: &Want) -> Vec<Variable> {
-        let mut suitable = self.visible();
-        suitable.retain(|variable| self.suits(variable, want));
-        suitable.sort_by_key(|variable| self.history.iter().rposition(|storage| *storage == variable.storage));
-        suitable
+        self.visible_at(self.depth()).into_iter().filter(|variable| self.suits(variable, want)).cloned().collect()
     }
 
     /// A variable for WANT, which the statement being written then uses.
@@ -107,7 +104,6 @@ impl Generator {
         if variable.scope == MODULE {
             self.use_module();
         }
-        self.history.push(variable.storage);
         for frame in &mut self.frames {
             frame.touched.insert(variable.storage);
             frame.written.extend(write.then_some(variable.storage));
@@ -134,7 +130,7 @@ impl Generator {
         {
             return self.host_variable(host, want);
         }
-        if shared && self.varies(Group::Calls, "module variable", 14) {
+        if shared && self.uses(Group::Calls, "module variable", 45) {
             return self.module_variable(want);
         }
         if shared && want.role != Role::Resizable && self.uses(Group::Aliases, "COMMON", 35) {

@@ -42,8 +42,6 @@ pub struct Generator {
     names: Vec<String>,
     labels: usize,
     variables: Vec<Variable>,
-    /// The storage that statements have used, latest last.
-    history: Vec<usize>,
     scopes: Vec<Scope>,
     /// The calls that lead to the statement being written.
     frames: Vec<Frame>,
@@ -78,7 +76,6 @@ impl Generator {
     /// One of CHOICES, more often a late one.
     pub fn pick_recent<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
         let last = choices.len().checked_sub(1)? as i64;
-        let back = (0..3).map(|_| self.between(0, last)).min()?;
-        Some(choices[(last - back) as usize].clone())
+        Some(choices[self.between(0, last).max(self.between(0, last)) as usize].clone())
     }
 }

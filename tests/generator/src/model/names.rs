@@ -78,7 +78,7 @@ impl Generator {
             } else {
                 continue;
             };
-            let module = self.style.alone && new.len() < 10 && self.varies(Group::Scope, "module named so", 30);
+            let module = self.style.alone && new.len() < 10 && self.uses(Group::Scope, "module named so", 30);
             if module {
                 old = format!("m_{}", self.number);
             }

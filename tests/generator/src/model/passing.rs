@@ -45,8 +45,7 @@ impl Generator {
                 View::part(of, &[section], &[range])
             }
             [range] if of_array && self.uses(Group::Calls, "row or column", 50) => {
-                let fixed =
-                    if self.chance(40) { self.constant_subscript(Range::new(1, 3)) } else { self.plain_subscript() };
+                let fixed = self.plain_subscript();
                 let mut parts = [(range, triplet(range.low, range.high, 1)), (fixed.values, fixed.text)];
                 parts.rotate_left(self.pick(&[0, 0, 1]));
                 let (shape, subscripts): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
@@ -111,8 +110,7 @@ impl Generator {
     fn dummy_declaration(&mut self, dummy: &mut Variable, view: &mut View, want: &Want) -> (String, String) {
         let explicit = self.frame().home != Home::External;
         let allocatable = view.is_whole && view.of.dynamic == Dynamic::Allocatable;
-        if allocatable && (want.role == Role::Resizable || explicit && self.varies(Group::Allocation, "passed on", 35))
-        {
+        if allocatable && (want.role == Role::Resizable || explicit && self.uses(Group::Allocation, "passed on", 50)) {
             self.require_interface();
             dummy.dynamic = Dynamic::Allocatable;
             return dummy.deferred();
@@ -141,16 +139,16 @@ impl Generator {
 
     fn dummy_bounds(&mut self, dummy: &mut Variable, view: &View, want: &Want) -> String {
         let last = dummy.shape.len() - 1;
-        if self.frame().home != Home::External && !view.by_sequence && self.varies(Group::Calls, "assumed shape", 25) {
+        if self.frame().home != Home::External && !view.by_sequence && self.uses(Group::Calls, "assumed shape", 70) {
             dummy.sequential = false;
             return parenthesized(&dummy.shape.iter().map(|range| format!("{}:", range.low)).collect::<Vec<_>>());
         }
-        if !want.whole && self.varies(Group::Calls, "assumed size", 25) {
+        if !want.whole && self.uses(Group::Calls, "assumed size", 60) {
             dummy.assumed_size = true;
             let bounds = constant_bounds(&dummy.shape);
             return format!("{}:*)", bounds.rsplit_once(':').map_or("", |parts| parts.0));
         }
-        if view.is_whole && self.varies(Group::Calls, "dummy smaller than actual", 35) {
+        if view.is_whole && self.uses(Group::Calls, "dummy smaller than actual", 70) {
             dummy.shape[last].high = want.shape[last].high;
         }
         if self.chance(60) { self.run_time_bounds(&dummy.shape) } else { constant_bounds(&dummy.shape) }

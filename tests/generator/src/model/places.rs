@@ -33,7 +33,7 @@ impl Generator {
         Subscript { text: self.spell(index), values: index.values() }
     }
 
-    pub fn constant_subscript(&mut self, bounds: Range) -> Subscript {
+    fn constant_subscript(&mut self, bounds: Range) -> Subscript {
         let number = self.pick(&[bounds.low.max(1).min(bounds.high), bounds.high]);
         Subscript { text: number.to_string(), values: Range::new(number, number) }
     }
@@ -50,10 +50,8 @@ impl Generator {
     fn subscript_near(&mut self, index: &Variable) -> Subscript {
         let plain = self.subscript_of(index);
         let Subscript { text, values: Range { low, high } } = plain.clone();
-        if self.varies(Group::Loops, "neighbour", 9) {
+        if self.uses(Group::Loops, "neighbour", 25) {
             plain.shifted(self.pick(&[-1, 1]))
-        } else if self.varies(Group::Loops, "fixed element", 4) {
-            self.constant_subscript(plain.values)
         } else if self.uses(Group::Loops, "stride", 40) {
             Subscript { text: format!("2*{text}"), values: Range::new(2 * low, 2 * high) }.shifted(self.between(-1, 0))
         } else if self.uses(Group::Loops, "run-time offset", 35) {
@@ -106,10 +104,6 @@ impl Generator {
     /// An element of VARIABLE, or itself if it is a scalar.
     pub fn element_of(&mut self, variable: Variable, write: bool) -> Place {
         self.touch(&variable, write);
-        if variable.size() < 8 && self.chance(60) {
-            let subscripts: Vec<_> = variable.shape.iter().map(|bounds| self.constant_subscript(*bounds)).collect();
-            return Place::new(variable, &subscripts);
-        }
         let mut subscripts = self.subscripts(variable.shape.len());
         for (subscript, bounds) in subscripts.iter_mut().zip(&variable.shape) {
             if !bounds.covers(subscript.values) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::frames::{Dummy, MODULE};
-use super::text::tokens;
+use super::text::renamed;
 use super::{Frame, Generator, Group, Home, Lines, Role, ScopeKind, Value, lines};
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Generator {
         let may_be_pure = !plain && (signature.reads_only || signature.result.is_none());
         let pure = may_be_pure && self.in_loop() && self.uses(Group::Calls, "PURE", 40);
         let scalar = pure && signature.reads_only && home != Home::External;
-        let elemental = scalar && self.varies(Group::Calls, "ELEMENTAL", 35);
+        let elemental = scalar && self.uses(Group::Calls, "ELEMENTAL", 50);
         let implicit_typing = match home {
             Home::Internal(host) => self.frames[host].implicit_typing,
             _ => self.uses(Group::Scope, "implicit typing", 70),
@@ -139,7 +139,6 @@ impl Generator {
             None => (format!("{prefix}subroutine {name}({list})"), "end subroutine"),
         };
         let definition = lines!["{first}", { scope.around(!frame.implicit_typing, body) }, "{last}"];
-        let renames = frame.home == Home::Interfaced && self.varies(Group::Calls, "interface renames dummies", 35);
         match frame.home {
             Home::Module => {
                 self.use_module();
@@ -155,15 +154,13 @@ impl Generator {
                 self.externals.extend(definition);
                 let mut types = frame.types.clone();
                 types.sort_by_key(Vec::len);
-                let mut body = lines!["{first}", { types.concat() }, { dummies }, "{last}"];
-                if renames {
-                    body = self.with_other_keywords(body, &mut keywords);
-                }
+                let body = lines!["{first}", { types.concat() }, { dummies }, "{last}"];
+                let body = self.with_other_keywords(body, &mut keywords);
                 self.unit().declarations.extend(lines!["interface", { body }, "end interface"]);
             }
         }
         let mut arguments: Vec<_> = frame.dummies.iter().map(|dummy| dummy.actual.clone()).collect();
-        if frame.home != Home::External && !signature.callback && (renames || self.uses(Group::Calls, "keywords", 80)) {
+        if frame.home != Home::External && !signature.callback && self.uses(Group::Calls, "keywords", 80) {
             arguments =
                 keywords.iter().zip(arguments).map(|(keyword, actual)| format!("{keyword} = {actual}")).collect();
             self.random.shuffle(&mut arguments);
@@ -172,17 +169,14 @@ impl Generator {
     }
 
     /// An interface BODY need not name the dummies as the definition does. It may even exchange their names.
-    fn with_other_keywords(&mut self, body: Lines, keywords: &mut [String]) -> Lines {
-        let mut others = keywords.to_vec();
-        self.random.shuffle(&mut others);
-        if self.chance(50) {
-            others = others.iter().map(|_| self.name("key")).collect();
+    fn with_other_keywords(&mut self, mut body: Lines, keywords: &mut [String]) -> Lines {
+        if keywords.len() > 1 && self.uses(Group::Calls, "interface renames dummies", 90) {
+            let other = self.between(1, keywords.len() as i64 - 1) as usize;
+            for (old, new) in [(&*keywords[0], "_"), (&keywords[other], &keywords[0]), ("_", &keywords[other])] {
+                body = body.iter().map(|line| renamed(line, old, new)).collect();
+            }
+            keywords.swap(0, other);
         }
-        let other = |token: &str| {
-            keywords.iter().position(|name| name == token).map_or(token.to_owned(), |k| others[k].clone())
-        };
-        let body = body.iter().map(|line| tokens(line).map(other).collect()).collect();
-        keywords.clone_from_slice(&others);
         body
     }
 }

@@ -116,7 +116,6 @@ impl Generator {
             names: vec![],
             labels: 0,
             variables: vec![],
-            history: vec![],
             scopes: vec![Scope::default()],
             frames: vec![Frame::default()],
             modules: vec![],

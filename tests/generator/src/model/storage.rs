@@ -269,9 +269,9 @@ impl Generator {
         let (outer, inner) = if is_array { (bounds.as_str(), "") } else { ("", bounds.as_str()) };
         let components = lines!["integer :: spare", "{ty} :: part{inner}", "end type"];
         let repeated = variable.scope != MODULE;
-        let access = if repeated && ty.is_number() && self.varies(Group::Calls, "BIND(C) type", 25) {
+        let access = if repeated && ty.is_number() && self.uses(Group::Calls, "BIND(C) type", 50) {
             lines!["type, bind(c) :: {type_name}", { components }]
-        } else if repeated && self.varies(Group::Calls, "SEQUENCE type", 60) {
+        } else if repeated && self.uses(Group::Calls, "SEQUENCE type", 80) {
             lines!["type :: {type_name}", "sequence", { components }]
         } else {
             let module = self.global_name("m");

@@ -1,0 +1,151 @@
+;;; The one check on what telaio writes into a program: at its place, each name means the same entity, and no
+;;; inquiry is made of what may not be there.
+
+(defun placement-obstacle (unit statement tree)
+  "Why the expressions TREE cannot be written just before STATEMENT, or nil."
+  (or (naming-obstacle unit statement tree unit) (absence-obstacle unit statement tree)))
+
+(defun absence-obstacle (unit statement tree)
+  "Why the inquiries in TREE cannot be made just before STATEMENT, or nil."
+  (when-let (name (first (absent-names unit statement tree))) (absence-refusal unit statement name)))
+
+(defun absence-refusal (unit statement name)
+  "The refusal to ask about the variable NAME at STATEMENT."
+  (refuse unit statement 'scope (format "~a may not be there to ask about" (display-name name))
+          :variable (display-name name)))
+
+(defun naming-obstacle (unit statement tree original)
+  "Why a name in TREE would not mean at STATEMENT what it does in the ORIGINAL of UNIT, or nil."
+  (when-let (name (or (find (lambda (name) (not (name-visible? unit statement name original))) (mentioned-names tree))
+                      (find (complement (partial intrinsic-available? original)) (called-intrinsics tree))))
+    (refuse unit statement 'scope (format "the name ~a means something else here" (display-name name))
+            :variable (display-name name))))
+
+(defun called-intrinsics (tree)
+  "The names of the intrinsics in TREE, those that are reduction operators too."
+  (append (map second (collect-nodes '(intrinsic) tree))
+          (filter intrinsic-family (difference (map third (collect-nodes '(clause) tree)) '(and or)))))
+
+(defun inquired-names (tree)
+  "The names of the variables whose bounds or length TREE asks for."
+  (unique (filter-map (match-lambda
+                       (`(intrinsic ,(or 'size 'lbound 'ubound 'shape 'len 'is_contiguous) (var ,name) . ,_) name)
+                       (_ nil))
+                      (collect-nodes '(intrinsic) tree))))
+
+(defun may-be-absent? (unit name)
+  "Whether the variable NAME can be unallocated, disassociated or not present."
+  (let ((entry (find-symbol unit name))) (or (deferred-symbol? entry) (symbol-has? entry 'optional))))
+
+(defun absent-names (unit statement tree)
+  "The `inquired-names` of TREE that may not be there when STATEMENT starts."
+  (filter (lambda (name) (and (may-be-absent? unit name) (not (exists-at? unit statement name))))
+          (inquired-names tree)))
+
+(defun needs-existence? (statement name)
+  "Whether STATEMENT itself is valid only if the variable NAME is there."
+  (and (statement-is? statement 'assign 'do)
+       (let ((header (statement-header statement)))
+         (or (member name (inquired-names header)) (member name (map second (collect-nodes '(element) header)))))))
+
+(defun leaves-existing? (unit statement name)
+  "Whether the variable NAME is certainly there after STATEMENT."
+  (and (not (conditional-statement? unit statement))
+       (match statement
+         (`(allocation ,_ allocate ,options . ,objects)
+          (and (not (member 'stat (map second options))) (member name (map second objects))))
+         (`(assign ,_ (var ,(? (partial eq? name))) ,_) t)
+         (_ (and (needs-existence? statement name) (not (may-release? unit statement name)))))))
+
+(defun may-release? (unit statement name)
+  "Whether STATEMENT, or one within it, may take the storage of the variable NAME away."
+  (any (lambda (inner) (uses-shape? unit inner 'write (find-variable unit name))) (running-statements (list statement))))
+
+(defun tests-existence? (condition name)
+  "Whether CONDITION is true only if the variable NAME is there."
+  (match condition
+    (`(intrinsic ,(or 'allocated 'associated) (var ,tested)) (eq? tested name))
+    (`(,(or 'and 'paren) . ,operands) (any (lambda (operand) (tests-existence? operand name)) operands))
+    (_ nil)))
+
+(defun exists-at? (unit statement name)
+  "Whether the variable NAME is certainly allocated, associated and present when STATEMENT starts."
+  (or (needs-existence? statement name) (exists-before? unit statement name)))
+
+(defun exists-before? (unit statement name)
+  "As `exists-at?`, going only by what comes before STATEMENT."
+  (let back ((earlier (reverse (take-while (complement (partial same-statement? statement))
+                                           (statement-block unit statement)))))
+    (cond ((null? earlier) (exists-on-entering? unit statement name))
+          ((leaves-existing? unit (first earlier) name) t)
+          ((or (statement-is? (first earlier) 'label 'entry) (may-release? unit (first earlier) name)) nil)
+          (else (back (rest earlier))))))
+
+(defun exists-on-entering? (unit statement name)
+  "As `exists-at?`, for the start of the block that holds STATEMENT."
+  (when-let (around (first (statement-ancestors unit statement)))
+    (match around
+      (`(if ,_ ,_ ,test ,then ,_) :when (and (tests-existence? test name) (any (partial same-statement? statement) then))
+       t)
+      (_ (and (not (may-release? unit (if (any-loop? around) around (statement-header around)) name))
+              (exists-at? unit around name))))))
+
+(defun existence-conditions (unit statement tree)
+  "(CONDITION...) in a list, under which the inquiries of TREE can be made before STATEMENT; nil if there are none."
+  (let ((names (absent-names unit statement tree)))
+    (and (or (null? names) (intrinsic-available? unit 'allocated))
+         (every (lambda (name) (let ((entry (find-symbol unit name)))
+                                 (and (symbol-has? entry 'allocatable) (not (symbol-has? entry 'optional)))))
+                names)
+         (list (map (lambda (name) `(intrinsic allocated (var ,name))) names)))))
+
+(defun test-obstacle (unit statement conditions)
+  "Why `with-safe-test` cannot test CONDITIONS before STATEMENT, or nil."
+  (if (existence-conditions unit statement conditions)
+      (naming-obstacle unit statement conditions unit)
+      (placement-obstacle unit statement conditions)))
+
+(defun with-safe-test (unit statement conditions make)
+  "The statements that MAKE returns for a test of all of CONDITIONS before STATEMENT, within `edit-unit`. Fortran may
+evaluate both sides of .and., so the test asks about an array only after it has seen that it is allocated."
+  (match (existence-conditions unit statement conditions)
+    (`(nil) (make (conjunction conditions)))
+    (`(,existing)
+     (let ((flag `(var ,(declare-variable! unit 'can_thread :type '(logical 4))))
+           (allocated? (conjunction existing)))
+       `(,(new-if allocated?
+                  (list (new-assignment flag (conjunction (difference conditions existing))))
+                  (list (new-assignment flag '(literal (logical 4) ".false." nil))))
+         ,@(make flag))))))
+
+(defun edit-obstacle (before after)
+  "Why some statement that a phase has written, in making the unit AFTER from BEFORE, cannot stand where it does."
+  (any (lambda (statement) (written-obstacle before after statement))
+       (remove (lambda (statement) (eq? statement (find-statement before (statement-id statement))))
+               (unit-statements after))))
+
+(defun written-obstacle (before after statement)
+  "As `edit-obstacle`, for STATEMENT itself. The intrinsics and the inquiries of its source are the user's."
+  (let* ((header (if (statement-is? statement 'block) nil (statement-header statement)))
+         (source (when-let (old (or (find-statement before (statement-id statement))
+                                    (find-statement before (source-id (statement-id statement)))))
+                   (statement-header old)))
+         (users (called-intrinsics source)))
+    (or (naming-obstacle after statement
+                         (rewrite (match-lambda (`(intrinsic ,name . ,arguments) :when (member name users) arguments)
+                                                (other other))
+                                  header)
+                         before)
+        (and (new-statement? statement) (unsafe-inquiry-obstacle before after statement)))))
+
+(defun unsafe-inquiry-obstacle (before after statement)
+  "A refusal if the new STATEMENT of AFTER asks about what may be there neither by the statements before it, nor
+where the statement of BEFORE starts that it leads up to."
+  (let ((led-to (delay (any (lambda (later) (find-statement before (source-id (statement-id later))))
+                            (drop (unit-statements after) (statement-rank after statement))))))
+    (when-let (name (find (lambda (name)
+                            (not (or (not (may-be-absent? after name))
+                                     (exists-before? after statement name)
+                                     (and (force led-to) (exists-at? before (force led-to) name)))))
+                          (inquired-names (statement-header statement))))
+      (absence-refusal after statement name))))

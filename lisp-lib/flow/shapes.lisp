@@ -1,0 +1,82 @@
+;;; The allocation status and the bounds of an allocatable or a pointer are state apart from its value. A use of the
+;;; value implies a use of them, so they are noted only where they are used alone, or changed. Those of a component
+;;; count as a further component, NAME@address.
+
+(defun address-part (component)
+  "The part of a designator that stands for where the allocatable or pointer COMPONENT is, and its bounds."
+  (list (symbol-append component "@address")))
+
+(defun note-shape! (variable mode)
+  "Note that the allocation status or the bounds of VARIABLE are used in MODE."
+  (push! (list mode variable) *shapes*))
+
+(defun note-inquired! (unit argument)
+  "Note an inquiry such as SIZE about ARGUMENT."
+  (if (and (designator? argument) (eq? (symbol-ref (find-symbol unit (designator-name argument)) :class) 'variable))
+      (progn (note-subscripts! unit argument) (note-shape-read! unit argument))
+      (note-read! unit argument)))
+
+(defun note-shape-read! (unit designator)
+  "Note that the address or the bounds of DESIGNATOR are taken."
+  (let ((parts (designator-parts designator)))
+    (if-let (at (and (rest parts) (last-component-where deferred-symbol? unit parts)))
+        (note-address! unit designator (take parts (1+ at)) 'read)
+        (let ((entry (find-symbol unit (car (first parts)))))
+          (match (symbol-ref entry :storage)
+            (`(associate ,(? designator? selector)) (note-shape-read! unit selector))
+            (_ (when-let (variable (and (deferred-symbol? entry) (find-variable unit (second entry))))
+                 (note-shape! variable 'read))))))))
+
+(defun note-reshaped! (unit designator)
+  "Note that the allocatable or pointer at the end of DESIGNATOR, if there is one, may get other storage."
+  (let ((parts (designator-parts designator)))
+    (when (deferred-symbol? (find-symbol unit (car (last parts))))
+      (if (rest parts)
+          (note-address! unit designator parts 'write)
+          (when-let (variable (find-variable unit (car (first parts)))) (note-shape! variable 'write))))))
+
+(defun note-address! (unit designator parts mode)
+  "Note a use in MODE of the address of the component that ends PARTS, which lead DESIGNATOR."
+  (note-parts! unit (append (butlast parts) (list (address-part (car (last parts)))))
+               (make-reference :mode mode :designator designator :early *within-expression*) nil))
+
+(defun may-reallocate? (unit target value)
+  "Whether the assignment of VALUE to the designator TARGET may allocate it."
+  (match target
+    ((or `(var ,name) `(component ,_ ,name))
+     (let* ((entry (find-symbol unit name)) (type (symbol-ref entry :type)))
+       (and (symbol-has? entry 'allocatable)
+            (or (type-has? type 'polymorphic)
+                (and (eq? (type-class type) 'character) (null? (symbol-ref entry :value)))
+                (not (or (elementwise-in? target value)
+                         (and (symbol-ref entry :shape) (scalar-expression? unit value))))))))
+    (_ nil)))
+
+(defun elementwise-in? (operand expression)
+  "Whether EXPRESSION is computed element by element from OPERAND, and so has its shape."
+  (or (equal? operand expression) (any (partial elementwise-in? operand) (elementwise-operands expression))))
+
+(defun statement-shapes (unit statement mode)
+  "The variables whose allocation status or bounds STATEMENT itself may `read` alone, or `write`."
+  (filter-map (lambda (`(,own ,variable)) (and (eq? own mode) variable))
+              (effects-shapes (statement-effects unit statement))))
+
+(defun same-descriptor? (unit a b)
+  "Whether giving the variable A other storage may do so to B."
+  (or (eq? (variable-name a) (variable-name b))
+      (storage-overlaps? a b)
+      (and (eq? a +anything+) (within-unknown-reach? unit b))
+      (argument-overlap unit a b)))
+
+(defun uses-shape? (unit statement mode variable)
+  "Whether VARIABLE may be among the `statement-shapes` of STATEMENT for MODE."
+  (any (lambda (used) (same-descriptor? unit used variable)) (statement-shapes unit statement mode)))
+
+(defanalysis reshapings-within (unit construct)
+  "Each (STATEMENT VARIABLE) by which a statement within CONSTRUCT may give a variable other storage."
+  (append-map (lambda (statement) (map (partial list statement) (statement-shapes unit statement 'write)))
+              (running-statements (flatten-once (statement-blocks construct)))))
+
+(defun reshaped-names-within (unit construct)
+  "The names of the variables that a statement within CONSTRUCT may give other storage."
+  (map (compose variable-name second) (reshapings-within unit construct)))
