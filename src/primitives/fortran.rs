@@ -11,7 +11,7 @@ use super::programs::{Handle, Name, UnitForm, getf};
 use super::tree::{Form, Fragment};
 use crate::fortran::layout::{Layouts, UnitLayout};
 use crate::fortran::source::{Lines, Options, SourceFile, SourceForm};
-use crate::fortran::tree::{Id, Unit};
+use crate::fortran::tree::{Id, Unit, UnitAttribute};
 use crate::fortran::{print, resolve};
 use crate::lisp::printer::brief;
 use crate::lisp::{Error, FromLisp, ListExt, Result, Value, ValueExt, Values, list, primitive, symbol, symbol_name};
@@ -101,6 +101,14 @@ primitive! {
     /// own, by a declaration or a USE. With a module that was not given, it may do so for any name.
     "block-declares?" => fn(unit: UnitForm, block: i64, name: Name) -> Result<bool> {
         with_layout(&unit, |_, layout| layout.block_declares(Id(block), &name.0))
+    }
+
+    /// Whether the flags that UNIT is built with would make a new local of BYTES bytes static, so that
+    /// threads which call UNIT would share it. BYTES is nil when it is not known.
+    "new-local-static?" => fn(unit: UnitForm, bytes: Option<i64>) -> Result<bool> {
+        let limit = unit.program.settings.source.dialect.static_above();
+        let is_recursive = unit.program.outline(unit.index)?.attributes.contains(&UnitAttribute::Recursive);
+        Ok(!is_recursive && limit.is_some_and(|limit| bytes.is_none_or(|bytes| bytes > limit)))
     }
 
     /// Return a property list of all that a tree can hold: the heads of :statements, :expressions,

@@ -26,11 +26,13 @@ pub struct Calls {
 
 pub(super) type Definitions<'a> = BTreeMap<&'a str, Vec<usize>>;
 
-/// The units that define each procedure key.
+/// The units that define each procedure key. A key that also stands for a function in C has none.
 pub(super) fn definitions(outlines: &[Outline]) -> Definitions<'_> {
     let mut definitions = Definitions::new();
+    let in_c: BTreeSet<&Name> = outlines.iter().flat_map(|outline| &outline.c_calls).collect();
     for (unit, outline) in outlines.iter().enumerate() {
-        for key in &outline.defines {
+        let is_bound = outline.attributes.contains(&UnitAttribute::BindC);
+        for key in outline.defines.iter().filter(|key| is_bound || !in_c.contains(key)) {
             definitions.entry(key).or_default().push(unit);
         }
     }
@@ -49,6 +51,7 @@ pub(super) fn call_graph(outlines: &[Outline], definitions: &Definitions) -> Vec
         let calls = &mut units[unit];
         calls.callees = callees.into_iter().collect();
         calls.escapes |= outline.attributes.contains(&UnitAttribute::BindC);
+        calls.escapes |= outline.defines.iter().any(|key| !definitions.contains_key(key.as_str()));
         calls.unresolved =
             outline.calls.iter().filter(|key| !definitions.contains_key(key.as_str())).cloned().collect();
     }

@@ -22,6 +22,8 @@ pub struct Outline {
     pub(super) defines: Vec<Name>,
     /// The keys of the procedures that it may call or pass on.
     pub(super) calls: Vec<Name>,
+    /// Those of them that have BIND(C) in their interfaces.
+    pub(super) c_calls: Vec<Name>,
     /// The keys of the procedures that it passes, points to or binds to a type.
     pub(super) exposes: Vec<Name>,
 }
@@ -50,6 +52,9 @@ impl Outline {
         let runs = is_procedure || unit.kind == UnitKind::Program;
         let scope = unit.key.rfind("::").map_or("", |end| &unit.key[..end + 2]);
         let entries = survey.entries.iter().map(|entry| format!("{scope}{entry}"));
+        let direct = procedures().filter(|symbol| !symbol.has(Attribute::Indirect)).flat_map(|symbol| &symbol.targets);
+        let c_targets =
+            direct.filter(|target| target.attributes.contains(&UnitAttribute::BindC) && !target.key.contains("::"));
         let exposes = sorted(exposed.chain(contained_and_exposed));
         Outline {
             key: unit.key.clone(),
@@ -63,6 +68,7 @@ impl Outline {
             commons: sorted(survey.commons.iter().copied()),
             defines: is_procedure.then(|| unit.key.clone()).into_iter().chain(entries).collect(),
             calls: if runs { sorted(procedures().flat_map(target_keys)) } else { Vec::new() },
+            c_calls: sorted(c_targets.map(|target| &target.key)),
             exposes,
         }
     }
@@ -87,13 +93,16 @@ struct Survey<'a> {
     bare_names: rustc_hash::FxHashSet<&'a str>,
     /// Statements that are kept as text and may bind, point to or pass a procedure.
     binding_texts: Vec<String>,
+    /// The last INTERFACE statement was for input or output procedures.
+    in_transfer_interface: bool,
 }
 
 impl<'a> Survey<'a> {
     fn exposes(&self, name: &str) -> bool {
+        let bare = name.split('@').next().unwrap_or(name);
         name.contains('%')
             || self.bare_names.contains(name)
-            || self.binding_texts.iter().any(|text| text.contains(name))
+            || self.binding_texts.iter().any(|text| text.contains(bare))
     }
 
     fn block(&mut self, block: &'a [Statement]) {
@@ -102,11 +111,7 @@ impl<'a> Survey<'a> {
                 StatementKind::Do(..) | StatementKind::While(..) | StatementKind::DoConcurrent(..) => self.loops += 1,
                 StatementKind::Entry(name, _) => self.entries.push(name),
                 StatementKind::Declaration(keyword, _, blocks) if keyword == "common" => self.commons.extend(blocks),
-                StatementKind::Declaration(keyword, text, _)
-                    if matches!(keyword.as_str(), "procedure" | "final" | "generic") =>
-                {
-                    self.binding_texts.push(text.to_lowercase());
-                }
+                StatementKind::Declaration(keyword, text, _) => self.declaration(keyword, text),
                 StatementKind::Opaque(text, _) => self.binding_texts.push(text.to_lowercase()),
                 _ => {}
             }
@@ -114,6 +119,17 @@ impl<'a> Survey<'a> {
                 statement.expressions().into_iter().for_each(|expression| self.expression(expression));
             }
             statement.blocks().into_iter().for_each(|inner| self.block(inner));
+        }
+    }
+
+    fn declaration(&mut self, keyword: &str, text: &str) {
+        match keyword {
+            "interface" => self.in_transfer_interface = text.ends_with("formatted)"),
+            "subroutine" if !self.in_transfer_interface => {}
+            // An initial value may hold a procedure.
+            "type" if !text.contains('=') => {}
+            "procedure" | "final" | "generic" | "subroutine" | "type" => self.binding_texts.push(text.to_lowercase()),
+            _ => {}
         }
     }
 

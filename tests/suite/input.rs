@@ -79,7 +79,9 @@ fn an_input_is_never_overwritten_and_a_full_disk_leaves_nothing() {
 fn code_past_the_last_column_leaves_its_unit_alone() {
     let fixed = |tail: &str| {
         let assignment = format!("{:72}{tail}", "      A(I) = SQRT(B(I))");
-        format!("      SUBROUTINE S(A, B, N)\n      REAL A(N), B(N)\n      DO I = 2, N\n{assignment}\n      END DO\n      END\n")
+        format!(
+            "      SUBROUTINE S(A, B, N)\n      REAL A(N), B(N)\n      DO I = 2, N\n{assignment}\n      END DO\n      END\n"
+        )
     };
     let folder = Folder::new();
     for remark in ["MAIN0040", "00000040", "BLAS.40", "SEE NOTE (3)", "! a = b", "&", "********"] {
@@ -106,7 +108,10 @@ fn compiler_flags_say_how_the_sources_are_read() {
     assert_eq!(folder.verdicts("x.f90 --fflags '-O2 -cpp -DBACK=0'"), ["parallel"]);
     assert_eq!(folder.verdicts("x.f90 --fflags '-cpp -D BACK=1'"), ["serial"]);
 
-    folder.write("x.f", "      REAL A(9)\n      DO I = 1, 9\n      A(I) = I\nD     PRINT *, I\n      END DO\n      END\n");
+    folder.write(
+        "x.f",
+        "      REAL A(9)\n      DO I = 1, 9\n      A(I) = I\nD     PRINT *, I\n      END DO\n      END\n",
+    );
     assert_eq!(folder.verdicts("x.f --fflags -fd-lines-as-comments"), ["parallel"]);
     assert_eq!(folder.verdicts("x.f --fflags -fd-lines-as-code"), ["serial"]);
 
@@ -122,6 +127,9 @@ fn compiler_flags_say_how_the_sources_are_read() {
     ] {
         assert_eq!(folder.verdicts(arguments), [verdict], "{arguments}");
     }
+    let question = "(let ((unit (last (fortran_front_end \"x.f90\" :fflags \"-fmax-stack-var-size=64\"))))
+                      (map (partial new-local-static? unit) '(64 65 nil)))";
+    assert_eq!(folder.eval(question).ok(), "(nil t t)\n");
 }
 
 #[test]
@@ -144,8 +152,20 @@ fn the_preprocessor_may_be_named_in_any_way_but_must_keep_the_lines() {
 fn the_longest_names_are_continued_in_both_forms() {
     let [scratch, sum] = ["t", "s"].map(|letter| letter.repeat(63));
     let lines = [
-        "subroutine p(a, n)", "real a(n)", "do i = 1, n", &scratch, "& = a(i)", &sum, "& =", &sum, "& +", &scratch,
-        "end do", "print *,", &sum, "end",
+        "subroutine p(a, n)",
+        "real a(n)",
+        "do i = 1, n",
+        &scratch,
+        "& = a(i)",
+        &sum,
+        "& =",
+        &sum,
+        "& +",
+        &scratch,
+        "end do",
+        "print *,",
+        &sum,
+        "end",
     ];
     let (mut fixed, mut free, mut goes_on) = (String::new(), String::new(), false);
     for line in lines {
@@ -162,6 +182,9 @@ fn the_longest_names_are_continued_in_both_forms() {
              gfortran -fopenmp -Werror=line-truncation -ffree-line-length-{length} -fdump-tree-original=/dev/stdout -c out{file}"
         );
         let dump = folder.sh(&script).ok();
-        assert!(dump.contains(&format!("private({scratch})")) && dump.contains(&format!("reduction(+:{sum})")), "{dump}");
+        assert!(
+            dump.contains(&format!("private({scratch})")) && dump.contains(&format!("reduction(+:{sum})")),
+            "{dump}"
+        );
     }
 }

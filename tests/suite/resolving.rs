@@ -15,7 +15,8 @@ fn key_of(text: &str, unit: &str, name: &str, key: &str) -> String {
 /// Checks that each of `expressions` is folded, to what gfortran makes of it under `flags`.
 fn assert_folded(declarations: &str, expressions: &[&str], flags: &str) {
     let names: Vec<String> = (0..expressions.len()).map(|number| format!("c{number}")).collect();
-    let each = |line: fn(&str, &str) -> String| names.iter().zip(expressions).map(|(a, b)| line(a, b)).collect::<String>();
+    let each =
+        |line: fn(&str, &str) -> String| names.iter().zip(expressions).map(|(a, b)| line(a, b)).collect::<String>();
     let constants = each(|name, value| format!("integer(8), parameter :: {name} = {value}\n"));
     let prints = each(|name, _| format!("print '(i0)', {name}\n"));
     let folder = Folder::new();
@@ -38,6 +39,11 @@ fn constant_expressions_fold_as_in_gfortran() {
         real, parameter :: big = 2.5e6
         integer, parameter :: grid(0:1, 3) = reshape([1, 2, 3, 4, 5, 6], [2, 3]), squares(*) = [(i*i, i=1, 9, 2)]
         character(*), parameter :: word = 'it''s  '
+        type sizes
+          real :: scale
+          integer :: n, edge(2)
+        end type
+        type(sizes), parameter :: model = sizes(1.5, edge=[3, 4], n=2e6)
         end module
         use m
         use iso_fortran_env
@@ -54,14 +60,18 @@ fn constant_expressions_fold_as_in_gfortran() {
         len(word(2:3)//'x'); kind(a); kind(1d0*2); kind((1, 2d0)); a%kind; huge(1); huge(1_8); digits(1d0); range(1_2)
         precision(1.0); bit_size(n); minexponent(big); grid(1, 2); sum(grid(0, :)); squares(3); size(squares)
         maxval(squares); count(squares > 9); selected_real_kind(18); selected_real_kind(r=400, p=30); selected_int_kind(10)
-        real128; int16; c_long_double; real_kinds(2); storage_size(a); c_sizeof(n); selected_char_kind('ISO_10646')";
+        real128; int16; c_long_double; real_kinds(2); storage_size(a); c_sizeof(n); selected_char_kind('ISO_10646')
+        model%n; model%edge(2)*model%scale; size(a(::3, 2:)); kind(a*big); maxloc(squares, 1); findloc(squares, 25, dim=1)
+        sum(squares, mask=squares > 9); minval(squares, 1); size(grid(0, :)); index(word, 's', back=.true.)
+        scan(word, 'st'); verify(word, ' ', .true.)";
     assert_folded(declarations, &expressions.split([';', '\n']).collect::<Vec<_>>(), "");
 }
 
 #[test]
 fn kinds_follow_the_compiler_flags() {
     let declarations = "real(4) a; real*8 b; double precision c; complex d; logical e; integer(4) f; complex*16 g";
-    let operands = ["a", "b", "c", "d", "e", "f", "g", "x", "i", "1", "1_4", "1.0", "1d0", "1.0_4", "dble(1)", "real(1)"];
+    let operands =
+        ["a", "b", "c", "d", "e", "f", "g", "x", "i", "1", "1_4", "1.0", "1d0", "1.0_4", "dble(1)", "real(1)"];
     let kinds = operands.map(|operand| format!("kind({operand})"));
     for flags in [
         "-fdefault-real-8",
@@ -132,7 +142,8 @@ fn what_an_inner_scope_says_of_a_variable_holds_in_its_host() {
 
 #[test]
 fn a_name_that_compilers_scope_differently_is_the_hosts_and_says_so() {
-    let text = "integer a(3), d(3)\ndata (d(k1), k1=1, 3)/3*0/\nf(k2) = k2\na = [(k3, k3=1, 3)]\nforall (k4=1:3) a(k4) = 0
+    let text =
+        "integer a(3), d(3)\ndata (d(k1), k1=1, 3)/3*0/\nf(k2) = k2\na = [(k3, k3=1, 3)]\nforall (k4=1:3) a(k4) = 0
         block\nk5 = 1\nend block\na = [(k6, k6=1, 3)]\nk6 = 0
         contains\nsubroutine inner\nprint *, k1, k2, k3, k4, k5, k6, k7\nend subroutine\nend\n";
     let question = "(map (lambda (name)
@@ -150,7 +161,8 @@ fn a_name_means_what_it_means_to_the_compiler() {
     assert_eq!(key_of(listed, "s", "count", ":storage"), "(module m count 0)");
     let recursive = "recursive subroutine free(n)\nif (n > 0) call free(n - 1)\nend\n";
     assert_eq!(key_of(recursive, "free", "free", ":class"), "procedure");
-    let entry = "module m\ncontains\nfunction f(x)\nreal(8) f, g\nentry g(x)\nend function\nend\nuse m\ny = g(1.0)\nend\n";
+    let entry =
+        "module m\ncontains\nfunction f(x)\nreal(8) f, g\nentry g(x)\nend function\nend\nuse m\ny = g(1.0)\nend\n";
     assert_eq!(key_of(entry, "main", "g", ":type"), "(real 8)");
     let array = "y = sum(f())\ncontains\nfunction f()\nreal f(2, 3)\nend function\nend\n";
     assert_eq!(key_of(array, "main", "f", ":shape"), "((bounds 1 2) (bounds 1 3))");
@@ -168,12 +180,17 @@ fn an_operation_that_may_be_the_users_own_is_marked() {
     let text = "module m\ninterface operator(<)\nmodule procedure less\nend interface\ncontains
         logical function less(a, b)\ncomplex, intent(in) :: a, b\nend function\nend
         use m\ncomplex y, z\nprint *, y < z, i < j\nend\n";
-    assert_eq!(ask(text, "main", "(map first (collect-nodes '(< defined-operation) (unit-body unit)))"), "(defined-operation <)");
+    assert_eq!(
+        ask(text, "main", "(map first (collect-nodes '(< defined-operation) (unit-body unit)))"),
+        "(defined-operation <)"
+    );
 }
 
 #[test]
 fn sequence_types_that_agree_have_one_name() {
-    let unit = |name: &str, extent: &str| format!("subroutine {name}(x)\ntype t\nsequence\nreal v({extent})\nend type\ntype(t) x\nend\n");
+    let unit = |name: &str, extent: &str| {
+        format!("subroutine {name}(x)\ntype t\nsequence\nreal v({extent})\nend type\ntype(t) x\nend\n")
+    };
     let text = [unit("a", "4"), unit("b", "2*2"), unit("c", "5")].concat();
     let [a, b, c] = ["a", "b", "c"].map(|name| key_of(&text, name, "x", ":type"));
     assert!(a == b && a != c && a.ends_with("::t sequence)"), "{a} {b} {c}");
@@ -190,9 +207,45 @@ sync images (*)
 only: critical
 end critical only
 stop 1, quiet=q";
-    let text = format!("character(:), allocatable :: s(:), t\nreal, allocatable :: c(:)[:]\nlogical q\n{statements}\nend\n");
-    assert_eq!(ask(&text, "main", "(println (fortran-text (unit-body unit)))").trim_end_matches("nil").trim(), statements);
+    let text =
+        format!("character(:), allocatable :: s(:), t\nreal, allocatable :: c(:)[:]\nlogical q\n{statements}\nend\n");
+    assert_eq!(
+        ask(&text, "main", "(println (fortran-text (unit-body unit)))").trim_end_matches("nil").trim(),
+        statements
+    );
     assert_eq!(ask(&text, "main", "(count (partial equal? '(var n)) (collect-nodes '(var) (unit-body unit)))"), "5");
     assert_eq!(key_of(&text, "main", "t", ":attributes"), "(deferred-length allocatable)");
     assert_eq!(key_of(&text, "main", "c", ":attributes"), "(allocatable coarray)");
+}
+
+#[test]
+fn a_kind_is_not_guessed_from_a_first_letter() {
+    let result = "real(8) function f()\nuse iso_c_binding\nreal(kind(f)) t\nend\n";
+    assert_eq!(key_of(result, "f", "t", ":type"), "(real 8)");
+    let associated = "real(8) d\nassociate (x => 2*d)\nblock\nreal(kind(x)) t\nend block\nend associate\nend\n";
+    assert_eq!(key_of(associated, "main", "t@2", ":type"), "(real nil)");
+}
+
+#[test]
+fn a_procedure_that_a_declaration_names_escapes() {
+    let names = ["bound", "initial", "held", "plain"];
+    let procedures = names.map(|name| format!("subroutine {name}\nend subroutine\n")).concat();
+    let text = format!(
+        "module library\ncontains\n{procedures}end
+         module user\nuse library\ntype t\nprocedure(), pointer, nopass :: p\ncontains\nprocedure, nopass :: b => bound
+         end type\nprocedure(), pointer :: q => initial\ntype(t) :: x = t(held)\nend\n"
+    );
+    let escapes = names.map(|name| ask(&text, name, "(getf (unit-outline unit) :escapes)"));
+    assert_eq!(escapes, ["t", "t", "t", "nil"]);
+}
+
+#[test]
+fn a_function_in_c_is_not_the_fortran_procedure_of_its_name() {
+    let text = |binding: &str| {
+        format!(
+            "interface\nsubroutine s() bind(c)\nend\nend interface\ndo i = 1, 9\ncall s\nend do\nend\nsubroutine s() {binding}\nend\n"
+        )
+    };
+    assert_eq!(Folder::new().write("x.f90", text("bind(c)")).verdicts("x.f90"), ["parallel"]);
+    assert_eq!(Folder::new().write("x.f90", text("")).verdicts("x.f90"), ["serial"]);
 }

@@ -1,11 +1,12 @@
 //! Constant expressions and kinds, as gfortran has them. Expressions here are unresolved.
 
 use super::folding::element_count;
-use super::scope::{Entity, Meaning, Role, Scopes};
+use super::scope::{Entity, Meaning, Role, Scope, Scopes};
 use super::values::{self, MAX_ELEMENTS, Real, Value, elementally};
 use crate::fortran::parse::syntax::TypeSpec;
 use crate::fortran::parse::{generic_name, parse_type};
-use crate::fortran::symbol::{Attribute, Class, Dimension, Symbol, Type};
+use crate::fortran::symbol::{Attribute, Class, Dimension, Storage, Symbol, Trait, Type};
+use crate::fortran::tree::BinaryOperator::{Add, Divide, Multiply, Power, Subtract};
 use crate::fortran::tree::{BinaryOperator, Expr, Name, UnaryOperator};
 
 /// The values of the indices of the implied DOs around an expression, innermost last.
@@ -47,12 +48,25 @@ impl Scopes<'_> {
             }
             Expr::Element(name, arguments) => match self.intrinsic_meant(name) {
                 Some(intrinsic) => self.intrinsic_value(intrinsic, arguments, indices),
-                None => self.element_value(self.entity(name)?, arguments, indices),
+                None => match self.entity(name) {
+                    Some(entity) => {
+                        self.element_value(entity.constant.as_ref()?, &entity.folded_shape, arguments, indices)
+                    }
+                    None => self.structure_value(self.type_named(name)?, arguments, indices),
+                },
             },
             Expr::Component(base, inquiry, _)
                 if matches!(inquiry.as_str(), "kind" | "len") && self.type_of(base)?.kind().is_some() =>
             {
                 self.intrinsic_value(inquiry, std::slice::from_ref(base), indices)
+            }
+            Expr::Component(base, name, subscripts) => {
+                let Value::Record(components) = value(base)? else { return None };
+                let (_, whole) = components.iter().find(|(component, _)| component == name)?;
+                if subscripts.is_empty() {
+                    return Some(whole.clone());
+                }
+                self.element_value(whole, &self.designated(expression)?.shape, subscripts, indices)
             }
             _ => None,
         }
@@ -95,8 +109,32 @@ impl Scopes<'_> {
         Some(())
     }
 
+    /// The numeric components that a structure constructor gives, for a type that extends no other.
+    fn structure_value(&self, global: &str, arguments: &[Expr], indices: &Indices) -> Option<Value> {
+        let definition = self.definition(global).filter(|each| each.parent.is_none() && each.size.is_some())?;
+        // Procedure pointers lose their places among the members.
+        let is_in_order = definition.members.iter().all(|member| member.class == Class::Component)
+            || !definition.traits.contains(&Trait::Pointers);
+        let component = |(position, argument): (usize, &Expr)| {
+            let member = match argument {
+                Expr::Keyword(name, _) => definition.members.iter().find(|member| member.name == *name)?,
+                _ => definition.members.get(position).filter(|_| is_in_order)?,
+            };
+            let data_type = member.data_type.as_ref().filter(|each| !matches!(each, Type::Character(_)))?;
+            let value = self.value_with(argument, indices)?.converted(data_type)?;
+            Some((member.name.clone(), shaped(value, &member.shape)?))
+        };
+        Some(Value::Record(arguments.iter().enumerate().filter_map(component).collect()))
+    }
+
     /// An element, a section or a substring of a named constant.
-    fn element_value(&self, entity: &Entity, subscripts: &[Expr], indices: &Indices) -> Option<Value> {
+    fn element_value(
+        &self,
+        whole: &Value,
+        shape: &[Dimension],
+        subscripts: &[Expr],
+        indices: &Indices,
+    ) -> Option<Value> {
         let selected = |subscript: &Expr, lower: i64, upper: i64| -> Option<Vec<i64>> {
             let or = |part: &Option<Box<Expr>>, default| {
                 part.as_ref().map_or(Some(default), |part| self.value_with(part, indices)?.as_integer())
@@ -109,16 +147,16 @@ impl Scopes<'_> {
             };
             chosen.into_iter().map(|each| (lower..=upper).contains(&each).then(|| each - lower)).collect()
         };
-        let elements = match (entity.constant.as_ref()?, subscripts) {
+        let elements = match (whole, subscripts) {
             (Value::Character(text), [range]) => {
                 let places = selected(range, 1, text.len() as i64)?;
                 return Some(Value::Character(places.iter().map(|at| text.as_bytes()[*at as usize] as char).collect()));
             }
-            (Value::Array(elements), _) if subscripts.len() == entity.folded_shape.len() => elements,
+            (Value::Array(elements), _) if subscripts.len() == shape.len() => elements,
             _ => return None,
         };
         let mut offsets = vec![0];
-        for (subscript, bounds) in subscripts.iter().zip(&entity.folded_shape).rev() {
+        for (subscript, bounds) in subscripts.iter().zip(shape).rev() {
             let steps =
                 selected(subscript, bounds.lower.as_ref()?.as_integer()?, bounds.upper.as_ref()?.as_integer()?)?;
             let extent = bounds.constant_extent()?;
@@ -141,13 +179,7 @@ impl Scopes<'_> {
                 _ => None,
             })?;
         }
-        let count =
-            usize::try_from(element_count(&entity.folded_shape)?).ok().filter(|count| *count <= MAX_ELEMENTS)?;
-        match &value {
-            Value::Array(elements) => (elements.len() == count && !entity.folded_shape.is_empty()).then_some(value),
-            _ if entity.folded_shape.is_empty() => Some(value),
-            _ => Some(Value::Array(vec![value; count].into())),
-        }
+        shaped(value, &entity.folded_shape)
     }
 
     /// The number of elements of a constant array expression.
@@ -179,7 +211,13 @@ impl Scopes<'_> {
                 if symbol.class == Class::Constant {
                     symbol.value = None;
                 }
-                self.type_implicitly(&mut symbol);
+                if symbol.data_type.is_none() && !matches!(symbol.storage, Some(Storage::Associate(_))) {
+                    let (data_type, length) = self.eventual_type(name)?;
+                    symbol.set_type(
+                        data_type,
+                        length.map(|length| self.folded(&length)).filter(|each| each.as_integer().is_some()),
+                    );
+                }
                 Some(symbol).filter(|symbol| !symbol.shape.is_empty() || matches!(designator, Expr::Var(_)))
             }
             Expr::Component(base, name, _) => self.member(&self.type_of(base)?, name),
@@ -187,10 +225,18 @@ impl Scopes<'_> {
         }
     }
 
+    /// The type of a name that no declaration has typed so far.
+    fn eventual_type(&self, name: &str) -> Option<(Type, Option<Expr>)> {
+        // Its FUNCTION statement, or one that was not understood, may give it another.
+        let is_open =
+            |scope: &Scope| scope.has_opaque_declarations || scope.results.iter().any(|result| result == name);
+        if self.stack.iter().any(is_open) { None } else { self.implicit_type(name) }
+    }
+
     pub fn type_of(&self, expression: &Expr) -> Option<Type> {
         match expression {
             Expr::Literal(data_type, text, _) => Some(self.literal_type(data_type, text)),
-            Expr::Var(name) if matches!(self.meaning(name), Meaning::Undeclared) => Some(self.implicit_type(name)?.0),
+            Expr::Var(name) if matches!(self.meaning(name), Meaning::Undeclared) => Some(self.eventual_type(name)?.0),
             Expr::Paren(inner) | Expr::Unary(_, inner) => self.type_of(inner).filter(|each| each.kind().is_some()),
             Expr::Complex(real, imaginary) => {
                 let parts = [self.type_of(real)?, self.type_of(imaginary)?];
@@ -199,6 +245,9 @@ impl Scopes<'_> {
                 Some(
                     widest.map_or(self.dialect.default_type(&Type::Complex(Some(4))), |kind| Type::Complex(Some(kind))),
                 )
+            }
+            Expr::Binary(Add | Subtract | Multiply | Divide | Power, left, right) => {
+                arithmetic_type(self.type_of(left)?, self.type_of(right)?)
             }
             Expr::Component(..) => self.designated(expression)?.data_type,
             _ => match self.designated(expression) {
@@ -214,6 +263,9 @@ impl Scopes<'_> {
             Expr::Component(_, _, subscripts) if subscripts.is_empty() => {
                 self.designated(expression).filter(|member| !member.shape.is_empty())?
             }
+            Expr::Element(name, subscripts) if self.intrinsic_meant(name).is_none() => {
+                return self.section_shape(&self.designated(expression)?.shape, subscripts);
+            }
             Expr::Array(..) => {
                 let upper = Some(Expr::Integer(self.count_of(expression)?));
                 return Some(vec![Dimension { lower: Some(Expr::Integer(1)), upper }]);
@@ -222,6 +274,21 @@ impl Scopes<'_> {
             _ => return None,
         };
         (!whole.has(Attribute::AssumedRank)).then_some(whole.shape)
+    }
+
+    fn section_shape(&self, whole: &[Dimension], subscripts: &[Expr]) -> Option<Vec<Dimension>> {
+        let mut shape = Vec::new();
+        for (subscript, bounds) in subscripts.iter().zip(whole) {
+            let Expr::Range(first, last, step) = subscript else {
+                self.integer(subscript)?;
+                continue;
+            };
+            let first = self.integer(first.as_deref().or(bounds.lower.as_ref())?)?;
+            let last = self.integer(last.as_deref().or(bounds.upper.as_ref())?)?;
+            let trips = trip_count(first, last, step.as_ref().map_or(Some(1), |step| self.integer(step))?)?;
+            shape.push(Dimension { lower: Some(Expr::Integer(1)), upper: Some(Expr::Integer(trips)) });
+        }
+        Some(shape)
     }
 
     pub fn length_of(&self, expression: &Expr) -> Option<i64> {
@@ -292,7 +359,6 @@ impl Scopes<'_> {
     }
 
     fn is_plain_arithmetic(&self, expression: &Expr) -> bool {
-        use BinaryOperator::{Add, Divide, Multiply, Subtract};
         let is_small = |operand: &Expr| self.integer(operand).is_some_and(|value| i32::try_from(value).is_ok());
         match expression {
             Expr::Integer(_) | Expr::Var(_) | Expr::Literal(Type::Integer(_), ..) => true,
@@ -347,9 +413,34 @@ fn literal_value(data_type: &Type, text: &str) -> Option<Value> {
     }
 }
 
+/// `value` as all of an object of `shape`.
+fn shaped(value: Value, shape: &[Dimension]) -> Option<Value> {
+    let count = usize::try_from(element_count(shape)?).ok().filter(|count| *count <= MAX_ELEMENTS)?;
+    match &value {
+        Value::Array(elements) => (elements.len() == count && !shape.is_empty()).then_some(value),
+        _ if shape.is_empty() => Some(value),
+        _ => Some(Value::Array(vec![value; count].into())),
+    }
+}
+
+fn arithmetic_type(left: Type, right: Type) -> Option<Type> {
+    let widest = Some(left.kind()?.max(right.kind()?));
+    match (&left, &right) {
+        (Type::Integer(_), Type::Integer(_)) | (Type::Real(_), Type::Real(_)) => Some(left.with_kind(widest)),
+        (Type::Integer(_), Type::Real(_) | Type::Complex(_)) => Some(right),
+        (Type::Real(_) | Type::Complex(_), Type::Integer(_)) => Some(left),
+        (Type::Real(_) | Type::Complex(_), Type::Real(_) | Type::Complex(_)) => Some(Type::Complex(widest)),
+        _ => None,
+    }
+}
+
+fn trip_count(first: i64, last: i64, step: i64) -> Option<i64> {
+    Some(last.checked_sub(first)?.checked_add(step)?.checked_div(step)?.max(0))
+}
+
 /// The values that a loop's index takes, unless they are too many.
 fn progression(first: i64, last: i64, step: i64) -> Option<impl Iterator<Item = i64>> {
-    let trips = last.checked_sub(first)?.checked_add(step)?.checked_div(step)?;
+    let trips = trip_count(first, last, step)?;
     (trips <= MAX_ELEMENTS as i64).then(|| (0..trips).map(move |trip| first + trip * step))
 }
 

@@ -57,10 +57,16 @@ impl Scopes<'_> {
         }
         self.declare_results(&headers);
         self.announce(&unit.contained);
-        self.declare(&unit.specifications);
-        if let (Some(spec), Some(result)) = (&unit.header.result_type, self.top().results.first().cloned()) {
-            let (data_type, length) = self.specified_type(spec);
-            self.local(&result).symbol.set_type(data_type, length);
+        self.announce_types(&unit.specifications);
+        // The result's type may come from a USE, or be defined below; declarations may ask for its kind.
+        let is_use = |(_, specification): &(Id, Specification)| matches!(specification, Specification::Use(_));
+        let after_uses = unit.specifications.iter().rposition(is_use).map_or(0, |last| last + 1);
+        for part in [&unit.specifications[..after_uses], &unit.specifications[after_uses..]] {
+            self.declare(part);
+            if let (Some(spec), Some(result)) = (&unit.header.result_type, self.top().results.first().cloned()) {
+                let (data_type, length) = self.specified_type(spec);
+                self.local(&result).symbol.set_type(data_type, length);
+            }
         }
         self.complete(&unit.specifications, &unit.contained);
     }
@@ -79,7 +85,6 @@ impl Scopes<'_> {
     }
 
     pub fn declare(&mut self, specifications: &Specifications) {
-        self.announce_types(specifications);
         for (id, specification) in specifications {
             match specification {
                 Specification::Use(statement) => self.use_module(statement, *id, specifications),
@@ -224,6 +229,10 @@ impl Scopes<'_> {
                 self.type_implicitly(&mut entity.symbol);
             }
             self.fold(&mut entity);
+            // No symbol has a place for what the length of an external function reads.
+            let has_hidden_length =
+                entity.symbol.class == Class::Procedure && matches!(entity.folded_value, Some(Expr::Text(_)));
+            self.top().has_opaque_declarations |= has_hidden_length;
             self.top().own[index] = entity;
         }
         self.lay_out_storage(specifications);

@@ -42,6 +42,10 @@ fn keywords(name: &str) -> &'static [&'static str] {
         "ibset" | "ibclr" | "btest" | "ibits" => &["i", "pos", "len"],
         "iand" | "ior" | "ieor" | "not" | "bit_size" => &["i", "j"],
         "merge" => &["tsource", "fsource", "mask"],
+        "sum" | "product" | "maxval" | "minval" | "maxloc" | "minloc" => &["array", "dim", "mask"],
+        "findloc" => &["array", "value", "dim"],
+        "index" => &["string", "substring", "back"],
+        "scan" | "verify" => &["string", "set", "back"],
         "reshape" => &["source", "shape"],
         "max" | "min" => &["a1", "a2", "a3", "a4"],
         _ => &["x"],
@@ -82,6 +86,23 @@ impl Scopes<'_> {
                     if name == "shape" { (None, optional(1)?) } else { (optional(1)?, optional(2)?) };
                 self.shape_inquiry(name, &self.shape_of(first()?)?, dimension, kind)
             }
+            "maxloc" | "minloc" | "findloc" => {
+                let dimension = optional(if name == "findloc" { 2 } else { 1 })?;
+                let operands = arguments.iter().flatten().map(|argument| self.value_with(argument, indices));
+                let position = location(name, &operands.collect::<Option<Vec<_>>>()?, dimension.is_some())?;
+                let position = self.integer_of(position, None).filter(|_| self.is_vector(first()))?;
+                Some(if dimension.is_some() { position } else { Value::Array([position].into()) })
+            }
+            "sum" | "product" | "maxval" | "minval" if arguments.len() > 1 => {
+                let array = self.value_with(first()?, indices)?;
+                let mask = match arguments[1..] {
+                    [None, Some(mask)] => self.value_with(mask, indices)?,
+                    [Some(_)] if self.is_vector(first()) && optional(1) == Some(Some(1)) => Value::Logical(true),
+                    [Some(mask)] => self.value_with(mask, indices)?,
+                    _ => return None,
+                };
+                self.transformational(name, &[packed(&array, &mask)?])
+            }
             "len" => self.integer_of(self.length_of(first()?)?, optional(1)?),
             "storage_size" => self.integer_of(self.element_bytes_of(first()?)?.checked_mul(8)?, optional(1)?),
             "sizeof" | "c_sizeof" => {
@@ -96,6 +117,10 @@ impl Scopes<'_> {
                 self.transformational(name, &values).or_else(|| elementally(&values, |each| self.elemental(name, each)))
             }
         }
+    }
+
+    fn is_vector(&self, array: Option<&Expr>) -> bool {
+        array.and_then(|array| self.shape_of(array)).is_some_and(|shape| shape.len() == 1)
     }
 
     /// An integer of the kind that a KIND argument asks for, or of the default one.
@@ -182,6 +207,10 @@ impl Scopes<'_> {
                 let size = usize::try_from(reduced(BinaryOperator::Multiply, shape)?.as_integer()?).ok()?;
                 Some(Value::Array(source.get(..size)?.into()))
             }
+            ("pack", [array, mask]) => packed(array, mask),
+            ("selected_logical_kind", [Value::Integer(bits, _)]) => {
+                self.integer_of(INTEGER_KINDS.iter().find(|kind| 8 * kind.0 >= *bits)?.0, None)
+            }
             ("trim", [Value::Character(text)]) => Some(Value::Character(text.trim_end_matches(' ').to_owned())),
             ("repeat", [Value::Character(text), Value::Integer(times, _)]) => {
                 let times = usize::try_from(*times).ok()?;
@@ -215,8 +244,10 @@ impl Scopes<'_> {
                 self.integer_of(text.trim_end_matches(' ').len() as i64, kind)
             }
             ("ichar" | "iachar", [Value::Character(text), ..]) => self.integer_of(text.bytes().next()?.into(), kind),
-            ("index", [Value::Character(text), Value::Character(part)]) => {
-                self.integer_of(text.find(part).map_or(0, |at| at as i64 + 1), None)
+            ("index" | "scan" | "verify", [Value::Character(text), Value::Character(other), back @ ..])
+                if back.len() < 2 =>
+            {
+                self.integer_of(search(name, text, other, back == [Value::Logical(true)]), None)
             }
             ("maskr" | "maskl", [Value::Integer(count, _), ..]) => {
                 let kind = self.type_with(Type::Integer(Some(4)), kind).kind()?;
@@ -240,6 +271,37 @@ impl Scopes<'_> {
             _ => None,
         }
     }
+}
+
+/// The elements of `array` for which `mask` holds.
+fn packed(array: &Value, mask: &Value) -> Option<Value> {
+    let mask = elementally(&[array.clone(), mask.clone()], |pair| pair[1].converted(&Type::Logical(None)))?;
+    let chosen = array.elements().iter().zip(mask.elements()).filter(|(_, holds)| **holds == Value::Logical(true));
+    Some(Value::Array(chosen.map(|(element, _)| element.clone()).collect()))
+}
+
+/// MAXLOC, MINLOC or FINDLOC in a vector, with no further operand than DIM.
+fn location(name: &str, operands: &[Value], has_dimension: bool) -> Option<i64> {
+    let (array, wanted) = match (name, &operands[..operands.len() - usize::from(has_dimension)]) {
+        ("maxloc", [array]) => (array, extreme(Ordering::Greater, array.elements())?),
+        ("minloc", [array]) => (array, extreme(Ordering::Less, array.elements())?),
+        ("findloc", [array, wanted]) => (array, wanted.clone()),
+        _ => return None,
+    };
+    let orders: Vec<Ordering> = array.elements().iter().map(|each| each.compare(&wanted)).collect::<Option<_>>()?;
+    Some(orders.into_iter().position(Ordering::is_eq).map_or(0, |at| at as i64 + 1))
+}
+
+/// INDEX, SCAN or VERIFY.
+fn search(name: &str, text: &str, other: &str, backwards: bool) -> i64 {
+    let is_wanted = |each: char| other.contains(each) == (name == "scan");
+    let found = match (name, backwards) {
+        ("index", false) => text.find(other),
+        ("index", true) => text.rfind(other),
+        (_, false) => text.find(is_wanted),
+        (_, true) => text.rfind(is_wanted),
+    };
+    found.map_or(0, |at| at as i64 + 1)
 }
 
 pub fn element_count(shape: &[Dimension]) -> Option<i64> {

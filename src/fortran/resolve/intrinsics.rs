@@ -55,7 +55,7 @@ const ISO_FORTRAN_ENV: &str = "int8=1 int16=2 int32=4 int64=8 real32=4 real64=8 
 
 const ISO_C_BINDING: &str = "c_int=4 c_short=2 c_long=8 c_long_long=8 c_signed_char=1 c_size_t=8 c_int8_t=1 c_int16_t=2
     c_int32_t=4 c_int64_t=8 c_int128_t=16 c_int_least8_t=1 c_int_least16_t=2 c_int_least32_t=4 c_int_least64_t=8
-    c_int_least128_t=16 c_int_fast128_t= c_int_fast8_t=1 c_int_fast16_t= c_int_fast32_t= c_int_fast64_t= c_intmax_t=8 c_intptr_t=8 c_ptrdiff_t=8 c_float=4
+    c_int_least128_t=16 c_int_fast128_t= c_int_fast8_t=1 c_int_fast16_t= c_int_fast32_t= c_int_fast64_t=8 c_intmax_t=8 c_intptr_t=8 c_ptrdiff_t=8 c_float=4
     c_double=8 c_long_double= c_float128=16 c_float_complex=4 c_double_complex=8 c_long_double_complex=
     c_float128_complex=16 c_bool=1 c_char=1 c_null_char= c_alert= c_backspace= c_form_feed= c_new_line=
     c_carriage_return= c_horizontal_tab= c_vertical_tab= c_null_ptr= c_null_funptr= c_associated() c_f_pointer!

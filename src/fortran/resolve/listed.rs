@@ -25,6 +25,33 @@ impl Declaration {
     }
 }
 
+impl Specification {
+    /// Names among which are those of the procedures that it binds to a type or gives to a pointer.
+    pub fn possible_procedures(&self) -> Vec<&Name> {
+        fn add_names<'e>(expression: &'e Expr, names: &mut Vec<&'e Name>) {
+            names.extend(if let Expr::Var(name) = expression { Some(name) } else { None });
+            expression.operands().into_iter().for_each(|operand| add_names(operand, names));
+        }
+        let (mut names, declarations): (Vec<&Name>, Vec<&Declaration>) = match self {
+            Specification::Declaration(declaration) => (Vec::new(), vec![declaration]),
+            Specification::Type(written) => {
+                let bindings = written.bindings.iter().flat_map(|binding| &binding.declarators);
+                let names = bindings.map(|binding| &binding.name).chain(&written.finals);
+                (names.collect(), written.components.iter().chain(&written.bindings).collect())
+            }
+            Specification::Interface(each)
+                if each.generic.as_ref().is_some_and(|name| name.ends_with("formatted)")) =>
+            {
+                (each.specifics.iter().collect(), Vec::new())
+            }
+            _ => return Vec::new(),
+        };
+        let declarators = declarations.into_iter().flat_map(|declaration| &declaration.declarators);
+        declarators.filter_map(|declarator| declarator.value.as_ref()).for_each(|value| add_names(value, &mut names));
+        names
+    }
+}
+
 impl Scopes<'_> {
     /// Makes variables of those that nothing else declares.
     pub fn declare_listed_names(&mut self, specifications: &Specifications) {

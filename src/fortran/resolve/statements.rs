@@ -1,5 +1,6 @@
 //! Resolves the names in statements, and opens the scopes of constructs.
 
+use super::declare::Specifications;
 use super::expressions::{Typed, Use};
 use super::intrinsics;
 use super::scope::{Entity, Meaning};
@@ -226,6 +227,7 @@ impl Resolver<'_, '_> {
     fn block_construct(&mut self, id: Id, name: &Option<Name>, body: &[Statement]) -> Kind {
         let specifications = self.constructs.blocks.get(&id).map_or(&[][..], Vec::as_slice);
         self.open_construct();
+        self.scopes.announce_types(specifications);
         self.scopes.declare(specifications);
         self.scopes.complete(specifications, &[]);
         let scope = self.scopes.top();
@@ -233,9 +235,19 @@ impl Resolver<'_, '_> {
         let names = BlockNames::Known(imported.chain([scope.own_names(|_| false)]).collect());
         let is_known = !scope.has_opaque_declarations && scope.unknown_modules().is_empty();
         self.blocks.insert(id, if is_known { names } else { BlockNames::Any });
+        self.mention_bound_procedures(specifications);
         let body = self.block(body);
         self.scopes.stack[self.base].has_opaque_declarations |= self.scopes.top().has_opaque_declarations;
         Kind::Block(name.clone(), self.close_construct(), body)
+    }
+
+    /// Enters the procedures that declarations bind or point to, which may then run with no call by name.
+    pub fn mention_bound_procedures(&mut self, specifications: &Specifications) {
+        for name in specifications.iter().flat_map(|(_, specification)| specification.possible_procedures()) {
+            if self.scopes.entity(name).is_some_and(|entity| entity.symbol.class == Class::Procedure) {
+                self.mention(name);
+            }
+        }
     }
 
     /// Defines the statement function that `statement` declares, if it is not an assignment.

@@ -25,6 +25,7 @@ pub fn resolve(
     scopes.open_unit(parsed);
     scopes.top().has_opaque_declarations |= has_truncated_lines(file, parsed);
     let mut resolver = Resolver::new(scopes, file, &parsed.constructs);
+    resolver.mention_bound_procedures(&parsed.specifications);
     let (declarations, body) = resolver.parts(&parsed.statements);
     if let Some((name, id)) = resolver.doubtful.first() {
         return Err(file.place(*id).diagnostic(

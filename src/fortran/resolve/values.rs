@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::fortran::symbol::Type;
-use crate::fortran::tree::BinaryOperator;
+use crate::fortran::tree::{BinaryOperator, Name};
 
 /// A larger constant array is not worked out.
 pub const MAX_ELEMENTS: usize = 4096;
@@ -20,6 +20,8 @@ pub enum Value {
     Character(String),
     /// In element order.
     Array(Arc<[Value]>),
+    /// The components of a structure whose values are known.
+    Record(Arc<[(Name, Value)]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,7 +84,7 @@ impl Value {
         match self {
             Value::Integer(_, kind) => Some(Type::Integer(Some(*kind))),
             Value::Real(real) => Some(Type::Real(Some(real.kind))),
-            Value::Logical(_) | Value::Character(_) => None,
+            Value::Logical(_) | Value::Character(_) | Value::Record(_) => None,
             Value::Array(elements) => elements.first()?.data_type(),
         }
     }
@@ -96,7 +98,9 @@ impl Value {
             (Value::Integer(value, _), Type::Integer(kind)) => Value::integer(*value, (*kind)?),
             (Value::Real(real), Type::Integer(kind)) => Value::integer(real.whole(f64::trunc)?, (*kind)?),
             (_, Type::Real(kind)) => self.as_real((*kind)?).map(Value::Real),
-            (Value::Logical(_), Type::Logical(_)) | (Value::Character(_), Type::Character(_)) => Some(self.clone()),
+            (Value::Logical(_), Type::Logical(_))
+            | (Value::Character(_), Type::Character(_))
+            | (Value::Record(_), Type::Derived(..)) => Some(self.clone()),
             _ => None,
         }
     }

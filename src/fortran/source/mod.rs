@@ -67,7 +67,7 @@ pub struct SourceStatement {
     pub flags: Vec<OriginFlag>,
     /// The text here differs without `_OPENMP`, or a `!$` line continues it.
     pub varies_with_openmp: bool,
-    /// The last column of a line past which it seems to go on, if the user has not said where lines end.
+    /// The last column of a line past which it seems to go on, where compilers may or may not cut it.
     pub overflow: Option<usize>,
     pub span: Span,
     /// The parts of `text` that macros gave.

@@ -1,4 +1,4 @@
-//! Lines whose meaning depends on a line length that the user has not given.
+//! Lines whose meaning depends on where the compiler cuts them.
 
 use super::lines::{is_blank, is_word_byte};
 use super::scanner::{Context, Scanner};
@@ -10,7 +10,11 @@ impl Scanner<'_> {
     pub(super) fn note_dropped_text(&mut self, end: usize) {
         let is_in_comment = self.output.comments.last().is_some_and(|comment| comment.end as usize > end);
         let dropped = &self.bytes[end..self.range.end];
-        if !dropped.is_empty() && !is_in_comment && looks_like_code(self.bytes[end - 1], dropped) {
+        if self.margins.is_assumed
+            && !dropped.is_empty()
+            && !is_in_comment
+            && looks_like_code(self.bytes[end - 1], dropped)
+        {
             self.note_overflow();
         }
     }
@@ -32,9 +36,8 @@ impl Scanner<'_> {
     }
 
     fn note_overflow(&mut self) {
-        let column = self.margins.last_column.filter(|_| self.margins.is_assumed);
         if let Some(statement) = self.open.as_mut().or(self.output.statements.last_mut()) {
-            statement.overflow = column;
+            statement.overflow = self.margins.last_column;
         }
     }
 }
