@@ -249,3 +249,10 @@ fn a_function_in_c_is_not_the_fortran_procedure_of_its_name() {
     assert_eq!(Folder::new().write("x.f90", text("bind(c)")).verdicts("x.f90"), ["parallel"]);
     assert_eq!(Folder::new().write("x.f90", text("")).verdicts("x.f90"), ["serial"]);
 }
+
+#[test]
+fn a_store_through_a_pointer_function_defines_no_statement_function() {
+    let text = "module m\ncontains\nfunction cell(i)\nreal, pointer :: cell\nend function
+        subroutine fill(i)\ncell(i) = 1\nend subroutine\nend\n";
+    assert_eq!(ask(text, "fill", "(third (first (unit-body unit)))"), "(function cell (var i))");
+}
