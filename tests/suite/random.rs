@@ -17,6 +17,11 @@ fn dependences_equal_those_found_by_enumeration() {
 }
 
 #[test]
+fn threading_verdicts_hold_under_enumeration() {
+    run("verdicts", 300);
+}
+
+#[test]
 fn flow_analyses_agree_with_their_oracles() {
     run("flow", 100);
 }

@@ -1,0 +1,156 @@
+//! Each path of the planner is taken, and what it writes gives the same results at small and awkward sizes.
+
+use crate::support::Folder;
+
+/// Calls `kernel` with every pair of sizes. The data are small whole numbers, so sums are exact in any order.
+const DRIVER: &str = "
+program driver
+  implicit none
+  integer, parameter :: sizes(*) = [0, 1, 2, 3, 5, 8, 15, 16, 17, 37, 70]
+  real(8), allocatable :: a(:, :), b(:, :), c(:, :), x(:), y(:)
+  integer :: p, q, k, top
+  !$telaio serial
+  do p = 1, size(sizes)
+    !$telaio serial
+    do q = 1, size(sizes)
+      top = max(sizes(p), sizes(q))
+      a = reshape([(mod(7*k, 11), k = 1, top*top)], [top, top])
+      b = reshape([(mod(5*k, 13), k = 1, top*top)], [top, top])
+      c = reshape([(mod(3*k, 17), k = 1, top*top)], [top, top])
+      x = [(mod(3*k, 7), k = 1, top)]
+      y = [(mod(2*k, 5), k = 1, top)]
+      call kernel(sizes(p), sizes(q), mod(p + 5*q, 20), top, a, b, c, x, y)
+      print '(5f24.3)', digest([a]), digest([b]), digest([c]), digest(x), digest(y)
+    end do
+  end do
+contains
+  real(8) function digest(values)
+    real(8), intent(in) :: values(:)
+    digest = sum(values*[(1 + mod(k, 19), k = 1, size(values))])
+  end function
+end program
+subroutine kernel(n, m, steps, top, a, b, c, x, y)
+  implicit none
+  integer :: n, m, steps, top, i, j, k, step
+  real(8) :: a(top, top), b(top, top), c(top, top), x(top), y(top), w(top), s
+";
+
+const SMALL_TILES: &str =
+    "(set! *strip* 4) (set! *depth-tile* 5) (set! *outer-tile* 6) (set! *time-block* 2) (set! *band-rows* 3)";
+
+/// Check NEST, whose statements are divided by `;`, under OPTIONS. What telaio writes and says must hold MARKS.
+#[track_caller]
+fn check_with(options: &str, nest: &str, marks: &[&str]) {
+    let folder = Folder::new();
+    let statements: String = nest.split(';').map(|statement| format!("  {}\n", statement.trim())).collect();
+    folder.write("nest.f90", format!("{DRIVER}{statements}end subroutine\n")).write("small.lisp", SMALL_TILES);
+    let mut told = folder.sh(&format!("telaio parallelize {options} nest.f90")).ok();
+    told.extend(folder.loops(&format!("{options} nest.f90")).iter().map(|entry| entry["actions"].to_string()));
+    for mark in marks {
+        assert!(told.contains(mark), "no {mark:?} with {options:?} in\n{told}");
+    }
+    let flags = "--fflags '-O0 -fcheck=bounds' --threads 1,3 --tolerance 0";
+    folder.sh(&format!("telaio verify {options} {flags} nest.f90")).ok();
+}
+
+/// Check NEST with no size test, both with the usual tiles and with tiles of which small arrays have several.
+#[track_caller]
+fn check(nest: &str, marks: &[&str]) {
+    check_with("--min-work 0", nest, marks);
+    check_with("--min-work 0 --script small.lisp", nest, marks);
+}
+
+const PRODUCT: &str =
+    "do j = 1, n; do i = 1, m; do k = 1, n; c(i, j) = c(i, j) + a(k, i)*b(k, j); end do; end do; end do";
+
+#[test]
+fn interchange() {
+    check("do i = 1, n; do j = 1, m; a(i, j) = b(i, j) + c(i, j); end do; end do", &["loops reordered to j, i"]);
+}
+
+#[test]
+fn strips_sink_through_an_imperfect_nest() {
+    let nest = "do i = 1, n; s = x(i); do j = 1, m; s = s + a(i, j)*b(i, j); end do; y(i) = s; end do";
+    check(nest, &["i in strips of", "i innermost"]);
+}
+
+#[test]
+fn tiles_packing_and_jamming() {
+    check(PRODUCT, &["i in strips of", "k in strips of", "j in strips of", "a packed", "k jammed", "j jammed"]);
+}
+
+#[test]
+fn tiles_of_a_triangle() {
+    let nest = "do j = 1, n; do i = j, n; do k = 1, m; c(i, j) = c(i, j) + a(k, i)*a(k, j); end do; end do; end do";
+    check(nest, &["i in strips of", "j in strips of", "a packed"]);
+}
+
+#[test]
+fn jamming_in_place() {
+    check("do j = 1, m; do i = 1, n; y(i) = y(i) + a(i, j)*x(j); end do; end do", &["j jammed"]);
+}
+
+#[test]
+fn scalar_replacement() {
+    let nest = "do j = 1, n; do i = 1, m; y(j) = y(j) + a(i, j); end do; end do";
+    check(nest, &["elements kept in scalars"]);
+}
+
+#[test]
+fn split_at_a_test() {
+    let nest = "do j = 1, n; do i = 1, m; if (i == j) cycle; y(j) = y(j) + a(i, j)*x(i); end do; end do";
+    check(nest, &["i split at its test"]);
+}
+
+#[test]
+fn pipeline_of_time_steps() {
+    let nest = "do step = 1, steps;
+        do j = 2, m - 1; do i = 2, n - 1; b(i, j) = (a(i-1, j) + a(i+1, j) + a(i, j-1) + a(i, j+1))/2; end do; end do;
+        do j = 2, m - 1; do i = 2, n - 1; a(i, j) = aint(b(i, j)); end do; end do;
+      end do";
+    check(nest, &["step pipelined in blocks of"]);
+}
+
+const RELAXATION: &str = "do j = 2, m - 1; do i = 2, n - 1;
+    a(i, j) = aint((a(i-1, j) + a(i+1, j) + a(i, j-1) + a(i, j+1))/4 + b(i, j)); end do; end do";
+
+#[test]
+fn wavefront() {
+    check(RELAXATION, &["skewed along j", "j jammed", "j pipelined"]);
+}
+
+#[test]
+fn wavefront_in_a_pipeline_of_time_steps() {
+    check(&format!("do step = 1, steps; {RELAXATION}; end do"), &["step pipelined", "skewed along j"]);
+}
+
+#[test]
+fn scratch_is_kept_through_a_time_loop() {
+    let nest = "do step = 1, steps;
+        do i = 1, n;
+          w(1) = a(i, 1);
+          do j = 2, top; w(j) = aint(w(j - 1)/2) + a(i, j); end do;
+          do j = 1, top; a(i, j) = aint(w(top + 1 - j)/4) + b(i, j); end do;
+        end do;
+      end do";
+    check_with("--min-work 0", nest, &["i innermost", "!$omp parallel private(", "!$omp end parallel"]);
+}
+
+#[test]
+fn regions_are_joined() {
+    let nest = "do step = 1, steps;
+        do i = 1, n; x(i) = aint(y(n + 1 - i)/2) + 3; end do; do i = 1, n; y(i) = x(n + 1 - i) + 1; end do;
+      end do";
+    check_with("--min-work 0 --enable join-regions", nest, &["!$omp do", "!$omp end parallel"]);
+}
+
+#[test]
+fn small_sizes_take_the_nest_as_it_was() {
+    check_with("", PRODUCT, &["a packed", "!$telaio serial: the nest as it was"]);
+}
+
+#[test]
+fn a_loop_that_is_parallel_only_at_some_sizes_has_both_versions() {
+    let nest = "do i = 1, top - m; x(i + m) = x(i) + 1; end do";
+    check_with("--min-work 0", nest, &["threaded when", "!$telaio serial: the same loop"]);
+}
