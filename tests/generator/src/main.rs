@@ -1,3 +1,4 @@
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -7,11 +8,12 @@ fn main() -> ExitCode {
     let campaign = Campaign::parse();
     match campaign.run() {
         Ok(report) => {
-            print!("{report}");
+            // A reader that stops early is no fault.
+            write!(io::stdout(), "{report}").ok();
             if report.is_clean() {
                 return ExitCode::SUCCESS;
             }
-            println!("The failing programs are in {}", campaign.keep.display());
+            eprintln!("The failing programs are in {}", campaign.keep.display());
         }
         Err(error) => eprintln!("error: {error}"),
     }

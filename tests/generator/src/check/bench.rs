@@ -24,6 +24,9 @@ pub type Attempt<T> = io::Result<Result<T, String>>;
 
 pub struct Bench {
     folder: TempDir,
+    /// The option for a quicker linker, if there is one.
+    linker: &'static str,
+    pub fixed_form: bool,
     pub history: Vec<String>,
 }
 
@@ -35,9 +38,12 @@ pub fn furnish(folder: &Path) -> io::Result<()> {
 
 impl Bench {
     pub fn new() -> io::Result<Bench> {
-        let mut bench = Bench { folder: TempDir::new()?, history: vec![] };
+        let mut bench = Bench { folder: TempDir::new()?, linker: "", fixed_form: false, history: vec![] };
         furnish(bench.folder.path())?;
         bench.command(BUILD_INTERLEAVE)?.map_err(io::Error::other)?;
+        if bench.command("ld.gold --version")?.is_ok() {
+            bench.linker = "-fuse-ld=gold";
+        }
         Ok(bench)
     }
 
@@ -62,21 +68,27 @@ impl Bench {
         fs::read_to_string(self.folder.path().join(name))
     }
 
+    fn compiler(&self) -> String {
+        format!("{COMPILE}{}", if self.fixed_form { " -ffixed-form" } else { "" })
+    }
+
     /// Build NAME with every check. Poison would make large variables part of the file, so they get none.
     pub fn build_reference(&mut self, name: &str, large: bool) -> Attempt<()> {
-        self.command(&format!("{COMPILE} {CHECKS} {} {name}.f90 -o {name}", if large { "" } else { POISON }))
+        let (compile, poison, linker) = (self.compiler(), if large { "" } else { POISON }, self.linker);
+        self.command(&format!("{compile} {CHECKS} {poison} {linker} {name}.f90 -o {name}"))
     }
 
     pub fn build(&mut self, name: &str, build: Build, openmp: bool) -> Attempt<()> {
+        let (compile, linker) = (self.compiler(), self.linker);
         if build != Build::Interleaved {
             let openmp = if openmp && build != Build::WithoutOpenMp { "-fopenmp" } else { "" };
-            return self.command(&format!("{COMPILE} -O{} {openmp} {name}.f90 -o {name}", build.level()));
+            return self.command(&format!("{compile} -O{} {openmp} {linker} {name}.f90 -o {name}", build.level()));
         }
         let instrumented = "-fsanitize=thread --param tsan-instrument-func-entry-exit=0";
-        let link = format!("gfortran {name}.o interleave.o -pthread -Wl,--wrap=_gfortran_st_flush -o {name}");
-        match self.command(&format!("{COMPILE} -fopenmp {instrumented} -c {name}.f90 && {link}"))? {
+        let link = format!("gfortran {linker} {name}.o interleave.o -pthread -Wl,--wrap=_gfortran_st_flush -o {name}");
+        match self.command(&format!("{compile} -fopenmp {instrumented} -c {name}.f90 && {link}"))? {
             // The stand-in has only the common entry points.
-            Err(messages) if messages.contains("undefined reference to `GOMP_") => {
+            Err(messages) if messages.contains("undefined reference") && messages.contains("GOMP_") => {
                 self.history.pop();
                 self.build(name, Build::Threaded(0), openmp)
             }

@@ -83,6 +83,7 @@ impl Comparison<'_> {
         let source = Program::source(programs);
         let numbers: Vec<_> = programs.iter().map(|program| program.number).collect();
         self.bench.history.clear();
+        self.bench.fixed_form = self.setting.style.fixed_form;
         let symptoms = self.symptoms(&source, &numbers)?;
         let Some(first) = symptoms.first() else { return Ok(vec![]) };
         let (kind, detail, commands) = (first.kind, first.detail.clone(), self.bench.history.clone());
@@ -107,8 +108,9 @@ impl Comparison<'_> {
     }
 
     fn parallelize(&mut self, from: &str, to: &str) -> io::Result<Result<String, String>> {
+        let form = if self.setting.style.fixed_form { " --form fixed" } else { "" };
         let line = format!(
-            "{} parallelize -q -j 1 --dump-as none {} {from}.f90 > {to}.f90",
+            "{} parallelize -q -j 1 --dump-as none{form} {} {from}.f90 > {to}.f90",
             self.telaio, self.setting.options
         );
         Ok(match self.bench.command(&line)? {

@@ -62,7 +62,7 @@ impl Campaign {
     fn check(&self, bench: &mut Bench, telaio: &str, numbers: Range<u64>, report: &Mutex<Report>) -> io::Result<()> {
         let mut random = fastrand::Rng::with_seed(!fastrand::Rng::with_seed(self.seed).u64(..) ^ numbers.start);
         let setting = Setting::draw(&mut random, numbers.start.is_multiple_of(BATCH));
-        let generate = |number| Program::generate(self.seed, number, setting.style, constructs::body);
+        let generate = |number| Program::generate(self.seed, number, setting.style, constructs::program);
         let programs: Vec<_> = numbers.map(generate).collect();
         let mut comparison = Comparison { bench, telaio, setting, changes: Default::default() };
         let faults = comparison.faults(&programs.iter().collect::<Vec<_>>())?;

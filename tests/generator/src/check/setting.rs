@@ -38,9 +38,9 @@ impl Build {
 impl Setting {
     pub fn draw(random: &mut fastrand::Rng, alone: bool) -> Setting {
         let options = match random.u8(..100) {
-            0..20 => "",
-            20..35 => "--min-work 60",
-            35..70 => "--min-work 0",
+            0..14 => "",
+            14..28 => "--min-work 60",
+            28..70 => "--min-work 0",
             70..82 => "--min-work 0 --script small-tiles.lisp",
             82..90 => "--min-work 0 --enable join-regions",
             _ => "--min-work 0 --strict-fp",
@@ -51,7 +51,8 @@ impl Setting {
             95..98 => Build::Threaded(0),
             _ => Build::WithoutOpenMp,
         };
-        let style = Style { alone, large: random.u8(..8) == 0, strict: options.ends_with("--strict-fp") };
+        let strict = options.ends_with("--strict-fp");
+        let style = Style { alone, large: random.u8(..8) == 0, strict, fixed_form: random.u8(..10) == 0 };
         Setting { options, build, style, second_run: random.u8(..5) == 0 }
     }
 }

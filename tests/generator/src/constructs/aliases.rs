@@ -10,14 +10,14 @@ use crate::model::{
 pub const STATEMENTS: &[Construct<Lines>] = &[
     ("ASSOCIATE", 10, associate),
     ("pointer assignment", 8, aim),
-    ("pointer function stored into", 2, pointer_function),
+    ("pointer function stored into", 1, pointer_function),
 ];
 pub const MAIN_PARTS: &[Construct<Lines>] = &[("ASSOCIATE", 8, associate), ("pointer moves away", 4, pointer_moves)];
 pub const VALUES: &[Construct<Value>] = &[("statement function", 10, statement_function)];
 
 fn associate(g: &mut Generator) -> Option<Lines> {
     refuel(g)?;
-    if g.uses(Group::Aliases, "ASSOCIATE of substring", 50) {
+    if g.varies(Group::Aliases, "ASSOCIATE of substring", 12) {
         let text = g.variable(&Want::write(Role::Data, &[]).of(Type::Character(4)));
         let first = g.between(1, 3);
         let selector = format!("{}({first}:{})", text.whole(), first + 1);
@@ -105,6 +105,7 @@ fn pointer_function(g: &mut Generator) -> Option<Lines> {
 pub fn statement_function(g: &mut Generator) -> Option<Value> {
     let argument = simple_term(g);
     let argument = g.below(LARGEST + 1, argument).integer();
+    g.expose_indices();
     let (name, dummy) = (g.name("kf"), g.name("kx"));
     g.at_unit_level(|g| {
         let sums = g.candidates(&Want::read(Role::Sum, &[]));

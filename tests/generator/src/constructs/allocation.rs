@@ -26,7 +26,8 @@ fn new_size(g: &mut Generator) -> String {
     format!("1 + {}", g.below(4, size).integer())
 }
 
-fn contents(variable: &Variable) -> Value {
+pub fn contents(g: &mut Generator, variable: &Variable) -> Value {
+    g.touch(variable, false);
     let name = &variable.name;
     match variable.ty {
         Type::Character(_) => Value::integer_up_to(200, format!("len({name}) + iachar({name}(1:1))")),
@@ -36,7 +37,8 @@ fn contents(variable: &Variable) -> Value {
 
 /// CHANGE, then mostly a statement that keeps what VARIABLE holds now.
 fn observed(g: &mut Generator, variable: &Variable, mut change: Lines) -> Option<Lines> {
-    change.extend(g.chance(60).then(|| keep(g, contents(variable))));
+    let held = contents(g, variable);
+    change.extend(g.chance(50).then(|| keep(g, held)));
     Some(change)
 }
 
@@ -91,10 +93,15 @@ fn move_allocation(g: &mut Generator) -> Option<Lines> {
     observed(g, &variable, lines![{ allocation(&spare, ty, &size) }, "call move_alloc({spare}, {name})"])
 }
 
+/// Any change to a resizable variable.
+pub fn change(g: &mut Generator) -> Option<Lines> {
+    g.pick(&[overwrite, overwrite, grow, grow, reallocate, allocate_again])(g)
+}
+
 fn inspect(g: &mut Generator) -> Option<Value> {
     let variable = resizable(g, false);
     let size = Value::integer_up_to(LONGEST, format!("size({})", variable.name));
-    Some(if variable.ty.is_number() && g.chance(40) { size } else { contents(&variable) })
+    Some(if variable.ty.is_number() && g.chance(40) { size } else { contents(g, &variable) })
 }
 
 /// A loop over an array that is not there, under the test that says so.

@@ -6,6 +6,7 @@ use crate::model::{Generator, LARGEST, Lines, Range, Role, Signature, Type, Valu
 pub const STATEMENTS: &[Construct<Lines>] = &[
     ("subroutine", 14, |g| callable(g).map(|()| subroutine(g))),
     ("subroutine that clears", 6, clearing),
+    ("subroutine with state", 6, stateful),
     ("function with effects", 5, effectful),
     ("callback", 8, callback),
     ("declaration reads variable", 8, sized_by_variable),
@@ -13,7 +14,7 @@ pub const STATEMENTS: &[Construct<Lines>] = &[
 
 pub const VALUES: &[Construct<Value>] = &[("function", 9, function), ("deferred-length result", 3, string_function)];
 
-fn callable(g: &mut Generator) -> Option<()> {
+pub fn callable(g: &mut Generator) -> Option<()> {
     when(g.may_call())?;
     refuel(g)
 }
@@ -35,9 +36,22 @@ fn clearing(g: &mut Generator) -> Option<Lines> {
     Some(lines!["call {call}"])
 }
 
-fn function_body(g: &mut Generator, result: &str) -> Lines {
-    let first = if g.chance(50) { statement(g) } else { vec![] };
-    let returned = value(g);
+/// A subroutine that advances a state and hands out its value, as a source of random numbers does.
+fn stateful(g: &mut Generator) -> Option<Lines> {
+    callable(g)?;
+    let call = g.procedure(Signature::default(), |g, _| {
+        let state = g.place_at(&Want::write(Role::Data, &[]).of(Type::INTEGER), &[]);
+        let old = g.read(&state);
+        let next = g.sum(g.product(Value::constant(5), old.clone()), Value::constant(1));
+        let handed = g.in_passing(|g| g.place_at(&Want { fresh: true, ..Want::write(Role::Data, &[]) }, &[]));
+        vec![g.store(&state, next), g.store(&handed, old)]
+    });
+    Some(vec![format!("call {}", call.text())])
+}
+
+pub fn function_body(g: &mut Generator, result: &str) -> Lines {
+    let first = if g.chance(40) { statement(g) } else { vec![] };
+    let returned = if first.is_empty() { value(g) } else { super::recent_value(g) };
     let returned = g.converted(Type::INTEGER, returned);
     lines![{ first }, "{result} = {returned}"]
 }
@@ -79,7 +93,7 @@ fn effectful(g: &mut Generator) -> Option<Lines> {
 }
 
 /// A procedure that is called through a dummy procedure or a procedure pointer.
-fn callback(g: &mut Generator) -> Option<Lines> {
+pub fn callback(g: &mut Generator) -> Option<Lines> {
     callable(g)?;
     let call = g.procedure(Signature { callback: true, ..Signature::default() }, |g, _| body(g));
     let (callee, argument) = (call.name, call.arguments);

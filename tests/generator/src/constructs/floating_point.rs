@@ -57,7 +57,7 @@ fn rounding(g: &mut Generator) -> Option<Lines> {
 
 /// A loop in which each iteration divides by what DIVISOR gives, after the statement SETTING.
 fn dividing(g: &mut Generator, setting: String, divisor: fn(&mut Generator) -> String) -> Option<Lines> {
-    when(g.unit().once)?;
+    when(g.unit().once && g.chance(50))?;
     g.loop_due = false;
     g.unit().uses.insert("use, intrinsic :: ieee_arithmetic".into());
     let nest = loops::counted(g, |g| {

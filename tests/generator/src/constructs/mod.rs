@@ -11,11 +11,12 @@ mod control;
 mod floating_point;
 mod loops;
 mod nests;
+mod overloading;
 mod reductions;
 mod scope;
 mod stack;
 
-use crate::model::{Generator, Group, Lines, Role, Value, Want, lines};
+use crate::model::{Feature, Generator, Group, Lines, Role, Value, Want};
 
 /// A name for reports, a weight, and the function that writes it.
 type Construct<T> = (&'static str, i64, fn(&mut Generator) -> Option<T>);
@@ -26,6 +27,7 @@ const STATEMENTS: &Table<Lines> = &[
     (Group::Allocation, allocation::STATEMENTS),
     (Group::Types, arrays::STATEMENTS),
     (Group::Calls, calls::STATEMENTS),
+    (Group::Types, overloading::STATEMENTS),
     (Group::Loops, control::STATEMENTS),
     (Group::FloatingPoint, floating_point::STATEMENTS),
     (Group::Loops, reductions::STATEMENTS),
@@ -46,20 +48,44 @@ const VALUES: &Table<Value> = &[
     (Group::Allocation, allocation::VALUES),
     (Group::Types, arrays::VALUES),
     (Group::Calls, calls::VALUES),
+    (Group::Types, overloading::VALUES),
     (Group::Loops, reductions::VALUES),
 ];
 
+fn constructs<T: 'static>(table: &Table<T>) -> impl Iterator<Item = (Feature, &'static Construct<T>)> {
+    table.iter().flat_map(|(group, all)| all.iter().map(|construct| ((*group, construct.0), construct)))
+}
+
+/// The statements of a whole program.
+pub fn program(g: &mut Generator) -> Lines {
+    let statements =
+        constructs(STATEMENTS).chain(constructs(MAIN_PARTS)).map(|(feature, construct)| (feature, construct.1));
+    let all = statements.chain(constructs(VALUES).map(|(feature, construct)| (feature, construct.1)));
+    let mut stars: Vec<_> = all.flat_map(|(feature, weight)| vec![feature; weight.min(6) as usize]).collect();
+    let large = g.style.large && g.chance(60);
+    stars.retain(|feature| (feature.0 == Group::Stack) == large);
+    let star = g.pick(&stars);
+    g.focus_on(star);
+    body(g)
+}
+
 /// One of the constructs in TABLE that this program allows, or `None` with the weight PLAIN.
-fn choose<T>(g: &mut Generator, table: &Table<T>, plain: i64) -> Option<T> {
-    let all = table.iter().flat_map(|(group, constructs)| constructs.iter().map(|construct| (*group, construct)));
-    let allowed: Vec<_> = all.filter(|(group, construct)| g.allows((*group, construct.0))).collect();
-    let total: i64 = allowed.iter().map(|(_, construct)| construct.1).sum();
-    let mut draw = g.between(1, total + plain);
-    let (group, (name, _, write)) = allowed.into_iter().find(|(_, construct)| {
-        draw -= construct.1;
+fn choose<T: 'static>(g: &mut Generator, table: &Table<T>, plain: i64) -> Option<T> {
+    let allowed: Vec<_> = constructs(table).filter(|(feature, _)| g.allows(*feature)).collect();
+    let (star, plain) = (g.star, if g.calm { 2 * plain } else { plain });
+    let weight =
+        |(feature, construct): &(Feature, &Construct<T>)| if star == Some(*feature) { 200 } else { construct.1 };
+    let mut draw = g.between(1, allowed.iter().map(weight).sum::<i64>() + plain);
+    let (feature, (_, _, write)) = allowed.into_iter().find(|choice| {
+        draw -= weight(choice);
         draw <= 0
     })?;
-    write(g).inspect(|_| g.record((group, name)))
+    g.star.take_if(|star| *star == feature);
+    let written = write(g).inspect(|_| g.record(feature));
+    if written.is_none() {
+        g.star = star;
+    }
+    written
 }
 
 /// Take the fuel for a construct that holds statements, if there is any.
@@ -71,18 +97,18 @@ fn when(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
-/// The statements of a program or of a construct.
-pub fn body(g: &mut Generator) -> Lines {
+/// The statements of a procedure or of a construct.
+fn body(g: &mut Generator) -> Lines {
     if g.loop_due {
         return main_part(g);
     }
-    let count = if g.fuel > 0 { g.pick(&[1, 2, 2, 3]) } else { g.pick(&[1, 1, 2]) };
+    let count = if g.fuel > 0 && !g.calm { g.pick(&[1, 1, 2, 2, 3]) } else { g.pick(&[1, 1, 1, 2]) };
     (0..count).flat_map(|_| statement(g)).collect()
 }
 
 /// The main loop, perhaps in procedures and constructs, then statements that may need what it leaves.
 fn main_part(g: &mut Generator) -> Lines {
-    let mut all = if g.depth() < 2 && g.chance(35) {
+    let mut all = if g.depth() < 2 && g.chance(30) {
         calls::subroutine(g)
     } else {
         choose(g, MAIN_PARTS, 14).unwrap_or_else(|| {
@@ -91,23 +117,67 @@ fn main_part(g: &mut Generator) -> Lines {
         })
     };
     g.loop_due = false;
-    if g.chance(35) {
+    if g.chance(45) {
         g.fuel = g.fuel.max(1);
-        all.extend(if g.chance(25) { loops::counted(g, loop_body) } else { statement(g) });
+        all.extend(match g.between(0, 9) {
+            0..=1 => loops::counted(g, loop_body),
+            2..=3 => calls::callback(g).unwrap_or_default(),
+            4..=6 => revisit(g).unwrap_or_default(),
+            _ => statement(g),
+        });
     }
     all
 }
 
-/// Statements, then one that keeps a result of this iteration.
+/// Statements, then one that keeps a result of this iteration, and perhaps a store into what they used.
 fn loop_body(g: &mut Generator) -> Lines {
-    let first = body(g);
-    if g.chance(25) {
-        return first;
+    let starring_value = constructs(VALUES).any(|(feature, _)| g.star == Some(feature));
+    if starring_value && g.calm {
+        let result = value(g);
+        return [vec![keep(g, result)], revisit(g).unwrap_or_default()].concat();
     }
-    let result = value(g);
-    let kept = keep(g, result);
-    let last = if g.chance(20) { statement(g) } else { vec![] };
-    lines![{ first }, "{kept}", { last }]
+    let mut all = body(g);
+    if g.chance(15) {
+        all.extend(revisit(g).unwrap_or_default());
+    }
+    if g.chance(80) {
+        let result = if g.star.is_some() && g.chance(80) { value(g) } else { recent_value(g) };
+        all.push(keep(g, result));
+    }
+    match g.between(0, 9) {
+        0..=4 => all.extend(revisit(g).unwrap_or_default()),
+        5 => all.extend(statement(g)),
+        _ => {}
+    }
+    all
+}
+
+/// A store into what was used a moment ago, perhaps by a callee or under another name. It makes the one
+/// dependence that an analysis can miss.
+fn revisit(g: &mut Generator) -> Option<Lines> {
+    let variable = g.recent(&[Role::Data, Role::Resizable], true)?;
+    if variable.role == Role::Resizable {
+        return allocation::change(g);
+    }
+    let (target, index) = (g.element_of(variable, true), g.plain_subscript());
+    let mut stored = Value::integer_up_to(index.values.high, index.text);
+    if g.chance(25) {
+        let old = g.read(&target);
+        stored = g.sum(g.product(Value::constant(3), old), stored);
+    }
+    Some(vec![g.store(&target, stored)])
+}
+
+/// The value of what was used a moment ago.
+fn recent_value(g: &mut Generator) -> Value {
+    match g.recent(&[Role::Data, Role::Resizable], false) {
+        Some(variable) if variable.role == Role::Resizable => allocation::contents(g, &variable),
+        Some(variable) => {
+            let place = g.element_of(variable, false);
+            g.read(&place)
+        }
+        None => simple_term(g),
+    }
 }
 
 fn statement(g: &mut Generator) -> Lines {
@@ -130,13 +200,16 @@ fn assignment(g: &mut Generator) -> String {
 
 /// A statement that stores VALUE where no other iteration does.
 fn keep(g: &mut Generator, value: Value) -> String {
-    let fresh = g.chance(70);
-    let target = g.own_element(&Want { fresh, ..Want::write(Role::Data, &[]) });
+    let want = Want { fresh: g.calm || g.chance(60), ..Want::write(Role::Data, &[]) };
+    let target = g.in_passing(|g| {
+        let own: Vec<_> = g.indices().iter().take(3).rev().map(|index| g.subscript_of(index)).collect();
+        if own.is_empty() || g.chance(20) { g.own_element(&want) } else { g.place_at(&want, &own) }
+    });
     g.store(&target, value)
 }
 
 fn value(g: &mut Generator) -> Value {
-    combination(g, |g| choose(g, VALUES, 22).unwrap_or_else(|| simple_term(g)))
+    combination(g, |g| choose(g, VALUES, 18).unwrap_or_else(|| simple_term(g)))
 }
 
 /// A value with no call and no array expression.

@@ -21,7 +21,7 @@ pub fn block_of(g: &mut Generator, write: impl FnOnce(&mut Generator) -> Lines) 
 fn block(g: &mut Generator) -> Option<Lines> {
     refuel(g)?;
     Some(block_of(g, |g| {
-        if g.uses(Group::Scope, "BLOCK hides a name", 90) {
+        if g.varies(Group::Scope, "BLOCK hides a name", 60) {
             hide_a_name(g);
         }
         body(g)

@@ -70,6 +70,8 @@ pub struct Frame {
     pub pure: bool,
     pub elemental: bool,
     pub recursive: bool,
+    /// It is called by a generic name, so the ranks of its arguments must match.
+    pub generic: bool,
     /// It can gain no dummy.
     pub closed: bool,
     /// It must not change storage whose owner is below this depth, since it runs within an expression.
@@ -153,6 +155,21 @@ impl Generator {
         let result = work(self);
         self.frames.extend(callees);
         result
+    }
+
+    /// gfortran confines an undeclared index to the construct that it first appears in. Name the open ones
+    /// outside all constructs, so that statement functions and internal procedures read the same variables.
+    pub fn expose_indices(&mut self) {
+        if self.frame().implicit_typing && self.frame().scopes.len() > 1 {
+            let mentions: Lines = self.frame().loops.iter().map(|index| format!("{} = 0", index.name)).collect();
+            self.unit().prologue.extend(mentions);
+        }
+    }
+
+    /// The program's module, which this unit can then see.
+    pub fn module(&mut self) -> &mut Scope {
+        self.use_module();
+        &mut self.scopes[MODULE]
     }
 
     /// Let this unit see the program's module.

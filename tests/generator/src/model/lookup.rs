@@ -88,9 +88,25 @@ impl Generator {
             && (!want.incoming || !variable.optional && (variable.incoming || variable.scope != self.innermost()))
     }
 
-    /// The variables in scope that suit WANT, whatever their shape.
+    /// The variables in scope that suit WANT, whatever their shape. The one used last comes last.
     pub fn candidates(&self, want: &Want) -> Vec<Variable> {
-        self.visible_at(self.depth()).into_iter().filter(|variable| self.suits(variable, want)).cloned().collect()
+        let mut suitable = self.visible();
+        suitable.retain(|variable| self.suits(variable, want));
+        suitable.sort_by_key(|variable| self.last_use(variable));
+        suitable
+    }
+
+    /// A variable of any of ROLES that statements have used, mostly a moment ago.
+    pub fn recent(&mut self, roles: &[Role], write: bool) -> Option<Variable> {
+        let suitable = |role: &Role| self.candidates(&Want { write, ..Want::read(*role, &[]) });
+        let mut used: Vec<_> =
+            roles.iter().flat_map(suitable).filter(|variable| self.last_use(variable).is_some()).collect();
+        used.sort_by_key(|variable| self.last_use(variable));
+        self.pick_recent(&used)
+    }
+
+    fn last_use(&self, variable: &Variable) -> Option<usize> {
+        self.history.iter().rposition(|storage| *storage == variable.storage)
     }
 
     /// A variable for WANT, which the statement being written then uses.
@@ -100,10 +116,19 @@ impl Generator {
         variable
     }
 
+    /// Do WORK, and do not count the variables that it uses as recent.
+    pub fn in_passing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let length = self.history.len();
+        let result = work(self);
+        self.history.truncate(length);
+        result
+    }
+
     pub fn touch(&mut self, variable: &Variable, write: bool) {
         if variable.scope == MODULE {
             self.use_module();
         }
+        self.history.push(variable.storage);
         for frame in &mut self.frames {
             frame.touched.insert(variable.storage);
             frame.written.extend(write.then_some(variable.storage));
@@ -113,8 +138,9 @@ impl Generator {
     pub(super) fn obtain(&mut self, want: &Want) -> Variable {
         let mut known = self.candidates(want);
         known.retain(|variable| want.has_room_in(variable));
+        let reuse = if self.calm && want.role == Role::Data { 20 } else { 70 };
         match self.pick_recent(&known) {
-            Some(variable) if self.chance(65) => variable,
+            Some(variable) if self.chance(reuse) => variable,
             _ => self.bring_into_scope(want),
         }
     }
@@ -130,7 +156,7 @@ impl Generator {
         {
             return self.host_variable(host, want);
         }
-        if shared && self.uses(Group::Calls, "module variable", 45) {
+        if shared && self.varies(Group::Calls, "module variable", 14) {
             return self.module_variable(want);
         }
         if shared && want.role != Role::Resizable && self.uses(Group::Aliases, "COMMON", 35) {

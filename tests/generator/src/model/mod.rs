@@ -22,7 +22,7 @@ pub use features::{Feature, Group};
 pub use frames::{Frame, Home, Scope, ScopeKind};
 pub use lookup::Want;
 pub use places::{Place, Subscript};
-pub use procedures::Signature;
+pub use procedures::{Call, Signature};
 pub use program::{Program, Style};
 pub use text::Lines;
 pub(crate) use text::lines;
@@ -37,11 +37,17 @@ pub struct Generator {
     number: u64,
     pub style: Style,
     focus: Group,
+    /// The construct that this program is to use if it can.
+    pub star: Option<Feature>,
+    /// Statements seldom share a variable by chance, so that a loop has only the dependences that are meant.
+    pub calm: bool,
     enabled: BTreeMap<Feature, bool>,
     used: BTreeSet<Feature>,
     names: Vec<String>,
     labels: usize,
     variables: Vec<Variable>,
+    /// The storage that statements have used, latest last.
+    history: Vec<usize>,
     scopes: Vec<Scope>,
     /// The calls that lead to the statement being written.
     frames: Vec<Frame>,
@@ -76,6 +82,7 @@ impl Generator {
     /// One of CHOICES, more often a late one.
     pub fn pick_recent<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
         let last = choices.len().checked_sub(1)? as i64;
-        Some(choices[self.between(0, last).max(self.between(0, last)) as usize].clone())
+        let back = (0..3).map(|_| self.between(0, last)).min()?;
+        Some(choices[(last - back) as usize].clone())
     }
 }

@@ -72,13 +72,14 @@ impl Generator {
             let new = if self.uses(Group::Scope, "name of an intrinsic", 90) {
                 self.pick(HOSTILE).to_owned()
             } else if self.uses(Group::Scope, "name of 63 characters", 50) {
-                format!("{old:_<62}x")
+                // In fixed form gfortran counts the DO before a name as part of it.
+                format!("{old:_<width$}x", width = if self.style.fixed_form { 50 } else { 62 })
             } else if self.uses(Group::Scope, "name of a temporary", 50) {
                 format!("{other}_{}", self.pick(&["strip", "end", "packed", "i", "start"]))
             } else {
                 continue;
             };
-            let module = self.style.alone && new.len() < 10 && self.uses(Group::Scope, "module named so", 30);
+            let module = self.style.alone && new.len() < 10 && self.varies(Group::Scope, "module named so", 30);
             if module {
                 old = format!("m_{}", self.number);
             }

@@ -29,7 +29,8 @@ fn triplet(low: i64, high: i64, step: i64) -> String {
 }
 
 impl Generator {
-    /// Something here that has the shape of WANT, for an ASSOCIATE name or, if PASSED, a dummy.
+    /// Something here that has the shape of WANT, for an ASSOCIATE name or a dummy. If PASSED, it may rely on
+    /// sequence association.
     pub fn view(&mut self, want: &Want, passed: bool) -> View {
         let shaped = |shape: &[Range]| Want { shape: shape.to_vec(), whole: false, ..want.clone() };
         let of_array = want.role != Role::Resizable && want.role != Role::Reserved;
@@ -45,7 +46,8 @@ impl Generator {
                 View::part(of, &[section], &[range])
             }
             [range] if of_array && self.uses(Group::Calls, "row or column", 50) => {
-                let fixed = self.plain_subscript();
+                let fixed =
+                    if self.chance(40) { self.constant_subscript(Range::new(1, 3)) } else { self.plain_subscript() };
                 let mut parts = [(range, triplet(range.low, range.high, 1)), (fixed.values, fixed.text)];
                 parts.rotate_left(self.pick(&[0, 0, 1]));
                 let (shape, subscripts): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
@@ -90,8 +92,9 @@ impl Generator {
     pub(super) fn dummy(&mut self, want: &Want) -> Variable {
         let mut wanted = Want { incoming: false, ..want.clone() };
         wanted.excluded.extend(&self.frame().touched);
+        let by_sequence = !self.frame().generic;
         let mut view = self.in_frame(self.depth() - 1, |g| {
-            let view = g.view(&wanted, true);
+            let view = g.view(&wanted, by_sequence);
             g.touch(&view.of, false);
             view
         });
@@ -110,7 +113,8 @@ impl Generator {
     fn dummy_declaration(&mut self, dummy: &mut Variable, view: &mut View, want: &Want) -> (String, String) {
         let explicit = self.frame().home != Home::External;
         let allocatable = view.is_whole && view.of.dynamic == Dynamic::Allocatable;
-        if allocatable && (want.role == Role::Resizable || explicit && self.uses(Group::Allocation, "passed on", 50)) {
+        if allocatable && (want.role == Role::Resizable || explicit && self.varies(Group::Allocation, "passed on", 35))
+        {
             self.require_interface();
             dummy.dynamic = Dynamic::Allocatable;
             return dummy.deferred();
@@ -139,16 +143,16 @@ impl Generator {
 
     fn dummy_bounds(&mut self, dummy: &mut Variable, view: &View, want: &Want) -> String {
         let last = dummy.shape.len() - 1;
-        if self.frame().home != Home::External && !view.by_sequence && self.uses(Group::Calls, "assumed shape", 70) {
+        if self.frame().home != Home::External && !view.by_sequence && self.varies(Group::Calls, "assumed shape", 25) {
             dummy.sequential = false;
             return parenthesized(&dummy.shape.iter().map(|range| format!("{}:", range.low)).collect::<Vec<_>>());
         }
-        if !want.whole && self.uses(Group::Calls, "assumed size", 60) {
+        if !want.whole && self.varies(Group::Calls, "assumed size", 25) {
             dummy.assumed_size = true;
             let bounds = constant_bounds(&dummy.shape);
             return format!("{}:*)", bounds.rsplit_once(':').map_or("", |parts| parts.0));
         }
-        if view.is_whole && self.uses(Group::Calls, "dummy smaller than actual", 70) {
+        if view.is_whole && self.varies(Group::Calls, "dummy smaller than actual", 55) {
             dummy.shape[last].high = want.shape[last].high;
         }
         if self.chance(60) { self.run_time_bounds(&dummy.shape) } else { constant_bounds(&dummy.shape) }

@@ -33,7 +33,7 @@ impl Generator {
         Subscript { text: self.spell(index), values: index.values() }
     }
 
-    fn constant_subscript(&mut self, bounds: Range) -> Subscript {
+    pub fn constant_subscript(&mut self, bounds: Range) -> Subscript {
         let number = self.pick(&[bounds.low.max(1).min(bounds.high), bounds.high]);
         Subscript { text: number.to_string(), values: Range::new(number, number) }
     }
@@ -50,8 +50,10 @@ impl Generator {
     fn subscript_near(&mut self, index: &Variable) -> Subscript {
         let plain = self.subscript_of(index);
         let Subscript { text, values: Range { low, high } } = plain.clone();
-        if self.uses(Group::Loops, "neighbour", 25) {
+        if self.varies(Group::Loops, "neighbour", 9) {
             plain.shifted(self.pick(&[-1, 1]))
+        } else if self.varies(Group::Loops, "fixed element", 4) {
+            self.constant_subscript(plain.values)
         } else if self.uses(Group::Loops, "stride", 40) {
             Subscript { text: format!("2*{text}"), values: Range::new(2 * low, 2 * high) }.shifted(self.between(-1, 0))
         } else if self.uses(Group::Loops, "run-time offset", 35) {
@@ -104,6 +106,10 @@ impl Generator {
     /// An element of VARIABLE, or itself if it is a scalar.
     pub fn element_of(&mut self, variable: Variable, write: bool) -> Place {
         self.touch(&variable, write);
+        if variable.size() < 8 && self.chance(if self.calm { 75 } else { 40 }) {
+            let subscripts: Vec<_> = variable.shape.iter().map(|bounds| self.constant_subscript(*bounds)).collect();
+            return Place::new(variable, &subscripts);
+        }
         let mut subscripts = self.subscripts(variable.shape.len());
         for (subscript, bounds) in subscripts.iter_mut().zip(&variable.shape) {
             if !bounds.covers(subscript.values) {
@@ -134,7 +140,7 @@ impl Generator {
     pub fn source(&mut self) -> Place {
         let want = Want::read(Role::Data, &[]);
         match self.pick_recent(&self.candidates(&want)) {
-            Some(variable) if self.chance(60) => self.element_of(variable, false),
+            Some(variable) if self.chance(if self.calm { 25 } else { 60 }) => self.element_of(variable, false),
             _ if self.chance(35) => self.place_at(&want, &[]),
             _ => self.own_element(&want),
         }

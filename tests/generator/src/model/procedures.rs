@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::frames::{Dummy, MODULE};
-use super::text::renamed;
+use super::frames::Dummy;
+use super::text::tokens;
 use super::{Frame, Generator, Group, Home, Lines, Role, ScopeKind, Value, lines};
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Signature {
     pub callback: bool,
     /// It needs an explicit interface.
     pub explicit: bool,
+    pub in_module: bool,
+    pub generic: bool,
     /// Expressions of the caller to pass, besides what the body asks for.
     pub values: Vec<Value>,
     /// The name of an optional vector that the call leaves out.
@@ -48,12 +50,12 @@ impl Generator {
         if !signature.explicit {
             homes.extend([Home::External, Home::Interfaced]);
         }
-        let home = self.pick(&homes);
+        let home = if signature.in_module { Home::Module } else { self.pick(&homes) };
         let plain = signature.callback || signature.explicit;
         let may_be_pure = !plain && (signature.reads_only || signature.result.is_none());
         let pure = may_be_pure && self.in_loop() && self.uses(Group::Calls, "PURE", 40);
         let scalar = pure && signature.reads_only && home != Home::External;
-        let elemental = scalar && self.uses(Group::Calls, "ELEMENTAL", 50);
+        let elemental = scalar && self.varies(Group::Calls, "ELEMENTAL", 35);
         let implicit_typing = match home {
             Home::Internal(host) => self.frames[host].implicit_typing,
             _ => self.uses(Group::Scope, "implicit typing", 70),
@@ -64,6 +66,7 @@ impl Generator {
             pure,
             elemental,
             recursive: !plain && !elemental && self.uses(Group::Calls, "RECURSIVE", 40),
+            generic: signature.generic,
             closed: elemental,
             floor: if signature.reads_only { self.depth() + 1 } else { self.frame().floor },
             ..Frame::default()
@@ -75,6 +78,9 @@ impl Generator {
         let (name, result) = (self.global_name("proc"), self.name("kr"));
         let index = self.indices().pop();
         let frame = self.callee_frame(&signature);
+        if matches!(frame.home, Home::Internal(_)) {
+            self.expose_indices();
+        }
         self.frames.push(frame);
         self.open_scope(ScopeKind::Unit);
         for value in &signature.values {
@@ -139,11 +145,9 @@ impl Generator {
             None => (format!("{prefix}subroutine {name}({list})"), "end subroutine"),
         };
         let definition = lines!["{first}", { scope.around(!frame.implicit_typing, body) }, "{last}"];
+        let renames = frame.home == Home::Interfaced && self.varies(Group::Calls, "interface renames dummies", 35);
         match frame.home {
-            Home::Module => {
-                self.use_module();
-                self.scopes[MODULE].contained.extend(definition);
-            }
+            Home::Module => self.module().contained.extend(definition),
             Home::Internal(host) => self.scopes[self.frames[host].scopes[0]].contained.extend(definition),
             Home::External => {
                 self.externals.extend(definition);
@@ -154,13 +158,15 @@ impl Generator {
                 self.externals.extend(definition);
                 let mut types = frame.types.clone();
                 types.sort_by_key(Vec::len);
-                let body = lines!["{first}", { types.concat() }, { dummies }, "{last}"];
-                let body = self.with_other_keywords(body, &mut keywords);
+                let mut body = lines!["{first}", { types.concat() }, { dummies }, "{last}"];
+                if renames {
+                    body = self.with_other_keywords(body, &mut keywords);
+                }
                 self.unit().declarations.extend(lines!["interface", { body }, "end interface"]);
             }
         }
         let mut arguments: Vec<_> = frame.dummies.iter().map(|dummy| dummy.actual.clone()).collect();
-        if frame.home != Home::External && !signature.callback && self.uses(Group::Calls, "keywords", 80) {
+        if frame.home != Home::External && !signature.callback && (renames || self.uses(Group::Calls, "keywords", 80)) {
             arguments =
                 keywords.iter().zip(arguments).map(|(keyword, actual)| format!("{keyword} = {actual}")).collect();
             self.random.shuffle(&mut arguments);
@@ -169,14 +175,17 @@ impl Generator {
     }
 
     /// An interface BODY need not name the dummies as the definition does. It may even exchange their names.
-    fn with_other_keywords(&mut self, mut body: Lines, keywords: &mut [String]) -> Lines {
-        if keywords.len() > 1 && self.uses(Group::Calls, "interface renames dummies", 90) {
-            let other = self.between(1, keywords.len() as i64 - 1) as usize;
-            for (old, new) in [(&*keywords[0], "_"), (&keywords[other], &keywords[0]), ("_", &keywords[other])] {
-                body = body.iter().map(|line| renamed(line, old, new)).collect();
-            }
-            keywords.swap(0, other);
+    fn with_other_keywords(&mut self, body: Lines, keywords: &mut [String]) -> Lines {
+        let mut others = keywords.to_vec();
+        self.random.shuffle(&mut others);
+        if self.chance(50) {
+            others = others.iter().map(|_| self.name("key")).collect();
         }
+        let other = |token: &str| {
+            keywords.iter().position(|name| name == token).map_or(token.to_owned(), |k| others[k].clone())
+        };
+        let body = body.iter().map(|line| tokens(line).map(other).collect()).collect();
+        keywords.clone_from_slice(&others);
         body
     }
 }

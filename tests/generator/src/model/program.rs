@@ -15,12 +15,15 @@ pub struct Style {
     pub large: bool,
     /// telaio must keep every bit, so arithmetic may round.
     pub strict: bool,
+    pub fixed_form: bool,
 }
 
 pub struct Program {
     pub number: u64,
     pub features: BTreeSet<Feature>,
-    alone: bool,
+    style: Style,
+    /// The names in it, which a continuation line may divide in the text.
+    words: BTreeSet<String>,
     text: String,
 }
 
@@ -42,21 +45,23 @@ impl Program {
         }
         let all = g.with_hostile_names([g.modules.clone(), module, g.externals.clone(), main].concat());
         let features: String = g.used.iter().map(|(group, name)| format!("!   {group:?}: {name}\n")).collect();
-        let text = format!("{}{number}\n{features}{}", Program::MARK, laid_out(&all));
-        Program { number, features: g.used, alone: style.alone, text }
+        let text = format!("{}{number}\n{features}{}", Program::MARK, laid_out(&all, style.fixed_form));
+        let words = all.iter().flat_map(|line| tokens(line)).map(str::to_owned).collect();
+        Program { number, features: g.used, style, words, text }
     }
 
     /// A file that runs PROGRAMS in turn, and prints `#` and its number before each.
     pub fn source(programs: &[&Program]) -> String {
         let mut text: String = programs.iter().map(|program| program.text.as_str()).collect();
         let mut support = vec![];
-        if !programs[0].alone {
+        if !programs[0].style.alone {
             let calls = programs.iter().map(|Program { number, .. }| format!("if (due({number})) call p_{number}"));
             support = lines!["program driver", "logical, external :: due", { calls.collect() }, "end program"];
         }
-        let called: BTreeSet<_> = tokens(&text).map(str::to_owned).chain(["due".into(), "show".into()]).collect();
-        support.extend(helpers().into_iter().filter(|(name, _)| called.contains(name)).flat_map(|helper| helper.1));
-        text += &format!("{}support\n{}", Program::MARK, laid_out(&support));
+        let called =
+            |name: &str| ["due", "show"].contains(&name) || programs.iter().any(|program| program.words.contains(name));
+        support.extend(helpers().into_iter().filter(|(name, _)| called(name)).flat_map(|helper| helper.1));
+        text += &format!("{}support\n{}", Program::MARK, laid_out(&support, programs[0].style.fixed_form));
         text
     }
 }
@@ -110,12 +115,15 @@ impl Generator {
             random: fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ number),
             number,
             style,
-            focus: Group::Stack,
+            focus: Group::Loops,
+            star: None,
+            calm: false,
             enabled: BTreeMap::new(),
             used: BTreeSet::new(),
             names: vec![],
             labels: 0,
             variables: vec![],
+            history: vec![],
             scopes: vec![Scope::default()],
             frames: vec![Frame::default()],
             modules: vec![],
@@ -126,14 +134,10 @@ impl Generator {
             fuel: 0,
             loop_due: true,
         };
-        if !style.large || g.chance(50) {
-            use Group::*;
-            g.focus =
-                g.pick(&[Calls, Calls, Calls, Allocation, Scope, Scope, Aliases, Aliases, FloatingPoint, Types, Loops]);
-        }
         g.remainder = g.pick(&["mod", "modulo", "iand"]);
-        g.fuel = g.between(2, 4) as i32;
-        g.frame().implicit_typing = g.uses(Group::Scope, "implicit typing", 100);
+        g.calm = g.chance(65);
+        g.fuel = g.between(2, if g.calm { 3 } else { 4 }) as i32;
+        g.frame().implicit_typing = g.varies(Group::Scope, "implicit typing", 25);
         g.open_scope(ScopeKind::Unit);
         let sizes = if g.chance(6) {
             [g.between(130, 260), g.between(17, 40)]

@@ -117,7 +117,7 @@ impl Generator {
             _ => format!("{whole} = {seed}"),
         };
         self.scope().prologue.push(statement);
-        let result = variable.role != Role::Resizable && variable.size() > 6 || variable.role == Role::Sum;
+        let result = variable.size() > self.sizes[1].values().high + 4 || variable.role == Role::Sum;
         if self.scope().once && self.chance(if result { 95 } else { 45 }) {
             self.scope().epilogue.push(variable.shown());
         }
@@ -267,11 +267,18 @@ impl Generator {
         let is_array = !variable.shape.is_empty() && self.chance(30);
         let bounds = constant_bounds(&variable.shape);
         let (outer, inner) = if is_array { (bounds.as_str(), "") } else { ("", bounds.as_str()) };
-        let components = lines!["integer :: spare", "{ty} :: part{inner}", "end type"];
-        let repeated = variable.scope != MODULE;
-        let access = if repeated && ty.is_number() && self.uses(Group::Calls, "BIND(C) type", 50) {
+        let allocatable = !inner.is_empty() && self.varies(Group::Allocation, "allocatable component", 25);
+        let part = if allocatable {
+            self.scope().prologue.push(format!("allocate ({}%part{inner})", variable.name));
+            format!("{ty}, allocatable :: part{}", deferred_bounds(&variable.shape))
+        } else {
+            format!("{ty} :: part{inner}")
+        };
+        let components = lines!["integer :: spare", "{part}", "end type"];
+        let repeated = variable.scope != MODULE && !allocatable;
+        let access = if repeated && ty.is_number() && self.varies(Group::Calls, "BIND(C) type", 25) {
             lines!["type, bind(c) :: {type_name}", { components }]
-        } else if repeated && self.uses(Group::Calls, "SEQUENCE type", 80) {
+        } else if repeated && self.varies(Group::Calls, "SEQUENCE type", 60) {
             lines!["type :: {type_name}", "sequence", { components }]
         } else {
             let module = self.global_name("m");

@@ -28,15 +28,27 @@ pub fn renamed(line: &str, old: &str, new: &str) -> String {
 
 fn opens_construct(line: &str) -> bool {
     let statement = line.split_once(": ").filter(|(name, _)| !name.contains([' ', '('])).map_or(line, |pair| pair.1);
-    let starts = ["do ", "associate ", "select ", "module m", "program ", "type ::", "type,"];
+    let starts = ["do ", "associate ", "select ", "module m", "program ", "type ::", "type,", "interface"];
     starts.iter().any(|start| statement.starts_with(start))
-        || ["block", "interface"].contains(&statement)
+        || statement == "block"
         || statement.ends_with(" then")
         || tokens(statement).any(|word| word == "subroutine" || word == "function")
 }
 
-/// LINES as indented free-form source.
-pub fn laid_out(lines: &[String]) -> String {
+fn fixed_form(line: &str) -> String {
+    if line.starts_with('!') {
+        return format!("{line}\n");
+    }
+    let (label, statement) = line.split_at(line.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(0));
+    let pieces: Vec<_> = statement.as_bytes().chunks(66).flat_map(str::from_utf8).collect();
+    format!("{label:<6}{}\n", pieces.join("\n     &"))
+}
+
+/// LINES as source: in fixed form, or in free form and indented.
+pub fn laid_out(lines: &[String], fixed: bool) -> String {
+    if fixed {
+        return lines.iter().map(|line| fixed_form(line)).collect();
+    }
     let mut text = String::new();
     let mut depth = 0_usize;
     for line in lines {

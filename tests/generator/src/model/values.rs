@@ -96,7 +96,7 @@ impl Generator {
 
     pub fn store(&mut self, place: &Place, value: Value) -> String {
         if let Type::Character(length) = place.variable.ty
-            && self.uses(Group::Types, "substring", 50)
+            && self.varies(Group::Types, "substring", 25)
         {
             let at = self.between(1, length);
             return format!("{}({at}:{at}) = {}", place.text, self.letter(value));
