@@ -72,17 +72,17 @@ A call in a declaration or a statement function has none."
   (append (append-map (lambda (`(,name . ,arguments))
                         (map (lambda (callee)
                                (list callee (and (not (string-contains? (str name) "%"))
-                                                 (dummies-given-variables unit callee arguments))))
+                                                 (dummies-given-variables unit name callee arguments))))
                              (procedure-definitions unit name)))
                       (append-map calls-in (unit-statements unit)))
           (map (lambda (callee) (list callee nil))
                (append-map (lambda (node) (procedure-definitions unit (second node)))
                            (collect-nodes '(function defined-operation) (unit-symbols unit))))))
 
-(defun dummies-given-variables (unit callee arguments)
-  "The dummies of the unit CALLEE that a call in UNIT with ARGUMENTS binds to what can be stored into."
+(defun dummies-given-variables (unit name callee arguments)
+  "The dummies of the unit CALLEE that a call of NAME in UNIT with ARGUMENTS binds to what can be stored into."
   (filter-map (lambda (`(,dummy ,actual)) (and (storable? unit actual) dummy))
-              (bind-arguments (summary-dummies (procedure-summary (unit-program unit) callee)) arguments)))
+              (call-bindings unit name callee arguments)))
 
 (defun storable? (unit expression)
   "Whether EXPRESSION names storage that can be stored into, whoever calls UNIT."
