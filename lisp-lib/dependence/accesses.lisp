@@ -79,9 +79,7 @@ what was there before the call."
 
 (defun parent-component? (unit `(,name . ,_))
   "Whether the component NAME is a parent type, whose components can also be named without it."
-  (match (symbol-type unit name)
-    (`(derived ,type . ,_) (string-suffix? (component-label (list name)) (symbol->string type)))
-    (_ nil)))
+  (symbol-has? (find-symbol unit name) 'parent))
 
 (defun designated-region (unit context reference parts)
   "(REGION EXACT?) for PARTS of REFERENCE's variable. An inexact region is too large."
@@ -142,9 +140,13 @@ nil, to its uses in source order, each (STATEMENT REFERENCE)."
     table))
 
 (defun inquiry-references (unit statement reshaped)
-  "A read for each of the variables RESHAPED whose allocation status or bounds STATEMENT takes."
+  "A read for each of the variables RESHAPED whose allocation status or bounds STATEMENT, or a callee of it, takes."
   (and reshaped
-       (map (lambda (variable) (make-reference :variable variable :mode 'read))
+       (map (lambda (variable)
+              (make-reference :variable variable :mode 'read
+                              :indirect (and (within-unknown-reach? unit variable)
+                                             (or (statement-is? statement 'call 'bound-call 'defined-assign)
+                                                 (calls-procedure? (statement-header statement))))))
             (filter (partial uses-shape? unit statement 'read) (unique reshaped)))))
 
 (defun variable-uses (unit construct variable)

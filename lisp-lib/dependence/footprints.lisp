@@ -135,7 +135,10 @@ at 1, it is that bound. `assumed-bounds` tells the other dummies apart."
                  (actual (lookup (string->symbol dummy) bindings))
                  (`(,from ,to) (nth (1- (string->number k))
                                     (section-ranges unit (statement-context unit statement) actual))))
-       (and from to (poly+ lower (poly- to from)))))
+       (and from to
+            (poly+ lower (if (implies? (context-facts (statement-context unit statement)) (at-least to (poly- from 1)))
+                             (poly- to from)
+                             (extreme-value 'max (poly- to from) -1))))))
     (_ nil)))
 
 (defun global-value (unit statement variable)

@@ -89,6 +89,9 @@ A keyword is a name in the interface, which need not be the definition's."
   (let* ((summary (procedure-summary (unit-program unit) index))
          (bindings (target-bindings unit target index arguments))
          (copied (copied-actuals unit target arguments))
+         ;; An elemental call on arrays runs once for each element, and so perhaps never.
+         (repeated? (and (member 'elemental (getf (cddr target) :attributes))
+                         (not (every (partial scalar-expression? unit) arguments))))
          (callee (summary-name summary))
          (trusted? (and *pure-names* (member (display-name name) *pure-names*))))
     (dolist (hazard (summary-hazards summary))
@@ -100,9 +103,12 @@ A keyword is a name in the interface, which need not be the definition's."
       (let ((passing (make-passing :index index :variable (touch-variable touch) :bindings bindings
                                    :path (cons callee (touch-path touch))
                                    :reduction (touch-reduction touch) :certain only?)))
-        (cond ((touch-dummy touch) (note-argument-touch! unit touch passing copied))
+        (cond ((and (touch-dummy touch) (intersection '(target pointer) (variable-attributes (touch-variable touch))))
+               (by-address unit (lookup (touch-dummy touch) bindings)
+                           (lambda () (note-argument-touch! unit touch passing copied))))
+              ((touch-dummy touch) (note-argument-touch! unit touch passing copied))
               ((and trusted? (eq? (touch-mode touch) 'write)) nil)
-              (else (note-global-touch! unit touch passing)))))
+              (else (note-global-touch! unit touch (if repeated? (passing-with passing :certain nil) passing))))))
     (note-unchanged-copies! unit summary bindings copied)
     (note-callee-shapes! unit summary bindings trusted?)))
 

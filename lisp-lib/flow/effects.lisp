@@ -17,7 +17,7 @@ allocation status or bounds that it reads alone, or may change." (references haz
 (define *references* nil "The references found so far in the statement being examined.")
 (define *hazards* nil "Its hazards.")
 (define *shapes* nil "Its uses of allocation status and bounds.")
-(define *hidden-names* nil "The names that the statement function being examined uses.")
+(define *hidden-names* nil "The names whose uses now are indirect, as those in a statement function's body are.")
 (define *within-expression* nil "Whether a write found now is an early one.")
 (define *pure-names* nil "The procedures that the user asserts to be pure at this statement.")
 
@@ -160,15 +160,26 @@ build never uses the variable."
   "Note a call of the intrinsic NAME."
   (case (intrinsic-family name)
     ((inquiry) (note-inquired! unit (first arguments))
-               (note-reads! unit (rest arguments)))
+               (if (eq? name 'associated)
+                   (dolist (target (rest arguments)) (by-address unit target (lambda () (note-read! unit target))))
+                   (note-reads! unit (rest arguments))))
     ((elemental transformational) (note-reads! unit arguments))
     (else (note-hazard! 'state (format (if (member name +address-intrinsics+)
                                            "the intrinsic ~a deals in addresses, which differ in a private copy"
                                            "the intrinsic ~a keeps state or has side effects")
                                        name)
                         :variable name)
+          (when (member name +calling-intrinsics+) (note-unknown! 'call (format "~a runs a procedure" name)))
           (parameterize ((*within-expression* t))
             (dolist (argument arguments) (note-changed! unit argument))))))
+
+(defun by-address (unit argument note!)
+  "Call NOTE! for a use of ARGUMENT that may tell where it is, and so would not do with a private copy."
+  (let ((name (and (designator? (argument-value argument)) (designator-name (argument-value argument)))))
+    (parameterize ((*hidden-names* (if (symbol-has? (find-symbol unit name) 'target)
+                                       (cons name *hidden-names*)
+                                       *hidden-names*)))
+      (note!))))
 
 (defun note-changed! (unit expression)
   "Note that any part of the variable in EXPRESSION may be read and written."

@@ -59,6 +59,8 @@
 (define +address-intrinsics+ '(loc %loc c_loc c_funloc c_f_pointer c_f_procpointer)
   "The intrinsics that give a variable's address, or aim a pointer at one.")
 
+(define +calling-intrinsics+ '(reduce co_reduce signal alarm) "The intrinsics that run a procedure of the user's.")
+
 (define +intrinsic-table+
   (list->table
    (append-map (lambda (`(,family ,rules))

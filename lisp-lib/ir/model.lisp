@@ -14,7 +14,7 @@
      (operands range control complex paren neg pos not + - * / ** // == /= < <= > >= and or eqv neqv)
      (inert literal text jump))
     (:attributes
-     (aliasing pointer target equivalenced captured bind-c maybe-shared)
+     (aliasing pointer target equivalenced captured bind-c maybe-shared parent)
      (lifetime saved initialized allocatable deferred-length assumed-length)
      (passing intent-in intent-out intent-inout optional value contiguous assumed-rank)
      (clauses protected in-namelist in-statement-function coarray)

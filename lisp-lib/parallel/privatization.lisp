@@ -20,6 +20,8 @@
 (defun uncopyable-because (unit variable)
   "Why VARIABLE can never stand in a PRIVATE clause, or nil."
   (cond ((per-thread? unit variable) "it is THREADPRIVATE")
+        ((and (variable-has? variable 'coarray) (or (variable-shape variable) (deferred-shape? variable)))
+         "it is a coarray")
         ((assumed-size? variable) "its size is not declared")
         ((any (partial type-has? (variable-type variable)) '(pointers allocatables procedures polymorphic))
          "its type holds more than plain data")
@@ -29,7 +31,7 @@
         (else (any (lambda (`(,attribute ,why)) (and (variable-has? variable attribute) why))
                    '((pointer "it is a pointer") (optional "it may be absent") (equivalenced "it is in an EQUIVALENCE")
                      (in-namelist "it is in a NAMELIST") (in-statement-function "a statement function uses it")
-                     (protected "it is PROTECTED") (coarray "it is a coarray"))))))
+                     (protected "it is PROTECTED"))))))
 
 (defun exposed-reads (unit loop variable)
   "Each (ACCESS COVER...) by which an iteration of LOOP may read a value of VARIABLE from before it."

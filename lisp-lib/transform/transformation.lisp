@@ -39,8 +39,9 @@ REWRITE takes them too, and returns the statements that replace the loop.
 The ranges can be evaluated only while the allocatable array SOURCE, if any, is allocated."
   (let ((fixed (map (lambda (ends) (map (partial constant-value unit) ends)) ranges)))
     (if (and (every identity (flatten-once fixed))
-             (<= (apply * 1.0 (type-bytes (symbol-type unit like)) (map (lambda (`(,low ,high)) (- high low -1)) fixed))
-                 *largest-stack-scratch*))
+             (let ((bytes (apply * 1.0 (type-bytes (symbol-type unit like))
+                                 (map (lambda (`(,low ,high)) (max 0 (- high low -1))) fixed))))
+               (and (<= bytes *largest-stack-scratch*) (not (new-local-static? unit (round bytes))))))
         (declare-variable! unit stem :like like :shape (map (partial cons 'bounds) fixed))
         (let ((name (declare-variable! unit stem :like like :attributes '(allocatable)
                                        :shape (make-list (length ranges) '(bounds nil nil)))))

@@ -229,7 +229,7 @@ AMOUNT in every iteration."
                 (eq? name (variable-name (find-variable unit name)))
                 (not (conditional-statement? unit statement))
                 (= 1 (count (lambda (other) (set-member? (written-names unit other) name)) (loop-body loop)))
-                (not (any (partial set-member? (written-names unit loop)) (mentioned-names amount)))
+                (invariant-in? unit loop amount)
                 (not (any (lambda (inner) (statement-is? inner 'label 'cycle)) (statements-inside loop))))
      (when-let (value (integer-value unit before amount))
        (and (not (varies? +fleeting+ value))

@@ -114,7 +114,9 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
     (and lower upper
          (case inquiry
            ((size) (let ((extent (poly+ (poly- upper lower) 1)))
-                     (if (assumed-shape? variable) extent (extreme-value 'max extent 0))))
+                     (if (and (assumed-shape? variable) (not (deferred-shape? variable)))
+                         extent
+                         (extreme-value 'max extent 0))))
            (else (cond ((implies? (context-facts context) (at-most lower upper)) (if (eq? inquiry 'lbound) lower upper))
                        ((eq? lower 1) (if (eq? inquiry 'lbound) 1 (extreme-value 'max upper 0)))
                        (else (term-value inquiry lower upper))))))))

@@ -122,6 +122,8 @@ pub enum Attribute {
     MaybeIntrinsic,
     /// A procedure that is known only at run time: its targets give the interface alone.
     Indirect,
+    /// The component of an extended type that stands for its parent.
+    Parent,
     /// Added by a pass; export declares it.
     New,
 }

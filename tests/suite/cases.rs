@@ -15,7 +15,7 @@ fn cases(kind: &str) -> (Folder, Vec<(String, String)>) {
         }
     }
     programs.sort();
-    assert!(programs.len() > 10);
+    assert!(programs.len() > 5);
     (folder, programs)
 }
 
@@ -68,6 +68,32 @@ fn every_form_is_read_and_keeps_its_results() {
 #[test]
 fn what_was_once_wrong_stays_right() {
     assert_eq!(check("regressions"), [""; 0]);
+}
+
+#[test]
+fn calls_scopes_aliases_and_allocation_keep_their_results() {
+    assert_eq!(check("language"), [""; 0]);
+}
+
+#[test]
+fn the_output_runs_within_the_default_stack() {
+    let (folder, programs) = cases("stack");
+    for (name, _) in programs {
+        let script = format!(
+            "echo {name}; ulimit -s 8192; gfortran {name} -o before
+             telaio parallelize {name} -o once/ 2> warnings
+             telaio parallelize once/{name} | cmp - once/{name}
+             if cmp -s {name} once/{name}; then grep -q 'nothing is changed\\|not threaded' warnings; exit; fi
+             gfortran -fopenmp once/{name} -o after
+             test \"$(./before)\" = \"$(OMP_NUM_THREADS=3 ./after)\""
+        );
+        folder.sh(&script).ok();
+    }
+}
+
+#[test]
+fn every_kind_in_a_tree_is_modelled_or_listed_as_unknown() {
+    assert_eq!(Folder::new().sh("telaio run tests/lisp/model.lisp").ok(), "nil\n(opaque opaque alias opaque)\n");
 }
 
 #[test]

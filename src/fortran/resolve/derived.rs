@@ -90,7 +90,11 @@ impl Scopes<'_> {
                 self.specified_type(&TypeSpec::Derived { name: parent.clone(), polymorphic: false, parameters: None });
             traits.extend_from_slice(data_type.traits());
             definition.parent = Some(self.type_named(parent).unwrap_or(parent).clone());
-            definition.members.push(Symbol { data_type: Some(data_type), ..Symbol::new(parent, Class::Component) });
+            definition.members.push(Symbol {
+                data_type: Some(data_type),
+                attributes: vec![Attribute::Parent],
+                ..Symbol::new(parent, Class::Component)
+            });
         }
         for declaration in &written.components {
             for declarator in &declaration.declarators {

@@ -49,7 +49,7 @@ constants! {
         Protected = "protected", Equivalenced = "equivalenced", InNamelist = "in-namelist",
         Threadprivate = "threadprivate", Captured = "captured",
         InStatementFunction = "in-statement-function", Implicit = "implicit",
-        MaybeIntrinsic = "maybe-intrinsic", Indirect = "indirect", New = "new", Coarray = "coarray",
+        MaybeIntrinsic = "maybe-intrinsic", Indirect = "indirect", Parent = "parent", New = "new", Coarray = "coarray",
         DeferredLength = "deferred-length", AssumedLength = "assumed-length", MaybeShared = "maybe-shared",
     }
 }
