@@ -73,6 +73,9 @@
     :name 'nameless-select-type :compiler 'flang :versions "19" :remedy 'serial :detect nameless-select-type
     :sentence "forgets in a parallel loop the type that a SELECT TYPE selects, unless it names the selector with =>")
    (make-compiler-fault
+    :name 'joined-strings :compiler 'flang :versions "19" :remedy 'warn :detect concatenation-text
+    :sentence "may fail to compile ~a in a parallel loop; if it does, write !$telaio serial above the loop")
+   (make-compiler-fault
     :name 'construct-index :compiler 'flang :versions "19" :remedy 'split :detect counts-with-construct-name?
     :sentence "crashes on a PARALLEL DO that holds a DO CONCURRENT, or a loop whose index a BLOCK in it declares"))
   "Every fault that is known.")

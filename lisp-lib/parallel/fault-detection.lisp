@@ -98,6 +98,10 @@
                                 (unique (mentioned-names loop))))))
     (and (> bytes (- *main-stack* *stack-budget*)) (megabytes bytes))))
 
+(defun concatenation-text (unit loop)
+  "The first concatenation in LOOP, as text, or nil."
+  (when-let (node (first (collect-nodes '(//) loop))) (fortran-text node)))
+
 (defun starts-at-one? (unit loop variable)
   "Whether every lower bound of VARIABLE is known to be 1 at LOOP."
   (or (every (lambda (`(bounds ,lower ,_)) (eq? (or lower (and (assumed-shape? variable) 1)) 1))
