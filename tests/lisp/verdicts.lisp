@@ -81,7 +81,8 @@
 (defun cells (values tree)
   "The (NAME SUBSCRIPT...) of each datum that TREE names."
   (filter-map (match-lambda (`(var ,(and name (or 's 't 'u 'p))) (list name))
-                            (`(element ,(and name (or 'a 'b 'v 'w)) . ,at) (cons name (map (partial evaluated values) at)))
+                            (`(element ,(and name (or 'a 'b 'v 'w)) . ,at)
+                             (cons name (map (partial evaluated values) at)))
                             (_ nil))
               (collect-nodes '(var element) tree)))
 
@@ -133,7 +134,8 @@
 (defun sharing-holds? (kind name iterations)
   "Whether threads can share NAME, which ITERATIONS access, in the way KIND."
   (let* ((all (flatten-once iterations))
-         (lost (lambda (kept) (and (not (member name '(w t p))) (positive? (set-size (set-difference (stored all) kept))))))
+         (lost (lambda (kept) (and (not (member name '(w t p)))
+                                   (positive? (set-size (set-difference (stored all) kept))))))
          (flows? (meets-earlier? stored exposed iterations)))
     (match kind
       (nil (zero? (set-size (stored all))))
@@ -170,16 +172,19 @@
           (assert (first-carried-conflict unit loop (variable-accesses unit loop variable))
                   "a conflict on ~a is missed at ~s in~%~a" name sizes (fortran-text unit)))
         (when sharings
-          (let* ((sharing (find (lambda (sharing) (eq? (variable-name (sharing-variable sharing)) name)) (first sharings)))
+          (let* ((sharing (find (lambda (sharing) (eq? (variable-name (sharing-variable sharing)) name))
+                                (first sharings)))
                  (kind (and sharing (sharing-kind sharing))))
             (when kind (tally! kind))
-            (assert (sharing-holds? kind name own) "~a cannot be ~a at ~s in~%~a" name kind sizes (fortran-text unit))))))))
+            (assert (sharing-holds? kind name own)
+                    "~a cannot be ~a at ~s in~%~a" name kind sizes (fortran-text unit))))))))
+
+(defun random-routine (number)
+  "The subroutine NUMBER, with one random loop."
+  (lines (format "subroutine s~a(n, m, inc, k, x, a, b, v, s, u)" number) +declarations+ (loop-text nil) "end"))
 
 (in-batches 100 (lambda (size)
-                  (dolist (unit (load-text (lines (map (lambda (number)
-                                                         (lines (format "subroutine s~a(n, m, inc, k, x, a, b, v, s, u)" number)
-                                                                +declarations+ (loop-text nil) "end"))
-                                                       (range size)))))
+                  (dolist (unit (load-text (lines (map random-routine (range size)))))
                     (dotimes (_ 10) (check-at unit (first (unit-loops unit)) (random-sizes))))))
 (dolist (what '(conflict shared reduction private firstprivate lastprivate guard-passes guard-fails))
   (assert (table-ref seen what) "no loop had ~a" what))

@@ -57,7 +57,8 @@ fn rounding(g: &mut Generator) -> Option<Lines> {
 
 /// A loop in which each iteration divides by what DIVISOR gives, after the statement SETTING.
 fn dividing(g: &mut Generator, setting: String, divisor: fn(&mut Generator) -> String) -> Option<Lines> {
-    when(g.unit().once && g.chance(50))?;
+    // These rightly keep the loops of every other program in the file serial.
+    when(g.style.alone && g.unit().once)?;
     g.loop_due = false;
     g.unit().uses.insert("use, intrinsic :: ieee_arithmetic".into());
     let nest = loops::counted(g, |g| {

@@ -64,6 +64,9 @@ pub fn program(g: &mut Generator) -> Lines {
     let mut stars: Vec<_> = all.flat_map(|(feature, weight)| vec![feature; weight.min(6) as usize]).collect();
     let large = g.style.large && g.chance(60);
     stars.retain(|feature| (feature.0 == Group::Stack) == large);
+    if g.style.alone && g.chance(12) {
+        stars = constructs(&[(Group::FloatingPoint, floating_point::MAIN_PARTS)]).map(|(feature, _)| feature).collect();
+    }
     let star = g.pick(&stars);
     g.focus_on(star);
     body(g)
