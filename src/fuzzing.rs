@@ -63,7 +63,7 @@ mod tests {
                 check(&text);
             }
         };
-        crate::lisp::spawn(work).unwrap().join().unwrap();
+        crate::lisp::spawn(crate::primitives::ALL, work).unwrap().join().unwrap();
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod lisp;
 mod picture;
 mod primitives;
 mod program;
+mod stacks;
 mod store;
 mod trial;
 
@@ -27,5 +28,8 @@ pub fn eval(text: &str) -> Result<String, String> {
     let text = text.to_owned();
     let work =
         move || lisp::eval_text(&text, "<eval>").map(|value| lisp::written(&value)).map_err(|error| error.to_string());
-    lisp::spawn(work).map_err(|error| error.to_string())?.join().map_err(|_| "the interpreter panicked".to_owned())?
+    lisp::spawn(primitives::ALL, work)
+        .map_err(|error| error.to_string())?
+        .join()
+        .map_err(|_| "the interpreter panicked".to_owned())?
 }

@@ -2,15 +2,13 @@
 
 (defanalysis inherited-places (unit)
   "The `place-table` of UNIT as it was read, if UNIT is a later version in which statements mean the same."
-  (when-let* ((`(,original ,memo) (first *as-read*))
-              (later? (and (not (eq? memo (analysis-memo unit)))
-                           (every (lambda (key) (eq? (unit-ref unit key) (unit-ref original key))) '(:program :index))))
-              (`(,places . ,_) (recall *as-read* original 'place-table)))
-    (and (>= (length (unit-symbols unit)) (length (unit-symbols original)))
+  (when-let (original *as-read*)
+    (and (not (same-program-text? unit original))
+         (every (lambda (key) (eq? (unit-ref unit key) (unit-ref original key))) '(:program :index))
+         (>= (length (unit-symbols unit)) (length (unit-symbols original)))
          (every eq? (unit-symbols original) (unit-symbols unit))
          (not (has-assertions? unit))
-         (apart-from-caches (self-contained-statements? original))
-         places)))
+         (apart-from-caches (and (self-contained-statements? original) (place-table original))))))
 
 (defanalysis self-contained-statements? (unit)
   "Whether what an assignment, a call or a test of UNIT does depends on no other statement."
@@ -30,4 +28,4 @@
   (when-let* ((places (inherited-places unit))
               (place (table-ref places (source-id (statement-id statement)))))
     (and (same-work? statement (place-statement place))
-         (car (recall *as-read* (car (car *as-read*)) 'statement-effects (place-statement place))))))
+         (statement-effects *as-read* (place-statement place)))))

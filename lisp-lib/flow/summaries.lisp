@@ -30,8 +30,8 @@ the procedure that makes it. REDUCTION is the operator, if all its uses only acc
   "The summaries of the procedures INDICES, which call each other: the least fixed point."
   (let ((units (map (lambda (index) (without-callers (program-unit program index))) indices)))
     (let iterate ((summaries (map empty-summary units)))
-      (let ((next (parameterize ((*provisional-summaries* (zip indices summaries)) (*analysis-caches* nil))
-                    (map (lambda (unit) (summarize unit :recursive t)) units))))
+      (let ((next (parameterize ((*provisional-summaries* (zip indices summaries)))
+                    (with-fresh-caches (map (lambda (unit) (summarize unit :recursive t)) units)))))
         (if (equal? (map summary-outline next) (map summary-outline summaries))
             (zip indices next)
             (iterate next))))))

@@ -79,7 +79,7 @@ A nest that this run has rewritten is still open to be threaded."
   (and (statement-is? statement 'note)
        (or (not (new-statement? statement)) (eq? (note-word statement) 'serial))))
 
-(define *untouched* nil
+(defparameter *untouched* nil
   "The (UNIT-INDEX ID) of the loops that the phases are to leave alone while a fault is looked for.")
 
 (defun closed? (unit statement)

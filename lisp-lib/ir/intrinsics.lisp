@@ -112,7 +112,7 @@
             ((elemental) (every (partial scalar-expression? unit) arguments))
             (else nil)))))
 
-(define *described-procedures* (make-table) "What `describe-procedure` has been told.")
+(defparameter *described-procedures* nil "(NAME DESCRIPTION) for what `describe-procedure` has been told.")
 
 (defun describe-procedure (name &key writes state)
   "Tell telaio about the procedure NAME, whose source it will not see. It touches no variable of
@@ -120,10 +120,10 @@ the program but its arguments, and changes only those at the positions WRITES, c
 With STATE it keeps state of its own, as a timer does, so its calls stay in order.
 
 (describe-procedure 'wall_clock :writes '(1) :state t) => wall_clock"
-  (table-set! *described-procedures* name (list :writes writes :state state))
+  (set! *described-procedures* (with-entry *described-procedures* name (list :writes writes :state state)))
   name)
 
 (defun procedure-description (key)
   "What is known of the procedure KEY without its source, or nil."
-  (or (table-ref *described-procedures* key)
+  (or (lookup key *described-procedures*)
       (and (string-prefix? "omp_" (symbol->string key)) '(:writes all :state t))))

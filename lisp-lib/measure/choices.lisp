@@ -8,7 +8,7 @@
 
 (defun recipe-units (trial recipe)
   "The units of TRIAL after RECIPE."
-  (parameterize ((*nest-settings* (make-table)) (*analysis-caches* nil))
+  (parameterize ((*nest-settings* nil))
     (dolist (entry (recipe-nests recipe)) (apply tune-nest entry))
     (run-phases (trial-units trial) (recipe-phases recipe))))
 

@@ -121,7 +121,7 @@ must win by its least time and in the middle round. A hopeless challenger is giv
          (`(,trial ,seconds) (command-trial program options))
          (tuning (make-tuning :trial trial :deadline deadline :results (make-table)))
          (given (make-recipe :phases (enabled-phases)
-                             :nests (map (partial apply append) (table->list *nest-settings*))))
+                             :nests (map (partial apply append) *nest-settings*)))
          (default (blaming-user (new-candidate tuning given nil)))
          (nests (blaming-user (hot-nests (timed-nests trial)))))
     (unless (and default (blaming-user (and (number? (time-candidate! tuning default)) (verifies? tuning default))))

@@ -62,7 +62,7 @@
         (println "cause: the original itself differs when it is built with OpenMP")
         (let* ((count (least-failing (length phases) (lambda (count) (version-fails? trial (with-phases count)))))
                (loops (changed-loops (with-phases count)))
-               (fails? (lambda (kept) (parameterize ((*untouched* (drop loops kept)) (*analysis-caches* nil))
+               (fails? (lambda (kept) (parameterize ((*untouched* (drop loops kept)))
                                         (version-fails? trial (with-phases count))))))
           (if (or (null? loops) (fails? 0))
               (print-changed-unit trial (nth (1- count) phases) (with-phases (1- count)) (with-phases count))

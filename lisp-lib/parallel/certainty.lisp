@@ -1,7 +1,7 @@
 ;;; What statements certainly touch, provided that the counted loops among them run. The other analyses say
 ;;; what may be touched, which can prove an assertion needless but never false.
 
-(define *presuming* nil
+(defparameter *presuming* nil
   "Whether every branch is taken to run, and every loop to be long. What follows then is likely, and not proved.")
 
 (define +most-sure-accesses+ 24 "No more accesses to one variable than this are compared.")
@@ -162,7 +162,7 @@ anything else in it changes in the loop at DEPTH."
 (defun sure-footprint (program index variable mode)
   "A footprint whose FILL holds the regions of VARIABLE that every call of the unit INDEX touches in MODE.
 The reads are those that come before any store."
-  (program-fact program `(sure-footprint ,index ,(variable-name variable) ,mode ,*presuming*)
+  (program-fact program `(sure-footprint ,index ,(variable-name variable) ,mode)
                 (lambda ()
                   (let* ((unit (without-callers (program-unit program index)))
                          (regions (filter-map (partial sure-outward-region unit)

@@ -3,7 +3,7 @@
 
 (define +short-distance+ 4 "Elements of a loop's own statements that are this few iterations apart are taken to meet.")
 (define +most-callers+ 4 "No more callers of a procedure than this are looked into.")
-(define *supposed* nil "A system on the values at entry that is taken to hold, such as what one call passes.")
+(defparameter *supposed* nil "A system on the values at entry that is taken to hold, such as what one call passes.")
 
 (defun access-place (unit access)
   "ACCESS and its line, for a message."

@@ -2,7 +2,7 @@
 
 (defun call-command (name arguments)
   "(PROBLEM VALUE): the message of the `user-error` that the function NAME signals on ARGUMENTS, or its value."
-  (try (list nil (apply (eval name) arguments))
+  (try (list nil (apply (library-value name) arguments))
        (catch fault
          (match (error-value fault)
            (`(user-error ,message) (list message nil))
@@ -15,8 +15,8 @@
 (defmacro blaming-user (&rest body)
   "Evaluate BODY, any error in which is the user's to mend."
   `(try ,@body (catch fault (match (error-value fault)
-                              (`(user-error ,message) (user-error "~a" message))
-                              (_ (user-error "~a" (error-message fault)))))))
+                              (`(user-error ,message) ((internal user-error) "~a" message))
+                              (_ ((internal user-error) "~a" (error-message fault)))))))
 
 (defun program-units (program)
   "The units of PROGRAM that are not from a library, as they were read."

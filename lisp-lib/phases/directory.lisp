@@ -26,7 +26,7 @@ works on the whole program. BODY may start with options:
     (match body
       (`(,(? keyword? key) ,value . ,later) (split `(,@options ,key ',value) later))
       (_ `(progn (defun ,(phase-function-name name) ,parameters ,doc ,@body)
-                 (enter-phase! ',name ',(first parameters) ,doc ,@options))))))
+                 ((internal enter-phase!) ',name ',(first parameters) ,doc ,@options))))))
 
 (defun phase-function-name (name)
   "The name of the function of the phase NAME."

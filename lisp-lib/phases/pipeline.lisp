@@ -57,7 +57,7 @@ start. If REPORT is true, the unit is reported on afterwards."
                                    :zone *zone* :valid *valid-phases*)))
         (when (any identity (if *chosen-units*
                                 (map (lambda (index) (run-unit program index stretch)) *chosen-units*)
-                                (program-map program 'run-unit (own-units program) stretch)))
+                                (program-map program run-unit (own-units program) stretch)))
           (set! *units-switched* t)))
       (for-each note-unit-phase-done! enabled))))
 

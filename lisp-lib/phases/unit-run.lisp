@@ -15,13 +15,15 @@
     (parameterize ((*phase-switches* (stretch-switches stretch)) (*unit-switches* (unit-ref start :switches))
                    (*zone* (stretch-zone stretch)) (*unit-zone* (unit-ref start :zone))
                    (*valid-phases* (stretch-valid stretch)) (*waiting-phases* nil)
-                   (*working-stack* (make-working-stack program)) (*in-unit-phase* t)
-                   (*as-read* (and (eq? status 'parsed) `((,start ,(make-memo))))))
-      (let ((final (and (not (eq? status 'faulted))
-                        (containing-faults start (lambda () (advance-unit start (stretch-phases stretch)))))))
-        (when (stretch-report stretch)
-          (report-on (original) final))
-        (and *unit-switches* t)))))
+                   (*working-stack* (make-working-stack program)) (*in-unit-phase* t))
+      (call-with-unit-as-read
+       (and (eq? status 'parsed) start)
+       (lambda ()
+         (let ((final (and (not (eq? status 'faulted))
+                           (containing-faults start (lambda () (advance-unit start (stretch-phases stretch)))))))
+           (when (stretch-report stretch)
+             (report-on (original) final)))))
+      (and *unit-switches* t))))
 
 (defun advance-unit (start names)
   "Store and return the unit START after those of the phases NAMES that are on."
@@ -49,8 +51,8 @@
                             (or *check-trees* (not (member name +library-phases+))) (unit-problem result)))
       (error "it has left a malformed tree: ~a" problem))
     (note-phase-done! name)
-    (when-let (analyses (remove phase-name? (phase-invalidates (find-phase name))))
-      (drop-analyses! result (map known-analysis analyses)))
+    (dolist (analysis (remove phase-name? (phase-invalidates (find-phase name))))
+      (forget-results! (known-analysis analysis)))
     (dump-unit-after name result)
     result))
 
@@ -65,19 +67,16 @@ where it cannot stand."
 (defun meet-unit-need (unit need)
   "UNIT after the phase NEED, or with the analysis NEED computed."
   (cond ((not (phase-name? need))
-         (call-timed (unit-program unit) need (lambda () ((eval (known-analysis need)) unit)))
+         (call-timed (unit-program unit) need (lambda () ((known-analysis need) unit)))
          unit)
         ((program-phase? need) (error "it needs the whole-program phase ~a, which has not run" need))
         (else (run-unit-phase unit need))))
 
 (defun known-analysis (name)
-  "NAME, which must be that of an analysis."
-  (if (bound? name) name (error "~a is neither a phase nor an analysis" name)))
-
-(defun drop-analyses! (unit names)
-  "Forget the results of the analyses NAMES for UNIT."
-  (dolist (memo (cons (analysis-memo unit) (map second *as-read*)))
-    (for-each (partial memo-forget! memo) names)))
+  "The analysis NAME: the user's own or a public one, or else an internal one."
+  (if (bound? name)
+      (eval name)
+      (try (library-value name) (catch _ (error "~a is neither a phase nor an analysis" name)))))
 
 (defun report-on (original final)
   "Report on a unit. FINAL is nil if a fault has left it unchanged."

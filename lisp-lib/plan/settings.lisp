@@ -1,6 +1,6 @@
 ;;; Parameters of the cost model that hold for one nest, as a recipe sets them.
 
-(define *nest-settings* (make-table) "A table from (UNIT-KEY PATH) to what `tune-nest` was given.")
+(defparameter *nest-settings* nil "((UNIT-KEY PATH) (INDICES SETTING...)) for each nest that `tune-nest` was given.")
 
 (defparameter *threading* t "Whether loops may be threaded.")
 (defparameter *restructuring* t "Whether nests may be restructured.")
@@ -17,7 +17,7 @@ are those of all its loops; if they are not, the source has changed, and that is
 
 (tune-nest 'no-such-unit 1 '(i j) :strip 64) => no-such-unit"
   (apply call-with-settings (constantly nil) settings)
-  (table-set! *nest-settings* (list unit path) (cons indices settings))
+  (set! *nest-settings* (with-entry *nest-settings* (list unit path) (cons indices settings)))
   unit)
 
 (defun call-with-settings (work &key (strip *strip*) (depth-tile *depth-tile*) (outer-tile *outer-tile*) (jam *jam*)
@@ -33,12 +33,12 @@ are those of all its loops; if they are not, the source has changed, and that is
 
 (defanalysis settings-by-source (unit)
   "(IDS SETTING...) for each tuned nest of UNIT, with the set of the ids of its statements as they were read."
-  (and (any (lambda (key) (eq? (first key) (unit-key unit))) (table-keys *nest-settings*))
+  (and (any (lambda (key) (eq? (first key) (unit-key unit))) (map first *nest-settings*))
        (let ((original (program-unit (unit-program unit) (unit-ref unit :index))))
          (filter identity
                  (map-indexed (lambda (k loop)
                                 (when-let (`(,indices . ,settings)
-                                           (table-ref *nest-settings* (list (unit-key unit) (1+ k))))
+                                           (lookup (list (unit-key unit) (1+ k)) *nest-settings*))
                                   (and (equal? indices (map loop-index (nest-loops loop)))
                                        (cons (list->set (map statement-id (all-statements (list loop)))) settings))))
                               (outer-loops (unit-body original)))))))
@@ -51,7 +51,7 @@ are those of all its loops; if they are not, the source has changed, and that is
 
 (defun check-recipe (program)
   "Signal an error if a nest that `tune-nest` names is not in PROGRAM as it was."
-  (dolist (`((,key ,path) (,indices . ,_)) (table->list *nest-settings*))
+  (dolist (`((,key ,path) (,indices . ,_)) *nest-settings*)
     (unless (any (lambda (index)
                    (and (eq? (getf (program-outline program index) :key) key)
                         (when-let (loop (nth (1- path) (outer-loops (unit-body (program-unit program index)))))

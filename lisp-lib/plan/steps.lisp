@@ -73,7 +73,7 @@ It is far quicker to analyse again and again than UNIT."
   "UNIT after the transformation NAME of LOOP."
   (when *trace-plans* (warn "~a: ~a ~a ~a" (unit-name unit) name (and loop (loop-index loop)) arguments))
   (unless loop (*on-refusal* (make-refusal :kind 'shape :message "there is no such loop")))
-  (unit-with (apply (eval name) unit loop arguments)
+  (unit-with (apply (library-value name) unit loop arguments)
              :settled (remove (lambda (`(,id . ,_)) (member id (map statement-id (nest-loops loop))))
                               (unit-ref unit :settled))
              :steps (cons `(,name ,(display-name (loop-index loop)) ,@arguments) (unit-ref unit :steps))))

@@ -58,3 +58,7 @@
   "Return FUNCTION of one argument, remembering its result for each."
   (let ((results (make-table)))
     (lambda (argument) (table-ensure! results argument (lambda () (function argument))))))
+
+(defun with-entry (entries key value)
+  "The list ENTRIES, each (KEY VALUE), with VALUE for KEY: in its place, or last."
+  (table->list (list->table `(,@entries (,key ,value)))))

@@ -5,8 +5,8 @@
 
   (first (split (with-output-to-string (help cons)) \"\\n\")) => \"(cons item list)\""
   (match name
-    (nil '(print-introduction))
-    ((or `(quote ,name) name) `(print-help ',name))))
+    (nil '((internal print-introduction)))
+    ((or `(quote ,name) name) `((internal print-help) ',name))))
 
 (defun print-introduction ()
   "Print the commands that a newcomer needs."
@@ -73,8 +73,7 @@ Tab completes, Ctrl-C stops an evaluation, Ctrl-D leaves.
 
 (defun reference-text ()
   "The text of docs/reference.md."
-  (let ((entries (filter (lambda (entry) (string-contains? (or (second entry) "") "=>"))
-                         (map documentation (public-names))))
+  (let ((entries (map documentation (reference-names)))
         (topic (compose reference-topic third)))
     (with-output-to-string
       (print +reference-preface+)

@@ -78,9 +78,9 @@
     (`(,before ,after) (print-diff before after))
     (nil (unless (last-changes)
            (println "The last change replaced no value."))
-         (dolist (`(,name ,before) (last-changes))
+         (dolist (`(,name ,before ,after) (last-changes))
            (println name ":")
-           (print-diff before (eval name))))
+           (print-diff before after)))
     (_ (error "diff: takes two values or none, got ~a" (length versions)))))
 
 (defun print-diff (before after)
@@ -101,19 +101,13 @@
 
   (with-output-to-string (undo)) => \"Nothing to undo.\\n\""
   (let ((names (undo-changes!)))
-    (repl-changed names)
     (println (if names (str "Undid the change to " (join names ", ") ".") "Nothing to undo."))))
-
-(defun repl-changed (names)
-  "Note that the user has changed the globals NAMES. A change to the library outdates its caches."
-  (when (any library-defines? names)
-    (forget-analyses!)))
 
 (defmacro profile (&rest body)
   "Evaluate BODY, print the time spent in each Lisp function, and return the value.
 
   (profile (length (permutations '(a b c)))) => 6"
-  `(report-profile (call-with-profile (lambda () ,@body))))
+  `((internal report-profile) ((internal call-with-profile) (lambda () ,@body))))
 
 (defun report-profile (`(,value ,table))
   "Print TABLE and return VALUE."

@@ -1,7 +1,8 @@
 ;;; Macros that round out the special forms.
 ;;;
 ;;; An expansion holds a function itself, as in ,error, where a local variable
-;;; might well have taken the function's name.
+;;; might well have taken the function's name. It names an internal
+;;; global as (internal NAME), since the user's code has names of its own.
 
 (defmacro push! (value variable)
   "Put VALUE in front of the list in VARIABLE.
@@ -55,7 +56,7 @@
   "Evaluate BODY, and return what it prints.
 
   (with-output-to-string (print 1) (print 2)) => \"12\""
-  `(call-with-output-string (lambda () ,@body)))
+  `((internal call-with-output-string) (lambda () ,@body)))
 
 (defrecord promise
   "A value that is computed when it is first forced. Make one with delay."
@@ -65,7 +66,7 @@
   "Return a promise to evaluate FORM, once, when it is forced.
 
   (let* ((n 0) (p (delay (inc! n)))) (force p) (force p)) => 1"
-  `(make-promise :compute (remember-value (lambda () ,form))))
+  `((internal make-promise) :compute ((internal remember-value) (lambda () ,form))))
 
 (defun remember-value (compute)
   "A function that calls COMPUTE the first time, and returns the same value ever after."

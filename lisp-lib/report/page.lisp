@@ -13,7 +13,7 @@
 
 (defun page-details (program)
   "The `loop-details` of each loop of each unit of PROGRAM."
-  (program-map program 'unit-details (own-units program)))
+  (program-map program unit-details (own-units program)))
 
 (defun unit-details (program index)
   "The `loop-details` of each loop of the unit INDEX of PROGRAM."

@@ -17,8 +17,8 @@ REWRITE takes them too, and returns the statements that replace the loop.
   (let ((`(,unit ,loop . ,_) parameters))
     `(defun ,name ,parameters ,doc
        (let ((,loop (find-loop ,unit ,loop)))
-         (unless-refused ,unit ',name (,obstacle ,@parameters))
-         (edit-nest ,unit ,loop (lambda () (list (list ,loop (,rewrite ,@parameters)))))))))
+         ((internal unless-refused) ,unit ',name (,obstacle ,@parameters))
+         ((internal edit-nest) ,unit ,loop (lambda () (list (list ,loop (,rewrite ,@parameters)))))))))
 
 (defun unless-refused (unit action refusal)
   "Return only if there is no REFUSAL of ACTION."

@@ -65,7 +65,7 @@ enum Command {
 /// Run the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let interpreter = lisp::spawn(|| match run(arguments.command) {
+    let interpreter = lisp::spawn(crate::primitives::ALL, || match run(arguments.command) {
         Ok(()) => any_failed().into(),
         Err(failure) => failure.tell(),
     });

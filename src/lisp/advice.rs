@@ -1,10 +1,12 @@
 //! Help with the usual mistakes about names.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Mutex;
 
 use super::error::Location;
 use super::procedure::Procedure;
-use super::{Error, Symbol, Value, help, output};
+use super::{Error, Symbol, Value, help, library, output};
 
 /// Names from Scheme and Common Lisp, and what takes their place.
 const FOREIGN_NAMES: &[(&[&str], &str)] = &[
@@ -51,20 +53,31 @@ pub(super) fn undefined(name: &str) -> Error {
     })
 }
 
-/// Warn if `value` cannot stand in for the built-in function `symbol`, which the library may call.
+pub(super) fn internal(name: &str) -> Error {
+    Error::verbatim(format!(
+        "{name} is not defined; the library's is internal and may change, but (internal {name}) or \
+         (use-internal {name}) reaches it"
+    ))
+}
+
+/// The notices that have been given. Each worker thread loads a script again.
+static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// Say so if the user's definition of `symbol` as `value` replaces a public one.
 pub(super) fn check_replacement(symbol: &Rc<Symbol>, value: &Value, location: &Location) {
-    if symbol.definition.borrow().is_some() || !symbol.is_bound() {
+    if symbol.definition.borrow().is_some() || !symbol.is_bound() || !library::is_public(symbol.name()) {
         return;
     }
-    let Ok(old) = symbol.procedure().map(|procedure| procedure.arity()) else {
-        return;
-    };
     let new = Procedure::of(value).map(|procedure| procedure.arity());
-    if new.is_none_or(|new| new.least > old.least || new.most < old.most) {
-        output::tell(format_args!(
+    let notice = match symbol.procedure().map(|procedure| procedure.arity()) {
+        Ok(old) if new.is_none_or(|new| new.least > old.least || new.most < old.most) => format!(
             "{location}: warning: this replaces the built-in function {}, which takes {old}, in the library too; \
              choose another name unless that is meant",
             symbol.name()
-        ));
+        ),
+        _ => format!("{location}: note: this replaces the built-in {}, in the library too", symbol.name()),
+    };
+    if TOLD.lock().is_ok_and(|mut told| told.insert(notice.clone())) {
+        output::tell(notice);
     }
 }

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::error::Location;
-use super::{Symbol, Value};
+use super::{Symbol, Value, reads};
 
 /// How many steps can be undone.
 const STEP_LIMIT: usize = 1000;
@@ -24,8 +24,9 @@ thread_local! {
     static STEPS: RefCell<Vec<Vec<Change>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Call this before the user's code changes `symbol`.
-pub(super) fn note(symbol: &Rc<Symbol>) {
+/// Call this before the user's code gives `symbol` the `value`.
+pub(super) fn note(symbol: &Rc<Symbol>, value: &Value) {
+    reads::before_change(symbol, Some(value));
     RECORDING.with_borrow_mut(|recording| {
         if let Some(changes) = recording
             && !changes.iter().any(|change| Rc::ptr_eq(&change.symbol, symbol))
@@ -47,6 +48,7 @@ fn record<T>(work: impl FnOnce() -> T) -> (T, Vec<Change>) {
 }
 
 fn revert(change: Change) -> Rc<Symbol> {
+    reads::before_change(&change.symbol, None);
     change.symbol.replace(change.before);
     change.symbol.definition.replace(change.definition);
     change.symbol.intact.set(change.was_intact);
@@ -60,17 +62,16 @@ pub(super) fn without_trace<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Run `work` as a step that `undo` can take back. Also return the globals that it changed.
-pub(super) fn step<T>(work: impl FnOnce() -> T) -> (T, Vec<Rc<Symbol>>) {
+/// Run `work` as a step that `undo` can take back.
+pub(super) fn step<T>(work: impl FnOnce() -> T) -> T {
     let (result, changes) = record(work);
-    let symbols = changes.iter().map(|change| change.symbol.clone()).collect();
     if !changes.is_empty() {
         STEPS.with_borrow_mut(|steps| {
             steps.drain(..steps.len().saturating_sub(STEP_LIMIT - 1));
             steps.push(changes);
         });
     }
-    (result, symbols)
+    result
 }
 
 /// Take back the last step, and return the globals that this restores.

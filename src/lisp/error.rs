@@ -41,6 +41,8 @@ enum Cause {
     Unfinished(String),
     Return(i64, Value),
     Interrupt,
+    /// A budget of steps is used up.
+    Exhaustion,
     Exit(u8),
 }
 
@@ -104,6 +106,14 @@ impl Error {
         Error::from_cause(Cause::Interrupt)
     }
 
+    pub(super) fn exhaustion() -> Error {
+        Error::from_cause(Cause::Exhaustion)
+    }
+
+    pub(super) fn is_exhaustion(&self) -> bool {
+        matches!(self.0.cause, Cause::Exhaustion)
+    }
+
     pub(crate) fn exit(status: u8) -> Error {
         Error::from_cause(Cause::Exit(status))
     }
@@ -114,6 +124,7 @@ impl Error {
             Cause::Unsigned(text) | Cause::Failure(text, _) | Cause::Unfinished(text) => text.clone(),
             Cause::Return(..) => "return-from: the block has already ended".into(),
             Cause::Interrupt => "interrupted".into(),
+            Cause::Exhaustion => "the budget of steps is used up".into(),
             Cause::Exit(status) => format!("exit with status {status}"),
         }
     }
@@ -140,7 +151,7 @@ impl Error {
     }
 
     pub(crate) fn is_catchable(&self) -> bool {
-        !matches!(self.0.cause, Cause::Return(..) | Cause::Interrupt | Cause::Exit(_))
+        !matches!(self.0.cause, Cause::Return(..) | Cause::Interrupt | Cause::Exhaustion | Cause::Exit(_))
     }
 
     /// The value that is on its way to `block`, or else the error back.

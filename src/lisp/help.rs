@@ -1,10 +1,11 @@
 //! What is known about each global, taken from its definition.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
+use super::compile::SPECIAL_FORMS;
 use super::error::Location;
-use super::examples::has_example;
-use super::{ListExt, Primitive, Symbol, Value, ValueExt, library, symbol_name, written};
+use super::{ListExt, Primitive, Result, Symbol, Value, ValueExt, library, names, symbol_name, thread, written};
 
 pub(crate) struct Help {
     /// The name, or a call with the parameters.
@@ -14,13 +15,11 @@ pub(crate) struct Help {
     pub file: String,
     /// The line of the definition, unless it is in Rust.
     pub line: Option<u32>,
-    is_public: bool,
 }
 
 impl Help {
     fn new(usage: String, doc: Option<&str>, file: &str, line: Option<u32>) -> Help {
-        let doc = doc.map(unindent);
-        Help { usage, is_public: doc.as_deref().is_some_and(has_example), doc, file: file.into(), line }
+        Help { usage, doc: doc.map(unindent), file: file.into(), line }
     }
 
     pub fn place(&self) -> String {
@@ -35,24 +34,37 @@ pub(crate) fn global_names() -> BTreeSet<String> {
     live.map(|symbol| symbol.name().into()).chain(in_library.map(String::from)).collect()
 }
 
-/// Whether `name` is offered to the user: it has an example, or is the user's own.
+/// The user's own global `name` if there is one, and else the library's.
+fn described(name: &str) -> Rc<Symbol> {
+    let symbol = Symbol::intern(name);
+    symbol.own.get().filter(|own| own.is_loaded()).cloned().unwrap_or(symbol)
+}
+
+/// Whether `name` is offered to the user: it is a special form, is exported, or is the user's own.
 pub(crate) fn is_public(name: &str) -> bool {
-    Symbol::intern(name).definition.borrow().is_some() || help(name).is_some_and(|help| help.is_public)
+    let symbol = described(name);
+    symbol.special.get().is_some() || symbol.is_bound() && !names::is_internal(&symbol)
+}
+
+/// The names that have an entry in the reference, in order. A record's is that of its constructor.
+pub(crate) fn reference_names() -> Result<BTreeSet<String>> {
+    let library = library::library()?;
+    let first_name = |name: String| library.exported(&name).map_or(name, |entry| entry.names().swap_remove(0));
+    Ok(library.listed_as_public().map(first_name).chain(SPECIAL_FORMS.iter().map(|form| form.name.into())).collect())
 }
 
 pub(crate) fn help(name: &str) -> Option<Help> {
-    let symbol = Symbol::intern(name);
+    let symbol = described(name);
     if let Some(form) = symbol.special.get() {
         return Some(Help::new(format!("({name} {})", form.usage), Some(form.doc), "special forms", None));
     }
     if let Some((form, location)) = &*symbol.definition.borrow() {
         return describe_form(name, form, location);
     }
-    if let Some(primitive) = crate::primitives::all().find(|primitive| primitive.name == name) {
+    if let Some(primitive) = thread::primitives().find(|primitive| primitive.name == name) {
         return Some(Help::new(primitive_usage(primitive), Some(primitive.doc), primitive.file, None));
     }
-    let record = || library::entry(&format!("make-{name}")).filter(|entry| entry.head == "defrecord");
-    let form = library::entry(name).or_else(record)?.read().ok()?;
+    let form = library::library().ok()?.exported(name)?.read().ok()?;
     describe_form(name, &form.value, &form.start)
 }
 

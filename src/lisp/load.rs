@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use super::compile::{Author, compile, expand, expander};
+use super::compile::{Author, EXPANSION_LIMIT, compile, endless, expand, expander};
 use super::error::Location;
 use super::procedure::{Closure, Procedure};
 use super::reader::{Form, read_forms};
-use super::{Error, ListExt, NIL, Result, Symbol, Value, ValueExt, poll, symbol_name};
+use super::{Error, ListExt, NIL, Result, Symbol, Value, ValueExt, names, poll, symbol_name};
 
 /// Evaluate `value` as a top-level form.
 pub fn eval(value: &Value) -> Result<Value> {
@@ -31,29 +31,39 @@ pub fn load(path: &Path) -> Result<Value> {
 
 /// Expand `form` until it is not a macro call.
 pub fn macroexpand(form: &Value) -> Result<Value> {
+    expand_fully(form, Author::User, &mut 0)
+}
+
+/// `count` is that of the expansions which have led to `form`.
+fn expand_fully(form: &Value, author: Author, count: &mut u32) -> Result<Value> {
+    let global = |symbol| if author == Author::User { names::users(symbol) } else { symbol };
     let mut form = form.clone();
     while let Some(call) = form.as_list()
-        && let Some(symbol) = call.first().foreign::<Symbol>()
-        && let Some(expander) = expander(symbol)?
+        && let Some(symbol) = Symbol::of(&call.first()).map(global)
+        && let Some(expander) = expander(&symbol)?
     {
-        poll()?;
+        *count += 1;
+        if *count > EXPANSION_LIMIT {
+            return Err(Error::verbatim(endless(&symbol)));
+        }
         form = expand(&expander, call)?;
     }
     Ok(form)
 }
 
 pub(super) fn eval_form(form: &Form, author: Author) -> Result<Value> {
-    eval_part(&form.value, form, author)
+    eval_part(&form.value, form, author, 0)
 }
 
-fn eval_part(part: &Value, form: &Form, author: Author) -> Result<Value> {
+fn eval_part(part: &Value, form: &Form, author: Author, mut expansions: u32) -> Result<Value> {
     poll()?;
-    let part = macroexpand(part).map_err(|error| error.leaving(&"a macro call".into(), &form.start))?;
+    let part = expand_fully(part, author, &mut expansions)
+        .map_err(|error| error.leaving(&"a macro call".into(), &form.start))?;
     // Each form of a top-level progn can use the macros that those before it define.
     if let Some(list) = part.as_list()
         && matches!(symbol_name(&list.first()), Some("progn" | "begin"))
     {
-        return list.cdr().items().try_fold(NIL, |_, part| eval_part(&part, form, author));
+        return list.cdr().items().try_fold(NIL, |_, part| eval_part(&part, form, author, expansions));
     }
     let (lambda, _) = compile(&part, form, author)?;
     Rc::new(Procedure::Closure(Closure { group: Rc::new([lambda]), index: 0, captures: [].into() })).apply(&[])

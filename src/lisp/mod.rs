@@ -2,7 +2,7 @@
 //!
 //! Values are rust_lisp's. Text is read by `reader`, turned once into a tree
 //! of `node`s by `compile`, and evaluated by `run`. Each thread has its own
-//! interpreter, made on first use; start such threads with [`spawn`].
+//! interpreter, which [`spawn`] starts and hands its primitives.
 
 mod advice;
 pub(crate) mod changes;
@@ -15,6 +15,8 @@ pub(crate) mod help;
 pub(crate) mod library;
 pub(crate) mod lint;
 mod load;
+pub(crate) mod memo;
+mod names;
 mod node;
 mod order;
 pub(crate) mod output;
@@ -23,12 +25,15 @@ pub(crate) mod printer;
 mod procedure;
 pub(crate) mod profile;
 mod reader;
+pub(crate) mod reads;
 mod record;
 mod repl;
 mod run;
 mod set;
+pub(crate) mod steps;
 mod symbol;
 mod thread;
+mod tokens;
 mod value;
 
 pub use convert::{FromLisp, IntoLisp, Object};
@@ -42,13 +47,15 @@ pub use printer::{displayed, written};
 pub use procedure::{Function, call_global};
 pub(crate) use reader::parse_number;
 pub use reader::read;
-pub use record::{Record, make_record};
+pub use record::Record;
 pub use repl::repl;
 pub use rust_lisp::model::{List, Value};
 pub use set::Set;
 pub use symbol::{Symbol, define_global, global, symbol, symbol_name};
-pub use thread::{interrupt, spawn};
+pub use thread::interrupt;
 pub use value::{ListExt, NIL, ValueExt, list};
 
 pub(crate) use error::Condition;
-pub(crate) use thread::poll;
+pub(crate) use names::GlobalName;
+pub(crate) use procedure::Wrapper;
+pub(crate) use thread::{Primitives, finally, poll, room_for_helpers, spawn, spawn_helper};

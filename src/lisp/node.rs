@@ -27,7 +27,7 @@ pub(super) enum Node {
     SetShared(Box<[Node; 2]>),
     SetGlobal(Box<SetGlobal>),
     Define(Box<Define>),
-    Parameterize(Box<[(Rc<Symbol>, Node)]>, Box<Node>),
+    Parameterize(Box<[SetGlobal]>, Box<Node>),
 
     /// Statements, then the value.
     Sequence(Box<[Node]>, Box<Node>),
@@ -140,9 +140,10 @@ pub(super) struct Define {
 
 pub(super) enum Definition {
     Value(Rc<Symbol>, Node),
+    Parameter(Rc<Symbol>, Node),
     Macro(Rc<Symbol>, Node),
-    /// The name, and each field's keyword and default procedure.
-    Record(Rc<Symbol>, Vec<(Value, Option<Node>)>),
+    /// The name, each field's keyword and default procedure, and the globals to define.
+    Record(Rc<Symbol>, Vec<(Value, Option<Node>)>, Vec<Rc<Symbol>>),
 }
 
 pub(super) struct Match {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::symbol::prefix_of;
+use super::thread::deeper;
 use super::{List, ListExt, Record, Set, Symbol, Value, ValueExt};
 
 /// Lisp's `eq?`. Strings are copied freely, so they go by contents.
@@ -25,7 +26,7 @@ pub fn identical(left: &Value, right: &Value) -> bool {
 pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Foreign(_), Value::Foreign(_)) => left.address() == right.address() || equal_objects(left, right),
-        (Value::List(a), Value::List(b)) => equal_lists(a, b),
+        (Value::List(a), Value::List(b)) => a.address() == b.address() || deeper(|| equal_lists(a, b)),
         _ => identical(left, right),
     }
 }
@@ -50,10 +51,10 @@ fn equal_lists(left: &List, right: &List) -> bool {
 
 fn equal_objects(left: &Value, right: &Value) -> bool {
     match Shape::of(left) {
-        Shape::Record(a) => right
-            .foreign::<Record>()
-            .is_some_and(|b| a.has_type_of(b) && a.values().iter().zip(b.values()).all(|(a, b)| equal(a, b))),
-        Shape::Set(a) => right.foreign::<Set>().is_some_and(|b| a == b),
+        Shape::Record(a) => right.foreign::<Record>().is_some_and(|b| {
+            a.has_type_of(b) && deeper(|| a.values().iter().zip(b.values()).all(|(a, b)| equal(a, b)))
+        }),
+        Shape::Set(a) => right.foreign::<Set>().is_some_and(|b| deeper(|| a == b)),
         _ => false,
     }
 }
@@ -119,10 +120,10 @@ pub fn compare(left: &Value, right: &Value) -> Ordering {
             a.cmp(&b).then_with(|| a_name.cmp(b_name)).then_with(by_address)
         }
         (Shape::String(a), Shape::String(b)) => a.cmp(b),
-        (Shape::List(a), Shape::List(b)) => compare_in_turn(a.items(), b.items()),
-        (Shape::Set(a), Shape::Set(b)) => compare_in_turn(a.iter(), b.iter()),
+        (Shape::List(a), Shape::List(b)) => deeper(|| compare_in_turn(a.items(), b.items())),
+        (Shape::Set(a), Shape::Set(b)) => deeper(|| compare_in_turn(a.iter(), b.iter())),
         (Shape::Record(a), Shape::Record(b)) => {
-            a.compare_types(b).then_with(|| compare_in_turn(a.values().iter(), b.values().iter()))
+            a.compare_types(b).then_with(|| deeper(|| compare_in_turn(a.values().iter(), b.values().iter())))
         }
         (a, b) => a.rank().cmp(&b.rank()).then_with(by_address),
     }
@@ -143,13 +144,18 @@ fn compare_in_turn<T: std::borrow::Borrow<Value>>(
 
 /// A number that never contradicts `compare`, and usually settles it.
 pub(super) fn sort_key(value: &Value) -> u64 {
+    sort_key_within(value, u64::BITS / 3)
+}
+
+/// Each level takes three bits, so only so many `levels` matter.
+fn sort_key_within(value: &Value, levels: u32) -> u64 {
     let shape = Shape::of(value);
     let detail = match shape {
         Shape::Number(number) if number.is_sign_negative() => !number.to_bits(),
         Shape::Number(number) => number.to_bits() | 1 << 63,
         Shape::Symbol(prefix, _) => prefix,
         Shape::String(text) => prefix_of(text),
-        Shape::List(list) if !list.is_empty() => sort_key(&list.first()),
+        Shape::List(list) if !list.is_empty() && levels > 0 => sort_key_within(&list.first(), levels - 1),
         _ => 0,
     };
     shape.rank() << 61 | detail >> 3

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::convert::Opaque;
 use super::procedure::Procedure;
 use super::reader::parse_number;
+use super::thread::deeper;
 use super::{List, ListExt, Record, Set, Value, ValueExt, symbol, symbol_name};
 
 /// The column that `pretty` tries to stay within.
@@ -101,7 +102,7 @@ impl Printer {
             if index > 0 {
                 self.out.push(' ');
             }
-            self.value(&part, depth + 1);
+            deeper(|| self.value(&part, depth + 1));
         }
         self.out.push_str(close);
     }

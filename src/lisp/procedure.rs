@@ -1,5 +1,6 @@
 //! The things that can be called.
 
+use std::any::Any;
 use std::rc::Rc;
 
 use super::node::Lambda;
@@ -12,6 +13,12 @@ pub(super) enum Procedure {
     Record(RecordProcedure),
     /// A procedure, and its leading arguments.
     Partial(Rc<Procedure>, Box<[Value]>),
+    Wrapped(Function, Box<dyn Wrapper>),
+}
+
+/// Rust code that takes the calls of a Lisp function, as a cache does.
+pub(crate) trait Wrapper: Any {
+    fn call(&self, function: &Function, arguments: &[&Value]) -> Result<Value>;
 }
 
 /// A lambda with copies of the variables that it uses. The functions of one
@@ -36,6 +43,17 @@ impl Function {
     /// The procedure with its `leading` arguments filled in.
     pub fn partial(self, leading: &[&Value]) -> Value {
         Value::Foreign(Rc::new(Procedure::Partial(self.0, leading.iter().map(|value| value.copy()).collect())))
+    }
+
+    pub(crate) fn wrapped(self, wrapper: impl Wrapper) -> Function {
+        Function(Rc::new(Procedure::Wrapped(self, Box::new(wrapper))))
+    }
+
+    pub(crate) fn wrapper<T: Wrapper>(&self) -> Option<&T> {
+        match &*self.0 {
+            Procedure::Wrapped(_, wrapper) => (&**wrapper as &dyn Any).downcast_ref(),
+            _ => None,
+        }
     }
 
     /// Whether the procedure returns true for `argument`.
@@ -88,7 +106,7 @@ impl Procedure {
             Procedure::Closure(closure) => &closure.group[closure.index].name,
             Procedure::Primitive(primitive) => primitive.name,
             Procedure::Record(procedure) => &procedure.name,
-            Procedure::Partial(procedure, _) => procedure.name(),
+            Procedure::Partial(procedure, _) | Procedure::Wrapped(Function(procedure), _) => procedure.name(),
         }
     }
 
@@ -98,6 +116,7 @@ impl Procedure {
             Procedure::Primitive(primitive) => primitive.arity,
             Procedure::Record(procedure) => procedure.arity(),
             Procedure::Partial(..) => Arity { least: 0, most: usize::MAX },
+            Procedure::Wrapped(function, _) => function.0.arity(),
         }
     }
 
@@ -108,6 +127,7 @@ impl Procedure {
             Procedure::Primitive(primitive) => primitive.apply(arguments),
             Procedure::Record(procedure) => procedure.apply(arguments),
             Procedure::Partial(procedure, leading) => procedure.apply_after(leading, arguments),
+            Procedure::Wrapped(function, wrapper) => wrapper.call(function, arguments),
         }
     }
 

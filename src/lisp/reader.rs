@@ -2,18 +2,14 @@
 
 use std::rc::Rc;
 
-use pest::Parser;
 use rustc_hash::FxHashMap;
 
 use super::error::Location;
+use super::tokens::{Token, tokens};
 use super::{Error, List, ListExt, NIL, Result, Value, list, symbol};
 
 /// How deep lists may nest in text.
 const NESTING_LIMIT: usize = 1000;
-
-#[derive(pest_derive::Parser)]
-#[grammar = "grammars/lisp.pest"]
-struct Tokenizer;
 
 /// A top-level form, and where it and its lists were written.
 pub(super) struct Form {
@@ -65,16 +61,17 @@ impl Reader {
     pub fn feed(&mut self, text: &str) -> Result<()> {
         let text = std::mem::take(&mut self.unclosed) + text;
         let mut counted = 0;
-        for token in Tokenizer::parse(Rule::tokens, &text)? {
-            let start = token.as_span().start();
-            self.line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
+        let lines = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        for (token, start, written) in tokens(&text) {
+            self.line += lines(&text[counted..start]);
             counted = start;
-            if token.as_rule() == Rule::unclosed {
-                self.unclosed = token.as_str().into();
-                break;
+            if token == Token::Unclosed {
+                self.unclosed = written.into();
+                return Ok(());
             }
-            self.take(token.as_rule(), token.as_str())?;
+            self.take(token, written)?;
         }
+        self.line += lines(&text[counted..]);
         Ok(())
     }
 
@@ -98,16 +95,16 @@ impl Reader {
         Error::verbatim(format!("{}:{}: {message}", self.file, self.line))
     }
 
-    fn take(&mut self, rule: Rule, text: &str) -> Result<()> {
-        match rule {
-            Rule::open => self.begin(Open::List(self.items.len()))?,
-            Rule::prefix => self.begin(Open::Prefix(match text {
+    fn take(&mut self, token: Token, text: &str) -> Result<()> {
+        match token {
+            Token::Open => self.begin(Open::List(self.items.len()))?,
+            Token::Prefix => self.begin(Open::Prefix(match text {
                 "'" => "quote",
                 "`" => "quasiquote",
                 "," => "unquote",
                 _ => "unquote-splicing",
             }))?,
-            Rule::close => match self.open.pop() {
+            Token::Close => match self.open.pop() {
                 Some((Open::List(start), line)) => {
                     let list = List::NIL.prepend(self.items.drain(start..));
                     self.lines.insert(list.address(), line);
@@ -118,7 +115,7 @@ impl Reader {
                 }
                 None => return Err(self.error("this ) closes nothing")),
             },
-            Rule::atom => {
+            Token::Atom => {
                 let value = match parse_number(text) {
                     Some(number) => number.ok_or_else(|| self.error(format!("the number {text} is too large")))?,
                     None if text == "nil" => NIL,
@@ -126,9 +123,9 @@ impl Reader {
                 };
                 self.finish(value, self.line);
             }
-            Rule::string => self.finish(Value::String(self.unescape(text)?), self.line),
-            Rule::barred => self.finish(symbol(&self.unescape(text)?), self.line),
-            _ => {}
+            Token::String => self.finish(Value::String(self.unescape(text)?), self.line),
+            Token::Barred => self.finish(symbol(&self.unescape(text)?), self.line),
+            Token::Unclosed => {}
         }
         Ok(())
     }
@@ -205,12 +202,11 @@ pub(super) struct Brackets {
 
 pub(super) fn brackets(text: &str) -> Brackets {
     let mut found = Brackets::default();
-    for token in Tokenizer::parse(Rule::tokens, text).into_iter().flatten() {
-        let at = token.as_span().start();
-        match token.as_rule() {
-            Rule::open => found.open.push(at),
-            Rule::close => found.pairs.extend(found.open.pop().map(|start| (start, at))),
-            Rule::unclosed => found.in_string = true,
+    for (token, at, _) in tokens(text) {
+        match token {
+            Token::Open => found.open.push(at),
+            Token::Close => found.pairs.extend(found.open.pop().map(|start| (start, at))),
+            Token::Unclosed => found.in_string = true,
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::procedure::Procedure;
 use super::{Arity, Error, Function, IntoLisp, NIL, Result, Symbol, Value, ValueExt};
-use super::{printer, symbol, symbol_name};
+use super::{printer, symbol_name};
 
 /// An immutable value with named fields.
 pub struct Record {
@@ -15,6 +15,7 @@ pub struct Record {
 
 pub(super) struct RecordType {
     pub name: String,
+    pub constructor: Rc<Symbol>,
     /// The fields, as keywords.
     pub keywords: Vec<Value>,
     /// For each field, the procedure that computes its default.
@@ -40,13 +41,6 @@ pub(super) fn generated_names<'a>(name: &str, fields: impl Iterator<Item = &'a s
     names
 }
 
-/// A record of the type that Lisp defined as `name`. Other fields get their defaults.
-pub fn make_record<'a>(name: &str, fields: impl IntoIterator<Item = (&'a str, Value)>) -> Result<Value> {
-    let pairs = fields.into_iter().flat_map(|(field, value)| [symbol(&format!(":{field}")), value]);
-    let arguments: Vec<Value> = pairs.collect();
-    Symbol::intern(&format!("make-{name}")).procedure()?.apply(&arguments.iter().collect::<Vec<_>>())
-}
-
 impl Record {
     pub fn type_name(&self) -> &str {
         &self.kind.name
@@ -59,6 +53,14 @@ impl Record {
 
     pub fn values(&self) -> &[Value] {
         &self.values
+    }
+
+    pub(super) fn keywords(&self) -> &[Value] {
+        &self.kind.keywords
+    }
+
+    pub(super) fn constructor(&self) -> &Symbol {
+        &self.kind.constructor
     }
 
     pub(super) fn has_type_of(&self, other: &Record) -> bool {
@@ -76,11 +78,10 @@ impl RecordType {
         self.keywords.iter().filter_map(symbol_name).map(|keyword| &keyword[1..])
     }
 
-    pub fn procedures(self: &Rc<Self>) -> impl Iterator<Item = (Rc<Symbol>, Value)> {
+    /// The procedures, in the order of `generated_names`.
+    pub fn procedures(self: &Rc<Self>) -> impl Iterator<Item = Value> {
         generated_names(&self.name, self.field_names()).into_iter().map(|(name, role)| {
-            let symbol = Symbol::intern(&name);
-            let procedure = RecordProcedure { name, kind: self.clone(), role };
-            (symbol, Value::Foreign(Rc::new(Procedure::Record(procedure))))
+            Value::Foreign(Rc::new(Procedure::Record(RecordProcedure { name, kind: self.clone(), role })))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Interned symbols. Each holds the global variable of its name.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::compile::Special;
 use super::error::Location;
 use super::procedure::Procedure;
-use super::{Error, Result, Value, ValueExt, advice, library};
+use super::reads::{self, Watch};
+use super::{Error, Result, Value, ValueExt, advice, library, thread};
 
 pub struct Symbol {
     name: Rc<str>,
@@ -22,6 +23,16 @@ pub struct Symbol {
     pub(super) special: Cell<Option<Special>>,
     /// The form that defined the global, unless the library did.
     pub(super) definition: RefCell<Option<(Value, Location)>>,
+    pub(super) is_primitive: Cell<bool>,
+    /// The user's global of this name, if this one is internal to the library.
+    pub(super) own: OnceCell<Rc<Symbol>>,
+    /// Whether this is such a global of the user's.
+    pub(super) is_users: bool,
+    /// Whether `use-internal` has given the user this one instead.
+    pub(super) is_opened: Cell<bool>,
+    pub(super) watch: Cell<Watch>,
+    /// How many cached computations were under way when `parameterize` bound it.
+    pub(super) bound_at: Cell<u32>,
 }
 
 type Table = FxHashMap<Rc<str>, Rc<Symbol>>;
@@ -33,10 +44,11 @@ thread_local! {
 
 fn initial_symbols() -> Table {
     let mut table = Table::with_capacity_and_hasher(4096, Default::default());
-    for primitive in crate::primitives::all() {
+    for primitive in thread::primitives() {
         let symbol = intern_in(&mut table, primitive.name);
         symbol.set(Value::Foreign(Rc::new(Procedure::Primitive(primitive))));
         symbol.intact.set(true);
+        symbol.is_primitive.set(true);
     }
     for form in super::compile::SPECIAL_FORMS {
         intern_in(&mut table, form.name).special.set(Some(form));
@@ -48,7 +60,7 @@ fn intern_in(table: &mut Table, name: &str) -> Rc<Symbol> {
     if let Some(symbol) = table.get(name) {
         return symbol.clone();
     }
-    let symbol = Symbol::uninterned(name);
+    let symbol = Symbol::new(name, false);
     table.insert(symbol.name.clone(), symbol.clone());
     symbol
 }
@@ -89,7 +101,7 @@ pub(super) fn prefix_of(text: &str) -> u64 {
 }
 
 impl Symbol {
-    fn uninterned(name: &str) -> Rc<Symbol> {
+    fn new(name: &str, is_users: bool) -> Rc<Symbol> {
         Rc::new(Symbol {
             name: name.into(),
             prefix: prefix_of(name),
@@ -98,7 +110,18 @@ impl Symbol {
             intact: Cell::new(false),
             special: Cell::new(None),
             definition: RefCell::new(None),
+            is_primitive: Cell::new(false),
+            own: OnceCell::new(),
+            is_users,
+            is_opened: Cell::new(false),
+            watch: Cell::new(Watch::Off),
+            bound_at: Cell::new(0),
         })
+    }
+
+    /// The user's global with the name of this internal one.
+    pub(super) fn namesake(&self) -> Rc<Symbol> {
+        self.own.get_or_init(|| Symbol::new(&self.name, true)).clone()
     }
 
     pub(crate) fn intern(name: &str) -> Rc<Symbol> {
@@ -108,7 +131,7 @@ impl Symbol {
     /// A symbol that is equal to no other.
     pub(crate) fn generate(stem: &str) -> Value {
         GENERATED.set(GENERATED.get() + 1);
-        Value::Foreign(Symbol::uninterned(&format!("{stem}#{}", GENERATED.get())))
+        Value::Foreign(Symbol::new(&format!("{stem}#{}", GENERATED.get()), false))
     }
 
     pub(super) fn all() -> Vec<Rc<Symbol>> {
@@ -136,11 +159,26 @@ impl Symbol {
 
     /// Whether the global has a value, or would get one from the library.
     pub(crate) fn is_bound(&self) -> bool {
-        self.is_loaded() || library::defines(&self.name)
+        self.is_loaded() || !self.is_users && library::defines(&self.name)
+    }
+
+    /// The value, which the cached computations under way then depend on.
+    #[inline]
+    pub(super) fn get(self: &Rc<Self>) -> Result<Value> {
+        let value = self.value()?;
+        if self.watch.get() != Watch::Off {
+            reads::note(self, &value);
+        }
+        Ok(value)
     }
 
     #[inline]
-    pub(super) fn get(&self) -> Result<Value> {
+    pub(super) fn with_value<T>(&self, look: impl FnOnce(Option<&Value>) -> T) -> T {
+        look(self.value.borrow().as_ref())
+    }
+
+    #[inline]
+    pub(crate) fn value(&self) -> Result<Value> {
         if let Some(value) = &*self.value.borrow() {
             return Ok(value.copy());
         }
@@ -149,6 +187,9 @@ impl Symbol {
 
     #[cold]
     fn autoload(&self) -> Result<Value> {
+        if self.is_users {
+            return Err(advice::internal(&self.name));
+        }
         library::load_definition(&self.name)?;
         let value = self.value.borrow().clone();
         value.ok_or_else(|| match self.special.get() {
@@ -158,7 +199,7 @@ impl Symbol {
     }
 
     #[inline(always)]
-    pub(super) fn procedure(&self) -> Result<Rc<Procedure>> {
+    pub(super) fn procedure(self: &Rc<Self>) -> Result<Rc<Procedure>> {
         if let Some(procedure) = &*self.procedure.borrow() {
             return Ok(procedure.clone());
         }
@@ -166,7 +207,7 @@ impl Symbol {
     }
 
     #[cold]
-    fn find_procedure(&self) -> Result<Rc<Procedure>> {
+    fn find_procedure(self: &Rc<Self>) -> Result<Rc<Procedure>> {
         Procedure::named(&self.get()?, &self.name)
     }
 
@@ -181,7 +222,8 @@ impl Symbol {
     /// With no value, the global goes back to the library's definition.
     pub(super) fn replace(&self, value: Option<Value>) {
         self.intact.set(false);
-        self.procedure.replace(value.as_ref().and_then(Procedure::of));
+        // A call of a parameter must go the way that notes the read.
+        self.procedure.replace(value.as_ref().filter(|_| self.watch.get() == Watch::Off).and_then(Procedure::of));
         self.value.replace(value);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::strings::{Name, format};
 use crate::lisp::{Condition, Error, FromLisp, Function, IntoLisp, List, Record, Result, Symbol, Value, Values};
+use crate::lisp::{GlobalName, NIL, global, memo, steps};
 use crate::lisp::{changes, eval, examples, help, library, lint, list, macroexpand, primitive, profile, symbol};
 
 primitive! {
@@ -61,11 +62,11 @@ primitive! {
         macroexpand(form)
     }
 
-    /// Whether the global NAME has a value, or a definition in the library.
+    /// Whether the global NAME has a value, or a public definition in the library.
     ///
     /// (map bound? '(car no-such-name)) => (t nil)
     "bound?" => fn(name: &Symbol) -> Result<bool> {
-        Ok(name.is_bound())
+        Ok(GlobalName::for_user(name.name()).symbol().is_bound())
     }
 
     /// Return the name of RECORD's type, then each field's keyword and value.
@@ -82,6 +83,11 @@ primitive! {
         Ok(names.iter().filter(|name| help::is_public(name)).map(|name| symbol(name)).collect())
     }
 
+    /// Return the names that have an entry in the reference, in order.
+    "reference-names" => fn() -> Result<List> {
+        Ok(help::reference_names()?.iter().map(|name| symbol(name)).collect())
+    }
+
     /// Whether NAME is public or the user's own.
     "public-name?" => fn(name: Name) -> Result<bool> {
         Ok(help::is_public(&name.0))
@@ -94,9 +100,9 @@ primitive! {
         }))
     }
 
-    /// Whether the library has a definition of NAME, in force or not.
-    "library-defines?" => fn(name: &Symbol) -> Result<bool> {
-        Ok(library::defines(name.name()))
+    /// Return the value of the global NAME as the library's code sees it; eval sees it as the user's does.
+    "library-value" => fn(name: &Symbol) -> Result<Value> {
+        global(name.name())
     }
 
     /// Return the names that the library defines with forms that start with HEAD.
@@ -109,6 +115,28 @@ primitive! {
     /// Compile the whole library, and return a message for each mistake that this reveals.
     "library-problems" => fn() -> Result<Vec<String>> {
         lint::library_problems()
+    }
+
+    /// Return (NAME HEAD FILE (USED-NAME...)) for each definition in the library. A record's name
+    /// stands for all that it defines, and primitives are left out.
+    "library-references" => fn() -> Result<Value> {
+        lint::library_references()
+    }
+
+    /// Return what THUNK does; but if that takes more than STEPS calls and loop iterations, leave it,
+    /// past any try, and return what EXHAUSTED does.
+    "call-with-step-budget" => fn(steps: usize, thunk: Function, exhausted: Function) -> Result<Value> {
+        steps::within(steps as u64, || thunk.call(&[]))?.map_or_else(|| exhausted.call(&[]), Ok)
+    }
+
+    /// Call THUNK, whose steps count towards no budget around it.
+    "call-uncounted" => fn(thunk: Function) -> Result<Value> {
+        memo::free_of_charge(|| thunk.call(&[]))
+    }
+
+    /// Return the count of steps on this thread. Only the difference of two counts has a meaning.
+    "steps-taken" => fn() -> Result<usize> {
+        Ok(steps::taken() as usize)
     }
 
     /// Run the examples in all doc strings, and return a message for each that fails.
@@ -127,10 +155,12 @@ primitive! {
         Ok(changes::undo().into_iter().map(|symbol| Value::Foreign(symbol)).collect())
     }
 
-    /// Return (NAME OLD-VALUE) for each global that had a value before the last REPL input
+    /// Return (NAME OLD-VALUE VALUE) for each global that had a value before the last REPL input
     /// that changed any.
-    "last-changes" => fn() -> Result<Vec<(Value, Value)>> {
-        let each = changes::last_step(|change| Some((Value::Foreign(change.symbol.clone()), change.before.clone()?)));
+    "last-changes" => fn() -> Result<List> {
+        let each = changes::last_step(|change| {
+            Some(list([symbol(change.symbol.name()), change.before.clone()?, change.symbol.value().unwrap_or(NIL)]))
+        });
         Ok(each.into_iter().flatten().collect())
     }
 }

@@ -1,6 +1,7 @@
 //! The one bridge from Rust to Lisp. Each file declares its functions with
 //! `primitive!` and is listed here.
 
+mod analyses;
 mod comparison;
 mod constraints;
 mod dependence;
@@ -14,7 +15,6 @@ mod io;
 mod lists;
 mod machine_numbers;
 mod matrices;
-mod memos;
 mod numbers;
 mod pictures;
 mod polynomials;
@@ -29,9 +29,8 @@ mod trees;
 mod trials;
 mod unknowns;
 
-use crate::lisp::Primitive;
-
-const GROUPS: &[&[Primitive]] = &[
+pub(crate) const ALL: crate::lisp::Primitives = &[
+    analyses::PRIMITIVES,
     comparison::PRIMITIVES,
     constraints::PRIMITIVES,
     dependence::PRIMITIVES,
@@ -44,7 +43,6 @@ const GROUPS: &[&[Primitive]] = &[
     lists::PRIMITIVES,
     machine_numbers::PRIMITIVES,
     matrices::PRIMITIVES,
-    memos::PRIMITIVES,
     numbers::PRIMITIVES,
     pictures::PRIMITIVES,
     polynomials::PRIMITIVES,
@@ -57,7 +55,3 @@ const GROUPS: &[&[Primitive]] = &[
     trees::PRIMITIVES,
     trials::PRIMITIVES,
 ];
-
-pub(crate) fn all() -> impl Iterator<Item = &'static Primitive> {
-    GROUPS.iter().copied().flatten()
-}

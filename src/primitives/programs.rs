@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::tree::Form;
 use crate::fortran::tree::Unit;
 use crate::lisp::{Datum, Error, FromLisp, Function, IntoLisp, List, ListExt, NIL, Rest, Result, Value, ValueExt};
-use crate::lisp::{list, primitive, symbol, symbol_name};
+use crate::lisp::{GlobalName, list, primitive, symbol, symbol_name};
 use crate::program::{self, LoopReport, Program, Severity, UnitStatus, contain, workers};
 use crate::store::RecordKind;
 
@@ -189,11 +189,11 @@ primitive! {
         Ok(())
     }
 
-    /// Call the global function named FUNCTION with PROGRAM, an index and ARGUMENTS, for each of
+    /// Call FUNCTION, a global function or its name, with PROGRAM, an index and ARGUMENTS, for each of
     /// INDICES, on the worker threads if there are any. Return the results in order. Arguments and
     /// results are plain data. A call that fails is reported as an internal fault and gives nil.
-    "program-map" => fn(program: Handle, function: &crate::lisp::Symbol, indices: Vec<usize>, arguments: Rest<Value>) -> Result<Vec<Value>> {
-        workers::map(&program.program, program.number, function.name(), indices, &arguments.0)
+    "program-map" => fn(program: Handle, function: &Value, indices: Vec<usize>, arguments: Rest<Value>) -> Result<Vec<Value>> {
+        workers::map(&program.program, program.number, &GlobalName::of_function(function)?, indices, &arguments.0)
     }
 
     /// Make LOOPS, a property list for each loop, the report on unit INDEX of PROGRAM.

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rayon::prelude::*;
 
 use super::{Result, Settings};
+use crate::stacks::Stacks;
 
 /// Trees are walked recursively, and a long sum is a deep tree.
 const STACK_SIZE: usize = 256 << 20;
@@ -19,12 +20,13 @@ impl Settings {
     ) -> Result<Vec<R>> {
         self.start(activity, items.len());
         let step = |item| work(item).inspect(|_| self.progress.inc(1));
-        let threads = self.jobs.min(items.len());
+        let Stacks { threads, bytes } = Stacks::share(self.jobs.min(items.len()), STACK_SIZE, STACK_SIZE / 2);
         if threads <= 1 {
             return items.into_iter().map(step).collect();
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build()?;
-        pool.install(|| items.into_par_iter().map(step).collect())
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(bytes);
+        // The threads have ended when this returns, so their stacks are free for others.
+        pool.build_scoped(|thread| thread.run(), |pool| pool.install(|| items.into_par_iter().map(step).collect()))?
     }
 
     /// Add STEPS to the progress bar, which starts again when the activity changes.

@@ -7,13 +7,14 @@ use std::sync::{OnceLock, mpsc};
 use std::thread::JoinHandle;
 
 use super::{Program, Severity, contain, timings};
-use crate::lisp::{self, Datum, Error, IntoLisp, NIL, Result, Value};
+use crate::lisp::{self, Datum, Error, GlobalName, IntoLisp, NIL, Result, Value};
+use crate::stacks::Stacks;
 
 type Setup = Arc<dyn Fn() -> bool + Send + Sync>;
 
 /// Threads that are started when there is work for them, and kept between calls.
 struct Pool {
-    size: usize,
+    stacks: Stacks,
     setup: Setup,
     workers: Vec<(mpsc::Sender<Arc<Job>>, JoinHandle<()>)>,
 }
@@ -21,7 +22,7 @@ struct Pool {
 struct Job {
     program: Arc<Program>,
     handle: usize,
-    function: String,
+    function: GlobalName,
     units: Vec<usize>,
     arguments: Vec<Datum>,
     /// Positions in `units`, callers before callees: a unit works out what its callees will ask of it.
@@ -47,7 +48,8 @@ thread_local! {
 /// Run WORK with [`map`] spread over JOBS interpreters: this thread's, which the caller has set
 /// up, and others that each run SETUP first, and take no work unless that returns true.
 pub fn with_workers<T>(jobs: usize, setup: impl Fn() -> bool + Send + Sync + 'static, work: impl FnOnce() -> T) -> T {
-    POOL.set(Some(Pool { size: jobs.saturating_sub(1), setup: Arc::new(setup), workers: Vec::new() }));
+    let stacks = lisp::room_for_helpers(jobs.saturating_sub(1));
+    POOL.set(Some(Pool { stacks, setup: Arc::new(setup), workers: Vec::new() }));
     let result = work();
     for (jobs, thread) in POOL.take().into_iter().flat_map(|pool| pool.workers) {
         drop(jobs);
@@ -62,11 +64,11 @@ pub fn with_workers<T>(jobs: usize, setup: impl Fn() -> bool + Send + Sync + 'st
 pub fn map(
     program: &Arc<Program>,
     handle: usize,
-    function: &str,
+    function: &GlobalName,
     units: Vec<usize>,
     arguments: &[Value],
 ) -> Result<Vec<Value>> {
-    lisp::global(function)?;
+    function.symbol().value()?;
     units.iter().try_for_each(|&unit| program.outline(unit).map(drop))?;
     // Taking the pool makes a map inside one of the calls a plain one, as it is on a worker.
     let Some(mut pool) = POOL.take() else {
@@ -84,7 +86,7 @@ impl Pool {
         &mut self,
         program: &Arc<Program>,
         handle: usize,
-        function: &str,
+        function: &GlobalName,
         units: Vec<usize>,
         arguments: &[Value],
     ) -> Result<Vec<Value>> {
@@ -95,7 +97,7 @@ impl Pool {
         let job = Arc::new(Job {
             program: program.clone(),
             handle,
-            function: function.into(),
+            function: function.clone(),
             units,
             order,
             arguments: arguments.iter().map(Datum::from_value).collect::<Result<_>>()?,
@@ -103,9 +105,9 @@ impl Pool {
             exit_status: OnceLock::new(),
             results: sender,
         });
-        let helpers = self.size.min(count.saturating_sub(1));
+        let helpers = self.stacks.threads.min(count.saturating_sub(1));
         while self.workers.len() < helpers {
-            self.workers.push(start_worker(self.setup.clone())?);
+            self.workers.push(start_worker(self.stacks, self.setup.clone())?);
         }
         for (jobs, _) in &self.workers[..helpers] {
             // The share of a worker that has given up falls to the others.
@@ -123,9 +125,9 @@ impl Pool {
     }
 }
 
-fn start_worker(setup: Setup) -> Result<(mpsc::Sender<Arc<Job>>, JoinHandle<()>)> {
+fn start_worker(stacks: Stacks, setup: Setup) -> Result<(mpsc::Sender<Arc<Job>>, JoinHandle<()>)> {
     let (sender, jobs) = mpsc::channel::<Arc<Job>>();
-    let thread = lisp::spawn(move || {
+    let thread = lisp::spawn_helper(stacks, move || {
         if lisp::output::capture(&*setup).0 {
             jobs.iter().for_each(|job| job.work());
         }
@@ -157,9 +159,10 @@ impl Job {
     }
 }
 
-fn call(function: &str, handle: usize, unit: usize, arguments: &[Value]) -> Result<Value> {
+fn call(function: &GlobalName, handle: usize, unit: usize, arguments: &[Value]) -> Result<Value> {
     let leading = [handle.into_lisp(), unit.into_lisp()];
-    lisp::call_global(function, &leading.iter().chain(arguments).collect::<Vec<_>>())
+    // Which calls fall to this thread is a matter of chance, so they are outside its budget.
+    lisp::steps::apart(|| function.call(&leading.iter().chain(arguments).collect::<Vec<_>>()))
 }
 
 /// WORK's result, or `None` after a fault. Only `exit` and Ctrl-C are passed on.

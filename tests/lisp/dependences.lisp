@@ -1,5 +1,7 @@
 ;;; The dependences of random affine nests equal those found by running through their iterations.
 
+(use-internal folded)
+
 (load "tests/lisp/support.lisp")
 
 (defun affine (indices)

@@ -1,6 +1,8 @@
 ;;; The executor agrees with gfortran on random programs, in order and in parallel mode. The check is
 ;;; made by gfortran's side: a program that prints what the executor collected must print the same.
 
+(use-internal parsed-directive posts? statement-is?)
+
 (load "tests/lisp/programs.lisp")
 
 (set! *min-work* 0)

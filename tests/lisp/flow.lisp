@@ -1,6 +1,8 @@
 ;;; On random graphs: dominators and components against petgraph's, and each data-flow problem against a
 ;;; search for a path that would prove or refute each fact.
 
+(use-internal folded graph-frontiers statement-is? unit-variables variable-name)
+
 (load "tests/lisp/support.lisp")
 
 (defun as-sets (groups) "GROUPS, regardless of order." (list->set (map list->set groups)))

@@ -1,6 +1,8 @@
 ;;; Print the kinds of node, attribute and storage that the model does not list, and then why a parallel loop stays
 ;;; serial once it holds a statement, an expression, an attribute or a storage of a kind that is new.
 
+(use-internal unlisted-kinds)
+
 (define unit (read-unit "examples/kernels.f90" 'multiply))
 
 (defun reason-in (changed)

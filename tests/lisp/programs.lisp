@@ -1,6 +1,8 @@
 ;;; Random programs: routines with one random nest each, and a main program that calls them at sizes
 ;;; 0, 1 and others that are no multiple of any tile.
 
+(use-internal attempt)
+
 (load "tests/lisp/support.lisp")
 
 (defun subscript (indices)

@@ -1,6 +1,8 @@
 ;;; For each file or folder given: no statement is opaque, each body prints as text that parses to the
 ;;; same tree, and, after the argument `analyses`, every flow analysis runs.
 
+(use-internal display-name remark? statement-flags statement-is?)
+
 (defun without-ids (body)
   "BODY with every id zero, and without what does nothing: a label is printed on a CONTINUE."
   (rewrite-statements (match-lambda

@@ -1,6 +1,8 @@
 ;;; Random programs print the same after random transformations, with bounds checked; bit for bit in
 ;;; every other batch, which runs under --strict-fp.
 
+(use-internal bench-build build-fault trial-bench)
+
 (load "tests/lisp/programs.lisp")
 
 (set! *min-work* 0)

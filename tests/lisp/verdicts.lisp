@@ -1,5 +1,8 @@
 ;;; What the analyses say of threading a random loop holds when its iterations are run through, at many sizes.
 
+(use-internal find-variable first-carried-conflict guard-conditions guarded-sharings loop-sharings sharing-kind
+              sharing-variable variable-accesses variable-name variable-shape)
+
 (load "tests/lisp/support.lisp")
 
 ;; The dummies a, b, v, u and s are needed afterwards; the locals w, t and p are not. Only tests read x.

@@ -111,7 +111,7 @@ fn new_variables_are_declared_before_code_that_follows_a_changed_declaration() {
         "edit.lisp",
         "(defphase edit (unit) \"Shrink A, and add a variable.\"
            (let ((old (first (unit-body unit))))
-             (without-storage
+             ((internal without-storage)
               (edit-unit unit (lambda ()
                                 (let ((new `(var ,(declare-variable! unit 'b :like 'a))))
                                   `((,old (,(new-assignment new 3) ,(new-assignment (third old) new)))))))

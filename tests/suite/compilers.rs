@@ -21,7 +21,8 @@ fn faults() -> (Folder, Vec<Fault>) {
     for entry in fs::read_dir(project("tests/cases/compilers")).unwrap().flatten() {
         folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
-    let lisp = r#"(dolist (f +compiler-faults+) (println (compiler-fault-name f) " " (compiler-fault-remedy f)))"#;
+    let lisp = r#"(use-internal +compiler-faults+ compiler-fault-name compiler-fault-remedy)
+                  (dolist (f +compiler-faults+) (println (compiler-fault-name f) " " (compiler-fault-remedy f)))"#;
     let listed = folder.write("list.lisp", lisp).sh("telaio run list.lisp").ok();
     let words = listed.lines().map(|line| line.split_once(' ').unwrap());
     let faults = words.map(|(name, remedy)| Fault { name: name.into(), remedy: remedy.into() }).collect();
@@ -44,7 +45,10 @@ fn each_program_meets_its_fault() {
     let (folder, faults) = faults();
     for fault in faults.iter().filter(|fault| fault.remedy != "avoided") {
         let others = format!("(remove (lambda (f) (eq? (compiler-fault-name f) '{})) +compiler-faults+)", fault.name);
-        folder.write("forget.lisp", format!("(set! +compiler-faults+ {others})"));
+        folder.write(
+            "forget.lisp",
+            format!("(use-internal +compiler-faults+ compiler-fault-name) (set! +compiler-faults+ {others})"),
+        );
         let run =
             |options| folder.sh(&format!("telaio parallelize --min-work 0 {options} {} 2>&1", fault.program())).ok();
         assert_ne!(run(""), run("--script forget.lisp"), "{}", fault.name);

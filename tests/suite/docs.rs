@@ -12,7 +12,7 @@ fn the_library_has_no_problems_and_its_examples_hold() {
 #[test]
 fn the_reference_is_up_to_date() {
     let folder = Folder::new();
-    folder.eval("(write-file \"reference.md\" (reference-text))").ok();
+    folder.eval("(write-file \"reference.md\" ((internal reference-text)))").ok();
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(project("docs/reference.md"), folder.read("reference.md")).unwrap();
     }

@@ -57,7 +57,7 @@ fn an_error_has_a_backtrace_with_file_and_line() {
 #[test]
 fn a_script_can_redefine_a_library_function() {
     let folder = Folder::new();
-    folder.write("all.lisp", "(defun work-threshold () 0)");
+    folder.write("all.lisp", "(replace-internal (defun work-threshold () 0))");
     assert!(!folder.sh("telaio parallelize examples/totals.f90").ok().contains("!$omp"));
     assert!(folder.sh("telaio parallelize examples/totals.f90 --script all.lisp").ok().contains("!$omp"));
 }
@@ -66,4 +66,49 @@ fn a_script_can_redefine_a_library_function() {
 fn a_refusal_names_the_dependence() {
     let message = "kernels.f90:64: cannot interchange: would reverse the flow dependence a(i,j) -> a(i+1,j-1), line 64, distance (1,-1)";
     Folder::new().eval("(interchange (read-unit \"examples/kernels.f90\" 'slant) 'j)").fails(1, message);
+}
+
+#[test]
+fn endless_macro_expansion_is_an_error() {
+    for text in [
+        "(defmacro m () '(m)) (m)",
+        "(defmacro m (x) `(m (,x))) (defun f () (m 1))",
+        "(defmacro m () '(progn (m) (m))) (m)",
+        "(defmacro m () '(list (m))) (m)",
+        "(defmacro m () '(m)) (macroexpand '(m))",
+    ] {
+        assert!(telaio::eval(text).unwrap_err().contains("the expansion of m does not end"), "{text}");
+    }
+}
+
+#[test]
+fn a_very_deep_tree_works_or_is_an_error() {
+    let folder = Folder::new();
+    folder.write(
+        "deep.lisp",
+        "(defun deep (wrap) (fold (lambda (tree _) (wrap tree)) 'x (range 1000000)))
+         (defrecord box (inside))
+         (defanalysis same (unit tree) \"TREE.\" tree)
+         (dolist (wrap (list list (lambda (tree) (make-box :inside tree))))
+           (let ((a (deep wrap)) (b (deep wrap)))
+             (assert (and (equal? a b) (= (compare a b) 0) (= (set-size (set-of a b)) 1) (eq? (same nil a) (same nil b))
+                          (table-ref (list->table `((,a t))) b) (> (string-length (str a)) 100000)))
+             (dolist (work (list (lambda () (collect-nodes '(y) a)) (lambda () (substitute '((x y)) a))
+                                 (lambda () (rewrite identity a)) (lambda () (occurs? 'y a)) (lambda () (eval a))
+                                 (lambda () (with-output-to-string (pp a)))
+                                 (lambda () (let ((stack (make-working-stack (make-store))))
+                                              (assert (equal? b (stack-ref stack (stack-push! stack a))))))))
+               (try (work) (catch fault (assert (string-contains? (error-message fault) \"too deep\") \"~a\" fault))))))
+         (println 'survived)",
+    );
+    assert_eq!(folder.sh("telaio run deep.lisp; ulimit -v 2000000; telaio run deep.lisp").ok(), "survived\nsurvived\n");
+}
+
+#[test]
+fn it_runs_in_two_gigabytes_of_address_space() {
+    let script =
+        "mkdir in; for n in $(seq 20); do sed \"s/subroutine [a-z]*/&$n/\" examples/kernels.f90 > in/$n.f90; done
+                  telaio parallelize in -o a -j 1; ulimit -v 2000000; telaio parallelize in -o b -j 16; diff -r a b
+                  telaio eval '(defun deep (n) (1+ (deep n))) (deep 0)'";
+    Folder::new().sh(script).fails(1, "too deep");
 }

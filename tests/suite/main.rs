@@ -1,5 +1,6 @@
 //! Tests of the `telaio` command, in one binary so that they link once.
 
+mod caches;
 mod cases;
 mod commands;
 mod compilers;
@@ -10,8 +11,10 @@ mod input;
 mod interpreter;
 mod link;
 mod measuring;
+mod modules;
 mod planner;
 mod random;
+mod release;
 mod resolving;
 mod screens;
 mod support;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lambda::Source;
 use super::scope::{Kind, Name, Place};
-use super::{Author, Compiler, Note, Tail, sequence};
+use super::{Author, Compiler, Tail, sequence};
 use crate::lisp::node::{Callee, Destructure, Node, Pattern, SetGlobal};
 use crate::lisp::{ListExt, Result, Symbol, Value, ValueExt, list, symbol_name};
 
@@ -204,13 +204,12 @@ impl Compiler<'_> {
     }
 
     pub(super) fn set(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
-        let symbol = self.name(&arguments[0])?;
-        let (name, value) = (Name::of(&symbol), self.value(&arguments[1])?);
-        let Some(variable) = self.resolve(name) else {
-            self.note(|| Note::Uses(symbol.clone()));
-            let is_by_user = self.author == Author::User;
-            return Ok(Node::SetGlobal(Box::new(SetGlobal { symbol, value, is_by_user, line: self.line })));
+        let local = Symbol::of(&arguments[0]).filter(|symbol| self.kind_of(Name::of(symbol)).is_some());
+        let Some(symbol) = local else {
+            return Ok(Node::SetGlobal(self.global_assignment(&arguments[0], &arguments[1])?.into()));
         };
+        let (name, value) = (Name::of(&symbol), self.value(&arguments[1])?);
+        let variable = self.resolve(name).expect("the variable is declared");
         self.mark_assigned(name);
         match variable.place {
             Place::Slot(slot) if !variable.is_shared => Ok(Node::SetLocal(slot, value.into())),
@@ -222,12 +221,15 @@ impl Compiler<'_> {
         }
     }
 
+    fn global_assignment(&mut self, target: &Value, value: &Value) -> Result<SetGlobal> {
+        let (symbol, value) = (self.assigned_global(target)?, self.value(value)?);
+        Ok(SetGlobal { symbol, value, is_by_user: self.author == Author::User, line: self.line })
+    }
+
     pub(super) fn parameterize(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
         let mut bindings = Vec::new();
-        for (name, value) in self.bindings(&arguments[0])? {
-            let symbol = self.name(&name)?;
-            self.note(|| Note::Uses(symbol.clone()));
-            bindings.push((symbol, self.value(&value)?));
+        for (target, value) in self.bindings(&arguments[0])? {
+            bindings.push(self.global_assignment(&target, &value)?);
         }
         Ok(Node::Parameterize(bindings.into(), self.body(&arguments[1..], super::NOT_TAIL)?.into()))
     }

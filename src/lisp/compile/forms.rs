@@ -152,15 +152,30 @@ special_forms! {
     ///
     /// (progn (define dozen 12) dozen) => 12
     "define" "name value [doc]" (2, MANY) => define;
-    /// Define a global that is meant to be changed with parameterize.
+    /// Define a global that is meant to be changed with parameterize. A cached result that has read it
+    /// holds only while it has the same value.
     ///
     /// (progn (defparameter *depth* 1 "How deep to go.") *depth*) => 1
-    "defparameter" "name value [doc]" (2, 3) => define;
+    "defparameter" "name value [doc]" (2, 3) => defparameter;
     /// Define an immutable record type, with make-NAME, NAME?, NAME-with and a NAME-FIELD
     /// for each FIELD, which may be (FIELD DEFAULT).
     ///
     /// (progn (defrecord spot (x (y 0))) (spot-y (spot-with (make-spot :x 1) :x 2))) => 0
     "defrecord" "name [doc] (field...)" (2, 3) => defrecord;
+    /// Return the library's global NAME, though it is internal and may change in any release. The
+    /// form may also be called, and stand for the name in set! and parameterize.
+    ///
+    /// ((internal padding) 2) => "  "
+    "internal" "name" (1, 1) => internal;
+    /// From here on, let each NAME stand for the library's internal global.
+    ///
+    /// (progn (use-internal padding) (padding 1)) => " "
+    "use-internal" "name..." (1, MANY) => use_internal;
+    /// Evaluate DEFINITION so that it replaces an internal global of the library, for all its callers.
+    ///
+    /// (replace-internal (defun print-introduction () (print "Hello")))
+    /// (with-output-to-string (help)) => "Hello"
+    "replace-internal" "definition" (1, 1) => replace_internal;
     /// Evaluate the BODY of the first PATTERN that fits VALUE; it is an error if none does.
     /// A pattern is _, a variable, a literal, 'DATUM, a backquoted list with ,PATTERN and a last
     /// ,@PATTERN, (or PATTERN...), (and PATTERN...) or (? PREDICATE [PATTERN]).

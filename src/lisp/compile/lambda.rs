@@ -36,9 +36,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn lambda(&mut self, arguments: &[Value], _: Tail) -> Result<Node> {
-        let name = match self.scopes.iter().find_map(|scope| scope.name.as_ref()) {
-            Some(outer) => format!("a lambda of {outer}").into(),
-            None => "lambda".into(),
+        let outer = self.scopes.iter().find_map(|scope| scope.name.as_ref());
+        let name = match (self.defining.take(), outer) {
+            (Some(global), _) => global,
+            (None, Some(outer)) => format!("a lambda of {outer}").into(),
+            (None, None) => "lambda".into(),
         };
         self.closure(Source { name, parameters: &arguments[0], body: &arguments[1..] })
     }

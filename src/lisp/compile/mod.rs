@@ -4,6 +4,7 @@ mod binding;
 mod control;
 mod definition;
 mod forms;
+mod globals;
 mod lambda;
 mod pattern;
 mod quotation;
@@ -21,7 +22,7 @@ use super::node::{Call, Callee, Lambda, Node, Operation};
 use super::procedure::Macro;
 use super::reader::Form;
 use super::{Error, FromLisp, Function, List, ListExt, NIL, Result, Symbol, Value, ValueExt};
-use super::{library, poll, printer};
+use super::{library, poll, printer, steps};
 
 /// Who wrote a form. The library's definitions never replace the user's.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +39,9 @@ pub(super) enum Note {
     Calls(Rc<Symbol>, Vec<Value>),
     Problem(String),
 }
+
+/// How deep macro calls may nest in what other macro calls expand to.
+pub(super) const EXPANSION_LIMIT: u32 = 2000;
 
 /// How much a form is the last thing to do: of the loops at this level and
 /// deeper, and at level 0 of the function too.
@@ -57,6 +61,12 @@ pub(super) struct Compiler<'a> {
     escaping: FxHashSet<Name>,
     /// Each macro call seen, by address, with its expansion.
     expansions: FxHashMap<usize, (List, Value)>,
+    /// The expansions being compiled, outermost first.
+    expanding: Vec<Value>,
+    /// The internal names that the user's form is to replace.
+    replaced: Vec<String>,
+    /// The global whose value is being compiled.
+    defining: Option<Rc<str>>,
     assignments: usize,
     notes: Vec<(Note, u32)>,
 }
@@ -71,6 +81,9 @@ pub(super) fn compile(value: &Value, form: &Form, author: Author) -> Result<(Lam
         shared: FxHashSet::default(),
         escaping: FxHashSet::default(),
         expansions: FxHashMap::default(),
+        expanding: Vec::new(),
+        replaced: Vec::new(),
+        defining: None,
         assignments: 0,
         notes: Vec::new(),
     };
@@ -88,15 +101,19 @@ pub(super) fn compile(value: &Value, form: &Form, author: Author) -> Result<(Lam
 
 /// The expander of the global macro `symbol`, if it is one.
 pub(super) fn expander(symbol: &Symbol) -> Result<Option<Function>> {
-    if !symbol.is_loaded() && !library::defines_macro(symbol.name()) {
+    if !symbol.is_loaded() && (symbol.is_users || !library::defines_macro(symbol.name())) {
         return Ok(None);
     }
-    Ok(<&Macro>::from_lisp(&symbol.get()?).map(|found| found.0.clone()))
+    Ok(<&Macro>::from_lisp(&symbol.value()?).map(|found| found.0.clone()))
 }
 
 pub(super) fn expand(expander: &Function, call: &List) -> Result<Value> {
     let arguments: Vec<Value> = call.cdr().items().collect();
-    expander.call(&arguments.iter().collect::<Vec<_>>())
+    steps::uncounted(|| expander.call(&arguments.iter().collect::<Vec<_>>()))
+}
+
+pub(super) fn endless(name: &Symbol) -> String {
+    format!("the expansion of {} does not end: macro calls are nested more than {EXPANSION_LIMIT} deep", name.name())
 }
 
 fn sequence(statements: Vec<Node>, last: Node) -> Node {
@@ -186,6 +203,7 @@ impl Compiler<'_> {
     fn variable(&mut self, symbol: Rc<Symbol>) -> Node {
         let name = Name::of(&symbol);
         let Some(variable) = self.resolve(name) else {
+            let symbol = self.global(symbol);
             self.note(|| Note::Uses(symbol.clone()));
             return Node::Global(symbol, self.line);
         };
@@ -196,6 +214,10 @@ impl Compiler<'_> {
     fn compound(&mut self, form: &List, tail: Tail) -> Result<Node> {
         let head = form.first();
         let arguments: Vec<Value> = form.cdr().items().collect();
+        if let Some(symbol) = self.reached(&head)? {
+            // The linter holds a macro to the names in its template, and not the macro's users.
+            return self.global_call(symbol, form, &arguments, tail, false);
+        }
         let Some(symbol) = Symbol::of(&head).filter(|symbol| !symbol.is_keyword()) else {
             let callee = Callee::Computed(self.value(&head)?, "the operator".into());
             return Ok(Node::Call(self.call(callee, &arguments, tail)?));
@@ -207,7 +229,7 @@ impl Compiler<'_> {
             return special.compile(self, &arguments, tail);
         }
         let Some(variable) = self.resolve(name) else {
-            return self.global_call(symbol, form, &arguments, tail);
+            return self.global_call(self.global(symbol), form, &arguments, tail, true);
         };
         if self.author == Author::Linted && kind != Some(Kind::Function) {
             self.check_called_variable(&symbol, kind);
@@ -231,8 +253,21 @@ impl Compiler<'_> {
         self.note(|| Note::Problem(format!("{} is called, but here it is {problem}", symbol.name())));
     }
 
-    fn global_call(&mut self, symbol: Rc<Symbol>, form: &List, arguments: &[Value], tail: Tail) -> Result<Node> {
+    fn global_call(
+        &mut self,
+        symbol: Rc<Symbol>,
+        form: &List,
+        arguments: &[Value],
+        tail: Tail,
+        is_use: bool,
+    ) -> Result<Node> {
+        if is_use {
+            self.note(|| Note::Uses(symbol.clone()));
+        }
         if let Some(expander) = expander(&symbol)? {
+            if self.expanding.len() >= EXPANSION_LIMIT as usize {
+                return Err(self.error(endless(&symbol)));
+            }
             let expansion = match self.expansions.get(&form.address()) {
                 Some((_, expansion)) => expansion.clone(),
                 None => {
@@ -240,7 +275,10 @@ impl Compiler<'_> {
                 }
             };
             self.expansions.insert(form.address(), (form.clone(), expansion.clone()));
-            return self.expression(&expansion, tail);
+            self.expanding.push(expansion.clone());
+            let node = self.expression(&expansion, tail);
+            self.expanding.pop();
+            return node;
         }
         self.note(|| Note::Calls(symbol.clone(), arguments.to_vec()));
         let call = self.call(Callee::Global(symbol.clone()), arguments, tail)?;

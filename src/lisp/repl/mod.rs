@@ -9,7 +9,7 @@ use rustyline::error::ReadlineError;
 use super::compile::Author;
 use super::load::eval_form;
 use super::reader::{Form, Reader, read_forms};
-use super::{Error, Result, Value, ValueExt, call_global, changes, interrupt, list, output, poll};
+use super::{Error, Result, ValueExt, call_global, changes, interrupt, output, poll};
 
 const PROMPT: &str = "telaio> ";
 const INPUT_NAME: &str = "<repl>";
@@ -78,9 +78,7 @@ fn report(result: Result<()>) -> Result<bool> {
 }
 
 fn answer(form: &Form) -> Result<()> {
-    let (value, changed) = changes::step(|| eval_form(form, Author::User));
-    call_global("repl-changed", &[&list(changed.into_iter().map(|symbol| Value::Foreign(symbol)))])?;
-    let value = value?;
+    let value = changes::step(|| eval_form(form, Author::User))?;
     // The nil of a command that only prints, such as help, is noise.
     if !(output::finish_line()? && value.is_nil()) {
         call_global("repl-answer", &[&value])?;

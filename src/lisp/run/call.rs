@@ -7,7 +7,8 @@ use super::{Frame, TailCall};
 use crate::lisp::node::{Call, Callee, Lambda, MakeClosure, Node};
 use crate::lisp::procedure::{Closure, Procedure};
 use crate::lisp::record::{keyword_index, lone_keyword};
-use crate::lisp::{List, ListExt, NIL, Result, Value, ValueExt, poll, profile};
+use crate::lisp::steps::step;
+use crate::lisp::{List, ListExt, NIL, Result, Value, ValueExt, profile};
 
 thread_local! {
     static SPARE_STACKS: RefCell<Vec<Vec<Value>>> = const { RefCell::new(Vec::new()) };
@@ -81,7 +82,7 @@ fn run_body(
         unreachable!("only closures have bodies");
     };
     let lambda = &closure.group[index];
-    poll()?;
+    step()?;
     while stack.len() < base + lambda.frame_size {
         stack.push(NIL);
     }

@@ -7,12 +7,24 @@ use super::call::truncate;
 use super::{Frame, shared};
 use crate::lisp::node::{Define, Definition, Destructure, Node, Pattern, SetGlobal};
 use crate::lisp::procedure::{Macro, Procedure};
+use crate::lisp::reads::{self, Watch};
 use crate::lisp::record::RecordType;
+use crate::lisp::steps::step;
 use crate::lisp::{Condition, Error, FromLisp, Function, IntoLisp, ListExt, NIL, Result};
-use crate::lisp::{Symbol, Value, ValueExt, advice, changes, poll, printer};
+use crate::lisp::{Symbol, Value, ValueExt, advice, changes, finally, printer};
 
 thread_local! {
     static BLOCKS_ENTERED: Cell<i64> = const { Cell::new(0) };
+}
+
+/// Swap a global's value, and the depth at which it was bound, with those given.
+fn exchange((binding, value, depth): &mut (&SetGlobal, Value, u32)) {
+    let symbol = &binding.symbol;
+    if binding.is_by_user {
+        reads::before_change(symbol, Some(value));
+    }
+    symbol.set(std::mem::replace(value, symbol.loaded_value().unwrap_or(NIL)));
+    *depth = symbol.bound_at.replace(*depth);
 }
 
 impl Frame<'_> {
@@ -43,10 +55,11 @@ impl Frame<'_> {
     pub(super) fn set_global(&mut self, assignment: &SetGlobal) -> Result<Value> {
         let SetGlobal { symbol, value, is_by_user, line } = assignment;
         let value = self.value(value)?;
-        symbol.get().map_err(|error| error.at(*line))?;
+        symbol.value().map_err(|error| error.at(*line))?;
         if *is_by_user {
-            changes::note(symbol);
+            changes::note(symbol, &value);
         }
+        reads::before_assignment(symbol);
         symbol.set(value.copy());
         Ok(value)
     }
@@ -57,30 +70,37 @@ impl Frame<'_> {
             match &define.source {
                 Some((_, location)) => {
                     advice::check_replacement(symbol, &value, location);
-                    changes::note(symbol);
+                    changes::note(symbol, &value);
                 }
                 None if symbol.is_loaded() => return,
                 None => {}
             }
+            if matches!(define.what, Definition::Parameter(..)) {
+                symbol.watch.set(Watch::Parameter);
+            }
             symbol.set(value);
             symbol.definition.replace(define.source.clone());
         };
-        let (Definition::Value(name, _) | Definition::Macro(name, _) | Definition::Record(name, _)) = &define.what;
+        let (Definition::Value(name, _)
+        | Definition::Parameter(name, _)
+        | Definition::Macro(name, _)
+        | Definition::Record(name, ..)) = &define.what;
         match &define.what {
-            Definition::Value(_, value) => install(name, self.eval(value)?),
+            Definition::Value(_, value) | Definition::Parameter(_, value) => install(name, self.eval(value)?),
             Definition::Macro(_, expander) => install(name, Macro(self.function(expander)?).into_lisp()),
-            Definition::Record(_, fields) => {
+            Definition::Record(_, fields, globals) => {
                 let defaults =
                     fields.iter().map(|(_, default)| default.as_ref().map(|node| self.function(node)).transpose());
                 let kind = Rc::new(RecordType {
                     name: name.name().into(),
+                    constructor: globals[0].clone(),
                     keywords: fields.iter().map(|(keyword, _)| keyword.clone()).collect(),
                     defaults: defaults.collect::<Result<_>>()?,
                 });
-                kind.procedures().for_each(|(symbol, procedure)| install(&symbol, procedure));
+                globals.iter().zip(kind.procedures()).for_each(|(symbol, procedure)| install(symbol, procedure));
             }
         }
-        Ok(Value::Foreign(name.clone()))
+        Ok(Value::Foreign(if name.is_users { Symbol::intern(name.name()) } else { name.clone() }))
     }
 
     fn function(&mut self, lambda: &Node) -> Result<Function> {
@@ -88,21 +108,20 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn parameterize(&mut self, bindings: &[(Rc<Symbol>, Node)], body: &Node) -> Result<Value> {
-        let mut changes = Vec::with_capacity(bindings.len());
-        for (symbol, value) in bindings {
-            changes.push((symbol, self.eval(value)?, symbol.get()?));
+    pub(super) fn parameterize(&mut self, bindings: &[SetGlobal], body: &Node) -> Result<Value> {
+        let mut saved = Vec::with_capacity(bindings.len());
+        for binding in bindings {
+            saved.push((binding, self.value(&binding.value)?, reads::depth()));
+            binding.symbol.value().map_err(|error| error.at(binding.line))?;
         }
-        changes.iter().for_each(|(symbol, new, _)| symbol.set(new.copy()));
-        let result = self.eval(body);
-        changes.into_iter().for_each(|(symbol, _, old)| symbol.set(old));
-        result
+        saved.iter_mut().for_each(exchange);
+        finally(|| self.eval(body), || saved.iter_mut().rev().for_each(exchange))
     }
 
     #[inline(never)]
     pub(super) fn repeat_while(&mut self, [test, body]: &[Node; 2]) -> Result<Value> {
         while self.test(test)? {
-            poll()?;
+            step()?;
             self.perform(body)?;
         }
         Ok(NIL)
@@ -118,7 +137,7 @@ impl Frame<'_> {
             }
         };
         for item in items {
-            poll()?;
+            step()?;
             self.bind_or_fail(binding, item)?;
             self.perform(body)?;
         }
@@ -134,7 +153,7 @@ impl Frame<'_> {
             }
             value.discard();
             self.again = 0;
-            poll()?;
+            step()?;
         }
     }
 

@@ -1,0 +1,4 @@
+(defexports execute "The executor."
+  :public (execute force-parallel observed-loops postfix same-behaviour? three-address)
+  :shared ()
+  :commands (observe-command))

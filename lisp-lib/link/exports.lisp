@@ -1,0 +1,4 @@
+(defexports link "The task builder."
+  :public ()
+  :shared ()
+  :commands (link-command))

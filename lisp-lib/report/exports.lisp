@@ -1,0 +1,4 @@
+(defexports report "Explanations and pictures."
+  :public (draw-graph measured-time)
+  :shared ()
+  :commands (graph-command page-details))

@@ -1,0 +1,3 @@
+(defexports scalar "Scalar optimizations."
+  :public (substitute-inductions)
+  :shared ())

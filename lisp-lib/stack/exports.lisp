@@ -1,0 +1,3 @@
+(defexports stack "What takes stack space."
+  :public (*main-stack*)
+  :shared ())

@@ -1,0 +1,3 @@
+(defexports values "Symbolic values, and what is known where."
+  :public ()
+  :shared ())

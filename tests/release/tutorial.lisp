@@ -1,0 +1,23 @@
+(define units (fortran_front_end "examples/kernels.f90"))
+(define u (find-unit units 'wave))
+(find-loop u 'j)
+(pp (find-loop u 'i))
+(loop-parallel? u 'j)
+(map refusal-message (loop-refusals u 'j))
+(map dependence-distances (loop-dependences u 'j))
+(set->list (fact-before (live-variables u) (statement-id (find-loop u 'i))))
+(define u (interchange u 'j))
+(diff)
+(undo)
+(try (interchange (find-unit units 'slant) 'j) (catch refusal (println (error-message refusal))))
+(defun halving (unit node)
+  (match node
+    (`(/ ,x 2) :when (equal? (expression-type unit x) '(real 8))
+     `(* ,(parse-expression unit "0.5d0") ,x))
+    (_ node)))
+(defphase halve (unit)
+  "Multiply by a half in place of dividing by two."
+  :before thread
+  (rewrite-unit (partial halving unit) unit))
+(find-loop (run-phases u '(halve)) 'i)
+(export-fortran (run-phases units) "faster.f90")
