@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::error::Location;
-use super::{Symbol, Value, reads};
+use super::{Symbol, Value, compile, library, reads};
 
 /// How many steps can be undone.
 const STEP_LIMIT: usize = 1000;
@@ -16,7 +16,6 @@ pub(crate) struct Change {
     pub symbol: Rc<Symbol>,
     pub before: Option<Value>,
     definition: Option<(Value, Location)>,
-    was_intact: bool,
 }
 
 thread_local! {
@@ -26,7 +25,7 @@ thread_local! {
 
 /// Call this before the user's code gives `symbol` the `value`.
 pub(super) fn note(symbol: &Rc<Symbol>, value: &Value) {
-    reads::before_change(symbol, Some(value));
+    announce(symbol, value);
     RECORDING.with_borrow_mut(|recording| {
         if let Some(changes) = recording
             && !changes.iter().any(|change| Rc::ptr_eq(&change.symbol, symbol))
@@ -35,10 +34,20 @@ pub(super) fn note(symbol: &Rc<Symbol>, value: &Value) {
                 symbol: symbol.clone(),
                 before: symbol.loaded_value(),
                 definition: symbol.definition.borrow().clone(),
-                was_intact: symbol.intact.get(),
             });
         }
     });
+}
+
+/// As `note`, for a change that takes itself back.
+pub(super) fn announce(symbol: &Symbol, value: &Value) {
+    reads::before_change(symbol, Some(value));
+    if symbol.is_bound() && !symbol.is_replaced.replace(true) {
+        symbol.intact.set(false);
+        if compile::is_taken_for_granted(symbol.name()) {
+            library::unload_functions();
+        }
+    }
 }
 
 fn record<T>(work: impl FnOnce() -> T) -> (T, Vec<Change>) {
@@ -51,7 +60,6 @@ fn revert(change: Change) -> Rc<Symbol> {
     reads::before_change(&change.symbol, None);
     change.symbol.replace(change.before);
     change.symbol.definition.replace(change.definition);
-    change.symbol.intact.set(change.was_intact);
     change.symbol
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::procedure::Procedure;
-use super::{Function, List, ListExt, NIL, Record, Set, Symbol, Value, ValueExt, list};
+use super::{Function, List, ListExt, NIL, Record, Set, Symbol, Value, ValueExt};
 
 /// A type that a primitive can take as an argument.
 pub trait FromLisp<'a>: Sized {
@@ -127,7 +127,11 @@ impl<T: for<'a> FromLisp<'a>> FromLisp<'_> for Vec<T> {
     }
 
     fn from_lisp(value: &Value) -> Option<Self> {
-        value.as_list()?.items().map(|item| T::from_lisp(&item)).collect()
+        let mut items = Vec::new();
+        for item in value.as_list()?.each() {
+            items.push(T::from_lisp(&item)?);
+        }
+        Some(items)
     }
 }
 
@@ -137,9 +141,11 @@ impl<A: for<'a> FromLisp<'a>, B: for<'a> FromLisp<'a>> FromLisp<'_> for (A, B) {
     }
 
     fn from_lisp(value: &Value) -> Option<Self> {
-        let mut items = value.as_list()?.items();
-        let pair = (A::from_lisp(&items.next()?)?, B::from_lisp(&items.next()?)?);
-        items.rest().is_empty().then_some(pair)
+        let (list, rest) = value.as_list().map(|list| (list, list.cdr()))?;
+        if rest.is_empty() || !rest.cdr().is_empty() {
+            return None;
+        }
+        Some((A::from_lisp(&list.head())?, B::from_lisp(&rest.head())?))
     }
 }
 
@@ -185,6 +191,7 @@ impl<T: IntoLisp> IntoLisp for Vec<T> {
 
 impl<A: IntoLisp, B: IntoLisp> IntoLisp for (A, B) {
     fn into_lisp(self) -> Value {
-        list([self.0.into_lisp(), self.1.into_lisp()])
+        let (first, second) = (self.0.into_lisp(), self.1.into_lisp());
+        Value::List(List::NIL.cons(second).cons(first))
     }
 }

@@ -106,6 +106,10 @@ impl Error {
         Error::from_cause(Cause::Interrupt)
     }
 
+    pub(super) fn too_deep() -> Error {
+        Error::verbatim("recursion is too deep")
+    }
+
     pub(super) fn exhaustion() -> Error {
         Error::from_cause(Cause::Exhaustion)
     }

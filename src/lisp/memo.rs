@@ -81,8 +81,8 @@ fn hash_part(value: &Value, state: &mut FxHasher, budget: &mut u32) {
 /// A list is taken to be known by a number before its first sublist, as a statement is by its id.
 fn hash_list(list: &List, state: &mut FxHasher, budget: &mut u32) {
     let mut is_numbered = false;
-    for (index, item) in list.items().enumerate() {
-        match item {
+    for (index, item) in list.each().enumerate() {
+        match *item {
             _ if *budget == 0 => return,
             Value::List(_) if is_numbered => return,
             Value::Int(number) if index == 1 => is_numbered = number > COMMON_INTEGER,

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::error::Location;
-use super::{Arity, Symbol, Value};
+use super::record::RecordType;
+use super::{Arity, List, Primitive, Symbol, Value};
 
 #[repr(u8)]
 pub(super) enum Node {
@@ -38,16 +39,10 @@ pub(super) enum Node {
     /// Whether the value fits the pattern.
     Matches(Box<(Node, Pattern)>),
     While(Box<[Node; 2]>),
-    /// Run the body for each element of the destructured value.
-    Each(Box<(Destructure, Node)>),
+    Walk(Box<Walk>),
     /// A named `let` that is only ever called in tail position, and its nesting level.
     Loop(u32, Box<Node>),
-    /// Start the loop at `level` again, with new values in its slots.
-    Again {
-        level: u32,
-        first_slot: usize,
-        values: Box<[Node]>,
-    },
+    Again(Box<Again>),
     /// A block, whose identity is kept in the slot.
     Block(usize, Box<Node>),
     /// The block's identity, and the value.
@@ -59,8 +54,61 @@ pub(super) enum Node {
     Closure(Box<MakeClosure>),
     Template(Box<Template>),
     Call(Box<Call>),
-    /// A call that is done in place for as long as the primitive is not redefined.
+
+    // Each of these is a shortcut for its call, for as long as the symbol is intact.
     Inline(Operation, Rc<Symbol>, Box<Call>),
+    Primitive(&'static Primitive, Rc<Symbol>, Box<Call>),
+    Field(Box<Field>, Rc<Symbol>, Box<Call>),
+    /// `member` of a constant list of symbols: each of them, and the list from there on.
+    Member(Box<[(Rc<Symbol>, List)]>, Rc<Symbol>, Box<Call>),
+    Inlined(Box<Inlined>),
+}
+
+pub(super) struct Field {
+    pub kind: Rc<RecordType>,
+    pub index: usize,
+}
+
+/// The body of the function `symbol`, which does what `call` does.
+pub(super) struct Inlined {
+    pub symbol: Rc<Symbol>,
+    pub body: Node,
+    pub call: Call,
+}
+
+/// Start the loop at `level` again, with new values in its slots.
+pub(super) struct Again {
+    pub level: u32,
+    pub first_slot: usize,
+    pub values: Box<[Node]>,
+    /// Where the values wait until all have been computed.
+    pub first_spare: usize,
+}
+
+/// Run the body for each element of the destructured value.
+pub(super) struct Walk {
+    /// The form or primitive that was written.
+    pub name: &'static str,
+    pub gathering: Gathering,
+    pub element: Destructure,
+    pub body: Node,
+}
+
+/// What a walk makes of the values of its body.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gathering {
+    Nothing,
+    /// The body stores its value in this slot.
+    Fold(usize),
+    Map,
+    FilterMap,
+    AppendMap,
+    /// The elements for which the body is true, or false.
+    Select(bool),
+    Any,
+    Every,
+    Find,
+    Count,
 }
 
 /// A variable that is both assigned and captured, so that copies will not do.
@@ -87,6 +135,8 @@ pub(super) struct MakeClosure {
 pub(super) struct Call {
     pub callee: Callee,
     pub arguments: Box<[Node]>,
+    /// The arguments have the slots from here on, above all that are in use.
+    pub first_slot: usize,
     pub is_tail: bool,
     pub line: u32,
 }
@@ -102,9 +152,9 @@ pub(super) enum Callee {
 pub(super) enum Operation {
     Not,
     IsPair,
-    Car,
-    Cdr,
-    Cadr,
+    IsInteger,
+    Element(u8),
+    Drop(u8),
     Add,
     Subtract,
     Less,
@@ -149,6 +199,8 @@ pub(super) enum Definition {
 pub(super) struct Match {
     pub subject: Node,
     pub clauses: Box<[Clause]>,
+    /// Whether any clause has a head.
+    pub has_heads: bool,
     pub line: u32,
 }
 
@@ -168,6 +220,8 @@ pub(super) enum Pattern {
     /// Anything but nil that fits the inner pattern.
     True(Box<Pattern>),
     Identical(Value),
+    /// One of these symbols.
+    OneOf(Box<[Rc<Symbol>]>),
     Equal(Value),
     /// Equal to a variable bound earlier in the pattern.
     Same(Node),

@@ -2,18 +2,26 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 
 use super::symbol::prefix_of;
 use super::thread::deeper;
 use super::{List, ListExt, Record, Set, Symbol, Value, ValueExt};
 
 /// Lisp's `eq?`. Strings are copied freely, so they go by contents.
-#[inline]
+#[inline(always)]
 pub fn identical(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Foreign(_), Value::Foreign(_)) => left.address() == right.address(),
         (Value::List(a), Value::List(b)) => a.address() == b.address(),
         (Value::Int(a), Value::Int(b)) => a == b,
+        _ => identical_atoms(left, right),
+    }
+}
+
+#[inline(never)]
+fn identical_atoms(left: &Value, right: &Value) -> bool {
+    match (left, right) {
         (Value::True, Value::True) => true,
         (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
         (Value::String(a), Value::String(b)) => a == b,
@@ -22,12 +30,13 @@ pub fn identical(left: &Value, right: &Value) -> bool {
 }
 
 /// Lisp's `equal?`: lists, sets and records by contents, all else by identity.
-#[inline]
+#[inline(always)]
 pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Foreign(_), Value::Foreign(_)) => left.address() == right.address() || equal_objects(left, right),
-        (Value::List(a), Value::List(b)) => a.address() == b.address() || deeper(|| equal_lists(a, b)),
-        _ => identical(left, right),
+        (Value::List(a), Value::List(b)) => a.address() == b.address() || equal_lists(a, b),
+        (Value::Int(a), Value::Int(b)) => a == b,
+        _ => identical_atoms(left, right),
     }
 }
 
@@ -38,17 +47,24 @@ pub fn equal_to(wanted: &Value) -> impl Fn(&Value) -> bool {
     move |value| symbol.map_or_else(|| equal(value, wanted), |address| value.address() == address)
 }
 
+#[inline(never)]
 fn equal_lists(left: &List, right: &List) -> bool {
-    let (mut left, mut right) = (left.items(), right.items());
-    while left.rest().address() != right.rest().address() {
-        match (left.next(), right.next()) {
-            (Some(a), Some(b)) if equal(&a, &b) => {}
-            _ => return false,
+    deeper(|| equal_items(left, right))
+}
+
+#[inline(always)]
+fn equal_items(left: &List, right: &List) -> bool {
+    let (mut left, mut right) = (left.clone(), right.clone());
+    while left.address() != right.address() {
+        if left.is_empty() || right.is_empty() || !equal(&left.head(), &right.head()) {
+            return false;
         }
+        (left, right) = (left.cdr(), right.cdr());
     }
     true
 }
 
+#[inline(never)]
 fn equal_objects(left: &Value, right: &Value) -> bool {
     match Shape::of(left) {
         Shape::Record(a) => right.foreign::<Record>().is_some_and(|b| {
@@ -120,7 +136,7 @@ pub fn compare(left: &Value, right: &Value) -> Ordering {
             a.cmp(&b).then_with(|| a_name.cmp(b_name)).then_with(by_address)
         }
         (Shape::String(a), Shape::String(b)) => a.cmp(b),
-        (Shape::List(a), Shape::List(b)) => deeper(|| compare_in_turn(a.items(), b.items())),
+        (Shape::List(a), Shape::List(b)) => deeper(|| compare_in_turn(a.each(), b.each())),
         (Shape::Set(a), Shape::Set(b)) => deeper(|| compare_in_turn(a.iter(), b.iter())),
         (Shape::Record(a), Shape::Record(b)) => {
             a.compare_types(b).then_with(|| deeper(|| compare_in_turn(a.values().iter(), b.values().iter())))
@@ -129,12 +145,12 @@ pub fn compare(left: &Value, right: &Value) -> Ordering {
     }
 }
 
-fn compare_in_turn<T: std::borrow::Borrow<Value>>(
+fn compare_in_turn<T: Deref<Target = Value>>(
     left: impl Iterator<Item = T>,
     mut right: impl Iterator<Item = T>,
 ) -> Ordering {
     for a in left {
-        match right.next().map_or(Ordering::Greater, |b| compare(a.borrow(), b.borrow())) {
+        match right.next().map_or(Ordering::Greater, |b| compare(&a, &b)) {
             Ordering::Equal => {}
             order => return order,
         }
@@ -177,29 +193,57 @@ impl Eq for Key {}
 impl Hash for Key {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Hashing only the start keeps a whole program unit cheap as a key.
-        hash_start(&self.0, state, &mut 256);
+        Sought(&self.0).hash(state);
     }
 }
 
+#[inline(always)]
 fn hash_start(value: &Value, state: &mut impl Hasher, budget: &mut u32) {
     *budget -= 1;
+    match value {
+        Value::Int(number) => state.write_i64(*number),
+        Value::List(list) => hash_each(list.each(), state, budget),
+        _ if value.foreign::<Symbol>().is_some() => state.write_usize(value.address()),
+        _ => hash_other(value, state, budget),
+    }
+}
+
+#[inline(never)]
+fn hash_other(value: &Value, state: &mut impl Hasher, budget: &mut u32) {
     match Shape::of(value) {
         Shape::Number(number) => state.write_u64(number.to_bits().rotate_left(20)),
         Shape::String(text) => text.hash(state),
-        Shape::List(list) => hash_each(list.items(), state, budget),
         Shape::Set(set) => hash_each(set.iter(), state, budget),
         Shape::Record(record) => hash_each(record.values().iter(), state, budget),
-        Shape::Symbol(..) | Shape::Other => state.write_usize(value.address()),
+        _ => state.write_usize(value.address()),
     }
 }
 
-fn hash_each<T: std::borrow::Borrow<Value>>(items: impl Iterator<Item = T>, state: &mut impl Hasher, budget: &mut u32) {
+#[inline(never)]
+fn hash_each<T: Deref<Target = Value>>(items: impl Iterator<Item = T>, state: &mut impl Hasher, budget: &mut u32) {
     state.write_u8(1);
     for item in items {
         if *budget == 0 {
             break;
         }
-        hash_start(item.borrow(), state, budget);
+        hash_start(&item, state, budget);
+    }
+}
+
+/// A [`Key`] to look for, which need not be copied.
+pub struct Sought<'a>(pub &'a Value);
+
+impl Hash for Sought<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Hashing only the start keeps a whole program unit cheap as a key.
+        hash_start(self.0, state, &mut 256);
+    }
+}
+
+impl indexmap::Equivalent<Key> for Sought<'_> {
+    #[inline]
+    fn equivalent(&self, key: &Key) -> bool {
+        equal(self.0, &key.0)
     }
 }

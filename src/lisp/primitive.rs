@@ -71,8 +71,13 @@ impl Arity {
     }
 
     #[inline(always)]
+    pub(super) fn allows(self, count: usize) -> bool {
+        self.least <= count && count <= self.most
+    }
+
+    #[inline(always)]
     pub(super) fn check(self, count: usize) -> Result<()> {
-        if count < self.least || count > self.most {
+        if !self.allows(count) {
             return Err(self.refuse(count));
         }
         Ok(())
@@ -142,8 +147,11 @@ impl<'a, T: FromLisp<'a>> Parameter<'a> for Rest<T> {
 
     #[inline]
     fn take(arguments: Values<'a>, index: usize, name: &str) -> Result<Self> {
-        let each = (index..arguments.len()).map(|index| T::take(arguments, index, name));
-        each.collect::<Result<_>>().map(Rest)
+        let mut each = Vec::with_capacity(arguments.len().saturating_sub(index));
+        for index in index..arguments.len() {
+            each.push(T::take(arguments, index, name)?);
+        }
+        Ok(Rest(each))
     }
 }
 

@@ -11,6 +11,8 @@ use super::node::Lambda;
 
 /// If set, each interpreter thread prints its profile as it ends.
 const VARIABLE: &str = "TELAIO_PROFILE";
+
+/// How many functions `profile` shows. A whole thread's table has them all, for `sort` and `head`.
 const ROWS_SHOWN: usize = 40;
 
 #[derive(Default)]
@@ -47,7 +49,7 @@ pub(super) fn start_thread() {
 
 pub(super) fn finish_thread() {
     if is_on() {
-        eprint!("{}", report(PROFILE.take()));
+        eprint!("{}", report(PROFILE.take(), usize::MAX));
     }
 }
 
@@ -56,7 +58,7 @@ pub(crate) fn profiled<T>(work: impl FnOnce() -> T) -> (T, String) {
     let (was_on, outer) = (IS_ON.replace(true), PROFILE.take());
     let result = work();
     IS_ON.set(was_on);
-    (result, report(PROFILE.replace(outer)))
+    (result, report(PROFILE.replace(outer), ROWS_SHOWN))
 }
 
 pub(super) fn measure<T>(lambda: &Lambda, body: impl FnOnce() -> T) -> T {
@@ -82,11 +84,11 @@ pub(super) fn measure<T>(lambda: &Lambda, body: impl FnOnce() -> T) -> T {
     result
 }
 
-fn report(profile: Profile) -> String {
+fn report(profile: Profile, most_rows: usize) -> String {
     let mut rows: Vec<Row> = profile.rows.into_values().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.own));
     let mut table = format!("{:>10} {:>10} {:>10}  function\n", "self ms", "total ms", "calls");
-    for Row { name, place, calls, own, total, .. } in rows.iter().take(ROWS_SHOWN) {
+    for Row { name, place, calls, own, total, .. } in rows.iter().take(most_rows) {
         let (own, total) = (own.as_secs_f64() * 1e3, total.as_secs_f64() * 1e3);
         let _ = writeln!(table, "{own:>10.1} {total:>10.1} {calls:>10}  {name} ({place})");
     }

@@ -74,6 +74,11 @@ impl Record {
 }
 
 impl RecordType {
+    #[inline(always)]
+    pub fn instance<'a>(self: &Rc<Self>, value: &'a Value) -> Option<&'a Record> {
+        value.foreign::<Record>().filter(|record| Rc::ptr_eq(&record.kind, self))
+    }
+
     fn field_names(&self) -> impl Iterator<Item = &str> {
         self.keywords.iter().filter_map(symbol_name).map(|keyword| &keyword[1..])
     }
@@ -87,16 +92,19 @@ impl RecordType {
 }
 
 /// The place of `keyword` among `keywords`, which is most often `guess`.
-#[inline]
+#[inline(always)]
 pub(super) fn keyword_index(keywords: &[Value], keyword: &Value, guess: usize) -> Result<usize> {
     let is_it = |known: &Value| known.address() == keyword.address();
     if keywords.get(guess).is_some_and(is_it) {
         return Ok(guess);
     }
-    keywords.iter().position(is_it).ok_or_else(|| {
-        let known: Vec<_> = keywords.iter().filter_map(symbol_name).collect();
-        Error::new(format!("unknown keyword {}; it takes {}", printer::brief(keyword), known.join(" ")))
-    })
+    keywords.iter().position(is_it).ok_or_else(|| unknown_keyword(keywords, keyword))
+}
+
+#[cold]
+fn unknown_keyword(keywords: &[Value], keyword: &Value) -> Error {
+    let known: Vec<_> = keywords.iter().filter_map(symbol_name).collect();
+    Error::new(format!("unknown keyword {}; it takes {}", printer::brief(keyword), known.join(" ")))
 }
 
 pub(super) fn lone_keyword(keyword: &Value) -> Error {
@@ -121,25 +129,20 @@ impl RecordProcedure {
     #[inline]
     pub fn apply(&self, arguments: &[&Value]) -> Result<Value> {
         if let (Role::Get(index), [value]) = (self.role, arguments)
-            && let Some(record) = self.instance(value)
+            && let Some(record) = self.kind.instance(value)
         {
             return Ok(record.values[index].copy());
         }
         self.apply_other(arguments).map_err(|error| error.signed(&self.name))
     }
 
-    #[inline(always)]
-    fn instance<'a>(&self, value: &'a Value) -> Option<&'a Record> {
-        value.foreign::<Record>().filter(|record| Rc::ptr_eq(&record.kind, &self.kind))
-    }
-
     #[inline(never)]
     fn apply_other(&self, arguments: &[&Value]) -> Result<Value> {
         self.arity().check(arguments.len())?;
         match self.role {
-            Role::Test => Ok(self.instance(arguments[0]).is_some().into_lisp()),
+            Role::Test => Ok(self.kind.instance(arguments[0]).is_some().into_lisp()),
             Role::Make => self.build(None, arguments),
-            Role::Change | Role::Get(_) => match self.instance(arguments[0]) {
+            Role::Change | Role::Get(_) => match self.kind.instance(arguments[0]) {
                 Some(record) => self.build(Some(record), &arguments[1..]),
                 None => Err(Error::new(format!(
                     "argument 1 must be a record of type {}, got {}",
@@ -157,7 +160,7 @@ impl RecordProcedure {
         let mut next = 0;
         while let [keyword, value, later @ ..] = pairs {
             let index = keyword_index(&kind.keywords, keyword, next)?;
-            values[index] = value.copy();
+            std::mem::replace(&mut values[index], value.copy()).discard();
             (next, pairs) = (index + 1, later);
         }
         if let [keyword] = pairs {
@@ -165,11 +168,12 @@ impl RecordProcedure {
         }
         for (index, value) in values.iter_mut().enumerate() {
             if matches!(value, Value::False) {
-                *value = match (original, &kind.defaults[index]) {
+                let given = match (original, &kind.defaults[index]) {
                     (Some(record), _) => record.values[index].copy(),
                     (None, Some(default)) => default.call(&[])?,
                     (None, None) => NIL,
                 };
+                std::mem::forget(std::mem::replace(value, given));
             }
         }
         Ok(Value::Foreign(Rc::new(Record { kind: kind.clone(), values })))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::compile::Special;
+use super::compile::{Small, Special};
 use super::error::Location;
 use super::procedure::Procedure;
 use super::reads::{self, Watch};
@@ -16,14 +16,18 @@ pub struct Symbol {
     /// The first bytes of the name, which settle most comparisons.
     pub(super) prefix: u64,
     value: RefCell<Option<Value>>,
-    /// The value again if it is a procedure, to spare each call a downcast.
-    procedure: RefCell<Option<Rc<Procedure>>>,
-    /// Whether the value is still the primitive that it started as.
+    /// The first value, if that was a procedure. While it is intact, a call needs no more than this.
+    original: OnceCell<Rc<Procedure>>,
+    /// Whether the global has had no value but its first, which is the library's if there is one.
     pub(super) intact: Cell<bool>,
+    /// The library's definition, if it is small enough to be inlined.
+    pub(super) small: OnceCell<Option<Small>>,
     pub(super) special: Cell<Option<Special>>,
     /// The form that defined the global, unless the library did.
     pub(super) definition: RefCell<Option<(Value, Location)>>,
     pub(super) is_primitive: Cell<bool>,
+    /// Whether the user has ever given it another value.
+    pub(super) is_replaced: Cell<bool>,
     /// The user's global of this name, if this one is internal to the library.
     pub(super) own: OnceCell<Rc<Symbol>>,
     /// Whether this is such a global of the user's.
@@ -47,7 +51,6 @@ fn initial_symbols() -> Table {
     for primitive in thread::primitives() {
         let symbol = intern_in(&mut table, primitive.name);
         symbol.set(Value::Foreign(Rc::new(Procedure::Primitive(primitive))));
-        symbol.intact.set(true);
         symbol.is_primitive.set(true);
     }
     for form in super::compile::SPECIAL_FORMS {
@@ -72,6 +75,15 @@ pub fn symbol(name: &str) -> Value {
         _ => Value::Foreign(Symbol::intern(name)),
     }
 }
+
+/// The symbol with a fixed name, looked up just once on each thread.
+macro_rules! known_symbol {
+    ($name:literal) => {{
+        thread_local!(static SYMBOL: $crate::lisp::Value = $crate::lisp::symbol($name));
+        SYMBOL.with($crate::lisp::ValueExt::copy)
+    }};
+}
+pub(crate) use known_symbol;
 
 /// The name of `value` if it is a symbol.
 #[inline]
@@ -106,11 +118,13 @@ impl Symbol {
             name: name.into(),
             prefix: prefix_of(name),
             value: RefCell::new(None),
-            procedure: RefCell::new(None),
-            intact: Cell::new(false),
+            original: OnceCell::new(),
+            intact: Cell::new(true),
+            small: OnceCell::new(),
             special: Cell::new(None),
             definition: RefCell::new(None),
             is_primitive: Cell::new(false),
+            is_replaced: Cell::new(false),
             own: OnceCell::new(),
             is_users,
             is_opened: Cell::new(false),
@@ -132,6 +146,11 @@ impl Symbol {
     pub(crate) fn generate(stem: &str) -> Value {
         GENERATED.set(GENERATED.get() + 1);
         Value::Foreign(Symbol::new(&format!("{stem}#{}", GENERATED.get()), false))
+    }
+
+    /// A name for the compiler's own use.
+    pub(super) fn hidden(name: &str) -> Value {
+        Value::Foreign(Symbol::new(name, false))
     }
 
     pub(super) fn all() -> Vec<Rc<Symbol>> {
@@ -199,31 +218,39 @@ impl Symbol {
     }
 
     #[inline(always)]
-    pub(super) fn procedure(self: &Rc<Self>) -> Result<Rc<Procedure>> {
-        if let Some(procedure) = &*self.procedure.borrow() {
-            return Ok(procedure.clone());
-        }
-        self.find_procedure()
+    pub(super) fn original_procedure(&self) -> Option<&Rc<Procedure>> {
+        self.original.get().filter(|_| self.intact.get())
     }
 
-    #[cold]
-    fn find_procedure(self: &Rc<Self>) -> Result<Rc<Procedure>> {
-        Procedure::named(&self.get()?, &self.name)
+    pub(super) fn procedure(self: &Rc<Self>) -> Result<Rc<Procedure>> {
+        match self.original_procedure() {
+            Some(procedure) => Ok(procedure.clone()),
+            None => Procedure::named(&self.get()?, &self.name),
+        }
     }
 
     pub(super) fn loaded_value(&self) -> Option<Value> {
         self.value.borrow().clone()
     }
 
+    #[inline]
     pub(super) fn set(&self, value: Value) {
         self.replace(Some(value));
     }
 
     /// With no value, the global goes back to the library's definition.
     pub(super) fn replace(&self, value: Option<Value>) {
-        self.intact.set(false);
-        // A call of a parameter must go the way that notes the read.
-        self.procedure.replace(value.as_ref().filter(|_| self.watch.get() == Watch::Off).and_then(Procedure::of));
-        self.value.replace(value);
+        if self.is_loaded() {
+            self.intact.set(false);
+        } else if let Some(procedure) = value.as_ref().and_then(Procedure::of)
+            // A call of a parameter must go the way that notes the read.
+            && self.watch.get() == Watch::Off
+            && self.intact.get()
+        {
+            self.original.get_or_init(|| procedure);
+        }
+        if let Some(old) = self.value.replace(value) {
+            old.discard();
+        }
     }
 }

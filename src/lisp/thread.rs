@@ -110,7 +110,7 @@ fn stop() -> Result<()> {
     if INTERRUPTS_SEEN.replace(interrupts) != interrupts {
         return Err(Error::interrupt());
     }
-    Err(Error::verbatim("recursion is too deep"))
+    Err(Error::too_deep())
 }
 
 /// Run one level of a recursion that cannot fail, on a new piece of stack if this one is used up.

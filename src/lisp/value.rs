@@ -2,6 +2,8 @@
 
 use std::any::Any;
 use std::hash::{Hash, Hasher};
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 use std::rc::Rc;
 
 use super::{List, Value};
@@ -74,9 +76,42 @@ impl ValueExt for Value {
 
     #[inline(always)]
     fn discard(self) {
-        if matches!(self, Value::Int(_) | Value::List(List::NIL) | Value::True) {
-            std::mem::forget(self);
+        #[inline(never)]
+        fn other(value: Value) {
+            drop(value);
         }
+        match self {
+            Value::List(list) => drop(list),
+            Value::Foreign(object) => drop(object),
+            Value::Int(_) | Value::True | Value::False => std::mem::forget(self),
+            _ => other(self),
+        }
+    }
+}
+
+/// A value that is dropped by `discard`.
+pub struct Held(ManuallyDrop<Value>);
+
+impl Held {
+    #[inline(always)]
+    pub fn new(value: Value) -> Held {
+        Held(ManuallyDrop::new(value))
+    }
+}
+
+impl Deref for Held {
+    type Target = Value;
+
+    #[inline(always)]
+    fn deref(&self) -> &Value {
+        &self.0
+    }
+}
+
+impl Drop for Held {
+    #[inline(always)]
+    fn drop(&mut self) {
+        std::mem::replace(&mut *self.0, NIL).discard();
     }
 }
 
@@ -85,7 +120,17 @@ pub trait ListExt {
     fn is_empty(&self) -> bool;
     /// The first element, or nil.
     fn first(&self) -> Value;
+    /// `first`, for a value that is only looked at.
+    #[inline(always)]
+    fn head(&self) -> Held {
+        Held::new(self.first())
+    }
     fn items(&self) -> Items;
+    /// `items`, for values that are only looked at.
+    #[inline(always)]
+    fn each(&self) -> impl Iterator<Item = Held> + use<Self> {
+        self.items().map(Held::new)
+    }
     fn length(&self) -> usize;
     /// What is left after `count` elements.
     fn after(&self, count: usize) -> List;
@@ -126,10 +171,10 @@ impl ListExt for List {
         length
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, count: usize) -> List {
-        let mut rest = self.clone();
-        for _ in 0..count {
+        let mut rest = if count == 0 { self.clone() } else { self.cdr() };
+        for _ in 1..count {
             if rest.is_empty() {
                 break;
             }
@@ -168,6 +213,22 @@ impl ListExt for List {
 pub struct Items(List);
 
 impl Items {
+    #[inline(always)]
+    pub fn of(list: List) -> Items {
+        Items(list)
+    }
+
+    /// The next element, which stays the next until `advance` is called.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<Value> {
+        (!self.0.is_empty()).then(|| self.0.first())
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.0 = self.0.cdr();
+    }
+
     /// The elements not yet visited.
     pub fn rest(&self) -> &List {
         &self.0

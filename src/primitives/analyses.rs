@@ -16,6 +16,7 @@ use crate::lisp::{
 /// With more results than these, a memo that belongs to no unit starts afresh.
 const MOST_TREE_RESULTS: usize = 100_000;
 const MOST_RECENT_FACTS: usize = 2_000;
+const MOST_VISITED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
@@ -40,8 +41,10 @@ struct Version {
 /// The versions of a unit in which a statement means the same.
 struct Family {
     founder: List,
-    /// The entry of each name that any of them has, by the name's address.
-    symbols: RefCell<FxHashMap<usize, Value>>,
+    /// The symbols that all of them have.
+    declared: Value,
+    /// The entry of each name that a pass has added to any of them, by the name's address.
+    added: RefCell<FxHashMap<usize, Value>>,
     memo: Rc<Memo>,
 }
 
@@ -57,6 +60,8 @@ struct Caches {
 thread_local! {
     static CACHES: RefCell<Caches> = RefCell::default();
     static RECENT_FACTS: RefCell<Rc<Memo>> = RefCell::new(free_of_charge(Rc::default));
+    /// The other units of the program that were asked about last, the latest first.
+    static VISITED: RefCell<Vec<(Value, Rc<Version>)>> = const { RefCell::new(Vec::new()) };
     static LAST_NUMBER: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -173,15 +178,23 @@ impl Version {
         let mut ignored = setting::<Vec<Value>>("+history-keys+")?;
         ignored.extend(setting::<Vec<Value>>("+body-keys+")?);
         ignored.push(symbol(":symbols"));
-        let symbols = Vec::<Value>::from_lisp(&field(&self.unit, &symbol(":symbols"))).unwrap_or_default();
+        let describe = setting::<Function>("statement-scope")?;
+        let [declared, added] = match &Vec::<Value>::from_lisp(&describe.call(&[&Value::List(self.unit.clone())])?) {
+            Some(parts) if let [declared, added] = &parts[..] => [declared.copy(), added.copy()],
+            _ => return Ok(self.family.get_or_init(|| Family::new(&self.unit, Value::True))),
+        };
+        let added = Vec::<Value>::from_lisp(&added).unwrap_or_default();
         let known = CACHES.with_borrow(|caches| {
             let mut families = caches.kept.iter().chain(&caches.recent).filter_map(|version| version.family.get());
-            families.find(|family| agree(&family.founder, &self.unit, &ignored) && family.admits(&symbols)).cloned()
+            let fits = |family: &&Rc<Family>| {
+                agree(&family.founder, &self.unit, &ignored)
+                    && equal(&family.declared, &declared)
+                    && family.admits(&added)
+            };
+            families.find(fits).cloned()
         });
-        let family = known.unwrap_or_else(|| {
-            Rc::new(Family { founder: self.unit.clone(), symbols: RefCell::default(), memo: Rc::default() })
-        });
-        family.symbols.borrow_mut().extend(symbols.into_iter().map(|entry| (name_of(&entry), entry)));
+        let family = known.unwrap_or_else(|| Family::new(&self.unit, declared));
+        family.added.borrow_mut().extend(added.into_iter().map(|entry| (name_of(&entry), entry)));
         Ok(self.family.get_or_init(|| family))
     }
 }
@@ -191,9 +204,13 @@ fn name_of(entry: &Value) -> usize {
 }
 
 impl Family {
+    fn new(founder: &List, declared: Value) -> Rc<Family> {
+        Rc::new(Family { founder: founder.clone(), declared, added: RefCell::default(), memo: Rc::default() })
+    }
+
     /// Whether no name has one meaning in `symbols` and another in a member.
     fn admits(&self, symbols: &[Value]) -> bool {
-        let known = self.symbols.borrow();
+        let known = self.added.borrow();
         symbols.iter().all(|entry| known.get(&name_of(entry)).is_none_or(|other| equal(entry, other)))
     }
 }
@@ -242,23 +259,35 @@ primitive! {
         Ok(())
     }
 
-    /// Whether the units A and B differ only in what records their history.
-    "same-program-text?" => fn(a: &List, b: &List) -> Result<bool> {
-        Ok(agree(a, b, &setting::<Vec<Value>>("+history-keys+")?))
-    }
-
     /// Call FUNCTION with empty caches, in which the analyses of UNIT, unless it is nil, stay throughout.
     "call-keeping-analyses" => fn(unit: &List, function: Function) -> Result<Value> {
         let outer = CACHES.take();
         let work = || {
             if !unit.is_empty() {
-                let version = Version::new(unit);
+                let version = Rc::new(Version::new(unit));
+                CACHES.with_borrow_mut(|caches| caches.kept = Some(version.clone()));
                 version.family()?;
-                CACHES.with_borrow_mut(|caches| caches.kept = Some(version.into()));
             }
             function.call(&[])
         };
         finally(work, || CACHES.set(outer))
+    }
+
+    /// Call FUNCTION on the unit that LOAD returns. The unit and its analyses are kept for a while
+    /// under KEY, since one question about a callee is soon followed by another.
+    "call-visiting" => fn(key: Value, load: Function, function: Function) -> Result<Value> {
+        let known = VISITED.with_borrow_mut(|all| Some(all.remove(all.iter().position(|(other, _)| equal(other, &key))?)));
+        let version = match known {
+            Some((_, version)) => version,
+            None => Rc::new(Version::new(load.call(&[])?.as_list().ok_or_else(|| Error::new("LOAD must return a unit"))?)),
+        };
+        let outer = CACHES.replace(Caches { kept: Some(version.clone()), ..Caches::default() });
+        let result = finally(|| function.call(&[&Value::List(version.unit.clone())]), || CACHES.set(outer));
+        VISITED.with_borrow_mut(|all| {
+            all.truncate(MOST_VISITED - 1);
+            all.insert(0, (key, version));
+        });
+        result
     }
 
     /// Call FUNCTION with no analyses but those of the unit that is kept.

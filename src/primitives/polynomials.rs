@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::integer::{Polynomial, Term};
 use crate::lisp::{
-    Error, FromLisp, IntoLisp, List, ListExt, Rest, Result, Value, ValueExt, compare, equal, primitive, symbol,
+    Error, FromLisp, IntoLisp, List, ListExt, Rest, Result, Value, ValueExt, compare, equal, known_symbol, primitive,
     symbol_name,
 };
 
@@ -165,9 +165,9 @@ pub(super) struct Written {
 impl Written {
     /// Each term's coefficient and atoms; `None` for one that is malformed.
     pub fn terms(&self) -> impl Iterator<Item = Option<(i64, List)>> {
-        self.terms.items().map(|term| {
+        self.terms.each().map(|term| {
             let term = term.as_list()?;
-            Some((i64::from_lisp(&term.first())?, term.after(1)))
+            Some((i64::from_lisp(&term.head())?, term.cdr()))
         })
     }
 }
@@ -181,12 +181,8 @@ impl FromLisp<'_> for Written {
         if let Value::Int(constant) = *value {
             return Some(Self { constant, terms: List::NIL });
         }
-        let mut items = value.as_list()?.items();
-        if symbol_name(&items.next()?) != Some("poly") {
-            return None;
-        }
-        let constant = i64::from_lisp(&items.next()?)?;
-        Some(Self { constant, terms: items.rest().clone() })
+        let list = value.as_list().filter(|list| symbol_name(&list.head()) == Some("poly"))?.cdr();
+        Some(Self { constant: i64::from_lisp(&list.head())?, terms: list.cdr() })
     }
 }
 
@@ -197,8 +193,13 @@ impl FromLisp<'_> for Poly {
 
     fn from_lisp(value: &Value) -> Option<Self> {
         let written = Written::from_lisp(value)?;
-        let term = |(coefficient, atoms): (i64, List)| Term { coefficient, atoms: atoms.items().map(Atom).collect() };
-        let terms = written.terms().map(|parts| parts.map(term)).collect::<Option<_>>()?;
+        let mut terms = Vec::new();
+        for term in written.terms() {
+            let (coefficient, written) = term?;
+            let mut atoms = Vec::with_capacity(1);
+            written.items().for_each(|atom| atoms.push(Atom(atom)));
+            terms.push(Term { coefficient, atoms });
+        }
         Poly::new(written.constant, terms).ok()
     }
 }
@@ -220,5 +221,5 @@ pub(super) fn write_poly(constant: i64, terms: impl DoubleEndedIterator<Item = (
     if terms.is_empty() {
         return Value::Int(constant);
     }
-    Value::List(terms.cons(Value::Int(constant)).cons(symbol("poly")))
+    Value::List(terms.cons(Value::Int(constant)).cons(known_symbol!("poly")))
 }

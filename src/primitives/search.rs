@@ -1,13 +1,21 @@
 //! Lists used as sets and as maps, under `equal?`.
 
-use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::lists::as_list;
 use super::tables::Map;
-use crate::lisp::{Error, Key, List, ListExt, Result, Value, ValueExt, Values, compare, equal, equal_to, primitive};
+use crate::lisp::{
+    Error, Key, List, ListExt, Result, Value, ValueExt, Values, compare, equal, equal_to, identical, primitive,
+};
 
 /// Up to this many elements, a search is quicker than a hash table.
 const FEW: usize = 12;
+
+/// How many answers of `getf` are remembered.
+const REMEMBERED: usize = 256;
 
 primitive! {
     /// Return LIST from the first element equal to ITEM, or nil.
@@ -15,7 +23,7 @@ primitive! {
     /// (member 'b '(a b c)) => (b c)
     "member" => fn(item: &Value, list: &List) -> Result<List> {
         let (mut rest, is_item) = (list.clone(), equal_to(item));
-        while !rest.is_empty() && !is_item(&rest.first()) {
+        while !rest.is_empty() && !is_item(&rest.head()) {
             rest = rest.cdr();
         }
         Ok(rest)
@@ -94,8 +102,7 @@ primitive! {
     ///
     /// (getf '(:a 1 :b 2) :b) => 2
     "getf" => fn(plist: &List, key: &Value, default: Option<Value>) -> Result<Option<Value>> {
-        let found = from_key(plist, key).1;
-        Ok(if found.is_empty() { default } else { Some(found.cdr().first()) })
+        Ok(property(plist, key).or(default))
     }
 
     /// Return PLIST with KEYS-AND-VALUES in front, and without what it had under those keys. The
@@ -148,11 +155,44 @@ primitive! {
     }
 }
 
+/// What a property list has under a key. Holding the two keeps their addresses from being used again.
+struct Property {
+    plist: List,
+    key: Value,
+    value: Option<Value>,
+}
+
+thread_local! {
+    /// The properties found last, each at a place that its addresses give. Units and symbol table
+    /// entries are long property lists, and the same few are asked again and again.
+    static PROPERTIES: RefCell<[Option<Property>; REMEMBERED]> = const { RefCell::new([const { None }; REMEMBERED]) };
+}
+
+#[inline(always)]
+fn property(plist: &List, key: &Value) -> Option<Value> {
+    let place = FxBuildHasher.hash_one((plist.address(), key.address())) as usize % REMEMBERED;
+    let is_it = |known: &&Property| known.plist.address() == plist.address() && identical(&known.key, key);
+    let known = PROPERTIES
+        .with_borrow(|all| all[place].as_ref().filter(is_it).map(|known| known.value.as_ref().map(Value::copy)));
+    known.unwrap_or_else(|| find_property(plist, key, place))
+}
+
+#[inline(never)]
+fn find_property(plist: &List, key: &Value, place: usize) -> Option<Value> {
+    let (before, found) = from_key(plist, key);
+    let value = (!found.is_empty()).then(|| found.cdr().first());
+    if before > 0 {
+        let known = Property { plist: plist.clone(), key: key.copy(), value: value.as_ref().map(Value::copy) };
+        drop(PROPERTIES.with_borrow_mut(|all| all[place].replace(known)));
+    }
+    value
+}
+
 /// How many elements of `plist` come before `key`, and the rest, which is empty if it has no such key.
 #[inline]
 fn from_key(plist: &List, key: &Value) -> (usize, List) {
     let (mut before, mut rest, is_key) = (0, plist.clone(), equal_to(key));
-    while !rest.is_empty() && !is_key(&rest.first()) {
+    while !rest.is_empty() && !is_key(&rest.head()) {
         (before, rest) = (before + 2, rest.cdr().cdr());
     }
     (before, rest)
@@ -165,9 +205,9 @@ fn entries(plist: &List) -> Vec<(Value, Value)> {
 
 fn assoc(key: &Value, alist: &List) -> Result<Option<List>> {
     let is_key = equal_to(key);
-    for entry in alist.items() {
+    for entry in alist.each() {
         let entry = as_list(&entry, "each entry")?;
-        if !entry.is_empty() && is_key(&entry.first()) {
+        if !entry.is_empty() && is_key(&entry.head()) {
             return Ok(Some(entry.clone()));
         }
     }

@@ -6,7 +6,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::lists::{as_list, check_length};
-use crate::lisp::{Error, FromLisp, Function, Key, List, ListExt, NIL, Object, Result, Value, ValueExt, primitive};
+use crate::lisp::{
+    Error, FromLisp, Function, Key, List, ListExt, NIL, Object, Result, Sought, Value, ValueExt, primitive,
+};
 
 /// A map with structural keys that remembers the order of insertion.
 pub(super) type Map<T> = IndexMap<Key, T, FxBuildHasher>;
@@ -64,15 +66,15 @@ primitive! {
     /// Return the value of KEY in TABLE, or DEFAULT.
     ///
     /// (table-ref (make-table) 'a 0) => 0
-    "table-ref" => fn(table: &Table, key: Value, default: Option<&Value>) -> Result<Option<Value>> {
-        Ok(table.0.borrow().get(&Key(key)).or(default).map(Value::copy))
+    "table-ref" => fn(table: &Table, key: &Value, default: Option<&Value>) -> Result<Option<Value>> {
+        Ok(table.0.borrow().get(&Sought(key)).or(default).map(Value::copy))
     }
 
     /// Whether TABLE has an entry for KEY.
     ///
     /// (table-has? (list->table '((a nil))) 'a) => t
-    "table-has?" => fn(table: &Table, key: Value) -> Result<bool> {
-        Ok(table.0.borrow().contains_key(&Key(key)))
+    "table-has?" => fn(table: &Table, key: &Value) -> Result<bool> {
+        Ok(table.0.borrow().contains_key(&Sought(key)))
     }
 
     /// Give KEY the VALUE in TABLE, and return VALUE.
@@ -94,10 +96,16 @@ primitive! {
     ///
     /// (let ((h (make-table))) (table-push! h 'a 1) (table-push! h 'a 2)) => (2 1)
     "table-push!" => fn(table: &Table, key: Value, value: Value) -> Result<List> {
-        let key = Key(key);
-        let old = table.0.borrow().get(&key).map_or(NIL, Value::copy);
-        let new = as_list(&old, "the key's value")?.cons(value);
-        table.0.borrow_mut().insert(key, Value::List(new.clone()));
+        let mut entries = table.0.borrow_mut();
+        let known = entries.entry(Key(key)).or_insert(NIL);
+        let Value::List(old) = known else {
+            let other = known.copy();
+            // The message may print this very table.
+            drop(entries);
+            return as_list(&other, "the key's value").cloned();
+        };
+        let new = old.cons(value);
+        *old = new.clone();
         Ok(new)
     }
 

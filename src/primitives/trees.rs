@@ -1,6 +1,6 @@
 //! Searching and rewriting nested lists.
 
-use crate::lisp::{Function, List, ListExt, Result, Value, ValueExt, equal, identical, poll, primitive};
+use crate::lisp::{Function, Held, List, ListExt, Result, Value, ValueExt, equal, identical, poll, primitive};
 
 primitive! {
     /// Return every list in TREE, in preorder, that starts with one of the symbols HEADS.
@@ -8,10 +8,8 @@ primitive! {
     /// (collect-nodes '(var) '(+ (var a) (* 2 (var b)))) => ((var a) (var b))
     "collect-nodes" => fn(heads: Vec<Value>, tree: &Value) -> Result<Vec<Value>> {
         let mut nodes = Vec::new();
-        search(tree, &mut |part| {
-            if starts_with(part, &heads) {
-                nodes.push(part.copy());
-            }
+        search_nodes(&heads, tree, &mut |node| {
+            nodes.push(node.copy());
             false
         })?;
         Ok(nodes)
@@ -21,7 +19,7 @@ primitive! {
     ///
     /// (contains-node? '(call) '(+ 1 (call f))) => t
     "contains-node?" => fn(heads: Vec<Value>, tree: &Value) -> Result<bool> {
-        search(tree, &mut |part| starts_with(part, &heads))
+        search_nodes(&heads, tree, &mut |_| true)
     }
 
     /// Whether TREE, or an element of it at any depth, is equal to ITEM.
@@ -47,12 +45,18 @@ primitive! {
     }
 }
 
-#[inline(always)]
-fn starts_with(value: &Value, heads: &[Value]) -> bool {
-    value.as_list().is_some_and(|list| {
-        let head = list.first();
-        !list.is_empty() && heads.iter().any(|wanted| identical(wanted, &head))
-    })
+/// Visit the lists in `tree` that start with one of `heads`, in preorder, until `found` is true of one.
+fn search_nodes(heads: &[Value], tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Result<bool> {
+    let Value::List(list) = tree else { return Ok(false) };
+    poll()?;
+    for (index, item) in list.each().enumerate() {
+        if index == 0 && heads.iter().any(|head| identical(head, &item)) && found(tree)
+            || item.as_list().is_some_and(|list| !list.is_empty()) && search_nodes(heads, &item, found)?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Visit the parts of `tree` in preorder until `found` is true of one.
@@ -62,8 +66,8 @@ pub(super) fn search(tree: &Value, found: &mut impl FnMut(&Value) -> bool) -> Re
     }
     let Value::List(list) = tree else { return Ok(false) };
     poll()?;
-    for item in list.items() {
-        if if matches!(item, Value::List(_)) { search(&item, found)? } else { found(&item) } {
+    for item in list.each() {
+        if if matches!(*item, Value::List(_)) { search(&item, found)? } else { found(&item) } {
             return Ok(true);
         }
     }
@@ -75,12 +79,13 @@ pub(super) fn map_sharing(list: &List, change: impl Fn(&Value) -> Result<Value>)
     poll()?;
     let (mut front, mut tail, mut unchanged) = (Vec::new(), list.clone(), 0);
     let mut items = list.items();
-    while let Some(item) = items.next() {
+    while let Some(item) = items.next().map(Held::new) {
         let new = change(&item)?;
         if identical(&new, &item) {
+            new.discard();
             unchanged += 1;
         } else {
-            front.extend(tail.items().take(unchanged));
+            tail.items().take(unchanged).for_each(|item| front.push(item));
             front.push(new);
             (tail, unchanged) = (items.rest().clone(), 0);
         }

@@ -5,7 +5,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::polynomials::{Written, write_poly};
 use crate::integer::{Overflow, Relation, System};
-use crate::lisp::{Error, FromLisp, Key, List, ListExt, Result, Value, ValueExt, compare, list, symbol, symbol_name};
+use crate::lisp::{
+    Error, FromLisp, Key, List, ListExt, Result, Value, ValueExt, compare, known_symbol, list, symbol_name,
+};
 
 /// `(>= POLY)` or `(= POLY)`.
 pub(super) struct Constraint<P = Written>(pub Relation, pub P);
@@ -26,11 +28,11 @@ impl<P: for<'a> FromLisp<'a>> FromLisp<'_> for Constraint<P> {
 }
 
 pub(super) fn write_constraint(relation: Relation, poly: Value) -> Value {
-    let name = match relation {
-        Relation::NonNegative => ">=",
-        Relation::Zero => "=",
+    let head = match relation {
+        Relation::NonNegative => known_symbol!(">="),
+        Relation::Zero => known_symbol!("="),
     };
-    list([symbol(name), poly])
+    Value::List(List::NIL.cons(poly).cons(head))
 }
 
 /// Constraints that were read while the number of unknowns was still growing.

@@ -42,7 +42,7 @@ fn kind_of(value: &Node) -> Kind {
         Node::Closure(_) => Kind::Function,
         Node::Constant(constant) if !constant.is_nil() => Kind::Data,
         Node::Template(_) => Kind::Data,
-        Node::Call(call) | Node::Inline(_, _, call) => match &call.callee {
+        Node::Call(call) | Node::Inline(_, _, call) | Node::Primitive(_, _, call) => match &call.callee {
             Callee::Global(symbol) if DATA_MAKERS.contains(&symbol.name()) => Kind::Data,
             _ => Kind::Unknown,
         },

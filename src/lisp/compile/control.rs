@@ -2,7 +2,7 @@
 
 use super::scope::{Kind, Name, Place};
 use super::{Compiler, NOT_TAIL, Tail};
-use crate::lisp::node::Node;
+use crate::lisp::node::{Gathering, Node, Walk};
 use crate::lisp::{NIL, Result, Value, symbol_name};
 
 pub(super) fn is_else(form: &Value) -> bool {
@@ -67,7 +67,8 @@ impl Compiler<'_> {
         let (target, items) = self.pair(&arguments[0], "(NAME LIST)")?;
         let items = self.value(&items)?;
         self.nested(|this| {
-            Ok(Node::Each(Box::new((this.destructuring(&target, items)?, this.body(&arguments[1..], NOT_TAIL)?))))
+            let (element, body) = (this.destructuring(&target, items)?, this.body(&arguments[1..], NOT_TAIL)?);
+            Ok(Node::Walk(Box::new(Walk { name: "dolist", gathering: Gathering::Nothing, element, body })))
         })
     }
 

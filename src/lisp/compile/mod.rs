@@ -5,20 +5,25 @@ mod control;
 mod definition;
 mod forms;
 mod globals;
+mod inlining;
 mod lambda;
 mod pattern;
 mod quotation;
 mod scope;
+mod shortcuts;
+mod walks;
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use forms::{SPECIAL_FORMS, Special};
+pub(super) use inlining::Small;
 use scope::{Kind, Name, Place, Scope};
+pub(super) use walks::is_taken_for_granted;
 
 use super::error::Location;
-use super::node::{Call, Callee, Lambda, Node, Operation};
+use super::node::{Again, Call, Callee, Lambda, Node};
 use super::procedure::Macro;
 use super::reader::Form;
 use super::{Error, FromLisp, Function, List, ListExt, NIL, Result, Symbol, Value, ValueExt};
@@ -68,6 +73,14 @@ pub(super) struct Compiler<'a> {
     /// The global whose value is being compiled.
     defining: Option<Rc<str>>,
     assignments: usize,
+    /// Names of variables that are assigned, and of those that were asked about as if they were not.
+    assigned: FxHashSet<Name>,
+    taken_as_fixed: FxHashSet<Name>,
+    /// Whether one was asked about before its assignment was seen.
+    is_mistaken: bool,
+    /// For each inlined body being compiled, the place of its first variable among those in scope.
+    inlinings: Vec<usize>,
+    constants: Vec<Value>,
     notes: Vec<(Note, u32)>,
 }
 
@@ -85,6 +98,11 @@ pub(super) fn compile(value: &Value, form: &Form, author: Author) -> Result<(Lam
         replaced: Vec::new(),
         defining: None,
         assignments: 0,
+        assigned: FxHashSet::default(),
+        taken_as_fixed: FxHashSet::default(),
+        is_mistaken: false,
+        inlinings: Vec::new(),
+        constants: Vec::new(),
         notes: Vec::new(),
     };
     // Variables are first taken to be plain and named lets to be loops. If that
@@ -92,7 +110,7 @@ pub(super) fn compile(value: &Value, form: &Form, author: Author) -> Result<(Lam
     loop {
         let known = compiler.shared.len() + compiler.escaping.len();
         let lambda = compiler.top_level(value)?;
-        if compiler.shared.len() + compiler.escaping.len() == known {
+        if compiler.shared.len() + compiler.escaping.len() == known && !std::mem::take(&mut compiler.is_mistaken) {
             return Ok((lambda, compiler.notes));
         }
         compiler.notes.clear();
@@ -118,27 +136,6 @@ pub(super) fn endless(name: &Symbol) -> String {
 
 fn sequence(statements: Vec<Node>, last: Node) -> Node {
     if statements.is_empty() { last } else { Node::Sequence(statements.into(), last.into()) }
-}
-
-fn operation(name: &str, arguments: usize) -> Option<Operation> {
-    Some(match (name, arguments) {
-        ("not" | "null?", 1) => Operation::Not,
-        ("pair?", 1) => Operation::IsPair,
-        ("car" | "first", 1) => Operation::Car,
-        ("cdr" | "rest", 1) => Operation::Cdr,
-        ("cadr" | "second", 1) => Operation::Cadr,
-        ("+", 2) => Operation::Add,
-        ("-", 2) => Operation::Subtract,
-        ("<", 2) => Operation::Less,
-        ("<=", 2) => Operation::AtMost,
-        (">", 2) => Operation::Greater,
-        (">=", 2) => Operation::AtLeast,
-        ("=", 2) => Operation::SameNumber,
-        ("eq?", 2) => Operation::Identical,
-        ("equal?", 2) => Operation::Equal,
-        ("cons", 2) => Operation::Cons,
-        _ => return None,
-    })
 }
 
 impl Compiler<'_> {
@@ -236,7 +233,9 @@ impl Compiler<'_> {
         }
         let callee = match variable.place {
             Place::Loop { level, first_slot, count } if tail <= level && count == arguments.len() => {
-                return Ok(Node::Again { level, first_slot, values: self.values(&arguments)?.into() });
+                let first_spare = self.scope().next_slot;
+                let values = self.nested(|this| this.operands(&arguments))?.into_iter().map(|(_, node)| node).collect();
+                return Ok(Node::Again(Box::new(Again { level, first_slot, values, first_spare })));
             }
             Place::Sibling(index) => Callee::Sibling(index),
             _ => Callee::Computed(self.variable(symbol.clone()), symbol.name().into()),
@@ -268,33 +267,55 @@ impl Compiler<'_> {
             if self.expanding.len() >= EXPANSION_LIMIT as usize {
                 return Err(self.error(endless(&symbol)));
             }
-            let expansion = match self.expansions.get(&form.address()) {
-                Some((_, expansion)) => expansion.clone(),
-                None => {
-                    expand(&expander, form).map_err(|error| error.leaving(&"a macro call".into(), &self.location()))?
-                }
-            };
-            self.expansions.insert(form.address(), (form.clone(), expansion.clone()));
+            let expansion = self.expansion(&expander, form)?;
             self.expanding.push(expansion.clone());
             let node = self.expression(&expansion, tail);
             self.expanding.pop();
             return node;
         }
         self.note(|| Note::Calls(symbol.clone(), arguments.to_vec()));
+        // The user's code stays as it was written, for the sake of its backtraces.
+        if self.author == Author::Library {
+            if let Some(node) = self.walk(&symbol, arguments)? {
+                return Ok(node);
+            }
+            if let Some(node) = self.inlined(&symbol, arguments, tail)? {
+                return Ok(node);
+            }
+        }
         let call = self.call(Callee::Global(symbol.clone()), arguments, tail)?;
-        Ok(match operation(symbol.name(), arguments.len()) {
-            Some(operation) => Node::Inline(operation, symbol, call),
-            None => Node::Call(call),
-        })
+        Ok(shortcuts::shortcut(symbol, call))
+    }
+
+    /// What the macro call `form` expands to, which is the same each time that the form is compiled.
+    fn expansion(&mut self, expander: &Function, form: &List) -> Result<Value> {
+        if let Some((_, expansion)) = self.expansions.get(&form.address()) {
+            return Ok(expansion.clone());
+        }
+        let expansion =
+            expand(expander, form).map_err(|error| error.leaving(&"a macro call".into(), &self.location()))?;
+        self.expansions.insert(form.address(), (form.clone(), expansion.clone()));
+        Ok(expansion)
     }
 
     fn call(&mut self, callee: Callee, arguments: &[Value], tail: Tail) -> Result<Box<Call>> {
+        let first_slot = self.scope().next_slot;
+        let arguments = self.nested(|this| this.operands(arguments))?.into_iter().map(|(_, node)| node).collect();
+        Ok(Box::new(Call { callee, arguments, first_slot, is_tail: tail == FUNCTION_TAIL, line: self.line }))
+    }
+
+    /// The node of each of `arguments`, with a slot that is set aside for its value.
+    fn operands(&mut self, arguments: &[Value]) -> Result<Vec<(usize, Node)>> {
         let assignments = self.assignments;
-        let mut nodes = self.values(arguments)?;
-        if self.assignments != assignments {
-            // Primitives borrow plain variables last of all, too late if another argument assigns them.
-            nodes = nodes.into_iter().map(|node| Node::Sequence([].into(), node.into())).collect();
+        let mut operands = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            let node = self.value(argument)?;
+            operands.push((self.reserve(1), node));
         }
-        Ok(Box::new(Call { callee, arguments: nodes.into(), is_tail: tail == FUNCTION_TAIL, line: self.line }))
+        if self.assignments == assignments {
+            return Ok(operands);
+        }
+        // Plain variables are borrowed last of all, too late if another argument assigns them.
+        Ok(operands.into_iter().map(|(slot, node)| (slot, Node::Sequence([].into(), node.into()))).collect())
     }
 }

@@ -21,18 +21,29 @@ fn literal(value: &Value) -> Pattern {
     match value {
         Value::List(list) if !list.is_empty() => Pattern::Equal(value.clone()),
         Value::Foreign(_) if symbol_name(value).is_none() => Pattern::Equal(value.clone()),
-        _ => Pattern::Identical(value.clone()),
+        _ => Symbol::of(value)
+            .map_or_else(|| Pattern::Identical(value.clone()), |symbol| Pattern::OneOf([symbol].into())),
+    }
+}
+
+fn either(patterns: Vec<Pattern>) -> Pattern {
+    let symbols =
+        patterns.iter().map(|pattern| if let Pattern::OneOf(symbols) = pattern { Some(&**symbols) } else { None });
+    match symbols.collect::<Option<Vec<_>>>() {
+        Some(symbols) => Pattern::OneOf(symbols.concat().into()),
+        None => Pattern::Or(patterns.into()),
     }
 }
 
 /// Take the test of the leading symbol out of `pattern`, and return the symbol's address, or 0.
 fn split_head(pattern: &mut Pattern) -> usize {
     if let Pattern::List(elements, _) = pattern
-        && let Some(Pattern::Identical(head)) = elements.first()
+        && let Some(Pattern::OneOf(heads)) = elements.first()
+        && let [head] = &**heads
         // Only interned symbols are sure to keep their address.
-        && symbol_name(head).is_some_and(|name| !name.contains('#'))
-        && let address @ 1.. = head.address()
+        && !head.name().contains('#')
     {
+        let address = Rc::as_ptr(head).addr();
         elements[0] = Pattern::Any;
         return address;
     }
@@ -44,7 +55,9 @@ impl Compiler<'_> {
         let subject = self.value(&arguments[0])?;
         let clauses =
             arguments[1..].iter().map(|form| self.at(form, |this| this.nested(|this| this.match_clause(form, tail))));
-        Ok(Node::Match(Box::new(Match { subject, clauses: clauses.collect::<Result<_>>()?, line: self.line })))
+        let clauses: Box<[Clause]> = clauses.collect::<Result<_>>()?;
+        let has_heads = clauses.iter().any(|clause| clause.head != 0);
+        Ok(Node::Match(Box::new(Match { subject, clauses, has_heads, line: self.line })))
     }
 
     fn match_clause(&mut self, form: &Value, tail: Tail) -> Result<Clause> {
@@ -68,14 +81,14 @@ impl Compiler<'_> {
         for form in &arguments[1..] {
             let (keys, body) = self.clause(form)?;
             let pattern = match &keys {
-                Value::List(keys) if !keys.is_empty() => Pattern::Or(keys.items().map(|key| literal(&key)).collect()),
+                Value::List(keys) if !keys.is_empty() => either(keys.items().map(|key| literal(&key)).collect()),
                 _ if is_else(&keys) => Pattern::Any,
                 _ => literal(&keys),
             };
             clauses.push(Clause { head: 0, pattern, guard: None, body: self.body(&body, tail)? });
         }
         clauses.push(Clause { head: 0, pattern: Pattern::Any, guard: None, body: Node::Constant(NIL) });
-        Ok(Node::Match(Box::new(Match { subject, clauses: clauses.into(), line: self.line })))
+        Ok(Node::Match(Box::new(Match { subject, clauses: clauses.into(), has_heads: false, line: self.line })))
     }
 
     /// Compile the pattern `form`, declaring its variables.
@@ -140,7 +153,7 @@ impl Compiler<'_> {
                 return Err(self.error("the alternatives of an or pattern must bind the same variables"));
             }
         }
-        Ok(Pattern::Or(patterns.into()))
+        Ok(either(patterns))
     }
 
     fn template_pattern(&mut self, form: &Value, variables: &mut Variables) -> Result<Pattern> {

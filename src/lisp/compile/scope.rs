@@ -28,6 +28,8 @@ pub(super) enum Place {
     Slot(usize),
     Captured(usize),
     Sibling(usize),
+    /// An argument of an inlined function that is one of the compiler's constants.
+    Constant(usize),
     /// A named `let` that is a loop, and the slots of its variables.
     Loop {
         level: u32,
@@ -93,6 +95,19 @@ impl Compiler<'_> {
         self.scope().variables.push(Variable { name, place, kind, is_shared, is_assigned: false, is_captured: false });
     }
 
+    /// Let `name`, which nothing assigns or captures, stand for what is in `place`.
+    pub(super) fn declare_alias(&mut self, name: Name, place: Place) {
+        let variable =
+            Variable { name, place, kind: Kind::Unknown, is_shared: false, is_assigned: false, is_captured: false };
+        self.scope().variables.push(variable);
+    }
+
+    /// Whether `name` is a local variable that the form never assigns.
+    pub(super) fn is_fixed(&mut self, name: Name) -> bool {
+        self.taken_as_fixed.insert(name);
+        !self.assigned.contains(&name) && self.declaration(name).is_some()
+    }
+
     /// `form` as the name of a variable or function.
     pub(super) fn name(&self, form: &Value) -> Result<Rc<Symbol>> {
         Symbol::of(form).filter(|symbol| !symbol.is_keyword()).ok_or_else(|| match form {
@@ -103,6 +118,10 @@ impl Compiler<'_> {
 
     /// The declaration of `name` that is in force.
     fn declaration(&mut self, name: Name) -> Option<&mut Variable> {
+        // The body of an inlined function sees only its own variables.
+        if let Some(&first) = self.inlinings.last() {
+            return self.scope().variables[first..].iter_mut().rev().find(|variable| variable.name == name);
+        }
         let mut variables = self.scopes.iter_mut().rev().flat_map(|scope| scope.variables.iter_mut().rev());
         variables.find(|variable| variable.name == name)
     }
@@ -117,6 +136,7 @@ impl Compiler<'_> {
 
     pub(super) fn mark_assigned(&mut self, name: Name) {
         self.assignments += 1;
+        self.is_mistaken |= self.assigned.insert(name) && self.taken_as_fixed.contains(&name);
         self.mark(name, |variable| (variable.is_assigned, variable.kind) = (true, Kind::Unknown));
     }
 
@@ -131,6 +151,9 @@ impl Compiler<'_> {
 
     /// The local variable `name`, captured by each function between here and its declaration.
     pub(super) fn resolve(&mut self, name: Name) -> Option<Variable> {
+        if !self.inlinings.is_empty() {
+            return self.declaration(name).copied();
+        }
         self.resolve_in(self.scopes.len() - 1, name)
     }
 
@@ -154,6 +177,7 @@ impl Compiler<'_> {
             Place::Slot(slot) => Node::Local(slot),
             Place::Captured(index) => Node::Captured(index),
             Place::Sibling(index) => Node::Sibling(index),
+            Place::Constant(index) => Node::Constant(self.constants[index].clone()),
             Place::Loop { .. } => {
                 // A loop has no value: this makes the form compile again, with a function.
                 self.escaping.insert(name);

@@ -19,7 +19,7 @@ use super::compile::Author;
 use super::load::eval_form;
 use super::reader::{Form, read_forms};
 use super::record::generated_names;
-use super::{Error, ListExt, Result, Value, ValueExt, finally, memo, symbol, symbol_name};
+use super::{Error, ListExt, Result, Symbol, Value, ValueExt, finally, memo, symbol, symbol_name};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/lisp-lib");
 
@@ -107,6 +107,16 @@ pub(super) fn load_definition(name: &str) -> Result<()> {
     finally(load, || LOADING.with_borrow_mut(|loading| loading.truncate(loading.len() - 1)))
 }
 
+/// Have the library's functions compiled again when they are next needed.
+pub(super) fn unload_functions() {
+    let is_function = |entry: &Entry| !matches!(entry.head, "define" | "defparameter" | "defrecord" | "defmacro");
+    for symbol in Symbol::all() {
+        if symbol.is_loaded() && !symbol.is_replaced.get() && entry(symbol.name()).is_some_and(is_function) {
+            symbol.replace(None);
+        }
+    }
+}
+
 /// The globals that a form `(head name ...)` defines. `form` gives the whole of it.
 pub(super) fn defined_names(head: &str, name: &str, form: impl FnOnce() -> Option<Value>) -> Vec<String> {
     if head == "defrecord"
@@ -126,6 +136,11 @@ pub(super) fn defined_names(head: &str, name: &str, form: impl FnOnce() -> Optio
 impl Entry {
     pub fn place(&self) -> String {
         format!("{}:{}", self.file, self.line)
+    }
+
+    /// The bytes of its text.
+    pub fn length(&self) -> usize {
+        self.text.len()
     }
 
     pub fn read(&self) -> Result<Form> {

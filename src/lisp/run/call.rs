@@ -1,18 +1,14 @@
 //! Calls, tail calls and the making of closures.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::slots::{clear, take, with_segment};
 use super::{Frame, TailCall};
 use crate::lisp::node::{Call, Callee, Lambda, MakeClosure, Node};
 use crate::lisp::procedure::{Closure, Procedure};
 use crate::lisp::record::{keyword_index, lone_keyword};
 use crate::lisp::steps::step;
-use crate::lisp::{List, ListExt, NIL, Result, Value, ValueExt, profile};
-
-thread_local! {
-    static SPARE_STACKS: RefCell<Vec<Vec<Value>>> = const { RefCell::new(Vec::new()) };
-}
+use crate::lisp::{List, ListExt, NIL, Primitive, Result, Value, ValueExt, profile};
 
 /// Call a closure from Rust.
 pub(in crate::lisp) fn apply_closure(
@@ -20,240 +16,261 @@ pub(in crate::lisp) fn apply_closure(
     closure: &Closure,
     arguments: &[&Value],
 ) -> Result<Value> {
-    let mut stack = SPARE_STACKS.with_borrow_mut(Vec::pop).unwrap_or_default();
-    for argument in arguments {
-        stack.push(argument.copy());
+    let size = closure.group[closure.index].frame_size.max(arguments.len());
+    with_segment(size, |slots| {
+        for (slot, argument) in slots.iter_mut().zip(arguments) {
+            std::mem::replace(slot, argument.copy()).discard();
+        }
+        run(procedure, closure, closure.index, slots, arguments.len())
+    })
+}
+
+/// Run function `index` of a closure's group, and the calls it ends in, on the `count` arguments
+/// at the start of `slots`. They are left clear.
+#[inline(always)]
+fn run(procedure: &Rc<Procedure>, closure: &Closure, index: usize, slots: &mut [Value], count: usize) -> Result<Value> {
+    let lambda = &closure.group[index];
+    if count != lambda.arity.most || slots.len() < lambda.frame_size {
+        return run_in_turn(TailCall { procedure: procedure.clone(), index, start: 0, count }, slots, count);
     }
-    let result = match arrange_arguments(&closure.group[closure.index], &mut stack, 0) {
-        Ok(()) => run(procedure, closure.index, &mut stack, 0),
-        Err(error) => Err(error),
-    };
-    truncate(&mut stack, 0);
-    SPARE_STACKS.with_borrow_mut(|spare| spare.push(stack));
+    let mut frame = Frame { slots, procedure, closure, again: 0, tail_call: None };
+    let result = frame.eval_body(lambda);
+    if let Some(call) = frame.tail_call {
+        // What a body gives in place of the value of its tail call is nil.
+        std::mem::forget(result);
+        return run_in_turn(call, slots, lambda.frame_size);
+    }
+    clear(&mut slots[..lambda.frame_size]);
     result
 }
 
-#[inline(always)]
-pub(super) fn truncate(stack: &mut Vec<Value>, length: usize) {
-    while stack.len() > length {
-        if let Some(value) = stack.pop() {
-            value.discard();
-        }
-    }
-}
-
-/// Run a function of a closure's group, and the calls it ends in, on the arguments from `base` up.
-#[inline(always)]
-fn run(procedure: &Rc<Procedure>, index: usize, stack: &mut Vec<Value>, base: usize) -> Result<Value> {
-    let mut next = None;
-    let result = run_body(procedure, index, stack, base, &mut next);
-    match next {
-        None => result,
-        Some(call) => run_tail_calls(call, stack, base),
-    }
-}
-
+/// Make `call` and the calls it ends in, in `slots` of which the first `used` hold something.
 #[inline(never)]
-fn run_tail_calls(mut call: TailCall, stack: &mut Vec<Value>, base: usize) -> Result<Value> {
+fn run_in_turn(mut call: TailCall, slots: &mut [Value], mut used: usize) -> Result<Value> {
     loop {
-        let count = stack.len() - call.start;
-        for offset in 0..count {
-            stack.swap(base + offset, call.start + offset);
+        let TailCall { ref procedure, index, start, count } = call;
+        let Procedure::Closure(closure) = &**procedure else {
+            unreachable!("only closures have bodies");
+        };
+        let lambda = &closure.group[index];
+        if slots.len() < lambda.frame_size {
+            return run_elsewhere(&call, lambda.frame_size, &mut slots[..used]);
         }
-        truncate(stack, base + count);
-        let mut next = None;
-        let result = run_body(&call.procedure, call.index, stack, base, &mut next);
-        match next {
-            None => return result,
-            Some(next) => call = next,
+        if start > 0 {
+            (0..count).for_each(|offset| slots.swap(offset, start + offset));
         }
+        clear(&mut slots[count..used]);
+        if count != lambda.arity.most
+            && let Err(error) = check_arguments(lambda, &slots[..count]).map(|()| arrange(lambda, slots, count))
+        {
+            clear(&mut slots[..count]);
+            return Err(error);
+        }
+        used = lambda.frame_size;
+        let mut frame = Frame { slots, procedure, closure, again: 0, tail_call: None };
+        let result = frame.eval_body(lambda);
+        let Some(next) = frame.tail_call else {
+            clear(&mut slots[..used]);
+            return result;
+        };
+        std::mem::forget(result);
+        call = next;
     }
-}
-
-#[inline(always)]
-fn run_body(
-    procedure: &Rc<Procedure>,
-    index: usize,
-    stack: &mut Vec<Value>,
-    base: usize,
-    next: &mut Option<TailCall>,
-) -> Result<Value> {
-    let Procedure::Closure(closure) = &**procedure else {
-        unreachable!("only closures have bodies");
-    };
-    let lambda = &closure.group[index];
-    step()?;
-    while stack.len() < base + lambda.frame_size {
-        stack.push(NIL);
-    }
-    let mut frame = Frame { stack, base, procedure, closure, again: 0, tail_call: None };
-    let result = if profile::is_on() { frame.eval_profiled(lambda) } else { frame.eval(&lambda.body) };
-    *next = frame.tail_call;
-    if next.is_none() {
-        truncate(stack, base);
-    }
-    result.map_err(|error| error.leaving(&lambda.name, &lambda.start))
-}
-
-/// Turn the arguments from `base` up into the first slots of `lambda`'s frame.
-#[inline(always)]
-fn arrange_arguments(lambda: &Lambda, stack: &mut Vec<Value>, base: usize) -> Result<()> {
-    let count = stack.len() - base;
-    if count == lambda.arity.most {
-        return Ok(());
-    }
-    arrange_optional(lambda, stack, base).map_err(|error| error.signed(&lambda.name))
 }
 
 #[inline(never)]
-fn arrange_optional(lambda: &Lambda, stack: &mut Vec<Value>, base: usize) -> Result<()> {
-    lambda.arity.check(stack.len() - base)?;
-    let end = base + lambda.positional;
+fn run_elsewhere(call: &TailCall, frame_size: usize, used: &mut [Value]) -> Result<Value> {
+    with_segment(frame_size.max(call.count), |slots| {
+        slots[..call.count].swap_with_slice(&mut used[call.start..][..call.count]);
+        clear(used);
+        run_in_turn(TailCall { procedure: call.procedure.clone(), start: 0, ..*call }, slots, call.count)
+    })
+}
+
+#[inline(never)]
+fn check_arguments(lambda: &Lambda, arguments: &[Value]) -> Result<()> {
+    let check = || {
+        lambda.arity.check(arguments.len())?;
+        let pairs = arguments.get(lambda.positional..).filter(|_| !lambda.keywords.is_empty()).unwrap_or_default();
+        pairs.chunks(2).try_for_each(|pair| {
+            keyword_index(&lambda.keywords, &pair[0], 0)?;
+            if pair.len() == 2 { Ok(()) } else { Err(lone_keyword(&pair[0])) }
+        })
+    };
+    check().map_err(|error| error.signed(&lambda.name))
+}
+
+/// Turn `count` arguments, which have been checked, into the first slots of `lambda`'s frame.
+#[inline(never)]
+fn arrange(lambda: &Lambda, slots: &mut [Value], count: usize) {
     // `False` is not a Lisp value, so it can mark the arguments left out.
-    stack.resize(end.max(stack.len()), Value::False);
-    let rest = List::NIL.prepend(stack.drain(end..));
-    if lambda.has_rest {
-        stack.push(Value::List(rest.clone()));
-    }
-    if lambda.keywords.is_empty() {
-        return Ok(());
-    }
-    let first = stack.len();
-    stack.resize(first + lambda.keywords.len(), Value::False);
+    let leave_out =
+        |slots: &mut [Value]| slots.iter_mut().for_each(|slot| std::mem::replace(slot, Value::False).discard());
+    let positional = lambda.positional;
+    leave_out(&mut slots[count.min(positional)..positional]);
+    let rest = List::NIL.prepend(slots[positional..count.max(positional)].iter_mut().map(take));
+    let first_keyword = positional + usize::from(lambda.has_rest);
+    leave_out(&mut slots[first_keyword..][..lambda.keywords.len()]);
     let mut pairs = rest.items();
-    while let Some(keyword) = pairs.next() {
-        let index = keyword_index(&lambda.keywords, &keyword, 0)?;
-        stack[first + index] = pairs.next().ok_or_else(|| lone_keyword(&keyword))?;
+    while !lambda.keywords.is_empty()
+        && let Some((keyword, value)) = pairs.next().zip(pairs.next())
+        && let Ok(index) = keyword_index(&lambda.keywords, &keyword, 0)
+    {
+        slots[first_keyword + index] = value;
     }
-    Ok(())
+    if lambda.has_rest {
+        slots[positional] = Value::List(rest);
+    }
 }
 
 impl Frame<'_> {
+    #[inline(always)]
+    fn eval_body(&mut self, lambda: &Lambda) -> Result<Value> {
+        step()?;
+        let result = if profile::is_on() { self.eval_profiled(lambda) } else { self.eval(&lambda.body) };
+        result.map_err(|error| error.leaving(&lambda.name, &lambda.start))
+    }
+
     #[cold]
     fn eval_profiled(&mut self, lambda: &Lambda) -> Result<Value> {
         profile::measure(lambda, || self.eval(&lambda.body))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn call(&mut self, call: &Call) -> Result<Value> {
-        let procedure = match &call.callee {
-            Callee::Global(symbol) => symbol.procedure(),
-            Callee::Sibling(_) => Ok(self.procedure.clone()),
-            Callee::Computed(node, name) => self.computed_callee(node, name),
-        };
-        let procedure = procedure.map_err(|error| error.at(call.line))?;
-        let Procedure::Closure(closure) = &*procedure else {
-            return self.call_native(&procedure, call);
-        };
-        let index = match call.callee {
-            Callee::Sibling(index) => index,
-            _ => closure.index,
-        };
-        let start = self.stack.len();
-        self.push_all(&call.arguments)?;
-        arrange_arguments(&closure.group[index], self.stack, start).map_err(|error| error.at(call.line))?;
-        if call.is_tail {
-            self.tail_call = Some(TailCall { procedure, index, start });
-            return Ok(NIL);
+        match &call.callee {
+            Callee::Global(symbol) if let Some(procedure) = symbol.original_procedure() => {
+                self.call_with(procedure, call)
+            }
+            Callee::Sibling(index) => self.call_closure(self.procedure, self.closure, *index, call),
+            _ => self.call_found(call),
         }
-        run(&procedure, index, self.stack, start).map_err(|error| error.at(call.line))
-    }
-
-    #[inline(never)]
-    fn computed_callee(&mut self, node: &Node, name: &str) -> Result<Rc<Procedure>> {
-        let computed = self.compute(node)?;
-        Procedure::named(self.operand(node, &computed), name)
     }
 
     #[inline(always)]
-    pub(super) fn push_all(&mut self, nodes: &[Node]) -> Result<()> {
-        for node in nodes {
-            let value = self.value(node)?;
-            self.stack.push(value);
+    fn call_with(&mut self, procedure: &Rc<Procedure>, call: &Call) -> Result<Value> {
+        match &**procedure {
+            Procedure::Closure(closure) => self.call_closure(procedure, closure, closure.index, call),
+            _ => self.call_native(procedure, call),
+        }
+    }
+
+    #[inline(never)]
+    fn call_found(&mut self, call: &Call) -> Result<Value> {
+        let procedure = match &call.callee {
+            Callee::Global(symbol) => symbol.procedure(),
+            Callee::Sibling(_) => Ok(self.procedure.clone()),
+            Callee::Computed(node, name) => {
+                let computed = self.compute(node)?;
+                Procedure::named(self.operand(node, &computed), name)
+            }
+        };
+        self.call_with(&procedure.map_err(|error| error.at(call.line))?, call)
+    }
+
+    #[inline(never)]
+    fn call_closure(
+        &mut self,
+        procedure: &Rc<Procedure>,
+        closure: &Closure,
+        index: usize,
+        call: &Call,
+    ) -> Result<Value> {
+        let (start, count) = (call.first_slot, call.arguments.len());
+        self.store_all(start, &call.arguments)?;
+        if !call.is_tail {
+            return run(procedure, closure, index, &mut self.slots[start..], count)
+                .map_err(|error| error.at(call.line));
+        }
+        // A mistake is found here, while the backtrace can still show this function.
+        if count != closure.group[index].arity.most {
+            check_arguments(&closure.group[index], &self.slots[start..][..count])
+                .map_err(|error| error.at(call.line))?;
+        }
+        self.tail_call = Some(TailCall { procedure: procedure.clone(), index, start, count });
+        Ok(NIL)
+    }
+
+    #[inline(always)]
+    pub(super) fn store_all(&mut self, start: usize, nodes: &[Node]) -> Result<()> {
+        for (slot, node) in (start..).zip(nodes) {
+            let value = match node {
+                Node::Local(slot) => self.slots[*slot].copy(),
+                _ => self.eval(node)?,
+            };
+            self.store(slot, value);
         }
         Ok(())
     }
 
-    /// The value of `node`, or nil if `operand` can borrow it where it lies.
-    #[inline(always)]
-    pub(super) fn compute(&mut self, node: &Node) -> Result<Value> {
-        match node {
-            Node::Local(_) | Node::Constant(_) | Node::Captured(_) => Ok(NIL),
-            _ => self.value(node),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn operand<'a>(&'a self, node: &'a Node, computed: &'a Value) -> &'a Value {
-        self.in_place(node).unwrap_or(computed)
-    }
-
-    #[inline(always)]
-    pub(super) fn in_place<'a>(&'a self, node: &'a Node) -> Option<&'a Value> {
-        match node {
-            Node::Local(slot) => Some(self.slot(*slot)),
-            Node::Constant(value) => Some(value),
-            Node::Captured(index) => Some(&self.closure.captures[*index]),
-            _ => None,
-        }
-    }
-
     #[inline(never)]
     fn call_native(&mut self, procedure: &Rc<Procedure>, call: &Call) -> Result<Value> {
+        self.with_operands(call, |operands| procedure.apply(operands))
+    }
+
+    /// Call `primitive`, which is known to take that many arguments.
+    #[inline(never)]
+    pub(super) fn call_primitive(&mut self, primitive: &Primitive, call: &Call) -> Result<Value> {
+        self.with_operands(call, |operands| {
+            (primitive.function)(operands).map_err(|error| error.signed(primitive.name))
+        })
+    }
+
+    /// Call `function` on the arguments of `call`, which are borrowed where they lie.
+    #[inline(always)]
+    fn with_operands(&mut self, call: &Call, function: impl Fn(&[&Value]) -> Result<Value>) -> Result<Value> {
         let result = match &*call.arguments {
             [a] => {
                 let first = self.compute(a)?;
-                let result = procedure.apply(&[self.operand(a, &first)]);
-                first.discard();
-                result
+                function(&[self.operand(a, &first)])
             }
             [a, b] => {
                 let (first, second) = (self.compute(a)?, self.compute(b)?);
-                let result = procedure.apply(&[self.operand(a, &first), self.operand(b, &second)]);
-                first.discard();
-                second.discard();
-                result
+                function(&[self.operand(a, &first), self.operand(b, &second)])
             }
-            nodes => self.call_native_with_many(procedure, nodes),
+            [a, b, c] => {
+                let (first, second, third) = (self.compute(a)?, self.compute(b)?, self.compute(c)?);
+                function(&[self.operand(a, &first), self.operand(b, &second), self.operand(c, &third)])
+            }
+            _ => self.with_many_operands(call, &function),
         };
         result.map_err(|error| error.at(call.line))
     }
 
     #[inline(never)]
-    fn call_native_with_many(&mut self, procedure: &Rc<Procedure>, nodes: &[Node]) -> Result<Value> {
-        let start = self.stack.len();
-        for node in nodes {
-            let value = self.compute(node)?;
-            self.stack.push(value);
+    fn with_many_operands(&mut self, call: &Call, function: &dyn Fn(&[&Value]) -> Result<Value>) -> Result<Value> {
+        let nodes = (call.first_slot..).zip(&call.arguments);
+        for (slot, node) in nodes.clone() {
+            if self.in_place(node).is_none() {
+                let value = self.eval(node)?;
+                self.store(slot, value);
+            }
         }
-        let operands = nodes.iter().zip(&self.stack[start..]).map(|(node, computed)| self.operand(node, computed));
-        let mut few = [&Value::True; 16];
-        let result = match few.get_mut(..nodes.len()) {
+        let operands = nodes.map(|(slot, node)| self.in_place(node).unwrap_or(&self.slots[slot]));
+        match [&Value::True; 16].get_mut(..call.arguments.len()) {
             Some(few) => {
                 few.iter_mut().zip(operands).for_each(|(place, operand)| *place = operand);
-                procedure.apply(few)
+                function(few)
             }
-            None => procedure.apply(&operands.collect::<Vec<_>>()),
-        };
-        truncate(self.stack, start);
-        result
+            None => function(&operands.collect::<Vec<_>>()),
+        }
     }
 
     #[inline(never)]
     pub(super) fn make_closure(&mut self, recipe: &MakeClosure) -> Result<Value> {
         let mut captures = Vec::with_capacity(recipe.captures.len());
         for node in &*recipe.captures {
-            captures.push(self.value(node)?);
+            captures.push(self.eval(node)?);
         }
         Ok(closure_value(&recipe.group, recipe.index, captures.into()))
     }
 
     #[inline(never)]
-    pub(super) fn sibling(&self, index: usize) -> Value {
+    pub(super) fn sibling(&self, index: usize) -> Result<Value> {
         if index == self.closure.index {
-            return Value::Foreign(self.procedure.clone());
+            return Ok(Value::Foreign(self.procedure.clone()));
         }
-        closure_value(&self.closure.group, index, self.closure.captures.clone())
+        Ok(closure_value(&self.closure.group, index, self.closure.captures.clone()))
     }
 }
 

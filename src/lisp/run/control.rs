@@ -3,25 +3,30 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::call::truncate;
+use super::slots::take;
 use super::{Frame, shared};
-use crate::lisp::node::{Define, Definition, Destructure, Node, Pattern, SetGlobal};
+use crate::lisp::node::{Again, Define, Definition, Node, Pattern, SetGlobal};
 use crate::lisp::procedure::{Macro, Procedure};
 use crate::lisp::reads::{self, Watch};
 use crate::lisp::record::RecordType;
 use crate::lisp::steps::step;
-use crate::lisp::{Condition, Error, FromLisp, Function, IntoLisp, ListExt, NIL, Result};
-use crate::lisp::{Symbol, Value, ValueExt, advice, changes, finally, printer};
+use crate::lisp::{Condition, Error, FromLisp, Function, IntoLisp, NIL, Result};
+use crate::lisp::{Symbol, Value, ValueExt, advice, changes, finally};
 
 thread_local! {
     static BLOCKS_ENTERED: Cell<i64> = const { Cell::new(0) };
+}
+
+#[inline(never)]
+pub(super) fn global(symbol: &Rc<Symbol>, line: u32) -> Result<Value> {
+    symbol.get().map_err(|error| error.at(line))
 }
 
 /// Swap a global's value, and the depth at which it was bound, with those given.
 fn exchange((binding, value, depth): &mut (&SetGlobal, Value, u32)) {
     let symbol = &binding.symbol;
     if binding.is_by_user {
-        reads::before_change(symbol, Some(value));
+        changes::announce(symbol, value);
     }
     symbol.set(std::mem::replace(value, symbol.loaded_value().unwrap_or(NIL)));
     *depth = symbol.bound_at.replace(*depth);
@@ -30,7 +35,7 @@ fn exchange((binding, value, depth): &mut (&SetGlobal, Value, u32)) {
 impl Frame<'_> {
     #[inline(never)]
     pub(super) fn default(&mut self, slot: usize, value: &Node) -> Result<Value> {
-        if matches!(self.slot(slot), Value::False) {
+        if matches!(self.slots[slot], Value::False) {
             let value = self.eval(value)?;
             self.store(slot, value);
         }
@@ -128,23 +133,6 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn each(&mut self, binding: &Destructure, body: &Node) -> Result<Value> {
-        let items = match self.value(&binding.value)? {
-            Value::List(list) => list.items(),
-            other => {
-                let message = format!("dolist: needs a list, got {}", printer::brief(&other));
-                return Err(Error::verbatim(message).at(binding.line));
-            }
-        };
-        for item in items {
-            step()?;
-            self.bind_or_fail(binding, item)?;
-            self.perform(body)?;
-        }
-        Ok(NIL)
-    }
-
-    #[inline(never)]
     pub(super) fn repeat(&mut self, level: u32, body: &Node) -> Result<Value> {
         loop {
             let value = self.eval(body)?;
@@ -158,31 +146,21 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn go_again(&mut self, level: u32, first_slot: usize, values: &[Node]) -> Result<Value> {
-        let start = self.stack.len();
-        self.push_all(values)?;
-        for offset in 0..values.len() {
-            self.stack.swap(self.base + first_slot + offset, start + offset);
+    pub(super) fn go_again(&mut self, again: &Again) -> Result<Value> {
+        self.store_all(again.first_spare, &again.values)?;
+        for offset in 0..again.values.len() {
+            let value = take(&mut self.slots[again.first_spare + offset]);
+            self.store(again.first_slot + offset, value);
         }
-        truncate(self.stack, start);
-        self.again = level;
+        self.again = again.level;
         Ok(NIL)
-    }
-
-    /// Evaluate `body`, clearing away the arguments that an error leaves on the stack.
-    #[inline(always)]
-    fn eval_and_tidy(&mut self, body: &Node) -> Result<Value> {
-        let height = self.stack.len();
-        let result = self.eval(body);
-        truncate(self.stack, height);
-        result
     }
 
     #[inline(never)]
     pub(super) fn block(&mut self, slot: usize, body: &Node) -> Result<Value> {
         let identity = BLOCKS_ENTERED.replace(BLOCKS_ENTERED.get() + 1);
         self.store(slot, Value::Int(identity));
-        self.eval_and_tidy(body).or_else(|error| error.arrive(identity))
+        self.eval(body).or_else(|error| error.arrive(identity))
     }
 
     #[inline(never)]
@@ -193,7 +171,7 @@ impl Frame<'_> {
 
     #[inline(never)]
     pub(super) fn attempt(&mut self, body: &Node, variable: &Pattern, handler: &Node) -> Result<Value> {
-        match self.eval_and_tidy(body) {
+        match self.eval(body) {
             Err(error) if error.is_catchable() => {
                 self.bind(variable, Condition(error).into_lisp())?;
                 self.eval(handler)
@@ -204,7 +182,7 @@ impl Frame<'_> {
 
     #[inline(never)]
     pub(super) fn protect(&mut self, [body, cleanup]: &[Node; 2]) -> Result<Value> {
-        let result = self.eval_and_tidy(body);
+        let result = self.eval(body);
         self.perform(cleanup)?;
         result
     }
