@@ -48,6 +48,9 @@ what was there before the call."
     (map (lambda (region) (make-access :statement statement :reference reference :region region :facts facts))
          regions)))
 
+(defhook call-regions (unit statement reference kind)
+  "The regions that the callee behind REFERENCE of STATEMENT may `read`, may `write` or must `fill`, as KIND says.")
+
 (defanalysis numbered-accesses (unit statement number)
   "The `reference-accesses` of the reference NUMBER of STATEMENT, counted from 0."
   (let ((reference (nth number (statement-references unit statement))))
@@ -58,7 +61,7 @@ what was there before the call."
                                                   (reference-parts reference))
                                1)))))
 
-(defun reference-covers (unit statement reference)
+(defun reference-must-writes (unit statement reference)
   "The regions that the write REFERENCE of STATEMENT certainly fills."
   (cond ((or (null? (reference-parts reference)) (variable-has? (reference-variable reference) 'pointer)) nil)
         ((reference-sure reference)
@@ -93,7 +96,7 @@ what was there before the call."
                               (match (subscript-extent unit context dim subscript)
                                 (nil (set! exact? nil))
                                 (`(point ,value) (push! (list dim value) points)
-                                                 (when (varies? +fleeting+ value) (set! exact? nil)))
+                                                 (when (varies? +arbitrary-depth+ value) (set! exact? nil)))
                                 (`(range ,sure? . ,constraints) (set! system (append constraints system))
                                                                 (unless sure? (set! exact? nil))))))
                           (range (length subscripts)) subscripts))
@@ -109,10 +112,10 @@ what was there before the call."
        (and (integer? step)
             (let ((ends (append (and from (list ((if (positive? step) at-least at-most) dim from)))
                                 (and to (list ((if (positive? step) at-most at-least) dim to))))))
-              `(range ,(and (or (= step 1) (and (= step -1) from to t)) (not (varies? +fleeting+ ends)))
+              `(range ,(and (or (= step 1) (and (= step -1) from to t)) (not (varies? +arbitrary-depth+ ends)))
                       ,@ends
                       ,@(and from (< 1 (abs step) 65536)
-                             (list (equated dim (poly+ from (poly* step (fleeting-value)))))))))))
+                             (list (equated dim (poly+ from (poly* step (arbitrary-value)))))))))))
     (_ (if-let (value (integer-value unit context subscript)) `(point ,value) nil))))
 
 (defun in-bounds-system (unit context variable)
@@ -127,12 +130,24 @@ what was there before the call."
   (append (in-bounds-system unit (statement-context unit (access-statement access)) (access-variable access))
           (access-system access)))
 
-(defanalysis uses-within (unit construct)
+(defun uses-within (unit construct)
   "A table from the name of each variable that is used within CONSTRUCT, or in all of UNIT if that is
 nil, to its uses in source order, each (STATEMENT REFERENCE)."
-  (let ((table (make-table))
-        (reshaped (and construct (map second (reshapings-within unit construct)))))
-    (dolist (statement (running-statements (if construct (flatten-once (statement-blocks construct)) (unit-body unit))))
+  (if construct (construct-uses unit construct) (unit-uses unit)))
+
+(defanalysis construct-uses (unit construct)
+  "The `uses-within` CONSTRUCT."
+  :scope statement
+  (uses-table unit (flatten-once (statement-blocks construct)) (map second (reshapings-within unit construct))))
+
+(defanalysis unit-uses (unit)
+  "The `uses-within` all of UNIT."
+  (uses-table unit (unit-body unit) nil))
+
+(defun uses-table (unit body reshaped)
+  "The `uses-within` the statements BODY, which may give other storage to the variables RESHAPED."
+  (let ((table (make-table)))
+    (dolist (statement (running-statements body))
       (dolist (reference (append (inquiry-references unit statement reshaped) (statement-references unit statement)))
         (table-push! table (variable-name (reference-variable reference)) (list statement reference))))
     (dolist (name (table-keys table))

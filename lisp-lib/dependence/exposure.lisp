@@ -1,13 +1,14 @@
 ;;; Which reads in an iteration, or in a call, may see a value from before it.
 
-(defrecord exposure "READS lists each (ACCESS COVER...) that may see an older value, with the regions
-that are certainly filled before it. COVERS are those that are filled by the end." (reads covers))
+(defrecord exposure "READS lists each (ACCESS REGION...) that may see an older value, with the regions
+that are certainly filled before it. MUST-WRITES are those that are filled by the end." (reads must-writes))
 
-(define +most-covers+ 24 "No more filled regions than this are followed.")
+(define +most-must-writes+ 24 "No more filled regions than this are followed.")
 
 (defanalysis scalar-exposure (unit loop)
   "(EXPOSED DEFINED): the sets of the variables that an iteration of LOOP may read before it has
 overwritten them, and that it always overwrites. Conditions and subscripts are not looked at."
+  :scope statement
   (let* ((exposed empty-set)
          (step (lambda (statement defined)
                  (let ((references (statement-references unit statement)))
@@ -36,42 +37,42 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
                                    (group-by (lambda (use) (statement-id (first use)))
                                              (value-uses unit loop variable)))))
            (end (walk-forward unit loop nil
-                              (make-walker :step (lambda (statement covers)
+                              (make-walker :step (lambda (statement written)
                                                    (if-let (references (table-ref uses (statement-id statement)))
-                                                       (covers-after unit statement references covers)
-                                                       covers))
-                                           :branch (lambda (construct position covers) covers)
-                                           :join (partial merged-covers unit)
-                                           :enter (lambda (inner covers) covers)
-                                           :leave (partial covers-after-loop unit)
+                                                       (must-writes-after unit statement references written)
+                                                       written))
+                                           :branch (lambda (construct position written) written)
+                                           :join (partial merged-must-writes unit)
+                                           :enter (lambda (inner written) written)
+                                           :leave (partial must-writes-after-loop unit)
                                            :restart (lambda (owner start) start)))))
-      (make-exposure :reads (reverse *exposed-reads*) :covers (if (unreached? end) nil end)))))
+      (make-exposure :reads (reverse *exposed-reads*) :must-writes (if (unreached? end) nil end)))))
 
 (defun value-uses (unit loop variable)
   "The `variable-uses` of VARIABLE, without those by which LOOP only copies it there and back."
   (remove (lambda (`(,_ ,reference)) (and loop (reference-copy reference) (not (write-reference? reference))))
           (variable-uses unit loop variable)))
 
-(defun covers-after (unit statement references covers)
-  "COVERS with what the REFERENCES of STATEMENT fill. Their uncovered reads are noted first."
+(defun must-writes-after (unit statement references written)
+  "WRITTEN with what the REFERENCES of STATEMENT fill. Their uncovered reads are noted first."
   (let ((`(,writes ,reads) (partition write-reference? references)))
     (dolist (access (append-map (partial reference-accesses unit statement) reads))
-      (unless (access-covered? unit access covers)
-        (push! (cons access covers) *exposed-reads*)))
-    (with-covers covers (append-map (partial reference-covers unit statement) writes))))
+      (unless (access-covered? unit access written)
+        (push! (cons access written) *exposed-reads*)))
+    (with-must-writes written (append-map (partial reference-must-writes unit statement) writes))))
 
-(defun with-covers (covers regions)
-  "COVERS with REGIONS added, while there is room."
-  (let ((added (difference (unique (map plain-region regions)) covers)))
-    (if (and added (< (length covers) +most-covers+)) (append added covers) covers)))
+(defun with-must-writes (written regions)
+  "WRITTEN with REGIONS added, while there is room."
+  (let ((added (difference (unique (map plain-region regions)) written)))
+    (if (and added (< (length written) +most-must-writes+)) (append added written) written)))
 
 (defun plain-region (region)
   "REGION as one sorted system, so that equal regions compare equal."
   (make-region :path (region-path region) :system (sort-by identity (region-constraints region))))
 
-(defun access-covered? (unit access covers)
-  "Whether all that ACCESS touches lies in the regions COVERS."
-  (let ((systems (cover-systems (access-region access) covers)))
+(defun access-covered? (unit access written)
+  "Whether all that ACCESS touches lies in the regions WRITTEN."
+  (let ((systems (must-write-systems (access-region access) written)))
     (and systems
          (or (member nil systems)
              (covered? (defined-for (bounded-access-system unit access) (access-region access) systems) systems))
@@ -81,21 +82,21 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
   "SYSTEM with the definitions that may matter when REGION is compared with SYSTEMS."
   (with-definitions system (list (region-constraints region) systems (remove flag-constraint? system))))
 
-(defun cover-systems (region covers)
-  "The systems of those of COVERS that hold whole components of REGION."
-  (append-map (lambda (cover)
-                (and (path-prefix? (region-path cover) (region-path region))
-                     (solve-strides (region-system cover) (region-points region))))
-              covers))
+(defun must-write-systems (region written)
+  "The systems of those of WRITTEN that hold whole components of REGION."
+  (append-map (lambda (filled)
+                (and (path-prefix? (region-path filled) (region-path region))
+                     (solve-strides (region-system filled) (region-points region))))
+              written))
 
 (defun solve-strides (system points)
-  "A list of SYSTEM, or an empty one. The fleeting unknowns of a strided cover are given the values
+  "A list of SYSTEM, or an empty one. The arbitrary unknowns of a strided cover are given the values
 that reach the subscripts POINTS, which must come out whole."
-  (match (filter (partial varies? +fleeting+) (system-atoms system))
+  (match (filter (partial varies? +arbitrary-depth+) (system-atoms system))
     (nil (list system))
     (`(,hidden . ,_)
      (let* ((placed (substitute-system system (map (lambda (`(,dim ,value)) (list (first (poly-atoms dim)) value))
-                                                   (remove (partial varies? +fleeting+) points))))
+                                                   (remove (partial varies? +arbitrary-depth+) points))))
             (solution (any (lambda (constraint) (solve-for hidden constraint)) placed)))
        (and solution (solve-strides (substitute-system placed `((,hidden ,solution))) nil))))))
 
@@ -109,23 +110,23 @@ that reach the subscripts POINTS, which must come out whole."
             (match (poly-divide others coefficient) (`(,solution 0) solution) (_ nil)))))
     (_ nil)))
 
-(defun merged-covers (unit construct states)
+(defun merged-must-writes (unit construct states)
   "The regions filled on all paths and, after an IF, those filled on one, under its condition."
   (let ((common (fold intersection (first states) (rest states))))
     (if (and construct (statement-is? construct 'if) (not (jump-into-block unit)))
-        (with-covers common
-                     (append-map (lambda (covers truth)
-                                   (map (lambda (cover)
-                                          (region-with cover
+        (with-must-writes common
+                     (append-map (lambda (written truth)
+                                   (map (lambda (filled)
+                                          (region-with filled
                                                        :system (append (condition-system (branch-condition unit
                                                                                                            construct)
                                                                                          truth)
-                                                                       (region-system cover))))
-                                        (difference covers common)))
+                                                                       (region-system filled))))
+                                        (difference written common)))
                                  states '(t nil)))
         common)))
 
-(defun covers-after-loop (unit loop before end)
+(defun must-writes-after-loop (unit loop before end)
   "The regions filled BEFORE LOOP, and those that its iterations fill by their END."
   (let* ((span (and (do-loop? loop) (not (unreached? end)) (difference end before) (loop-span unit loop)))
          (regions (and span (span-bounds span) (iterations-done span)
@@ -133,20 +134,20 @@ that reach the subscripts POINTS, which must come out whole."
     (when regions
       (cover-by-earlier-iterations! unit loop span regions))
     (if (and regions (not (early-exit unit loop)))
-        (with-covers before (map (lambda (region) (swept-region region span nil)) regions))
+        (with-must-writes before (map (lambda (region) (swept-region region span nil)) regions))
         before)))
 
 (defun same-in-every-iteration? (span region)
   "Whether REGION changes between the iterations of SPAN with nothing but the index."
   (every (lambda (atom)
            (or (equal? atom (span-atom span))
-               (matches? atom `(unknown ,(? (partial eq? +fleeting+)) . ,_))
+               (matches? atom `(unknown ,(? (partial eq? +arbitrary-depth+)) . ,_))
                (not (varies? (span-depth span) atom))))
          (system-atoms (region-system region))))
 
 (defun swept-region (region span earlier?)
   "What REGION fills over all iterations of SPAN, or over those EARLIER? than the current one."
-  (let* ((hidden (fleeting-value))
+  (let* ((hidden (arbitrary-value))
          (renaming `((,(span-atom span) ,hidden)))
          (done (iterations-done span))
          (system (append (substitute-system (append (region-system region) (span-bounds span)) renaming)
@@ -160,9 +161,9 @@ that reach the subscripts POINTS, which must come out whole."
   (let ((earlier (delay (map (lambda (region) (swept-region region span t)) regions))))
     (set! *exposed-reads*
           (filter-map (lambda (read)
-                        (let ((`(,access . ,covers) read))
+                        (let ((`(,access . ,written) read))
                           (if (inside? unit (access-statement access) loop)
-                              (let ((covers (append (force earlier) covers)))
-                                (and (not (access-covered? unit access covers)) (cons access covers)))
+                              (let ((written (append (force earlier) written)))
+                                (and (not (access-covered? unit access written)) (cons access written)))
                               read)))
                       *exposed-reads*))))

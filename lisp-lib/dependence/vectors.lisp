@@ -83,6 +83,7 @@ in one execution of LOOP. LOOPS are their common loops."
 
 (defanalysis written-variables (unit loop)
   "The variables that the body of LOOP may write."
+  :scope statement
   (filter-map (lambda (uses) (and (any write-use? uses) (use-variable (first uses))))
               (table-values (uses-within unit loop))))
 

@@ -1,4 +1,3 @@
 (defexports execute "The executor."
   :public (execute force-parallel observed-loops postfix same-behaviour? three-address)
-  :shared ()
   :commands (observe-command))

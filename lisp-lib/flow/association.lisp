@@ -32,12 +32,6 @@
          (append (butlast selector) (list (cons (car (last selector)) (cdr (first parts)))) (rest parts)))
         (else nil)))
 
-(defun whole-or-single? (unit `(,name . ,subscripts))
-  "Whether this part of a designator is a scalar or one element."
-  (if subscripts
-      (every (partial scalar-expression? unit) subscripts)
-      (null? (symbol-ref (find-symbol unit name) :shape))))
-
 (defanalysis associating-construct (unit name)
   "The construct of UNIT that gives the associate name NAME, or nil."
   (find (lambda (statement)

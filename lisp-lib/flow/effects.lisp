@@ -29,16 +29,20 @@ allocation status or bounds that it reads alone, or may change." (references haz
 
 (defanalysis statement-effects (unit statement)
   "The effects of STATEMENT itself."
-  (or (inherited-effects unit statement) (own-effects unit statement)))
+  :scope statement
+  (let ((effects (text-effects unit (if (statement-is? statement 'assign 'call)
+                                        (list* (car statement) 0 (cddr statement))
+                                        statement)
+                               (and (has-assertions? unit)
+                                    (asserted-names (assertions-in-force unit statement) 'pure)))))
+    (if (conditional-statement? unit statement)
+        (effects-with effects :references (map (partial in-both-builds unit) (effects-references effects)))
+        effects)))
 
-(defun own-effects (unit statement)
-  "The effects of STATEMENT, worked out from its text."
-  (parameterize ((*pure-names* (and (has-assertions? unit)
-                                    (asserted-names (assertions-in-force unit statement) 'pure))))
-    (let ((effects (collect-effects (lambda () (note-statement! unit statement)))))
-      (if (conditional-statement? unit statement)
-          (effects-with effects :references (map (partial in-both-builds unit) (effects-references effects)))
-          effects))))
+(defanalysis text-effects (unit statement pure-names)
+  "The effects that the text of STATEMENT has, and so those of its copies, given the procedures PURE-NAMES."
+  :scope statement
+  (parameterize ((*pure-names* pure-names)) (collect-effects (lambda () (note-statement! unit statement)))))
 
 (defun in-both-builds (unit reference)
   "REFERENCE of a statement behind !$, which the serial build does not make. A store stays sure only if that
@@ -68,19 +72,6 @@ build never uses the variable."
   (and (reference-sure reference)
        (matches? (reference-parts reference) `((,_)))
        (not (variable-has? (reference-variable reference) 'pointer))))
-
-(defun running-statements (body)
-  "The statements of BODY at any depth that have effects of their own."
-  (reverse (with-running-statements nil body)))
-
-(defun with-running-statements (found body)
-  "FOUND with the `running-statements` of BODY pushed onto it."
-  (dolist (statement body)
-    (push! statement found)
-    (case (car statement)
-      ((assign call where forall) nil)
-      (else (set! found (fold with-running-statements found (statement-blocks statement))))))
-  found)
 
 (defun note-hazard! (kind message &key variable call-path hint)
   "Note a hazard of KIND in the statement being examined."
@@ -201,32 +192,44 @@ build never uses the variable."
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (set->list (written-names unit (find-loop unit 'i))) => (a b i)"
+  :scope statement
   (apply set-union
          (may-write unit statement)
          (map (partial written-names unit) (flatten-once (statement-blocks statement)))))
 
-(defun touched-names (unit references)
+(defun referenced-names (unit references)
   "The set of the variables that REFERENCES use, and of all that may overlap them."
   (apply set-union empty-set
          (map (lambda (reference) (overlapping-names unit (reference-variable reference))) references)))
 
-(defun may-read (unit statement)
+(defanalysis may-read (unit statement)
   "The set of the variables that STATEMENT itself may read.
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (set->list (may-read unit (last (unit-statements unit)))) => (a i)"
-  (touched-names unit (remove write-reference? (statement-references unit statement))))
+  :scope statement
+  (referenced-names unit (remove write-reference? (statement-references unit statement))))
 
 (defanalysis may-write (unit statement)
   "The set of the variables that STATEMENT itself may write.
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (set->list (may-write unit (last (unit-statements unit)))) => (b)"
-  (touched-names unit (filter write-reference? (statement-references unit statement))))
+  :scope statement
+  (referenced-names unit (filter write-reference? (statement-references unit statement))))
 
-(defun must-overwrite (unit statement)
+(defanalysis must-overwrite (unit statement)
   "The set of the variables that STATEMENT itself certainly gives a whole new value.
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (set-size (must-overwrite unit (last (unit-statements unit)))) => 0"
+  :scope statement
   (list->set (map reference-name (filter overwrites? (statement-references unit statement)))))
+
+(defrecord passing "How a reference comes from a call to the unit INDEX: the callee's own view
+of the variable, its DUMMY or a global; what each dummy is bound to; and the procedures on the way.
+It is CERTAIN when the call can run nothing else."
+  (index variable bindings path reduction certain))
+
+(defhook note-call! (unit name arguments)
+  "Note the effects of calling the procedure NAME on ARGUMENTS.")

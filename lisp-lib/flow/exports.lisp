@@ -1,7 +1,17 @@
 (defexports flow "Control flow, effects and data flow."
   :public (available-copies available-expressions basic-blocks block-graph call-graph connected-components
            constant-variables control-dependences def-use-chains dominance-frontiers dominates? dominators fact-after
-           fact-before flow-graph immediate-dominators irreducible-regions live-variables may-read may-write
-           must-overwrite natural-loop natural-loops node-statement order-obstacle postdominators reaching-definitions
-           solve-flow strong-components use-def-chains very-busy-expressions written-names)
-  :shared ())
+           fact-before flow-graph immediate-dominators invariant-in? irreducible-regions live-variables may-read
+           may-write must-overwrite natural-loop natural-loops node-statement order-obstacle postdominators
+           reaching-definitions solve-flow strong-components use-def-chains very-busy-expressions written-names)
+  :shared (*hazards* *pure-names* *references* *within-expression* absence-obstacle argument-overlap body-entry-node
+           by-address caller-overlaps collect-effects computed-expressions copied-actuals declaration-effects
+           edit-obstacle effects flow-obstacle folded hazard jump-into-block jump-obstacle last-pointer-component
+           live-after-loop? live-before loop-exit-node may-alias? may-be-argument? may-point-to? note-anywhere!
+           note-changed! note-hazard! note-oddities! note-read! note-reads! note-reshaped! note-shape!
+           note-shape-read! note-statement! note-subscripts! note-unknown! note-use! operations-in overlapping-names
+           overwrites? own-expressions passing placement-obstacle plain-operands? reference reference-name
+           referenced-names reshaped-names-within reshapings-within selector-may-move? simply-contiguous?
+           statement-effects statement-hazards statement-references storage-overlaps? test-obstacle unaliased?
+           unmodelled-feature unreached? used-by-declarations? uses-shape? variable-aliases visible-after-return
+           walk-forward walker with-safe-test within-unknown-reach? write-reference?))

@@ -2,7 +2,7 @@
 
 (defanalysis visible-after-return (unit)
   "The set of the variables whose values matter when UNIT ends."
-  (cond ((unit-ref unit :live-out))
+  (cond ((unit-nest unit) (nest-live-out (unit-nest unit)))
         ((eq? (unit-kind unit) 'program) empty-set)
         (else (apply set-union empty-set
                      (map (partial overlapping-names unit)

@@ -20,13 +20,14 @@
 
 (defanalysis unmodelled-feature (unit)
   "An attribute of UNIT, or a class, storage or type of one of its symbols, that the `+model+` lacks; or nil."
+  :scope statement
   (let ((unlisted (lambda (family kind) (and kind (not (table-has? (table-ref +treatments+ family) kind)) kind))))
     (or (any (partial unlisted :unit-attributes) (unit-ref unit :attributes))
         (any (lambda (entry)
                (let ((type (symbol-ref entry :type)))
                  (or (unlisted :classes (symbol-ref entry :class)) (unlisted :storages (car (symbol-ref entry :storage)))
                      (unlisted :types (type-class type)) (any (partial unlisted :traits) (cddr type)))))
-             (unit-symbols unit)))))
+             (declared-symbols unit)))))
 
 (defun partly-conditional? (unit statement)
   "Whether STATEMENT is behind !$ and holds a statement that is not."
@@ -55,6 +56,7 @@
 
 (defanalysis hazard-within (unit statement)
   "A refusal for the first hazard of STATEMENT or of a statement within it, or nil."
+  :scope statement
   (if-let (hazard (first (statement-hazards unit statement)))
       (hazard-refusal unit statement hazard)
       (and (not (statement-is? statement 'where 'forall))
@@ -71,3 +73,9 @@
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (order-obstacle unit (find-loop unit 'i)) => nil"
   (or (flow-obstacle unit) (exit-obstacle unit loop) (hazard-within unit loop)))
+
+(defun jump-obstacle (unit loop)
+  "A refusal for a jump within LOOP, or nil."
+  (when-let (jump (find (lambda (statement) (or (statement-is? statement 'label) (jump-targets unit statement)))
+                        (statements-inside loop)))
+    (refuse unit jump 'jump "the nest holds a jump")))

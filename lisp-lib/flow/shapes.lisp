@@ -74,6 +74,7 @@
 
 (defanalysis reshapings-within (unit construct)
   "Each (STATEMENT VARIABLE) by which a statement within CONSTRUCT may give a variable other storage."
+  :scope statement
   (append-map (lambda (statement) (map (partial list statement) (statement-shapes unit statement 'write)))
               (running-statements (flatten-once (statement-blocks construct)))))
 

@@ -130,3 +130,25 @@
 (defun named-variables (unit directives)
   "The variables whose names occur in DIRECTIVES."
   (filter-map (partial find-variable unit) (unique (append-map directive-words directives))))
+
+(defanalysis declaration-effects (unit)
+  "The effects of entering and leaving UNIT: its bounds are evaluated and its locals finalized."
+  :scope statement
+  (collect-effects
+   (lambda ()
+     (dolist (entry (unit-symbols unit))
+       (when-let (variable (find-variable unit (second entry)))
+         (unless (global-variable? variable)
+           (note-declaration! unit entry))
+         (when (and (variable-has? variable 'intent-out) (own-dummy? variable)
+                    (or (variable-has? variable 'allocatable) (eq? (type-class (variable-type variable)) 'derived)))
+           (note-anywhere! variable 'write)
+           (when (deferred-shape? variable) (note-shape! variable 'write)))
+         (when (and (own-dummy? variable) (or (variable-has? variable 'value) (deferred-shape? variable)))
+           (note-anywhere! variable 'read)))))))
+
+(defun used-by-declarations? (unit variable)
+  "Whether entering or leaving UNIT may use VARIABLE, under any name."
+  (any (lambda (reference) (or (eq? (reference-name reference) (variable-name variable))
+                               (may-alias? unit (reference-variable reference) variable)))
+       (effects-references (declaration-effects unit))))

@@ -10,7 +10,7 @@ its later versions and its callees ask for them.")
 (define +history-keys+ '(:actions :switches :zone :steps)
   "The keys of a unit that only record what was done to it. No analysis may read them.")
 
-(define +body-keys+ '(:body :context :live-out :definable :root-index :root-sharings :known-sharings :settled)
+(define +body-keys+ '(:body :nest :proofs :vector-loops :rewritten)
   "The keys of a unit that hold or describe its body. No analysis with the scope `statement` may read them.")
 
 (defmacro defanalysis (name parameters doc . body)
@@ -62,3 +62,18 @@ Another unit's analyses are kept apart, so that they do not push out the caller'
 (defun outline-of (program index)
   "The `program-outline` of the unit INDEX of PROGRAM."
   (recent-fact program-outline program index))
+
+(defun statement-scope (unit)
+  "(DECLARED ADDED): the symbols that UNIT's source has and those that passes added, if what a statement of UNIT does
+depends on no other statement. Versions of a unit with the same DECLARED then share what is known of statements."
+  (and (not (contains-node? '(associate select-type select-rank point assertion directive)
+                            (list (unit-body unit) (unit-ref unit :declarations))))
+       (not (occurs? 'conditional (unit-ref unit :origins)))
+       (list (declared-symbols unit) (added-symbols unit))))
+
+(defun callee-fact (program index key compute)
+  "The `program-fact` under KEY and INDEX that COMPUTE gives for that unit, with nothing assumed of its callers."
+  (program-fact program (cons index key)
+                (lambda ()
+                  (call-visiting (list program index) (lambda () (without-callers (program-unit program index)))
+                                 compute))))

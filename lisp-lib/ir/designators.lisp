@@ -69,3 +69,13 @@
     (substitute (map (lambda (formal argument) `((var ,formal) (paren ,argument)))
                      (symbol-ref entry :formals) arguments)
                 (symbol-ref entry :value))))
+
+(defun whole-or-single? (unit `(,name . ,subscripts))
+  "Whether this part of a designator is a scalar or one element."
+  (if subscripts
+      (every (partial scalar-expression? unit) subscripts)
+      (null? (symbol-ref (find-symbol unit name) :shape))))
+
+(defun mention-count (name tree)
+  "How often TREE mentions the variable NAME."
+  (count (lambda (node) (eq? (second node) name)) (collect-nodes '(var element) tree)))

@@ -149,6 +149,6 @@ above a loop."
   (find (lambda (remark) (and (statement-is? remark 'omp) (intersection '(do simd) (directive-words remark))))
         (remarks-above unit loop)))
 
-(defun new-directive (. clauses)
-  "The OpenMP directive with CLAUSES."
-  (apply new-statement 'omp clauses))
+(defun collapses? (directive)
+  "Whether DIRECTIVE applies to more than one loop."
+  (intersection '(collapse ordered) (directive-words directive)))

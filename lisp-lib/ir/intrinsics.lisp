@@ -127,3 +127,8 @@ With STATE it keeps state of its own, as a timer does, so its calls stay in orde
   "What is known of the procedure KEY without its source, or nil."
   (or (lookup key *described-procedures*)
       (and (string-prefix? "omp_" (symbol->string key)) '(:writes all :state t))))
+
+(define +reduction-intrinsics+
+  '((max max) (max0 max) (amax1 max) (dmax1 max) (min min) (min0 min) (amin1 min) (dmin1 min)
+    (iand iand) (ior ior) (ieor ieor))
+  "Each intrinsic that reduces, with its name in OpenMP.")

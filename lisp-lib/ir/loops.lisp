@@ -160,10 +160,6 @@ a construct name, or else an index name; (label N); or a path such as (2 1).
            (after-do (string-characters (join (rest (split squeezed "do")) "do"))))
       (string->number (join (take-while string->number after-do) "")))))
 
-(defun string-characters (text)
-  "The characters of TEXT, each as a string."
-  (map (lambda (i) (substring text i (1+ i))) (range (string-length text))))
-
 (defun loop-indices (unit)
   "The index of each counted loop of UNIT, in source order.
 
@@ -173,3 +169,11 @@ a construct name, or else an index name; (label N); or a path such as (2 1).
 (defun innermost? (loop)
   "Whether LOOP holds no other loop."
   (not (any any-loop? (statements-inside loop))))
+
+(defun counted-loops-around (unit statement)
+  "The counted loops around STATEMENT, outermost first."
+  (filter do-loop? (enclosing-loops unit statement)))
+
+(defun wrapped-in (headers body)
+  "A list of the nest of the loops HEADERS around BODY."
+  (fold (lambda (inner header) (list (loop-with header :body inner))) body (reverse headers)))

@@ -44,16 +44,22 @@
     (else nil)))
 
 (defun map-blocks (f statement)
-  "STATEMENT with F applied to each list of statements directly inside it."
-  (let ((keeping (lambda (count blocks) (append (take statement count) blocks))))
-    (case (car statement)
-      ((do while do-concurrent forall associate block)
-       (append (butlast statement) (list (f (last statement)))))
-      ((if where) (keeping 4 (map f (drop statement 4))))
-      ((select select-type select-rank)
-       (keeping 4 (list (map (lambda (`(case ,id ,values ,body)) `(case ,id ,values ,(f body)))
-                             (last statement)))))
-      (else statement))))
+  "STATEMENT with F applied to each list of statements directly inside it; STATEMENT itself if none changes."
+  (let* ((old (statement-blocks statement)) (new (map f old)))
+    (if (every eq? old new) statement (with-blocks statement new))))
+
+(defun with-blocks (statement blocks)
+  "The construct STATEMENT with BLOCKS in place of its `statement-blocks`."
+  (case (car statement)
+    ((if where) (append (take statement 4) blocks))
+    ((select select-type select-rank)
+     (append (take statement 4)
+             (list (map (lambda (`(case ,id ,values ,_) body) `(case ,id ,values ,body)) (last statement) blocks))))
+    (else (append (butlast statement) blocks))))
+
+(defun sharing-block (old new)
+  "The list of statements OLD if NEW holds the very same, and else NEW. What is known of OLD is then found at once."
+  (if (and (= (length old) (length new)) (every eq? old new)) old new))
 
 (defun all-statements (body)
   "Every statement of the list BODY, at any depth, in source order.
@@ -79,14 +85,12 @@
   "BODY with each statement replaced, bottom-up, by the list of statements that F returns for it.
 
 (rewrite-statements (lambda (s) (list s s)) '((continue 1))) => ((continue 1) (continue 1))"
-  (append-map (lambda (statement)
-                (f (map-blocks (lambda (inner) (rewrite-statements f inner)) statement)))
-              body))
+  (sharing-block body (append-map (lambda (statement) (f (map-blocks (partial rewrite-statements f) statement))) body)))
 
 (defun replace-statements (edits body)
   "BODY with EDITS made: each is (STATEMENT REPLACEMENTS), and is not searched further."
   (let ((table (list->table (map (lambda (`(,old ,new)) (list (statement-id old) new)) edits))))
-    (labels ((edit-block (statements) (append-map edit statements))
+    (labels ((edit-block (statements) (sharing-block statements (append-map edit statements)))
              (edit (statement)
                (if (table-has? table (statement-id statement))
                    (table-ref table (statement-id statement))
@@ -188,3 +192,33 @@ the remarks directly above it, and its rank in source order."
 (defun next-statement (unit statement)
   "The statement that follows STATEMENT in its block, or nil."
   (second (drop-while (complement (partial same-statement? statement)) (statement-block unit statement))))
+
+(defun statement-header (statement)
+  "STATEMENT without the statements inside it."
+  (map-blocks (lambda (_) nil) statement))
+
+(defun running-statements (body)
+  "The statements of BODY at any depth that have effects of their own."
+  (reverse (with-running-statements nil body)))
+
+(defun with-running-statements (found body)
+  "FOUND with the `running-statements` of BODY pushed onto it."
+  (dolist (statement body)
+    (push! statement found)
+    (case (car statement)
+      ((assign call where forall) nil)
+      (else (set! found (fold with-running-statements found (statement-blocks statement))))))
+  found)
+
+(defun earlier-statements (unit statement)
+  "The statements that come before STATEMENT in its block and in those around it."
+  (append-map (lambda (inner) (take-while (complement (partial same-statement? inner)) (statement-block unit inner)))
+              (cons statement (statement-ancestors unit statement))))
+
+(defun loops-within (unit loop statement)
+  "The constructs from LOOP inwards that hold STATEMENT."
+  (drop-while (complement (partial same-statement? loop)) (reverse (statement-ancestors unit statement))))
+
+(defun owning-statement (unit loop statement)
+  "The statement directly in LOOP that is STATEMENT or holds it."
+  (or (second (loops-within unit loop statement)) statement))

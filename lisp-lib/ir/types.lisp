@@ -115,3 +115,8 @@
          ((-) (- a b))
          ((*) (* a b))
          (else (and (/= b 0) (quotient a b))))))
+
+(defun scalar-integer? (unit expression)
+  "Whether EXPRESSION is certainly a scalar integer."
+  (and (eq? (type-class (expression-type unit expression)) 'integer)
+       (scalar-expression? unit expression)))

@@ -50,6 +50,20 @@
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (length (unit-symbols unit)) => 4"
   (unit-ref unit :symbols))
+
+(defun added-symbol? (entry)
+  "Whether a pass added the symbol ENTRY, as a variable or to reserve a name."
+  (symbol-has? entry 'new))
+
+(defanalysis added-symbols (unit)
+  "The symbols that passes have put at the end of UNIT's table."
+  (reverse (take-while added-symbol? (reverse (unit-symbols unit)))))
+
+(defun declared-symbols (unit)
+  "The symbols of UNIT but the `added-symbols`."
+  (let ((symbols (unit-symbols unit)) (added (added-symbols unit)))
+    (if added (take symbols (- (length symbols) (length added))) symbols)))
+
 (defun unit-program (unit)
   "The program that UNIT belongs to.
 
@@ -86,16 +100,21 @@
   "Whether the symbol ENTRY is allocatable or a pointer."
   (or (symbol-has? entry 'allocatable) (symbol-has? entry 'pointer)))
 
-(defanalysis symbol-table (unit)
-  "A table from each name of UNIT to its entry."
-  (list->table (map (lambda (entry) (list (second entry) entry)) (unit-symbols unit))))
+(defanalysis declared-table (unit)
+  "A table from the name of each of UNIT's `declared-symbols` to its entry."
+  :scope statement
+  (list->table (map (lambda (entry) (list (second entry) entry)) (declared-symbols unit))))
+
+(defanalysis added-table (unit)
+  "The same for its `added-symbols`."
+  (list->table (map (lambda (entry) (list (second entry) entry)) (added-symbols unit))))
 
 (defun find-symbol (unit name)
   "UNIT's symbol table entry for NAME, or nil.
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (find-symbol unit 'z) => nil"
-  (table-ref (symbol-table unit) name))
+  (or (table-ref (declared-table unit) name) (table-ref (added-table unit) name)))
 
 (defun display-name (name)
   "NAME as the user wrote it, without the suffix that keeps scopes apart."
@@ -104,6 +123,7 @@
 
 (defanalysis origin-table (unit)
   "A table from the id of each source statement of UNIT to its origin."
+  :scope statement
   (list->table (map (lambda (origin) (list (second origin) origin)) (unit-ref unit :origins))))
 
 (defun statement-origin (unit statement)

@@ -23,6 +23,12 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
   (when-let* ((lo (constant-value unit (second dimension))) (hi (constant-value unit (third dimension))))
     (max 0 (1+ (- hi lo)))))
 
+(defun element-stride (unit name k)
+  "How many elements of the array NAME lie between neighbours along its dimension K, from 0, if that is constant."
+  (when-let (count (element-count (map (partial constant-extent unit)
+                                       (take (symbol-ref (find-symbol unit name) :shape) k))))
+    (round (min count 1e15))))
+
 (defun character-length (unit entry)
   "The constant length of the symbol ENTRY; `assumed` if it takes that of its actual, and otherwise nil."
   (and (eq? (type-class (symbol-ref entry :type)) 'character)
@@ -84,9 +90,10 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
       (variable-area variable)))
 
 (defanalysis variable-tables (unit)
-  "Tables of UNIT's variables by name and by identity. Two names for one variable share a record."
+  "Tables of UNIT's declared variables by name and by identity. Two names for one variable share a record."
+  :scope statement
   (let ((by-name (make-table)) (by-identity (make-table)))
-    (dolist (entry (unit-symbols unit))
+    (dolist (entry (declared-symbols unit))
       (when (member (symbol-ref entry :class) '(variable unknown))
         (let ((variable (symbol->variable unit entry)))
           (table-set! by-name (second entry)
@@ -95,13 +102,28 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
                           (table-ensure! by-identity (variable-identity variable) (lambda () variable)))))))
     (list by-name by-identity)))
 
-(defun find-variable (unit name)
+(defanalysis find-variable (unit name)
   "The variable that NAME stands for in UNIT, or nil."
-  (table-ref (first (variable-tables unit)) name))
+  (or (table-ref (first (variable-tables unit)) name)
+      (when-let (entry (table-ref (added-table unit) name)) (added-variable unit entry))))
+
+(defanalysis added-variable (unit entry)
+  "The variable for the symbol ENTRY that a pass added, or nil if that only reserves a name."
+  :scope statement
+  (and (eq? (symbol-ref entry :class) 'variable) (symbol->variable unit entry)))
+
+(defanalysis declared-variables (unit)
+  "Every variable that UNIT's source names."
+  :scope statement
+  (table-values (second (variable-tables unit))))
+
+(defun added-variables (unit)
+  "The variables that passes have added to UNIT."
+  (filter-map (partial added-variable unit) (added-symbols unit)))
 
 (defanalysis unit-variables (unit)
   "Every variable that UNIT names."
-  (table-values (second (variable-tables unit))))
+  (append (declared-variables unit) (added-variables unit)))
 
 (defun adopt-variable (unit variable)
   "UNIT's view of VARIABLE, which a callee touches: its own name for it, or a foreign variable."
@@ -111,6 +133,16 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
           (variable-with variable :foreign t
                          :name (symbol-append (variable-label variable) "@"
                                               (str (variable-identity variable)))))))
+
+(defanalysis variables-by-area (unit)
+  "A table from each area to the declared variables of UNIT in it."
+  :scope statement
+  (list->table (map (lambda (`(,area . ,variables)) (list area variables))
+                    (group-by variable-area (declared-variables unit)))))
+
+(defun area-variables (unit area)
+  "The declared variables of UNIT that lie in AREA."
+  (table-ref (variables-by-area unit) area))
 
 (defun global-variable? (variable)
   "Whether VARIABLE lives in COMMON, a module or a host."
@@ -148,81 +180,31 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
   (or (equal? (third (last (variable-shape variable))) '(text "*"))
       (variable-has? variable 'assumed-rank)))
 
-(defun storage-overlaps? (a b)
-  "Whether the variables A and B may have bytes of one area in common."
-  (and (equal? (variable-area a) (variable-area b))
-       (not (ends-before? a b))
-       (not (ends-before? b a))))
-
-(defun ends-before? (a b)
-  "Whether the variable A certainly ends before B starts."
-  (and (variable-offset a) (variable-bytes a) (variable-offset b)
-       (<= (+ (variable-offset a) (variable-bytes a)) (variable-offset b))))
-
-(defun may-point-to? (a b)
-  "Whether A is a pointer or a TARGET dummy that may be associated with B."
-  (and (or (variable-has? b 'pointer) (variable-has? b 'target))
-       (or (variable-has? a 'pointer)
-           (and (variable-has? a 'target)
-                (or (variable-has? a 'dummy) (variable-has? a 'hosted))
-                (or (variable-has? b 'dummy) (global-variable? b))))
-       (not (disjoint-types? (variable-type a) (variable-type b)))))
-
-(defun disjoint-types? (a b)
-  "Whether no pointer of type A can point into a variable of type B."
-  (and (type-bytes a) (type-bytes b)
-       (not (eq? (type-class a) (type-class b)))
-       (not (and (floating-type? a) (floating-type? b)))))
-
-(defun within-unknown-reach? (unit variable)
-  "Whether a procedure that was not given can reach VARIABLE."
-  (or (global-variable? variable)
-      (intersection '(captured target pointer coarray) (variable-attributes variable))
-      (and (variable-has? variable 'saved) (unit-has? unit 'recursive))))
-
-(defun may-be-argument? (variable)
-  "Whether a caller can make VARIABLE overlap an argument."
-  (or (variable-has? variable 'dummy) (global-variable? variable)))
-
-(defun argument-overlap (unit a b)
-  "`same` or `partly` when a caller of UNIT binds A and B to common storage, else nil."
-  (when-let (overlaps (and (may-be-argument? a) (may-be-argument? b) (caller-overlaps unit)))
-    (let ((x (variable-identity a)) (y (variable-identity b)))
-      (or (and (or (member `(partly ,x ,y) overlaps) (member `(partly ,y ,x) overlaps)) 'partly)
-          (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps)) 'same)))))
-
-(defun may-alias? (unit a b)
-  "Whether the different variables A and B may share storage in UNIT."
-  (and (not (eq? (variable-name a) (variable-name b)))
-       (or (storage-overlaps? a b)
-           (may-point-to? a b)
-           (may-point-to? b a)
-           (and (equal? (variable-area a) '(anything)) (within-unknown-reach? unit b))
-           (and (equal? (variable-area b) '(anything)) (within-unknown-reach? unit a))
-           (and (eq? (car (variable-area a)) 'unknown) (global-variable? b))
-           (and (eq? (car (variable-area b)) 'unknown) (global-variable? a))
-           (argument-overlap unit a b))
-       t))
-
-(defun unaliased? (unit variable)
-  "Whether VARIABLE plainly overlaps no other variable that UNIT names."
-  (and (member (car (variable-area variable)) '(local construct))
-       (not (intersection '(pointer target equivalenced) (variable-attributes variable)))
-       (not (unit-has? unit 'has-entries))
-       (not (and (may-be-argument? variable) (caller-overlaps unit)))))
-
-(defanalysis variable-aliases (unit variable)
-  "The other variables of UNIT that may overlap VARIABLE."
-  (and (not (unaliased? unit variable))
-       (filter (partial may-alias? unit variable) (unit-variables unit))))
-
-(defanalysis overlapping-names (unit variable)
-  "The set of the names of VARIABLE and of what may overlap it."
-  (list->set (map variable-name (cons variable (variable-aliases unit variable)))))
-
 (defanalysis block-scopes (unit)
   "A table from each name that a BLOCK of UNIT declares to the id of that BLOCK."
   (list->table (append-map (match-lambda (`(block ,id ,_ ,locals ,_)
                                           (map (lambda (local) (list (second local) id)) locals))
                                          (_ nil))
                            (unit-statements unit))))
+
+(defun assumed-shape? (variable)
+  "Whether VARIABLE takes its extents from its actual argument or its target."
+  (and (variable-shape variable) (null? (third (last (variable-shape variable))))
+       (not (variable-has? variable 'allocatable))))
+
+(defun always-readable? (variable)
+  "Whether VARIABLE exists, and can be read with no effect, wherever it is in scope."
+  (not (intersection '(optional pointer allocatable volatile) (variable-attributes variable))))
+
+(defun testable-variable? (unit variable)
+  "Whether a test can read VARIABLE anywhere in UNIT. An ENTRY may not have been given a dummy."
+  (and (always-readable? variable) (not (and (variable-has? variable 'dummy) (unit-has? unit 'has-entries)))))
+
+(defun declaring-block (unit variable)
+  "The BLOCK of UNIT that declares VARIABLE, or nil."
+  (when-let (id (and (block-local? variable) (table-ref (block-scopes unit) (variable-name variable))))
+    (find-statement unit id)))
+
+(defun declared-within? (unit loop variable)
+  "Whether a BLOCK in LOOP declares VARIABLE."
+  (when-let (construct (declaring-block unit variable)) (inside? unit construct loop)))

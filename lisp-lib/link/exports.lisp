@@ -1,4 +1,2 @@
 (defexports link "The task builder."
-  :public ()
-  :shared ()
   :commands (link-command))

@@ -32,7 +32,7 @@
 (defun used-variables (process)
   "The variables that PROCESS may use. Its summary leaves out those of which it only asks the bounds or the
 status, so every allocatable or pointer one that it names is added."
-  (append (map touch-variable (summary-touches (process-summary process)))
+  (append (map mod-ref-variable (summary-mod-refs (process-summary process)))
           (filter (lambda (variable)
                     (and (intersection '(allocatable pointer) (variable-attributes variable))
                          (or (global-variable? variable) (variable-has? variable 'saved))))
@@ -42,11 +42,11 @@ status, so every allocatable or pointer one that it names is added."
   "A message if the process WRITER may write a variable that the process USER uses; else nil."
   (let ((used (used-variables user)))
     (any (lambda (touch)
-           (let ((x (touch-variable touch)))
-             (and (eq? (touch-mode touch) 'write)
+           (let ((x (mod-ref-variable touch)))
+             (and (eq? (mod-ref-mode touch) 'write)
                   (any (lambda (y) (or (storage-overlaps? x y) (may-point-to? x y) (may-point-to? y x))) used)
                   (format "both use ~a, and one writes it" (variable-label x)))))
-         (summary-touches (process-summary writer)))))
+         (summary-mod-refs (process-summary writer)))))
 
 (defrecord channel "What an input or output statement at PLACE uses. KIND is `unit` or `file`, and NAME the number
 or the text, or nil if that is not known. WRITING? says that it only adds output."

@@ -2,7 +2,7 @@
 ;;; the highest among the routines that can be active below it on the stack, so the sections of one
 ;;; window are never in use together, and share a COMMON block.
 
-(defparameter *least-overlaid* 16384 "A local array of fewer bytes stays where it is.")
+(define +least-overlaid+ 16384 "A local array of fewer bytes stays where it is.")
 
 (defun overlay-section (unit)
   "The local arrays of UNIT that can share a window, those with the largest elements first."
@@ -12,7 +12,7 @@
        (can-save-locals? unit)
        (sort-by (lambda (array) (- (type-bytes (variable-type array))))
                 (filter (lambda (array)
-                          (and (>= (or (variable-bytes array) 0) *least-overlaid*)
+                          (and (>= (or (variable-bytes array) 0) +least-overlaid+)
                                (type-bytes (variable-type array)) (savable? array) (not (block-local? array))
                                (not (intersection '(equivalenced target bind-c volatile) (variable-attributes array)))))
                         (stack-locals unit)))))

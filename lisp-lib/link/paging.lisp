@@ -1,7 +1,7 @@
 ;;; The generated routines that keep some pages of a virtual array in memory, and the calls of them.
 
-(defparameter *virtual-page* 4096 "The elements in a page of a virtual array.")
-(defparameter *virtual-frames* 257 "How many of its pages are in memory. A prime keeps columns from colliding.")
+(define +virtual-page+ 4096 "The elements in a page of a virtual array.")
+(define +virtual-frames+ 257 "How many of its pages are in memory. A prime keeps columns from colliding.")
 
 (define +paging-routines+ "\
 ! Written by telaio link: the array @array, kept in a scratch file.
@@ -94,7 +94,7 @@ end subroutine @prefix_put
 (defun paging-text (prefix variable)
   "The paging routines for VARIABLE, whose names start with PREFIX."
   (filled-in +paging-routines+
-             `((prefix ,prefix) (array ,(variable-label variable)) (page ,*virtual-page*) (frames ,*virtual-frames*)
+             `((prefix ,prefix) (array ,(variable-label variable)) (page ,+virtual-page+) (frames ,+virtual-frames+)
                (rank ,(variable-rank variable)) (type ,(element-type-text variable))
                (zero ,(if (eq? (type-class (variable-type variable)) 'logical) ".false." 0))
                (subscripts ,(join (map (partial str "i") (range 1 (1+ (variable-rank variable)))) ", "))

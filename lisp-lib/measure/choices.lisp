@@ -4,7 +4,7 @@
 
 (defun nest-address (nest)
   "The first three arguments of `tune-nest` for NEST."
-  (list (unit-key (nest-unit nest)) (nest-path nest) (map loop-index (nest-loops (nest-loop nest)))))
+  (list (unit-key (hot-nest-unit nest)) (hot-nest-path nest) (map loop-index (nest-loops (hot-nest-loop nest)))))
 
 (defun recipe-units (trial recipe)
   "The units of TRIAL after RECIPE."
@@ -32,7 +32,7 @@
 (defun nest-choices (nest actions)
   "The settings to try for NEST, the most promising first, going by the ACTIONS of its default plan."
   (let* ((did? (lambda (word) (any (lambda (text) (string-contains? text word)) actions)))
-         (loops (nest-loops (nest-loop nest)))
+         (loops (nest-loops (hot-nest-loop nest)))
          (each (lambda (key . values) (map (partial list key) values))))
     (map (lambda (settings) `(nest ,(nest-address nest) ,@settings))
          (append (and (did? "pipelined") (append (each :time-block 4 16 2 1 0) (each :band-rows 8 32 64 16)))
@@ -74,8 +74,8 @@
 
 (defun nest-actions (nest units)
   "What was done within NEST to give UNITS, as texts."
-  (let ((unit (find (lambda (unit) (= (unit-ref unit :index) (unit-ref (nest-unit nest) :index))) units))
-        (ids (map statement-id (nest-loops (nest-loop nest)))))
+  (let ((unit (find (lambda (unit) (= (unit-ref unit :index) (unit-ref (hot-nest-unit nest) :index))) units))
+        (ids (map statement-id (nest-loops (hot-nest-loop nest)))))
     (map second (filter (lambda (action) (member (first action) ids)) (unit-ref unit :actions)))))
 
 (defun recipe-text (recipe nests summary)
@@ -94,6 +94,6 @@
                                                          item))
                                   settings)
                              " "))))
-    (dolist (nest (filter nest-seconds nests))
-      (println (format "(measured-time '~s ~a ~a)" (first (nest-address nest)) (nest-path nest)
-                       (decimal (nest-seconds nest) 4))))))
+    (dolist (nest (filter hot-nest-seconds nests))
+      (println (format "(measured-time '~s ~a ~a)" (first (nest-address nest)) (hot-nest-path nest)
+                       (decimal (hot-nest-seconds nest) 4))))))

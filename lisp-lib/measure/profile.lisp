@@ -37,7 +37,7 @@
       end subroutine
 " "Fortran, in either form, that adds up the time from each mark to the next and writes it out at the end.")
 
-(defrecord nest "The outermost loop number PATH of UNIT, which is LOOP, and the SECONDS that it takes."
+(defrecord hot-nest "The outermost loop number PATH of UNIT, which is LOOP, and the SECONDS that it takes."
   (unit path loop seconds))
 
 (defun timeable-nests (unit)
@@ -45,8 +45,8 @@
   (and (not (unit-has? unit 'pure)) (not (unit-has? unit 'varies-with-openmp))
        (filter identity
                (map-indexed (lambda (k loop)
-                              (and (editable? unit loop) (work-test unit loop (min *restructure-work* (work-threshold)))
-                                   (make-nest :unit unit :path (1+ k) :loop loop)))
+                              (and (editable? unit loop) (work-test unit loop (min +restructure-work+ (work-threshold)))
+                                   (make-hot-nest :unit unit :path (1+ k) :loop loop)))
                             (and (not (flow-obstacle unit)) (outer-loops (unit-body unit)))))))
 
 (defun marked-unit (unit nests)
@@ -54,9 +54,9 @@
   (let ((mark (lambda (number) (new-statement 'call 'telaio_mark number))))
     (edit-unit unit (lambda () (filter identity
                                        (map-indexed (lambda (k nest)
-                                                      (and (eq? (nest-unit nest) unit)
-                                                           (list (nest-loop nest)
-                                                                 (list (mark (1+ k)) (nest-loop nest) (mark 0)))))
+                                                      (and (eq? (hot-nest-unit nest) unit)
+                                                           (list (hot-nest-loop nest)
+                                                                 (list (mark (1+ k)) (hot-nest-loop nest) (mark 0)))))
                                                     nests))))))
 
 (defun timed-nests (trial)
@@ -69,12 +69,12 @@ built or run, the times are nil and the order is that of their estimated work."
                     (outcome-profile (bench-run (trial-bench trial) build 1
                                                 (+ 5 (* 5 (outcome-seconds (trial-expected trial)))))))))
     (if text
-        (sort-by (compose - nest-seconds)
-                 (map (lambda (nest line) (nest-with nest :seconds (or (string->number (string-trim line)) 0.0))) nests
+        (sort-by (compose - hot-nest-seconds)
+                 (map (lambda (nest line) (hot-nest-with nest :seconds (or (string->number (string-trim line)) 0.0))) nests
                       (split text "\n")))
-        (sort-by (lambda (nest) (- (usual-work (statement-work (nest-unit nest) (nest-loop nest))))) nests))))
+        (sort-by (lambda (nest) (- (usual-work (statement-work (hot-nest-unit nest) (hot-nest-loop nest))))) nests))))
 
 (defun hot-nests (nests)
   "Those of the timed NESTS that are worth tuning."
-  (let ((total (sum (filter-map nest-seconds nests))))
-    (take (filter (lambda (nest) (or (null? (nest-seconds nest)) (>= (nest-seconds nest) (* 0.04 total)))) nests) 6)))
+  (let ((total (sum (filter-map hot-nest-seconds nests))))
+    (take (filter (lambda (nest) (or (null? (hot-nest-seconds nest)) (>= (hot-nest-seconds nest) (* 0.04 total)))) nests) 6)))

@@ -1,8 +1,8 @@
 ;;; `telaio tune`: change one thing at a time in the best recipe so far, and keep what measures faster.
 
-(defparameter *least-improvement* 1.03 "A candidate must be this many times as fast as the best to replace it.")
+(define +least-improvement+ 1.03 "A candidate must be this many times as fast as the best to replace it.")
 
-(defparameter *paired-choices* 8 "How many of the choices that came nearest are then tried two at a time.")
+(define +paired-choices+ 8 "How many of the choices that came nearest are then tried two at a time.")
 
 (defrecord candidate "A RECIPE, its BUILD, and the CHOICE by which it differs from the one before, if any."
   (recipe build choice))
@@ -60,7 +60,7 @@ must win by its least time and in the middle round. A hopeless challenger is giv
                          (gains (list (/ (apply min theirs) (apply min ours)) (median (map / theirs ours)))))
                     (cond ((< (apply max gains) (case round ((1) 0.7) ((2 3) 0.9) (else 1.0))) nil)
                           ((< round (rounds-for own)) (next (1+ round) ours theirs))
-                          (else (>= (apply min gains) *least-improvement*)))))))))
+                          (else (>= (apply min gains) +least-improvement+)))))))))
 
 (defun verifies? (tuning candidate)
   "Whether CANDIDATE is right on every number of threads. If not, that is recorded."
@@ -97,7 +97,7 @@ must win by its least time and in the middle round. A hopeless challenger is giv
 (defun promising-pairs (tuning)
   "The choices that have measured fastest, two at a time. Gains too small to tell from noise may add up."
   (let* ((timed (sort-by second (filter (compose number? second) (table-values (tuning-results tuning)))))
-         (choices (take (unique (filter-map (compose candidate-choice first) timed)) *paired-choices*)))
+         (choices (take (unique (filter-map (compose candidate-choice first) timed)) +paired-choices+)))
     (map (partial cons 'all) (sort-by (lambda (pair) (sum (map (lambda (choice) (index-of choice choices)) pair)))
                                       (pairs-of choices)))))
 
@@ -128,9 +128,9 @@ must win by its least time and in the middle round. A hopeless challenger is giv
       (user-error "the default plan does not verify; telaio verify finds the cause"))
     (println "  " (result-text seconds) "  the original")
     (dolist (nest nests)
-      (println "  " (if (nest-seconds nest) (result-text (nest-seconds nest)) (padded "" 10)) "    "
-               (format "in ~a nest ~a, line ~a" (unit-key (nest-unit nest)) (nest-path nest)
-                       (statement-line (nest-unit nest) (nest-loop nest)))))
+      (println "  " (if (hot-nest-seconds nest) (result-text (hot-nest-seconds nest)) (padded "" 10)) "    "
+               (format "in ~a nest ~a, line ~a" (unit-key (hot-nest-unit nest)) (hot-nest-path nest)
+                       (statement-line (hot-nest-unit nest) (hot-nest-loop nest)))))
     (println "  " (result-text (candidate-result tuning default)) "  the default plan")
     (let* ((single (search-from tuning default (all-choices nests (recipe-units trial given) (enabled-phases))))
            (best (search-from tuning single (promising-pairs tuning)))

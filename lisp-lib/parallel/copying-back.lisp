@@ -5,16 +5,11 @@
   "Whether SHARING stores into the original variable when the loop ends."
   (member (sharing-kind sharing) '(reduction lastprivate)))
 
-(defun earlier-statements (unit statement)
-  "The statements that come before STATEMENT in its block and in those around it."
-  (append-map (lambda (inner) (take-while (complement (partial same-statement? inner)) (statement-block unit inner)))
-              (cons statement (statement-ancestors unit statement))))
-
 (defun definable? (unit loop variable)
   "Whether VARIABLE can certainly be stored into at LOOP: it is no dummy that a constant may be bound to."
   (or (not (intersection '(dummy hosted) (variable-attributes variable)))
       (intersection '(intent-out intent-inout value allocatable pointer saved) (variable-attributes variable))
-      (member (variable-name variable) (unit-ref unit :definable))
+      (nest-lists? unit nest-definable (variable-name variable))
       (stored-before? unit loop variable)
       (and (variable-has? variable 'dummy) (always-given-variable? unit variable))))
 

@@ -8,11 +8,6 @@
                    (called-units unit (statement-header statement)))))
         (and (may-call-within? loop) (statements-inside loop))))
 
-(defun may-call-within? (statement)
-  "Whether STATEMENT, or one in it, may call a procedure."
-  (contains-node? '(call bound-call defined-assign function bound-function defined-operation statement-function)
-                  statement))
-
 (defun deferred-length? (entry)
   "Whether the symbol ENTRY is a character variable or result that takes its length from its value."
   (and (eq? (type-class (symbol-ref entry :type)) 'character)

@@ -90,7 +90,7 @@ Not every compiler restores them when a procedure returns, so no unit's end is t
   (when-let* ((program (unit-program unit))
               (users (and (may-use-reals? unit loop) (environment-users program)))
               (`(,use ,index ,_) (find (lambda (`(,use ,_ ,hidden?))
-                                         (or hidden? (unit-ref unit :context) (use-may-meet? unit loop use)))
+                                         (or hidden? (unit-nest unit) (use-may-meet? unit loop use)))
                                        users)))
     (refuse unit loop 'ieee
             (format (if (eq? use 'flags)

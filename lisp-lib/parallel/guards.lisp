@@ -1,7 +1,7 @@
 ;;; Run-time tests that rule out what analysis could not. A guard is a list of clauses that must all
 ;;; hold, and a clause is a list of constraints of which one must.
 
-(defparameter *most-guard-clauses* 4 "A loop that needs a longer test stays serial.")
+(define +most-guard-clauses+ 4 "A loop that needs a longer test stays serial.")
 (define +guarded-cases+ 24 "A test is looked for against about this many cases, and more for each statement.")
 (define +roomy-trips+ 8 "A test that passes only when some loop is shorter than this is useless.")
 (define +largest-tested-value+ 999999999999 "A test that computes with a 64-bit value fails past this.")
@@ -30,22 +30,10 @@
       (`(term quotient ,a ,divisor) (when-let (x (spell a)) `(/ ,x ,divisor)))
       (_ nil))))
 
-(defun always-readable? (variable)
-  "Whether VARIABLE exists, and can be read with no effect, wherever it is in scope."
-  (not (intersection '(optional pointer allocatable volatile) (variable-attributes variable))))
-
-(defun testable-variable? (unit variable)
-  "Whether a test can read VARIABLE anywhere in UNIT. An ENTRY may not have been given a dummy."
-  (and (always-readable? variable) (not (and (variable-has? variable 'dummy) (unit-has? unit 'has-entries)))))
-
 (defun value-expression (unit context value)
   "An expression for the polynomial VALUE in CONTEXT, or nil."
   (let ((spell (partial atom-expression unit context)))
     (and (every spell (poly-atoms value)) (poly->expression value spell))))
-
-(defun span-length (span)
-  "How far the index of SPAN moves, or nil if its step is not constant."
-  (and (integer? (span-step span)) (poly* (sign (span-step span)) (poly- (span-last span) (span-first span)))))
 
 (defun section-lengths (unit statement)
   "How far the subscript moves in each section that STATEMENT itself names with both ends."
@@ -130,9 +118,9 @@ if there is no useful test. The search is given up sooner in a short loop, and i
          (hopeless? (lambda (risk)
                       (let ((clause (or (excluded? risk) (excluding-clause unit loop risk guard))))
                         (when (pair? clause) (set! guard (with-clause guard clause facts)))
-                        (when (> (length guard) *most-guard-clauses*) (set! guard (shortened-guard guard facts)))
+                        (when (> (length guard) +most-guard-clauses+) (set! guard (shortened-guard guard facts)))
                         (or (null? clause) (negative? (inc! budget (if (eq? clause t) -1 -4)))
-                            (> (length guard) *most-guard-clauses*))))))
+                            (> (length guard) +most-guard-clauses+))))))
     (and (not (risks hopeless?)) (list guard))))
 
 (defun shortened-guard (guard facts)
@@ -260,3 +248,23 @@ they do not overflow."
          (highs (map (lambda (value) (second (poly-range value system))) values)))
     (and (feasible? (map (lambda (value) (at-least value 1)) values) system)
          (or (not (every identity highs)) (>= (apply * 1.0 highs) needed)))))
+
+(defun counting-conditions (unit loop)
+  "Logical expressions under which the distance between the bounds of LOOP, and a step more, fits the kind of its
+index, in which OpenMP counts the iterations. A default index with a short step would need millions of them to fail."
+  (let* ((`(,from ,to ,step) (loop-control loop))
+         (stride (constant-value unit step))
+         (largest (match (symbol-type unit (loop-index loop))
+                    (`(integer ,(and kind (or 1 2))) (if (= kind 1) 127 32767))
+                    ('(integer 4) (and stride (>= (abs stride) +long-step+) (not (strip-loop? unit loop))
+                                       (not (proves? unit loop `(>= ,(if (positive? stride) from to) 0)))
+                                       +largest-default-integer+))
+                    (_ nil))))
+    (and largest
+         (map (lambda (`(<= ,distance ,limit)) `(<= ,(widened-within unit distance) ,limit))
+              (remove (partial proves? unit loop)
+                      (append-map (lambda (distance)
+                                    (if stride
+                                        `((<= ,distance ,(- largest (abs stride))))
+                                        `((<= ,(plus distance step) ,largest) (<= ,(minus distance step) ,largest))))
+                                  (list (minus to from) (minus from to))))))))

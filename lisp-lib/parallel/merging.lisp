@@ -1,5 +1,4 @@
-;;; Reductions for which the clause will not do. Each thread has a private copy, and merges it into a
-;;; shared one in a critical section.
+;;; Reductions for which the clause will not do, so that each thread must merge a private copy by itself.
 
 (defun real-extreme? (sharing)
   "Whether SHARING is a maximum or minimum of reals."
@@ -29,7 +28,7 @@
 
 (defun starts-finite? (unit loop variable)
   "Whether VARIABLE, which LOOP only raises or only lowers, was set to a finite constant and has only gone that way."
-  (or (member (variable-name variable) (unit-ref unit :finite-starts))
+  (or (nest-lists? unit nest-finite-starts (variable-name variable))
       (when-let* ((plain? (not (or (unit-has? unit 'has-entries) (variable-aliases unit variable))))
                   (resets (filter (partial finite-reset? unit variable) (earlier-statements unit loop)))
                   (reset (max-by (partial statement-rank unit) resets))
@@ -67,38 +66,3 @@
   "Whether lines that are added before and after LOOP are compiled whenever its directive is."
   (not (or (unit-has? unit 'varies-with-openmp) (contains-node? '(boundary) loop)
            (intersection '(conditional unreachable) (statement-flags unit loop)))))
-
-(defrecord hand-merge "The statements that go BEFORE a region, at its START, at its END and AFTER it."
-  (before start end after))
-
-(defun hand-merge (unit loop sharing)
-  "The statements that stand for the reduction SHARING of LOOP, within `edit-unit`."
-  (let* ((variable (sharing-variable sharing))
-         (own `(var ,(variable-name variable)))
-         (array? (variable-shape variable))
-         (whole `(var ,(declare-variable! unit (str (variable-label variable) "_all") :like (variable-name variable)
-                                          :attributes (and array? '(allocatable))
-                                          :shape (map (constantly '(bounds nil nil)) (variable-shape variable))))))
-    (make-hand-merge :before (list (new-assignment whole own))
-                     :start (list (new-assignment own (first-copy-value (sharing-operator sharing) whole)))
-                     :end (list (merging-statement unit loop sharing whole own))
-                     :after (cons (new-assignment own whole)
-                                  (and array? (list (new-statement 'allocation 'deallocate nil whole)))))))
-
-(defun first-copy-value (operator whole)
-  "What a thread's copy starts as under OPERATOR. Where merging WHOLE twice does no harm, it is WHOLE."
-  (case operator
-    ((+ ieor) 0)
-    ((*) 1)
-    ((eqv) '(literal (logical 4) ".true." nil))
-    ((neqv) '(literal (logical 4) ".false." nil))
-    (else whole)))
-
-(defun merging-statement (unit loop sharing whole own)
-  "The statement that merges OWN, a thread's copy for the reduction SHARING of LOOP, into WHOLE."
-  (let ((operator (sharing-operator sharing)) (variable (sharing-variable sharing)))
-    (cond ((binary-operator? operator) (new-assignment whole `(,operator ,whole ,own)))
-          ((and (real-extreme? sharing) (kept-by-comparison? unit loop variable))
-           (new-statement (if (variable-shape variable) 'where 'if) nil `(,(if (eq? operator 'max) '> '<) ,own ,whole)
-                          (list (new-assignment whole own)) nil))
-          (else (new-assignment whole `(intrinsic ,operator ,whole ,own))))))

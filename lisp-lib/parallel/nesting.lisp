@@ -4,7 +4,7 @@
 (defun called-in-parallel? (unit)
   "Whether UNIT may run inside a parallel region."
   (and (not (unit-ref unit :isolated))
-       (or (unit-ref unit :in-parallel) (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
+       (or (per-thread-field unit per-thread-data-in-parallel) (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
 
 (defun runs-in-parallel? (program index)
   "Whether some caller, direct or not, may run the unit INDEX of PROGRAM on threads."
@@ -15,6 +15,9 @@
                            (or (intersection group (announced-callees program caller))
                                (and (not (member caller group)) (runs-in-parallel? program caller))))
                          (unique (append-map (lambda (member) (getf (outline-of program member) :callers)) group)))))))
+
+(defhook would-thread-calls? (unit loop)
+  "Whether LOOP, which calls procedures with loops, is to be threaded in their place.")
 
 (defun announced-callees (program index)
   "The units that the unit INDEX of PROGRAM may call from a parallel region of its own."
@@ -37,46 +40,10 @@
       (when (program-complete? program) (call-facts program index nil 'argument-ranges argument-ranges))
       (announced-callees program index))))
 
-(defun all-callees (program indices)
-  "INDICES and all that those units may call."
-  (let next ((pending indices) (found empty-set))
-    (match pending
-      (nil (set->list found))
-      (`(,index . ,more) :when (set-member? found index) (next more found))
-      (`(,index . ,more) (next (append (getf (outline-of program index) :callees) more) (set-add found index))))))
-
-(defun reaches-loops? (program index)
-  "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."
-  (program-fact program `(reaches-loops ,index)
-                (lambda () (any (lambda (callee) (positive? (getf (outline-of program callee) :loops)))
-                                (all-callees program (list index))))))
-
-(defun calls-loops? (unit loop)
-  "Whether LOOP calls a procedure in which a loop might be threaded."
-  (and (contains-node? '(call function bound-call bound-function defined-operation defined-assign
-                              statement-function)
-                       loop)
-       (any (partial reaches-loops? (unit-program unit)) (called-units unit loop))))
-
-(defun would-thread-calls? (unit loop)
-  "Whether LOOP, which calls procedures with loops, is to be threaded in their place."
-  (and (not (order-obstacle unit loop))
-       (or (eq? *min-work* 0) (not (or (few-trips? unit loop) (starves-others? unit loop))))
-       (loop-threading unit loop)))
-
-(defun starves-others? (unit loop)
-  "Whether threading LOOP would keep threads out of a heavy procedure that others call too."
-  (let* ((program (unit-program unit))
-         (below (all-callees program (called-units unit loop))))
-    (any (lambda (index)
-           (and (difference (getf (outline-of program index) :callers) (cons (unit-ref unit :index) below))
-                (>= (usual-work (procedure-work program index)) *fork-work*)))
-         below)))
-
 (defun announced? (unit loop)
   "Whether the callees of LOOP know that they may run on threads."
   (or (not (calls-loops? unit loop))
-      (assoc (statement-id loop) (unit-ref unit :work-areas))
+      (assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas))
       (and (not (getf (unit-outline unit) :recursive))
            (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
                     (announced-callees (unit-program unit) (unit-ref unit :index))))))

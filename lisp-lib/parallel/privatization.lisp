@@ -34,19 +34,19 @@
                      (protected "it is PROTECTED"))))))
 
 (defun exposed-reads (unit loop variable)
-  "Each (ACCESS COVER...) by which an iteration of LOOP may read a value of VARIABLE from before it."
+  "Each (ACCESS REGION...) by which an iteration of LOOP may read a value of VARIABLE from before it."
   (and (set-member? (first (scalar-exposure unit loop)) (variable-name variable))
        (exposure-reads (variable-exposure unit loop variable))))
 
-(defun uncovered-pieces (system covers)
-  "Systems that hold all of SYSTEM that is outside the systems COVERS. Subtraction gives up when the
+(defun uncovered-pieces (system written)
+  "Systems that hold all of SYSTEM that is outside the systems WRITTEN. Subtraction gives up when the
 pieces grow many, so a cover that holds it all is looked for first."
-  (and (not (any (lambda (cover) (covered? system (list cover))) covers))
-       (subtract-systems system covers)))
+  (and (not (any (lambda (filled) (covered? system (list filled))) written))
+       (subtract-systems system written)))
 
-(defun uncovered-accesses (unit `(,access . ,covers))
-  "ACCESS, cut down to the pieces that COVERS have not filled."
-  (if-let (systems (cover-systems (access-region access) covers))
+(defun uncovered-accesses (unit `(,access . ,written))
+  "ACCESS, cut down to the pieces that WRITTEN have not filled."
+  (if-let (systems (must-write-systems (access-region access) written))
       (map (lambda (piece) (access-with access :facts piece))
            (uncovered-pieces (defined-for (bounded-access-system unit access) (access-region access) systems) systems))
       (list access)))
@@ -66,7 +66,7 @@ returns something true; return that."
 (defun needed-after? (unit loop variable)
   "Whether a value that LOOP leaves in VARIABLE may be read."
   (and (or (outlives-call? unit variable) (variable-aliases unit variable) (used-aliases unit nil variable)
-           (when-let (live (unit-ref unit :live-out)) (set-member? live (variable-name variable)))
+           (when-let (nest (unit-nest unit)) (set-member? (nest-live-out nest) (variable-name variable)))
            (not (reads-confined? unit loop variable)))
        (live-after-loop? unit loop (variable-name variable))))
 
@@ -93,10 +93,10 @@ the systems under which it does not."
   (and (not (set-member? (second (scalar-exposure unit loop)) (variable-name variable)))
        (let* ((span (loop-span unit loop))
               (depth (span-depth span))
-              (covers (exposure-covers (variable-exposure unit loop variable))))
+              (written (exposure-must-writes (variable-exposure unit loop variable))))
          (filter-map (lambda (write)
                        (let* ((systems (map (partial other-instance depth)
-                                            (cover-systems (access-region write) covers)))
+                                            (must-write-systems (access-region write) written)))
                               (known (append (other-instance depth (span-bounds span))
                                              (bounded-access-system unit write)))
                               (pieces (append-map (lambda (order)

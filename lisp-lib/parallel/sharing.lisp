@@ -9,6 +9,14 @@
   "Whether SHARING gives each thread its own copy."
   (not (eq? (sharing-kind sharing) 'shared)))
 
+(defun sharing-entry (sharing)
+  "SHARING as (NAME KIND OPERATOR), which can be kept with a unit."
+  (list (variable-name (sharing-variable sharing)) (sharing-kind sharing) (sharing-operator sharing)))
+
+(defun named-sharing (unit `(,name ,kind ,operator))
+  "The sharing that this `sharing-entry` stands for in UNIT."
+  (make-sharing :variable (find-variable unit name) :kind kind :operator operator))
+
 (defun conflict-refusal (unit conflict)
   "CONFLICT as a refusal that names both accesses."
   (let* ((earlier (conflict-earlier conflict)) (later (conflict-later conflict))
@@ -72,19 +80,12 @@
   (and (variable-has? variable 'new)
        (any (lambda (use) (statement-is? (first use) 'allocation)) (variable-uses unit loop variable))))
 
-(defun known-sharing (unit loop variable)
-  "How VARIABLE is shared, if LOOP is just as `restructure` left it, having proved it parallel."
-  (when-let (known (assoc loop (unit-ref unit :known-sharings)))
-    (match (assoc (variable-name variable) (cdr known))
-      (`(,_ ,kind ,operator) (make-sharing :variable variable :kind kind :operator operator))
-      (_ (and (variable-has? variable 'new) (make-sharing :variable variable :kind 'private))))))
-
 (defun asserted-sharing (unit loop variable)
-  "The sharing of VARIABLE that the user or an earlier phase has settled, or nil."
+  "The sharing of VARIABLE that the user has asserted or an earlier phase has proved, or nil."
   (let ((asserted? (lambda (kind) (member (variable-name variable) (asserted-names (loop-assertions unit loop) kind)))))
     (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
-          ((known-sharing unit loop variable))
+          ((proved-sharing unit loop variable))
           ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
           ((asserted? 'private)
@@ -103,7 +104,7 @@
   "The ways to share VARIABLE that were tried for LOOP: the one that works, or all that fail, best first."
   (let* ((works? (lambda (sharing) (and sharing (not (sharing-refusal sharing)))))
          (aliases (used-aliases unit loop variable)))
-    (cond ((when-let (settled (asserted-sharing unit loop variable)) (list settled)))
+    (cond ((when-let (given (asserted-sharing unit loop variable)) (list given)))
           (aliases (list (aliased-sharing unit loop variable aliases)))
           (else (let try-next ((ways (sharing-ways unit loop variable)) (failed nil))
                   (if ways
@@ -175,3 +176,23 @@ or both of its ends."
                        (and (member (variable-name variable) inner) (not (variable-has? variable 'saved))
                             (not (variable-has? variable 'pointer))))
                      (written-variables unit loop)))))
+
+(defun reduction-obstacle (unit loop variable operator)
+  "Why VARIABLE, which LOOP accumulates with OPERATOR, cannot stand in a REDUCTION clause, or nil."
+  (let ((refusal (lambda (kind message &optional hint)
+                   (refuse unit (first (find write-use? (variable-uses unit loop variable))) kind
+                           (format message (variable-label variable)) :variable variable :other loop :hint hint))))
+    (cond ((copy-obstacle unit loop variable))
+          ((and *strict-fp* (floating-type? (variable-type variable)))
+           (refusal 'rounding "combining ~a in another order may change its bits" "leave out --strict-fp"))
+          ((and (floating-type? (variable-type variable)) (environment-obstacle unit loop)))
+          ((and (member operator '(max min iand ior ieor)) (not (intrinsic-available? unit operator)))
+           (refusal 'reduction "the intrinsic that would reduce ~a is hidden by a name of this unit"))
+          ((member (variable-name variable) (reshaped-names-within unit loop))
+           (refusal 'allocation "an assignment may allocate ~a again"))
+          (else nil))))
+
+(defrecord parallel-loop "A LOOP whose iterations are shared out, in no directive's terms. SHARINGS has one for each
+variable that it writes, and DEPTH loops of its nest count as one. SCHEDULE is nil, or (KIND CHUNK) with the KIND
+`static` or `dynamic` and perhaps no CHUNK."
+  (loop sharings (depth 1) schedule))

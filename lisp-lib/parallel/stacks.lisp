@@ -18,18 +18,6 @@
                                      (array-bounds unit context variable)))))
           (round (max 0 (min 1e15 count)))))))
 
-(defun called-units (unit statement)
-  "The indices of the units that STATEMENT, or a statement in it, calls."
-  (unique (append-map (lambda (inner)
-                        (append-map (lambda (`(,name . ,_)) (procedure-definitions unit name))
-                                    (append (calls-in inner) (statement-function-calls unit inner))))
-                      (all-statements (list statement)))))
-
-(defun statement-function-calls (unit statement)
-  "The calls that a statement function in STATEMENT may make."
-  (and (contains-node? '(statement-function) statement)
-       (map cdr (collect-nodes '(function) (unit-symbols unit)))))
-
 (defun stack-demand (unit loop sharings)
   "(BYTES UNSIZED): the stack that a thread running LOOP is known to need, and the private variables
 whose size comes on top of that."
@@ -39,10 +27,6 @@ whose size comes on top of that."
              (locals-bytes unit (filter (partial declared-within? unit loop) (stack-locals unit)))
              (round (temporary-bytes unit (statements-inside loop))))
           unsized)))
-
-(defun declared-within? (unit loop variable)
-  "Whether a BLOCK in LOOP declares VARIABLE."
-  (when-let (construct (declaring-block unit variable)) (inside? unit construct loop)))
 
 (defun size-conditions (unit `(,bytes ,unsized))
   "Logical expressions that keep the variables UNSIZED within what BYTES leave of the budget."

@@ -4,19 +4,19 @@
 
 (defun per-thread? (unit variable)
   "Whether this run has made VARIABLE THREADPRIVATE."
-  (and (member (variable-area variable) (unit-ref unit :threadprivate)) t))
+  (and (member (variable-area variable) (per-thread-field unit per-thread-data-areas)) t))
 
 (defun per-thread-obstacle (unit loop)
   "A refusal if LOOP may read what a variable that is now THREADPRIVATE held before it, or nil."
-  (and (unit-ref unit :threadprivate)
-       (any (lambda (uses)
-              (let ((variable (use-variable (first uses))))
-                (and (or (per-thread? unit variable) (equal? (variable-area variable) '(anything)))
-                     (not (and (any write-use? uses) (member (list (statement-id loop) (variable-area variable))
-                                                             (unit-ref unit :work-areas))))
-                     (refuse unit (first (first uses)) 'directive
-                             (format "~a may be THREADPRIVATE" (variable-label variable)) :variable variable))))
-            (table-values (uses-within unit loop)))))
+  (when-let (data (unit-ref unit :per-thread))
+    (any (lambda (uses)
+           (let ((variable (use-variable (first uses))))
+             (and (or (per-thread? unit variable) (equal? (variable-area variable) '(anything)))
+                  (not (and (any write-use? uses) (member (list (statement-id loop) (variable-area variable))
+                                                          (per-thread-data-work-areas data))))
+                  (refuse unit (first (first uses)) 'directive
+                          (format "~a may be THREADPRIVATE" (variable-label variable)) :variable variable))))
+         (table-values (uses-within unit loop)))))
 
 (defun hidden-work-areas (unit loop)
   "The areas that callees of LOOP write, and of whose variables each iteration reads only what it has stored."
@@ -32,29 +32,13 @@
     (filter (lambda (area) (every temporary? (filter (lambda (variable) (equal? (variable-area variable) area)) used)))
             (unique (map variable-area (filter hidden? (written-variables unit loop)))))))
 
-(defun area-variables (unit area)
-  "The variables of UNIT that lie in AREA."
-  (filter (lambda (variable) (equal? (variable-area variable) area)) (unit-variables unit)))
-
-(defun work-candidates (unit)
-  "(LOOP AREA...) for the outermost loops of UNIT that only THREADPRIVATE keeps from being threaded."
-  (let next ((loops (outer-loops (unit-body unit))))
-    (append-map (lambda (loop)
-                  (let ((areas (and (called-units unit loop) (open-to-directives? unit loop)
-                                    (not (loop-obstacle unit loop))
-                                    (not (loop-threading unit loop)) (hidden-work-areas unit loop))))
-                    (cond ((and areas (loop-threading (with-work-areas unit `((,loop ,@areas)) areas) loop))
-                           `((,loop ,@areas)))
-                          ((loop-threading unit loop) nil)
-                          (else (next (inner-loops loop))))))
-                (filter (partial contains-node? '(call function)) loops))))
-
-(defun with-work-areas (unit candidates areas)
+(defun with-work-areas (unit candidates areas &optional in-parallel?)
   "UNIT knowing that AREAS are THREADPRIVATE, and which of them the loops of CANDIDATES use as work space."
-  (unit-with unit :threadprivate areas
-             :work-areas (append-map (lambda (`(,loop . ,own))
-                                       (map (partial list (statement-id loop)) own))
-                                     candidates)))
+  (unit-with unit :per-thread (make-per-thread-data
+                               :areas areas :in-parallel in-parallel?
+                               :work-areas (append-map (lambda (`(,loop . ,own))
+                                                         (map (partial list (statement-id loop)) own))
+                                                       candidates))))
 
 (defun declaration-place (unit area)
   "The last declaration of UNIT that says what is in AREA, if UNIT is to name it THREADPRIVATE; else nil."
@@ -125,56 +109,6 @@ or is called only from one, or reads only what it stored since it was called and
                 (or (getf outline :escapes) (member index elsewhere)
                     (difference (getf outline :callers) (cons (unit-ref unit :index) below)))))
             below)))
-
-(defun declared-per-thread (unit areas)
-  "UNIT with a THREADPRIVATE directive for each of AREAS that it declares."
-  (if-let (names (filter-map (lambda (area)
-                               (and (declaration-place unit area)
-                                    `(text ,(match area
-                                              (`(common ,name) (str "/" name "/")) (`(module ,_ ,name) (str name))))))
-                             areas))
-      (unit-with unit :declarations (append (unit-ref unit :declarations)
-                                            (list (new-directive `(clause threadprivate nil ,@names)))))
-      unit))
-
-(defun hides-writes? (program index)
-  "Whether the unit INDEX of PROGRAM has a loop, and calls something that writes a COMMON or module variable."
-  (let ((outline (program-outline program index)))
-    (and (positive? (getf outline :loops))
-         (any (lambda (callee)
-                (any (lambda (touch) (and (eq? (touch-mode touch) 'write)
-                                          (member (car (variable-area (touch-variable touch))) '(common module))))
-                     (summary-touches (procedure-summary program callee))))
-              (getf outline :callees)))))
-
-(defun unit-work-candidates (program index)
-  "The `work-candidates` of the unit INDEX of PROGRAM."
-  (and (hides-writes? program index)
-       (let ((unit (program-current-unit program index)))
-         (and (not (flow-obstacle unit)) (not (called-in-parallel? unit)) (not (getf (unit-outline unit) :recursive))
-              (work-candidates unit)))))
-
-(defphase threadprivate (program)
-  "Make THREADPRIVATE the COMMON and module work arrays that keep loops with calls from being threaded."
-  (when-let* ((whole? (and (phase-enabled? 'thread) (closed-program? program)
-                           (not (and (phase-enabled? 'check-stack) (overflowing-root program)))))
-              (found (filter second (zip (own-units program)
-                                         (map (partial unit-work-candidates program) (own-units program))))))
-    (let* ((units (map (partial program-current-unit program) (range (program-size program))))
-           (safe (map (lambda (`(,index ,candidates))
-                        (list index (filter (partial safe-candidate? units (nth index units)) candidates)))
-                      found))
-           (areas (unique (append-map cdr (append-map second safe))))
-           (callees (all-callees program (append-map (lambda (`(,index ,candidates))
-                                                       (append-map (lambda (`(,loop . ,_))
-                                                                     (called-units (nth index units) loop))
-                                                                   candidates))
-                                                     safe))))
-      (when areas
-        (dolist (unit (filter (lambda (unit) (member (unit-ref unit :index) (own-units program))) units))
-          (program-store-unit! (unit-with (with-work-areas (declared-per-thread unit areas)
-                                                           (lookup (unit-ref unit :index) safe) areas)
-                                          :in-parallel (and (member (unit-ref unit :index) callees) t))))))))
 
 (defun safe-candidate? (units unit `(,loop . ,areas))
   "Whether the AREAS that LOOP of UNIT works in can be THREADPRIVATE in all of UNITS."

@@ -80,3 +80,18 @@
   (let ((loop (find-loop unit address)))
     (and (not (loop-obstacle unit loop))
          (not (any (partial variable-refusal unit loop) (variables-to-share unit loop))))))
+
+(defun open-to-directives? (unit loop)
+  "Whether LOOP is telaio's to thread."
+  (not (or (governed? unit loop) (closed? unit loop)
+           (intersection '(conditional unreachable) (statement-flags unit loop))
+           (orphaned-directive unit))))
+
+(defun live-index? (unit loop)
+  "Whether the value that LOOP leaves in its index may be read."
+  (needed-after? unit loop (find-variable unit (loop-index loop))))
+
+(defun sound-sharing (unit loop variable)
+  "How the iterations of LOOP can share VARIABLE with no condition, or nil."
+  (let ((sharing (variable-sharing unit loop variable)))
+    (and (not (sharing-refusal sharing)) sharing)))

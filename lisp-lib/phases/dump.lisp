@@ -1,9 +1,5 @@
 ;;; Showing a unit between phases.
 
-(defparameter *dump-after* nil "The phases after which each unit is dumped; `parse` stands for the input.")
-
-(defparameter *dump-as* 'fortran "How a unit is dumped: as `fortran`, `lisp` or `pages`, or `none` for not at all.")
-
 (defun dump-unit-after (name unit)
   "Dump UNIT if that was asked for after the phase NAME."
   (when (member name *dump-after*)

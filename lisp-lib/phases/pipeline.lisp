@@ -5,9 +5,6 @@
 start. If REPORT is true, the unit is reported on afterwards."
   (phases report switches zone valid))
 
-(define *chosen-units* nil
-  "The indices of the units that run-phases was given. They run on this thread, and a fault is an error.")
-
 (define *units-switched* nil "Whether some unit has turned a phase on or off for itself.")
 
 (defun run-pipeline (program)
@@ -41,12 +38,6 @@ start. If REPORT is true, the unit is reported on afterwards."
        (catch fault (error "the phase ~a failed: ~a" name (error-report fault))))
   (note-phase-done! name)
   (dump-program-after name program))
-
-(defun own-units (program)
-  "The indices of the units of PROGRAM that the unit phases work on: those not from a library."
-  (or *chosen-units*
-      (remove (lambda (index) (getf (program-outline program index) :library))
-              (range (program-size program)))))
 
 (defun run-stretch (program phases report)
   "Take each unit through the unit PHASES, and REPORT on it if that is true."

@@ -1,95 +1,94 @@
-;;; Plans for dense nests. One loop, the lanes, is to be innermost and vectorized. The loops around it
+;;; Plans for dense nests. One loop, the vector loop, is to be innermost and vectorized. The loops around it
 ;;; that reuse its elements are jammed, and tiled so that those elements stay in the cache.
-
-(defparameter *largest-jammed-cost* 14 "A body with more operations keeps the processor busy without being jammed.")
 
 (defun inside-of (loop chain)
   "The loops of CHAIN within LOOP."
   (rest (drop-while (complement (partial same-statement? loop)) chain)))
 
-(defun jammable? (unit inner lanes loop)
-  "Whether jamming LOOP around the LANES would save the light body INNER some loads or stores."
+(defun jammable? (unit inner vector loop)
+  "Whether jamming LOOP around the loop VECTOR would save the light body INNER some loads or stores."
   (and loop
-       (<= (arithmetic-cost unit inner) *largest-jammed-cost*)
+       (<= (arithmetic-cost unit inner) +largest-jammed-cost+)
        (every (lambda (statement) (statement-is? statement 'assign)) (loop-body inner))
        (not (calls-procedure? (loop-body inner)))
        (member (literal-step loop) '(1 -1))
        (long-enough? unit loop)
-       (or (reused-along? unit inner lanes loop)
+       (or (reused-along? unit inner vector loop)
            (and (eq? loop inner) (any (partial update-parts unit) (loop-body inner))))))
 
-(defun jam-candidates (unit chain lanes)
-  "(DEPTH OUTER): the loop that will be next to the LANES of CHAIN and the one around it, each if it is
+(defun jam-candidates (unit chain vector)
+  "(DEPTH OUTER): the loop that will be next to the loop VECTOR of CHAIN and the one around it, each if it is
 worth jamming. The outer one is parallel, and will be tiled."
   (let* ((inner (last chain))
-         (`(,depth ,outer) (take (append (reverse (without lanes chain)) '(nil nil)) 2)))
-    (if (jammable? unit inner lanes depth)
-        (list depth (and (jammable? unit inner lanes outer) (eq? (literal-step outer) 1)
+         (`(,depth ,outer) (take (append (reverse (without vector chain)) '(nil nil)) 2)))
+    (if (jammable? unit inner vector depth)
+        (list depth (and (jammable? unit inner vector outer) (eq? (literal-step outer) 1)
                          (eq? (loop-nature unit outer) 'parallel)
                          (not (mentions? (loop-control depth) (loop-index outer)))
                          (passed? (sunk-through unit outer 'all) depth)
                          outer))
         '(nil nil))))
 
-(defun packable-elements (unit chain lanes)
-  "The elements that jump with the LANES of CHAIN, and that a loop within their strip would read again."
+(defun packable-elements (unit chain vector)
+  "The elements that jump with the loop VECTOR of CHAIN, and that a loop within their strip would read again."
   (let* ((inner (last chain))
-         (repeating (filter identity (cons (second (jam-candidates unit chain lanes))
-                                           (if (eq? lanes inner) (within-strips unit chain) (inside-of lanes chain))))))
+         (repeating (filter identity (cons (second (jam-candidates unit chain vector))
+                                           (if (eq? vector inner) (within-strips unit chain) (inside-of vector chain))))))
     (filter (lambda (element)
               (and (not (member element (stored-elements inner)))
-                   (member (loop-variable lanes) (drop element 3))
+                   (member (loop-variable vector) (drop element 3))
                    (matches? (third element) `(var ,_))
                    (any (lambda (loop)
-                          (and (not (eq? loop lanes)) (reused-along? unit inner lanes loop (list element))))
+                          (and (not (eq? loop vector)) (reused-along? unit inner vector loop (list element))))
                         repeating)
-                   (mentions? (third element) (loop-index (last (without lanes chain))))))
-            (strided-elements unit inner (loop-index lanes)))))
+                   (mentions? (third element) (loop-index (last (without vector chain))))))
+            (strided-elements unit inner (loop-index vector)))))
 
 (defun within-strips (unit chain)
   "The loops of CHAIN below its innermost loop over strips; none if it has none."
   (when-let (strips (last (filter (partial strip-loop? unit) chain)))
     (inside-of strips chain)))
 
-(defun cost-as-lanes (unit chain lanes)
-  "The cost of an iteration of the innermost body of CHAIN once the loop LANES has sunk into it."
-  (let* ((inner (last chain)) (packed (packable-elements unit chain lanes)))
-    (+ (if (member (loop-nature unit lanes) '(parallel reduction))
-           (/ (1+ (arithmetic-along unit inner lanes)) (vector-lanes))
-           (+ *latency* (arithmetic-cost unit inner)))
-       (access-cost unit inner (loop-index lanes)
+(defun cost-as-vector-loop (unit chain vector)
+  "The cost of an iteration of the innermost body of CHAIN once the loop VECTOR has sunk into it."
+  (let* ((inner (last chain)) (packed (packable-elements unit chain vector)))
+    (+ (if (member (loop-nature unit vector) '(parallel reduction))
+           (/ (1+ (arithmetic-along unit inner vector)) (vector-width))
+           (+ +latency+ (arithmetic-cost unit inner)))
+       (access-cost unit inner (loop-index vector)
                     (lambda (element)
-                      (cond ((member element packed) (/ 1.2 (vector-lanes)))
+                      (cond ((member element packed) (/ +packed-cost+ (vector-width)))
                             ;; A few streams stay in the cache from one step of the old inner loop to the next.
-                            ((member (stride-along unit inner (loop-index inner) element) '(unit fixed)) 1)
-                            (else *miss-cost*)))))))
+                            ((member (stride-along unit inner (loop-index inner) element) '(unit fixed))
+                             +stream-cost+)
+                            (else +miss-cost+)))))))
 
-(defun lanes-candidates (unit chain)
+(defun vector-loop-candidates (unit chain)
   "The outer loops of CHAIN that would make a faster innermost loop, best first."
   (let* ((inner (last chain))
          (shaped (filter (lambda (loop) (and (eq? (literal-step loop) 1) (long-enough? unit loop))) (butlast chain)))
          (present (and shaped (cost-as-written unit inner))))
     (filter (lambda (loop) (and (passed? (sunk-through unit loop 'all) inner) (not (sink-obstacle unit loop 'all))))
-            (sort-by (partial cost-as-lanes unit chain)
-                     (filter (lambda (loop) (if *lanes*
-                                                (eq? (loop-index loop) *lanes*)
-                                                (< (* *least-gain* (cost-as-lanes unit chain loop)) present)))
+            (sort-by (partial cost-as-vector-loop unit chain)
+                     (filter (lambda (loop) (if *vector-loop*
+                                                (eq? (loop-index loop) *vector-loop*)
+                                                (< (* +least-gain+ (cost-as-vector-loop unit chain loop)) present)))
                              (reverse shaped))))))
 
 (defun moving-start? (unit loop)
   "Whether the first value of LOOP follows the index of a loop around it."
-  (any (lambda (around) (mentions? (loop-first loop) (loop-index around))) (hot-chain unit loop)))
+  (any (lambda (around) (mentions? (loop-first loop) (loop-index around))) (counted-loops-around unit loop)))
 
-(defun strip-size (unit chain lanes outer)
-  "How many iterations of LANES to run side by side."
-  (let* ((strided (strided-elements unit (last chain) (loop-index lanes)))
-         (packed (packable-elements unit chain lanes)))
+(defun strip-size (unit chain vector outer)
+  "How many iterations of VECTOR to run side by side."
+  (let* ((strided (strided-elements unit (last chain) (loop-index vector)))
+         (packed (packable-elements unit chain vector)))
     (cond (*strip*)
-          ((difference strided packed) (* 2 (vector-lanes)))
+          ((difference strided packed) (* 2 (vector-width)))
           (outer (blocked-strip))
-          (packed (* 16 (vector-lanes)))
-          ((any variable-shape (crossing-temporaries unit lanes (sunk-through unit lanes 'all))) (* 8 (vector-lanes)))
-          ((moving-start? unit lanes)
+          (packed (* 16 (vector-width)))
+          ((any variable-shape (crossing-temporaries unit vector (sunk-through unit vector 'all))) (* 8 (vector-width)))
+          ((moving-start? unit vector)
            (quotient (blocked-strip) 2))
           (else (blocked-strip)))))
 
@@ -99,18 +98,18 @@ worth jamming. The outer one is parallel, and will be tiled."
       `(strip-mine-across ,(loop-variable loop) ,size ,(loop-index outer))
       `(strip-mine ,(loop-variable loop) ,size)))
 
-(defun reuse-steps (unit chain lanes)
-  "The steps that tile, pack and jam the loops of CHAIN around LANES, once that is innermost."
-  (let ((`(,depth ,outer) (jam-candidates unit chain lanes))
+(defun reuse-steps (unit chain vector)
+  "The steps that tile, pack and jam the loops of CHAIN around VECTOR, once that is innermost."
+  (let ((`(,depth ,outer) (jam-candidates unit chain vector))
         (jam (lambda (loop factor . after)
                (and loop (> factor 1) `((maybe (unroll-and-jam ,(loop-variable loop) ,factor) ,@after))))))
     `(,@(and outer (eq? (literal-step depth) 1)
              `((maybe ,(strip-step depth (depth-tile) nil)
-                      ,(strip-step outer (outer-tile (mentions? (loop-control lanes) (loop-index outer))) nil)
+                      ,(strip-step outer (outer-tile (mentions? (loop-control vector) (loop-index outer))) nil)
                       (sink ,(loop-variable outer) strips))))
-      (settle-strips)
+      (prove-strips)
       ,@(map (lambda (name) `(pack-array within-strips ,name))
-             (unique (map second (packable-elements unit chain lanes))))
+             (unique (map second (packable-elements unit chain vector))))
       ,@(jam depth (inner-jam-factor) '(merge-updates every-innermost))
       ,@(jam outer (outer-jam-factor)))))
 
@@ -118,20 +117,16 @@ worth jamming. The outer one is parallel, and will be tiled."
   "The first loop of CHAIN that is among LOOPS."
   (find (lambda (loop) (member loop loops)) chain))
 
-(defun lanes-plan (unit chain hot lanes)
-  "The plan that sinks strips of LANES to the bottom of CHAIN."
-  (let ((`(,depth ,outer) (jam-candidates unit chain lanes)))
-    (make-plan :root (outermost-of chain (list lanes outer)) :hot hot :long (list lanes (last chain))
-               :steps `(,(if (and (not outer) (moving-start? unit lanes))
-                             `(strip-mine-aligned ,(loop-variable lanes) ,(strip-size unit chain lanes outer))
-                             (strip-step lanes (strip-size unit chain lanes outer) outer))
-                        (sink ,(loop-variable lanes) all)
-                        ,@(reuse-steps unit chain lanes)
+(defun vector-loop-plan (unit chain hot vector)
+  "The plan that sinks strips of VECTOR to the bottom of CHAIN."
+  (let ((`(,depth ,outer) (jam-candidates unit chain vector)))
+    (make-plan :root (outermost-of chain (list vector outer)) :hot hot :long (list vector (last chain))
+               :steps `(,(if (and (not outer) (moving-start? unit vector))
+                             `(strip-mine-aligned ,(loop-variable vector) ,(strip-size unit chain vector outer))
+                             (strip-step vector (strip-size unit chain vector outer) outer))
+                        (sink ,(loop-variable vector) all)
+                        ,@(reuse-steps unit chain vector)
                         (replace-scalars every-innermost)))))
-
-(defun streams? (unit inner)
-  "Whether the innermost loop INNER moves through memory in steps of one element."
-  (null? (strided-elements unit inner (loop-index inner))))
 
 (defun in-place-plan (unit chain hot)
   "The plan that keeps the innermost loop of CHAIN where it is, or nil if nothing would be gained."
@@ -181,5 +176,5 @@ worth jamming. The outer one is parallel, and will be tiled."
   (cond ((untesting-plan unit chain hot) (list (untesting-plan unit chain hot)))
         ((nest-obstacle unit (last chain)) nil)
         (else (append (and (not (within-strips unit chain))
-                           (map (partial lanes-plan unit chain hot) (lanes-candidates unit chain)))
+                           (map (partial vector-loop-plan unit chain hot) (vector-loop-candidates unit chain)))
                       (filter identity (list (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))

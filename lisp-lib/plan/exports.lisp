@@ -1,4 +1,3 @@
-(defexports plan "The cost model and the planner."
-  :public (*band-rows* *depth-tile* *jam* *l1-bytes* *l2-bytes* *outer-jam* *outer-tile* *registers* *strip* *threads*
-           *time-block* *trace-plans* *vector-bytes* tune-nest)
-  :shared ())
+(defexports plan "What to do with each loop."
+  :public (*trace-plans* tune-nest)
+  :shared (*nest-settings* can-save-locals? check-recipe chosen-threadings savable? threading))

@@ -2,15 +2,15 @@
 
 (defun order-cost (unit inner loops)
   "A key that sorts the order LOOPS around the body of INNER before worse ones."
-  (map (lambda (loop) (access-cost unit inner (loop-index loop) (constantly *miss-cost*))) (reverse loops)))
+  (map (lambda (loop) (access-cost unit inner (loop-index loop) (constantly +miss-cost+))) (reverse loops)))
 
 (defun better-orders (unit loops)
   "The orders of the perfect nest LOOPS whose innermost loop has better strides, best first."
   (let* ((inner (last loops))
          (present (first (order-cost unit inner loops))))
-    (and (any (lambda (loop) (< (* *least-gain* (first (order-cost unit inner (list loop)))) present)) loops)
+    (and (any (lambda (loop) (< (* +least-gain+ (first (order-cost unit inner (list loop)))) present)) loops)
          (sort-by (partial order-cost unit inner)
-                  (filter (lambda (order) (and (< (* *least-gain* (first (order-cost unit inner order))) present)
+                  (filter (lambda (order) (and (< (* +least-gain+ (first (order-cost unit inner order))) present)
                                                (long-enough? unit (last order))))
                           (permutations loops))))))
 

@@ -22,7 +22,7 @@
 (defun worth-restructuring? (unit loop)
   "Whether LOOP may do enough work, over all its runs in UNIT, to repay a rewritten text."
   (let ((outermost (or (first (enclosing-loops unit loop)) loop)))
-    (and (work-test unit loop (min *restructure-work* (work-threshold)))
+    (and (work-test unit loop (min +restructure-work+ (work-threshold)))
          (or (not (do-loop? outermost)) (work-test unit outermost)))))
 
 (defun candidate-plans (unit loop)
@@ -45,12 +45,12 @@
                   (append (filter identity (list (time-plan unit chain hot)))
                           (block-plans unit (append parent chain) hot))))))
 
-(defun carry-out (unit symbols plan)
-  "An isolated unit with SYMBOLS and a copy of the root of PLAN after its steps, and after those for the other hot
-statements; nil if a step that it needs is refused."
+(defun carry-out (unit taken plan)
+  "An isolated copy of the root of PLAN after its steps, and after those for the other hot statements; nil if a step that
+it needs is refused. Its new variables have no name in the set TAKEN."
   (let ((root (plan-root plan)))
     (when-let (nest (attempt (lambda ()
-                               (run-steps (isolated-nest unit root symbols) (plan-hot plan) (plan-steps plan)))))
+                               (run-steps (isolated-nest unit root taken) (plan-hot plan) (plan-steps plan)))))
       (and (any step-text (unit-ref nest :steps))
            (with-named-ends (fold follow-up nest
                                   (and (not (plan-only-once? plan))
@@ -71,7 +71,7 @@ statements; nil if a step that it needs is refused."
 (defun size-guard (unit plan nest)
   "The conditions under which PLAN, which gave NEST, pays. With --min-work 0 there are none."
   (let* ((root (plan-root plan))
-         (least (or (plan-least plan) *least-trips*))
+         (least (or (plan-least plan) +least-trips+))
          (widest (lambda (loop)
                    (fold (lambda (trips around) (if (mentions? trips (loop-index around))
                                                     (longest-trips unit around trips)
@@ -81,7 +81,7 @@ statements; nil if a step that it needs is refused."
                                      (not (placement-obstacle unit root trips))
                                      (< (first (trips-range unit root trips)) least))))
          (work (work-test unit root
-                          (if (contains-node? '(omp) (unit-body nest)) (* 4 *fork-work*) *restructure-work*))))
+                          (if (contains-node? '(omp) (unit-body nest)) (* +pipeline-forks+ *fork-work*) +restructure-work+))))
     (and (not (eq? *min-work* 0))
          (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (filter open? (map widest (plan-long plan))))
@@ -100,49 +100,38 @@ statements; nil if a step that it needs is refused."
   "What was done to make NEST."
   (join (unique (filter-map step-text (reverse (unit-ref nest :steps)))) ", "))
 
-(defun restructure-loop (unit current loop)
-  "CURRENT, which is UNIT with some nests rewritten, with those of its LOOP rewritten too."
-  (or (with-nest-settings unit loop (lambda () (with-best-plan unit current loop)))
-      (let ((result (fold (partial restructure-loop unit) current (inner-loops loop))))
-        (if (eq? result current) current (still-parallel unit current result loop)))))
-
-(defun with-best-plan (unit current loop)
-  "CURRENT after the first plan for LOOP of UNIT that can be carried out; nil if there is none."
+(defun best-graft (unit taken loop)
+  "The graft for the first plan for LOOP that can be carried out, or nil."
   (any (lambda (plan)
-         (when-let (nest (apart-from-caches (carry-out unit (unit-symbols current) plan)))
-           (adopt-nest unit current plan nest)))
+         (when-let (nest (apart-from-caches (carry-out unit taken plan)))
+           (make-graft :root loop :nest nest :statements (restructured-statements unit plan nest))))
        (candidate-plans unit loop)))
 
-(defun still-parallel (unit before after loop)
-  "AFTER, which is BEFORE with nests in LOOP rewritten, knowing that LOOP is parallel if it was in UNIT. Its
-iterations touch what they did, unless an array was packed, and the new text is harder to prove."
-  (if-let (`(,sharings) (and (eq? (unit-ref before :last-packed) (unit-ref after :last-packed))
-                             (plain-sharings unit loop)))
-      (let ((rewritten (find (partial same-statement? loop) (collect-nodes '(do) (unit-body after)))))
-        (unit-with after :known-sharings (cons (cons rewritten sharings) (unit-ref after :known-sharings))))
-      after))
+(defun chosen-grafts (unit)
+  "A graft for each outermost nest of UNIT that has a plan."
+  (let ((taken empty-set))
+    (let within ((loops (outer-loops (unit-body unit))))
+      (append-map (lambda (loop)
+                    (if-let (graft (with-nest-settings unit loop (lambda () (best-graft unit taken loop))))
+                        (progn (set! taken (set-union taken (list->set (map second (nest-symbols unit
+                                                                                                 (graft-nest graft))))))
+                               (list graft))
+                        (within (inner-loops loop))))
+                  loops))))
 
-(defun adopt-nest (unit current plan nest)
-  "CURRENT with the isolated NEST in place of the root of PLAN."
-  (let* ((root (plan-root plan))
-         (worth (work-test unit root))
-         (adopted (unit-with (replace-statement current root (restructured-statements unit plan nest))
-                             :symbols (unit-symbols nest)
-                             :last-packed (if (assoc 'pack-array (unit-ref nest :steps))
-                                              (statement-id root)
-                                              (unit-ref current :last-packed))
-                             :known-sharings (append (map (lambda (`(,id . ,sharings))
-                                                            (cons (find-statement nest id) sharings))
-                                                          (unit-ref nest :settled))
-                                                     (unit-ref current :known-sharings))
-                             :known-work (append (map (lambda (loop) (list (statement-id loop) worth))
-                                                      (outer-loops (unit-body nest)))
-                                                 (unit-ref current :known-work)))))
-    (record-action adopted root (plan-text nest) :threaded (contains-node? '(omp) (unit-body nest)))))
+(defun rewritten-entries (unit graft)
+  "What UNIT is to have under :rewritten for GRAFT."
+  (map (lambda (loop) (list (statement-id loop) (work-test unit (graft-root graft))))
+       (outer-loops (unit-body (graft-nest graft)))))
 
 (defphase restructure (unit)
   "Rewrite nests for vectors and caches: strips, tiles, packing, jamming, wavefronts and pipelines."
-  (let ((result (if (flow-obstacle unit)
-                    unit
-                    (fold (partial restructure-loop unit) unit (outer-loops (unit-body unit))))))
-    (if (eq? result unit) unit (drop-unused-symbols result))))
+  (if-let (grafts (and (not (flow-obstacle unit)) (chosen-grafts unit)))
+      (fold (lambda (changed graft)
+              (record-action changed (graft-root graft) (plan-text (graft-nest graft))
+                             :threaded (contains-node? '(omp) (unit-body (graft-nest graft)))))
+            (unit-with (drop-unused-symbols (with-grafts unit grafts))
+                       :rewritten (append (append-map (partial rewritten-entries unit) grafts)
+                                          (unit-ref unit :rewritten)))
+            grafts)
+      unit))

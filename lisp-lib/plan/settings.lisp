@@ -7,7 +7,7 @@
 (defparameter *schedule* nil
   "The OpenMP schedule of threaded loops, `static` or `dynamic`; nil for the cost model's choice.")
 (defparameter *order* nil "The indices of a perfect nest in the order to try first, or nil.")
-(defparameter *lanes* nil "The index of the loop to make innermost, or nil for the cost model's choice.")
+(defparameter *vector-loop* nil "The index of the loop to make innermost, or nil for the cost model's choice.")
 
 (defun tune-nest (unit path indices &rest settings)
   "Have the phases use SETTINGS for the outermost loop number PATH of the unit whose key is UNIT. INDICES
@@ -23,11 +23,11 @@ are those of all its loops; if they are not, the source has changed, and that is
 (defun call-with-settings (work &key (strip *strip*) (depth-tile *depth-tile*) (outer-tile *outer-tile*) (jam *jam*)
                                 (outer-jam *outer-jam*) (time-block *time-block*) (band-rows *band-rows*)
                                 (order *order*)
-                                (lanes *lanes*) (schedule *schedule*) (threading *threading*)
+                                (lanes *vector-loop*) (schedule *schedule*) (threading *threading*)
                                 (restructuring *restructuring*))
   "Call WORK with these parameters."
   (parameterize ((*strip* strip) (*depth-tile* depth-tile) (*outer-tile* outer-tile) (*jam* jam) (*outer-jam* outer-jam)
-                 (*time-block* time-block) (*band-rows* band-rows) (*order* order) (*lanes* lanes) (*schedule* schedule)
+                 (*time-block* time-block) (*band-rows* band-rows) (*order* order) (*vector-loop* lanes) (*schedule* schedule)
                  (*threading* threading) (*restructuring* restructuring))
     (work)))
 

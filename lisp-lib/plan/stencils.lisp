@@ -1,8 +1,5 @@
 ;;; Plans for stencils: pipelines of time steps, and wavefronts where each point waits for its neighbour.
 
-(defparameter *usual-row* 1000 "The elements assumed along a dimension whose extent is not known.")
-(defparameter *wavefront-rows* 8 "How many rows of a recurrence are run side by side.")
-
 (defun wavefront-steps (unit chain)
   "Steps that run several rows of the recurrence at the end of CHAIN together, each a little behind; or nil."
   (match (take (reverse chain) 2)
@@ -12,9 +9,9 @@
           (long-enough? unit rows) (not (eq? *jam* 1))
           (null? (accumulators unit inner))
           (mentions? (loop-elements unit inner) (loop-index rows))
-          (<= (arithmetic-cost unit inner) (* 2 *largest-jammed-cost*))
+          (<= (arithmetic-cost unit inner) (* 2 +largest-jammed-cost+))
           `((skew ,(loop-variable rows) ,(if (jam-obstacle unit rows 2) 2 1))
-            (unroll-and-jam ,(loop-variable rows) ,(or *jam* *wavefront-rows*)))))
+            (unroll-and-jam ,(loop-variable rows) ,(or *jam* +wavefront-rows+)))))
     (_ nil)))
 
 (defun wavefront-plan (unit chain hot)
@@ -23,20 +20,12 @@
               (rows (last (butlast chain))))
     (make-plan :root rows :hot hot :long (take (reverse chain) 2) :only-once? t
                :steps (append (and (may-pipeline? unit rows) (long-enough? unit (last chain) 512)
-                                   `((maybe ,@(pipeline-steps unit rows (* 2 *wavefront-rows*) (or *band-rows* 256)))))
+                                   `((maybe ,@(pipeline-steps rows (* 2 +wavefront-rows+) (or *band-rows* 256)))))
                               steps))))
 
-(defun pipeline-steps (unit loop steps rows)
-  "The steps that pipeline LOOP. They work on a copy, which must be told what comes before LOOP in UNIT."
-  (let ((finite (filter (lambda (variable) (and (member (scalar-reduction? unit loop variable) '(max min))
-                                                (starts-finite? unit loop variable)))
-                        (variables-to-share unit loop))))
-    `((with-finite-starts ,(loop-variable loop) ,(map variable-name finite))
-      (pipeline ,(loop-variable loop) ,steps ,rows))))
-
-(defun with-finite-starts (unit loop names)
-  "UNIT, which holds only LOOP, knowing that `starts-finite?` holds of the variables NAMES."
-  (unit-with unit :finite-starts names))
+(defun pipeline-steps (loop steps rows)
+  "The steps that pipeline LOOP."
+  `((pipeline ,(loop-variable loop) ,steps ,rows)))
 
 (defun may-pipeline? (unit loop)
   "Whether LOOP is serial, and no loop around it could be threaded instead."
@@ -54,7 +43,7 @@
   "About how much the time loop at the head of CHAIN touches in one row of its sweeps."
   (* 8.0 (length (unique (map second (filter (lambda (element) (mentions? element (loop-index (second chain))))
                                              (collect-nodes '(element) (first chain))))))
-     (product (map (lambda (loop) (* 1.0 (or (second (trips-range unit loop (estimated-trips unit loop))) *usual-row*)))
+     (product (map (lambda (loop) (* 1.0 (or (second (trips-range unit loop (estimated-trips unit loop))) +usual-row+)))
                    (drop chain 2)))))
 
 (defun pipeline-sizes (unit chain skew)
@@ -65,7 +54,7 @@
 
 (defun least-rows (chain)
   "How long the sweeps of CHAIN must be. Where a row is one point, they must outgrow the cache."
-  (if (cddr chain) *least-trips* (quotient *l2-bytes* 32)))
+  (if (cddr chain) +least-trips+ (quotient *l2-bytes* 32)))
 
 (defun time-plan (unit chain hot)
   "The plan that pipelines the time loop at the head of CHAIN, or nil."
@@ -79,12 +68,12 @@
     (let* ((wavefront (and (cddr chain) (wavefront-steps unit chain)))
            (`(,steps ,rows) (if (and wavefront (null? (drop chain 3)))
                                 (list (or *time-block* (if (long-enough? unit loop 64) 8 1))
-                                      (or *band-rows* (* 4 *wavefront-rows*)))
+                                      (or *band-rows* (* 4 +wavefront-rows+)))
                                 (pipeline-sizes unit chain skew))))
       (and (positive? skew)
            (or (and (> steps 1) (long-enough? unit loop (* 2 steps)))
                (not (member (loop-nature unit (second chain)) '(parallel reduction))))
            (long-enough? unit (second chain) (* 4 rows))
            (make-plan :root loop :hot hot :long (rest chain) :least (least-rows chain) :only-once? t
-                      :steps `(,@(pipeline-steps unit loop steps rows)
+                      :steps `(,@(pipeline-steps loop steps rows)
                                ,@(and wavefront `((maybe ,@wavefront)))))))))

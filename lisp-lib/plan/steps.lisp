@@ -6,41 +6,21 @@
 loops LONG have LEAST iterations. ONLY-ONCE? says that no other statement of ROOT is planned for afterwards."
   (root hot steps long least only-once?))
 
-(defun isolated-nest (unit loop symbols)
-  "A unit with SYMBOLS that holds only a copy of LOOP, and knows what holds before and after LOOP in UNIT.
-It is far quicker to analyse again and again than UNIT."
-  (let ((context (statement-context unit loop))
-        (fixed (partial rewrite (match-lambda (`(unknown ,_ . ,identity) `(unknown 0 ,@identity)) (other other)))))
-    (unit-with (edit-unit (unit-with unit :body (list loop) :symbols symbols)
-                          (lambda () `((,loop ,(duplicate-statements (unit-with unit :symbols symbols) (list loop))))))
-               :root-index (display-name (loop-index loop)) :root-sharings (plain-sharings unit loop)
-               :definable (map variable-name (filter (partial definable? unit loop)
-                                                     (filter plain-scalar? (written-variables unit loop))))
-               :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
-               :live-out (list->set (map variable-name (append-map (lambda (variable)
-                                                                     (cons variable (variable-aliases unit variable)))
-                                                                   (filter (partial needed-after? unit loop)
-                                                                           (written-variables unit loop))))))))
-
 (defun hot-copies (unit hot)
   "The statements of UNIT that come from the statement HOT, in source order."
   (filter (lambda (statement) (= (source-id (statement-id statement)) (source-id (statement-id hot))))
           (unit-statements unit)))
 
-(defun hot-chain (unit statement)
-  "The counted loops around STATEMENT, outermost first."
-  (filter do-loop? (enclosing-loops unit statement)))
-
 (defun main-chain (unit hot)
   "The loops around the copy of HOT that does most of its work: the first of those in the longest body."
   (max-by (lambda (chain) (length (collect-nodes '(element) (last chain))))
-          (reverse (map (partial hot-chain unit) (hot-copies unit hot)))))
+          (reverse (map (partial counted-loops-around unit) (hot-copies unit hot)))))
 
 (defun step-loops (unit hot place)
   "The loops of UNIT that PLACE stands for."
   (let ((chain (main-chain unit hot)))
     (case place
-      ((every-innermost) (unique (map (lambda (copy) (last (hot-chain unit copy))) (hot-copies unit hot))))
+      ((every-innermost) (unique (map (lambda (copy) (last (counted-loops-around unit copy))) (hot-copies unit hot))))
       ((innermost) (list (last chain)))
       ((within-strips) (take (reverse (take-while (complement (partial strip-loop? unit)) (reverse chain))) 1))
       (else (filter (lambda (loop) (equal? (loop-variable loop) place)) chain)))))
@@ -62,7 +42,7 @@ It is far quicker to analyse again and again than UNIT."
   (fold (lambda (unit step)
           (match step
             (`(maybe . ,group) (or (attempt (lambda () (run-steps unit hot group))) unit))
-            (`(settle-strips) (with-settled-strips unit))
+            (`(prove-strips) (with-proved-strips unit))
             (`(,name every-innermost)
              (fold (lambda (unit loop) (or (attempt (lambda () (run-step unit name loop nil))) unit))
                    unit (step-loops unit hot 'every-innermost)))
@@ -74,33 +54,14 @@ It is far quicker to analyse again and again than UNIT."
   (when *trace-plans* (warn "~a: ~a ~a ~a" (unit-name unit) name (and loop (loop-index loop)) arguments))
   (unless loop (*on-refusal* (make-refusal :kind 'shape :message "there is no such loop")))
   (unit-with (apply (library-value name) unit loop arguments)
-             :settled (remove (lambda (`(,id . ,_)) (member id (map statement-id (nest-loops loop))))
-                              (unit-ref unit :settled))
              :steps (cons `(,name ,(display-name (loop-index loop)) ,@arguments) (unit-ref unit :steps))))
 
-(defun with-settled-strips (unit)
-  "UNIT with a note, under :settled, of how each parallel loop over strips shares its variables. That is
-easier to prove before the strips are packed and jammed, and steps within a strip do not change it."
-  (unit-with unit :settled
-             (or (unit-ref unit :settled) (settled-strips unit))))
-
-(defun plain-sharings (unit loop)
-  "The (NAME KIND OPERATOR) of each variable of LOOP, in a list, if it is parallel."
-  (and (loop-parallel? unit loop)
-       (list (map (lambda (sharing)
-                    (list (variable-name (sharing-variable sharing)) (sharing-kind sharing) (sharing-operator sharing)))
-                  (loop-sharings unit loop)))))
-
-(defun settled-strips (unit)
-  "(ID (NAME KIND OPERATOR)...) for each parallel loop of UNIT that leads a nest of strips. Strips of the
-root each hold whole iterations of it, so they are parallel if it was."
-  (filter-map (lambda (loop)
-                (when-let (`(,sharings) (if (and (member loop (unit-body unit))
-                                                 (eq? (strip-subject loop) (unit-ref unit :root-index)))
-                                            (unit-ref unit :root-sharings)
-                                            (plain-sharings unit loop)))
-                  (cons (statement-id loop) sharings)))
-              (append-map (partial leading-strips unit) (outer-loops (unit-body unit)))))
+(defun with-proved-strips (unit)
+  "UNIT with proofs for the loops that lead a nest of strips, which are easier to find before the strips are packed and
+jammed. Strips of the root have inherited one, if there is any."
+  (with-proved unit (remove (lambda (loop) (and (member loop (unit-body unit))
+                                                (eq? (strip-subject unit loop) (nest-root (unit-nest unit)))))
+                            (append-map (partial leading-strips unit) (outer-loops (unit-body unit))))))
 
 (defun leading-strips (unit loop)
   "The loops over strips that a directive on LOOP, or on a loop in it, could share out."

@@ -62,3 +62,31 @@
 (defun with-entry (entries key value)
   "The list ENTRIES, each (KEY VALUE), with VALUE for KEY: in its place, or last."
   (table->list (list->table `(,@entries (,key ,value)))))
+
+(defun string-characters (text)
+  "The characters of TEXT, each as a string."
+  (map (lambda (i) (substring text i (1+ i))) (range (string-length text))))
+
+(defun padding (width)
+  "A string of WIDTH spaces."
+  (join (make-list width " ") ""))
+
+(defun padded (value width)
+  "VALUE as text, with blanks after it up to WIDTH."
+  (str value (padding (max 0 (- width (string-length (str value)))))))
+
+(defun round-number (number)
+  "NUMBER as a default integer with two significant digits."
+  (let next ((scale 1))
+    (if (> (/ number scale) 100) (next (* scale 10)) (min 2000000000 (* scale (ceiling (/ number scale)))))))
+
+(defun megabytes (bytes)
+  "BYTES as megabytes, for a message."
+  (format "~a MB" (/ (round (/ bytes 100000)) 10.0)))
+
+(defun doc-summary (name)
+  "The first sentence of the doc string of NAME, on one line."
+  (let* ((doc (or (second (documentation name)) ""))
+         (paragraph (join (split (first (split doc "\n\n")) "\n") " "))
+         (sentences (split paragraph ". ")))
+    (if (rest sentences) (str (first sentences) ".") paragraph)))

@@ -1,4 +1,4 @@
 (defexports report "Explanations and pictures."
   :public (draw-graph measured-time)
-  :shared ()
+  :shared (report-unit)
   :commands (graph-command page-details))

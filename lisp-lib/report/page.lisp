@@ -1,6 +1,6 @@
 ;;; What the HTML report shows of each loop besides its verdict.
 
-(defparameter *largest-drawn-loop* 20 "The dependence graph of a loop with more statements is not drawn.")
+(define +largest-drawn-loop+ 20 "The dependence graph of a loop with more statements is not drawn.")
 
 (define *measured-times* (make-table) "A table from (UNIT-KEY PATH) to what `measured-time` was given.")
 
@@ -33,7 +33,7 @@ dependences, each (FROM-LINE TO-LINE CARRIED? TEXT)."
         (path (position (partial same-statement? loop) (outer-loops (unit-body unit)))))
     (list (statement-line unit nest) (last-line unit nest) (last-line unit loop)
           (filter identity (list (and path (table-ref *measured-times* (list (unit-key unit) (1+ path))))))
-          (and (do-loop? loop) (<= (length (statements-inside loop)) *largest-drawn-loop*)
+          (and (do-loop? loop) (<= (length (statements-inside loop)) +largest-drawn-loop+)
                (not (contains-node? '(call function) loop)) (not (order-obstacle unit loop))
                (take (unique (map (partial dependence-details unit) (loop-dependences unit loop))) 40)))))
 

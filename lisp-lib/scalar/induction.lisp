@@ -140,7 +140,7 @@ negative, nor is the counter, which goes by one term. Compilers vectorize that f
 (list (loop-parallel? unit 'j) (loop-parallel? (substitute-inductions unit 'j) 'j)) => (nil t)"
   :obstacle induction-obstacle :rewrite closed-form-statements)
 
-(defun counted-by-closed-forms (unit loops)
+(defanalysis counted-by-closed-forms (unit loops)
   "UNIT with closed forms for the counters of LOOPS, and of the loops in them whose own are not followed.
 The nests are taken together, a level at a time, since each change has the unit analysed again."
   (match (remove (partial induction-obstacle unit) loops)
@@ -156,48 +156,3 @@ The nests are taken together, a level at a time, since each change has the unit 
   (if-let (inner (remove innermost? (append-map inner-loops loops)))
       (counted-by-closed-forms unit (map (partial find-loop unit) inner))
       unit))
-
-(defun only-counters-refused? (unit loop)
-  "Whether the scalars that keep LOOP serial are all counters."
-  (every (lambda (variable)
-           (or (not (plain-scalar? variable)) (member (variable-name variable) (induction-variables unit loop))
-               (sound-sharing unit loop variable)))
-         (variables-to-share unit loop)))
-
-(defun worth-counting? (unit loop)
-  "Whether LOOP has counters that can be put in closed form, and might then be threaded."
-  (and (not (closed? unit loop)) (not (order-obstacle unit loop))
-       (or (not (only-when-useful?)) (and (not (calls-loops? unit loop)) (work-test unit loop)))
-       (not (induction-obstacle unit loop))
-       (or (not (only-when-useful?)) (only-counters-refused? unit loop))))
-
-(defun loops-to-count (unit loops)
-  "Those of LOOPS, or of the loops in them, that can be threaded once their counters are in closed form."
-  (when-let (advancing (filter advances-counter? loops))
-    (let* ((candidates (filter (partial worth-counting? unit) advancing))
-           (trial (and (only-when-useful?) (counted-by-closed-forms unit candidates)))
-           (chosen (filter (lambda (loop) (or (not trial) (will-thread? trial (find-loop trial loop)))) candidates)))
-      (append chosen (loops-to-count unit (append-map inner-loops (difference advancing chosen)))))))
-
-(defun advances-counter? (loop)
-  "Whether LOOP holds an assignment that adds to a scalar."
-  (any (lambda (node)
-         (matches? node `(assign ,_ (var ,name) (,(or '+ '-) . ,(? (lambda (terms) (mentions? terms name)))))))
-       (collect-nodes '(assign) loop)))
-
-(defun will-thread? (unit loop)
-  "Whether the phase `thread` would take LOOP, were no loop around it taken."
-  (and (loop-threading unit loop) (announced? unit loop) (not (called-in-parallel? unit))
-       (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around)))
-                 (statement-ancestors unit loop)))))
-
-(defun only-when-useful? ()
-  "Whether a scalar phase is to change the text only where a loop gains: it does so when `thread` is on."
-  (phase-enabled? 'thread))
-
-(defphase inductions (unit)
-  "Compute counters from the loop index, where that lets a loop be threaded."
-  (let ((loops (and (not (flow-obstacle unit)) (loops-to-count unit (outer-loops (unit-body unit))))))
-    (fold (lambda (changed loop) (record-action changed loop "counters computed from the index"))
-          (counted-by-closed-forms unit loops)
-          loops)))

@@ -253,18 +253,3 @@ started, and what it became."
                                                   edits))))
             (`(,final ,raised) (raised-unit (without-idle-labels changed) tried)))
        (list final (cons (list (statement-id (first (cycle-old cycle))) loop) raised))))))
-
-(defun gains-threads? (unit loop)
-  "Whether LOOP, or a loop around it, can be threaded in UNIT."
-  (any (lambda (around) (and (do-loop? around) (will-thread? unit around)))
-       (cons (find-loop unit loop) (statement-ancestors unit loop))))
-
-(defphase raise-loops (unit)
-  "Turn counted DO WHILE and GOTO loops into DO loops, where that lets them be threaded."
-  (if (and (or (contains-node? '(while) (unit-body unit)) (not (set-empty? (backward-labels unit))))
-           (not (flow-obstacle unit)) (not (unit-has? unit 'varies-with-openmp)))
-      (let* ((`(,all ,raised) (raised-unit unit nil))
-             (idle (and (only-when-useful?) (remove (lambda (entry) (gains-threads? all (second entry))) raised)))
-             (`(,final ,kept) (if idle (raised-unit unit (map first idle)) (list all raised))))
-        (fold (lambda (unit `(,_ ,loop)) (record-action unit loop "raised to a DO loop")) final kept))
-      unit))

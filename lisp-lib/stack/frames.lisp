@@ -70,12 +70,3 @@ It is remembered under KIND. Each member of a recursive group counts once."
   "As `procedure-stack`, for the local arrays and structures whose size is known."
   (deepest-stack program index 'known-stack
                  (lambda (unit) (sum (filter-map (partial known-bytes unit) (stack-locals unit))))))
-
-(defun declaring-block (unit variable)
-  "The BLOCK of UNIT that declares VARIABLE, or nil."
-  (when-let (id (and (block-local? variable) (table-ref (block-scopes unit) (variable-name variable))))
-    (find-statement unit id)))
-
-(defun megabytes (bytes)
-  "BYTES as megabytes, for a message."
-  (format "~a MB" (/ (round (/ bytes 100000)) 10.0)))

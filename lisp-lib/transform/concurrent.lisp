@@ -46,20 +46,3 @@ of a DO CONCURRENT."
              (changed (unit-with edited :symbols (substitute indices (unit-symbols edited)))))
         (list changed (find-loop changed loop)))
       (list unit loop)))
-
-(defphase concurrent (unit)
-  "Write as counted loops the DO CONCURRENT loops that can then be threaded."
-  (fold (lambda (unit loop)
-          (let ((`(,changed ,counted) (if (and (open-to-directives? unit loop)
-                                               (every (lambda (remark) (statement-is? remark 'assertion))
-                                                      (remarks-above unit loop)))
-                                          (as-counted-loop unit (find-loop unit loop))
-                                          (list unit loop))))
-            (if (and (do-loop? counted) (will-thread? changed counted)) changed unit)))
-        unit
-        (and (contains-node? '(do-concurrent) (unit-body unit))
-             (filter (lambda (statement) (and (statement-is? statement 'do-concurrent)
-                                              (not (contains-node? '(do-concurrent)
-                                                                   (map statement-header
-                                                                        (statement-ancestors unit statement))))))
-                     (unit-statements unit)))))

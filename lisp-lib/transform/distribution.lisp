@@ -1,9 +1,5 @@
 ;;; Distribution, and its opposite, fusion.
 
-(defun owning-statement (unit loop statement)
-  "The statement directly in LOOP that is STATEMENT or holds it."
-  (or (second (loops-within unit loop statement)) statement))
-
 (defun body-components (unit loop)
   "The statements of LOOP in groups that depend on each other in a cycle, in an order that keeps all dependences."
   (let* ((owner (lambda (access) (statement-id (owning-statement unit loop (access-statement access)))))

@@ -1,6 +1,6 @@
 ;;; Inlining a small subroutine: its names are replaced by the caller's, and its locals are declared anew.
 
-(defparameter *largest-inlined* 30 "A subroutine with more statements is not inlined.")
+(define +largest-inlined+ 30 "A subroutine with more statements is not inlined.")
 
 (defun called-subroutine (unit call)
   "The one unit that the statement CALL runs, or nil."
@@ -16,7 +16,7 @@
   (let* ((statements (remove (lambda (statement) (statement-is? statement 'boundary 'declaration)) (unit-body callee)))
          (body (if (matches? (last statements) `(return ,_ nil)) (butlast statements) statements)))
     (and (not (intersection '(has-entries opaque-declarations varies-with-openmp) (unit-ref callee :attributes)))
-         (<= (length (all-statements body)) *largest-inlined*)
+         (<= (length (all-statements body)) +largest-inlined+)
          (every (lambda (statement) (and (statement-is? statement 'assign 'do 'if 'continue)
                                          (not (conditional-statement? callee statement))))
                 (all-statements body))
@@ -70,7 +70,7 @@
     (cond ((not (equal? (expression-type unit actual) (variable-type dummy))) nil)
           ((and own (any write-use? (variable-uses callee nil dummy))
                 (or (intersection '(intent-in protected) (variable-attributes own))
-                    (member (second actual) (map loop-index (hot-chain unit call)))))
+                    (member (second actual) (map loop-index (counted-loops-around unit call)))))
            nil)
           ((variable-shape dummy) (and own (same-bounds? unit call callee dummy own) `(same ,actual)))
           ((not (scalar-expression? unit actual)) nil)
@@ -131,30 +131,3 @@
                   (error "~a has no call of ~a" (unit-name unit) call))))
     (unless-refused unit 'inline (inlining-obstacle unit call))
     (edit-nest unit call (lambda () `((,call ,(inlined-statements unit call)))))))
-
-(defun hiding-calls (unit loop)
-  "The calls in LOOP that write, under a global name, an array that LOOP itself uses too."
-  (unique (append-map (lambda (variable)
-                        (let ((`(,hidden ,direct)
-                               (partition (compose reference-indirect second) (variable-uses unit loop variable))))
-                          (and direct (any write-use? hidden) (map first hidden))))
-                      (written-variables unit loop))))
-
-(defun with-inlining (unit loops)
-  "UNIT with the calls inlined that keep one of LOOPS, or of the loops in them, from being threaded."
-  (fold (lambda (unit old)
-          (let* ((loop (find-loop unit old))
-                 (calls (and (any global-variable? (unit-variables unit)) (open-to-directives? unit loop)
-                             (not (order-obstacle unit loop))
-                             (hiding-calls unit loop)))
-                 (changed (and calls (not (any (partial inlining-obstacle unit) calls)) (work-test unit loop)
-                               (not (loop-threading unit loop))
-                               (fold inline-call unit calls))))
-            (if (and changed (will-thread? changed (find-loop changed loop)))
-                (record-action changed loop (str "inlined " (join (unique (map third calls)) ", ")))
-                (with-inlining unit (inner-loops loop)))))
-        unit (filter (partial contains-node? '(call)) loops)))
-
-(defphase inline (unit)
-  "Inline the small subroutines whose use of a global work array keeps a loop from being threaded."
-  (if (flow-obstacle unit) unit (with-inlining unit (outer-loops (unit-body unit)))))

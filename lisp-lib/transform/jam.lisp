@@ -14,12 +14,6 @@
                (list (loop-with (loop-copy loop (duplicate-statements unit (loop-body loop)))
                                 :from (plus (loop-last loop) (times step (minus 1 left)))))))))
 
-(defun leftover-loop? (loop)
-  "Whether LOOP does the few iterations that an unrolled one leaves."
-  (and (/= (statement-id loop) (source-id (statement-id loop)))
-       (matches? (minus (loop-high loop) (loop-low loop))
-                 (or (? integer? (or -1 0 1 2)) `(- (intrinsic mod ,_ ,_) 1)))))
-
 (defun iteration-copy (unit loop offset body)
   "BODY as it runs OFFSET iterations of LOOP later."
   (if (zero? offset)
@@ -126,7 +120,7 @@ scalars, among them the partial SUMS. COUNTER promises a variable that runs over
                                                                                (parts name))))
                              sums)))))
 
-(deftransformation unroll-and-jam (unit loop factor)
+(defreordering unroll-and-jam (unit loop factor)
   "Unroll LOOP FACTOR times, and fuse the copies of the loops in it, so that they share what they load.
 
 (loop-indices (unroll-and-jam (read-unit \"examples/kernels.f90\" 'apply) 'i 4)) => (i k i k)"

@@ -1,33 +1,5 @@
 ;;; The conditions that the loop transformations have in common.
 
-(defun invariant-in? (unit construct tree)
-  "Whether CONSTRUCT changes no variable that the expression TREE reads.
-
-(define unit (read-unit \"examples/kernels.f90\" 'shift))
-(invariant-in? unit (find-loop unit 'i) '(var n)) => t"
-  (let ((written (written-names unit construct))
-        (variables (filter-map (partial find-variable unit) (mentioned-names tree))))
-    (not (or (any (lambda (variable) (set-member? written (variable-name variable))) variables)
-             (and (or (calls-procedure? tree) (contains-node? '(component) tree)
-                      (any (lambda (variable) (eq? (car (variable-area variable)) 'construct)) variables))
-                  (changes-hidden-read? unit construct tree))))))
-
-(defun changes-hidden-read? (unit construct tree)
-  "Whether CONSTRUCT may write what the expressions TREE read through calls, pointers and associate names."
-  (let ((effects (collect-effects
-                  (lambda () (note-reads! unit (collect-nodes (list* 'var 'element 'component +calling-heads+) tree))))))
-    (any (lambda (statement)
-           (any (lambda (write)
-                  (any (lambda (read) (or (eq? (reference-name read) (reference-name write))
-                                          (may-alias? unit (reference-variable read) (reference-variable write))))
-                       (effects-references effects)))
-                (filter write-reference? (statement-references unit statement))))
-         (running-statements (list construct)))))
-
-(defun safe-bounds? (unit loop)
-  "Whether the bounds of LOOP can be evaluated where the program would not have."
-  (every (partial testable-trips? unit) (loop-control loop)))
-
 (defun control-obstacle (unit loop)
   "Why the DO statement of LOOP cannot be rewritten, or nil."
   (let ((refusal (lambda (message) (refuse unit loop 'loop-control message :variable (loop-index loop)))))
@@ -45,7 +17,7 @@
              (and (governed? unit loop) (not (any (partial loop-directive unit) (statement-ancestors unit loop))))
              (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
          (refuse unit loop 'directive "the loop has a directive"))
-        ((assoc (statement-id loop) (unit-ref unit :work-areas))
+        ((assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas))
          (refuse unit loop 'directive "the loop relies on THREADPRIVATE"))
         ((when-let (remark (find remark? (statements-inside loop)))
            (refuse unit remark 'directive "the nest holds a directive or a !$telaio comment")))
@@ -53,16 +25,6 @@
                                     (assertions-in-force unit loop)))
            (refuse unit assertion 'assertion "this assertion speaks of the loops as they are written")))
         (else nil)))
-
-(defun collapses? (directive)
-  "Whether DIRECTIVE applies to more than one loop."
-  (intersection '(collapse ordered) (directive-words directive)))
-
-(defun jump-obstacle (unit loop)
-  "A refusal for a jump within LOOP, or nil."
-  (when-let (jump (find (lambda (statement) (or (statement-is? statement 'label) (jump-targets unit statement)))
-                        (statements-inside loop)))
-    (refuse unit jump 'jump "the nest holds a jump")))
 
 (defun hidden-intrinsic-obstacle (unit loop)
   "A refusal if new bounds could not call the intrinsics that they need, or nil."
@@ -87,7 +49,7 @@
 (defun absent-bounds-obstacle (unit loop)
   "A refusal if the bounds of a loop in LOOP ask about an array that may not be there before LOOP, or nil. That
 was seen to before a nest was isolated."
-  (and (not (unit-ref unit :context)) (absence-obstacle unit loop (map loop-control (nest-loops loop)))))
+  (and (not (unit-nest unit)) (absence-obstacle unit loop (map loop-control (nest-loops loop)))))
 
 (defanalysis shape-obstacle (unit loop)
   "Why the iterations of LOOP cannot be regrouped, even in their own order; or nil."
@@ -112,11 +74,6 @@ was seen to before a nest was isolated."
   "A refusal unless COUNT is an integer from LEAST to 65535."
   (and (not (and (integer? count) (<= least count 65535)))
        (refuse unit loop 'argument (format "~a is not an integer from ~a to 65535" count least))))
-
-(defun sound-sharing (unit loop variable)
-  "How the iterations of LOOP can share VARIABLE with no condition, or nil."
-  (let ((sharing (variable-sharing unit loop variable)))
-    (and (not (sharing-refusal sharing)) sharing)))
 
 (defun temporary-of? (unit loop variable)
   "Whether VARIABLE carries no value into an iteration of LOOP, or out of one."

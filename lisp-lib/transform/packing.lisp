@@ -5,10 +5,6 @@
 it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CONDITIONS hold."
   (anchor box loops conditions))
 
-(defun loops-within (unit loop statement)
-  "The constructs from LOOP inwards that hold STATEMENT."
-  (drop-while (complement (partial same-statement? loop)) (reverse (statement-ancestors unit statement))))
-
 (defun anchored-packing (unit loop statement anchor)
   "The packing of all that the element ANCHOR of STATEMENT names in LOOP, if that is a box; or nil."
   (let* ((around (loops-within unit loop statement))
@@ -113,7 +109,7 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
              (and (eq? (second target) name) (list (new-assignment target (packed target))))))
       (_ (list statement)))))
 
-(deftransformation pack-array (unit loop name)
+(defreordering pack-array (unit loop name)
   "Have the nest LOOP read the array NAME from a copy in which its innermost loop has unit stride.
 
 (loop-indices (pack-array (read-unit \"examples/kernels.f90\" 'multiply) 'i 'a)) => (i k i j k)"

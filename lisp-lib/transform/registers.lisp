@@ -86,7 +86,7 @@
         (list (new-if (runs-condition loop) statements))
         statements)))
 
-(deftransformation replace-scalars (unit loop)
+(defreordering replace-scalars (unit loop)
   "Keep in scalars the elements that the innermost LOOP accumulates into or loads more than once.
 
 (define unit (replace-scalars (read-unit \"examples/kernels.f90\" 'multiply) 'k))
@@ -125,7 +125,7 @@
                        (cons statement done)))
                  nil (loop-body loop))))
 
-(deftransformation merge-updates (unit loop)
+(defreordering merge-updates (unit loop)
   "Make one statement of neighbouring updates of one target in the innermost LOOP. The sum keeps its order.
 
 (define unit (unroll (read-unit \"examples/kernels.f90\" 'multiply) 'k 2))

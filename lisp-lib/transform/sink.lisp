@@ -48,7 +48,7 @@
                (fold (lambda (body variable) (expanded-body unit loop variable (eq? through 'all) body))
                      (loop-body loop) (crossing-temporaries unit loop passed)))))
 
-(deftransformation sink (unit loop through)
+(defreordering sink (unit loop through)
   "Move LOOP inwards, THROUGH `all` the loops in it or those whose indices are listed. The nest need not
 be perfect: LOOP is distributed, and its temporaries are expanded.
 

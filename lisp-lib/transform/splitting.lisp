@@ -77,7 +77,7 @@
                                                 (loop-piece unit loop (list point) (list point) at-point)
                                                 (loop-piece unit loop (list (plus point 1)) nil elsewhere))))))
 
-(deftransformation split-at-test (unit loop)
+(defreordering split-at-test (unit loop)
   "Split LOOP, which starts with a test such as `if (j == i) cycle`, so that the test is not needed.
 
 (loop-indices (split-at-test (read-unit \"examples/kernels.f90\" 'pairs) 'j)) => (i j j)"

@@ -1,16 +1,9 @@
 ;;; Strip-mining and tiling.
 
-(defun strip-loop? (unit loop)
-  "Whether LOOP is one that a pass made to step from strip to strip."
-  (and (do-loop? loop) (> (or (literal-step loop) 1) 1) (symbol-has? (find-symbol unit (loop-index loop)) 'new)))
-
-(defun strip-subject (strips)
-  "The name of the index whose strips the loop STRIPS runs over."
-  (string->symbol (join (butlast (split (str (loop-index strips)) "_strip")) "_strip")))
-
 (defun strip-headers (unit loop size origin)
   "(STRIPS POINTS): a loop over strips of SIZE that start at ORIGIN, and LOOP within one of them."
-  (let ((start `(var ,(declare-variable! unit (str (display-name (loop-index loop)) "_strip")))))
+  (let ((start `(var ,(declare-index! unit (str (display-name (loop-index loop)) "_strip")
+                                      (make-loop-role :kind 'strips :subject (loop-index loop))))))
     (list (loop-with (loop-copy loop nil) :index (second start) :from origin :step size)
           (loop-with loop :from (if (equal? origin (loop-first loop))
                                     start
@@ -21,10 +14,11 @@
   "Why LOOP cannot be cut into strips of SIZE, or nil."
   (or (shape-obstacle unit loop) (step-obstacle unit loop '(1)) (count-obstacle unit loop size 1)))
 
-(deftransformation strip-mine (unit loop size)
+(defreordering strip-mine (unit loop size)
   "Cut LOOP into a loop over strips of SIZE iterations and a loop within one strip.
 
 (loop-indices (strip-mine (read-unit \"examples/kernels.f90\" 'shift) 'i 64)) => (i_strip i)"
+  :carries strips
   :obstacle strip-obstacle
   :rewrite (lambda (unit loop size) (wrapped-in (strip-headers unit loop size (loop-first loop)) (loop-body loop))))
 
@@ -35,8 +29,9 @@
     (and (literal-step around) (safe-bounds? unit around) (not (header-obstacle unit around))
          (extreme-over around 'low (loop-first loop)))))
 
-(deftransformation strip-mine-across (unit loop size outer)
+(defreordering strip-mine-across (unit loop size outer)
   "As `strip-mine`, with strips that lie at the same place in every iteration of the loop over OUTER."
+  :carries strips
   :obstacle (lambda (unit loop size outer)
               (or (strip-obstacle unit loop size)
                   (and (not (strip-origin unit loop outer))
@@ -44,9 +39,10 @@
   :rewrite (lambda (unit loop size outer)
              (wrapped-in (strip-headers unit loop size (strip-origin unit loop outer)) (loop-body loop))))
 
-(deftransformation strip-mine-aligned (unit loop size)
+(defreordering strip-mine-aligned (unit loop size)
   "As `strip-mine`, with strips that start one past a multiple of SIZE. When the first value moves from one
 run of LOOP to the next, a thread then keeps the same elements in its cache."
+  :carries strips
   :obstacle (lambda (unit loop size)
               (or (strip-obstacle unit loop size)
                   (and (not (intrinsic-available? unit 'modulo))
@@ -106,13 +102,14 @@ no dependence points backwards along any of their loops."
 (defun with-named-end (unit strips)
   "The loop STRIPS with a variable for the end of each strip, set inside any further loops over strips."
   (let* ((end (strip-end unit strips))
-         (name `(var ,(declare-variable! unit (str (strip-subject strips) "_end"))))
+         (name `(var ,(declare-variable! unit (str (display-name (strip-subject unit strips)) "_end"))))
          (headers (take-while (lambda (loop) (and (strip-loop? unit loop) (not (occurs? end (loop-control loop)))))
                               (perfect-nest strips))))
     (wrapped-in headers (cons (new-assignment name end) (substitute `((,end ,name)) (loop-body (last headers)))))))
 
-(deftransformation name-strip-end (unit loop)
+(defreordering name-strip-end (unit loop)
   "Compute the last index of each strip of LOOP once."
+  :carries all
   :obstacle (lambda (unit loop)
               (or (shape-obstacle unit loop)
                   (and (not (and (strip-loop? unit loop) (strip-end unit loop)))

@@ -157,17 +157,6 @@ It trails the first of its step by SHIFT rows."
        (cons (find-variable unit (loop-index loop))
              (difference (variables-to-share unit loop) (swept-arrays unit loop)))))
 
-(defun wait-for-band (progress seen block band)
-  "A loop that spins until the block before BLOCK has posted BAND in the array PROGRESS. SEEN keeps what it read last."
-  (new-statement 'while nil `(and (> ,block 0) (< ,seen ,band))
-                 (list (new-directive 'atomic 'read)
-                       (new-assignment seen `(element ,progress ,(minus block 1)))
-                       (new-directive 'flush))))
-
-(defun post-band (progress block band)
-  "Statements that tell the other threads, in the array PROGRESS, that BLOCK has finished BAND."
-  (list (new-directive 'flush) (new-directive 'atomic 'write) (new-assignment `(element ,progress ,block) band)))
-
 (defun pipelined-statements (unit loop steps rows)
   "The time-tiled LOOP with its blocks dealt out to the threads in turn. A band waits for the last one of the
 block before that it reaches into. A thread takes its blocks in order, so the first unfinished block never waits."
@@ -181,9 +170,7 @@ block before that it reaches into. A thread takes its blocks in order, so the fi
          (synchronized `(,(wait-for-band progress seen this-block awaited) ,@(loop-body bands)
                          ,@(post-band progress this-block band))))
     (list (new-assignment `(var ,progress) -1)
-          (with-private (apply new-directive 'parallel 'do '(clause schedule nil (text "static") 1)
-                               (sharing-clauses (pipeline-sharings unit loop)))
-                        (list band seen))
+          (pipeline-directive (pipeline-sharings unit loop) (list band seen))
           (loop-with blocks :body (list (new-assignment seen -1) (loop-with bands :body synchronized))))))
 
 (deftransformation pipeline (unit loop steps rows)

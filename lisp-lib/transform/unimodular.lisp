@@ -26,10 +26,6 @@
         (0 (next (rest rows)))
         (least (positive? least))))))
 
-(defun rectangular? (loops)
-  "Whether the bounds of none of LOOPS mention the index of another."
-  (not (intersection (map loop-index loops) (mentioned-names (map loop-control loops)))))
-
 (defun row-source (row)
   "The position of the one old loop that ROW runs along, forwards or backwards; or nil."
   (and (= (sum (map abs row)) 1) (position (complement zero?) row)))
@@ -82,10 +78,6 @@
     (if (only-permutes? loops matrix)
         (wrapped-in (map (lambda (row) (nth (row-source row) loops)) matrix) (loop-body (last loops)))
         (rebounded-nest unit loops (map (lambda (row) (map * row (map literal-step loops))) matrix)))))
-
-(defun wrapped-in (headers body)
-  "A list of the nest of the loops HEADERS around BODY."
-  (fold (lambda (inner header) (list (loop-with header :body inner))) body (reverse headers)))
 
 (defun rebounded-nest (unit loops matrix)
   "The nest of LOOPS over the new indices that MATRIX makes of the values of the old ones."
@@ -191,14 +183,7 @@
                                       :to (shifted-bound (loop-last inner) offset)))
                 (substitute-variable (loop-index inner) (minus (loop-variable inner) offset) (loop-body inner)))))
 
-(defun shifted-bound (bound offset)
-  "BOUND plus OFFSET, which goes inside a MIN or MAX."
-  (match bound
-    (`(intrinsic ,(and kind (or 'min 'max)) . ,choices)
-     `(intrinsic ,kind ,@(map (lambda (choice) (plus choice offset)) choices)))
-    (_ (plus bound offset))))
-
-(deftransformation skew (unit loop factor)
+(defreordering skew (unit loop factor)
   "Add FACTOR times the index of LOOP to the index of the one loop that it holds. No iteration moves.
 
 (fortran-text (loop-first (find-loop (skew (read-unit \"examples/kernels.f90\" 'wave) 'j 1) 'i))) => \"j + 2\""

@@ -22,7 +22,7 @@
     (`(or ,a ,b) (negated-condition (both-conditions (negated-condition (condition-of unit context a))
                                                      (negated-condition (condition-of unit context b)))))
     (_ (or (plain-condition unit context expression)
-           (flag-condition (term-value 'truth (settled context (opaque-value unit context 'pure expression) nil)))))))
+           (flag-condition (term-value 'truth (frozen-value context (opaque-value unit context 'pure expression) nil)))))))
 
 (defun both-conditions (a b)
   "The condition that A and B are both true."
@@ -34,12 +34,12 @@
   (match expression
     (`(,(and relation (or '== '/= '< '<= '> '>=)) ,left ,right)
      (when-let* ((a (integer-value unit context left)) (b (integer-value unit context right)))
-       (comparison-condition relation (settled context (poly- a b) nil))))
+       (comparison-condition relation (frozen-value context (poly- a b) nil))))
     (`(var ,name)
      (when-let (variable (find-variable unit name))
        (match (variable-value context variable)
          ((and `(condition . ,_) known) known)
-         (value (flag-condition (term-value 'truth (settled context value nil)))))))
+         (value (flag-condition (term-value 'truth (frozen-value context value nil)))))))
     (_ nil)))
 
 (defun comparison-condition (relation difference)
@@ -56,7 +56,7 @@
   "A system that holds when the integer SELECTOR matches one of a case's VALUES."
   (when-let* ((value (and values (integer-value unit context selector)))
               (ranges (map (match-lambda (`(range ,from ,to ,_) (list from to)) (only (list only only))) values)))
-    (let ((value (settled context value nil))
+    (let ((value (frozen-value context value nil))
           (`(,lows ,highs) (map (lambda (end) (map (lambda (ends) (constant-value unit (end ends))) ranges))
                                 (list first second))))
       (append (and (every identity lows) (list (at-least value (apply min lows))))

@@ -7,6 +7,9 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 (define +most-facts+ 24 "Older facts are forgotten, so that long routines take linear time.")
 (define *contexts* nil "The table that the walk in progress fills.")
 
+(defhook proved-ranges (unit)
+  "(NAME LOW HIGH) for each integer dummy of UNIT that all its callers keep in a range.")
+
 (defanalysis entry-context (unit)
   "The context at the start of UNIT, with what all of its callers agree on."
   (fold (lambda (context `(,name ,low ,high))
@@ -23,7 +26,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 (condition ID) to that of an IF."
   (parameterize ((*contexts* (make-table)))
     (walk-forward unit nil
-                  (or (unit-ref unit :context)
+                  (or (when-let (nest (unit-nest unit)) (nest-context nest))
                       (fold (lambda (context statement) (context-after unit statement context))
                             (entry-context unit)
                             (filter (lambda (statement) (statement-is? statement 'assertion))
@@ -69,7 +72,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
          (during (fold (lambda (context name) (with-value context name 'changing))
                        context
                        (and (any reference-early writes)
-                            (set->list (touched-names unit (filter reference-early writes))))))
+                            (set->list (referenced-names unit (filter reference-early writes))))))
          (after (if writes
                     (forgetting context (append (set->list (may-write unit statement)) (reshaped-keys unit statement)))
                     context)))
@@ -96,7 +99,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
   (and variable
        (null? (variable-shape variable))
        (match (variable-type variable)
-         (`(integer ,(or 4 8)) (settled context (value-of unit context expression) (variable-name variable)))
+         (`(integer ,(or 4 8)) (frozen-value context (value-of unit context expression) (variable-name variable)))
          (`(logical ,_) (let ((condition (condition-of unit context expression)))
                           (and (< (length (collect-nodes '(entry unknown term) condition)) (* 2 +largest-value+))
                                condition)))
@@ -109,7 +112,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
                 (for-each (lambda (side bound)
                             (let ((key (bound-key variable side k)))
                               (set! context
-                                    (with-value context key (settled context (value-of unit during bound) key)))))
+                                    (with-value context key (frozen-value context (value-of unit during bound) key)))))
                           '(lower upper)
                           (match bounds (`(range ,lower ,upper ,_) (list lower upper)) (upper (list 1 upper)))))
               (range 1 (length (cdr object))) (cddr object)))
@@ -125,9 +128,18 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 
 (defanalysis deferred-arrays (unit)
   "The allocatable and pointer arrays of UNIT."
-  (filter (lambda (variable) (and (variable-shape variable) (deferred-shape? variable))) (unit-variables unit)))
+  (append (declared-deferred-arrays unit) (filter deferred-array? (added-variables unit))))
 
-(defun changed-keys (unit body)
+(defanalysis declared-deferred-arrays (unit)
+  "Those of the `deferred-arrays` that UNIT's source names."
+  :scope statement
+  (filter deferred-array? (declared-variables unit)))
+
+(defun deferred-array? (variable)
+  "Whether VARIABLE is an allocatable or pointer array."
+  (and (variable-shape variable) (deferred-shape? variable)))
+
+(defanalysis changed-keys (unit body)
   "The keys of all values that the statements BODY may change."
   (append (set->list (apply set-union empty-set (map (partial written-names unit) body)))
           (and (deferred-arrays unit)
@@ -188,7 +200,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
 (defun new-span (unit loop context)
   "The span of LOOP, which starts in CONTEXT."
   (let* ((depth (1+ (context-depth context)))
-         (`(,from ,to ,step) (map (lambda (e) (settled context (value-of unit context e) nil)) (loop-control loop)))
+         (`(,from ,to ,step) (map (lambda (e) (frozen-value context (value-of unit context e) nil)) (loop-control loop)))
          (counter (new-unknown depth (loop-index loop)))
          (strided? (and (integer? step) (< 1 (abs step) 65536)))
          (index (if strided? (poly+ from (poly* step counter)) counter))
@@ -232,7 +244,7 @@ AMOUNT in every iteration."
                 (invariant-in? unit loop amount)
                 (not (any (lambda (inner) (statement-is? inner 'label 'cycle)) (statements-inside loop))))
      (when-let (value (integer-value unit before amount))
-       (and (not (varies? +fleeting+ value))
+       (and (not (varies? +arbitrary-depth+ value))
             (list name (if (eq? sign '+) value (poly- value))))))
     (_ nil)))
 
@@ -244,3 +256,28 @@ AMOUNT in every iteration."
   "A context that holds anywhere in the loop OWNER, or in UNIT, given the one at its START."
   (forgetting (if (and (not owner) (unit-has? unit 'has-entries)) +entry-context+ start)
               (changed-keys unit (if owner (loop-body owner) (unit-body unit)))))
+
+(defun span-length (span)
+  "How far the index of SPAN moves, or nil if its step is not constant."
+  (and (integer? (span-step span)) (poly* (sign (span-step span)) (poly- (span-last span) (span-first span)))))
+
+(defun spans-below (unit depth statement)
+  "The spans of the counted loops around STATEMENT, but for the outermost DEPTH loops."
+  (filter-map (partial loop-span unit) (filter do-loop? (drop (enclosing-loops unit statement) depth))))
+
+(defun keeps-sizes? (unit sizes construct)
+  "Whether arrays of SIZES can be allocated before CONSTRUCT and freed after it."
+  (and (do-loop? construct)
+       (not (remarks-above unit construct))
+       (not (early-exit unit construct))
+       (not (text-obstacle unit construct))
+       (not (any (lambda (node) (match node
+                                  (`(intrinsic ,(or 'lbound 'ubound) (var ,name) ,_) (reshapes? unit construct name))
+                                  (_ nil)))
+                 (collect-nodes '(intrinsic) sizes)))
+       (invariant-in? unit construct
+                      (rewrite (match-lambda (`(intrinsic ,(or 'lbound 'ubound) . ,_) 1) (other other)) sizes))))
+
+(defun reshapes? (unit loop name)
+  "Whether LOOP may give the array NAME other bounds."
+  (member (bound-key (find-variable unit name) 'upper 1) (changed-keys unit (list loop))))

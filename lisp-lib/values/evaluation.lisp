@@ -10,20 +10,20 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
   "The value under KEY, which is a variable's name or stands for a bound of one."
   (match (getf (context-values context) key)
     (nil (poly-atom `(entry ,key)))
-    ('changing (fleeting-value))
+    ('changing (arbitrary-value))
     (value value)))
 
 (defun variable-value (context variable)
   "The value of VARIABLE in CONTEXT; a new one each time if it may change unseen."
   (if (or (member (car (variable-area variable)) '(construct unknown))
           (intersection '(volatile cray) (variable-attributes variable)))
-      (fleeting-value)
+      (arbitrary-value)
       (current-value context (variable-name variable))))
 
-(defun settled (context value name)
+(defun frozen-value (context value name)
   "VALUE as the result of one evaluation in CONTEXT, which can be kept."
   (if (and (pair? value)
-           (or (varies? +fleeting+ value)
+           (or (varies? +arbitrary-depth+ value)
                (> (length (collect-nodes '(entry unknown term) value)) +largest-value+)))
       (new-unknown (context-depth context) name)
       value))
@@ -49,11 +49,6 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
     ((? designator?) (loaded-value unit context (designator-parts expression)))
     (_ (opaque-value unit context 'pure expression))))
 
-(defun scalar-integer? (unit expression)
-  "Whether EXPRESSION is certainly a scalar integer."
-  (and (eq? (type-class (expression-type unit expression)) 'integer)
-       (scalar-expression? unit expression)))
-
 (defun name-value (unit context name)
   "The value of the scalar integer NAME in CONTEXT, or nil."
   (if-let (variable (find-variable unit name))
@@ -75,7 +70,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
                 (not (selector-may-move? unit name)))
      (integer-value unit context selector))
     (`(associate ,_) nil)
-    (_ (fleeting-value))))
+    (_ (arbitrary-value))))
 
 (defun operation-value (operator a b)
   "The arithmetic OPERATOR on the values A and B."
@@ -133,7 +128,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
                                (unit-has? unit 'has-entries) (block-local? variable))
                            nil)
                           (else (let ((value (value-of unit (entry-context unit) bound)))
-                                  (and (not (varies? +fleeting+ value)) value)))))))
+                                  (and (not (varies? +arbitrary-depth+ value)) value)))))))
     (map-indexed (lambda (i `(bounds . ,bounds))
                    (map (lambda (side bound)
                           (cond (bound (declared bound))
@@ -146,7 +141,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
   "The value of the element or component PARTS: the same while the array and the subscripts are."
   (let ((variable (find-variable unit (car (first parts)))))
     (if (and (rest parts) (last-pointer-component unit parts))
-        (fleeting-value)
+        (arbitrary-value)
         (apply term-value 'load
                (if variable (variable-value context variable) (term-value 'constant (car (first parts))))
                (map-indexed (lambda (i `(,name . ,subscripts))
@@ -159,7 +154,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
   (if (or (calls-procedure? expression)
           (any (lambda (node) (symbol-has? (find-symbol unit (third node)) 'pointer))
                (collect-nodes '(component) expression)))
-      (fleeting-value)
+      (arbitrary-value)
       (apply term-value kind (format "~s" expression)
              (filter-map (lambda (name)
                            (when-let (variable (find-variable unit name)) (variable-value context variable)))

@@ -7,7 +7,7 @@
 ;;;   (term KIND OPERAND...)    a function of other values
 ;;;   (dim PART K)              subscript K, in part PART, of the element under discussion
 
-(define +fleeting+ 1000000 "The depth of a value that may differ at each use.")
+(define +arbitrary-depth+ 1000000 "The depth of a value that may differ at each use.")
 (define +largest-coefficient+ 16777216 "A product past this may be meant to wrap round, so it is not followed.")
 (define +largest-value+ 24 "A value with more atoms than this is forgotten.")
 (define *last-unknown* 0 "The number given to an unknown last.")
@@ -16,9 +16,9 @@
   "A value about which nothing is known, except that it is fixed during an iteration at DEPTH."
   (poly-atom `(unknown ,depth ,(inc! *last-unknown*) ,name)))
 
-(defun fleeting-value ()
+(defun arbitrary-value ()
   "A value that may be different at each use."
-  (new-unknown +fleeting+ nil))
+  (new-unknown +arbitrary-depth+ nil))
 
 (defun term-value (kind . operands)
   "The value that is the function KIND of OPERANDS."
@@ -120,3 +120,11 @@
   (fold (lambda (system atom) (append (term-definition atom system) system))
         system
         (unique (reverse (collect-nodes '(term) about)))))
+
+(defun range-system (value low high)
+  "The system that keeps VALUE from LOW to HIGH, either of which may be nil."
+  (append (and low (list (at-least value low))) (and high (list (at-most value high)))))
+
+(defun extent-value (`(,lower ,upper))
+  "How many values lie from LOWER to UPPER, or nil if either is not known."
+  (and lower upper (poly+ (poly- upper lower) 1)))

@@ -1,0 +1,2 @@
+(defexports assertions "Checking the user's assertions, and offering them."
+  :shared (check-assertions! with-hints))

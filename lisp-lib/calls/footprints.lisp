@@ -1,0 +1,172 @@
+;;; The footprint of a procedure on one variable: the regions that it may read from before the call,
+;;; may write and certainly fills, in terms of the values on entry.
+
+(defrecord footprint "READ, WRITE and FILL are lists of regions. BOUNDS are the variable's, and
+INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they mention."
+  (read write fill bounds inputs))
+
+(define +most-regions+ 10 "A footprint with more regions of one kind is widened to a single one.")
+
+(defun procedure-footprint (program index variable)
+  "The footprint of the unit INDEX of PROGRAM on its VARIABLE; nil for a recursive procedure."
+  (and (not (getf (outline-of program index) :recursive))
+       (callee-fact program index `(footprint ,(variable-name variable)) (lambda (unit) (unit-footprint unit variable)))))
+
+(defun unit-footprint (unit variable)
+  "The footprint of UNIT on VARIABLE, or nil if regions cannot describe it."
+  (and (not (flow-obstacle unit))
+       (not (deferred-dummy? variable))
+       (not (used-by-declarations? unit variable))
+       (not (any (lambda (uses) (may-alias? unit variable (use-variable (first uses))))
+                 (table-values (uses-within unit nil))))
+       (let* ((exposure (variable-exposure unit nil variable))
+              (bounds (array-bounds unit +entry-context+ variable))
+              (regions (list (outward-regions unit (map first (exposure-reads exposure)))
+                             (outward-regions unit (filter write-access? (variable-accesses unit nil variable)))
+                             (filter-map (partial filled-region variable bounds) (exposure-must-writes exposure)))))
+         (make-footprint :read (first regions) :write (second regions) :fill (third regions) :bounds bounds
+                         :inputs (entry-inputs unit (cons bounds (map region-constraints (flatten-once regions))))))))
+
+(defun filled-region (variable bounds region)
+  "The REGION of VARIABLE, which has BOUNDS, that a procedure fills; nil if its callers cannot know it. A store to
+all of a dimension ends with the dummy, which may be smaller than its actual."
+  (let ((ends (and (own-dummy? variable) (not (assumed-shape? variable)) (open-ends (region-system region) bounds))))
+    (and (every identity ends) (not (varies? 0 (region-constraints region)))
+         (region-with region :system (append ends (region-system region))))))
+
+(defun open-ends (system bounds)
+  "For each end of a dimension that SYSTEM leaves open, the constraint from BOUNDS, or nil if that is not known."
+  (append-map (lambda (k `(,lower ,upper))
+                (let* ((dim (dimension-value 0 k))
+                       (closed? (lambda (direction)
+                                  (any (lambda (`(,relation ,poly))
+                                         (let ((factor (poly-coefficient poly (first (poly-atoms dim)))))
+                                           (and (integer? factor) (/= factor 0)
+                                                (or (eq? relation '=) (= (sign factor) direction)))))
+                                       system))))
+                  (append (and (not (closed? 1)) (list (and lower (at-least dim lower))))
+                          (and (not (closed? -1)) (list (and upper (at-most dim upper)))))))
+              (range (length bounds)) bounds))
+
+(defun deferred-dummy? (variable)
+  "Whether VARIABLE is an allocatable or pointer dummy."
+  (and (variable-has? variable 'dummy) (deferred-shape? variable)))
+
+(defun entry-inputs (unit tree)
+  "The (NAME VARIABLE DUMMY?) of each variable of UNIT whose value on entry TREE mentions."
+  (filter-map (lambda (`(entry ,name))
+                (when-let (variable (or (find-variable unit name)
+                                        (when-let (uses (table-ref (uses-within unit nil) name))
+                                          (use-variable (first uses)))))
+                  (list name variable (own-dummy? variable))))
+              (unique (collect-nodes '(entry) tree))))
+
+(defun outward-regions (unit accesses)
+  "Regions that hold all that ACCESSES touch, without the values that only UNIT knows."
+  (let ((regions (unique (filter-map (partial outward-region unit) accesses))))
+    (if (> (length regions) +most-regions+) (list (enclosing-region regions)) regions)))
+
+(defun outward-region (unit access)
+  "The region of ACCESS in terms of the values on entry, or nil if it cannot happen."
+  (let* ((region (access-region access))
+         (system (bounded-access-system unit access))
+         (outward (without-atoms (with-definitions system (region-constraints region))
+                                 (lambda (atom)
+                                   (or (varies? 0 atom) (matches? atom `(term ,(or 'truth 'pure) . ,_)))))))
+    (and (feasible? outward)
+         (make-region :path (region-path region) :spill (region-spill region)
+                      :system (sort-by identity (simplify-system outward))))))
+
+(defun enclosing-region (regions)
+  "One region that holds all of REGIONS: it keeps the constraints that each of them implies."
+  (let ((path (and (every (lambda (region) (equal? (region-path region) (region-path (first regions)))) regions)
+                   (region-path (first regions)))))
+    (make-region :path path
+                 :system (filter (lambda (constraint)
+                                   (and (every (lambda (`(dim ,part ,_)) (<= part (length path)))
+                                               (collect-nodes '(dim) constraint))
+                                        (every (lambda (region) (implies? (region-system region) constraint)) regions)))
+                                 (unique (append-map region-system (take regions +most-regions+)))))))
+
+(defun caller-value (unit statement bindings inputs value)
+  "The callee's VALUE as UNIT sees it at the call STATEMENT with BINDINGS; nil if it cannot."
+  (let ((translate (partial caller-value unit statement bindings inputs)))
+    (and value
+         (replace-atoms (match-lambda
+                         ((and `(dim . ,_) dim) (poly-atom dim))
+                         (`(entry ,name) (input-value unit statement bindings inputs name))
+                         (`(term load (poly 0 (1 (entry ,name))) . ,parts)
+                          (caller-load unit statement bindings (assoc name inputs) parts translate))
+                         (`(term ,kind . ,operands)
+                          :when (member kind '(max min quotient ratio remainder product zero))
+                          (let ((operands (map translate operands)))
+                            (and (every identity operands) (rebuilt-term kind operands))))
+                         (_ nil))
+                        value))))
+
+(defun rebuilt-term (kind operands)
+  "The term of KIND on OPERANDS, simplified afresh."
+  (apply (case kind
+           ((max min) (partial extreme-value kind))
+           ((quotient ratio) quotient-value)
+           ((remainder) remainder-value)
+           ((product) product-value)
+           (else zero-test-value))
+         operands))
+
+(defun input-value (unit statement bindings inputs name)
+  "What the callee's NAME holds on entry, as a value of the caller; or nil."
+  (match (assoc name inputs)
+    (`(,_ ,variable ,dummy?)
+     (cond ((not dummy?) (and (global-variable? variable) (global-value unit statement (adopt-variable unit variable))))
+           (else (when-let (actual (lookup name bindings))
+                   (and (equal? (expression-type unit actual) (variable-type variable))
+                        (when-let (value (integer-value unit (statement-context unit statement) actual))
+                          (and (not (varies? +arbitrary-depth+ value)) value)))))))
+    (_ (assumed-bound-value unit statement bindings name))))
+
+(defun assumed-bound-value (unit statement bindings key)
+  "The extent of the actual whose dummy has the assumed upper bound KEY; bound to a dummy that starts
+at 1, it is that bound. `assumed-bounds` tells the other dummies apart."
+  (match (split (symbol->string key) "@")
+    (`(,dummy "upper" ,k)
+     (when-let* ((lower (lookup key bindings))
+                 (actual (lookup (string->symbol dummy) bindings))
+                 (`(,from ,to) (nth (1- (string->number k))
+                                    (section-ranges unit (statement-context unit statement) actual))))
+       (and from to
+            (poly+ lower (if (implies? (context-facts (statement-context unit statement)) (at-least to (poly- from 1)))
+                             (poly- to from)
+                             (extreme-value 'max (poly- to from) -1))))))
+    (_ nil)))
+
+(defun global-value (unit statement variable)
+  "The value of the global VARIABLE when STATEMENT starts, or nil. One that UNIT has no name for is
+followed only where nothing can change it."
+  (let ((unchanged? (lambda (construct)
+                      (not (any (lambda (uses)
+                                  (and (any write-use? uses)
+                                       (or (eq? (variable-name (use-variable (first uses))) (variable-name variable))
+                                           (may-alias? unit variable (use-variable (first uses))))))
+                                (table-values (uses-within unit construct))))))
+        (outermost (first (enclosing-loops unit statement))))
+    (cond ((not (variable-foreign variable))
+           (let ((value (variable-value (statement-context unit statement) variable)))
+             (and (not (varies? +arbitrary-depth+ value)) (not (matches? value `(condition . ,_))) value)))
+          ((unchanged? nil) (poly-atom `(entry ,(variable-name variable))))
+          ((and outermost (unchanged? outermost))
+           (poly-atom `(unknown 0 ,(statement-id outermost) ,(variable-name variable))))
+          (else nil))))
+
+(defun caller-load (unit statement bindings input parts translate)
+  "A callee's load from a global array or from a component of a scalar dummy, as the caller sees it."
+  (let ((parts (map (lambda (`(part ,name . ,subscripts)) `(part ,name ,@(map translate subscripts))) parts)))
+    (when-let* ((known? (every (lambda (part) (every identity part)) parts))
+                (`(,name ,variable ,dummy?) input)
+                (own (if dummy?
+                         (match (lookup name bindings)
+                           (`(var ,actual) (and (null? (variable-shape variable)) (find-variable unit actual)))
+                           (_ nil))
+                         (and (global-variable? variable) (adopt-variable unit variable))))
+                (version (global-value unit statement own)))
+      (apply term-value 'load version `(part ,(variable-name own) ,@(cddr (first parts))) (rest parts)))))

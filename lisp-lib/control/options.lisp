@@ -1,0 +1,44 @@
+;;; The launch options, as Lisp sees them.
+
+(defparameter *strict-fp* nil "Whether every floating-point result must stay the same, bit for bit.
+
+*strict-fp* => nil")
+
+(defparameter *min-work* nil
+  "The estimated work below which a loop is not threaded, or nil to leave that to the cost model.
+
+*min-work* => nil")
+
+(defparameter *explaining* nil "Whether each unit is reported on after the phases.")
+
+(defun configure (options)
+  "Apply the property list OPTIONS, whose keys are :phases, :enable, :disable and :dump-after, each
+with a list of names, and :dump-as, :strict-fp, :min-work and :explaining. What is nil or left out
+stays as it is; the phases (none) are no phases.
+
+(configure '(:strict-fp nil)) => nil"
+  (apply apply-options! options))
+
+(defun apply-options! (&key phases enable disable dump-after dump-as strict-fp min-work explaining)
+  "Apply the options that `configure` takes."
+  (set! *strict-fp* (or strict-fp *strict-fp*))
+  (set! *min-work* (or min-work *min-work*))
+  (set! *explaining* (or explaining *explaining*))
+  (set! *dump-as* (or dump-as *dump-as*))
+  (set! *dump-after* (or dump-after *dump-after*))
+  (for-each known-phase (without 'parse dump-after))
+  (when phases
+    (set-phases! (if (equal? phases '(none)) nil phases)))
+  (for-each enable-phase! enable)
+  (for-each disable-phase! disable)
+  (for-each check-not-needed disable))
+
+(defun check-not-needed (name)
+  "Signal an error if a phase that is on needs the phase NAME."
+  (dolist (other (enabled-phases))
+    (when (member name (phase-needs (find-phase other)))
+      (error "cannot disable ~a: the phase ~a needs it" name other))))
+
+(defparameter *dump-after* nil "The phases after which each unit is dumped; `parse` stands for the input.")
+
+(defparameter *dump-as* 'fortran "How a unit is dumped: as `fortran`, `lisp` or `pages`, or `none` for not at all.")

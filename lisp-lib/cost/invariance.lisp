@@ -1,0 +1,51 @@
+;;; How much of a loop's arithmetic changes with its index. A compiler takes the rest out of the loop, even
+;;; from a function that it has inlined, so the loop along which least changes makes the best innermost one.
+
+(defun arithmetic-along (unit inner vector)
+  "The operations in an iteration of the innermost loop INNER that remain when VECTOR runs within it."
+  (if (inlined-arithmetic? unit (loop-body inner))
+      (let ((carried (set-intersection (first (scalar-exposure unit inner)) (written-names unit vector))))
+        (max 1 (varying-cost unit (loop-body inner)
+                             (cons (loop-index vector)
+                                   (difference (set->list carried) (map loop-index (nest-loops vector)))))))
+      (arithmetic-cost unit inner)))
+
+(defun inlined-arithmetic? (unit body)
+  "Whether BODY is only assignments, with calls of functions that a compiler can inline."
+  (when-let (calls (collect-nodes '(function) body))
+    (and (every (lambda (statement) (statement-is? statement 'assign)) body)
+         (every (partial inlinable-function? unit) (map second calls)))))
+
+(defun varying-cost (unit body varying)
+  "The operations of the statements BODY that depend on one of the names VARYING."
+  (match body
+    (nil 0)
+    (`((assign ,_ ,target ,value) . ,later)
+     (+ (varying-operations unit varying value)
+        (varying-cost unit later (if (intersection varying (mentioned-names value))
+                                     (cons (designator-name target) varying)
+                                     varying))))
+    (`(,other . ,later) (+ (usual-work (statement-work unit other)) (varying-cost unit later varying)))))
+
+(defun varying-operations (unit varying expression)
+  "The operations of EXPRESSION that depend on one of the names VARYING."
+  (let ((within (lambda (operands) (sum (map (partial varying-operations unit varying) operands)))))
+    (match expression
+      (_ :when (not (intersection varying (mentioned-names expression))) 0)
+      ((? designator?) 0)
+      (`(paren ,inner) (within (list inner)))
+      (`(function ,name . ,arguments) (+ (within arguments) (varying-call-cost unit varying name arguments)))
+      (`(,_ . ,operands) (+ (operation-cost expression) (within operands))))))
+
+(defun varying-call-cost (unit varying name arguments)
+  "The operations in the function NAME that depend on those of its ARGUMENTS that mention a name in VARYING."
+  (match (procedure-definitions unit name)
+    (`(,index . ,_)
+     :when (not (getf (outline-of (unit-program unit) index) :recursive))
+     (let ((callee (without-callers (program-unit (unit-program unit) index))))
+       (apart-from-caches
+        (varying-cost callee (unit-body callee)
+                      (filter-map (lambda (`(,dummy ,actual))
+                                    (and (intersection varying (mentioned-names actual)) dummy))
+                                  (bind-arguments (unit-ref callee :dummies) arguments))))))
+    (_ 1)))

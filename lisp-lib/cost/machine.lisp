@@ -1,0 +1,66 @@
+;;; The machine that the cost model plans for. Costs are in cycles for one iteration.
+
+(defparameter *vector-bytes* 32 "The width of a vector register.
+
+*vector-bytes* => 32")
+(defparameter *registers* 16 "The number of vector registers.
+
+*registers* => 16")
+(defparameter *l1-bytes* 32768 "The size of a core's first-level data cache.
+
+*l1-bytes* => 32768")
+(defparameter *l2-bytes* 1048576 "The size of a core's second-level cache.
+
+*l2-bytes* => 1048576")
+(defparameter *threads* 12 "How many threads a loop should have iterations for. A shorter one shares out badly.
+
+*threads* => 12")
+
+;;; Sizes that follow from the machine, unless they are set.
+
+(defparameter *strip* nil "The iterations in a strip of the vectorized loop, or nil for the cost model's choice.
+
+*strip* => nil")
+(defparameter *depth-tile* nil "The size of a tile along the loop that accumulates, or nil.
+
+*depth-tile* => nil")
+(defparameter *outer-tile* nil "The size of a tile along the outer jammed loop, or nil.
+
+*outer-tile* => nil")
+(defparameter *jam* nil "How many copies of the loop around the innermost are jammed, or nil; 1 for none.
+
+*jam* => nil")
+(defparameter *outer-jam* nil "The same for the loop around that.
+
+*outer-jam* => nil")
+(defparameter *time-block* nil "The steps in a block of a pipeline, or nil; 0 for no pipeline.
+
+*time-block* => nil")
+(defparameter *band-rows* nil "The rows in a band of a pipeline, or nil.
+
+*band-rows* => nil")
+
+(defun vector-width ()
+  "How many numbers of 8 bytes a vector holds."
+  (max 1 (quotient *vector-bytes* 8)))
+
+(defun inner-jam-factor ()
+  "How many copies of the loop around the innermost to jam."
+  (or *jam* 4))
+
+(defun outer-jam-factor ()
+  "As many copies as leave a register for each of their coefficients and for each loaded vector."
+  (or *outer-jam* (max 2 (min 4 (1- (quotient *registers* (inner-jam-factor)))))))
+
+(defun blocked-strip ()
+  "Eight strips, about as many as a jammed loop touches, fill half of the first-level cache."
+  (or *strip* (quotient *l1-bytes* (* 2 8 8))))
+
+(defun depth-tile ()
+  "So many strips fill an eighth of the second-level cache."
+  (or *depth-tile* (* (inner-jam-factor) (max 1 (quotient *l2-bytes* (* 8 8 (blocked-strip) (inner-jam-factor)))))))
+
+(defun outer-tile (triangular?)
+  "So many strips fill a tenth of it. The tiles of a TRIANGULAR? nest are uneven, and smaller ones share out better."
+  (or *outer-tile* (* (outer-jam-factor)
+                      (max 1 (quotient *l2-bytes* (* (if triangular? 20 10) 8 (blocked-strip) (outer-jam-factor)))))))

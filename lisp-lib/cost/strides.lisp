@@ -1,0 +1,96 @@
+;;; How the elements in an innermost loop move through memory, and what an iteration costs.
+
+(defanalysis loop-elements (unit loop)
+  "The different array elements that the body of LOOP names."
+  :scope statement
+  (unique (collect-nodes '(element) (loop-body loop))))
+
+(defun stored-elements (loop)
+  "The array elements that the assignments in LOOP store into."
+  (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil)) (statements-inside loop)))
+
+(defun stride-along (unit inner index element)
+  "`fixed`, `unit` or `strided`: how ELEMENT of the loop INNER moves as the variable INDEX steps."
+  (let ((`(element ,_ ,leading . ,others) element))
+    (cond ((not (invariant-in? unit inner (substitute `((,(loop-variable inner) 1)) (cddr element)))) 'strided)
+          ((not (mentions? (cddr element) index)) 'fixed)
+          ((and (not (mentions? others index)) (member (index-coefficient leading index) '(1 -1))) 'unit)
+          (else 'strided))))
+
+(defun strided-elements (unit inner index)
+  "The elements of the loop INNER that jump through memory as INDEX steps."
+  (filter (lambda (element) (eq? (stride-along unit inner index element) 'strided)) (loop-elements unit inner)))
+
+(defun reused-along? (unit inner vector loop &optional (elements (loop-elements unit inner)))
+  "Whether one of the ELEMENTS of INNER that move with the loop VECTOR stays put as LOOP steps."
+  (any (lambda (element)
+         (and (mentions? element (loop-index vector)) (eq? (stride-along unit inner (loop-index loop) element) 'fixed)))
+       elements))
+
+(defanalysis arithmetic-cost (unit loop)
+  "The operations in an iteration of the innermost LOOP, without its loads and stores."
+  :scope statement
+  (max 1 (- (usual-work (block-work unit (loop-body loop))) (length (collect-nodes '(element) (loop-body loop))))))
+
+(defanalysis loop-nature (unit loop)
+  "`parallel`; `reduction` if LOOP only accumulates; `recurrence` if reals pass between its iterations; else `serial`."
+  (let ((sharings (and (not (loop-obstacle unit loop)) (loop-sharings unit loop))))
+    (cond ((loop-obstacle unit loop) 'serial)
+          ((any (lambda (sharing)
+                  (and (sharing-refusal sharing) (floating-type? (variable-type (sharing-variable sharing)))))
+                sharings)
+           'recurrence)
+          ((any sharing-refusal sharings) 'serial)
+          ((any sharing-operator sharings) 'reduction)
+          (else 'parallel))))
+
+(defun near? (unit element index)
+  "Whether ELEMENT jumps by no more than a cache line as INDEX steps, its first dimension being that short."
+  (match element
+    (`(element ,name ,_ ,second-subscript . ,others)
+     (and (member (index-coefficient second-subscript index) '(1 -1)) (not (mentions? others index))
+          (when-let (stride (element-stride unit name 1)) (<= stride +near-extent+))))
+    (_ nil)))
+
+(defun access-cost (unit inner index strided-cost)
+  "The cost of the accesses in INNER when INDEX is innermost. STRIDED-COST prices an element that jumps."
+  (sum (map (lambda (element)
+              (case (stride-along unit inner index element)
+                ((fixed) 0)
+                ((unit) (/ 1.0 (vector-width)))
+                (else (if (near? unit element index) +near-cost+ (strided-cost element)))))
+            (loop-elements unit inner))))
+
+(defun cost-as-written (unit inner)
+  "The cost of an iteration of the innermost loop INNER."
+  (let ((arithmetic (arithmetic-along unit inner inner)))
+    (+ (access-cost unit inner (loop-index inner) (constantly +miss-cost+))
+       (case (loop-nature unit inner)
+         ((parallel) (/ arithmetic (vector-width)))
+         ((reduction) (/ (+ arithmetic +latency+) (vector-width)))
+         ((recurrence) (+ +latency+ (/ arithmetic 2)))
+         (else arithmetic)))))
+
+(defun long-enough? (unit loop &optional (least +least-trips+))
+  "Whether LOOP may have LEAST iterations."
+  (let ((trips (estimated-trips unit loop)))
+    (or (not (or (integer? trips) (testable-trips? unit trips)))
+        (>= (or (second (trips-range unit loop trips)) least) least))))
+
+(defun streams? (unit inner)
+  "Whether the innermost loop INNER moves through memory in steps of one element."
+  (null? (strided-elements unit inner (loop-index inner))))
+
+(defun inlinable-function? (unit name)
+  "Whether the function NAME has no loop and is in the file of UNIT."
+  (let ((program (unit-program unit)) (definitions (procedure-definitions unit name)))
+    (and definitions
+         (every (lambda (index) (and (equal? (getf (outline-of program index) :file) (unit-ref unit :file))
+                                     (not (reaches-loops? program index))))
+                definitions))))
+
+(defun few-trips? (unit loop)
+  "Whether LOOP is known to be too short to share out well."
+  (and (not (eq? *min-work* 0))
+       (when-let (most (second (trips-range unit loop (estimated-trips unit loop))))
+         (< most *threads*))))

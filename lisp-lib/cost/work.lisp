@@ -1,0 +1,194 @@
+;;; How much work a loop does. An estimate is a list of terms (COST TRIP...), whose sum it is: COST is
+;;; a number of simple operations, and each TRIP an integer expression or `unknown`.
+
+(defparameter *fork-work* 60000 "The work below which threads cost more than they save.
+
+*fork-work* => 60000")
+
+(defun work-threshold ()
+  "The work below which a loop is not threaded."
+  (or *min-work* *fork-work*))
+
+(defun operation-cost (node)
+  "How many simple operations the operator of NODE counts as."
+  (match node
+    (`(/ . ,_) +division-cost+)
+    (`(** ,_ ,(? integer?)) +integer-power-cost+)
+    (`(intrinsic ,(or 'sqrt 'dsqrt 'mod) . ,_) +root-cost+)
+    ((or `(** . ,_)
+         `(intrinsic ,(or 'exp 'dexp 'log 'dlog 'alog 'log10 'sin 'dsin 'cos 'dcos 'tan 'atan 'atan2 'tanh 'erf) . ,_))
+     +elementary-function-cost+)
+    (_ 1)))
+
+(defun own-cost (statement)
+  "The operations of STATEMENT itself. Subscripts are taken to be free."
+  (let ((plain (rewrite (match-lambda (`(element ,name . ,_) `(element ,name)) (other other))
+                        (statement-header statement))))
+    (sum (map operation-cost (collect-nodes '(+ - * / ** element intrinsic function call if) plain)))))
+
+(defun block-work (unit body)
+  "The estimate for running the statements BODY once."
+  (map (lambda (`(,trips . ,terms)) (cons (min +most-work+ (sum (map car terms))) trips))
+       (group-by cdr (append-map (partial statement-work unit) body))))
+
+(defanalysis statement-work (unit statement)
+  "The estimate for running STATEMENT once."
+  :scope statement
+  (append (case (statement-kind statement)
+            ((do) (loop-work unit statement))
+            ((while do-concurrent forall)
+             (map (lambda (term) (append term '(unknown))) (block-work unit (last statement))))
+            (else (cons (cons (own-cost statement) (array-trips unit statement))
+                        (append-map (lambda (body) (block-work unit body)) (statement-blocks statement)))))
+          (append-map (partial call-work unit) (calls-in statement))))
+
+(defun array-trips (unit statement)
+  "The extents that the array assignment STATEMENT runs over."
+  (match statement
+    (`(assign ,_ ,(and target `(,(or 'var 'element) ,name . ,subscripts)) ,_)
+     (let ((shape (symbol-ref (find-symbol unit name) :shape)))
+       (filter-map (lambda (subscript `(bounds ,low ,high))
+                     (match subscript
+                       (`(range ,from ,to ,_) (if (and (or from low) (or to high))
+                                                  (plus (minus (or to high) (or from low)) 1)
+                                                  'unknown))
+                       (_ nil)))
+                   (or subscripts (make-list (length shape) '(range nil nil nil))) shape)))
+    (_ nil)))
+
+(defun estimated-trips (unit loop)
+  "How often LOOP runs, as an expression, taking a step that is not constant for 1."
+  (let* ((step (or (constant-value unit (loop-step loop)) 1))
+         (trips (if (zero? step) 1 (trip-count unit (loop-with loop :step step)))))
+    (or (constant-value unit trips) trips)))
+
+(defun loop-work (unit loop)
+  "In a triangular nest an inner loop is counted at half its longest."
+  (let ((changed (written-names unit loop)) (index (loop-index loop)))
+    (map (lambda (`(,cost . ,trips))
+           (let ((widest (map (lambda (trip) (if (mentions? trip index) (longest-trips unit loop trip) trip)) trips)))
+             `(,(if (equal? widest trips) cost (/ cost 2))
+               ,(estimated-trips unit loop)
+               ,@(map (lambda (trip) (if (any (partial set-member? changed) (mentioned-names trip))
+                                         'unknown
+                                         trip))
+                      widest))))
+         (or (block-work unit (loop-body loop)) '((1))))))
+
+(defun longest-trips (unit loop trips)
+  "The most that TRIPS, which mentions LOOP's index, comes to."
+  (let* ((trips (rewrite (match-lambda (`(intrinsic min . ,choices) (first choices)) (other other)) trips))
+         (slope (poly-coefficient (expression->poly trips) (loop-variable loop)))
+         (upward? (positive? (or (constant-value unit (loop-step loop)) 1))))
+    (cond ((not (affine-in? nil trips))
+           (if (contains-node? '(element function) trips) 'unknown (estimated-trips unit loop)))
+          (else (simplify-integer (substitute `((,(loop-variable loop)
+                                                 ,(if (eq? upward? (not (and (integer? slope) (negative? slope))))
+                                                      (loop-last loop)
+                                                      (loop-first loop))))
+                                              trips))))))
+
+(defun procedure-work (program index)
+  "The estimate for a call of the unit INDEX of PROGRAM, in terms of its dummies."
+  (if (getf (outline-of program index) :recursive)
+      `((,+recursive-call-cost+ unknown))
+      (callee-fact program index '(work) outward-work)))
+
+(defun outward-work (unit)
+  "The largest terms of the estimate for a call of UNIT, as its callers can know them."
+  (map (lambda (`(,cost . ,trips)) (cons cost (take (map (partial outward-trips unit) trips) +most-factors+)))
+       (take (sort-by (lambda (term) (- (usual-work (list term)))) (block-work unit (unit-body unit))) +most-terms+)))
+
+(defun outward-trips (unit trips)
+  "TRIPS as a caller of UNIT can know them: a number, a sum of dummies, or `unknown`."
+  (cond ((constant-value unit trips))
+        ((and (pair? trips) (affine-in? nil trips) (subset? (mentioned-names trips) (unit-ref unit :dummies))) trips)
+        (else 'unknown)))
+
+(defun call-work (unit `(,name . ,arguments))
+  "The estimate for one call, in the caller's terms."
+  (when-let (index (first (procedure-definitions unit name)))
+    (let ((bindings (call-bindings unit name index arguments)))
+      (map (lambda (`(,cost . ,trips))
+             (cons cost (map (lambda (trip)
+                               (if (subset? (mentioned-names trip) (map first bindings))
+                                   (substitute (map (lambda (`(,dummy ,actual)) `((var ,dummy) ,actual)) bindings) trip)
+                                   'unknown))
+                             trips)))
+           (procedure-work (unit-program unit) index)))))
+
+(defun usual-work (work)
+  "The estimate WORK as a number, with usual sizes for what is not known."
+  (sum (map (lambda (`(,cost . ,trips))
+              (work-product (cons cost (map (match-lambda ((? integer? trip) (max trip 0))
+                                                          ('unknown +unknown-trips+)
+                                                          (_ +usual-trips+))
+                                            trips))))
+            work)))
+
+(defun work-product (factors)
+  "The product of FACTORS as a float, but no more than `+most-work+`."
+  (fold (lambda (product factor) (min (* 1.0 +most-work+) (* product factor))) 1.0 factors))
+
+(defanalysis known-ranges (unit loop)
+  "A table for the `trips-range` of each expression that has been asked about at LOOP."
+  (make-table))
+
+(defun trips-range (unit loop trips)
+  "(LOW HIGH) for TRIPS where LOOP starts, with nil for no upper end."
+  (match (cond ((integer? trips) (list trips trips))
+               (else (table-ensure! (known-ranges unit loop) trips (lambda () (symbolic-range unit loop trips)))))
+    (`(,low ,high) (list (max 0 (or low 0)) (and high (max 0 high))))
+    ('untestable (list +unknown-trips+ +unknown-trips+))
+    (_ '(0 nil))))
+
+(defun symbolic-range (unit loop trips)
+  "The `likely-range` of the expression TRIPS where LOOP starts, or `untestable`."
+  (if (and (testable-trips? unit trips) (not (test-obstacle unit loop (list trips))))
+      (likely-range unit (context-with (statement-context unit loop) :facts (numeric-facts unit loop)) trips)
+      'untestable))
+
+(defun work-range (unit loop work)
+  "(LOW HIGH) for WORK where LOOP starts."
+  (let* ((terms
+          (map (lambda (`(,cost . ,trips)) (cons (list cost cost) (map (partial trips-range unit loop) trips))) work))
+         (total (lambda (end) (and (every (lambda (term) (every end term)) terms)
+                                   (sum (map (lambda (term) (work-product (map end term))) terms))))))
+    (list (total first) (total second))))
+
+(defun work-test (unit loop &optional (threshold (work-threshold)))
+  "Whether LOOP does THRESHOLD operations: t, nil, or a logical expression that tells at run time."
+  (or (zero? threshold)
+      (if (table-has? (rewritten-table unit) (statement-id loop))
+          (table-ref (rewritten-table unit) (statement-id loop))
+          (let* ((work (statement-work unit loop))
+                 (`(,low ,high) (work-range unit loop work)))
+            (cond ((>= low threshold) t)
+                  ((and high (< high threshold)) nil)
+                  (else (dominant-term-test unit loop work threshold)))))))
+
+(defun dominant-term-test (unit loop work threshold)
+  "A condition on the largest term of WORK under which LOOP reaches THRESHOLD, or nil."
+  (let* ((open? (lambda (trips) (not (apply equal? (trips-range unit loop trips)))))
+         (terms (map (lambda (`(,cost . ,trips))
+                       (let ((`(,open ,fixed) (partition open? trips)))
+                         (cons (work-product (cons cost (map (compose first (partial trips-range unit loop)) fixed)))
+                               open)))
+                     work))
+         (`(,trips . ,alike) (max-by (lambda (group) (usual-work (cdr group))) (group-by cdr terms)))
+         (needed (round-number (/ threshold (max 1.0 (sum (map car alike)))))))
+    (match trips
+      (nil (>= (sum (map car alike)) threshold))
+      (`(,only) (and (or *min-work* (< needed +longest-matrix-side+) (not (walks-matrix? loop))) `(>= ,only ,needed)))
+      (_ `(>= ,(fold (lambda (left right) `(* ,left ,right)) '(literal (real 8) "1d0" nil) trips) ,needed)))))
+
+(defun walks-matrix? (loop)
+  "Whether the index of LOOP subscripts an array of several dimensions."
+  (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (mentions? subscripts (loop-index loop))))
+       (collect-nodes '(element) loop)))
+
+(defun leftover-loop? (loop)
+  "Whether LOOP does the few iterations that an unrolled one leaves."
+  (and (/= (statement-id loop) (source-id (statement-id loop)))
+       (matches? (minus (loop-high loop) (loop-low loop))
+                 (or (? integer? (or -1 0 1 2)) `(- (intrinsic mod ,_ ,_) 1)))))

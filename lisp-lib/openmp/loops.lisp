@@ -1,0 +1,71 @@
+;;; The directives for a parallel-loop.
+
+(defun list-clause (word variables &optional modifier)
+  "A list of the clause WORD for VARIABLES, or nil if there are none."
+  (and variables `((clause ,word ,modifier ,@(map (lambda (variable) `(var ,(variable-name variable))) variables)))))
+
+(defun sharing-clauses (sharings)
+  "The clauses that SHARINGS need."
+  (let ((of-kind (lambda (. kinds)
+                   (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) kinds)) sharings)))))
+    (append (list-clause 'private (of-kind 'private))
+            (list-clause 'firstprivate (of-kind 'firstprivate 'lastprivate))
+            (list-clause 'lastprivate (of-kind 'lastprivate))
+            (append-map (lambda (`(,operator . ,alike)) (list-clause 'reduction (map sharing-variable alike) operator))
+                        (group-by sharing-operator (filter sharing-operator sharings))))))
+
+(defun directed-loop (unit parallel loop test)
+  "LOOP, which is that of the parallel-loop PARALLEL or a copy, with the directives that share it out if TEST is nil or
+holds."
+  (let* ((original (parallel-loop-loop parallel))
+         (`(,merged ,sharings) (partition (partial merged-by-hand? unit original) (parallel-loop-sharings parallel)))
+         (clauses (loop-clauses (parallel-loop-with parallel :sharings sharings)))
+         (condition (and test `((clause if nil ,test)))))
+    (if (or merged (faults-met 'split unit original))
+        (split-region (append (list-clause 'private (map sharing-variable merged))
+                              (list-clause 'shared (copied-indices original sharings)) condition)
+                      (map (partial hand-merge unit original) merged)
+                      (list (apply new-directive 'do clauses) loop))
+        (list (apply new-directive 'parallel 'do (append clauses condition)) loop))))
+
+(defun loop-clauses (parallel)
+  "The clauses for the parallel-loop PARALLEL."
+  (append (and (> (parallel-loop-depth parallel) 1) `((clause collapse nil ,(parallel-loop-depth parallel))))
+          (when-let (`(,kind . ,chunk) (parallel-loop-schedule parallel))
+            `((clause schedule nil (text ,(str kind)) ,@chunk)))
+          (sharing-clauses (parallel-loop-sharings parallel))))
+
+(defun copied-indices (loop sharings)
+  "The indices of the loops in LOOP that SHARINGS copy in or out. A region would make them private unless told."
+  (filter (lambda (variable) (member (variable-name variable) (map loop-index (nest-loops loop))))
+          (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) '(firstprivate lastprivate)))
+                                        sharings))))
+
+(defun split-region (clauses merges statements)
+  "STATEMENTS in a parallel region with CLAUSES, among the statements of MERGES."
+  `(,@(append-map hand-merge-before merges)
+    ,(apply new-directive 'parallel clauses)
+    ,@(append-map hand-merge-start merges)
+    ,@statements
+    ,@(and merges `(,(new-directive 'critical) ,@(append-map hand-merge-end merges) ,(new-directive 'end 'critical)))
+    ,(new-directive 'end 'parallel)
+    ,@(append-map hand-merge-after merges)))
+
+(defun new-directive (. clauses)
+  "The OpenMP directive with CLAUSES."
+  (apply new-statement 'omp clauses))
+
+(defun with-private (directive variables)
+  "DIRECTIVE with VARIABLES added to its PRIVATE clause."
+  (let ((`(,private ,others) (partition (lambda (clause) (matches? clause `(clause private . ,_))) directive)))
+    `(,@others (clause private nil ,@(drop (first private) 3) ,@variables))))
+
+(defun simd-edit (unit loop names)
+  "The edit that makes the innermost LOOP a SIMD loop, or nil. NAMES has (NAME KIND OPERATOR) for its own copies."
+  (match (loop-directive unit loop)
+    (nil (and (not (any directive? (remarks-above unit loop)))
+              (not (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
+              `(,loop (,(apply new-directive 'simd (sharing-clauses (map (partial named-sharing unit) names))) ,loop))))
+    ((and directive `(omp ,id parallel do . ,clauses))
+     (and (not (member 'simd clauses)) `(,directive ((omp ,id parallel do simd ,@clauses)))))
+    (_ nil)))

@@ -1,0 +1,16 @@
+;;; Which of a caller and its callees has the threads.
+
+(defanswer would-thread-calls? (unit loop)
+  "Whether LOOP, which calls procedures with loops, is to be threaded in their place."
+  (and (not (order-obstacle unit loop))
+       (or (eq? *min-work* 0) (not (or (few-trips? unit loop) (starves-others? unit loop))))
+       (loop-threading unit loop)))
+
+(defun starves-others? (unit loop)
+  "Whether threading LOOP would keep threads out of a heavy procedure that others call too."
+  (let* ((program (unit-program unit))
+         (below (all-callees program (called-units unit loop))))
+    (any (lambda (index)
+           (and (difference (getf (outline-of program index) :callers) (cons (unit-ref unit :index) below))
+                (>= (usual-work (procedure-work program index)) *fork-work*)))
+         below)))

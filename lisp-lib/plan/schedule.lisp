@@ -1,0 +1,40 @@
+;;; How the iterations of a threaded loop are dealt out.
+
+(defun loop-schedule (unit loop)
+  "Tiles, which are few and long, go to whichever thread is free. A few strips, and iterations of unequal
+length, are dealt out in turn."
+  (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit inner)))
+                                   (and (mentions? trips (loop-index loop)) (affine-in? nil trips))))))
+    (cond ((with-nest-settings unit loop (lambda () (and *schedule* (list *schedule*)))))
+          ((and (strip-loop? unit loop) (any (partial strip-loop? unit) (rest (nest-loops loop)))) '(dynamic))
+          ((and (strip-loop? unit loop) (few-trips? unit loop)) '(static 1))
+          ((any uneven? (remove (partial within-strip? unit) (rest (nest-loops loop))))
+           `(static ,(if (member (literal-step loop) '(1 -1)) +uneven-chunk+ 1)))
+          (else nil))))
+
+(defun scheduled-loop (unit threading)
+  "The parallel-loop for THREADING."
+  (make-parallel-loop :loop (threading-loop threading) :sharings (threading-sharings threading)
+                      :depth (if (collapsible? unit threading) 2 1)
+                      :schedule (loop-schedule unit (threading-loop threading))))
+
+(defun collapsible? (unit threading)
+  "Whether the loop of THREADING has too few iterations to share out, and can share out those of the one
+loop in it as well."
+  (let* ((loop (threading-loop threading))
+         (inner (second (perfect-nest loop)))
+         (copies (lambda (sharings)
+                   (list->set (filter-map (lambda (sharing)
+                                            (let ((name (variable-name (sharing-variable sharing))))
+                                              (and (own-copy? sharing) (not (eq? name (loop-index inner)))
+                                                   (list name (sharing-kind sharing) (sharing-operator sharing)))))
+                                          sharings)))))
+    (and inner
+         (if (strip-loop? unit loop) (strip-loop? unit inner) (and (few-trips? unit loop) (inner-loops inner)))
+         (not (member 'lastprivate (map sharing-kind (threading-sharings threading))))
+         (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
+         (safe-bounds? unit inner) (invariant-in? unit loop (loop-control inner))
+         (not (and (strip-loop? unit inner) (within-strips-only? unit inner)))
+         (loop-parallel? unit inner) (null? (counting-conditions unit inner))
+         (not (live-index? unit inner))
+         (equal? (copies (threading-sharings threading)) (copies (loop-sharings unit inner))))))

@@ -1,0 +1,88 @@
+;;; The phase that threads loops, with the tests and last values that go with them.
+
+(defun final-index-statements (unit loop)
+  "Statements that give LOOP's index the value that it has after the loop."
+  (let* ((index (loop-variable loop))
+         (`(,from ,to ,step) (loop-control loop))
+         (trips (trip-count unit loop))
+         (after (if (eq? step 1) (plus to 1) (plus from (times `(paren ,trips) step)))))
+    (match (constant-value unit trips)
+      (nil (list (new-assignment index from)
+                 (new-if (if (eq? step 1) `(>= ,to ,from) `(> ,trips 0)) (list (new-assignment index after)))))
+      (known (list (new-assignment index (if (positive? known) after from)))))))
+
+(defun versioned? (unit threading)
+  "Whether to keep the serial loop as the other branch of a test. An IF clause would still call the
+OpenMP library, which costs a short loop many times its own time."
+  (let ((loop (threading-loop threading)))
+    (or (threading-legal threading)
+        (and (threading-worth threading)
+             (not (and (eq? (unit-kind unit) 'program) (= (loop-depth unit loop) 1)))
+             (<= (length (statements-inside loop)) +largest-versioned-loop+)
+             (not (within-rewritten? unit loop))
+             (not (text-obstacle unit loop))))))
+
+(defun threaded-statements (unit threading version)
+  "The statements that replace the loop of THREADING. VERSION, which is that loop or a copy, is the one on threads."
+  (let* ((loop (threading-loop threading))
+         (worth (threading-worth threading))
+         (parallel (lambda (test)
+                     (append (directed-loop unit (scheduled-loop unit threading) version test)
+                             (and (live-index? unit loop) (final-index-statements unit version))))))
+    (cond ((not (eq? version loop))
+           (with-safe-test unit loop (append (and worth (list worth)) (threading-legal threading))
+                           (lambda (test)
+                             (list (new-if test (parallel nil)
+                                           (list (new-note 'serial "the same loop, for when the test above fails")
+                                                 loop))))))
+          (worth (with-safe-test unit loop (list worth) parallel))
+          (else (parallel nil)))))
+
+(defun threaded-version (unit threading)
+  "The loop of THREADING, or a copy of it if the original is to stay for when a test fails."
+  (let ((loop (threading-loop threading)))
+    (if (versioned? unit threading) (first (duplicate-statements unit (list loop))) loop)))
+
+(defun threading-text (threading)
+  "What the report says of THREADING."
+  (match (append (and (threading-worth threading) (list (threading-worth threading))) (threading-legal threading))
+    (nil "threaded")
+    (tests (str "threaded when " (fortran-text (conjunction tests))))))
+
+(defun apply-threadings (unit threadings)
+  "UNIT with THREADINGS carried out and recorded."
+  (let* ((versions nil)
+         (changed (edit-unit unit (lambda ()
+                                    (set! versions (map (partial threaded-version unit) threadings))
+                                    (map (lambda (threading version)
+                                           `(,(threading-loop threading) ,(threaded-statements unit threading version)))
+                                         threadings versions)))))
+    (fold (lambda (unit threading)
+            (record-action unit (threading-loop threading) (threading-text threading) :threaded t))
+          (with-vector-loops unit changed threadings versions)
+          threadings)))
+
+(defphase thread (unit)
+  "Put an OpenMP directive on the outermost loops that are legal and have enough work."
+  (check-assertions! unit)
+  (tell-callees! unit)
+  (let ((threadings (and (unit-loops unit) (chosen-threadings unit (unit-body unit)))))
+    (warn-of-large-copies! unit threadings)
+    (cond ((and threadings (not (called-in-parallel? unit)))
+           (warn-of-faults! unit (map threading-loop threadings))
+           (apply-threadings unit threadings))
+          (else unit))))
+
+(defun warn-of-large-copies! (unit threadings)
+  "Warn of each outermost loop that is not among THREADINGS only for the stack that it would need."
+  (dolist (loop (outer-loops (unit-body unit)))
+    (when-let* ((open? (and (not (member loop (map threading-loop threadings))) (open-to-directives? unit loop)
+                            (not (within-rewritten? unit loop))
+                            (not (order-obstacle unit loop)) (work-test unit loop)))
+                (`(,sharings ,_) (guarded-sharings unit loop))
+                (`(,bytes ,_) (stack-demand unit loop (remove sharing-operator sharings))))
+      (when (>= bytes *stack-budget*)
+        (program-warn! (unit-program unit) (unit-ref unit :index) (statement-line unit loop)
+                       (format (str "this loop is not threaded: each thread would need ~a of stack for its arrays; "
+                                    "make them allocatable")
+                               (megabytes bytes)))))))

@@ -1,0 +1,84 @@
+;;; SIMD directives. In a parallel region a compiler no longer knows that arrays are apart, and it
+;;; never reorders a sum of reals unless it is told that it may.
+
+(defun vectorizable-body? (unit loop)
+  "Whether a compiler can turn the body of the innermost LOOP into vector instructions that pay.
+It needs no help with a plain copy."
+  (and (member (literal-step loop) '(1 -1))
+       (every (lambda (statement) (and (statement-is? statement 'assign 'if 'continue)
+                                       (or (not (statement-is? statement 'assign))
+                                           (scalar-expression? unit (third statement)))))
+              (statements-inside loop))
+       (not (contains-node? '(substring component array implied-do bound-function defined-operation) loop))
+       (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
+       (or (rest (loop-body loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
+       (or (streams? unit loop) (within-strip? unit loop))
+       (long-enough? unit loop (* 2 (vector-width)))))
+
+(defun within-strip? (unit loop)
+  "Whether LOOP runs over one strip of a loop around it."
+  (any (lambda (around) (and (strip-loop? unit around) (mentions? (loop-first loop) (loop-index around))))
+       (statement-ancestors unit loop)))
+
+(defun simd-sharings (unit loop)
+  "(ENTRIES), with the `sharing-entry` of each of its own copies, if the innermost LOOP can and should be a SIMD loop."
+  (and (vectorizable-body? unit loop) (loop-parallel? unit loop) (simd-entries unit loop (loop-sharings unit loop))))
+
+(defun simd-entries (unit loop sharings)
+  "As `simd-sharings`, for a LOOP that is parallel with SHARINGS."
+  (let ((copies (filter own-copy? sharings)))
+    (and (not (intersection '(conditional unreachable) (statement-flags unit loop)))
+         (not (live-index? unit loop))
+         (null? (counting-conditions unit loop))
+         (every (lambda (sharing) (and (plain-scalar? (sharing-variable sharing))
+                                       (member (sharing-kind sharing) '(private reduction))
+                                       (safe-clause? unit loop sharing)))
+                copies)
+         (list (map sharing-entry copies)))))
+
+(defun with-vector-loops (unit threaded threadings versions)
+  "THREADED, which THREADINGS have made of UNIT, with the `simd-sharings` of its innermost loops as they are found in
+UNIT. That spares analysing it again. VERSIONS are the loops on threads."
+  (unit-with threaded :proofs nil
+             :vector-loops (and (phase-enabled? 'vectorize)
+                                (for-this-body threaded
+                                               (append (map (lambda (loop) `(,(statement-id loop) ,(simd-sharings unit loop)))
+                                                            (filter (partial vector-candidate? unit) (unit-loops unit)))
+                                                       (flatten-once (map (partial threaded-vector-loops unit)
+                                                                          threadings versions)))))))
+
+(defun threaded-vector-loops (unit threading version)
+  "(ID SIMD-SHARINGS) for the innermost loops of VERSION, but for those that may be parallel only under the test of
+THREADING."
+  (filter-map (lambda (original copy)
+                (cond ((not (innermost? original)) nil)
+                      ((eq? original (threading-loop threading))
+                       (list (statement-id copy) (and (vectorizable-body? unit original)
+                                                      (simd-entries unit original (threading-sharings threading)))))
+                      ((and (threading-legal threading) (vectorizable-body? unit original)
+                            (not (simd-sharings unit original)))
+                       nil)
+                      (else (list (statement-id copy) (simd-sharings unit original)))))
+              (nest-loops (threading-loop threading)) (nest-loops version)))
+
+(defun vector-candidate? (unit loop)
+  "Whether LOOP is innermost, and in a loop that this run has threaded or a nest that it has rewritten."
+  (and (innermost? loop)
+       (or (any (partial loop-directive unit) (cons loop (statement-ancestors unit loop))) (within-rewritten? unit loop))
+       (not (closed? unit loop))))
+
+(defun vector-edit (unit loop)
+  "The edit that makes the innermost LOOP a SIMD loop, or nil."
+  (let ((known (body-table unit :vector-loops)) (id (statement-id loop)))
+    (when-let (`(,entries) (if (table-has? known id) (table-ref known id) (simd-sharings unit loop)))
+      (simd-edit unit loop entries))))
+
+(defphase vectorize (unit)
+  "Put a SIMD directive on the innermost loops of threaded and rewritten nests."
+  (if (or (unit-ref unit :rewritten) (contains-node? '(omp) (unit-body unit)))
+      (let ((edits (filter-map (partial vector-edit unit) (filter (partial vector-candidate? unit) (unit-loops unit)))))
+        (fold (lambda (unit `(,statement ,_))
+                (if (do-loop? statement) (record-action unit statement "vectorized") unit))
+              (unit-with (edit-unit unit (constantly edits)) :vector-loops nil :proofs nil)
+              edits))
+      unit))

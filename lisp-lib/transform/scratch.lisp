@@ -1,0 +1,44 @@
+;;; The arrays that a transformation adds, and where they are allocated.
+
+(define *scratch-arrays* nil "The (NAME RANGES SOURCE) of the arrays that the edit in progress must allocate.")
+
+(define +largest-stack-scratch+ 8192 "A new array of more bytes than this is allocatable.")
+
+(defun declare-scratch! (unit stem like ranges &optional source)
+  "Declare an array of the type of LIKE with RANGES, each (LOW HIGH), within `edit-nest`.
+The ranges can be evaluated only while the allocatable array SOURCE, if any, is allocated."
+  (let ((fixed (map (lambda (ends) (map (partial constant-value unit) ends)) ranges)))
+    (if (and (every identity (flatten-once fixed))
+             (let ((bytes (apply * 1.0 (type-bytes (symbol-type unit like))
+                                 (map (lambda (`(,low ,high)) (max 0 (- high low -1))) fixed))))
+               (and (<= bytes +largest-stack-scratch+) (not (new-local-static? unit (round bytes))))))
+        (declare-variable! unit stem :like like :shape (map (partial cons 'bounds) fixed))
+        (let ((name (declare-variable! unit stem :like like :attributes '(allocatable)
+                                       :shape (make-list (length ranges) '(bounds nil nil)))))
+          (push! (list name ranges source) *scratch-arrays*)
+          name))))
+
+(defun with-allocations (unit loop edits)
+  "EDITS, with the scratch arrays allocated around the outermost loop that keeps their sizes."
+  (if *scratch-arrays*
+      (let* ((arrays (reverse *scratch-arrays*))
+             (owner (or (last (take-while (partial keeps-sizes? unit (map cdr arrays))
+                                          (statement-ancestors unit loop)))
+                        loop)))
+        `((,owner (,@(allocation-statements arrays 'allocate)
+                   ,@(replace-statements edits (list owner))
+                   ,@(allocation-statements arrays 'deallocate)))))
+      edits))
+
+(defun allocation-statements (arrays verb)
+  "Statements that `allocate` or `deallocate` the scratch ARRAYS."
+  (map (lambda (`(,source . ,alike))
+         (let ((statement (apply new-statement 'allocation verb nil (map (partial allocation-object verb) alike))))
+           (if source (new-if `(intrinsic allocated (var ,source)) (list statement)) statement)))
+       (group-by third arrays)))
+
+(defun allocation-object (verb `(,name ,ranges ,_))
+  "How the statement VERB names a scratch array."
+  (if (eq? verb 'allocate)
+      `(element ,name ,@(map (lambda (`(,low ,high)) (if (eq? low 1) high `(range ,low ,high nil))) ranges))
+      `(var ,name)))
