@@ -14,4 +14,4 @@
            referenced-names reshaped-names-within reshapings-within selector-may-move? simply-contiguous?
            statement-effects statement-hazards statement-references storage-overlaps? test-obstacle unaliased?
            unmodelled-feature unreached? used-by-declarations? uses-shape? variable-aliases visible-after-return
-           walk-forward walker with-safe-test within-unknown-reach? write-reference?))
+           walk-forward walker with-safe-test within-unknown-reach? without-steady-inquiries write-reference?))

@@ -23,3 +23,15 @@
                        (effects-references effects)))
                 (filter write-reference? (statement-references unit statement))))
          (running-statements (list construct)))))
+
+(defun without-steady-inquiries (unit construct tree)
+  "TREE without the variables of which it only asks the bounds or the length, if CONSTRUCT leaves those as they are."
+  (rewrite (match-lambda
+            (`(intrinsic ,(and inquiry (or 'size 'lbound 'ubound 'len)) (var ,name) . ,others)
+             :when (when-let (variable (find-variable unit name))
+                     (not (and (deferred-shape? variable)
+                               (any (lambda (`(,_ ,reshaped)) (same-descriptor? unit reshaped variable))
+                                    (reshapings-within unit construct)))))
+             `(intrinsic ,inquiry ,@others))
+            (other other))
+           tree))

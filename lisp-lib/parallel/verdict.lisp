@@ -17,7 +17,8 @@
            (refusal "evaluating the bounds has side effects"))
           (changed (refusal (format "the bounds depend on ~a, which the loop changes" (display-name (first changed)))
                             (display-name (first changed))))
-          ((not (invariant-in? unit loop (loop-control loop))) (refusal "the bounds read what the loop changes"))
+          ((not (invariant-in? unit loop (without-steady-inquiries unit loop (loop-control loop))))
+           (refusal "the bounds read what the loop changes"))
           ((used-aliases unit loop index) (refusal "the index may be read under another name" index))
           (else (copy-obstacle unit loop index)))))
 
