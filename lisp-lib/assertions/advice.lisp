@@ -66,7 +66,8 @@ that the user must know to be true."
 (defun assumption-advice (unit loop)
   "Advice to assume what a run-time test for LOOP would ask."
   (when-let (`(,_ ,guard) (and (not (loop-obstacle unit loop))
-                               (every sharing-risks (filter sharing-refusal (loop-sharings unit loop)))
+                               (every sharing-risks (filter sharing-refusal (map (partial nearest-sharing unit loop)
+                                                                                (variables-to-share unit loop))))
                                (guarded-sharings unit loop)))
     (and (every (partial guard-satisfiable? guard) (call-systems unit))
          (map (lambda (condition)

@@ -9,8 +9,9 @@
   "The array elements that the assignments in LOOP store into."
   (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil)) (statements-inside loop)))
 
-(defun stride-along (unit inner index element)
+(defanalysis stride-along (unit inner index element)
   "`fixed`, `unit` or `strided`: how ELEMENT of the loop INNER moves as the variable INDEX steps."
+  :scope statement
   (let ((`(element ,_ ,leading . ,others) element))
     (cond ((not (invariant-in? unit inner (substitute `((,(loop-variable inner) 1)) (cddr element)))) 'strided)
           ((not (mentions? (cddr element) index)) 'fixed)
@@ -34,14 +35,12 @@
 
 (defanalysis loop-nature (unit loop)
   "`parallel`; `reduction` if LOOP only accumulates; `recurrence` if reals pass between its iterations; else `serial`."
-  (let ((sharings (and (not (loop-obstacle unit loop)) (loop-sharings unit loop))))
+  (let ((refused? (lambda (variable) (not (sound-sharing unit loop variable))))
+        (`(,reals ,others) (partition (compose floating-type? variable-type) (variables-to-share unit loop))))
     (cond ((loop-obstacle unit loop) 'serial)
-          ((any (lambda (sharing)
-                  (and (sharing-refusal sharing) (floating-type? (variable-type (sharing-variable sharing)))))
-                sharings)
-           'recurrence)
-          ((any sharing-refusal sharings) 'serial)
-          ((any sharing-operator sharings) 'reduction)
+          ((any refused? reals) 'recurrence)
+          ((any refused? others) 'serial)
+          ((any sharing-operator (loop-sharings unit loop)) 'reduction)
           (else 'parallel))))
 
 (defun near? (unit element index)

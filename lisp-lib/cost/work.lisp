@@ -56,8 +56,9 @@
                    (or subscripts (make-list (length shape) '(range nil nil nil))) shape)))
     (_ nil)))
 
-(defun estimated-trips (unit loop)
+(defanalysis estimated-trips (unit loop)
   "How often LOOP runs, as an expression, taking a step that is not constant for 1."
+  :scope statement
   (let* ((step (or (constant-value unit (loop-step loop)) 1))
          (trips (if (zero? step) 1 (trip-count unit (loop-with loop :step step)))))
     (or (constant-value unit trips) trips)))

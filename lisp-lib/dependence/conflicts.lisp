@@ -78,7 +78,7 @@ and the outcome of an earlier test only if it may be tested again."
                      (and (integer? gap) (/= gap 0) (not (varies? depth value)))))
                  (region-points (access-region a))))))
 
-(defun carried-conflict (unit loop earlier later)
+(defanalysis carried-conflict (unit loop earlier later)
   "The conflict between the access EARLIER and the access LATER in a later iteration of LOOP, or nil."
   (let* ((span (loop-span unit loop))
          (depth (span-depth span))

@@ -121,8 +121,14 @@ evaluate both sides of .and., so the test asks about an array only after it has 
 (defun edit-obstacle (before after)
   "Why some statement that a phase has written, in making the unit AFTER from BEFORE, cannot stand where it does."
   (any (lambda (statement) (written-obstacle before after statement))
-       (remove (lambda (statement) (eq? statement (find-statement before (statement-id statement))))
-               (unit-statements after))))
+       (remove (partial safely-kept? before after) (unit-statements after))))
+
+(defun safely-kept? (before after statement)
+  "Whether STATEMENT of AFTER stands in BEFORE too, or is an unchanged copy where no construct can hide a name."
+  (or (eq? statement (find-statement before (statement-id statement)))
+      (when-let (source (and (null? (scoping-constructs before)) (null? (scoping-constructs after))
+                             (find-statement before (source-id (statement-id statement)))))
+        (equal? (cddr (statement-header statement)) (cddr (statement-header source))))))
 
 (defun written-obstacle (before after statement)
   "As `edit-obstacle`, for STATEMENT itself. The intrinsics and the inquiries of its source are the user's."

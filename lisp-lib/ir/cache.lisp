@@ -63,14 +63,6 @@ Another unit's analyses are kept apart, so that they do not push out the caller'
   "The `program-outline` of the unit INDEX of PROGRAM."
   (recent-fact program-outline program index))
 
-(defun statement-scope (unit)
-  "(DECLARED ADDED): the symbols that UNIT's source has and those that passes added, if what a statement of UNIT does
-depends on no other statement. Versions of a unit with the same DECLARED then share what is known of statements."
-  (and (not (contains-node? '(associate select-type select-rank point assertion directive)
-                            (list (unit-body unit) (unit-ref unit :declarations))))
-       (not (occurs? 'conditional (unit-ref unit :origins)))
-       (list (declared-symbols unit) (added-symbols unit))))
-
 (defun callee-fact (program index key compute)
   "The `program-fact` under KEY and INDEX that COMPUTE gives for that unit, with nothing assumed of its callers."
   (program-fact program (cons index key)

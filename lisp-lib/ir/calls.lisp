@@ -36,8 +36,9 @@
   "The indices of the units that a call of NAME in UNIT may run."
   (append-map (partial target-definitions unit) (symbol-ref (find-symbol unit name) :targets)))
 
-(defun called-units (unit statement)
+(defanalysis called-units (unit statement)
   "The indices of the units that STATEMENT, or a statement in it, calls."
+  :scope statement
   (unique (append-map (lambda (inner)
                         (append-map (lambda (`(,name . ,_)) (procedure-definitions unit name))
                                     (append (calls-in inner) (statement-function-calls unit inner))))

@@ -154,3 +154,16 @@
 
 (unit-kind (read-unit \"examples/kernels.f90\" 'multiply)) => subroutine"
   (find-unit (fortran_front_end path) name))
+
+(defanalysis has-conditional? (unit origins)
+  "Whether one of the statements with ORIGINS is behind !$."
+  :scope tree
+  (occurs? 'conditional origins))
+
+(defun statement-scope (unit)
+  "(DECLARED ADDED): the symbols that UNIT's source has and those that passes added, if what a statement of UNIT does
+depends on no other statement. Versions of a unit with the same DECLARED then share what is known of statements."
+  (and (not (contains-node? '(associate select-type select-rank point assertion directive)
+                            (list (unit-body unit) (unit-ref unit :declarations))))
+       (not (has-conditional? unit (unit-ref unit :origins)))
+       (list (declared-symbols unit) (added-symbols unit))))

@@ -88,7 +88,8 @@ Not every compiler restores them when a procedure returns, so no unit's end is t
 (defanalysis environment-obstacle (unit loop)
   "A refusal if the program may read the flags that LOOP raises, or may have set a mode that it runs under."
   (when-let* ((program (unit-program unit))
-              (users (and (may-use-reals? unit loop) (environment-users program)))
+              (users (environment-users program))
+              (reals? (may-use-reals? unit loop))
               (`(,use ,index ,_) (find (lambda (`(,use ,_ ,hidden?))
                                          (or hidden? (unit-nest unit) (use-may-meet? unit loop use)))
                                        users)))

@@ -150,7 +150,8 @@ if there is no useful test. The search is given up sooner in a short loop, and i
                 (when-let (`(,extended) (guard-against unit loop (sharing-risks sharing) guard))
                   (cons sharing extended)))
                (else nil)))
-       (sharing-options unit loop variable)))
+       (let ((options (sharing-options unit loop variable)))
+         (if (rest options) (best-first unit loop variable (filter sharing-risks options)) options))))
 
 (defanalysis guarded-sharings (unit loop)
   "(SHARINGS GUARD): how the variables of LOOP can be shared, and the test that this needs. Nil if no

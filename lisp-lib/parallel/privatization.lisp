@@ -65,10 +65,10 @@ returns something true; return that."
 
 (defun needed-after? (unit loop variable)
   "Whether a value that LOOP leaves in VARIABLE may be read."
-  (and (or (outlives-call? unit variable) (variable-aliases unit variable) (used-aliases unit nil variable)
+  (and (live-after-loop? unit loop (variable-name variable))
+       (or (outlives-call? unit variable) (variable-aliases unit variable) (used-aliases unit nil variable)
            (when-let (nest (unit-nest unit)) (set-member? (nest-live-out nest) (variable-name variable)))
-           (not (reads-confined? unit loop variable)))
-       (live-after-loop? unit loop (variable-name variable))))
+           (not (reads-confined? unit (map statement-id (filter do-loop? (statement-ancestors unit loop))) variable)))))
 
 (defanalysis reading-loops (unit variable)
   "The different lists of counted loops, outermost first, that stand around a read of VARIABLE in UNIT."
@@ -77,15 +77,13 @@ returns something true; return that."
                  (map (lambda (use) (filter do-loop? (statement-ancestors unit (first use))))
                       (remove write-use? (variable-uses unit nil variable))))))
 
-(defun reads-confined? (unit loop variable)
-  "Whether each read of VARIABLE in UNIT is of a value stored in the same iteration of a loop that is
-not around LOOP."
-  (let ((around (map statement-id (statement-ancestors unit loop))))
-    (every (lambda (loops)
-             (when-let (owner (find (lambda (other) (not (member (statement-id other) around))) loops))
-               (or (eq? (loop-index owner) (variable-name variable))
-                   (null? (exposed-reads unit owner variable)))))
-           (reading-loops unit variable))))
+(defanalysis reads-confined? (unit around variable)
+  "Whether each read of VARIABLE in UNIT is of a value stored in the same iteration of a loop whose id is not in AROUND."
+  (every (lambda (loops)
+           (when-let (owner (find (lambda (other) (not (member (statement-id other) around))) loops))
+             (or (eq? (loop-index owner) (variable-name variable))
+                 (null? (exposed-reads unit owner variable)))))
+         (reading-loops unit variable)))
 
 (defun lost-stores (unit loop variable)
   "Each (ACCESS SYSTEM...) for a write to VARIABLE that a later iteration of LOOP may not repeat, with

@@ -101,26 +101,28 @@
       (shared-sharing unit loop variable (append-map (partial variable-accesses unit loop) (cons variable aliases)))))
 
 (defanalysis sharing-options (unit loop variable)
-  "The ways to share VARIABLE that were tried for LOOP: the one that works, or all that fail, best first."
-  (let* ((works? (lambda (sharing) (and sharing (not (sharing-refusal sharing)))))
-         (aliases (used-aliases unit loop variable)))
-    (cond ((when-let (given (asserted-sharing unit loop variable)) (list given)))
-          (aliases (list (aliased-sharing unit loop variable aliases)))
-          (else (let try-next ((ways (sharing-ways unit loop variable)) (failed nil))
-                  (if ways
-                      (let ((sharing ((first ways))))
-                        (if (works? sharing)
-                            (list sharing)
-                            (try-next (rest ways) (if sharing (cons sharing failed) failed))))
-                      (sort-by (partial refusal-rank (work-space? unit loop variable)) (reverse failed))))))))
+  "The ways to share VARIABLE that were tried for LOOP: the one that works, or all that fail."
+  (cond ((when-let (given (asserted-sharing unit loop variable)) (list given)))
+        ((when-let (aliases (used-aliases unit loop variable)) (list (aliased-sharing unit loop variable aliases))))
+        (else (let try-next ((ways (sharing-ways unit variable)) (failed nil))
+                (match (and ways (list ((first ways) unit loop variable)))
+                  (nil (reverse failed))
+                  (`(nil) (try-next (rest ways) failed))
+                  (`(,sharing) (if (sharing-refusal sharing) (try-next (rest ways) (cons sharing failed)) (list sharing))))))))
 
-(defun sharing-ways (unit loop variable)
+(defun sharing-ways (unit variable)
   "A scalar that is written is never shared: a compiler may store it where the program does not."
-  (let ((way (lambda (f) (lambda () (f unit loop variable)))))
-    (if (plain-scalar? variable)
-        (map way (list reduction-sharing private-sharing))
-        (list (lambda () (shared-sharing unit loop variable (variable-accesses unit loop variable)))
-              (way reduction-sharing) (way private-sharing)))))
+  (cond ((plain-scalar? variable) (list reduction-sharing private-sharing))
+        ((uncopyable-because unit variable) (list array-sharing))
+        (else (list array-sharing reduction-sharing private-sharing))))
+
+(defun array-sharing (unit loop variable)
+  "The sharing that leaves VARIABLE, which has no alias in LOOP, shared."
+  (shared-sharing unit loop variable (variable-accesses unit loop variable)))
+
+(defun best-first (unit loop variable options)
+  "The failed OPTIONS for VARIABLE, with the one that LOOP is after first."
+  (if (rest options) (sort-by (partial refusal-rank (work-space? unit loop variable)) options) options))
 
 (defun refusal-rank (work-space? sharing)
   "The way that a loop is after says best why it is serial: copies for WORK-SPACE?, and else one shared variable."
@@ -164,8 +166,18 @@ or both of its ends."
          (filter write-access? (variable-accesses unit loop variable)))))
 
 (defun variable-sharing (unit loop variable)
-  "The way to share VARIABLE in LOOP that works, or else the one that comes nearest."
+  "The way to share VARIABLE in LOOP that works, or else one that does not."
   (first (sharing-options unit loop variable)))
+
+(defun nearest-sharing (unit loop variable)
+  "As `variable-sharing`, with the failed way that best explains why none works. Those that could never work count too."
+  (let ((options (sharing-options unit loop variable)))
+    (first (best-first unit loop variable
+                       (if (and (sharing-refusal (first options)) (null? (rest (sharing-ways unit variable)))
+                                (not (asserted-sharing unit loop variable)) (not (used-aliases unit loop variable)))
+                           (append options (filter-map (lambda (way) (way unit loop variable))
+                                                       (list reduction-sharing private-sharing)))
+                           options)))))
 
 (defanalysis variables-to-share (unit loop)
   "The variables that LOOP writes and that exist outside it, scalars first."

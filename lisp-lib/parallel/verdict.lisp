@@ -1,6 +1,6 @@
 ;;; Whether a loop, as written, can legally be an OpenMP parallel loop.
 
-(defun header-obstacle (unit loop)
+(defanalysis header-obstacle (unit loop)
   "Why the DO statement of LOOP cannot be evaluated by every thread, or nil."
   (let* ((index (find-variable unit (loop-index loop)))
          (refusal (lambda (message &optional variable) (refuse unit loop 'loop-control message :variable variable)))
@@ -60,7 +60,7 @@
 
 (defun variable-refusal (unit loop variable)
   "Why the threads of LOOP can neither share VARIABLE nor have copies of it, or nil."
-  (let ((sharing (variable-sharing unit loop variable)))
+  (let ((sharing (nearest-sharing unit loop variable)))
     (or (sharing-refusal sharing) (clause-obstacle unit loop sharing))))
 
 (defun loop-refusals (unit address)
@@ -80,7 +80,9 @@
 (list (loop-parallel? unit 'sweep) (loop-parallel? unit 'i)) => (nil t)"
   (let ((loop (find-loop unit address)))
     (and (not (loop-obstacle unit loop))
-         (not (any (partial variable-refusal unit loop) (variables-to-share unit loop))))))
+         (every (lambda (variable)
+                  (when-let (sharing (sound-sharing unit loop variable)) (not (clause-obstacle unit loop sharing))))
+                (variables-to-share unit loop)))))
 
 (defun open-to-directives? (unit loop)
   "Whether LOOP is telaio's to thread."

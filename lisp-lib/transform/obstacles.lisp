@@ -1,6 +1,6 @@
 ;;; The conditions that the loop transformations have in common.
 
-(defun control-obstacle (unit loop)
+(defanalysis control-obstacle (unit loop)
   "Why the DO statement of LOOP cannot be rewritten, or nil."
   (let ((refusal (lambda (message) (refuse unit loop 'loop-control message :variable (loop-index loop)))))
     (cond ((header-obstacle unit loop))
@@ -31,7 +31,7 @@
   (when-let (name (find (complement (partial intrinsic-available? unit)) '(min max mod)))
     (refuse unit loop 'intrinsic (format "new bounds need the intrinsic ~a, which a name of this unit hides" name))))
 
-(defun rewriting-obstacle (unit loop)
+(defanalysis rewriting-obstacle (unit loop)
   "Why LOOP cannot be written anew, whatever its jumps; or nil."
   (cond ((not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
         (else (or (flow-obstacle unit) (text-obstacle unit loop) (remark-obstacle unit loop)

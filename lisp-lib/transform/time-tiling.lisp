@@ -70,7 +70,7 @@ It trails the first of its step by SHIFT rows."
       (when (every sweep-row sweeps) (fail (refuse unit loop 'shape "it holds no sweep over rows")))
       (dolist (variable (swept-arrays unit loop))
         (when (or (used-aliases unit loop variable) (null? (variable-shape variable)))
-          (fail (or (sharing-refusal (variable-sharing unit loop variable))
+          (fail (or (sharing-refusal (nearest-sharing unit loop variable))
                     (refuse unit loop 'dependence
                             (format "~a passes from row to row" (variable-label variable)) :variable variable)))))
       (let ((shifted
