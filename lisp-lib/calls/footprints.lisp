@@ -10,15 +10,27 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
 (defun procedure-footprint (program index variable)
   "The footprint of the unit INDEX of PROGRAM on its VARIABLE; nil for a recursive procedure."
   (and (not (getf (outline-of program index) :recursive))
-       (callee-fact program index `(footprint ,(variable-name variable)) (lambda (unit) (unit-footprint unit variable)))))
+       (if (variable-foreign variable)
+           (lookup (variable-name variable) (callee-fact program index '(foreign-footprints) foreign-footprints))
+           (callee-fact program index `(footprint ,(variable-name variable))
+                        (lambda (unit) (unit-footprint unit variable))))))
+
+(defun foreign-footprints (unit)
+  "(NAME FOOTPRINT) for the arrays and structures that only UNIT's callees name. Each takes a visit to all the units down
+to the one that names it, so they are found together."
+  (filter-map (lambda (uses)
+                (let ((variable (use-variable (first uses))))
+                  (and (variable-foreign variable)
+                       (or (variable-shape variable) (eq? (type-class (variable-type variable)) 'derived))
+                       (list (variable-name variable) (unit-footprint unit variable)))))
+              (table-values (uses-within unit nil))))
 
 (defun unit-footprint (unit variable)
   "The footprint of UNIT on VARIABLE, or nil if regions cannot describe it."
   (and (not (flow-obstacle unit))
        (not (deferred-dummy? variable))
        (not (used-by-declarations? unit variable))
-       (not (any (lambda (uses) (may-alias? unit variable (use-variable (first uses))))
-                 (table-values (uses-within unit nil))))
+       (null? (indexed-aliases unit (used-index unit nil) variable))
        (let* ((exposure (variable-exposure unit nil variable))
               (bounds (array-bounds unit +entry-context+ variable))
               (regions (list (outward-regions unit (map first (exposure-reads exposure)))

@@ -51,11 +51,35 @@ the procedure that makes it. REDUCTION is the operator, if all its uses only acc
                             (map (partial statement-effects unit) (running-statements (unit-body unit)))))
              (hazards (remove (partial own-business? unit) (append-map effects-hazards effects))))
         (summary-with (empty-summary unit)
-                      :mod-refs (visible-mod-refs unit (append-map effects-references effects)
-                                                (and (not recursive) (null? hazards)))
+                      :mod-refs (let ((all (visible-mod-refs unit (append-map effects-references effects)
+                                                             (and (not recursive) (null? hazards)))))
+                                  (if recursive all (fold (partial bundled unit) all '(read write))))
                       :hazards (map second (group-by hazard-kind hazards))
                       :shapes (filter (compose seen-by-callers? second)
                                       (unique (append-map effects-shapes effects)))))))
+
+(define +most-passed-on+ 32
+  "A procedure tells its callers apart no more of its callees' global variables than this, for each mode.")
+
+(defun bundled (unit mod-refs mode)
+  "MOD-REFS with one for all those in MODE that UNIT only passes on from its callees, if they are many. That keeps which
+areas they are in, so summaries stay short along a chain of calls."
+  (let ((`(,passed ,own) (partition (lambda (mod-ref) (and (eq? (mod-ref-mode mod-ref) mode)
+                                                           (passed-on? (mod-ref-variable mod-ref))))
+                                    mod-refs)))
+    (if (> (length passed) +most-passed-on+)
+        (let ((areas (map (lambda (variable) (or (variable-members variable) (set-of (variable-area variable))))
+                          (map mod-ref-variable passed)))
+              (name (symbol-append (variable-name +anything+) "@" mode (unit-ref unit :index))))
+          `(,@own ,(make-mod-ref :variable (variable-with +anything+ :name name :members (apply set-union areas))
+                                 :mode mode :path (mod-ref-path (first passed)))))
+        mod-refs)))
+
+(defun passed-on? (variable)
+  "Whether VARIABLE is a callee's global that only its area can overlap, or a bundle of such."
+  (or (variable-members variable)
+      (and (variable-foreign variable) (member (car (variable-area variable)) '(common module))
+           (not (intersection '(pointer target bind-c maybe-shared) (variable-attributes variable))))))
 
 (defun opaque-summary (unit)
   "The summary of UNIT if it may do anything."

@@ -101,17 +101,37 @@ and the outcome of an earlier test only if it may be tested again."
   "Call F on each conflict that LOOP carries among ACCESSES, until it returns something true; return that."
   (and accesses
        (not (plainly-apart? unit loop accesses))
-       (let* ((span (loop-span unit loop))
-              (depth (span-depth span))
-              (`(,writes ,reads) (partition write-access? (distinct-accesses accesses)))
-              (try-pair (lambda (a b)
-                          (and (regions-may-meet? a b depth)
-                               (not (interleaved? span a b))
-                               (not (and (has-assertions? unit) (plainly-apart? unit loop (list a b))))
-                               (when-let (conflict (carried-conflict unit loop a b)) (f conflict))))))
-         (or (any (lambda (write) (any (partial try-pair write) reads)) writes)
-             (any (lambda (write) (any (partial try-pair write) writes)) writes)
-             (any (lambda (read) (any (partial try-pair read) writes)) reads)))))
+       (any (lambda (class) (map-class-conflicts unit loop class f)) (residue-classes (loop-span unit loop) accesses))))
+
+(defun residue-classes (span accesses)
+  "ACCESSES in groups that cannot meet each other. Where one subscript of them all is the same multiple of SPAN's counter
+plus a constant, as in a loop unrolled by hand, they go by that constant's remainder."
+  (or (any (lambda (`(,dim ,value))
+             (when-let* ((`((,stride ,atom)) (filter (partial varies? (span-depth span)) (poly-terms value)))
+                         (strided? (and (equal? atom (span-atom span)) (> (abs stride) 1)))
+                         (gaps (map (lambda (access)
+                                      (when-let (other (lookup dim (region-points (access-region access))))
+                                        (poly- other value)))
+                                    accesses)))
+               (and (every integer? gaps)
+                    (map (lambda (`(,_ . ,pairs)) (map second pairs))
+                         (group-by (lambda (`(,gap ,_)) (mod gap stride)) (zip gaps accesses))))))
+           (region-points (access-region (first accesses))))
+      (list accesses)))
+
+(defun map-class-conflicts (unit loop accesses f)
+  "As `map-carried-conflicts`, by trying each pair of ACCESSES."
+  (let* ((span (loop-span unit loop))
+         (depth (span-depth span))
+         (`(,writes ,reads) (partition write-access? (distinct-accesses accesses)))
+         (try-pair (lambda (a b)
+                     (and (regions-may-meet? a b depth)
+                          (not (interleaved? span a b))
+                          (not (and (has-assertions? unit) (plainly-apart? unit loop (list a b))))
+                          (when-let (conflict (carried-conflict unit loop a b)) (f conflict))))))
+    (or (any (lambda (write) (any (partial try-pair write) reads)) writes)
+        (any (lambda (write) (any (partial try-pair write) writes)) writes)
+        (any (lambda (read) (any (partial try-pair read) writes)) reads))))
 
 (defun first-carried-conflict (unit loop accesses)
   "A conflict that LOOP carries among ACCESSES, a flow of values if there is one; or nil."

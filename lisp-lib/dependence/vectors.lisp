@@ -2,11 +2,14 @@
 
 (defrecord dependence "The access SINK must stay after the access SOURCE. KIND is `flow`, `anti` or
 `output`. LOOPS are the counted loops around both, from the nest's outermost on; DIRECTIONS has `<`,
-`=` or `>` for each, and DISTANCES an integer or nil. Both compare values of the index, negated where the
-step is negative. TEST says what decided: `exact`, or `budget` or `alias` when it is only assumed.
+`=` or `>` for each, or `*` for any, and DISTANCES an integer or nil. Both compare values of the index, negated
+where the step is negative. TEST says what decided: `exact`, or `budget` or `alias` when it is only assumed.
 
 (dependence-kind (make-dependence :kind 'flow)) => flow"
   (kind variable source sink loops directions distances test))
+
+(define +most-free-loops+ 4
+  "A loop whose index is in no subscript triples the vectors. Past this many, such loops get the direction `*`.")
 
 (defun dependence-level (dependence)
   "The position, from 0, of the loop that carries DEPENDENCE; nil when it stays within an iteration."
@@ -38,18 +41,26 @@ step is negative. TEST says what decided: `exact`, or `budget` or `alias` when i
   "Each (DIRECTIONS DISTANCES TEST) from an instance of the access A to one of B at the same element,
 in one execution of LOOP. LOOPS are their common loops."
   (let* ((depth (loop-depth unit loop))
-         (advances (map (lambda (common) (index-advance (loop-span unit common) depth)) loops))
-         (`(,a ,b) (if aliased? (map (lambda (x) (access-with x :region +whole-region+)) (list a b)) (list a b))))
+         (`(,a ,b) (if aliased? (map (lambda (x) (access-with x :region +whole-region+)) (list a b)) (list a b)))
+         (subscripts (meeting-subscripts a b depth))
+         (merged (drop (remove (lambda (common) (occurs? (span-atom (loop-span unit common)) subscripts)) loops)
+                       +most-free-loops+))
+         (advances (map (lambda (common) (index-advance (loop-span unit common) depth)) (difference loops merged))))
     (and (regions-may-meet? a b depth)
          (map (lambda (`(,directions . ,vectors))
-                (list directions
-                      (apply map (lambda (. distances)
-                                   (and (every (partial eq? (first distances)) distances) (first distances)))
-                             (map second vectors))
+                (list (with-merged loops merged directions '*)
+                      (with-merged loops merged (common-distances (map second vectors)) nil)
                       (if aliased? 'alias (third (first vectors)))))
               (group-by first (append-map (lambda (system) (dependence-vectors system advances))
-                                          (possible-cases (meeting-within unit loop a b depth)
-                                                          (meeting-subscripts a b depth))))))))
+                                          (possible-cases (meeting-within unit loop a b depth) subscripts)))))))
+
+(defun common-distances (vectors)
+  "The distances on which all of VECTORS agree, with nil for the others."
+  (apply map (lambda (. distances) (and (every (partial eq? (first distances)) distances) (first distances))) vectors))
+
+(defun with-merged (loops merged components filler)
+  "One component for each of LOOPS: FILLER for those MERGED, and the next of COMPONENTS for the others."
+  (if merged (map (lambda (loop) (if (member loop merged) filler (pop! components))) loops) components))
 
 (defun access-precedes? (unit a b)
   "Whether the access A comes before B when both are made in one iteration."
@@ -69,6 +80,7 @@ in one execution of LOOP. LOOPS are their common loops."
                                                (map (lambda (distance) (and distance (- distance))) distances) test))))
                     (match (find (lambda (direction) (not (eq? direction '=))) directions)
                       ('< forward)
+                      ('* (append forward backward))
                       ('> (and (not (eq? a b)) backward))
                       (_ (cond ((eq? a b) nil)
                                ((repeats-within? unit loop (access-statement a) (access-statement b) loops)
@@ -91,8 +103,11 @@ in one execution of LOOP. LOOPS are their common loops."
   "The other variables used in the body of LOOP, or in UNIT if that is nil, that may overlap VARIABLE."
   (and (or (not (unaliased? unit variable))
            (intersection '(captured hosted saved coarray) (variable-attributes variable)))
-       (filter (partial may-alias? unit variable)
-               (map (lambda (uses) (use-variable (first uses))) (table-values (uses-within unit loop))))))
+       (indexed-aliases unit (used-index unit loop) variable)))
+
+(defanalysis used-index (unit loop)
+  "The alias-index of the variables used in the body of LOOP, or in UNIT if that is nil."
+  (index-aliases unit (map (lambda (uses) (use-variable (first uses))) (table-values (uses-within unit loop)))))
 
 (defanalysis variable-dependences (unit loop variable)
   "The dependences in the nest LOOP in which VARIABLE is written."
@@ -136,7 +151,7 @@ are not dependences: `order-obstacle` finds those.
 (find-dependence (loop-dependences unit 'j) '(< >)) => nil"
   (find (lambda (dependence)
           (and (>= (length (dependence-directions dependence)) (length pattern))
-               (every (lambda (wanted direction) (or (eq? wanted '*) (eq? wanted direction)))
+               (every (lambda (wanted direction) (or (eq? wanted '*) (member direction (list wanted '*))))
                       pattern (dependence-directions dependence))))
         dependences))
 

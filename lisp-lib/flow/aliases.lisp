@@ -46,14 +46,21 @@
       (or (and (or (member `(partly ,x ,y) overlaps) (member `(partly ,y ,x) overlaps)) 'partly)
           (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps)) 'same)))))
 
+(defun stands-for? (unit global variable)
+  "Whether GLOBAL stands for global data that may hold VARIABLE."
+  (and (equal? (variable-area global) '(anything))
+       (if-let (members (variable-members global))
+           (or (set-member? members (variable-area variable)) (eq? (car (variable-area variable)) 'unknown))
+           (within-unknown-reach? unit variable))))
+
 (defun may-alias? (unit a b)
   "Whether the different variables A and B may share storage in UNIT."
   (and (not (eq? (variable-name a) (variable-name b)))
        (or (storage-overlaps? a b)
            (may-point-to? a b)
            (may-point-to? b a)
-           (and (equal? (variable-area a) '(anything)) (within-unknown-reach? unit b))
-           (and (equal? (variable-area b) '(anything)) (within-unknown-reach? unit a))
+           (stands-for? unit a b)
+           (stands-for? unit b a)
            (and (eq? (car (variable-area a)) 'unknown) (global-variable? b))
            (and (eq? (car (variable-area b)) 'unknown) (global-variable? a))
            (argument-overlap unit a b))
@@ -70,14 +77,35 @@
   "The other variables of UNIT that may overlap VARIABLE."
   :scope statement
   (and (not (unaliased? unit variable))
-       (filter (partial may-alias? unit variable)
-               (if (overlaps-only-its-area? unit variable)
-                   (append (area-neighbours unit variable) (roaming-variables unit))
-                   (declared-variables unit)))))
+       (indexed-aliases unit (declared-index unit) variable)))
 
-(defun overlaps-only-its-area? (unit variable)
-  "Whether only its neighbours in its area, and the `roaming-variables`, can overlap VARIABLE."
-  (and (member (car (variable-area variable)) '(local common module)) (not (roams? unit variable))))
+(defanalysis declared-index (unit)
+  "The alias-index of UNIT's declared variables."
+  :scope statement
+  (index-aliases unit (declared-variables unit)))
+
+(defrecord alias-index "VARIABLES, arranged for finding those that overlap. ROAMING are those of which `roams?` is true.
+AREAS is a table from each area to (APART? VARIABLE...) for the others, with APART? true if they follow each other.
+NAMES is the set of all their names." (variables roaming areas names))
+
+(defun index-aliases (unit variables)
+  "The alias-index of VARIABLES."
+  (let ((`(,roaming ,fixed) (partition (partial roams? unit) variables))
+        (apart? (lambda (sorted) (every ends-before? sorted (rest sorted)))))
+    (make-alias-index :variables variables :roaming roaming :names (list->set (map variable-name variables))
+                      :areas (list->table (map (lambda (`(,area . ,members))
+                                                 `(,area (,(apart? (sort-by variable-offset members)) ,@members)))
+                                               (group-by variable-area fixed))))))
+
+(defun indexed-aliases (unit index variable)
+  "The variables of the alias-index INDEX that may overlap VARIABLE."
+  (filter (partial may-alias? unit variable)
+          (if (roams? unit variable)
+              (alias-index-variables index)
+              (let ((neighbours (table-ref (alias-index-areas index) (variable-area variable))))
+                (append (and (not (and (first neighbours) (set-member? (alias-index-names index) (variable-name variable))))
+                             (rest neighbours))
+                        (alias-index-roaming index))))))
 
 (defun roams? (unit variable)
   "Whether VARIABLE may overlap a variable of another area."
@@ -89,24 +117,6 @@
   "The set of the identities of the variables that some caller of UNIT makes overlap."
   :scope statement
   (list->set (append-map cdr (caller-overlaps unit))))
-
-(defanalysis roaming-variables (unit)
-  "The variables of UNIT of which `roams?` is true."
-  :scope statement
-  (filter (partial roams? unit) (declared-variables unit)))
-
-(defanalysis crowded-variables (unit area)
-  "The variables of UNIT in AREA, unless they are laid out one after the other."
-  :scope statement
-  (let ((variables (sort-by variable-offset (area-variables unit area))))
-    (and (not (every ends-before? variables (rest variables))) (area-variables unit area))))
-
-(defun area-neighbours (unit variable)
-  "The variables of UNIT that do not roam, among which are those that overlap VARIABLE within its area."
-  (remove (partial roams? unit)
-          (if (variable-foreign variable)
-              (area-variables unit (variable-area variable))
-              (crowded-variables unit (variable-area variable)))))
 
 (defanalysis overlapping-names (unit variable)
   "The set of the names of VARIABLE and of what may overlap it."

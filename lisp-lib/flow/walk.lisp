@@ -8,8 +8,9 @@
 (ENTER LOOP STATE) at the start of any iteration;
 (LEAVE LOOP BEFORE END) after the last, given the states before the loop and at an iteration's end;
 (RESTART OWNER START) at a label that is reached from below, given the state at the start of the
-loop OWNER around it, or of the unit if that is nil."
-  (step branch join enter leave restart))
+loop OWNER around it, or of the unit if that is nil.
+If RELEVANT is a table of ids, a statement that is not in it and holds no jump or label leaves the state as it is."
+  (step branch join enter leave restart relevant))
 
 (defrecord walk "A walk in progress. PENDING holds the states that jumps carry to each target."
   (unit walker pending owner start))
@@ -31,9 +32,25 @@ Return the state at the end, or `unreached`."
 
 (defun walk-block (walk body state)
   "The state after the statements BODY."
-  (dolist (statement body)
-    (set! state (walk-statement walk statement state)))
-  state)
+  (let* ((relevant (walker-relevant (walk-walker walk)))
+         (jumping (and relevant (jumping-statements (walk-unit walk)))))
+    (dolist (statement body)
+      (when (or (not relevant) (table-has? relevant (statement-id statement)) (table-has? jumping (statement-id statement)))
+        (set! state (walk-statement walk statement state))))
+    state))
+
+(defanalysis jumping-statements (unit)
+  "The `holding-table` of the jumps, labels and entries of UNIT."
+  (holding-table unit (filter (lambda (statement) (or (statement-is? statement 'label 'entry) (jump-targets unit statement)))
+                              (unit-statements unit))))
+
+(defun holding-table (unit statements)
+  "A table with the id of each of STATEMENTS, and of each construct around them."
+  (let ((table (make-table)))
+    (dolist (statement statements)
+      (find (lambda (holder) (or (table-has? table (statement-id holder)) (not (table-set! table (statement-id holder) t))))
+            (cons statement (statement-ancestors unit statement))))
+    table))
 
 (defun meet (walk construct states)
   "The state where the paths with STATES come together."

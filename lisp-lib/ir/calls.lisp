@@ -46,17 +46,30 @@
 
 (defun all-callees (program indices)
   "INDICES and all that those units may call."
-  (let next ((pending indices) (found empty-set))
-    (match pending
-      (nil (set->list found))
-      (`(,index . ,more) :when (set-member? found index) (next more found))
-      (`(,index . ,more) (next (append (getf (outline-of program index) :callees) more) (set-add found index))))))
+  (let ((found (make-table)))
+    (let next ((pending indices))
+      (match pending
+        (nil (sort-by identity (table-keys found)))
+        (`(,index . ,more) :when (table-has? found index) (next more))
+        (`(,index . ,more) (table-set! found index t)
+         (next (append (getf (outline-of program index) :callees) more)))))))
+
+(defun group-callees (program group)
+  "The units that the recursive GROUP, or a single unit in a list, calls outside itself."
+  (difference (unique (append-map (lambda (member) (getf (outline-of program member) :callees)) group)) group))
+
+(defun first-reached (program index key test)
+  "The first true value of TEST on the index of the unit INDEX of PROGRAM or of one that it may call. It is remembered
+under KEY."
+  (let ((group (getf (outline-of program index) :component)))
+    (program-fact program (list key (first group))
+                  (lambda ()
+                    (or (any test group)
+                        (any (lambda (callee) (first-reached program callee key test)) (group-callees program group)))))))
 
 (defun reaches-loops? (program index)
   "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."
-  (program-fact program `(reaches-loops ,index)
-                (lambda () (any (lambda (callee) (positive? (getf (outline-of program callee) :loops)))
-                                (all-callees program (list index))))))
+  (first-reached program index 'reaches-loops (lambda (index) (positive? (getf (outline-of program index) :loops)))))
 
 (defun calls-loops? (unit loop)
   "Whether LOOP calls a procedure in which a loop might be threaded."

@@ -48,6 +48,18 @@
                                  (jump-targets unit statement)))
                    (unit-statements unit))))
 
+(defanalysis jumps-by-label (unit)
+  "A table from the id of each label of UNIT to the statements that jump to it."
+  (list->table (map (lambda (`(,id . ,jumps)) (list id (map first jumps)))
+                    (group-by (compose statement-id second) (label-jumps unit)))))
+
+(defun entered-by-jump? (unit body)
+  "Whether a statement outside BODY may jump to one within it."
+  (let* ((inside (and (label-jumps unit) (map statement-id (all-statements body))))
+         (ids (list->set inside)))
+    (any (lambda (id) (not (every (compose (partial set-member? ids) statement-id) (table-ref (jumps-by-label unit) id))))
+         inside)))
+
 (defanalysis backward-labels (unit)
   "The ids of the labels of UNIT that a later statement jumps to."
   (list->set (filter-map (lambda (`(,from ,to))

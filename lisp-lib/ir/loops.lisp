@@ -138,7 +138,7 @@ a construct name, or else an index name; (label N); or a path such as (2 1).
 
 (define unit (read-unit \"examples/kernels.f90\" 'wave))
 (loop-index (find-loop unit '(1 1))) => i"
-  (let ((loops (filter any-loop? (unit-statements unit))))
+  (let ((loops (and (not (matches? address `(,(? symbol?) ,_ ,_ . ,_))) (filter any-loop? (unit-statements unit)))))
     (or (match address
           ((? integer?) (find (lambda (loop) (and (not (new-statement? loop))
                                                   (= (statement-line unit loop) address)))

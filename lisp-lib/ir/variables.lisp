@@ -1,8 +1,9 @@
 ;;; Variables as storage: which names are one variable, and which may overlap.
 
 (defrecord variable "A piece of storage. AREA is the block that holds it, at OFFSET for BYTES; either is nil
-when unknown. LENGTH is the `character-length`. A foreign one is touched by a callee and has no name in the unit."
-  (name type shape attributes area offset bytes length foreign))
+when unknown. LENGTH is the `character-length`. A foreign one is touched by a callee and has no name in the unit.
+One that stands for global data may be limited to the set of areas MEMBERS."
+  (name type shape attributes area offset bytes length foreign members))
 
 (define +anything+ (make-variable :name '|global data| :area '(anything) :foreign t)
   "Stands for all that a procedure which was not given can reach.")

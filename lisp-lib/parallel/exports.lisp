@@ -1,6 +1,6 @@
 (defexports parallel "Whether and how a loop can legally run on threads."
   :public (*compilers* loop-parallel? loop-refusals)
-  :shared (+roomy-trips+ announced? called-in-parallel? can-all-hold? clause-conditions clause-obstacle
+  :shared (*guarding* +roomy-trips+ announced? called-in-parallel? can-all-hold? clause-conditions clause-obstacle
            compatible-part compiler-obstacle conditions-can-hold? copy-bytes copy-obstacle counting-conditions
            declaration-place definable? environment-users exposed-reads fault-refusal faults-met
            floating-point-obstacle guard-comparisons guard-conditions guard-satisfiable? guarded-sharings has-proof?

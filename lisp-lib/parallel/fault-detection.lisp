@@ -23,11 +23,8 @@
 
 (defun reaches-deferred-length? (program index)
   "Whether the unit INDEX of PROGRAM, or one that it may call, returns a string of deferred length or asks for one."
-  (let ((own (lambda (index)
-               (program-fact program `(uses-deferred-length ,index)
-                             (lambda () (uses-deferred-length? (unit-as-read program index)))))))
-    (program-fact program `(reaches-deferred-length ,index)
-                  (lambda () (and (any own (all-callees program (list index))) t)))))
+  (first-reached program index 'reaches-deferred-length
+                 (lambda (index) (callee-fact program index '(deferred-length) uses-deferred-length?))))
 
 (defun uses-deferred-length? (unit)
   "Whether UNIT returns a string of deferred length, or calls a function that does."

@@ -2,6 +2,9 @@
 ;;; hold, and a clause is a list of constraints of which one must.
 
 (define +most-guard-clauses+ 4 "A loop that needs a longer test stays serial.")
+
+(defparameter *guarding* t "Whether run-time tests are looked for.")
+
 (define +guarded-cases+ 24 "A test is looked for against about this many cases, and more for each statement.")
 (define +roomy-trips+ 8 "A test that passes only when some loop is shorter than this is useless.")
 (define +largest-tested-value+ 999999999999 "A test that computes with a 64-bit value fails past this.")
@@ -146,7 +149,7 @@ if there is no useful test. The search is given up sooner in a short loop, and i
   "(SHARING CLAUSE...): a way to share VARIABLE in LOOP, and GUARD with the test that this needs; or nil."
   (any (lambda (sharing)
          (cond ((not (sharing-refusal sharing)) (cons sharing guard))
-               ((sharing-risks sharing)
+               ((and (sharing-risks sharing) *guarding*)
                 (when-let (`(,extended) (guard-against unit loop (sharing-risks sharing) guard))
                   (cons sharing extended)))
                (else nil)))
@@ -239,7 +242,7 @@ they do not overflow."
   "The numbers of iterations that EXPRESSION multiplies, if it is the product in a `work-test`."
   (match expression
     (`(* (literal (real 8) "1d0" ,_) ,trips) (list trips))
-    (`(* ,(? work-factors others) ,trips) (cons trips (work-factors others)))
+    (`(* ,others ,trips) (when-let (factors (work-factors others)) (cons trips factors)))
     (_ nil)))
 
 (defun product-can-reach? (unit context factors needed known)

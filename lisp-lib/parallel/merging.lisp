@@ -43,12 +43,6 @@
                               (and own (every (lambda (use) (eq? (use-operator unit use) operator)) own)))))
                       (running-statements between)))))))
 
-(defun entered-by-jump? (unit body)
-  "Whether a statement outside BODY may jump to one within it."
-  (let ((ids (list->set (map statement-id (all-statements body)))))
-    (any (lambda (`(,from ,to)) (and (set-member? ids (statement-id to)) (not (set-member? ids (statement-id from)))))
-         (label-jumps unit))))
-
 (defun kept-by-comparison? (unit loop variable)
   "Whether LOOP may change VARIABLE under an IF, which leaves a NaN alone where MAX and MIN need not."
   (any (lambda (`(,statement ,reference)) (or (reference-call reference) (statement-is? statement 'if)))

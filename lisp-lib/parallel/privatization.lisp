@@ -54,14 +54,26 @@ pieces grow many, so a cover that holds it all is looked for first."
 (defun map-inflows (unit loop variable f)
   "Call F on each conflict by which a value of VARIABLE may pass between iterations of LOOP, until it
 returns something true; return that."
-  (let ((writes (distinct-accesses (filter write-access? (variable-accesses unit loop variable))))
+  (let ((writes (delay (distinct-accesses (filter write-access? (variable-accesses unit loop variable)))))
         (depth (loop-depth unit loop)))
-    (any (lambda (read)
-           (any (lambda (write)
-                  (and (regions-may-meet? write read depth)
-                       (when-let (conflict (carried-conflict unit loop write read)) (f conflict))))
-                writes))
-         (append-map (partial uncovered-accesses unit) (exposed-reads unit loop variable)))))
+    (any (lambda (exposed)
+           (any (lambda (read)
+                  (any (lambda (write)
+                         (and (regions-may-meet? write read depth)
+                              (when-let (conflict (carried-conflict unit loop write read)) (f conflict))))
+                       (force writes)))
+                (uncovered-accesses unit exposed)))
+         (exposed-reads unit loop variable))))
+
+(defun holds-results? (unit loop variable)
+  "Whether each iteration of LOOP stores only elements of VARIABLE of its own, which are needed afterwards."
+  (let ((span (loop-span unit loop)))
+    (and (every (lambda (access)
+                  (or (not (write-access? access))
+                      (any (lambda (point) (separating-value? unit loop span (second point)))
+                           (region-points (access-region access)))))
+                (variable-accesses unit loop variable))
+         (needed-after? unit loop variable))))
 
 (defun needed-after? (unit loop variable)
   "Whether a value that LOOP leaves in VARIABLE may be read."

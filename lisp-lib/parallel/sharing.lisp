@@ -114,7 +114,11 @@
   "A scalar that is written is never shared: a compiler may store it where the program does not."
   (cond ((plain-scalar? variable) (list reduction-sharing private-sharing))
         ((uncopyable-because unit variable) (list array-sharing))
-        (else (list array-sharing reduction-sharing private-sharing))))
+        (else (list array-sharing reduction-sharing work-space-sharing))))
+
+(defun work-space-sharing (unit loop variable)
+  "The `private-sharing` of VARIABLE, unless that plainly loses results."
+  (and (not (holds-results? unit loop variable)) (private-sharing unit loop variable)))
 
 (defun array-sharing (unit loop variable)
   "The sharing that leaves VARIABLE, which has no alias in LOOP, shared."
@@ -173,10 +177,11 @@ or both of its ends."
   "As `variable-sharing`, with the failed way that best explains why none works. Those that could never work count too."
   (let ((options (sharing-options unit loop variable)))
     (first (best-first unit loop variable
-                       (if (and (sharing-refusal (first options)) (null? (rest (sharing-ways unit variable)))
+                       (if (and (sharing-refusal (first options)) (not (plain-scalar? variable))
                                 (not (asserted-sharing unit loop variable)) (not (used-aliases unit loop variable)))
-                           (append options (filter-map (lambda (way) (way unit loop variable))
-                                                       (list reduction-sharing private-sharing)))
+                           (filter sharing-refusal
+                                   (filter-map (lambda (way) (way unit loop variable))
+                                               (list array-sharing reduction-sharing private-sharing)))
                            options)))))
 
 (defanalysis variables-to-share (unit loop)

@@ -44,7 +44,7 @@
   (push! (list name unit) *trail*)
   (meet-needs! name (lambda (need) (set! unit (meet-unit-need unit need))))
   (push! (list name unit) *trail*)
-  (let ((result (well-placed name unit (call-phase (unit-program unit) name unit))))
+  (let ((result (well-placed name unit (budgeted-result unit name))))
     (unless (and (unit? result) (eq? (unit-ref result :index) (unit-ref unit :index)))
       (error "it must return its unit, and returned ~a" (pretty-string result 60)))
     (when-let (problem (and (not (eq? result unit))

@@ -13,9 +13,9 @@
   "Turn counted DO WHILE and GOTO loops into DO loops, where that lets them be threaded."
   (if (and (or (contains-node? '(while) (unit-body unit)) (not (set-empty? (backward-labels unit))))
            (not (flow-obstacle unit)) (not (unit-has? unit 'varies-with-openmp)))
-      (let* ((`(,all ,raised) (raised-unit unit nil))
+      (let* ((`(,all ,raised) (raised-unit unit empty-set))
              (idle (and (only-when-useful?) (remove (lambda (entry) (gains-threads? all (second entry))) raised)))
-             (`(,final ,kept) (if idle (raised-unit unit (map first idle)) (list all raised))))
+             (`(,final ,kept) (if idle (raised-unit unit (list->set (map first idle))) (list all raised))))
         (fold (lambda (unit `(,_ ,loop)) (record-action unit loop "raised to a DO loop")) final kept))
       unit))
 

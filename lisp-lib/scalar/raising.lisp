@@ -13,14 +13,14 @@ START is the value that the statement just before gives it, if that can stand in
 
 (defun only-jump? (unit label jump)
   "Whether JUMP is the one statement that jumps to the statement LABEL."
-  (equal? (filter-map (lambda (`(,from ,to)) (and (same-statement? to label) (statement-id from))) (label-jumps unit))
-          (list (statement-id jump))))
+  (equal? (map statement-id (table-ref (jumps-by-label unit) (statement-id label))) (list (statement-id jump))))
 
 (defun cycle-at (unit statements)
   "The cycle with which the list STATEMENTS starts, or nil."
   (match statements
     (`((while ,_ ,_ ,(? pair? test) ,body) . ,_) (make-cycle :old (take statements 1) :test test :body body))
-    (`(,(and label `(label ,_ ,target)) . ,later)
+    (`(,(and label `(label ,id ,target)) . ,later)
+     :when (and (set-member? (backward-labels unit) id) (null? (rest (table-ref (jumps-by-label unit) id))))
      (let* ((back? (lambda (statement)
                      (and (matches? statement `(goto ,_ ,(? (partial eq? target)))) (only-jump? unit label statement))))
             (closes? (lambda (statement) (or (back? statement) (and (matches? statement `(if ,_ nil ,_ (,_ . ,_) nil))
@@ -164,7 +164,7 @@ A DO loop counts its iterations from that, which CYCLE never computes."
          (not (any (partial text-obstacle unit) (cycle-old cycle)))
          (not (any remark? inside))
          (intrinsic-available? unit 'max) (intrinsic-available? unit 'min)
-         (every (lambda (`(,from ,to)) (or (within? from) (not (within? to)))) (label-jumps unit))
+         (not (entered-by-jump? unit (cycle-body cycle)))
          (every (match-lambda (`(cycle ,loop) (within? loop))
                               (`(exit ,construct) (or (within? construct) (own? construct)))
                               (_ t))
@@ -220,19 +220,6 @@ unless CYCLE holds a loop, which is remembered by its id."
       ,@(map (lambda (statement) (list statement nil))
              (if (and (counting-start counting) (not tested?)) (cons before others) others)))))
 
-(defun find-cycle (unit body tried)
-  "(CYCLE COUNTING BEFORE AFTER) for the innermost cycle of BODY that can be raised and does not start at one of
-the ids TRIED."
-  (or (any (lambda (inner) (find-cycle unit inner tried)) (append-map statement-blocks body))
-      (let next ((statements body) (before nil))
-        (when statements
-          (or (next (rest statements) (first statements))
-              (when-let* ((untried? (not (member (statement-id (first statements)) tried)))
-                          (cycle (cycle-at unit statements))
-                          (counting (cycle-counting unit cycle before)))
-                (and (raisable? unit cycle) (safe-header? unit cycle counting) (span-fits? unit cycle counting before)
-                     (list cycle counting before (nth (length (cycle-old cycle)) statements)))))))))
-
 (defun without-idle-labels (unit)
   "UNIT without the label statements that nothing jumps to any more."
   (let ((used (list->set (map (compose statement-id second) (label-jumps unit)))))
@@ -242,14 +229,42 @@ the ids TRIED."
                                                 (table-values (label-table unit))))))))
 
 (defun raised-unit (unit tried)
-  "(UNIT RAISED) with every cycle raised but those at the ids TRIED. RAISED has (ID LOOP) for each: where it
-started, and what it became."
-  (match (find-cycle unit (unit-body unit) tried)
-    (nil (list unit nil))
-    ((and found `(,cycle . ,_))
-     (let* ((loop nil)
-            (changed (edit-unit unit (lambda () (let ((edits (apply raised-edits unit found)))
-                                                  (set! loop (first (outer-loops (second (first edits)))))
-                                                  edits))))
-            (`(,final ,raised) (raised-unit (without-idle-labels changed) tried)))
-       (list final (cons (list (statement-id (first (cycle-old cycle))) loop) raised))))))
+  "(UNIT RAISED) with every cycle raised but those at the ids in the set TRIED. RAISED has (ID LOOP) for each: where it
+started, and what it became. Cycles that are apart are raised together, since each change has the unit analysed again."
+  (if-let (found (raisable-cycles unit (unit-body unit) tried))
+      (let* ((edits nil)
+             (changed (edit-unit unit (lambda ()
+                                        (set! edits (map (partial apply raised-edits unit) found))
+                                        (flatten-once edits))))
+             (`(,final ,raised) (raised-unit (without-idle-labels changed) tried)))
+        (list final (append (map (lambda (`((,old ,new) . ,_)) (list (statement-id old) (first (outer-loops new)))) edits)
+                            raised)))
+      (list unit nil)))
+
+(defun raisable-cycles (unit body tried)
+  "(CYCLE COUNTING BEFORE AFTER) for the cycles of BODY that can be raised, hold no other such, and do not start at one
+of the ids TRIED. The last comes first."
+  (let ((found nil) (nearest nil))
+    (dolist (`(,before ,place ,statements) (reverse (suffixes body)))
+      (let* ((inner (append-map (lambda (block) (raisable-cycles unit block tried)) (statement-blocks (first statements))))
+             (own (and (not inner) (not (set-member? tried (statement-id (first statements))))
+                       (raisable-cycle unit before statements))))
+        (when-let (new (or inner (and own (or (not nearest) (<= (+ place (length (cycle-old (first own)))) nearest))
+                                      (list own))))
+          (set! found (append (reverse new) found))
+          (set! nearest place))))
+    (reverse found)))
+
+(defun suffixes (body)
+  "(BEFORE PLACE STATEMENTS) for each statement of BODY: the one before it, its position, and BODY from it on."
+  (let next ((statements body) (before nil) (place 0) (found nil))
+    (if statements
+        (next (rest statements) (first statements) (1+ place) (cons (list before place statements) found))
+        (reverse found))))
+
+(defun raisable-cycle (unit before statements)
+  "(CYCLE COUNTING BEFORE AFTER) if STATEMENTS, which follow BEFORE, start with a cycle that can be raised."
+  (when-let* ((cycle (cycle-at unit statements))
+              (counting (cycle-counting unit cycle before)))
+    (and (raisable? unit cycle) (safe-header? unit cycle counting) (span-fits? unit cycle counting before)
+         (list cycle counting before (nth (length (cycle-old cycle)) statements)))))

@@ -55,12 +55,9 @@ It is remembered under KIND. Each member of a recursive group counts once."
   (let ((group (getf (outline-of program index) :component)))
     (program-fact program (list kind (first group))
                   (lambda ()
-                    (+ (sum (map (lambda (member) (frame (without-callers (program-unit program member)))) group))
+                    (+ (sum (map (lambda (member) (callee-fact program member (list kind) frame)) group))
                        (apply max 0 (map (lambda (callee) (deepest-stack program callee kind frame))
-                                         (difference (append-map (lambda (member)
-                                                                   (getf (outline-of program member) :callees))
-                                                                 group)
-                                                     group))))))))
+                                         (group-callees program group))))))))
 
 (defun procedure-stack (program index)
   "The most stack that a call of the unit INDEX of PROGRAM takes, with its callees, if nothing is saved."

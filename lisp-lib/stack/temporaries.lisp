@@ -13,14 +13,14 @@
         (`(,(or 'function 'intrinsic) ,_ ,argument . ,_) (value-bytes unit (argument-value argument)))
         (_ 8))))
 
-(defun scalarized-leaves (unit expression)
-  "The operands that a loop over the elements of EXPRESSION takes its values from."
+(defun scalarized-leaves (unit expression &optional later)
+  "The operands that a loop over the elements of EXPRESSION takes its values from, before the list LATER."
   (if-let (operands (match expression
                       (`(,(or 'function 'defined-operation) ,name . ,arguments)
                        (and (elemental-procedure? unit name) (map argument-value arguments)))
                       (_ (elementwise-operands expression))))
-      (append-map (partial scalarized-leaves unit) operands)
-      (list expression)))
+      (fold (lambda (later operand) (scalarized-leaves unit operand later)) later (reverse operands))
+      (cons expression later)))
 
 (defun held-leaf? (unit leaf)
   "Whether the array LEAF has no storage until the compiler gives it some."
@@ -139,4 +139,10 @@
                 (unit-symbols unit)))
        (filter (compose positive? second)
                (map (lambda (statement) (list statement (statement-temporaries unit statement)))
-                    (running-statements (unit-body unit))))))
+                    (remove (partial plainly-scalar? unit) (running-statements (unit-body unit)))))))
+
+(defun plainly-scalar? (unit statement)
+  "Whether STATEMENT names no section, constructor or whole array."
+  (let ((header (if (statement-is? statement 'where 'forall) statement (statement-header statement))))
+    (not (or (contains-node? '(range array forall component function bound-function defined-operation) header)
+             (any (lambda (`(var ,name)) (symbol-ref (find-symbol unit name) :shape)) (collect-nodes '(var) header))))))

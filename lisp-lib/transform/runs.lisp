@@ -65,11 +65,11 @@
 (defun overtakes? (passed run-number dependence)
   "Whether DEPENDENCE is reversed when its outermost loop moves into the loops PASSED."
   (match (dependence-directions dependence)
-    (`(< . ,inner)
+    (`(,(or '< '*) . ,inner)
      (match (find (lambda (direction) (not (eq? direction '=)))
                   (take inner (length (take-while (partial passed? passed) (rest (dependence-loops dependence))))))
        (nil (> (run-number (dependence-source dependence)) (run-number (dependence-sink dependence))))
-       (direction (eq? direction '>))))
+       (direction (member direction '(> *)))))
     (_ nil)))
 
 (defun inward-obstacle (unit loop passed)

@@ -62,7 +62,7 @@ no dependence points backwards along any of their loops."
         (and (not (every identity (flatten-once (map loop-control (enclosing-box loops)))))
              (refuse unit loop 'shape "the bounds have no plain extremes"))
         (when-let (dependence (find (lambda (dependence)
-                                      (member '> (take (dependence-directions dependence) (length sizes))))
+                                      (intersection '(> *) (take (dependence-directions dependence) (length sizes))))
                                     (loop-dependences unit loop :ignoring (temporaries-within unit loop (last loops)))))
           (dependence-refusal unit dependence "reverse")))))
 

@@ -8,7 +8,7 @@
 (defun distance-range (direction distance)
   "(LOW HIGH) for one component of a dependence, with nil for no end."
   (cond (distance (list distance distance))
-        (else (case direction ((<) '(1 nil)) ((>) '(nil -1)) (else '(0 0))))))
+        (else (case direction ((<) '(1 nil)) ((>) '(nil -1)) ((*) '(nil nil)) (else '(0 0))))))
 
 (defun least-distance (row ranges)
   "The least that the components RANGES, weighted by ROW, add up to; nil if there is no least."
