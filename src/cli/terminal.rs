@@ -1,10 +1,12 @@
 //! Standard output, colour and the progress bar.
 
 use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::failure::{Failure, Result};
+use crate::program::slow_unit;
 
 /// Write to standard output. A closed pipe or a full disk is an error like any other.
 pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -21,8 +23,16 @@ pub(super) fn wants_colour() -> bool {
 
 /// A bar on standard error, which shows only if that is a terminal.
 pub(super) fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg:20} {wide_bar} {pos}/{len}").expect("the template is well formed");
-    ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)
+    let style = ProgressStyle::with_template("{msg:20} {wide_bar} {pos}/{len}{slow}")
+        .expect("the template is well formed")
+        .with_key("slow", |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = slow_unit().map(|unit| write!(out, " ({unit})"));
+        });
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(500));
+    }
+    bar
 }
 
 /// "1 loop", "2 loops".

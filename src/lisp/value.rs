@@ -128,8 +128,8 @@ pub trait ListExt {
     fn items(&self) -> Items;
     /// `items`, for values that are only looked at.
     #[inline(always)]
-    fn each(&self) -> impl Iterator<Item = Held> + use<Self> {
-        self.items().map(Held::new)
+    fn each(&self) -> HeldItems {
+        HeldItems(self.items())
     }
     fn length(&self) -> usize;
     /// What is left after `count` elements.
@@ -232,6 +232,18 @@ impl Items {
     /// The elements not yet visited.
     pub fn rest(&self) -> &List {
         &self.0
+    }
+}
+
+/// The elements of a list, for values that are only looked at.
+pub struct HeldItems(Items);
+
+impl Iterator for HeldItems {
+    type Item = Held;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Held> {
+        self.0.next().map(Held::new)
     }
 }
 

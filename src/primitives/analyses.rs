@@ -35,7 +35,7 @@ struct Analysis {
 struct Version {
     unit: List,
     memo: Rc<Memo>,
-    family: OnceCell<Rc<Family>>,
+    family: Rc<OnceCell<Rc<Family>>>,
 }
 
 /// The versions of a unit in which a statement means the same.
@@ -168,7 +168,7 @@ fn agree(a: &List, b: &List, ignored: &[Value]) -> bool {
 
 impl Version {
     fn new(unit: &List) -> Version {
-        Version { unit: unit.clone(), memo: Rc::default(), family: OnceCell::new() }
+        Version { unit: unit.clone(), memo: Rc::default(), family: Rc::default() }
     }
 
     fn family(&self) -> Result<&Rc<Family>> {

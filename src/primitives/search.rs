@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::lists::as_list;
 use super::tables::Map;
 use crate::lisp::{
-    Error, Key, List, ListExt, Result, Value, ValueExt, Values, compare, equal, equal_to, identical, primitive,
+    Error, Key, List, ListExt, Result, Symbol, Value, ValueExt, Values, compare, equal, equal_to, identical, primitive,
 };
 
 /// Up to this many elements, a search is quicker than a hash table.
@@ -108,8 +108,12 @@ primitive! {
     /// Return PLIST with KEYS-AND-VALUES in front, and without what it had under those keys. The
     /// part after the last of them is shared.
     "put-first" => fn(plist: &List, keys_and_values: Values) -> Result<List> {
+        let pairs = keys_and_values.as_chunks().0;
+        if pairs.len() > 1 && let Some(plist) = put_symbols_first(plist, pairs) {
+            return Ok(plist);
+        }
         let mut plist = plist.clone();
-        for [key, value] in keys_and_values.as_chunks().0 {
+        for [key, value] in pairs {
             let (before, found) = from_key(&plist, key);
             if !found.is_empty() {
                 let front: Vec<Value> = plist.items().take(before).collect();
@@ -153,6 +157,33 @@ primitive! {
         }
         Ok(items)
     }
+}
+
+/// `put-first` in one pass, if the keys are different symbols.
+fn put_symbols_first(plist: &List, pairs: &[[&Value; 2]]) -> Option<List> {
+    let mut keys: Vec<usize> =
+        pairs.iter().map(|[key, _]| key.foreign::<Symbol>().map(|_| key.address())).collect::<Option<_>>()?;
+    keys.sort_unstable();
+    if keys.windows(2).any(|pair| pair[0] == pair[1]) {
+        return None;
+    }
+    let (mut kept, mut copied, mut tail, mut missing) = (Vec::new(), 0, plist.clone(), keys.len());
+    let mut items = plist.items();
+    while missing > 0
+        && let Some((key, value)) = items.next().zip(items.next())
+    {
+        if keys.binary_search(&key.address()).is_ok() {
+            (copied, tail, missing) = (kept.len(), items.rest().clone(), missing - 1);
+        } else {
+            kept.extend([key, value]);
+        }
+    }
+    kept.truncate(copied);
+    Some(
+        pairs
+            .iter()
+            .fold(tail.prepend(kept.into_iter()), |plist, [key, value]| plist.cons(value.copy()).cons(key.copy())),
+    )
 }
 
 /// What a property list has under a key. Holding the two keeps their addresses from being used again.

@@ -13,6 +13,7 @@ mod parallel;
 mod registry;
 mod report;
 mod rewrite;
+mod running;
 mod staging;
 mod state;
 mod timings;
@@ -37,6 +38,7 @@ pub(crate) use parallel::contain;
 pub use registry::{any_failed, registered};
 pub use report::{LoopReport, Reason, Reduction, Tally, Verdict};
 pub use rewrite::Rewritten;
+pub use running::slow_unit;
 pub use state::UnitStatus;
 pub use timings::Timings;
 

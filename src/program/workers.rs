@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{OnceLock, mpsc};
 use std::thread::JoinHandle;
 
+use super::running::working_on;
 use super::{Program, Severity, contain, timings};
 use crate::lisp::{self, Datum, Error, GlobalName, IntoLisp, NIL, Result, Value};
 use crate::stacks::Stacks;
@@ -167,13 +168,13 @@ fn call(function: &GlobalName, handle: usize, unit: usize, arguments: &[Value]) 
 
 /// WORK's result, or `None` after a fault. Only `exit` and Ctrl-C are passed on.
 fn attempt<T>(program: &Program, unit: usize, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    let fault = match contain(work) {
+    let outline = program.outline(unit)?;
+    let fault = match working_on(&outline.key, || contain(work)) {
         Ok(Ok(result)) => return Ok(Some(result)),
         Ok(Err(error)) if !error.is_catchable() => return Err(error),
         Ok(Err(error)) => error.to_string(),
         Err(panic) => panic,
     };
-    let outline = program.outline(unit)?;
     program.remark(Severity::Fault, unit, outline.line, &format!("in {}: {fault}", outline.key))?;
     Ok(None)
 }
