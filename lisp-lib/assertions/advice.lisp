@@ -181,6 +181,12 @@ that the user must know to be true."
        (not (not-a-temporary unit loop variable))
        (not (use-after unit loop variable (constantly t) 3))))
 
+(defun discards-result? (unit loop advice)
+  "Whether ADVICE would make private a variable that is seen to be used after LOOP."
+  (and (eq? (advice-kind advice) 'private)
+       (parameterize ((*presuming* t))
+         (use-after unit loop (find-variable unit (second (advice-argument advice))) (constantly t) 3))))
+
 (defun keeps-last-value? (unit loop variable)
   "Whether LOOP seems meant to go on with an older value of VARIABLE: it reads it whatever happens, and may not have
 set it, and the variable is given a value to start with or is set under just one IF with no ELSE."

@@ -1,2 +1,2 @@
 (defexports assertions "Checking the user's assertions, and offering them."
-  :shared (check-assertions! with-hints))
+  :shared (advice advised-unit check-assertions! discards-result? frees? with-hints))

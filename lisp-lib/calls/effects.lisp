@@ -72,7 +72,7 @@ A keyword is a name in the interface, which need not be the definition's."
   (let* ((summary (procedure-summary (unit-program unit) index))
          (bindings (target-bindings unit target index arguments))
          (copied (copied-actuals unit target arguments))
-         ;; An elemental call on arrays runs once for each element, and so perhaps never.
+         ;; An elemental call on arrays runs once for each element, and so perhaps never, or after its own stores.
          (repeated? (and (member 'elemental (getf (cddr target) :attributes))
                          (not (every (partial scalar-expression? unit) arguments))))
          (callee (summary-name summary))
@@ -91,7 +91,9 @@ A keyword is a name in the interface, which need not be the definition's."
                            (lambda () (note-argument-use! unit mod-ref passing copied))))
               ((mod-ref-dummy mod-ref) (note-argument-use! unit mod-ref passing copied))
               ((and trusted? (eq? (mod-ref-mode mod-ref) 'write)) nil)
-              (else (note-global-use! unit mod-ref (if repeated? (passing-with passing :certain nil) passing))))))
+              (repeated? (parameterize ((*within-expression* t))
+                           (note-global-use! unit mod-ref (passing-with passing :certain nil))))
+              (else (note-global-use! unit mod-ref passing)))))
     (note-unchanged-copies! unit summary bindings copied)
     (note-callee-shapes! unit summary bindings trusted?)))
 
@@ -192,7 +194,8 @@ something else writes them, just as a read of all their elements would."
             (range 1 (1+ (length arguments))) arguments))
 
 (defun note-pure-call! (unit entry target arguments)
-  "A pure procedure may read all global data, and write only the arguments that are not INTENT(IN)."
+  "A pure procedure may read all global data, and write only the arguments that are not INTENT(IN), and what
+they point to."
   (let* ((dummies (getf (cddr target) :dummies))
          (function? (or (getf (cddr target) :result) (symbol-ref entry :type) *within-expression*)))
     (note-anywhere! +anything+ 'read)
@@ -204,7 +207,22 @@ something else writes them, just as a read of all their elements would."
         (unless (or (and function? (not (symbol-has? dummy 'intent-out)) (not (symbol-has? dummy 'intent-inout))
                          (or dummy *within-expression*))
                     (symbol-has? dummy 'intent-in) (symbol-has? dummy 'value))
-          (note-opaque-argument! unit actual dummy 'write))))))
+          (note-opaque-argument! unit actual dummy 'write))
+        (when (and dummy (not (symbol-has? dummy 'intent-in)) (may-hold-pointers? unit (symbol-ref dummy :type)))
+          (note-anywhere! +any-target+ 'write))))))
+
+(defun may-hold-pointers? (unit type)
+  "Whether a procedure that is chosen at run time, or not given, may follow a pointer in an object of TYPE."
+  (let ((program (unit-program unit)))
+    (or (type-has? type 'pointers)
+        (and (type-has? type 'polymorphic)
+             (or (not (closed-program? program))
+                 (program-fact program 'callbacks-name-pointers
+                               (lambda ()
+                                 (any (lambda (index)
+                                        (any (lambda (entry) (symbol-has? entry 'pointer))
+                                             (unit-symbols (program-unit program index))))
+                                      (reached-indirectly program)))))))))
 
 (defun note-opaque-argument! (unit actual dummy mode)
   "Note a use of ACTUAL by a procedure of which at most the interface's DUMMY is known."

@@ -177,7 +177,9 @@ followed only where nothing can change it."
                 (`(,name ,variable ,dummy?) input)
                 (own (if dummy?
                          (match (lookup name bindings)
-                           (`(var ,actual) (and (null? (variable-shape variable)) (find-variable unit actual)))
+                           (`(var ,actual)
+                            (and (null? (variable-shape variable)) (scalar-expression? unit `(var ,actual))
+                                 (find-variable unit actual)))
                            (_ nil))
                          (and (global-variable? variable) (adopt-variable unit variable))))
                 (version (global-value unit statement own)))

@@ -61,19 +61,30 @@ run met no conflict. This is evidence from one input, and no proof.
     (parameterize ((*loop-observer* (loop-observer sightings)) (*access-watchers* nil))
       (execute units))
     (filter-map (lambda (sighting)
-                  (let ((`(,counts ,variables)
-                         (partition (compose keyword? first) (table->list (sighting-worst sighting))))
-                        (unit (sighting-unit sighting)) (loop (sighting-loop sighting)))
-                    (and counts (> (second (first counts)) 1) (not (member 'flow (map second variables)))
-                         `(,(statement-file unit loop) ,(statement-line unit loop) ,(second (first counts))
-                           ,@(map (lambda (`(,name ,worst))
-                                    (format "~a(~a)"
-                                            (if (and (eq? worst 'none) (variable-shape (find-variable unit name)))
-                                                "independent"
-                                                "private")
-                                            name))
-                                  variables)))))
+                  (when-let* ((iterations (table-ref (sighting-worst sighting) :iterations))
+                              (all (and (> iterations 1) (observed-advice sighting))))
+                    (let ((unit (sighting-unit sighting)) (loop (sighting-loop sighting)))
+                      `(,(statement-file unit loop) ,(statement-line unit loop) ,iterations
+                        ,@(map (lambda (advice)
+                                 (format "~a(~a)" (advice-kind advice) (fortran-text (advice-argument advice))))
+                               all)))))
                 (filter identity (table-values sightings)))))
+
+(defun observed-advice (sighting)
+  "The advice that the run bears out for the loop of SIGHTING, if it would be accepted and would free that loop."
+  (let* ((unit (sighting-unit sighting))
+         (loop (sighting-loop sighting))
+         (seen (remove (compose keyword? first) (table->list (sighting-worst sighting))))
+         (all (map (lambda (`(,name ,worst))
+                     (make-advice :kind (if (and (eq? worst 'none) (variable-shape (find-variable unit name)))
+                                            'independent
+                                            'private)
+                                  :argument `(var ,name)))
+                   seen)))
+    (and (not (member 'flow (map second seen)))
+         (not (any (partial discards-result? unit loop) all))
+         (apart-from-caches (frees? (advised-unit unit loop all) loop all))
+         all)))
 
 (defun observe-command (program)
   "Print the `observed-loops` of PROGRAM."
@@ -83,7 +94,7 @@ run met no conflict. This is evidence from one input, and no proof.
     (let ((found (blaming-user (observed-loops units))))
       (println (if found
                    "Evidence from one run, not proof. No assertion has been applied."
-                   "The run met a conflict in every serial loop that an assertion could free."))
+                   "The run bears out no assertion that would free a serial loop."))
       (dolist (`(,file ,line ,iterations . ,assertions) found)
         (println (format "~a:~a: no conflict in up to ~a iterations; if that holds for every input, consider ~a" file
                          line iterations

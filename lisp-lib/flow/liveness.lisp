@@ -6,7 +6,9 @@
         ((eq? (unit-kind unit) 'program) empty-set)
         (else (apply set-union empty-set
                      (map (partial overlapping-names unit)
-                          (filter (partial outlives-call? unit) (unit-variables unit)))))))
+                          (filter (lambda (variable)
+                                    (or (outlives-call? unit variable) (finalizer-reads? unit variable)))
+                                  (unit-variables unit)))))))
 
 (defanalysis live-variables (unit)
   "Map each node of UNIT's flow graph to the set of the variables live before and after it.

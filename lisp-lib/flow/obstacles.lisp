@@ -11,6 +11,7 @@
         ((unmodelled-feature unit)
          (make-refusal :kind 'opaque :line (unit-ref unit :line)
                        :message (format "what ~a means is not known" (unmodelled-feature unit))))
+        ((finalization-obstacle unit))
         ((jump-into-loop unit)
          (refuse unit (jump-into-loop unit) 'jump "this statement jumps into a loop from outside it"
                  :hint "give each loop its own last statement, and jump only within it"))

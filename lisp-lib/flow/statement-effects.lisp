@@ -23,7 +23,7 @@
 (defun note-assignment! (unit target value sure?)
   "Note the assignment of VALUE to TARGET, which always happens if SURE?."
   (note-read! unit value)
-  (when (type-has? (expression-type unit target) 'procedures)
+  (when (may-finalize? (expression-type unit target))
     (note-unknown! 'call "assigning this type may run a final or defined procedure"))
   (if (designator? target) (note-use! unit target 'write :sure sure?) (note-changed! unit target)))
 
@@ -50,8 +50,7 @@
   (when (eq? (symbol-ref entry :class) 'variable)
     (note-reads! unit `(,(symbol-ref entry :value) ,@(append-map cdr (symbol-ref entry :shape))
                         ,@(symbol-ref entry :cobounds)))
-    (when (and (type-has? (symbol-ref entry :type) 'procedures)
-               (or (symbol-has? entry 'intent-out) (not (equal? (symbol-ref entry :storage) '(dummy)))))
+    (when (finalized-symbol? entry)
       (note-unknown! 'call (format "~a may have a final procedure" (display-name (second entry)))))))
 
 (defun note-ordered-statement! (unit statement)
@@ -64,7 +63,10 @@
     (`(intrinsic-call ,_ mvbits ,from ,at ,size ,(? designator? to) ,(and to-at (? (complement pair?))))
      (note-reads! unit (list from at size to to-at))
      (note-use! unit to 'write))
-    (`(intrinsic-call ,_ ,name . ,arguments) (note-intrinsic! unit name arguments))
+    (`(intrinsic-call ,_ ,name . ,arguments)
+     (note-intrinsic! unit name arguments)
+     (when (and (eq? name 'move_alloc) (any (compose may-finalize? (partial expression-type unit)) arguments))
+       (note-unknown! 'call "this type may have a final procedure")))
     (`(allocation ,_ ,verb ,options . ,objects) (note-allocation! unit verb (append options objects)))
     (`(point ,_ ,pointer ,target)
      (note-hazard! 'pointer "a pointer is given a new target" :variable (designator-label pointer))
@@ -89,8 +91,9 @@
       (if (result-specifier? unit verb specifier) (note-changed! unit specifier) (note-read! unit specifier)))
     (dolist (item items)
       (if (member verb '(write print)) (note-read! unit item) (note-changed! unit item))))
-  (when (any (lambda (name) (type-has? (symbol-type unit name) 'procedures))
-             (mentioned-names (append specifiers items)))
+  (when (or (any (lambda (name) (type-has? (symbol-type unit name) 'procedures))
+                 (mentioned-names (append specifiers items)))
+            (any (partial may-transfer-itself? unit) items))
     (note-unknown! 'call "this type may have its own input or output procedure")))
 
 (defun result-specifier? (unit verb `(keyword ,key ,value))
@@ -113,7 +116,9 @@
                                                   (or (designator-label argument) "a variable"))
                               :variable (and (matches? argument `(,(or 'var 'element) . ,_))
                                              (second argument)))))
-    (when (type-has? (expression-type unit argument) 'procedures)
+    (when (if (eq? verb 'deallocate)
+              (may-finalize? (expression-type unit argument))
+              (type-has? (expression-type unit argument) 'procedures))
       (note-unknown! 'call "this type may have a final procedure"))))
 
 (defun note-directive! (unit statement)

@@ -67,6 +67,12 @@ under KEY."
                     (or (any test group)
                         (any (lambda (callee) (first-reached program callee key test)) (group-callees program group)))))))
 
+(defun reached-indirectly (program)
+  "The units of PROGRAM that are passed, pointed to or bound, and all that they may call."
+  (program-fact program 'reached-indirectly
+                (lambda () (all-callees program (filter (lambda (index) (getf (program-outline program index) :escapes))
+                                                        (range (program-size program)))))))
+
 (defun reaches-loops? (program index)
   "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."
   (first-reached program index 'reaches-loops (lambda (index) (positive? (getf (outline-of program index) :loops)))))

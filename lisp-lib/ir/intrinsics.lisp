@@ -76,6 +76,11 @@
   "`elemental`, `transformational` or `inquiry`; nil when the intrinsic NAME may have side effects."
   (first (table-ref +intrinsic-table+ name)))
 
+(defun module-intrinsic? (name)
+  "Whether the intrinsic function NAME may be known only where a USE or an INTRINSIC statement brings it in."
+  (or (not (intrinsic-family name))
+      (any (lambda (prefix) (string-prefix? prefix (str name))) '("ieee_" "c_" "f_c_" "compiler_"))))
+
 (defun intrinsic-type (unit name arguments)
   "The type of the intrinsic NAME on ARGUMENTS, or nil. A kind that is not plain to see is nil."
   (let ((type (usual-intrinsic-type unit name arguments)))

@@ -25,6 +25,15 @@
     :name 'shared-block-bounds :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect varying-block
     :sentence "shares among threads the bounds of an automatic array in a BLOCK")
    (make-compiler-fault
+    :name 'shared-string-copy :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect local-string-use
+    :sentence "copies a shared local allocatable string for each thread before it knows the length, unless it is saved")
+   (make-compiler-fault
+    :name 'shared-assigned-label :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect assigned-label-use
+    :sentence "keeps an ASSIGNed label in a hidden variable that all threads share")
+   (make-compiler-fault
+    :name 'result-in-constructs :compiler 'gfortran :versions "12 to 16" :remedy 'no-copy :detect buried-result-copy?
+    :sentence "refuses a function's name in a clause two scopes below the function; a RESULT name would do")
+   (make-compiler-fault
     :name 'trips-overflow-index :compiler 'gfortran :versions "12 to 16" :remedy 'avoided :detect counting-conditions
     :sentence "counts the iterations of a parallel loop in the kind of its index, where they may not fit")
    (make-compiler-fault

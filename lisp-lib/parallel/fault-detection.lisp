@@ -4,6 +4,7 @@
   "A statement of LOOP that calls a function whose result has a deferred length, itself or through others."
   (find (lambda (statement)
           (or (names-deferred-length-function? unit statement)
+              (calls-back-deferred-length? unit statement)
               (any (partial reaches-deferred-length? (unit-program unit))
                    (called-units unit (statement-header statement)))))
         (and (may-call-within? loop) (statements-inside loop))))
@@ -26,6 +27,24 @@
   (first-reached program index 'reaches-deferred-length
                  (lambda (index) (callee-fact program index '(deferred-length) uses-deferred-length?))))
 
+(defun calls-back-deferred-length? (unit statement)
+  "Whether STATEMENT itself may come to a string of deferred length through a call that is chosen at run time."
+  (let ((program (unit-program unit)))
+    (and (may-call-within? (statement-header statement))
+         (program-fact program 'callbacks-reach-deferred-length
+                       (lambda () (any (partial reaches-deferred-length? program) (reached-indirectly program))))
+         (or (calls-unseen? unit statement)
+             (any (lambda (index)
+                    (let ((callee (unit-as-read program index)))
+                      (any (partial calls-unseen? callee) (unit-statements callee))))
+                  (all-callees program (called-units unit (statement-header statement))))))))
+
+(defun calls-unseen? (unit statement)
+  "Whether STATEMENT itself calls a procedure that is chosen at run time, or is not among the sources."
+  (any (lambda (`(,name . ,_))
+         (or (symbol-has? (find-symbol unit name) 'indirect) (null? (procedure-definitions unit name))))
+       (append (calls-in statement) (statement-function-calls unit (statement-header statement)))))
+
 (defun uses-deferred-length? (unit)
   "Whether UNIT returns a string of deferred length, or calls a function that does."
   (and (or (when-let (name (unit-ref unit :result)) (deferred-length? (find-symbol unit name)))
@@ -41,6 +60,37 @@
                                 (matches? (symbol-ref (find-symbol unit name) :storage) `(associate . ,_)))
                               (mentioned-names shape)))))))
     (find (lambda (construct) (any varies? (fourth construct))) (collect-nodes '(block) loop))))
+
+(defanalysis local-strings (unit)
+  "The allocatable scalar strings in the frame of UNIT whose length is not constant."
+  :scope statement
+  (filter (lambda (variable)
+            (and (eq? (type-class (variable-type variable)) 'character) (variable-has? variable 'allocatable)
+                 (null? (variable-shape variable)) (not (integer? (variable-length variable)))
+                 (not (global-variable? variable)) (not (intersection '(dummy saved) (variable-attributes variable)))))
+          (declared-variables unit)))
+
+(defun local-string-use (unit loop)
+  "A statement of LOOP that uses, by its name, the characters of one of the `local-strings` from outside LOOP."
+  (any (lambda (variable)
+         (and (not (declared-within? unit loop variable))
+              (mentions? loop (variable-name variable))
+              (first (first (variable-uses unit loop variable)))))
+       (local-strings unit)))
+
+(defun assigned-label-use (unit loop)
+  "An ASSIGN or an assigned GO TO in LOOP."
+  (first (collect-nodes '(assign-label assigned-goto) loop)))
+
+(defun buried-result-copy? (unit loop sharing)
+  "Whether SHARING copies a result that has its function's name, and LOOP is two or more scopes below that function."
+  (let* ((variable (sharing-variable sharing))
+         (host (host-procedure unit variable))
+         (owner (or host unit)))
+    (when-let (result (and (unit-ref owner :result) (find-variable owner (unit-ref owner :result))))
+      (and (equal? (variable-area variable) (variable-area result))
+           (or (eq? (variable-name result) (unit-name owner)) (unit-has? owner 'has-entries))
+           (>= (count scoping-construct? (statement-ancestors unit loop)) (if host 1 2))))))
 
 (defun nameless-select-type (unit loop)
   "A SELECT TYPE in LOOP that gives its selector no new name."

@@ -79,6 +79,7 @@ returns something true; return that."
   "Whether a value that LOOP leaves in VARIABLE may be read."
   (and (live-after-loop? unit loop (variable-name variable))
        (or (outlives-call? unit variable) (variable-aliases unit variable) (used-aliases unit nil variable)
+           (finalizer-reads? unit variable)
            (when-let (nest (unit-nest unit)) (set-member? (nest-live-out nest) (variable-name variable)))
            (not (reads-confined? unit (map statement-id (filter do-loop? (statement-ancestors unit loop))) variable)))))
 

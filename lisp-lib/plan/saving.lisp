@@ -42,17 +42,13 @@ that reaches so large a frame by name."
     (and (member (unit-ref unit :index) (reached-indirectly program))
          (program-fact program 'threads-indirect-calls
                        (lambda ()
-                         (any (lambda (index)
-                                (let ((other (program-unit program index)))
-                                  (contains-node? '(directive assertion)
-                                                  (list (unit-ref other :declarations) (unit-body other)))))
+                         (any (compose may-thread-callbacks? (partial program-unit program))
                               (range (program-size program))))))))
 
-(defun reached-indirectly (program)
-  "The units of PROGRAM that are passed, pointed to or bound, and all that they may call."
-  (program-fact program 'reached-indirectly
-                (lambda () (all-callees program (filter (lambda (index) (getf (program-outline program index) :escapes))
-                                                        (range (program-size program)))))))
+(defun may-thread-callbacks? (unit)
+  "Whether UNIT has a directive or a `pure` assertion. Nothing else puts on threads a call that may save its locals."
+  (any (lambda (node) (or (statement-is? node 'directive) (eq? (third node) 'pure)))
+       (collect-nodes '(directive assertion) (list (unit-ref unit :declarations) (unit-body unit)))))
 
 (defun savable? (variable)
   "Whether VARIABLE is one of the user's locals, and would behave the same if it were saved."
@@ -88,7 +84,8 @@ that reaches so large a frame by name."
 (defun moved-frame-bytes (unit)
   "The bytes that -fopenmp newly puts on the stack for a call of UNIT, once the phases have run. A RECURSIVE
 procedure has its locals there anyway."
-  (- (unsaved-bytes unit (and (phase-enabled? 'save-arrays) (allows-save? unit) (locals-to-save unit)))
+  (- (unsaved-bytes unit (and (phase-enabled? 'save-arrays) (allows-save? unit) (locals-to-save unit)
+                              (not (called-back-on-threads? unit)) (locals-to-save unit)))
      (if (unit-has? unit 'recursive) (sum (filter-map (partial known-bytes unit) (stack-locals unit))) 0)))
 
 (defun moved-stack (program index)

@@ -2,6 +2,24 @@
 
 (defun final-index-statements (unit loop)
   "Statements that give LOOP's index the value that it has after the loop."
+  (if (every (lambda (part) (equal? (expression-type unit part) (symbol-type unit (loop-index loop))))
+             (if (eq? (loop-step loop) 1) (list (loop-last loop)) (loop-control loop)))
+      (final-index-by-bounds unit loop)
+      (final-index-in-place loop)))
+
+(defun final-index-in-place (loop)
+  "The `final-index-statements` that work in the index itself, since the kinds of LOOP's bounds might overflow."
+  (let ((index (loop-variable loop))
+        (`(,from ,to ,step) (loop-control loop)))
+    (cons (new-assignment index to)
+          (if (eq? step 1)
+              (list (new-assignment index `(+ ,index 1)) (new-if `(< ,index ,from) (list (new-assignment index from))))
+              (list (new-assignment index `(/ (paren (+ (- ,index ,from) ,step)) ,step))
+                    (new-if `(< ,index 0) (list (new-assignment index 0)))
+                    (new-assignment index `(+ ,from (* ,index ,step))))))))
+
+(defun final-index-by-bounds (unit loop)
+  "The `final-index-statements` of a LOOP whose bounds have the kind of its index."
   (let* ((index (loop-variable loop))
          (`(,from ,to ,step) (loop-control loop))
          (trips (trip-count unit loop))

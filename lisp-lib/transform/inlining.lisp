@@ -51,6 +51,8 @@
                                  (or (constant-value callee `(var ,name)) (symbol-ref entry :value))))
              (and (null? (mentioned-names value)) (not (string-contains? (str value) "_"))
                   (equal? (expression-type callee value) (symbol-ref entry :type))
+                  ;; A string is padded or cut to the length that is declared.
+                  (not (eq? (type-class (symbol-ref entry :type)) 'character))
                   `(same ,(if (integer? value) value `(paren ,value))))))
           ((or (not (type-bytes (variable-type variable)))
                (intersection '(optional value pointer allocatable volatile equivalenced threadprivate)
@@ -91,6 +93,8 @@
            (refusal "a construct around the call may hide names"))
           ((not body) (refusal "it does not call one short subroutine of assignments, loops and IFs"))
           ((calls-procedure? (drop call 3)) (refusal "an argument calls a procedure"))
+          ((any (compose module-intrinsic? second) (collect-nodes '(intrinsic) body))
+           (refusal "the subroutine uses a function of an intrinsic module"))
           ((not (every (lambda (node) (intrinsic-available? unit (second node))) (collect-nodes '(intrinsic) body)))
            (refusal "a name of this unit hides an intrinsic that the subroutine uses"))
           (else

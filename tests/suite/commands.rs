@@ -15,6 +15,20 @@ fn an_assertion_from_the_report_frees_its_loop() {
 }
 
 #[test]
+fn observing_suggests_nothing_that_would_lose_a_result() {
+    let program = |shown: &str| {
+        format!(
+            "integer :: k(9), i, t\nk = [(10 - i, i = 1, 9)]\nt = 0\ndo i = 1, 9\nif (k(i) > 0) t = i\n\
+             if (k(i) < 10) k(i) = t\nend do\nprint *, {shown}\nend\n"
+        )
+    };
+    let folder = Folder::new();
+    let observed = |shown| folder.write("x.f90", program(shown)).sh("telaio explain x.f90 --observe").ok();
+    assert!(observed("k").contains("consider !$telaio private(t)"));
+    assert!(!observed("t").contains("consider"));
+}
+
+#[test]
 fn a_library_supplies_only_what_is_called() {
     let folder = Folder::new();
     folder.write("x.f90", "real a(9,9)\ndo j = 1, 9\ncall clear(9, a(1,j))\nend do\nend\n");
