@@ -63,7 +63,8 @@
                    (> (sum (map variable-bytes variables)) (/ *stack-budget* 2))
                    (any (lambda (variable)
                           (or (not (type-bytes (variable-type variable)))
-                              (intersection '(equivalenced pointer target allocatable bind-c volatile in-namelist)
+                              (intersection '(equivalenced pointer target allocatable bind-c volatile in-namelist
+                                              maybe-shared)
                                             (variable-attributes variable))))
                         variables))))
            units)

@@ -55,7 +55,7 @@
                   (not (eq? (type-class (symbol-ref entry :type)) 'character))
                   `(same ,(if (integer? value) value `(paren ,value))))))
           ((or (not (type-bytes (variable-type variable)))
-               (intersection '(optional value pointer allocatable volatile equivalenced threadprivate)
+               (intersection '(optional value pointer allocatable volatile equivalenced threadprivate maybe-shared)
                              (variable-attributes variable))
                (and (variable-shape variable) (occurs? `(var ,name) body)))
            nil)
