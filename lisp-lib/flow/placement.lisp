@@ -17,7 +17,8 @@
 (defun naming-obstacle (unit statement tree original)
   "Why a name in TREE would not mean at STATEMENT what it does in the ORIGINAL of UNIT, or nil."
   (when-let (name (or (find (lambda (name) (not (name-visible? unit statement name original))) (mentioned-names tree))
-                      (find (complement (partial intrinsic-available? original)) (called-intrinsics tree))))
+                      (find (complement (partial intrinsic-available? original)) (called-intrinsics tree))
+                      (captured-name tree)))
     (refuse unit statement 'scope (format "the name ~a means something else here" (display-name name))
             :variable (display-name name))))
 

@@ -45,6 +45,18 @@ a FORALL goes wherever its statement does, and the constructs around an isolated
                      (source-id (statement-id construct)))))
         (and (or owner (eq? name (display-name name))) (eq? owner (name-owner original name))))))
 
+(defun constructor-indices (unit tree)
+  "The names of the indices of the array constructors in TREE."
+  (filter (lambda (name) (equal? (symbol-ref (find-symbol unit name) :storage) '(construct)))
+          (map (lambda (`(implied-do (var ,index) . ,_)) index) (collect-nodes '(implied-do) tree))))
+
+(defun captured-name (tree)
+  "A name in TREE that, written out, would mean the index of an implied DO around it; or nil."
+  (any (lambda (`(implied-do (var ,index) ,_ ,_ ,_ . ,items))
+         (find (lambda (name) (and (not (eq? name index)) (eq? (display-name name) (display-name index))))
+               (mentioned-names items)))
+       (collect-nodes '(implied-do) tree)))
+
 (defanalysis intrinsic-available? (unit name)
   "Whether new code in UNIT can call the intrinsic NAME: nothing of the user's has that name, in any construct of
 UNIT or as an implicit variable of a procedure that it contains."

@@ -28,9 +28,16 @@
                          (not (sound-sharing unit loop variable)))))
          (temporary? (lambda (variable)
                        (and (member variable (written-variables unit loop)) (not (used-aliases unit loop variable))
-                            (null? (exposed-reads unit loop variable))))))
+                            (null? (exposed-reads unit loop variable)) (not (selected-around? unit loop variable))))))
     (filter (lambda (area) (every temporary? (filter (lambda (variable) (equal? (variable-area variable) area)) used)))
             (unique (map variable-area (filter hidden? (written-variables unit loop)))))))
+
+(defun selected-around? (unit loop variable)
+  "Whether a construct around LOOP may give VARIABLE another name, which would stand for the main thread's copy."
+  (any (lambda (around)
+         (and (statement-is? around 'associate 'select-type 'select-rank)
+              (any (lambda (name) (equal? (find-variable unit name) variable)) (header-names around))))
+       (statement-ancestors unit loop)))
 
 (defun with-work-areas (unit candidates areas &optional in-parallel?)
   "UNIT knowing that AREAS are THREADPRIVATE, and which of them the loops of CANDIDATES use as work space."

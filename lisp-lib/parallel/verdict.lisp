@@ -10,6 +10,7 @@
            (refusal "the index, bounds and step are not all known to be integers" (loop-index loop)))
           ((matches? (symbol-ref (find-symbol unit (loop-index loop)) :storage) `(associate . ,_))
            (refusal "the index is another name for a variable" index))
+          ((variable-has? index 'allocatable) (refusal "the index is allocatable" index))
           ((any (compose (partial per-thread? unit) reference-variable) (statement-references unit loop))
            (refusal "the index or a bound is THREADPRIVATE"))
           ((set-member? written (variable-name index)) (refusal "the index may be changed in the loop" index))

@@ -33,7 +33,7 @@ loop in it as well."
          (if (strip-loop? unit loop) (strip-loop? unit inner) (and (few-trips? unit loop) (inner-loops inner)))
          (not (member 'lastprivate (map sharing-kind (threading-sharings threading))))
          (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
-         (safe-bounds? unit inner) (invariant-in? unit loop (loop-control inner))
+         (safe-bounds? unit inner) (safe-step? unit loop inner) (invariant-in? unit loop (loop-control inner))
          (not (and (strip-loop? unit inner) (within-strips-only? unit inner)))
          (loop-parallel? unit inner) (null? (counting-conditions unit inner))
          (not (live-index? unit inner))

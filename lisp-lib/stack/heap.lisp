@@ -31,6 +31,7 @@
   "EXPRESSION with ZERO added to the constant sizes of its arrays."
   (let ((open (partial opened unit zero)) (size (partial opened-size unit zero)))
     (match expression
+      (_ :when (may-need-constant-size? unit expression) expression)
       ((? designator?) (if (any identity (expression-extents unit expression))
                            (opened-designator unit zero expression)
                            expression))
@@ -46,10 +47,28 @@
            expression))
       (`(,(and head (or 'function 'defined-operation)) ,name . ,arguments)
        `(,head ,name ,@(cond ((elemental-procedure? unit name) (map open arguments))
-                             ((held-leaf? unit expression) (map (compose size open) arguments))
+                             ((held-leaf? unit expression) (map (partial sizing-argument unit zero name) arguments))
                              (else (opened-arguments unit zero name arguments)))))
       ((? elementwise-operands) (cons (car expression) (map open (cdr expression))))
       (_ expression))))
+
+(define +most-dimensions+ 15 "No array has a higher rank, and so no shape has more elements.")
+
+(defun may-need-constant-size? (unit expression)
+  "Whether EXPRESSION is a short list, such as a shape, or a constant scalar, such as a kind. Neither is large."
+  (let ((extents (expression-extents unit expression)))
+    (if (or (designator? expression) (matches? expression `(array . ,_)))
+        (and extents (when-let (count (element-count extents)) (<= count +most-dimensions+)))
+        (and (scalar-integer? unit expression) (not (calls-procedure? expression))
+             (not (any (partial find-variable unit) (mentioned-names expression)))))))
+
+(defun sizing-argument (unit zero name argument)
+  "ARGUMENT of the function NAME, whose result may take its size from it, with ZERO added. A pointer dummy would see
+that a section has other bounds than its array."
+  (opened-size unit zero (if (and (designator? (argument-value argument))
+                                  (occurs? 'pointer (symbol-ref (find-symbol unit name) :targets)))
+                             argument
+                             (opened unit zero argument))))
 
 (defun opened-size (unit zero expression)
   "EXPRESSION plus ZERO, if it is a constant of ZERO's kind."

@@ -5,5 +5,5 @@
   :shared (*on-refusal* accumulators as-counted-loop control-obstacle crossing-temporaries graft
            hidden-intrinsic-obstacle index-test index-test-obstacle inlining-obstacle isolated-nest jam-obstacle
            name-strip-end nest-obstacle nest-symbols passed? permutation-matrix permutation-obstacle
-           replacement-obstacle rewriting-obstacle schedule sink-obstacle step-schedule sunk-through transformed-nest
-           update-parts with-grafts))
+           replacement-obstacle rewriting-obstacle safe-step? schedule sink-obstacle step-schedule sunk-through
+           transformed-nest update-parts with-grafts))

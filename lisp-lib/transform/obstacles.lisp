@@ -37,7 +37,29 @@
         (else (or (flow-obstacle unit) (text-obstacle unit loop) (remark-obstacle unit loop)
                   (hidden-intrinsic-obstacle unit loop) (control-obstacle unit loop)
                   (floating-point-obstacle unit loop) (association-obstacle unit loop)
-                  (absent-bounds-obstacle unit loop)))))
+                  (absent-bounds-obstacle unit loop) (hidden-index-obstacle unit loop)
+                  (blanket-save-obstacle unit loop)))))
+
+(defun hidden-index-obstacle (unit loop)
+  "A refusal if a constructor in LOOP hides a name of its DO statements, which a rewrite may put there; or nil."
+  (and (contains-node? '(implied-do) loop)
+       (when-let (name (first (intersection (map display-name (constructor-indices unit loop))
+                                            (map display-name (append-map header-names (nest-loops loop))))))
+         (and (not (only-constant-constructors? unit loop))
+              (refuse unit loop 'scope (format "an array constructor has its own ~a" name) :variable name)))))
+
+(defun only-constant-constructors? (unit loop)
+  "Whether the implied DOs in LOOP name no variable but their own indices."
+  (let ((own (constructor-indices unit loop)))
+    (not (any (partial find-variable unit) (difference (mentioned-names (collect-nodes '(implied-do) loop)) own)))))
+
+(defun blanket-save-obstacle (unit loop)
+  "A refusal if a SAVE with no list would make new variables static, though threads may each be running LOOP; or nil."
+  (and (not (eq? (unit-kind unit) 'program))
+       (not (variable-has? (find-variable unit (loop-index loop)) 'saved))
+       (not (variable-has? (find-variable unit (loop-index loop)) 'new))
+       (any (lambda (statement) (matches? statement `(declaration ,_ save "save"))) (unit-ref unit :declarations))
+       (refuse unit loop 'statement "a SAVE with no list would apply to the variables that a rewrite adds")))
 
 (defun association-obstacle (unit loop)
   "A refusal for a construct in LOOP that gives a name to a selector, which a rewritten copy would not share."
@@ -69,6 +91,13 @@ was seen to before a nest was isolated."
   "A refusal unless the step of LOOP is one of STEPS."
   (and (not (member (literal-step loop) steps))
        (refuse unit loop 'loop-control (format "its step is not ~a" (join steps " or ")))))
+
+(defun safe-step? (unit loop inner)
+  "Whether the step of INNER, which LOOP leaves alone, is not zero as LOOP starts. It may be if INNER is not reached."
+  (or (literal-step inner)
+      (proves? unit loop `(/= ,(loop-step inner) 0))
+      (every (lambda (around) (and (literal-step around) (proves? unit around (runs-condition around))))
+             (without inner (loops-within unit loop inner)))))
 
 (defun count-obstacle (unit loop count least)
   "A refusal unless COUNT is an integer from LEAST to 65535."

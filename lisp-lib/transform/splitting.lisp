@@ -16,6 +16,17 @@
            (refuse unit loop 'shape
                    (format "~a is not a plain integer that the loop leaves alone" (fortran-text point))))))
 
+(defun moderate-point? (unit loop point)
+  "Whether POINT is known to be far enough from huge(0) for a bound of LOOP, which a value that says `none` is not."
+  (or (when-let (value (constant-value unit point)) (< (abs value) (quotient +largest-default-integer+ 2)))
+      (member point (map loop-variable (counted-loops-around unit loop)))
+      (and (proves? unit loop `(>= ,point ,(minus (loop-low loop) 1)))
+           (proves? unit loop `(<= ,point ,(plus (loop-high loop) 1))))))
+
+(defun piece-under (unit loop point tests piece)
+  "PIECE, which is LOOP cut at POINT and is empty unless TESTS hold. It stands under them if its bounds may overflow."
+  (if (moderate-point? unit loop point) piece (new-if (conjunction tests) (list piece))))
+
 (deftransformation split-loop (unit loop point)
   "Cut LOOP into one loop over the indices up to the expression POINT and one over those above it.
 
@@ -24,7 +35,9 @@
   :obstacle (lambda (unit loop point) (or (shape-obstacle unit loop) (cut-obstacle unit loop point)))
   :rewrite (lambda (unit loop point)
              (in-loop-order loop (list (clipped-loop loop nil (list point))
-                                       (loop-piece unit loop (list (plus point 1)) nil (loop-body loop))))))
+                                       (piece-under unit loop point `((< ,point ,(loop-high loop)))
+                                                    (loop-piece unit loop (list (plus point 1)) nil
+                                                                (loop-body loop)))))))
 
 (defun peeled-statements (unit loop end)
   "LOOP with its `first` or `last` iteration on its own."
@@ -72,10 +85,14 @@
 
 (defun untested-loops (unit loop)
   "LOOP as loops below, at and above the index that it tests for."
-  (let ((`(,point ,at-point ,elsewhere) (index-test loop)))
-    (in-loop-order loop (filter loop-body (list (loop-piece unit loop nil (list (minus point 1)) elsewhere)
-                                                (loop-piece unit loop (list point) (list point) at-point)
-                                                (loop-piece unit loop (list (plus point 1)) nil elsewhere))))))
+  (let* ((`(,point ,at-point ,elsewhere) (index-test loop))
+         (`(,low ,high) (list (loop-low loop) (loop-high loop)))
+         (piece (lambda (lows highs body . tests)
+                  (and body (piece-under unit loop point tests (loop-piece unit loop lows highs body))))))
+    (in-loop-order loop (filter identity (list (piece nil (list (minus point 1)) elsewhere `(> ,point ,low))
+                                               (piece (list point) (list point) at-point
+                                                      `(>= ,point ,low) `(<= ,point ,high))
+                                               (piece (list (plus point 1)) nil elsewhere `(< ,point ,high)))))))
 
 (defreordering split-at-test (unit loop)
   "Split LOOP, which starts with a test such as `if (j == i) cycle`, so that the test is not needed.

@@ -44,7 +44,7 @@
                      (= (abs (matrix-determinant matrix)) 1)))
            (refusal loop "the matrix is not unimodular"))
           ((any (lambda (inner)
-                  (and (not (and (safe-bounds? unit inner)
+                  (and (not (and (safe-bounds? unit inner) (safe-step? unit loop inner)
                                  (invariant-in? unit loop (substitute (map (lambda (i) `((var ,i) 1)) indices)
                                                                       (loop-control inner)))))
                        (refusal inner "these bounds cannot be evaluated before the nest")))
