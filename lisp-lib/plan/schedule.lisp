@@ -16,7 +16,14 @@ length, are dealt out in turn."
   "The parallel-loop for THREADING."
   (make-parallel-loop :loop (threading-loop threading) :sharings (threading-sharings threading)
                       :depth (if (collapsible? unit threading) 2 1)
-                      :schedule (loop-schedule unit (threading-loop threading))))
+                      :schedule (safe-schedule (loop-schedule unit (threading-loop threading))
+                                               (threading-sharings threading))))
+
+(defun safe-schedule (schedule sharings)
+  "SCHEDULE, unless a copy among SHARINGS needs each thread to take its iterations in order, as `dynamic` need not."
+  (if (and (eq? (first schedule) 'dynamic) (intersection '(firstprivate lastprivate) (map sharing-kind sharings)))
+      '(static 1)
+      schedule))
 
 (defun collapsible? (unit threading)
   "Whether the loop of THREADING has too few iterations to share out, and can share out those of the one

@@ -92,6 +92,15 @@ fn the_output_runs_within_the_default_stack() {
 }
 
 #[test]
+fn a_thread_with_first_values_takes_its_iterations_in_order() {
+    let (folder, _) = cases("language");
+    folder.write("dynamic.lisp", "(use-internal *schedule*) (set! *schedule* 'dynamic)");
+    let output = folder.sh("telaio parallelize --min-work 0 --script dynamic.lisp first_values_read_in_order.f90").ok();
+    assert!(output.contains("schedule(static, 1) firstprivate(a)"), "{output}");
+    assert!(output.contains("schedule(dynamic)"), "{output}");
+}
+
+#[test]
 fn every_kind_in_a_tree_is_modelled_or_listed_as_unknown() {
     assert_eq!(Folder::new().sh("telaio run tests/lisp/model.lisp").ok(), "nil\n(opaque opaque alias opaque)\n");
 }
