@@ -13,30 +13,30 @@
            area-variables argument-value asserted-names assertions-in-force assumed-shape? assumed-size?
            backward-labels binary-operator? bind-arguments block-local? block-scopes body-table bound-at
            bound-constraints call-with-unit-as-read called-units callee-fact calls-in calls-loops? calls-procedure?
-           character-length clipped-loop closed-program? closed? collapses? common-extents conditional-statement?
-           conjunction constant-extent constant-trips constraint->condition construct-name copy-statements
-           counted-loops-around declare-index! declared-symbols declared-variables declared-within? declaring-block
-           deferred-shape? deferred-symbol? descending? designator-name designator-parts designator? disjunction
-           display-name divided drop-unused-symbols earlier-statements early-exit element-bytes element-count
-           element-stride elemental-procedure? elementwise-operands enclosing-loops entered-by-jump?
-           expand-statement-function expression->poly expression-extents extreme-over falls-through? find-variable
-           first-reached floating-type? fold-integers folded-shape for-this-body fresh-id fresh-name global-variable?
-           governed? group-callees has-assertions? index-coefficient innermost? inside? intrinsic-available?
-           intrinsic-family jump-into-loop jump-targets jumps-by-label label-jumps label-table leading-name leaves?
-           limits literal-step loop-assertions loop-between loop-copy loop-depth loop-directive loop-high loop-low
-           loop-role loop-variable loops-within map-blocks maximum-of may-call-within? may-call? mention-count
-           minimum-of module-intrinsic? monotony name-character? name-visible? nest nest-lists? nest-loops new-note
-           new-statement? next-statement orphaned-directive outer-loops outline-of outlives-call? own-dummy?
-           owning-statement parsed-directive part-extents per-thread-data per-thread-field plain-scalar?
-           poly->expression procedure-definitions procedure-description program-fact range-frame reached-indirectly
-           reaches-loops? rectangular? refusal-text region-change remark? remarks-above replace-statements
-           result-symbol rewritten-table running-statements runs-condition safe-bounds? same-statement?
-           scalar-expression? scalar-integer? scalar-intrinsic? scoping-construct? scoping-constructs shifted-bound
-           solved-bounds source-id split-outside-parentheses statement-block statement-file statement-flags
-           statement-function-calls statement-header statement-heading statement-is? statement-rank statements-inside
-           strip-loop? strip-parentheses strip-subject symbol-type target-definitions testable-trips?
-           testable-variable? tidy-bound times treatment trip-count type-bytes type-class type-has? unit-as-read
-           unit-assertions unit-has? unit-nest unit-outline unit-variables variable variable-has? variable-identity
-           variable-label variable-rank whole-or-single? with-fresh-caches within-rewritten? without-callers
-           wrapped-in)
+           captured-name character-length clipped-loop closed-program? closed? collapses? common-extents
+           conditional-statement? conjunction constant-extent constant-trips constraint->condition construct-name
+           constructor-indices copy-statements counted-loops-around declare-index! declared-symbols declared-variables
+           declared-within? declaring-block deferred-shape? deferred-symbol? descending? designator-name
+           designator-parts designator? disjunction display-name divided drop-unused-symbols earlier-statements
+           early-exit element-bytes element-count element-stride elemental-procedure? elementwise-operands
+           enclosing-loops entered-by-jump? expand-statement-function expression->poly expression-extents extreme-over
+           falls-through? find-variable first-reached floating-type? fold-integers folded-shape for-this-body fresh-id
+           fresh-name global-variable? governed? group-callees has-assertions? header-names index-coefficient
+           innermost? inside? intrinsic-available? intrinsic-family jump-into-loop jump-targets jumps-by-label
+           label-jumps label-table leading-name leaves? limits literal-step loop-assertions loop-between loop-copy
+           loop-depth loop-directive loop-high loop-low loop-role loop-variable loops-within map-blocks maximum-of
+           may-call-within? may-call? mention-count minimum-of module-intrinsic? monotony name-character?
+           name-visible? nest nest-lists? nest-loops new-note new-statement? next-statement orphaned-directive
+           outer-loops outline-of outlives-call? own-dummy? owning-statement parsed-directive part-extents
+           per-thread-data per-thread-field plain-scalar? poly->expression procedure-definitions procedure-description
+           program-fact range-frame reached-indirectly reaches-loops? rectangular? refusal-text region-change remark?
+           remarks-above replace-statements result-symbol rewritten-table running-statements runs-condition
+           safe-bounds? same-statement? scalar-expression? scalar-integer? scalar-intrinsic? scoping-construct?
+           scoping-constructs shifted-bound solved-bounds source-id split-outside-parentheses statement-block
+           statement-file statement-flags statement-function-calls statement-header statement-heading statement-is?
+           statement-rank statements-inside strip-loop? strip-parentheses strip-subject symbol-type target-definitions
+           testable-trips? testable-variable? tidy-bound times treatment trip-count type-bytes type-class type-has?
+           unit-as-read unit-assertions unit-has? unit-nest unit-outline unit-variables variable variable-has?
+           variable-identity variable-label variable-rank whole-or-single? with-fresh-caches within-rewritten?
+           without-callers wrapped-in)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

@@ -1,12 +1,5 @@
 ;;; The phase that threads loops, with the tests and last values that go with them.
 
-(defun has-narrow-bounds? (unit loop)
-  "Whether arithmetic on the bounds of LOOP can overflow where that of its index would not."
-  (let ((sizes (filter-map (lambda (part) (type-bytes (expression-type unit part)))
-                           (append-map operation-leaves (loop-control loop))))
-        (wanted (or (type-bytes (symbol-type unit (loop-index loop))) 0)))
-    (and (every (lambda (size) (<= size 8)) sizes) (< (apply min 4 sizes) wanted))))
-
 (defun final-index-statements (unit loop)
   "Statements that give LOOP's index the value that it has after the loop."
   (if (every (lambda (part) (equal? (expression-type unit part) (symbol-type unit (loop-index loop))))
@@ -30,12 +23,10 @@
   (let* ((index (loop-variable loop))
          (`(,from ,to ,step) (loop-control loop))
          (trips (trip-count unit loop))
-         (safe (if (has-narrow-bounds? unit loop) (partial widened-within unit) identity))
-         (after (safe (if (eq? step 1) (plus to 1) (plus from (times `(paren ,trips) step))))))
+         (after (if (eq? step 1) (plus to 1) (plus from (times `(paren ,trips) step)))))
     (match (constant-value unit trips)
       (nil (list (new-assignment index from)
-                 (new-if (if (eq? step 1) `(>= ,to ,from) `(> ,(safe trips) 0))
-                         (list (new-assignment index after)))))
+                 (new-if (if (eq? step 1) `(>= ,to ,from) `(> ,trips 0)) (list (new-assignment index after)))))
       (known (list (new-assignment index (if (positive? known) after from)))))))
 
 (defun versioned? (unit threading)
