@@ -89,7 +89,7 @@ it needs is refused. Its new variables have no name in the set TAKEN."
 
 (defun restructured-statements (unit plan nest)
   "What replaces the root of PLAN: the body of NEST under a comment, and the root itself for small sizes."
-  (let ((guard (size-guard unit plan nest)))
+  (let ((guard (append (size-guard unit plan nest) (limit-guard unit (plan-root plan) (unit-ref nest :steps)))))
     (cons (new-note 'rewritten (plan-text nest))
           (if guard
               (list (new-if (conjunction guard) (unit-body nest)

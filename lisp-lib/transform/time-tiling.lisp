@@ -18,9 +18,15 @@ It trails the first of its step by SHIFT rows."
                 (or (mentions? stores (loop-index statement)) (null? (rest (loop-body loop)))))
            (make-sweep :statement statement))
           ((and row (testable-trips? unit row) (equal? (expression-type unit row) +default-integer+)
-                (invariant-in? unit loop row))
+                (invariant-in? unit loop row) (plausible-row? unit loop statement row))
            (make-sweep :statement statement :row row))
           (else nil))))
+
+(defun plausible-row? (unit loop statement row)
+  "Whether ROW is known to be near the other rows of LOOP. Under a test in STATEMENT, it may be huge(0) for `none`."
+  (or (not (contains-node? '(if select while) statement))
+      (subset? (filter (partial find-variable unit) (mentioned-names row))
+               (mentioned-names (map loop-control (nest-loops loop))))))
 
 (defun sweep-low (sweep) "The first row of SWEEP." (or (sweep-row sweep) (loop-first (sweep-statement sweep))))
 (defun sweep-high (sweep) "The last row of SWEEP." (or (sweep-row sweep) (loop-last (sweep-statement sweep))))

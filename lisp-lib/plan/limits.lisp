@@ -1,0 +1,33 @@
+;;; One operand of a MIN or MAX in a loop's bounds may be huge(0), for no limit. Rewritten bounds add to each operand,
+;;; so a rewritten nest stands under a test that none is so large.
+
+(define +largest-limit+ 1000000000 "New bounds do not overflow with terms up to this.")
+
+(defun limit-terms (indices side bound skewed?)
+  "Each (TERM SIGN) for the terms but INDICES in the operands of BOUND, a `max` or `min` as SIDE says. A TERM may be
+huge, with that SIGN. A bound that holds none of INDICES is left as it is, unless the nest is SKEWED?."
+  (let ((operands (map expression->poly (limits side bound))))
+    (and (rest operands)
+         (or skewed? (any (partial mentions? bound) (map second indices)))
+         (append-map (lambda (poly)
+                       (map (lambda (term) (list term (* (if (eq? side 'max) -1 1) (sign (poly-coefficient poly term)))))
+                            (difference (poly-atoms poly) indices)))
+                     operands))))
+
+(defun unchecked-terms (indices skewed? loop)
+  "The `limit-terms` of LOOP. One that both bounds hold, as the width of a band, cannot be huge."
+  (let ((lows (limit-terms indices 'max (loop-low loop) skewed?))
+        (highs (limit-terms indices 'min (loop-high loop) skewed?)))
+    (difference (append lows highs) (intersection lows highs))))
+
+(defun limit-guard (unit root steps)
+  "The conditions under which the bounds that STEPS have made for the nest ROOT do not overflow."
+  (let ((terms (and (intersection '(sink skew unroll-and-jam) (map first steps))
+                    (append-map (partial unchecked-terms (map loop-variable (nest-loops root)) (assoc 'skew steps))
+                                (nest-loops root))))
+        (around (map loop-variable (counted-loops-around unit root))))
+    (remove (partial proves? unit root)
+            (filter-map (lambda (`(,term ,sign))
+                          (and (not (member term around)) (testable-trips? unit term) (invariant-in? unit root term)
+                               (if (positive? sign) `(<= ,term ,+largest-limit+) `(>= ,term (neg ,+largest-limit+)))))
+                        (unique terms)))))
