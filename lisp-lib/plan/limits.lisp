@@ -6,11 +6,11 @@
 (defun limit-terms (indices side bound skewed?)
   "Each (TERM SIGN) for the terms but INDICES in the operands of BOUND, a `max` or `min` as SIDE says. A TERM may be
 huge, with that SIGN. A bound that holds none of INDICES is left as it is, unless the nest is SKEWED?."
-  (let ((operands (map expression->poly (limits side bound))))
+  (let ((operands (map expression->poly (limits side bound))) (outward (if (eq? side 'max) -1 1)))
     (and (rest operands)
          (or skewed? (any (partial mentions? bound) (map second indices)))
          (append-map (lambda (poly)
-                       (map (lambda (term) (list term (* (if (eq? side 'max) -1 1) (sign (poly-coefficient poly term)))))
+                       (map (lambda (term) (list term (* outward (sign (poly-coefficient poly term)))))
                             (difference (poly-atoms poly) indices)))
                      operands))))
 
