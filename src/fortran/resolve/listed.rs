@@ -107,7 +107,11 @@ impl Scopes<'_> {
         let outer = indices.len();
         match expression {
             Expr::ImpliedDo(control, _) => indices.extend(control.index.base_name()),
-            Expr::Var(name) if indices.contains(&name) => self.declare_shared_index(name),
+            Expr::Var(name) if indices.contains(&name) => {
+                if !self.top().is_module {
+                    self.declare_shared_index(name);
+                }
+            }
             Expr::Var(name) => _ = self.declare_if_new(name),
             _ => {}
         }
@@ -115,11 +119,9 @@ impl Scopes<'_> {
         indices.truncate(outer);
     }
 
-    /// gfortran makes the index of an implied DO a variable of the procedure, though not of a module.
+    /// gfortran makes the index of an implied DO a variable of the scope: in a module, only that of a DATA statement.
     fn declare_shared_index(&mut self, name: &str) {
-        if !self.top().is_module
-            && let Some(entity) = self.declare_if_new(name)
-        {
+        if let Some(entity) = self.declare_if_new(name) {
             entity.symbol.add(Attribute::MaybeShared);
         }
     }
