@@ -37,7 +37,47 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
 
 (defun overlapping-calls (unit)
   "(CALLEE (HOW X Y)) for each pair of arguments of a call in UNIT that provably meet."
-  (unique (append-map (partial overlaps-in-statement unit) (filter may-call? (running-statements (unit-body unit))))))
+  (unique (append-map (partial overlaps-in-statement unit)
+                      (filter (partial may-pass-overlapping? unit) (running-statements (unit-body unit))))))
+
+(defun may-pass-overlapping? (unit statement)
+  "False if the text of STATEMENT shows that no two variables of a callee with loops provably meet."
+  (and (may-call? statement)
+       (or (statement-is? statement 'bound-call 'defined-assign 'where 'forall)
+           (contains-node? '(bound-function defined-operation statement-function) (statement-header statement))
+           (any (lambda (`(,name . ,arguments))
+                  (and (any (partial reaches-loops? (unit-program unit)) (procedure-definitions unit name))
+                       (suspect-actuals? unit name (filter designator? (map argument-value arguments)) arguments)))
+                (calls-in statement)))))
+
+(defun suspect-actuals? (unit name actuals arguments)
+  "Whether one of the variables ACTUALS, among the ARGUMENTS of NAME, has other names too, or is passed twice at a
+distance that may be fixed and for a callee that may write it."
+  (or (any (lambda (actual) (when-let (variable (find-variable unit (designator-name actual)))
+                              (or (not (unaliased? unit variable)) (eq? (car (variable-area variable)) 'construct)
+                                  (within-unknown-reach? unit variable) (variable-has? variable 'saved))))
+           actuals)
+      (any (lambda (`(,base . ,alike))
+             (and (rest alike) (find-variable unit base)
+                  (any (lambda (`(,a ,b)) (may-be-near? unit a b)) (pairs-of alike))
+                  (may-write-actual? unit name arguments alike)))
+           (group-by designator-name actuals))))
+
+(defun may-be-near? (unit a b)
+  "False if the elements A and B are plainly no `fixed-distance?` apart."
+  (or (program-complete? (unit-program unit))
+      (not (matches? (list a b) `((element . ,_) (element . ,_))))
+      (contains-node? '(range) (list a b))
+      (every (lambda (p q) (integer? (minus p q))) (cddr a) (cddr b))))
+
+(defun may-write-actual? (unit name arguments actuals)
+  "Whether a call of NAME with ARGUMENTS may write one of ACTUALS."
+  (any (lambda (index)
+         (let ((bindings (call-bindings unit name index arguments)))
+           (any (lambda (mod-ref) (and (eq? (mod-ref-mode mod-ref) 'write)
+                                       (member (lookup (mod-ref-dummy mod-ref) bindings) actuals)))
+                (summary-mod-refs (procedure-summary (unit-program unit) index)))))
+       (procedure-definitions unit name)))
 
 (defun overlaps-in-statement (unit statement)
   "The `overlapping-calls` of STATEMENT itself."

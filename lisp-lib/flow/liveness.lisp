@@ -38,4 +38,36 @@
 
 (defun live-after-loop? (unit loop name)
   "Whether the value that LOOP leaves in the variable NAME may be read."
-  (set-member? (live-before unit (loop-exit-node unit loop)) name))
+  (and (not (mere-index? unit name)) (set-member? (live-before unit (loop-exit-node unit loop)) name)))
+
+(defanalysis mere-index? (unit name)
+  "Whether the text of UNIT shows that only loops over the variable NAME ever read it, which spares solving for liveness."
+  (let ((variable (find-variable unit name)))
+    (and variable (plain-scalar? variable) (subset? (variable-attributes variable) '(implicit new))
+         (unaliased? unit variable) (not (outlives-call? unit variable))
+         (not (has-unread-text? unit))
+         (not (when-let (nest (unit-nest unit)) (set-member? (nest-live-out nest) name)))
+         (not (set-member? (loose-names unit) name)))))
+
+(defanalysis has-unread-text? (unit)
+  "Whether UNIT has a statement that may use a variable without a node for it, or a jump into a loop."
+  (or (contains-node? '(directive opaque) (unit-body unit)) (jump-into-loop unit) (unmodelled-feature unit)))
+
+(defanalysis loose-names (unit)
+  "The set of the names that UNIT mentions outside the loops over them, its symbols' bounds and selectors included."
+  (let ((found (list (symbol-names unit))))
+    (let visit ((body (unit-body unit)) (indices nil))
+      (dolist (statement body)
+        (if (contains-node? '(do) statement)
+            (let ((loop? (do-loop? statement)))
+              (push! (difference (mentioned-names (if loop? (loop-control statement) (statement-header statement))) indices)
+                     found)
+              (dolist (block (statement-blocks statement))
+                (visit block (if loop? (cons (loop-index statement) indices) indices))))
+            (push! (difference (mentioned-names statement) indices) found))))
+    (list->set (flatten-once found))))
+
+(defanalysis symbol-names (unit)
+  "The names that the bounds, values and selectors of UNIT's declared symbols mention."
+  :scope statement
+  (mentioned-names (declared-symbols unit)))
