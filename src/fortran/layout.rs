@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::resolve::FUNCTION_NAMES;
 use super::tree::{Id, Label, Name};
 
 #[derive(Clone, Debug, Default)]
@@ -94,6 +95,18 @@ impl UnitLayout {
     /// Whether the lower-case `name` means something in the unit, its hosts or their modules.
     pub fn sees(&self, name: &str) -> bool {
         self.visible.iter().any(|names| names.contains(name))
+    }
+
+    /// The names of intrinsic functions that the unit `sees` with another meaning.
+    pub fn hidden_intrinsics(&self) -> Vec<Name> {
+        let hidden = |names: &Arc<FxHashSet<Name>>| -> Vec<Name> {
+            if names.len() < FUNCTION_NAMES.len() {
+                names.iter().filter(|name| FUNCTION_NAMES.contains(name.as_str())).cloned().collect()
+            } else {
+                FUNCTION_NAMES.iter().filter(|name| names.contains(*name)).cloned().collect()
+            }
+        };
+        self.visible.iter().flat_map(hidden).collect()
     }
 
     /// Whether the BLOCK `id` may hide what `name` means around it. One without a source hides nothing.

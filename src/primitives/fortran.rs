@@ -9,8 +9,8 @@ use std::thread::LocalKey;
 
 use super::programs::{Handle, Name, UnitForm, getf};
 use super::tree::{Form, Fragment};
-use crate::fortran::layout::{Layouts, UnitLayout};
-use crate::fortran::source::{Lines, Options, SourceFile, SourceForm};
+use crate::fortran::layout::UnitLayout;
+use crate::fortran::source::{Lines, Options, SourceForm};
 use crate::fortran::tree::{Id, Unit, UnitAttribute};
 use crate::fortran::{print, resolve};
 use crate::lisp::printer::brief;
@@ -83,24 +83,22 @@ primitive! {
     /// Whether NAME, in any case, is visible in UNIT, is a macro, or occurs in the text of its file
     /// or of what that includes. If not, a new variable may have it.
     "name-taken?" => fn(unit: UnitForm, name: Name) -> Result<bool> {
-        let symbols = unit.form.as_list().map(|form| getf(&form.cdr(), ":symbols"));
-        let is_entry = |entry: Value| entry.as_list().is_some_and(|entry| symbol_name(&entry.cdr().first()) == Some(&name.0));
-        if symbols.as_ref().and_then(Value::as_list).is_some_and(|symbols| symbols.items().any(is_entry)) {
-            return Ok(true);
-        }
-        with_layout(&unit, |source, layout| source.mentions(&name.0) || layout.sees(&name.0))
+        Ok(unit.program.with_names(unit.index, |file, layout| file.words.contains(&name.0) || layout.sees(&name.0))?)
     }
 
     /// Whether NAME is visible in the source of UNIT: declared or used in it, in a host, or in a
     /// module that one of them uses. The names of constructs, entries, units and modules count too.
     "name-declared?" => fn(unit: UnitForm, name: Name) -> Result<bool> {
-        with_layout(&unit, |_, layout| layout.sees(&name.0))
+        if resolve::FUNCTION_NAMES.contains(name.0.as_str()) {
+            return Ok(unit.program.outline(unit.index)?.hidden_intrinsics.contains(&name.0));
+        }
+        with_layout(&unit, |layout| layout.sees(&name.0))
     }
 
     /// Whether the BLOCK of UNIT whose statement has the id BLOCK gives the bare NAME a meaning of its
     /// own, by a declaration or a USE. With a module that was not given, it may do so for any name.
     "block-declares?" => fn(unit: UnitForm, block: i64, name: Name) -> Result<bool> {
-        with_layout(&unit, |_, layout| layout.block_declares(Id(block), &name.0))
+        with_layout(&unit, |layout| layout.block_declares(Id(block), &name.0))
     }
 
     /// Whether the flags that UNIT is built with would make a new local of BYTES bytes static, so that
@@ -125,7 +123,7 @@ primitive! {
 
     /// Whether a statement in the source of UNIT has LABEL.
     "label-taken?" => fn(unit: UnitForm, label: u32) -> Result<bool> {
-        with_layout(&unit, |_, layout| layout.labels.binary_search(&label).is_ok())
+        with_layout(&unit, |layout| layout.labels.binary_search(&label).is_ok())
     }
 
     /// Return nil if UNIT is a well-formed tree, and otherwise a message that names the bad node.
@@ -157,7 +155,6 @@ fn named_lists(lists: impl IntoIterator<Item = (&'static str, Vec<&'static str>)
 type Cache<T> = RefCell<Option<((usize, usize), Rc<T>)>>;
 
 thread_local! {
-    static REOPENED: Cache<(SourceFile, Layouts)> = const { RefCell::new(None) };
     static TEXT: Cache<(Lines, Vec<u8>)> = const { RefCell::new(None) };
 }
 
@@ -175,14 +172,8 @@ fn cached<T>(
     Ok(value)
 }
 
-fn with_layout(unit: &UnitForm, ask: impl FnOnce(&SourceFile, &UnitLayout) -> bool) -> Result<bool> {
-    let reopened = cached(&REOPENED, unit, |program, file| {
-        let (source, resolved) = program.reopen(file)?;
-        Ok((source, resolved.layouts))
-    })?;
-    let (source, layouts) = &*reopened;
-    let position = unit.index - unit.program.file_of(unit.index)?.units.start;
-    Ok(ask(source, &layouts.units[position]))
+fn with_layout(unit: &UnitForm, ask: impl FnOnce(&UnitLayout) -> bool) -> Result<bool> {
+    Ok(unit.program.with_names(unit.index, |_, layout| ask(layout))?)
 }
 
 fn front_end(paths: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {

@@ -7,6 +7,7 @@ mod files;
 mod library;
 mod load;
 mod messages;
+mod names;
 mod outline;
 mod output;
 mod parallel;
@@ -100,6 +101,7 @@ pub struct Program {
     pub timings: Timings,
     /// The folder that an output folder mirrors.
     pub common_parent: PathBuf,
+    recent_names: names::RecentNames,
     files: Vec<File>,
     outlines: Vec<Outline>,
     calls: Vec<Calls>,

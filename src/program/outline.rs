@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::fortran::layout::UnitLayout;
 use crate::fortran::symbol::{Attribute, Class, Storage, Symbol};
 use crate::fortran::tree::{Expr, Name, Statement, StatementKind, Unit, UnitAttribute, UnitKind};
 
@@ -18,6 +19,8 @@ pub struct Outline {
     /// DO loops of any kind.
     pub loops: usize,
     pub commons: Vec<Name>,
+    /// The intrinsic functions whose names mean something else in it.
+    pub hidden_intrinsics: Vec<Name>,
     /// The keys that a call may reach it by: its own and those of its entries.
     pub(super) defines: Vec<Name>,
     /// The keys of the procedures that it may call or pass on.
@@ -30,7 +33,7 @@ pub struct Outline {
 
 impl Outline {
     /// NEIGHBOURS are the units of its file, among them those that it contains.
-    pub(super) fn of(unit: &Unit, neighbours: &[Unit]) -> Outline {
+    pub(super) fn of(unit: &Unit, layout: &UnitLayout, neighbours: &[Unit]) -> Outline {
         let mut survey = Survey::default();
         survey.block(&unit.declarations);
         survey.block(&unit.body);
@@ -66,6 +69,7 @@ impl Outline {
             attributes: unit.attributes.clone(),
             loops: survey.loops,
             commons: sorted(survey.commons.iter().copied()),
+            hidden_intrinsics: layout.hidden_intrinsics(),
             defines: is_procedure.then(|| unit.key.clone()).into_iter().chain(entries).collect(),
             calls: if runs { sorted(procedures().flat_map(target_keys)) } else { Vec::new() },
             c_calls: sorted(c_targets.map(|target| &target.key)),

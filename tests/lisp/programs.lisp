@@ -1,7 +1,7 @@
 ;;; Random programs: routines with one random nest each, and a main program that calls them at sizes
 ;;; 0, 1 and others that are no multiple of any tile.
 
-(use-internal attempt)
+(use-internal strip-mine-aligned attempt)
 
 (load "tests/lisp/support.lisp")
 

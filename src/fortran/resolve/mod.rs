@@ -21,7 +21,7 @@ mod units;
 mod values;
 
 pub use fragments::{parse_expression, parse_statements};
-pub use intrinsics::names as intrinsic_names;
+pub use intrinsics::{FUNCTION_NAMES, names as intrinsic_names};
 pub use modules::Modules;
 
 use super::diagnostic::Diagnostic;

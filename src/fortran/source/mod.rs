@@ -138,9 +138,9 @@ impl SourceFile {
         self.included.iter().map(|(path, _)| path.clone()).collect()
     }
 
-    /// Whether `name`, in any case, is a macro or a word of the file or of those that it includes.
-    pub fn mentions(&self, name: &str) -> bool {
-        let names = self.names.get_or_init(|| {
+    /// Every word of the file, of what it includes and of its macros, in lower case.
+    pub fn words(&self) -> &FxHashSet<String> {
+        self.names.get_or_init(|| {
             // Joined statements show the names that blanks or continuation lines break up.
             let joined = self.statements.iter().map(|s| s.text.as_bytes());
             let macros = self.preprocessed.iter().flat_map(|p| p.macros.names());
@@ -151,8 +151,7 @@ impl SourceFile {
                 .flat_map(words)
                 .map(|(_, word)| word.to_ascii_lowercase())
                 .collect()
-        });
-        names.contains(&name.to_ascii_lowercase())
+        })
     }
 
     /// Whether the preprocessor may replace this very spelling.

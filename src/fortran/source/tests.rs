@@ -124,10 +124,10 @@ fn included_files() {
         "3:x=1",
     ];
     assert_eq!(summary(&source), expected);
-    assert!(source.mentions("HIDDEN") && !source.mentions("absent"));
+    assert!(source.words().contains("hidden") && !source.words().contains("absent"));
     let cycle = scan(&main, "include 'loop.h'\n").unwrap_err();
     assert_eq!(cycle.message, "'loop.h' includes itself");
-    assert!(scan(&main, "include 'omp_lib.h'\n").unwrap().mentions("omp_in_parallel"));
+    assert!(scan(&main, "include 'omp_lib.h'\n").unwrap().words().contains("omp_in_parallel"));
 }
 
 #[test]

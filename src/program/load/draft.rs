@@ -110,7 +110,8 @@ impl Draft {
 
 fn load(parsed: &ParsedFile, modules: &Arc<Modules>, desk: &Desk) -> Result<Stage> {
     let resolved = resolve::resolve(parsed, modules)?;
-    let units = resolved.units.iter().map(|unit| Ok((Outline::of(unit, &resolved.units), put(desk.store, unit)?)));
+    let units = (resolved.units.iter().zip(&resolved.layouts.units))
+        .map(|(unit, layout)| Ok((Outline::of(unit, layout, &resolved.units), put(desk.store, unit)?)));
     Ok(Stage::Loaded(Loaded {
         units: units.collect::<Result<_>>()?,
         modules: modules.clone(),

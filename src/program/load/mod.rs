@@ -52,6 +52,7 @@ impl Program {
             messages,
             timings: Default::default(),
             common_parent: found.common_parent,
+            recent_names: Default::default(),
             files: Vec::new(),
             outlines: Vec::new(),
             calls: Vec::new(),
