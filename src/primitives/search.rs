@@ -161,8 +161,10 @@ primitive! {
 
 /// `put-first` in one pass, if the keys are different symbols.
 fn put_symbols_first(plist: &List, pairs: &[[&Value; 2]]) -> Option<List> {
-    let mut keys: Vec<usize> =
-        pairs.iter().map(|[key, _]| key.foreign::<Symbol>().map(|_| key.address())).collect::<Option<_>>()?;
+    // The symbol `t` has no address, and Fortran programs are fond of that name.
+    let identity =
+        |key: &Value| if matches!(key, Value::True) { Some(1) } else { key.foreign::<Symbol>().map(|_| key.address()) };
+    let mut keys: Vec<usize> = pairs.iter().map(|[key, _]| identity(key)).collect::<Option<_>>()?;
     keys.sort_unstable();
     if keys.windows(2).any(|pair| pair[0] == pair[1]) {
         return None;
@@ -172,7 +174,7 @@ fn put_symbols_first(plist: &List, pairs: &[[&Value; 2]]) -> Option<List> {
     while missing > 0
         && let Some((key, value)) = items.next().zip(items.next())
     {
-        if keys.binary_search(&key.address()).is_ok() {
+        if identity(&key).is_some_and(|key| keys.binary_search(&key).is_ok()) {
             (copied, tail, missing) = (kept.len(), items.rest().clone(), missing - 1);
         } else {
             kept.extend([key, value]);

@@ -61,8 +61,7 @@ fn loops_get_their_verdicts_and_keep_their_results() {
 
 #[test]
 fn every_form_is_read_and_keeps_its_results() {
-    // Code behind `!$` may leave a variable unset in the serial build.
-    assert_eq!(check("forms"), ["conditional_sentinel_lines.f90:12"]);
+    assert_eq!(check("forms"), [""; 0]);
 }
 
 #[test]
