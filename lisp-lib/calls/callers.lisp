@@ -118,9 +118,14 @@ distance that may be fixed and for a callee that may write it."
            (cond ((equal? (reference-parts a) (reference-parts b)) 'same)
                  ((fixed-distance? unit statement a b) (and (accesses-may-meet? unit statement a b) 'partly))
                  (else nil)))
-          ((storage-overlaps? x y) 'partly)
+          ((or (storage-overlaps? x y) (in-bundle? x y) (in-bundle? y x)) 'partly)
           (else (when-let (how (argument-overlap unit x y))
                   (if (equal? (map cdr (reference-parts a)) (map cdr (reference-parts b))) how 'partly))))))
+
+(defun in-bundle? (variable bundle)
+  "Whether VARIABLE is provably among those that BUNDLE stands for. Of a COMMON block, a bundle may hold another part."
+  (and (variable-members bundle) (eq? (car (variable-area variable)) 'module)
+       (set-member? (variable-members bundle) (variable-area variable))))
 
 (defun fixed-distance? (unit statement a b)
   "Whether the actuals A and B start a known number of elements apart."

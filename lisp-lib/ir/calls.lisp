@@ -11,7 +11,7 @@
 (defun may-call? (statement)
   "Whether STATEMENT itself may call a procedure."
   (or (statement-is? statement 'call 'bound-call 'defined-assign 'where 'forall)
-      (contains-node? '(function bound-function defined-operation) (statement-header statement))))
+      (contains-node? '(function bound-function defined-operation statement-function) (statement-header statement))))
 
 (defun may-call-within? (statement)
   "Whether STATEMENT, or one in it, may call a procedure."

@@ -254,6 +254,10 @@ they do not overflow."
          (or (not (every identity highs)) (>= (apply * 1.0 highs) needed)))))
 
 (defun counting-conditions (unit loop)
+  "Logical expressions under which OpenMP counts the iterations of LOOP without overflow."
+  (or (distance-conditions unit loop) (running-conditions unit loop)))
+
+(defun distance-conditions (unit loop)
   "Logical expressions under which the distance between the bounds of LOOP, and a step more, fits the kind of its
 index, in which OpenMP counts the iterations. A default index with a short step would need millions of them to fail."
   (let* ((`(,from ,to ,step) (loop-control loop))
