@@ -7,14 +7,14 @@ use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::thread::LocalKey;
 
-use super::programs::{Handle, Name, UnitForm, getf};
+use super::programs::{Handle, Name, UnitForm};
 use super::tree::{Form, Fragment};
 use crate::fortran::layout::UnitLayout;
 use crate::fortran::source::{Lines, Options, SourceForm};
 use crate::fortran::tree::{Id, Unit, UnitAttribute};
 use crate::fortran::{print, resolve};
 use crate::lisp::printer::brief;
-use crate::lisp::{Error, FromLisp, ListExt, Result, Value, ValueExt, Values, list, primitive, symbol, symbol_name};
+use crate::lisp::{Error, FromLisp, Result, Value, ValueExt, Values, list, primitive, symbol, symbol_name};
 use crate::program::{Destination, File, Program, Settings, Severity, tell};
 
 /// One value, or a list of them.

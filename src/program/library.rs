@@ -105,7 +105,7 @@ fn apparent_names(file: &SourcePath, options: &source::Options) -> BTreeSet<Name
 fn defined_names(file: &SourcePath, options: &source::Options) -> Result<Vec<GlobalName>, Diagnostic> {
     let parsed = parse(&source::read(&file.given, options)?)?;
     let units = resolve(&parsed, &Modules::new([&parsed]))?.units;
-    let procedures = units.iter().flat_map(|unit| Outline::of(unit, &[]).defines);
+    let procedures = units.iter().flat_map(|unit| Outline::of(unit, &Default::default(), &[]).defines);
     let mut names: Vec<_> = procedures.map(GlobalName::Procedure).collect();
     for module in &parsed.defined_modules {
         names.push(GlobalName::Module(module.clone()));
