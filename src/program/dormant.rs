@@ -1,0 +1,71 @@
+//! The COMMON variables that a unit declares and never uses. A unit that includes a large header has
+//! hundreds, and analysis is much quicker without them.
+
+use rustc_hash::FxHashSet;
+
+use crate::fortran::symbol::{Attribute, Storage, Symbol};
+use crate::fortran::tree::{Expr, Name, Statement, StatementKind, Unit, UnitAttribute};
+
+/// Fewer than this cost little, and messages are clearer with the unit's own names.
+const FEWEST: usize = 32;
+
+#[derive(Default)]
+struct Mentions<'a> {
+    names: FxHashSet<&'a str>,
+    /// A statement is kept as text, which may name any variable.
+    has_text: bool,
+}
+
+impl<'a> Mentions<'a> {
+    fn block(&mut self, block: &'a [Statement]) {
+        for statement in block {
+            self.has_text |= matches!(statement.kind, StatementKind::Directive(..) | StatementKind::Opaque(..));
+            statement.expressions().into_iter().for_each(|expression| self.expression(expression));
+            statement.blocks().into_iter().for_each(|inner| self.block(inner));
+        }
+    }
+
+    fn expression(&mut self, expression: &'a Expr) {
+        if let Expr::Var(name) | Expr::Element(name, _) = expression {
+            self.names.insert(name);
+        }
+        expression.operands().into_iter().for_each(|operand| self.expression(operand));
+    }
+}
+
+fn is_plain_common(symbol: &Symbol) -> bool {
+    matches!(symbol.storage, Some(Storage::Common(..)))
+        && symbol.attributes.iter().all(|attribute| matches!(attribute, Attribute::Implicit | Attribute::Saved))
+}
+
+/// The names of the dormant variables of `unit`, if it has many.
+pub fn dormant_names(unit: &Unit) -> FxHashSet<Name> {
+    let candidates = || unit.symbols.iter().filter(|symbol| is_plain_common(symbol));
+    if candidates().count() < FEWEST || unit.attributes.contains(&UnitAttribute::OpaqueDeclarations) {
+        return FxHashSet::default();
+    }
+    let mut mentions = Mentions::default();
+    mentions.block(&unit.declarations);
+    mentions.block(&unit.body);
+    for symbol in &unit.symbols {
+        let bounds = symbol.shape.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).flatten();
+        bounds.chain(&symbol.value).chain(&symbol.cobounds).for_each(|value| mentions.expression(value));
+    }
+    let unused = candidates().map(|symbol| &symbol.name).filter(|name| !mentions.names.contains(name.as_str()));
+    let names: FxHashSet<Name> = unused.cloned().collect();
+    if mentions.has_text || names.len() < FEWEST { FxHashSet::default() } else { names }
+}
+
+/// `unit` without its dormant variables, and without the declarations that only its text needs.
+pub fn lean(mut unit: Unit) -> Unit {
+    let dormant = dormant_names(&unit);
+    unit.symbols.retain(|symbol| !dormant.contains(&symbol.name));
+    let is_needed = |statement: &Statement| match &statement.kind {
+        StatementKind::Declaration(keyword, ..) => !["type", "common", "parameter", "dimension"].contains(&&**keyword),
+        kind => !matches!(kind, StatementKind::Boundary),
+    };
+    if !dormant.is_empty() {
+        unit.declarations.retain(is_needed);
+    }
+    unit
+}
