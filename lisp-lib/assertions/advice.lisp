@@ -26,7 +26,7 @@ that the user must know to be true."
        (format "if ~a, write ~a" (join (unique (map advice-proviso all)) ", and ")
                (join (unique (map (lambda (advice)
                                     (format "!$telaio ~a(~a)" (advice-kind advice)
-                                            (fortran-text (advice-argument advice))))
+                                            (message-text (advice-argument advice))))
                                   all))
                      " and "))))
 
@@ -71,7 +71,7 @@ that the user must know to be true."
     (and (every (partial guard-satisfiable? guard) (call-systems unit))
          (map (lambda (condition)
                 (make-advice :kind 'assume :argument condition
-                             :proviso (format "~a always holds here" (fortran-text condition))))
+                             :proviso (format "~a always holds here" (source-text unit condition))))
               (guard-comparisons unit loop guard)))))
 
 (defun call-systems (unit)

@@ -31,7 +31,7 @@
                          (and variable (in-some-loop repeated-index))))
       (else (if variable
                 (in-some-loop (if (eq? (third assertion) 'private) not-a-temporary shared-element))
-                (format "~a is not a variable" (fortran-text argument)))))))
+                (format "~a is not a variable" (source-text unit argument)))))))
 
 (defun asserted-loops (unit assertion `(var ,name))
   "The loop that ASSERTION stands above. For one that holds throughout UNIT, the loops that would rely on what
@@ -59,10 +59,10 @@ it says of NAME."
   (let ((context (or (and (find-statement unit (statement-id assertion)) (statement-context unit assertion))
                      (entry-context unit))))
     (cond ((not (eq? (type-class (expression-type unit condition)) 'logical))
-           (format "~a is not a condition" (fortran-text condition)))
+           (format "~a is not a condition" (source-text unit condition)))
           ((and (can-all-hold? unit context nil (context-facts context))
                 (not (can-all-hold? unit context (list condition) (context-facts context))))
-           (format "~a never holds here" (fortran-text condition)))
+           (format "~a never holds here" (source-text unit condition)))
           (else nil))))
 
 (defun not-an-index-array (unit name)

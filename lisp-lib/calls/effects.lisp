@@ -85,7 +85,8 @@ A keyword is a name in the interface, which need not be the definition's."
     (dolist (mod-ref (summary-mod-refs summary))
       (let ((passing (make-passing :index index :variable (mod-ref-variable mod-ref) :bindings bindings
                                    :path (cons callee (mod-ref-path mod-ref))
-                                   :reduction (mod-ref-reduction mod-ref) :certain only?)))
+                                   :reduction (mod-ref-reduction mod-ref) :certain only?
+                                   :paths (mod-ref-paths mod-ref))))
         (cond ((and (mod-ref-dummy mod-ref) (intersection '(target pointer) (variable-attributes (mod-ref-variable mod-ref))))
                (by-address unit (lookup (mod-ref-dummy mod-ref) bindings)
                            (lambda () (note-argument-use! unit mod-ref passing copied))))

@@ -3,8 +3,9 @@
 
 (defrecord mod-ref "A use of VARIABLE, which is global or the DUMMY of that name. A read counts only
 if it may see the value from before the call. A SURE write always replaces the value. PATH leads to
-the procedure that makes it. REDUCTION is the operator, if all its uses only accumulate."
-  (variable dummy mode sure path reduction))
+the procedure that makes it. REDUCTION is the operator, if all its uses only accumulate. PATHS are the
+`reference-paths` of all such uses."
+  (variable dummy mode sure path reduction paths))
 
 (defrecord summary "What a call may do. An OPAQUE procedure may change every argument. SHAPES has
 (MODE VARIABLE) for the allocation status and bounds that it reads or may change."
@@ -117,6 +118,7 @@ the procedure that makes it. REDUCTION is the operator, if all its uses only acc
                               :dummy (and (own-dummy? variable) (variable-name variable))
                               :sure (and defined? (write-reference? use) (null? (variable-shape variable)))
                               :path (when-let (call (reference-call use)) (take (passing-path call) 8))
+                              :paths (used-paths unit (if (write-reference? use) writes reads))
                               :reduction (and precise? writes reads (not (used-by-declarations? unit variable))
                                               (reduction-operator unit nil variable))))))
     (map mod-ref (append (and (not (and defined? (null? (variable-shape variable)))) (take reads 1))
@@ -128,3 +130,10 @@ the procedure that makes it. REDUCTION is the operator, if all its uses only acc
        (not (variable-foreign variable))
        (not (set-member? (live-before unit 'entry) (variable-name variable)))
        (not (used-by-declarations? unit variable))))
+
+(defun used-paths (unit uses)
+  "The `reference-paths` of the USES of one variable in UNIT. Those of a recursive procedure might grow without end."
+  (let ((paths (and (eq? (type-class (variable-type (reference-variable (first uses)))) 'derived)
+                    (not (getf (unit-outline unit) :recursive))
+                    (unique (append-map (partial reference-paths unit) uses)))))
+    (if (and paths (not (member nil paths))) paths '(nil))))

@@ -69,7 +69,7 @@
            (let ((widest (map (lambda (trip) (if (mentions? trip index) (longest-trips unit loop trip) trip)) trips)))
              `(,(if (equal? widest trips) cost (/ cost 2))
                ,(estimated-trips unit loop)
-               ,@(map (lambda (trip) (if (any (partial set-member? changed) (mentioned-names trip))
+               ,@(map (lambda (trip) (if (any (partial set-member? changed) (mentioned-names (without-inquired trip)))
                                          'unknown
                                          trip))
                       widest))))

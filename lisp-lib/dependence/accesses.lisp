@@ -27,10 +27,6 @@ a callee runs past the end of the column that it was given."
   "The system that holds whenever ACCESS touches an element."
   (append (region-constraints (access-region access)) (access-facts access)))
 
-(defun path-prefix? (a b)
-  "Whether the list of components A leads B."
-  (or (null? a) (equal? a (take b (length a)))))
-
 (defun paths-meet? (a b)
   "Whether the regions A and B are not in different components."
   (or (path-prefix? (region-path a) (region-path b)) (path-prefix? (region-path b) (region-path a))))
@@ -54,16 +50,35 @@ what was there before the call."
 (defanalysis numbered-accesses (unit statement number)
   "The `reference-accesses` of the reference NUMBER of STATEMENT, counted from 0."
   (let ((reference (nth number (statement-references unit statement))))
-    (region-accesses unit statement reference
-                     (if (and (passes-aggregate? reference) (not (reference-copy reference)))
-                         (call-regions unit statement reference (reference-mode reference))
-                         (take (designated-region unit (statement-context unit statement) reference
-                                                  (reference-parts reference))
-                               1)))))
+    (region-accesses unit statement reference (touched-regions unit statement reference))))
+
+(defun touched-regions (unit statement reference)
+  "The regions that REFERENCE of STATEMENT, which has parts, may touch."
+  (cond ((reference-origin reference)
+         (part-regions (reference-variable reference) (touched-regions unit statement (reference-origin reference)) nil))
+        ((and (passes-aggregate? reference) (not (reference-copy reference)))
+         (call-regions unit statement reference (reference-mode reference)))
+        (else (take (designated-region unit (statement-context unit statement) reference (reference-parts reference))
+                    1))))
+
+(defun part-regions (part regions filled?)
+  "What the REGIONS of a record hold of its PART. If they are FILLED?, a piece of an element does not count."
+  (let* ((path (part-path part))
+         (places (reverse (map-indexed (lambda (i `(,_ ,rank)) (map (lambda (k) `(dim ,i ,k)) (range rank)))
+                                       (variable-steps part))))
+         (renamed (partial substitute (map-indexed (lambda (k dim) `(,dim (dim 0 ,k))) (flatten-once places)))))
+    (filter-map (lambda (region)
+                  (and (or (path-prefix? (region-path region) path)
+                           (and (not filled?) (path-prefix? path (region-path region))))
+                       (region-with region :path nil :points (renamed (region-points region))
+                                    :system (renamed (region-system region)))))
+                regions)))
 
 (defun reference-must-writes (unit statement reference)
   "The regions that the write REFERENCE of STATEMENT certainly fills."
   (cond ((or (null? (reference-parts reference)) (variable-has? (reference-variable reference) 'pointer)) nil)
+        ((reference-origin reference)
+         (part-regions (reference-variable reference) (reference-must-writes unit statement (reference-origin reference)) t))
         ((reference-sure reference)
          (match (designated-region unit (statement-context unit statement) reference (reference-parts reference))
            (`(,region t) (list region))
@@ -186,8 +201,9 @@ nil, to its uses in source order, each (STATEMENT REFERENCE)."
 
 (defun use-text (reference)
   "REFERENCE for a message, with the callee that makes it."
-  (let ((text (if (reference-designator reference)
-                  (fortran-text (reference-designator reference))
+  (let ((text (if (and (reference-designator reference)
+                       (not (and (reference-origin reference) (reference-call reference))))
+                  (designator-text (reference-variable reference) (reference-designator reference))
                   (str (variable-label (reference-variable reference))))))
     (if-let (call (reference-call reference))
         (format "~a in ~a" text (last (passing-path call)))

@@ -6,7 +6,8 @@ that keeps it serial to `none`, `reuse` or `flow`, and from :iterations to the m
 
 (defun assertable-variables (unit loop)
   "The names of the variables that keep LOOP serial, if assertions on them would free it."
-  (let ((refusals (and (not (loop-obstacle unit loop)) (loop-refusals unit loop))))
+  (let ((refusals (and (not (loop-obstacle unit loop))
+                       (filter-map (partial variable-refusal unit loop) (variables-to-share unit loop)))))
     (and (every (lambda (refusal) (and (member (refusal-kind refusal) '(dependence last-value))
                                        (find-variable unit (refusal-variable refusal))))
                 refusals)

@@ -42,12 +42,23 @@
 (defun argument-overlap (unit a b)
   "`same` or `partly` when a caller of UNIT binds A and B to common storage, else nil."
   (when-let (overlaps (and (may-be-argument? a) (may-be-argument? b) (caller-overlaps unit)))
-    (let ((x (variable-identity a)) (y (variable-identity b)))
+    (let ((x (variable-identity (whole-variable a))) (y (variable-identity (whole-variable b))))
       (or (and (or (member `(partly ,x ,y) overlaps) (member `(partly ,y ,x) overlaps)) 'partly)
-          (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps)) 'same)))))
+          (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps))
+               (if (or (variable-whole a) (variable-whole b)) 'partly 'same))))))
 
 (defun may-alias? (unit a b)
   "Whether the different variables A and B may share storage in UNIT."
+  (if (or (variable-whole a) (variable-whole b)) (parts-may-alias? unit a b) (wholes-may-alias? unit a b)))
+
+(defun parts-may-alias? (unit a b)
+  "As `may-alias?`, where A or B is a part. The parts of one record are apart from each other and from the rest of it."
+  (let ((x (whole-variable a)) (y (whole-variable b)))
+    (and (not (eq? (variable-name x) (variable-name y)))
+         (wholes-may-alias? unit x y))))
+
+(defun wholes-may-alias? (unit a b)
+  "As `may-alias?`, without regard to the records that A and B may be parts of."
   (and (not (eq? (variable-name a) (variable-name b)))
        (or (storage-overlaps? a b)
            (may-point-to? a b)
@@ -64,6 +75,7 @@
   (and (member (car (variable-area variable)) '(local construct))
        (not (intersection '(pointer target equivalenced) (variable-attributes variable)))
        (not (unit-has? unit 'has-entries))
+       (or (not (variable-whole variable)) (unaliased? unit (variable-whole variable)))
        (not (and (may-be-argument? variable) (caller-overlaps unit)))))
 
 (defanalysis variable-aliases (unit variable)
@@ -82,6 +94,7 @@
 (defun roams? (unit variable)
   "Whether VARIABLE may overlap a variable of another area."
   (or (variable-has? variable 'pointer) (member (car (variable-area variable)) '(unknown anything))
+      (and (variable-whole variable) (roams? unit (variable-whole variable)))
       (and (variable-has? variable 'target) (or (variable-has? variable 'dummy) (variable-has? variable 'hosted)))
       (and (may-be-argument? variable) (set-member? (overlapped-arguments unit) (variable-identity variable)))))
 

@@ -5,8 +5,9 @@
 designator, or nil when it may touch any part. A SURE write always happens. An EARLY one happens
 while the statement's expressions are evaluated. An INDIRECT use does not go through the
 variable's own name here, so it would not see a private copy. CALL is the passing that makes it.
-With COPY, all of the designator may be copied for a call and stored back."
-  (variable mode designator parts sure early indirect call copy))
+With COPY, all of the designator may be copied for a call and stored back. A use of a part may have one of its
+record for its ORIGIN."
+  (variable mode designator parts sure early indirect call copy origin))
 
 (defrecord hazard "Something other than a read or write that keeps iterations in order."
   (kind message variable call-path hint))
@@ -42,7 +43,8 @@ allocation status or bounds that it reads alone, or may change." (references haz
 (defanalysis text-effects (unit statement pure-names)
   "The effects that the text of STATEMENT has, and so those of its copies, given the procedures PURE-NAMES."
   :scope statement
-  (parameterize ((*pure-names* pure-names)) (collect-effects (lambda () (note-statement! unit statement)))))
+  (parameterize ((*pure-names* pure-names))
+    (effects-on-parts unit (collect-effects (lambda () (note-statement! unit statement))))))
 
 (defun in-both-builds (unit reference)
   "REFERENCE of a statement behind !$, which the serial build does not make. A store stays sure only if that
@@ -198,8 +200,8 @@ build never uses the variable."
          (map (partial written-names unit) (flatten-once (statement-blocks statement)))))
 
 (defun referenced-names (unit references)
-  "The set of the variables that REFERENCES use, and of all that may overlap them."
-  (apply set-union empty-set
+  "The set of the variables that REFERENCES use, and of all that may overlap them. Writing a part changes its record."
+  (apply set-union (if (unit-view unit) (changed-records references) empty-set)
          (map (lambda (reference) (overlapping-names unit (reference-variable reference))) references)))
 
 (defanalysis may-read (unit statement)
@@ -228,8 +230,8 @@ build never uses the variable."
 
 (defrecord passing "How a reference comes from a call to the unit INDEX: the callee's own view
 of the variable, its DUMMY or a global; what each dummy is bound to; and the procedures on the way.
-It is CERTAIN when the call can run nothing else."
-  (index variable bindings path reduction certain))
+It is CERTAIN when the call can run nothing else. PATHS are the callee's `reference-paths`."
+  (index variable bindings path reduction certain (paths '(nil))))
 
 (defhook note-call! (unit name arguments)
   "Note the effects of calling the procedure NAME on ARGUMENTS.")

@@ -136,6 +136,8 @@ evaluate both sides of .and., so the test asks about an array only after it has 
                                                 (other other))
                                   header)
                          before)
+        (and (statement-is? statement 'omp) (any (partial part-steps after) (clause-variables statement))
+             (refuse after statement 'scope "a component cannot stand in a clause"))
         (and (new-statement? statement) (unsafe-inquiry-obstacle before after statement)))))
 
 (defun unsafe-inquiry-obstacle (before after statement)

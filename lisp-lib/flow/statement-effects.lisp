@@ -134,6 +134,10 @@
 (defanalysis declaration-effects (unit)
   "The effects of entering and leaving UNIT: its bounds are evaluated and its locals finalized."
   :scope statement
+  (effects-on-parts unit (declared-effects unit)))
+
+(defun declared-effects (unit)
+  "The `declaration-effects` of UNIT, with records taken as wholes."
   (collect-effects
    (lambda ()
      (dolist (entry (unit-symbols unit))

@@ -39,10 +39,10 @@ BODY may start with a wider scope, if the result depends on less:
   `((internal call-apart-from-caches) (lambda () ,@body)))
 
 (defun unit-as-read (program index)
-  "The unit INDEX of PROGRAM as it was read; with its analyses, if the phases are working on it."
+  "The view of the unit INDEX of PROGRAM as it was read; with its analyses, if the phases are working on it."
   (if (and *as-read* (eq? (unit-ref *as-read* :index) index) (eq? (unit-program *as-read*) program))
       *as-read*
-      (program-unit program index)))
+      (viewed (program-unit program index))))
 
 (defun program-fact (program key compute)
   "The value under KEY for PROGRAM, which all threads share; the first to ask calls COMPUTE.

@@ -89,6 +89,8 @@
   (let ((types (map (partial expression-type unit) arguments))
         (rule (second (table-ref +intrinsic-table+ name))))
     (match (list rule (first types))
+      (_ :when (member name '(size lbound ubound))
+         `(integer ,(constant-value unit (or (third (inquiry-arguments arguments)) 4))))
       (_ :when (and (symbol? rule) (matches? (first arguments) `(keyword . ,_))) nil)
       (`(same ,type) type)
       (`(widest ,type) (fold wider-type type (rest types)))
@@ -105,7 +107,8 @@
   (case name
     ((sum product maxval minval norm2 count any all) (null? (rest arguments)))
     ((dot_product trim repeat command_argument_count iargc) t)
-    ((lbound ubound lcobound ucobound) (integer? (second arguments)))
+    ((lbound ubound) (and (second (inquiry-arguments arguments)) t))
+    ((lcobound ucobound) (integer? (second arguments)))
     ((shape coshape) nil)
     (else (case (intrinsic-family name)
             ((inquiry) t)
@@ -132,3 +135,22 @@ With STATE it keeps state of its own, as a timer does, so its calls stay in orde
   '((max max) (max0 max) (amax1 max) (dmax1 max) (min min) (min0 min) (amin1 min) (dmin1 min)
     (iand iand) (ior ior) (ieor ieor))
   "Each intrinsic that reduces, with its name in OpenMP.")
+
+(defun inquiry-arguments (arguments)
+  "(ARRAY DIM KIND) for the ARGUMENTS of SIZE, LBOUND or UBOUND, with nil for one that is not given."
+  (let ((given (bind-arguments '(array dim kind) arguments)))
+    (map (lambda (name) (lookup name given)) '(array dim kind))))
+
+(defun bounds-inquiry? (expression)
+  "Whether EXPRESSION asks for the size or the bounds of a designator."
+  (matches? expression `(intrinsic ,(or 'size 'lbound 'ubound) ,(? designator?) . ,_)))
+
+(defun without-inquired (tree)
+  "TREE with only the subscripts left of each designator whose size or bounds it asks for."
+  (if (contains-node? '(intrinsic) tree)
+      (rewrite (lambda (node)
+                 (if (bounds-inquiry? node)
+                     `(intrinsic ,(second node) ,@(append-map cdr (designator-parts (third node))) ,@(drop node 3))
+                     node))
+               tree)
+      tree))

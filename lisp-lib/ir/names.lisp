@@ -29,7 +29,7 @@
 
 (defun fresh-name (unit stem)
   "A name like STEM that UNIT does not use. A long one loses its middle, since its end says what it is for."
-  (let* ((stem (str stem))
+  (let* ((stem (join (split (str stem) "%") "_"))
          (excess (- (string-length stem) +longest-stem+))
          (stem (if (positive? excess) (str (substring stem 0 40) (substring stem (+ 40 excess))) stem)))
     (let ((numbered (lambda (number) (if (= number 1) (string->symbol stem) (symbol-append stem number)))))

@@ -31,7 +31,7 @@
   (and (not (eq? name (display-name name)))
        (when-let (id (or (table-ref (block-scopes unit) name)
                          (any (lambda (statement)
-                                (and (member name (header-names statement))
+                                (and (member name (header-names (spelled-out unit (statement-header statement))))
                                      (statement-id (declaring-construct unit statement name))))
                               (unit-statements unit))))
          (source-id id))))
@@ -40,10 +40,12 @@
   "Whether NAME, written at STATEMENT, means what it does in the ORIGINAL of UNIT. An index of a constructor or
 a FORALL goes wherever its statement does, and the constructs around an isolated nest are those that it came from."
   (or (unit-nest unit)
+      (and (part-steps unit name) (name-visible? unit statement (record-name unit name) original))
       (equal? (symbol-ref (find-symbol unit name) :storage) '(construct))
       (let ((owner (when-let (construct (and (scoping-constructs unit) (declaring-construct unit statement name)))
                      (source-id (statement-id construct)))))
-        (and (or owner (eq? name (display-name name))) (eq? owner (name-owner original name))))))
+        (and (or owner (eq? name (display-name name))) (not (part-steps unit name))
+             (eq? owner (name-owner original name))))))
 
 (defanalysis intrinsic-available? (unit name)
   "Whether new code in UNIT can call the intrinsic NAME: nothing of the user's has that name, in any construct of

@@ -1,8 +1,9 @@
 ;;; Variables as storage: which names are one variable, and which may overlap.
 
 (defrecord variable "A piece of storage. AREA is the block that holds it, at OFFSET for BYTES; either is nil
-when unknown. LENGTH is the `character-length`. A foreign one is touched by a callee and has no name in the unit."
-  (name type shape attributes area offset bytes length foreign))
+when unknown. LENGTH is the `character-length`. A foreign one is touched by a callee and has no name in the unit.
+A part has the record that is its WHOLE, and the STEPS from there."
+  (name type shape attributes area offset bytes length foreign whole steps))
 
 (define +anything+ (make-variable :name '|global data| :area '(anything) :foreign t)
   "Stands for all that a procedure which was not given can reach.")
@@ -79,7 +80,10 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
                    :shape (folded-shape unit entry (or dummy? hosted?))
                    :attributes (append (and dummy? '(dummy)) (and hosted? '(hosted))
                                        (symbol-ref entry :attributes))
-                   :area area :offset offset :bytes (symbol-bytes unit entry) :length (character-length unit entry))))
+                   :area area :offset offset :bytes (symbol-bytes unit entry) :length (character-length unit entry)
+                   :steps (symbol-ref entry :steps)
+                   :whole (when-let (`((,record ,_) . ,_) (symbol-ref entry :steps))
+                            (symbol->variable unit (find-symbol unit record))))))
 
 (defun variable-identity (variable)
   "Equal for two views of storage that agree element by element."
@@ -171,6 +175,7 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
   (or (global-variable? variable)
       (and (variable-has? variable 'dummy) (not (variable-has? variable 'value)))
       (variable-has? variable 'saved)
+      (and (variable-whole variable) (outlives-call? unit (variable-whole variable)))
       (variable-has? variable 'pointer)
       (when-let* ((name (unit-ref unit :result)) (result (find-variable unit name)))
         (equal? (variable-area result) (variable-area variable)))))
@@ -202,7 +207,8 @@ when unknown. LENGTH is the `character-length`. A foreign one is touched by a ca
 
 (defun declaring-block (unit variable)
   "The BLOCK of UNIT that declares VARIABLE, or nil."
-  (when-let (id (and (block-local? variable) (table-ref (block-scopes unit) (variable-name variable))))
+  (when-let (id (and (block-local? variable)
+                     (table-ref (block-scopes unit) (variable-name (whole-variable variable)))))
     (find-statement unit id)))
 
 (defun declared-within? (unit loop variable)

@@ -95,7 +95,7 @@
 
 (defun concatenation-text (unit loop)
   "The first concatenation in LOOP, as text, or nil."
-  (when-let (node (first (collect-nodes '(//) loop))) (fortran-text node)))
+  (when-let (node (first (collect-nodes '(//) loop))) (source-text unit node)))
 
 (defun starts-at-one? (unit loop variable)
   "Whether every lower bound of VARIABLE is known to be 1 at LOOP."

@@ -167,7 +167,7 @@ cheap test makes LOOP parallel."
            (and (or (null? guard)
                     (and (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts))
                          (any (partial stores-under? unit loop guard) sharings)))
-                (list sharings guard))))))
+                (list (distinct-sharings sharings) guard))))))
 
 (defun stores-under? (unit loop guard sharing)
   "Whether LOOP, with its callees, can still store a result in the variable of SHARING when GUARD holds."

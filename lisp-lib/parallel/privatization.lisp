@@ -1,7 +1,7 @@
 ;;; When each thread can have its own copy of a variable.
 
-(defun copy-obstacle (unit loop variable)
-  "Why OpenMP cannot give each thread its own VARIABLE in LOOP, or nil."
+(defun copy-obstacle (unit loop variable &optional with-parts?)
+  "Why OpenMP cannot give each thread its own VARIABLE in LOOP, or nil. A record can be copied only WITH-PARTS?."
   (let* ((uses (variable-uses unit loop variable))
          (hidden (find (lambda (use) (reference-indirect (second use))) uses))
          (refusal (lambda (use why)
@@ -13,6 +13,7 @@
                                       (format "~a uses the original" (last (passing-path call)))
                                       "it is also used under another name")))
           ((when-let (why (uncopyable-because unit variable)) (refusal (first uses) why)))
+          ((and (not with-parts?) (record-parts unit variable)) (refusal (first uses) "its components are used"))
           ((not (name-visible? unit loop (variable-name variable)))
            (refusal (first uses) "its name means something else, or nothing, where the loop starts"))
           (else (reallocation-obstacle unit loop variable)))))
@@ -20,6 +21,7 @@
 (defun uncopyable-because (unit variable)
   "Why VARIABLE can never stand in a PRIVATE clause, or nil."
   (cond ((per-thread? unit variable) "it is THREADPRIVATE")
+        ((variable-whole variable) "it is a component")
         ((and (variable-has? variable 'coarray) (or (variable-shape variable) (deferred-shape? variable)))
          "it is a coarray")
         ((assumed-size? variable) "its size is not declared")

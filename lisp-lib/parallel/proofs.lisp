@@ -16,7 +16,7 @@
 
 (defun loop-proof (unit loop)
   "The proof that LOOP is parallel, or nil if it is not."
-  (and (loop-parallel? unit loop) (list (statement-id loop) (map sharing-entry (loop-sharings unit loop)))))
+  (and (parallel-as-it-is? unit loop) (list (statement-id loop) (map sharing-entry (loop-sharings unit loop)))))
 
 (defun with-proved (unit loops)
   "UNIT with a proof for each of LOOPS that is parallel."

@@ -82,14 +82,18 @@
 
 (defun asserted-sharing (unit loop variable)
   "The sharing of VARIABLE that the user has asserted or an earlier phase has proved, or nil."
-  (let ((asserted? (lambda (kind) (member (variable-name variable) (asserted-names (loop-assertions unit loop) kind)))))
+  (let ((asserted? (lambda (kind) (intersection (map variable-name (list variable (whole-variable variable)))
+                                                (asserted-names (loop-assertions unit loop) kind)))))
     (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
           ((proved-sharing unit loop variable))
           ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
           ((asserted? 'private)
-           (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable)))
+           (if (member (variable-name (whole-variable variable)) (asserted-names (loop-assertions unit loop) 'private))
+               (make-sharing :variable (whole-variable variable) :kind 'private
+                             :refusal (record-copy-obstacle unit loop (whole-variable variable)))
+               (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable))))
           (else nil))))
 
 (defun aliased-sharing (unit loop variable aliases)
@@ -117,10 +121,10 @@
 (defun sharing-ways (unit loop variable)
   "A scalar that is written is never shared: a compiler may store it where the program does not."
   (let ((way (lambda (f) (lambda () (f unit loop variable)))))
-    (if (plain-scalar? variable)
-        (map way (list reduction-sharing private-sharing))
-        (list (lambda () (shared-sharing unit loop variable (variable-accesses unit loop variable)))
-              (way reduction-sharing) (way private-sharing)))))
+    (append (and (not (plain-scalar? variable))
+                 (list (lambda () (shared-sharing unit loop variable (variable-accesses unit loop variable)))))
+            (map way (list reduction-sharing
+                           (if (record-parts unit (whole-variable variable)) record-sharing private-sharing))))))
 
 (defun refusal-rank (work-space? sharing)
   "The way that a loop is after says best why it is serial: copies for WORK-SPACE?, and else one shared variable."
@@ -173,8 +177,9 @@ or both of its ends."
                            (statements-inside loop))))
     (sort-by (lambda (variable) (if (plain-scalar? variable) 0 1))
              (remove (lambda (variable)
-                       (and (member (variable-name variable) inner) (not (variable-has? variable 'saved))
-                            (not (variable-has? variable 'pointer))))
+                       (and (member (variable-name (whole-variable variable)) inner)
+                            (not (variable-has? variable 'saved)) (not (variable-has? variable 'pointer))
+                            (not (variable-has? (whole-variable variable) 'pointer))))
                      (written-variables unit loop)))))
 
 (defun reduction-obstacle (unit loop variable operator)

@@ -5,7 +5,8 @@
   (let* ((index (find-variable unit (loop-index loop)))
          (refusal (lambda (message &optional variable) (refuse unit loop 'loop-control message :variable variable)))
          (written (apply set-union empty-set (map (partial written-names unit) (loop-body loop))))
-         (changed (set->list (set-intersection (may-read unit loop) (set-add written (loop-index loop))))))
+         (changed (remove (partial divided? unit)
+                          (set->list (set-intersection (may-read unit loop) (set-add written (loop-index loop)))))))
     (cond ((not (and index (integer-index? unit loop) (every (partial scalar-integer? unit) (loop-control loop))))
            (refusal "the index, bounds and step are not all known to be integers" (loop-index loop)))
           ((matches? (symbol-ref (find-symbol unit (loop-index loop)) :storage) `(associate . ,_))
@@ -55,7 +56,7 @@
 
 (defun loop-sharings (unit loop)
   "The `variable-sharing` of each variable that LOOP writes."
-  (map (partial variable-sharing unit loop) (variables-to-share unit loop)))
+  (distinct-sharings (map (partial variable-sharing unit loop) (variables-to-share unit loop))))
 
 (defun variable-refusal (unit loop variable)
   "Why the threads of LOOP can neither share VARIABLE nor have copies of it, or nil."
@@ -67,19 +68,22 @@
 
 (define unit (first (fortran_front_end \"examples/relax.f90\")))
 (map refusal-kind (loop-refusals unit 'sweep)) => (dependence)"
-  (let ((loop (find-loop unit address)))
+  (let* ((unit (viewed unit)) (loop (find-loop unit address)))
     (if-let (obstacle (loop-obstacle unit loop))
         (list obstacle)
-        (filter-map (partial variable-refusal unit loop) (variables-to-share unit loop)))))
+        (unique (filter-map (partial variable-refusal unit loop) (variables-to-share unit loop))))))
 
 (defun loop-parallel? (unit address)
   "Whether the loop of UNIT at ADDRESS can legally be an OpenMP parallel loop as it stands.
 
 (define unit (first (fortran_front_end \"examples/relax.f90\")))
 (list (loop-parallel? unit 'sweep) (loop-parallel? unit 'i)) => (nil t)"
-  (let ((loop (find-loop unit address)))
-    (and (not (loop-obstacle unit loop))
-         (not (any (partial variable-refusal unit loop) (variables-to-share unit loop))))))
+  (let ((unit (viewed unit))) (parallel-as-it-is? unit (find-loop unit address))))
+
+(defun parallel-as-it-is? (unit loop)
+  "Whether LOOP is parallel with the `loop-sharings` that it has in UNIT, be that a view or not."
+  (and (not (loop-obstacle unit loop))
+       (not (any (partial variable-refusal unit loop) (variables-to-share unit loop)))))
 
 (defun open-to-directives? (unit loop)
   "Whether LOOP is telaio's to thread."

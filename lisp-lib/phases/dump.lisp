@@ -16,7 +16,7 @@
   (unless (eq? *dump-as* 'none)
     (program-dump! (unit-program unit) (unit-ref unit :index)
                    (format "~a ~a ~a~%~a" (if (eq? *dump-as* 'fortran) "!" ";") (unit-key unit) moment
-                           (dump-text unit)))))
+                           (dump-text (public-form unit))))))
 
 (defun dump-text (unit)
   "UNIT in the form that `*dump-as*` asks for."

@@ -11,13 +11,13 @@
   "Take the unit INDEX of PROGRAM through STRETCH. Return whether it has switches of its own."
   (let* ((status (program-unit-status program index))
          (start (call-timed program '|(load trees)| (lambda () (program-current-unit program index))))
-         (original (lambda () (if (eq? status 'parsed) start (program-unit program index)))))
+         (original (lambda () (if (eq? status 'parsed) *as-read* (viewed (program-unit program index))))))
     (parameterize ((*phase-switches* (stretch-switches stretch)) (*unit-switches* (unit-ref start :switches))
                    (*zone* (stretch-zone stretch)) (*unit-zone* (unit-ref start :zone))
                    (*valid-phases* (stretch-valid stretch)) (*waiting-phases* nil)
                    (*working-stack* (make-working-stack program)) (*in-unit-phase* t))
       (call-with-unit-as-read
-       (and (eq? status 'parsed) start)
+       (and (eq? status 'parsed) (viewed start))
        (lambda ()
          (let ((final (and (not (eq? status 'faulted))
                            (containing-faults start (lambda () (advance-unit start (stretch-phases stretch)))))))
@@ -27,12 +27,14 @@
 
 (defun advance-unit (start names)
   "Store and return the unit START after those of the phases NAMES that are on."
-  (let ((unit start))
+  (let* ((seen (or *as-read* (viewed start))) (unit seen))
     (when names
       (follow-phases names (lambda (`(,name . ,later))
                              (when (phase-enabled? name)
                                (set! unit (run-unit-phase unit name)))
                              later)))
+    (set! unit (if (eq? unit seen) start (public-form unit)))
+    (when (and (unit-view seen) (equal? unit start)) (set! unit start))
     (when (or *unit-switches* *unit-zone*)
       (set! unit (unit-with unit :switches *unit-switches* :zone *unit-zone*)))
     (unless (eq? unit start)
@@ -43,18 +45,22 @@
   "UNIT after the phase NAME and what it needs."
   (push! (list name unit) *trail*)
   (meet-needs! name (lambda (need) (set! unit (meet-unit-need unit need))))
+  (set! unit (if (member name +library-phases+) (viewed unit) (public-form unit)))
   (push! (list name unit) *trail*)
   (let ((result (well-placed name unit (call-phase (unit-program unit) name unit))))
     (unless (and (unit? result) (eq? (unit-ref result :index) (unit-ref unit :index)))
       (error "it must return its unit, and returned ~a" (pretty-string result 60)))
     (when-let (problem (and (not (eq? result unit))
-                            (or *check-trees* (not (member name +library-phases+))) (unit-problem result)))
+                            (or *check-trees* (not (member name +library-phases+)))
+                            (unit-problem (public-form result))))
       (error "it has left a malformed tree: ~a" problem))
     (note-phase-done! name)
     (dolist (analysis (remove phase-name? (phase-invalidates (find-phase name))))
       (forget-results! (known-analysis analysis)))
     (dump-unit-after name result)
-    result))
+    (if (and (member name +library-phases+) (not (eq? (unit-body result) (unit-body unit))))
+        (refreshed-view result)
+        result)))
 
 (defun well-placed (name before after)
   "AFTER, which the phase NAME has made of the unit BEFORE; but BEFORE if a library phase has written something

@@ -43,11 +43,11 @@ OpenMP library, which costs a short loop many times its own time."
   (let ((loop (threading-loop threading)))
     (if (versioned? unit threading) (first (duplicate-statements unit (list loop))) loop)))
 
-(defun threading-text (threading)
-  "What the report says of THREADING."
+(defun threading-text (unit threading)
+  "What the report says of THREADING, which is for a loop of UNIT."
   (match (append (and (threading-worth threading) (list (threading-worth threading))) (threading-legal threading))
     (nil "threaded")
-    (tests (str "threaded when " (fortran-text (conjunction tests))))))
+    (tests (str "threaded when " (source-text unit (conjunction tests))))))
 
 (defun apply-threadings (unit threadings)
   "UNIT with THREADINGS carried out and recorded."
@@ -58,7 +58,7 @@ OpenMP library, which costs a short loop many times its own time."
                                            `(,(threading-loop threading) ,(threaded-statements unit threading version)))
                                          threadings versions)))))
     (fold (lambda (unit threading)
-            (record-action unit (threading-loop threading) (threading-text threading) :threaded t))
+            (record-action unit (threading-loop threading) (threading-text unit threading) :threaded t))
           (with-vector-loops unit changed threadings versions)
           threadings)))
 

@@ -22,7 +22,8 @@ It needs no help with a plain copy."
 
 (defun simd-sharings (unit loop)
   "(ENTRIES), with the `sharing-entry` of each of its own copies, if the innermost LOOP can and should be a SIMD loop."
-  (and (vectorizable-body? unit loop) (loop-parallel? unit loop) (simd-entries unit loop (loop-sharings unit loop))))
+  (and (vectorizable-body? unit loop) (parallel-as-it-is? unit loop)
+       (simd-entries unit loop (loop-sharings unit loop))))
 
 (defun simd-entries (unit loop sharings)
   "As `simd-sharings`, for a LOOP that is parallel with SHARINGS."

@@ -17,7 +17,7 @@
 
 (defun unit-details (program index)
   "The `loop-details` of each loop of the unit INDEX of PROGRAM."
-  (let ((unit (program-unit program index)))
+  (let ((unit (viewed (program-unit program index))))
     (map (partial loop-details unit) (filter any-loop? (unit-statements unit)))))
 
 (defun last-line (unit statement)

@@ -37,7 +37,7 @@
   "The local arrays, structures and strings that -fopenmp puts on the stack."
   (filter (lambda (variable)
             (and (eq? (car (variable-area variable)) 'local) (not (plain-scalar? variable))
-                 (not (variable-has? variable 'dummy)) (not (outlives-call? unit variable))
+                 (not (variable-whole variable)) (not (variable-has? variable 'dummy)) (not (outlives-call? unit variable))
                  (constant-size? unit variable)))
           (unit-variables unit)))
 

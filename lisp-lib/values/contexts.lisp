@@ -86,6 +86,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
      (if-let (value (assigned-value unit during (find-variable unit name) expression))
          (with-value after (variable-name (find-variable unit name)) value)
          after))
+    (`(associate ,_ ,_ ,selectors ,_) (fold (partial with-selector-value unit during) after selectors))
     (`(if ,id ,_ ,test . ,_)
      (table-set! *contexts* `(condition ,id) (condition-of unit during test))
      after)
@@ -93,6 +94,13 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
      (with-facts after (append-map (lambda (test) (condition-system (condition-of unit during test) t)) tests)))
     (`(allocation ,_ allocate nil . ,objects) (fold (partial with-allocated-bounds unit during) after objects))
     (_ after)))
+
+(defun with-selector-value (unit during context `(keyword ,name ,selector))
+  "CONTEXT with the value that the associate name NAME gets from SELECTOR in the context DURING, if that is an integer
+expression."
+  (if-let (value (and (not (designator? selector)) (integer-value unit during selector)))
+      (with-value context name (frozen-value during value name))
+      context))
 
 (defun assigned-value (unit context variable expression)
   "The value to keep for VARIABLE when it is given EXPRESSION, or nil."

@@ -69,7 +69,9 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
      :when (and (every (lambda (part) (null? (cdr part))) (designator-parts selector))
                 (not (selector-may-move? unit name)))
      (integer-value unit context selector))
-    (`(associate ,_) nil)
+    (`(associate ,selector)
+     (and (not (designator? selector)) (not (pointer-call? unit selector)) (scalar-expression? unit `(var ,name))
+          (current-value context name)))
     (_ (arbitrary-value))))
 
 (defun operation-value (operator a b)
@@ -101,10 +103,10 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
 (defun inquiry-value (unit context inquiry arguments)
   "The value of SIZE, LBOUND or UBOUND, or nil. An empty array has the bounds 1 and 0, however it was declared."
   (when-let* ((variable (match (first arguments) (`(var ,name) (find-variable unit name)) (_ nil)))
-              (k (match (rest arguments)
-                   (nil (and (= (variable-rank variable) 1) 1))
-                   (`(,(or `(keyword dim ,k) k)) (constant-value unit k))
-                   (_ nil)))
+              (k (match (inquiry-arguments arguments)
+                   (`(,_ ,_ ,kind) :when (not (member (constant-value unit (or kind 4)) '(4 8))) nil)
+                   (`(,_ nil ,_) (and (= (variable-rank variable) 1) 1))
+                   (`(,_ ,dim ,_) (constant-value unit dim))))
               (`(,lower ,upper) (nth (1- k) (array-bounds unit context variable))))
     (and lower upper
          (case inquiry
