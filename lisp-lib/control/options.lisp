@@ -4,6 +4,8 @@
 
 *strict-fp* => nil")
 
+(defparameter *strict-stop* nil "Whether a loop that can end the run in failure must stay serial.")
+
 (defparameter *min-work* nil
   "The estimated work below which a loop is not threaded, or nil to leave that to the cost model.
 
@@ -13,15 +15,16 @@
 
 (defun configure (options)
   "Apply the property list OPTIONS, whose keys are :phases, :enable, :disable and :dump-after, each
-with a list of names, and :dump-as, :strict-fp, :min-work and :explaining. What is nil or left out
-stays as it is; the phases (none) are no phases.
+with a list of names, and :dump-as, :strict-fp, :strict-stop, :min-work and :explaining. What is nil
+or left out stays as it is; the phases (none) are no phases.
 
 (configure '(:strict-fp nil)) => nil"
   (apply apply-options! options))
 
-(defun apply-options! (&key phases enable disable dump-after dump-as strict-fp min-work explaining)
+(defun apply-options! (&key phases enable disable dump-after dump-as strict-fp strict-stop min-work explaining)
   "Apply the options that `configure` takes."
   (set! *strict-fp* (or strict-fp *strict-fp*))
+  (set! *strict-stop* (or strict-stop *strict-stop*))
   (set! *min-work* (or min-work *min-work*))
   (set! *explaining* (or explaining *explaining*))
   (set! *dump-as* (or dump-as *dump-as*))

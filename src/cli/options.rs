@@ -123,6 +123,9 @@ pub(super) struct PhaseOptions {
     /// Keep every floating-point result the same, bit for bit
     #[arg(long, help_heading = PHASES)]
     pub strict_fp: bool,
+    /// Thread no loop that can end the run, so that the first failing iteration is the one that reports
+    #[arg(long, help_heading = PHASES)]
+    pub strict_stop: bool,
     /// Thread no loop whose estimated work is below N; 0 threads every nest that can be
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(0..), help_heading = PHASES)]
     pub min_work: Option<i64>,
@@ -153,6 +156,7 @@ impl PhaseOptions {
     pub fn configure(&self, explaining: bool) -> Result<()> {
         let parameters = [
             (":strict-fp", self.strict_fp.into_lisp()),
+            (":strict-stop", self.strict_stop.into_lisp()),
             (":min-work", self.min_work.into_lisp()),
             (":explaining", explaining.into_lisp()),
             (":dump-as", symbol(&self.dump_as)),

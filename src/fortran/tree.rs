@@ -208,6 +208,8 @@ pub struct Control {
     pub first: Expr,
     pub last: Expr,
     pub step: Expr,
+    /// `:type "integer(8)"`: the type-spec of a DO CONCURRENT or FORALL header, on each of its controls.
+    pub index_type: Option<String>,
 }
 
 /// `(case ID (VALUE...) BODY)`; no values in the default case, `(text "..")` for a type guard.

@@ -14,6 +14,8 @@ pub struct LoopReport {
     pub reasons: Vec<Reason>,
     pub threaded: bool,
     pub actions: Vec<String>,
+    /// It is on an array statement. In the JSON this is no key: it chooses the list.
+    pub array_statement: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,10 +49,17 @@ pub struct Tally {
     pub loops: usize,
     pub parallel: usize,
     pub threaded: usize,
+    pub array_statements: usize,
+    pub threaded_statements: usize,
 }
 
 impl Tally {
     pub fn add(&mut self, report: &LoopReport) {
+        if report.array_statement {
+            self.array_statements += 1;
+            self.threaded_statements += usize::from(report.threaded);
+            return;
+        }
         self.loops += 1;
         self.parallel += usize::from(report.verdict == Verdict::Parallel);
         self.threaded += usize::from(report.threaded);

@@ -33,7 +33,8 @@ pub(super) fn print(session: &Session) -> Result<Tally> {
     Ok(tally)
 }
 
-/// Each of DETAILS is `[first line of the nest, its last line, the loop's last line, seconds, dependences]`.
+/// LOOPS holds the array statements too, which have no DETAILS.
+/// Each of those is `[first line of the nest, its last line, the loop's last line, seconds, dependences]`.
 fn file_data(session: &Session, file: &File, loops: &[LoopReport], details: &[Json]) -> Result<Json> {
     let text = session.program.rewrite_with_stored_edits(file)?;
     let [old, new] = [&text.original[..], text.bytes()].map(String::from_utf8_lossy);
@@ -42,8 +43,9 @@ fn file_data(session: &Session, file: &File, loops: &[LoopReport], details: &[Js
     let in_nests = details.iter().flat_map(|detail| number(&detail[0])..=number(&detail[1]) + CONTEXT_LINES);
     let reasons = loops.iter().flat_map(|report| &report.reasons);
     let blamed = reasons.flat_map(|reason| [Some(reason.line), reason.other_line]).flatten().map(|line| line as usize);
-    let lines: BTreeMap<usize, &str> =
-        in_nests.chain(blamed).filter_map(|line| Some((line, *old.get(line.checked_sub(1)?)?))).collect();
+    let statements = loops.iter().filter(|report| report.array_statement).map(|report| report.line as usize);
+    let shown = in_nests.chain(blamed).chain(statements.flat_map(|line| line..=line + CONTEXT_LINES));
+    let lines: BTreeMap<usize, &str> = shown.filter_map(|line| Some((line, *old.get(line.checked_sub(1)?)?))).collect();
     let hunks = group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES);
     let hunks: Vec<Vec<Json>> =
         hunks.iter().map(|hunk| hunk.iter().flat_map(|change| rows(change, &old, &new)).collect()).collect();

@@ -54,10 +54,14 @@ impl Explain {
                 session.require_sound()?;
                 session.call("observe-command", &[])?;
             }
-            let Tally { loops, parallel, threaded } = tally;
+            let Tally { loops, parallel, threaded, array_statements, threaded_statements } = tally;
+            let statements = match array_statements {
+                0 => String::new(),
+                all => format!(", and {threaded_statements} of {}", counted(all, "array statement")),
+            };
             let files = counted(session.sound_files().count(), "file");
             Ok(format!(
-                "{files} with {}: {parallel} parallel, {} serial; {threaded} would be threaded",
+                "{files} with {}: {parallel} parallel, {} serial; {threaded} would be threaded{statements}",
                 counted(loops, "loop"),
                 loops - parallel
             ))
@@ -65,7 +69,7 @@ impl Explain {
     }
 }
 
-/// Give each file and its loops to SHOW, one file at a time.
+/// Give each file and its loops and array statements to SHOW, one file at a time.
 fn for_each_file(session: &Session, mut show: impl FnMut(&File, &[LoopReport]) -> Result<()>) -> Result<Tally> {
     let mut tally = Tally::default();
     for file in session.sound_files() {
@@ -89,15 +93,26 @@ fn print_text(session: &Session) -> Result<Tally> {
 /// One loop a line, so that the report is never whole in memory and can be searched with grep.
 fn print_json(session: &Session) -> Result<Tally> {
     terminal::print("{\"loops\": [")?;
-    let mut separator = "\n";
-    let tally = for_each_file(session, |_, loops| {
-        let mut entries = Vec::new();
-        for report in loops {
-            entries.extend(std::mem::replace(&mut separator, ",\n").bytes());
-            serde_json::to_writer(&mut entries, report)?;
-        }
-        terminal::print(entries)
-    })?;
+    let tally = print_entries(session, false)?;
+    terminal::print("\n], \"array_statements\": [")?;
+    print_entries(session, true)?;
     terminal::print("\n]}\n")?;
     Ok(tally)
+}
+
+/// The reports on the ARRAY_STATEMENTS, or else on the loops.
+fn print_entries(session: &Session, array_statements: bool) -> Result<Tally> {
+    let mut separator = "\n";
+    for_each_file(session, |_, reports| {
+        let mut entries = Vec::new();
+        for report in reports.iter().filter(|report| report.array_statement == array_statements) {
+            let mut entry = serde_json::to_value(report)?;
+            if let Some(keys) = entry.as_object_mut() {
+                keys.shift_remove("array_statement");
+            }
+            entries.extend(std::mem::replace(&mut separator, ",\n").bytes());
+            serde_json::to_writer(&mut entries, &entry)?;
+        }
+        terminal::print(entries)
+    })
 }

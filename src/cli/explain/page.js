@@ -6,9 +6,11 @@ const byId = (id) => document.getElementById(id);
 
 const loops = [...document.querySelectorAll('script[type="application/json"]')]
   .map((script) => JSON.parse(script.textContent))
-  .flatMap((source) => source.loops.map((report, at) => {
-    const [nestStart, nestEnd, end, seconds, dependences] = source.details[at] ?? [report.line, report.line, report.line, [], []];
-    const words = [report.file, report.unit, ...report.actions, ...report.reasons.map((reason) => `${reason.kind} ${reason.message}`)];
+  .map((source) => ({ ...source, details: source.details.values() }))
+  .flatMap((source) => source.loops.map((report) => {
+    const details = report.array_statement ? undefined : source.details.next().value;
+    const [nestStart, nestEnd, end, seconds, dependences] = details ?? [report.line, report.line, report.line, [], []];
+    const words = [report.array_statement ? "array statement" : "", report.file, report.unit, ...report.actions, ...report.reasons.map((reason) => `${reason.kind} ${reason.message}`)];
     return { ...report, source, nestStart, nestEnd, end, seconds, dependences, words: words.join(" ").toLowerCase() };
   }))
   .map((loop, number) => ({ ...loop, number }));
@@ -22,7 +24,7 @@ const html = (tag, attributes, ...children) => fill(document.createElement(tag),
 const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const status = (loop) => (loop.threaded ? "threaded" : loop.verdict);
-const title = (loop) => (loop.index ? `do ${loop.index}` : "do");
+const title = (loop) => (loop.array_statement ? "array statement" : loop.index ? `do ${loop.index}` : "do");
 const seconds = (value) => `${value.toPrecision(3)} s`;
 
 function matching() {
@@ -35,7 +37,7 @@ function matching() {
 function showList(limit = PAGE_SIZE) {
   const found = matching();
   const count = (test) => found.filter(test).length;
-  byId("tally").textContent = `${found.length} of ${loops.length} loops: ${count((loop) => loop.verdict === "parallel")} parallel, `
+  byId("tally").textContent = `${found.length} of ${loops.length} loops${loops.some((loop) => loop.array_statement) ? " and array statements" : ""}: ${count((loop) => loop.verdict === "parallel")} parallel, `
     + `${count((loop) => loop.verdict === "serial")} serial; ${count((loop) => loop.threaded)} threaded`;
   const entries = found.slice(0, limit).flatMap((loop, at) => [
     ...(found[at - 1]?.source === loop.source ? [] : [html("h3", {}, loop.source.name)]),

@@ -31,7 +31,8 @@ fn describe<'a>(report: &'a LoopReport, source: &'a Source) -> Group<'a> {
         Verdict::Serial => Level::WARNING.with_name("serial"),
     };
     let over = report.index.as_ref().map(|index| format!(" over {index}")).unwrap_or_default();
-    let title = level.primary_title(format!("loop{over} in {}", report.unit));
+    let subject = if report.array_statement { "array statement".to_owned() } else { format!("loop{over}") };
+    let title = level.primary_title(format!("{subject} in {}", report.unit));
     let excerpts = source.excerpts(&report.file, marks(report));
     let notes = notes(report).into_iter().map(|(name, text)| Level::NOTE.with_name(name).message(text));
     Group::with_title(title).elements(excerpts).elements(notes)

@@ -34,9 +34,18 @@ fn assertion(pair: Pair) -> Option<StatementKind> {
             !matches!(condition, Expr::Keyword(..) | Expr::Range(..) | Expr::Text(_) | Expr::Jump(_))
         }
         ("assume", _) | (_, []) => false,
-        (_, names) => names.iter().all(|name| matches!(name, Expr::Var(_))),
+        ("pure", names) => names.iter().all(|name| matches!(name, Expr::Var(_))),
+        (_, paths) => paths.iter().all(is_path),
     };
     valid.then(|| StatementKind::Assertion(kind.to_owned(), list))
+}
+
+/// A name, or components of one with no subscript: `a`, `g%inner%a`.
+fn is_path(argument: &Expr) -> bool {
+    match argument {
+        Expr::Component(base, _, subscripts) => subscripts.is_empty() && is_path(base),
+        other => matches!(other, Expr::Var(_)),
+    }
 }
 
 /// What an OpenMP THREADPRIVATE directive declares.

@@ -167,7 +167,7 @@ fn do_head(mut parts: Children, name: Option<Name>) -> Option<Parsed> {
     } else if let Some(concurrent) = parts.accept(Rule::concurrent) {
         let mut parts = Children::of(concurrent);
         let (controls, mask) = concurrent_header(parts.next()?)?;
-        let locality = parts.each(Rule::attribute, locality)?.concat();
+        let locality = parts.map(locality).collect::<Option<Vec<_>>>()?.concat();
         Kind::DoConcurrent(name, controls, mask, locality, Vec::new())
     } else {
         Kind::While(name, optional_expression(&mut parts)?, Vec::new())
@@ -176,19 +176,25 @@ fn do_head(mut parts: Children, name: Option<Name>) -> Option<Parsed> {
 }
 
 fn concurrent_header(list: Pair) -> Option<(Vec<Control>, Option<Expr>)> {
-    let mut items = arguments(list)?;
+    let mut parts = Children::of(list);
+    let index_type = optional_type_text(&mut parts)?;
+    let mut items = parts.each(Rule::argument, argument)?;
     let mask = items.pop_if(|last| !matches!(last, Expr::Keyword(..)));
     let controls = items.into_iter().map(|item| {
         let Expr::Keyword(index, range) = item else { return None };
         let Expr::Range(Some(first), Some(last), step) = *range else { return None };
         let step = step.map_or(Expr::Integer(1), |step| *step);
-        Some(Control { index: Expr::Var(index), first: *first, last: *last, step })
+        Some(Control { index: Expr::Var(index), first: *first, last: *last, step, index_type: index_type.clone() })
     });
     Some((controls.collect::<Option<_>>()?, mask))
 }
 
 fn locality(pair: Pair) -> Option<Vec<Expr>> {
     let mut parts = Children::of(pair);
+    if let Some(operator) = parts.text(Rule::reducer) {
+        let word = format!("reduce:{operator}");
+        return Some(parts.names().into_iter().map(|name| keyword(&word, Expr::Var(name))).collect());
+    }
     let word = parts.name()?;
     let names = arguments(parts.accept(Rule::arguments)?)?;
     match word.as_str() {

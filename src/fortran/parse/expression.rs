@@ -225,7 +225,7 @@ pub fn control(index: String, parts: &mut Children) -> Option<Control> {
     let first = expression(parts.accept(Rule::expression)?)?;
     let last = expression(parts.accept(Rule::expression)?)?;
     let step = optional_expression(parts)?.unwrap_or(Expr::Integer(1));
-    Some(Control { index: Expr::Var(index), first, last, step })
+    Some(Control { index: Expr::Var(index), first, last, step, index_type: None })
 }
 
 pub fn optional_expression(parts: &mut Children) -> Option<Option<Expr>> {

@@ -200,7 +200,11 @@ impl Writer<'_> {
     }
 
     fn triplets(&mut self, word: &str, controls: &[Control], mask: &Option<Expr>) -> &mut Self {
-        self.keyword(word).blank().open("(").separated(controls, |writer, control| {
+        self.keyword(word).blank().open("(");
+        if let Some(index_type) = controls.first().and_then(|control| control.index_type.as_ref()) {
+            self.text(index_type).spaced_mark("::");
+        }
+        self.separated(controls, |writer, control| {
             writer.expression(&control.index).spaced_mark("=");
             writer.expression(&control.first).mark(":").expression(&control.last);
             if control.step != Expr::Integer(1) {
@@ -212,8 +216,14 @@ impl Writer<'_> {
 
     fn locality(&mut self, specifiers: &[Expr]) -> &mut Self {
         for specifier in specifiers {
-            if let Expr::Keyword(word, variable) = specifier {
-                self.blank().keyword(word).parenthesized(variable);
+            let Expr::Keyword(word, variable) = specifier else { continue };
+            match word.split_once(':') {
+                Some((word, operator)) => {
+                    self.blank().keyword(word).open("(").keyword(operator).mark(":").expression(variable).close(")");
+                }
+                None => {
+                    self.blank().keyword(word).parenthesized(variable);
+                }
             }
         }
         self

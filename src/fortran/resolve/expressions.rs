@@ -65,7 +65,7 @@ impl Resolver<'_, '_> {
 
     pub fn control(&mut self, control: &Control) -> Control {
         let [index, first, last, step] = control.expressions().map(|part| self.expression(part));
-        Control { index, first, last, step }
+        Control { index, first, last, step, index_type: None }
     }
 
     /// Opens a construct to which the indices of `controls` are local. Their bounds are not.
@@ -74,10 +74,22 @@ impl Resolver<'_, '_> {
             .iter()
             .map(|control| [&control.first, &control.last, &control.step].map(|part| self.expression(part)))
             .collect();
+        let written = controls.first().and_then(|control| control.index_type.as_ref());
+        let given = written.and_then(|text| parse_type(text)).map(|spec| self.scopes.specified_type(&spec).0);
+        // With the kind as a number, the header means the same wherever it is moved.
+        let index_type = match (&given, written) {
+            (Some(Type::Integer(Some(kind))), Some(text)) if text != "integer" => Some(format!("integer({kind})")),
+            _ => written.cloned(),
+        };
         self.open_construct();
         let resolved = controls.iter().zip(bounds).map(|(control, [first, last, step])| {
-            control.index.base_name().into_iter().for_each(|name| self.declare_index(name));
-            Control { index: self.expression(&control.index), first, last, step }
+            if let Some(name) = control.index.base_name() {
+                self.declare_index(name);
+                if written.is_some() {
+                    self.scopes.local(name).symbol.data_type = given.clone().or(Some(Type::Integer(None)));
+                }
+            }
+            Control { index: self.expression(&control.index), first, last, step, index_type: index_type.clone() }
         });
         resolved.collect()
     }

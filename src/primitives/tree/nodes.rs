@@ -26,7 +26,12 @@ structure! {
 }
 
 structure!(Origin = "origin", "an origin" (id: Node, line: Node, column: Node, file: Maybe<Text>, flags: Trailing<Node>));
-structure!(Control = "control", "a loop control" (index: Node, first: Node, last: Node, step: Node));
+structure! {
+    Control = "control", "a loop control" (index: Node, first: Node, last: Node, step: Node) sparse: true {
+        ":type" index_type: Maybe<Text>,
+    }
+}
+
 structure!(Case = "case", "a case" (id: Node, values: Many<Node>, body: Many<Node>));
 structure!(Clause = "clause", "a clause" (word: Word, modifier: Maybe<Word>, arguments: Trailing<Node>));
 
@@ -189,7 +194,7 @@ impl Codec<Control> for Spliced {
 
     fn take(elements: &mut List) -> Result<Control> {
         let mut part = || Node::take(elements);
-        Ok(Control { index: part()?, first: part()?, last: part()?, step: part()? })
+        Ok(Control { index: part()?, first: part()?, last: part()?, step: part()?, index_type: None })
     }
 }
 

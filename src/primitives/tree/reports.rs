@@ -33,6 +33,7 @@ property_list! {
         ":reasons" reasons: Many<Node>,
         ":threaded" threaded: Node,
         ":actions" actions: Many<Text>,
+        ":array-statement" array_statement: Node,
     }
     Reduction, "a reduction" {
         ":operator" operator: WordOrText,

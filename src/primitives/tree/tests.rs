@@ -23,6 +23,7 @@ fn every_kind_of_statement_comes_back() {
         "(while 1 nil nil ((exit 2 nil) (cycle 3 outer)))",
         "(do-concurrent 1 nil ((control (var i) 1 9 1)) nil ((keyword local (var x))) nil)",
         "(forall 1 nil ((control (var i) 1 9 1)) (var m) nil)",
+        "(forall 1 nil ((control (var i) 1 9 1 :type \"integer(8)\")) nil nil)",
         "(if 1 nil (var c) ((goto 2 10)) ((label 3 10)))",
         "(where 1 nil (var m) nil nil)",
         "(select 1 nil (var k) ((case 2 (1 (range 3 nil nil)) ((return 3 nil))) (case 4 nil nil)))",

@@ -5,18 +5,24 @@
 
 mod aliases;
 mod allocation;
+mod array_expressions;
+mod array_statements;
 mod arrays;
 mod calls;
+mod concurrent;
 mod control;
 mod floating_point;
 mod loops;
 mod nests;
 mod overloading;
+mod pointers;
+mod records;
 mod reductions;
 mod scope;
+mod searches;
 mod stack;
 
-use crate::model::{Feature, Generator, Group, Lines, Role, Value, Want};
+use crate::model::{Feature, Generator, Group, LARGEST, Lines, Role, Value, Want};
 
 /// A name for reports, a weight, and the function that writes it.
 type Construct<T> = (&'static str, i64, fn(&mut Generator) -> Option<T>);
@@ -33,6 +39,10 @@ const STATEMENTS: &Table<Lines> = &[
     (Group::Loops, reductions::STATEMENTS),
     (Group::Scope, scope::STATEMENTS),
     (Group::Stack, stack::STATEMENTS),
+    (Group::Arrays, array_statements::STATEMENTS),
+    (Group::Records, records::STATEMENTS),
+    (Group::Aliases, pointers::STATEMENTS),
+    (Group::Loops, searches::STATEMENTS),
 ];
 
 /// What the main loop can be, or stand in.
@@ -41,6 +51,11 @@ const MAIN_PARTS: &Table<Lines> = &[
     (Group::FloatingPoint, floating_point::MAIN_PARTS),
     (Group::Loops, nests::MAIN_PARTS),
     (Group::Scope, scope::MAIN_PARTS),
+    (Group::Arrays, array_statements::MAIN_PARTS),
+    (Group::Records, records::MAIN_PARTS),
+    (Group::Aliases, pointers::MAIN_PARTS),
+    (Group::Loops, concurrent::MAIN_PARTS),
+    (Group::Loops, searches::MAIN_PARTS),
 ];
 
 const VALUES: &Table<Value> = &[
@@ -50,6 +65,7 @@ const VALUES: &Table<Value> = &[
     (Group::Calls, calls::VALUES),
     (Group::Types, overloading::VALUES),
     (Group::Loops, reductions::VALUES),
+    (Group::Arrays, array_expressions::VALUES),
 ];
 
 fn constructs<T: 'static>(table: &Table<T>) -> impl Iterator<Item = (Feature, &'static Construct<T>)> {
@@ -209,6 +225,26 @@ fn keep(g: &mut Generator, value: Value) -> String {
         if own.is_empty() || g.chance(20) { g.own_element(&want) } else { g.place_at(&want, &own) }
     });
     g.store(&target, value)
+}
+
+/// A statement that prints the data in ARRAY, or else keeps their sum.
+fn observe(g: &mut Generator, array: &str) -> String {
+    if g.runs_once() {
+        return format!("call show_i4(int({array}), size({array}))");
+    }
+    keep(g, Value::integer_up_to(1 << 30, format!("sum(int({array}))")))
+}
+
+/// A default integer that may be stored as data, with no call and no array expression.
+fn datum(g: &mut Generator) -> String {
+    let value = simple_value(g);
+    g.below(LARGEST + 1, value).integer()
+}
+
+/// What WRITE gives, in place of the main loop.
+fn as_main_part(g: &mut Generator, write: fn(&mut Generator) -> Option<Lines>) -> Option<Lines> {
+    g.loop_due = false;
+    write(g)
 }
 
 fn value(g: &mut Generator) -> Value {

@@ -12,6 +12,8 @@ pub enum Group {
     FloatingPoint,
     Types,
     Loops,
+    Arrays,
+    Records,
 }
 
 pub type Feature = (Group, &'static str);

@@ -31,6 +31,7 @@ fn opens_construct(line: &str) -> bool {
     let starts = ["do ", "associate ", "select ", "module m", "program ", "type ::", "type,", "interface"];
     starts.iter().any(|start| statement.starts_with(start))
         || statement == "block"
+        || ["where (", "forall ("].iter().any(|start| statement.starts_with(start)) && !statement.contains(" = ")
         || statement.ends_with(" then")
         || tokens(statement).any(|word| word == "subroutine" || word == "function")
 }
