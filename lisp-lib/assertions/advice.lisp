@@ -25,8 +25,9 @@ that the user must know to be true."
   (and all
        (format "if ~a, write ~a" (join (unique (map advice-proviso all)) ", and ")
                (join (unique (map (lambda (advice)
-                                    (format "!$telaio ~a(~a)" (advice-kind advice)
-                                            (message-text (advice-argument advice))))
+                                    (if-let (argument (advice-argument advice))
+                                        (format "!$telaio ~a(~a)" (advice-kind advice) (message-text argument))
+                                        (format "!$telaio ~a" (advice-kind advice))))
                                   all))
                      " and "))))
 
@@ -45,7 +46,7 @@ that the user must know to be true."
 
 (defun advice-assertion (advice)
   "The statement that ADVICE asks for."
-  (new-statement 'assertion (advice-kind advice) (advice-argument advice)))
+  (apply new-statement 'assertion (advice-kind advice) (filter identity (list (advice-argument advice)))))
 
 (defun frees? (advised loop all)
   "Whether LOOP is parallel in the unit ADVISED, and the assertions of the advice ALL above it would be accepted."
@@ -86,7 +87,7 @@ that the user must know to be true."
   "The advice that might answer REFUSAL of LOOP and that a user could well know to be true, best first."
   (map (lambda (advice) (advice-with advice :subject (refusal-variable refusal)))
        (if (loop-obstacle unit loop)
-           (purity-advice unit loop refusal)
+           (append (stop-advice unit loop) (purity-advice unit loop refusal))
            (when-let (variable (find (lambda (variable)
                                        (and (eq? (variable-label variable) (refusal-variable refusal))
                                             (not (variable-foreign variable))))
@@ -192,6 +193,13 @@ set it, and the variable is given a value to start with or is set under just one
                                            (filter (lambda (store) (stored-above? unit store read)) stores)))
                               `((if ,_ ,_ ,_ ,_ nil))))))
          (exposed-reads unit loop variable))))
+
+(defun stop-advice (unit loop)
+  "Advice that each STOP in LOOP is a failure, if it has one whose code does not say so."
+  (and (not *strict-stop*) (hazard-within unit loop) (contains-node? '(stop call) loop)
+       (> (length (tails-within unit loop t)) (length (failing-tails unit loop)))
+       (list (make-advice :kind 'stop_is_failure
+                          :proviso "a STOP here means that the run has failed, and any iteration may report that"))))
 
 (defun purity-advice (unit loop refusal)
   "Advice that the procedure which REFUSAL blames for keeping LOOP in order is pure, if that may well be."

@@ -40,7 +40,7 @@
                   (and (sharing-refusal sharing) (floating-type? (variable-type (sharing-variable sharing)))))
                 sharings)
            'recurrence)
-          ((any sharing-refusal sharings) 'serial)
+          ((or (any sharing-refusal sharings) (any located? sharings)) 'serial)
           ((any sharing-operator sharings) 'reduction)
           (else 'parallel))))
 

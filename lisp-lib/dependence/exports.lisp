@@ -5,6 +5,7 @@
            designated-region dimension-value distinct-accesses exposure first-carried-conflict in-bounds-system
            later-iteration-cases map-carried-conflicts meeting-subscripts meeting-system meeting-within
            must-write-systems numeric-facts only-an-index? own-system passes-aggregate? paths-meet? reduction-operator
-           reference-accesses region region-constraints regions-may-meet? reorders-rounding? scalar-exposure
-           use-operator use-text use-variable used-aliases uses-within variable-accesses variable-dependences
-           variable-exposure variable-uses write-access? write-use? written-variables))
+           reference-accesses region region-constraints regions-may-meet? reorders-rounding? scalar-exposure search
+           search-for search-names search-operator use-operator use-text use-variable used-aliases uses-within
+           variable-accesses variable-dependences variable-exposure variable-uses write-access? write-use?
+           written-variables))

@@ -6,13 +6,13 @@
            reaching-definitions solve-flow strong-components use-def-chains very-busy-expressions written-names)
   :shared (*hazards* *pure-names* *references* *within-expression* absence-obstacle argument-overlap body-entry-node
            by-address caller-overlaps collect-effects computed-expressions copied-actuals declaration-effects
-           edit-obstacle effects find-part flow-obstacle folded hazard jump-into-block jump-obstacle
-           last-pointer-component live-after-loop? live-before loop-exit-node may-alias? may-be-argument?
-           may-point-to? note-anywhere! note-changed! note-hazard! note-oddities! note-read! note-reads!
-           note-reshaped! note-shape! note-shape-read! note-statement! note-subscripts! note-unknown! note-use!
-           operations-in overlapping-names overwrites? own-expressions passing path-prefix? placement-obstacle
-           plain-operands? pointer-call? reference reference-name reference-paths referenced-names refreshed-view
-           reshaped-names-within reshapings-within selector-may-move? simply-contiguous? statement-effects
-           statement-hazards statement-references storage-overlaps? test-obstacle unaliased? unmodelled-feature
-           unreached? used-by-declarations? uses-shape? variable-aliases visible-after-return walk-forward walker
-           with-safe-test within-unknown-reach? write-reference?))
+           edit-obstacle effects exit-refusal find-part flow-obstacle folded hazard hazard-refusal hazard-within
+           jump-into-block jump-obstacle last-pointer-component live-after-loop? live-before loop-exit-node may-alias?
+           may-be-argument? may-point-to? note-anywhere! note-changed! note-hazard! note-oddities! note-read!
+           note-reads! note-reshaped! note-shape! note-shape-read! note-statement! note-subscripts! note-unknown!
+           note-use! operations-in overlapping-names overwrites? own-expressions passing path-prefix?
+           placement-obstacle plain-operands? pointer-call? reference reference-name reference-paths referenced-names
+           refreshed-view reshaped-names-within reshapings-within selector-may-move? simply-contiguous?
+           statement-effects statement-hazards statement-references storage-overlaps? test-obstacle unaliased?
+           unmodelled-feature unreached? used-by-declarations? uses-shape? variable-aliases visible-after-return
+           walk-forward walker with-safe-test within-unknown-reach? write-reference?))

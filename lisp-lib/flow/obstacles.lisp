@@ -65,7 +65,11 @@
 (defun exit-obstacle (unit loop)
   "A refusal for a statement that may leave LOOP early, or nil."
   (when-let (jump (early-exit unit loop))
-    (refuse unit jump 'exit "this statement can leave the loop before its last iteration" :other loop)))
+    (exit-refusal unit loop jump)))
+
+(defun exit-refusal (unit loop jump)
+  "The refusal for the statement JUMP, which may leave LOOP early."
+  (refuse unit jump 'exit "this statement can leave the loop before its last iteration" :other loop))
 
 (defun order-obstacle (unit loop)
   "Why the iterations of LOOP must run in order whatever they read and write, or nil.

@@ -8,10 +8,10 @@
            substitute-variable symbol-has? symbol-ref text-obstacle unit-body unit-key unit-kind unit-loops unit-name
            unit-problem unit-program unit-ref unit-statements unit-symbols unit-with unit?)
   :shared (*as-read* *cached-units* *new-symbols* *untouched* +address-intrinsics+ +any-target+ +anything+
-           +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+ +treatments+ added-symbols
-           added-variables adopt-variable affine-in? all-callees always-readable? any-loop? apart-from-caches
-           area-variables argument-value asserted-names assertions-in-force assumed-shape? assumed-size?
-           backward-labels binary-operator? bind-arguments block-local? block-scopes body-table bound-at
+           +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+ +treatments+ add-symbol!
+           added-symbols added-variables adopt-variable affine-in? all-callees always-readable? any-loop?
+           apart-from-caches area-variables argument-value asserted-names assertions-in-force assumed-shape?
+           assumed-size? backward-labels binary-operator? bind-arguments block-local? block-scopes body-table bound-at
            bound-constraints bounds-inquiry? call-with-unit-as-read called-units callee-fact calls-in calls-loops?
            calls-procedure? character-length clause-variables clipped-loop closed-program? closed? collapses?
            common-extents conditional-statement? conjunction constant-extent constant-trips constraint->condition
@@ -22,9 +22,9 @@
            elemental-procedure? elementwise-operands enclosing-loops expand-statement-function expression->poly
            expression-extents extreme-over falls-through? find-variable floating-type? fold-integers folded-shape
            for-this-body fresh-id fresh-name global-variable? governed? has-assertions? index-coefficient innermost?
-           inquiry-arguments inside? intrinsic-available? intrinsic-family jump-into-loop jump-targets label-jumps
-           label-table leading-name leaves? limits literal-step loop-assertions loop-between loop-copy loop-depth
-           loop-directive loop-high loop-low loop-role loop-variable loops-within map-blocks maximum-of
+           inquiry-arguments inside? intrinsic-available? intrinsic-family jump-into-loop jump-labels jump-targets
+           label-jumps label-table leading-name leaves? limits literal-step loop-assertions loop-between loop-copy
+           loop-depth loop-directive loop-high loop-low loop-role loop-variable loops-within map-blocks maximum-of
            may-call-within? may-call? mention-count message-text minimum-of monotony name-character? name-visible?
            nest nest-lists? nest-loops new-note new-statement? next-statement orphaned-directive outer-loops
            outline-of outlives-call? own-dummy? owning-statement parsed-directive part-extents part-path part-steps
@@ -36,7 +36,7 @@
            split-outside-parentheses statement-block statement-file statement-flags statement-function-calls
            statement-header statement-heading statement-is? statement-rank statements-inside strip-loop?
            strip-parentheses strip-subject symbol-type target-definitions testable-trips? testable-variable?
-           tidy-bound times treatment trip-count type-bytes type-class type-has? under-array? unit-as-read
+           text-pieces tidy-bound times treatment trip-count type-bytes type-class type-has? under-array? unit-as-read
            unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view variable variable-has?
            variable-identity variable-label variable-rank viewed viewing whole-or-single? whole-variable
            with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in)

@@ -84,3 +84,12 @@ the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER).
                                             (eq? (symbol-ref entry :class) 'variable)
                                             (not (set-member? used (second entry)))))
                                      (unit-symbols unit)))))
+
+(defun text-pieces (text)
+  "TEXT cut into its words and the single characters between them."
+  (let ((in-word? (lambda (piece) (string-contains? "abcdefghijklmnopqrstuvwxyz0123456789_" (substring piece 0 1)))))
+    (reverse (fold (lambda (pieces letter)
+                     (if (and pieces (in-word? letter) (in-word? (first pieces)))
+                         (cons (str (first pieces) letter) (rest pieces))
+                         (cons letter pieces)))
+                   nil (split text "")))))

@@ -20,13 +20,36 @@ holds."
   (let* ((original (parallel-loop-loop parallel))
          (`(,merged ,sharings) (partition (partial merged-by-hand? unit original) (parallel-loop-sharings parallel)))
          (clauses (loop-clauses (parallel-loop-with parallel :sharings sharings)))
+         (`(,located ,plain) (partition located? merged))
+         (merges (append (map (partial hand-merge unit original) plain)
+                         (map (partial search-merge unit original) (loop-searches unit original located))))
+         (loop (with-additions original loop (append (append-map hand-merge-additions merges)
+                                                     (append-map one-at-a-time (failing-tails unit original)))))
          (condition (and test `((clause if nil ,test)))))
     (if (or merged (faults-met 'split unit original))
         (split-region (append (list-clause 'private (map sharing-variable merged))
+                              (when-let (own (append-map hand-merge-private merges)) `((clause private nil ,@own)))
                               (list-clause 'shared (copied-indices original sharings)) condition)
-                      (map (partial hand-merge unit original) merged)
+                      merges
                       (list (apply new-directive 'do clauses) loop))
         (list (apply new-directive 'parallel 'do (append clauses condition)) loop))))
+
+(defun one-at-a-time (tail)
+  "The additions that let only one thread into the statements TAIL, which end the run."
+  `((,(first tail) (,(new-directive 'critical)) nil) (,(last tail) nil (,(new-directive 'end 'critical)))))
+
+(defun with-additions (original loop additions)
+  "LOOP, which is ORIGINAL or a copy of it, with ADDITIONS: each (STATEMENT BEFORE AFTER) for a statement of ORIGINAL."
+  (if additions
+      (let ((places (list->table (map (lambda (copy statement) (list (statement-id copy) (statement-id statement)))
+                                      (statements-inside loop) (statements-inside original))))
+            (added (make-table)))
+        (dolist (addition additions) (table-push! added (statement-id (first addition)) addition))
+        (first (rewrite-statements (lambda (statement)
+                                     (let ((own (table-ref added (table-ref places (statement-id statement)))))
+                                       `(,@(append-map second own) ,statement ,@(append-map third own))))
+                                   (list loop))))
+      loop))
 
 (defun loop-clauses (parallel)
   "The clauses for the parallel-loop PARALLEL."

@@ -1,7 +1,8 @@
 ;;; The statements that stand for a reduction for which the clause will not do.
 
-(defrecord hand-merge "The statements that go BEFORE a region, at its START, at its END and AFTER it."
-  (before start end after))
+(defrecord hand-merge "The statements that go BEFORE a region, at its START, at its END and AFTER it; the new
+variables that are PRIVATE in it; and ADDITIONS to its loop, as `with-additions` takes them."
+  (before start end after private additions))
 
 (defun hand-merge (unit loop sharing)
   "The statements that stand for the reduction SHARING of LOOP, within `edit-unit`."

@@ -57,7 +57,8 @@
 (defun merged-by-hand? (unit loop sharing)
   "Whether SHARING is a reduction that a REDUCTION clause on LOOP may get wrong."
   (and (sharing-operator sharing)
-       (or (faults-met 'merge unit loop sharing)
+       (or (located? sharing)
+           (faults-met 'merge unit loop sharing)
            (and (real-extreme? sharing) (kept-by-comparison? unit loop (sharing-variable sharing))
                 (not (starts-finite? unit loop (sharing-variable sharing)))))
        t))

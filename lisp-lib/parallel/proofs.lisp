@@ -15,8 +15,9 @@
   (table-has? (body-table unit :proofs) (statement-id loop)))
 
 (defun loop-proof (unit loop)
-  "The proof that LOOP is parallel, or nil if it is not."
-  (and (parallel-as-it-is? unit loop) (list (statement-id loop) (map sharing-entry (loop-sharings unit loop)))))
+  "The proof that LOOP is parallel, or nil if it is not, or only as it is written."
+  (and (parallel-as-it-is? unit loop) (not (any located? (loop-sharings unit loop)))
+       (list (statement-id loop) (map sharing-entry (loop-sharings unit loop)))))
 
 (defun with-proved (unit loops)
   "UNIT with a proof for each of LOOPS that is parallel."

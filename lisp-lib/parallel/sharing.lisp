@@ -80,6 +80,11 @@
   (and (variable-has? variable 'new)
        (any (lambda (use) (statement-is? (first use) 'allocation)) (variable-uses unit loop variable))))
 
+(defun local-to? (unit loop variable)
+  "Whether VARIABLE stands for one that is LOCAL to the DO CONCURRENT which LOOP was."
+  (and (variable-has? variable 'new)
+       (eq? (symbol-ref (find-symbol unit (variable-name variable)) :local-to) (statement-id loop))))
+
 (defun asserted-sharing (unit loop variable)
   "The sharing of VARIABLE that the user has asserted or an earlier phase has proved, or nil."
   (let ((asserted? (lambda (kind) (intersection (map variable-name (list variable (whole-variable variable)))
@@ -87,6 +92,7 @@
     (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
           ((proved-sharing unit loop variable))
+          ((local-to? unit loop variable) (make-sharing :variable variable :kind 'private))
           ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
           ((asserted? 'private)
@@ -123,7 +129,7 @@
   (let ((way (lambda (f) (lambda () (f unit loop variable)))))
     (append (and (not (plain-scalar? variable))
                  (list (lambda () (shared-sharing unit loop variable (variable-accesses unit loop variable)))))
-            (map way (list reduction-sharing
+            (map way (list reduction-sharing search-sharing
                            (if (record-parts unit (whole-variable variable)) record-sharing private-sharing))))))
 
 (defun refusal-rank (work-space? sharing)

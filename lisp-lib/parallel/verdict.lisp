@@ -49,7 +49,7 @@
 (defanalysis loop-obstacle (unit loop)
   "Why LOOP must stay serial, whatever is done with its variables; or nil."
   (if (do-loop? loop)
-      (or (assertion-obstacle unit loop) (order-obstacle unit loop) (place-obstacle unit loop)
+      (or (assertion-obstacle unit loop) (thread-order-obstacle unit loop) (place-obstacle unit loop)
           (per-thread-obstacle unit loop) (header-obstacle unit loop) (floating-point-obstacle unit loop)
           (compiler-obstacle unit loop))
       (refuse unit loop 'loop-control "the number of iterations is not known when the loop starts")))
@@ -96,6 +96,6 @@
   (needed-after? unit loop (find-variable unit (loop-index loop))))
 
 (defun sound-sharing (unit loop variable)
-  "How the iterations of LOOP can share VARIABLE with no condition, or nil."
+  "How the iterations of LOOP can share VARIABLE with no condition and in any order, or nil."
   (let ((sharing (variable-sharing unit loop variable)))
-    (and (not (sharing-refusal sharing)) sharing)))
+    (and (not (sharing-refusal sharing)) (not (located? sharing)) sharing)))

@@ -19,6 +19,11 @@
         (fold (lambda (unit `(,_ ,loop)) (record-action unit loop "raised to a DO loop")) final kept))
       unit))
 
+(defun counted-text (loop counted)
+  "What the report says of writing the DO CONCURRENT LOOP as the nest COUNTED."
+  (str "written as DO loops over "
+       (join (map (compose display-name loop-index) (take (perfect-nest counted) (length (fourth loop)))) ", ")))
+
 (defphase concurrent (unit)
   "Write as counted loops the DO CONCURRENT loops that can then be threaded."
   (fold (lambda (unit loop)
@@ -27,7 +32,9 @@
                                                       (remarks-above unit loop)))
                                           (as-counted-loop unit (find-loop unit loop))
                                           (list unit loop))))
-            (if (and (do-loop? counted) (will-thread? changed counted)) changed unit)))
+            (if (and (do-loop? counted) (will-thread? changed counted))
+                (record-action changed counted (counted-text loop counted) :threaded (phase-enabled? 'thread))
+                unit)))
         unit
         (and (contains-node? '(do-concurrent) (unit-body unit))
              (filter (lambda (statement) (and (statement-is? statement 'do-concurrent)

@@ -2,7 +2,7 @@
 
 (defanswer would-thread-calls? (unit loop)
   "Whether LOOP, which calls procedures with loops, is to be threaded in their place."
-  (and (not (order-obstacle unit loop))
+  (and (not (thread-order-obstacle unit loop))
        (or (eq? *min-work* 0) (not (or (few-trips? unit loop) (starves-others? unit loop))))
        (loop-threading unit loop)))
 

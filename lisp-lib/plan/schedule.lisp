@@ -16,7 +16,11 @@ length, are dealt out in turn."
   "The parallel-loop for THREADING."
   (make-parallel-loop :loop (threading-loop threading) :sharings (threading-sharings threading)
                       :depth (if (collapsible? unit threading) 2 1)
-                      :schedule (loop-schedule unit (threading-loop threading))))
+                      :schedule (let ((schedule (loop-schedule unit (threading-loop threading))))
+                                  ;; Under no other does a thread get its iterations in order.
+                                  (and (or (eq? (first schedule) 'static)
+                                           (not (any located? (threading-sharings threading))))
+                                       schedule))))
 
 (defun collapsible? (unit threading)
   "Whether the loop of THREADING has too few iterations to share out, and can share out those of the one
@@ -32,6 +36,7 @@ loop in it as well."
     (and inner
          (if (strip-loop? unit loop) (strip-loop? unit inner) (and (few-trips? unit loop) (inner-loops inner)))
          (not (member 'lastprivate (map sharing-kind (threading-sharings threading))))
+         (not (any located? (threading-sharings threading)))
          (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
          (safe-bounds? unit inner) (invariant-in? unit loop (loop-control inner))
          (not (and (strip-loop? unit inner) (within-strips-only? unit inner)))

@@ -49,6 +49,10 @@ OpenMP library, which costs a short loop many times its own time."
     (nil "threaded")
     (tests (str "threaded when " (source-text unit (conjunction tests))))))
 
+(define +failure-text+
+  "if several iterations fail, another than the first may be the one that reports, which --strict-stop forbids"
+  "What the report says of a threaded loop with a branch that fails.")
+
 (defun apply-threadings (unit threadings)
   "UNIT with THREADINGS carried out and recorded."
   (let* ((versions nil)
@@ -57,8 +61,11 @@ OpenMP library, which costs a short loop many times its own time."
                                     (map (lambda (threading version)
                                            `(,(threading-loop threading) ,(threaded-statements unit threading version)))
                                          threadings versions)))))
-    (fold (lambda (unit threading)
-            (record-action unit (threading-loop threading) (threading-text unit threading) :threaded t))
+    (fold (lambda (changed threading)
+            (let ((loop (threading-loop threading)))
+              (fold (lambda (changed text) (record-action changed loop text :threaded t))
+                    changed
+                    (cons (threading-text unit threading) (and (failing-tails unit loop) (list +failure-text+))))))
           (with-vector-loops unit changed threadings versions)
           threadings)))
 

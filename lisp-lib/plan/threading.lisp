@@ -7,7 +7,7 @@ LEGAL under, and the condition, if any, that it is WORTH it."
 (defanalysis loop-threading (unit loop)
   "How the counted LOOP can be threaded with profit, or nil."
   (and (open-to-directives? unit loop)
-       (not (order-obstacle unit loop))
+       (not (thread-order-obstacle unit loop))
        (not (leftover-loop? loop))
        (or (eq? *min-work* 0) (long-enough? unit loop 2))
        (not (within-strips-only? unit loop))

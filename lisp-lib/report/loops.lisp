@@ -3,21 +3,29 @@
 (defun report-unit (original final)
   "Record the verdict on each loop of the unit ORIGINAL, and what the phases did to give FINAL."
   (program-report! (unit-program original) (unit-ref original :index)
-                   (map (partial loop-report original (reverse (unit-ref final :actions)))
+                   (map (partial loop-report original (final-actions final))
                         (filter any-loop? (unit-statements original)))))
+
+(defun final-actions (unit)
+  "What the phases did to give UNIT, in order and in the user's names."
+  (in-user-names (and (unit-ref unit :actions) (stand-in-names unit)) (reverse (unit-ref unit :actions))))
 
 (defun loop-report (unit actions loop)
   "The report on LOOP, with those of ACTIONS that concern it."
   (let* ((`(,judged ,counted) (as-counted-loop unit loop))
-         (refusals (loop-refusals judged counted))
+         (named (partial in-user-names (stand-in-names judged)))
+         (refusals (if (statement-is? counted 'do-concurrent)
+                       (list (concurrent-refusal unit loop))
+                       (loop-refusals judged counted)))
          (sharings (and (null? refusals) (loop-sharings judged counted)))
          (done (filter (lambda (action) (= (first action) (statement-id loop))) actions)))
     (list :file (statement-file unit loop) :unit (unit-name unit) :line (statement-line unit loop)
-          :index (and (do-loop? counted) (display-name (loop-index counted)))
+          :index (and (do-loop? counted) (named (display-name (loop-index counted))))
           :verdict (if refusals 'serial 'parallel)
-          :private (map (compose variable-label sharing-variable) (remove sharing-operator (filter own-copy? sharings)))
+          :private (map (compose named variable-label sharing-variable)
+                        (remove sharing-operator (filter own-copy? sharings)))
           :reductions (map reduction-report (filter sharing-operator sharings))
-          :reasons (map reason-report (with-hints judged counted refusals))
+          :reasons (named (map reason-report (with-hints judged counted refusals)))
           :threaded (and (any third done) t)
           :actions (unique (map second done)))))
 

@@ -19,7 +19,7 @@ pub fn telaio(line: &str) -> Result<Vec<StatementKind>, String> {
     matched.and_then(|pair| pair.into_inner().map(assertion).collect()).ok_or_else(|| {
         format!(
             "cannot read `!$telaio {line}`: expected serial, independent(NAME,..), private(NAME,..), \
-             permutation(NAME,..), pure(NAME,..) or assume(CONDITION)"
+             permutation(NAME,..), pure(NAME,..), assume(CONDITION) or stop_is_failure"
         )
     })
 }
@@ -29,7 +29,7 @@ fn assertion(pair: Pair) -> Option<StatementKind> {
     let kind = parts.next()?.as_str();
     let list = optional_arguments(&mut parts)?.unwrap_or_default();
     let valid = match (kind, list.as_slice()) {
-        ("serial", _) => true,
+        ("serial" | "stop_is_failure", _) => true,
         ("assume", [condition]) => {
             !matches!(condition, Expr::Keyword(..) | Expr::Range(..) | Expr::Text(_) | Expr::Jump(_))
         }

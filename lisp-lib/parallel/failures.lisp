@@ -1,0 +1,99 @@
+;;; Branches that end the run in failure. A loop that holds one fails on threads just when it fails in order, so it can
+;;; be threaded if only one thread at a time gets to print its messages and stop.
+
+(defun failing-status? (unit code)
+  "Whether the stop CODE is a number that the system does not take for success."
+  (when-let (status (constant-value unit code))
+    (/= 0 (mod status 256))))
+
+(defun message? (unit statement)
+  "Whether STATEMENT always goes on to the next, and keeps no order but that of its own output."
+  (and (statement-is? statement 'io 'assign 'if 'continue 'declaration)
+       (or (not (statement-is? statement 'io)) (member (third statement) '(print write flush)))
+       (null? (jump-labels statement))
+       (every (lambda (hazard) (and (eq? (hazard-kind hazard) 'io) (null? (hazard-call-path hazard))))
+              (statement-hazards unit statement))
+       (every (partial message? unit) (flatten-once (statement-blocks statement)))))
+
+(defun ends-in-failure? (unit statement any-stop?)
+  "Whether STATEMENT certainly ends the run in failure, with nothing but messages. With ANY-STOP?, every STOP does."
+  (and (not (conditional-statement? unit statement))
+       (match statement
+         (`(stop ,_ stop ,code . ,_) (or any-stop? (failing-status? unit code)))
+         (`(stop ,_ error-stop ,code . ,_) (or any-stop? (not (constant-value unit code)) (failing-status? unit code)))
+         (`(intrinsic-call ,_ abort) t)
+         (`(intrinsic-call ,_ exit ,code) (or any-stop? (failing-status? unit code)))
+         (`(call ,_ ,name . ,_) (and (null? (jump-labels statement)) (procedure-fails? unit name any-stop?)))
+         (_ nil))
+       (subset? (map hazard-kind (statement-hazards unit statement)) '(io stop state))
+       (not (calls-procedure? (drop statement 3)))))
+
+(defun procedure-fails? (unit name any-stop?)
+  "Whether a call of NAME runs one procedure, which is no more than messages and a statement that `ends-in-failure?`."
+  (match (procedure-definitions unit name)
+    (`(,index)
+     (and (not (symbol-has? (find-symbol unit name) 'indirect))
+          (not (getf (outline-of (unit-program unit) index) :recursive))
+          (callee-fact (unit-program unit) index (list 'fails any-stop?)
+                       (lambda (callee)
+                         (when-let (end (find (complement (partial message? callee)) (unit-body callee)))
+                           (and (ends-in-failure? callee end any-stop?) t))))))
+    (_ nil)))
+
+(defun failing-tail (unit body any-stop?)
+  "The statements of BODY from its first output to one that `ends-in-failure?`, if only messages stand between; else nil."
+  (let* ((ordered (drop-while (lambda (statement) (not (hazard-within unit statement))) body))
+         (messages (take-while (partial message? unit) ordered))
+         (end (nth (length messages) ordered)))
+    (and end (ends-in-failure? unit end any-stop?) (append messages (list end)))))
+
+(defun tests-index? (loop branch)
+  "Whether the IF or SELECT CASE BRANCH asks for the number of the iteration of LOOP. It may then be all that keeps the
+later iterations from running out of bounds."
+  (mentions? (rewrite (match-lambda (`(,(or 'element 'function 'bound-function) . ,_) nil)
+                                    (`(component ,base . ,_) base)
+                                    (other other))
+                      (fourth branch))
+             (loop-index loop)))
+
+(defun open-branch? (unit loop branch)
+  "Whether BRANCH is a construct in LOOP whose failing tails can be given to one thread at a time."
+  (and (statement-is? branch 'if 'select)
+       (not (tests-index? loop branch))
+       (not (any (partial statement-flags unit) (all-statements (list branch))))
+       (not (any (lambda (around) (statement-is? around 'do-concurrent)) (loops-within unit loop branch)))))
+
+(defun tails-within (unit loop any-stop?)
+  "The `failing-tail` of each block in LOOP that has one."
+  (and (room-for-region? unit loop)
+       (append-map (lambda (branch)
+                     (and (hazard-within unit branch) (open-branch? unit loop branch)
+                          (filter-map (lambda (body) (failing-tail unit body any-stop?)) (statement-blocks branch))))
+                   (filter statement-blocks (statements-inside loop)))))
+
+(defanalysis failing-tails (unit loop)
+  "The lists of statements in LOOP that end the run in failure, and that are not to keep it serial."
+  (and (hazard-within unit loop) (contains-node? '(stop call intrinsic-call) loop)
+       (tails-within unit loop (and (has-assertions? unit)
+                                    (any (lambda (assertion) (eq? (third assertion) 'stop_is_failure))
+                                         (assertions-in-force unit loop))))))
+
+(defun obstacle-outside (unit loop tails)
+  "The `order-obstacle` of LOOP if it did not hold the statements of TAILS."
+  (let* ((excused (list->set (map statement-id (all-statements (flatten-once tails)))))
+         (others (remove (lambda (statement) (set-member? excused (statement-id statement)))
+                         (running-statements (list loop)))))
+    (any (lambda (statement)
+           (or (and (any (lambda (target) (leaves? unit target loop)) (jump-targets unit statement))
+                    (exit-refusal unit loop statement))
+               (when-let (hazard (first (statement-hazards unit statement))) (hazard-refusal unit statement hazard))))
+         others)))
+
+(defun thread-order-obstacle (unit loop)
+  "As `order-obstacle`, for running LOOP on threads as it is written."
+  (when-let (obstacle (order-obstacle unit loop))
+    (let ((tails (and (do-loop? loop) (not (flow-obstacle unit)) (failing-tails unit loop))))
+      (cond ((null? tails) obstacle)
+            ((obstacle-outside unit loop tails))
+            (*strict-stop* (refusal-with obstacle :hint "leave out --strict-stop"))
+            (else nil)))))
