@@ -11,8 +11,9 @@
       (`(where ,id ,name ,mask . ,blocks)
        (map-blocks (partial map (partial with-run-time-sizes unit zero)) `(where ,id ,name ,(open mask) ,@blocks)))
       (`(forall ,id ,name ,controls . ,others)
-       `(forall ,id ,name ,(map (lambda (`(control ,index ,from ,to ,step)) `(control ,index ,from (+ ,to ,zero) ,step))
-                                controls)
+       `(forall ,id ,name
+                ,(map (lambda (`(control ,index ,from ,to . ,more)) `(control ,index ,from (+ ,to ,zero) ,@more))
+                      controls)
                 ,@others))
       (`(,(or 'if 'while 'select) ,id ,name ,expression . ,others) `(,(car statement) ,id ,name ,(open expression) ,@others))
       (`(io ,id ,(and verb (or 'print 'write)) ,specifiers . ,items) `(io ,id ,verb ,specifiers ,@(map open items)))

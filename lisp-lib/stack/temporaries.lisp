@@ -96,7 +96,8 @@
 
 (defun forall-temporaries (unit `(forall ,_ ,_ ,controls ,mask ,body))
   "The bytes for a FORALL: its mask, and the values of each assignment that reads what it stores."
-  (* (or (element-count (map (lambda (`(control ,_ ,from ,to ,step)) (constant-trips unit from to (or step 1))) controls))
+  (* (or (element-count (map (lambda (`(control ,_ ,from ,to ,step . ,_)) (constant-trips unit from to (or step 1)))
+                             controls))
          0)
      (+ (if mask 1 0)
         (sum (map (match-lambda
