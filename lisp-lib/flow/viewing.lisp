@@ -182,6 +182,11 @@ reason other than its own allocation status."
   (rewrite (match-lambda
             ((and `(component . ,_) node)
              (or (when-let (name (table-ref names (component-path node))) (part-designator unit name node)) node))
+            (`(assertion ,id ,(and kind (or 'independent 'private 'permutation)) . ,paths)
+             `(assertion ,id ,kind ,@(map (lambda (path) (if-let (name (table-ref names (component-path path)))
+                                                             `(var ,name)
+                                                             path))
+                                          paths)))
             (`(allocation ,id ,verb ,options . ,objects)
              `(allocation ,id ,verb ,options ,@(map (partial allocated-object unit) objects)))
             (other other))
