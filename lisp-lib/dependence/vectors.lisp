@@ -91,7 +91,8 @@ in one execution of LOOP. LOOPS are their common loops."
   "The other variables used in the body of LOOP, or in UNIT if that is nil, that may overlap VARIABLE."
   (and (or (not (unaliased? unit variable))
            (intersection '(captured hosted saved coarray) (variable-attributes variable)))
-       (filter (partial may-alias? unit variable)
+       (filter (lambda (other) (and (may-alias? unit variable other)
+                                    (not (and loop (apart-within? unit loop variable other)))))
                (map (lambda (uses) (use-variable (first uses))) (table-values (uses-within unit loop))))))
 
 (defanalysis variable-dependences (unit loop variable)

@@ -55,7 +55,10 @@
   "As `may-alias?`, where A or B is a part. The parts of one record are apart from each other and from the rest of it."
   (let ((x (whole-variable a)) (y (whole-variable b)))
     (and (not (eq? (variable-name x) (variable-name y)))
-         (wholes-may-alias? unit x y))))
+         (wholes-may-alias? unit x y)
+         (or (not (and (through-pointer? x y) (disjoint-types? (variable-type a) (variable-type b))))
+             (storage-overlaps? x y) (argument-overlap unit x y))
+         t)))
 
 (defun wholes-may-alias? (unit a b)
   "As `may-alias?`, without regard to the records that A and B may be parts of."

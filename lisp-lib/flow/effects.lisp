@@ -164,7 +164,11 @@ build never uses the variable."
                         :variable name)
           (when (member name +calling-intrinsics+) (note-unknown! 'call (format "~a runs a procedure" name)))
           (parameterize ((*within-expression* t))
-            (dolist (argument arguments) (note-changed! unit argument))))))
+            (dolist (argument arguments) (note-changed! unit argument (subscripted? argument)))))))
+
+(defun subscripted? (expression)
+  "Whether EXPRESSION is a designator that ends in subscripts, and so is neither allocatable nor a pointer."
+  (and (designator? expression) (cdr (last (designator-parts expression)))))
 
 (defun by-address (unit argument note!)
   "Call NOTE! for a use of ARGUMENT that may tell where it is, and so would not do with a private copy."
@@ -174,15 +178,15 @@ build never uses the variable."
                                        *hidden-names*)))
       (note!))))
 
-(defun note-changed! (unit expression)
-  "Note that any part of the variable in EXPRESSION may be read and written."
+(defun note-changed! (unit expression &optional in-place?)
+  "Note that any part of the variable in EXPRESSION may be read and written; and moved, unless IN-PLACE?."
   (match expression
     (`(keyword ,_ ,value) (note-changed! unit value))
     (`(namelist ,_ . ,members) (dolist (member members) (note-changed! unit member)))
     (`(implied-do . ,_) (note-implied-do! unit expression note-changed!))
     ((? designator?) (note-use! unit expression 'read :anywhere t)
                      (note-use! unit expression 'write :anywhere t)
-                     (note-reshaped! unit expression)
+                     (unless in-place? (note-reshaped! unit expression))
                      (when (type-has? (expression-type unit expression) 'pointers)
                        (note-anywhere! +any-target+ 'read)
                        (note-anywhere! +any-target+ 'write)))

@@ -69,6 +69,7 @@
     (`(point ,_ ,pointer ,target)
      (note-hazard! 'pointer "a pointer is given a new target" :variable (designator-label pointer))
      (note-changed! unit pointer)
+     (note-aimed-stores! unit statement)
      (note-read! unit target))
     (`(image-control ,_ ,verb . ,arguments)
      (note-unknown! 'coarray (format "~a orders this image with others" (string-upcase (str verb))))

@@ -119,6 +119,9 @@ above a loop."
     (`((if ,_ ,_ ,_ ,_ (,note . ,_)) . ,_) :when (eq? (note-word note) 'serial) t)
     (`((if ,_ ,_ ,_ ((assign ,_ ,flag ,_)) ((assign ,_ ,flag ,_))) ,next . ,later)
      (and (occurs? flag (statement-header next)) (starts-with-loop? (cons next later))))
+    (`((assign ,_ ,flag (literal (logical ,_) . ,_)) . ,later)
+     (any (lambda (next) (and (statement-is? next 'if) (equal? (fourth next) flag) (starts-with-loop? (list next))))
+          (take later 3)))
     (_ nil)))
 
 (defun loop-assertions (unit loop)

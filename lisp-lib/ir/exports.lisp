@@ -32,12 +32,12 @@
            program-fact public-form range-frame reaches-loops? record-name record-parts rectangular? refusal-text
            region-change remark? remarks-above replace-statements result-symbol rewritten-table running-statements
            runs-condition safe-bounds? same-statement? scalar-expression? scalar-integer? scalar-intrinsic?
-           scoping-construct? scoping-constructs shifted-bound solved-bounds source-id source-text spelled-part
-           split-outside-parentheses statement-block statement-file statement-flags statement-function-calls
-           statement-header statement-heading statement-is? statement-rank statements-inside strip-loop?
-           strip-parentheses strip-subject symbol-type target-definitions testable-trips? testable-variable?
-           text-pieces tidy-bound times treatment trip-count type-bytes type-class type-has? under-array? unit-as-read
-           unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view variable variable-has?
-           variable-identity variable-label variable-rank viewed viewing whole-or-single? whole-variable
-           with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in)
+           scoping-construct? scoping-constructs shifted-bound solved-bounds source-id source-text spelled-out
+           spelled-part split-outside-parentheses statement-block statement-file statement-flags
+           statement-function-calls statement-header statement-heading statement-is? statement-rank statements-inside
+           strip-loop? strip-parentheses strip-subject symbol-type target-definitions testable-trips?
+           testable-variable? text-pieces tidy-bound times treatment trip-count type-bytes type-class type-has?
+           under-array? unit-as-read unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view
+           variable variable-has? variable-identity variable-label variable-rank viewed viewing whole-or-single?
+           whole-variable with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

@@ -79,21 +79,24 @@ later iterations from running out of bounds."
                                          (assertions-in-force unit loop))))))
 
 (defun obstacle-outside (unit loop tails)
-  "The `order-obstacle` of LOOP if it did not hold the statements of TAILS."
+  "The `order-obstacle` of LOOP if it did not hold the statements of TAILS, nor aim its cursors."
   (let* ((excused (list->set (map statement-id (all-statements (flatten-once tails)))))
          (others (remove (lambda (statement) (set-member? excused (statement-id statement)))
                          (running-statements (list loop)))))
     (any (lambda (statement)
            (or (and (any (lambda (target) (leaves? unit target loop)) (jump-targets unit statement))
                     (exit-refusal unit loop statement))
-               (when-let (hazard (first (statement-hazards unit statement))) (hazard-refusal unit statement hazard))))
+               (when-let (hazard (find (complement (partial aims-cursor? unit loop statement))
+                                       (statement-hazards unit statement)))
+                 (hazard-refusal unit statement hazard))))
          others)))
 
 (defun thread-order-obstacle (unit loop)
   "As `order-obstacle`, for running LOOP on threads as it is written."
   (when-let (obstacle (order-obstacle unit loop))
     (let ((tails (and (do-loop? loop) (not (flow-obstacle unit)) (failing-tails unit loop))))
-      (cond ((null? tails) obstacle)
+      (cond ((or (flow-obstacle unit) (not (or tails (loop-cursors unit loop)))) obstacle)
             ((obstacle-outside unit loop tails))
-            (*strict-stop* (refusal-with obstacle :hint "leave out --strict-stop"))
+            ((and tails *strict-stop*) (refusal-with (or (obstacle-outside unit loop nil) obstacle)
+                                                     :hint "leave out --strict-stop"))
             (else nil)))))

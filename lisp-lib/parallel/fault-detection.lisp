@@ -72,7 +72,7 @@
 (defun strided-copy? (unit loop sharing)
   "Whether SHARING copies an array whose elements may not be next to each other."
   (let ((variable (sharing-variable sharing)))
-    (and (assumed-shape? variable) (not (variable-has? variable 'contiguous)))))
+    (and (assumed-shape? variable) (not (intersection '(contiguous pointer) (variable-attributes variable))))))
 
 (defun inverted-copy? (unit loop sharing)
   "Whether SHARING copies an allocatable array of the user's that may have been given a negative extent before LOOP."
@@ -110,7 +110,7 @@
 (defun rebased-dummy-copy? (unit loop sharing)
   "Whether SHARING copies an assumed-shape array that may not start at 1."
   (let ((variable (sharing-variable sharing)))
-    (and (assumed-shape? variable) (not (starts-at-one? unit loop variable)))))
+    (and (assumed-shape? variable) (not (variable-has? variable 'pointer)) (not (starts-at-one? unit loop variable)))))
 
 (defun infinite-extreme? (unit loop sharing)
   "Whether the reduction SHARING is a maximum or minimum of reals that may start as an infinity."

@@ -89,7 +89,8 @@
   "The sharing of VARIABLE that the user has asserted or an earlier phase has proved, or nil."
   (let ((asserted? (lambda (kind) (intersection (map variable-name (list variable (whole-variable variable)))
                                                 (asserted-names (loop-assertions unit loop) kind)))))
-    (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
+    (cond ((or (scratch-of? unit loop variable) (cursor-of? unit loop variable))
+           (make-sharing :variable variable :kind 'private))
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
           ((proved-sharing unit loop variable))
           ((local-to? unit loop variable) (make-sharing :variable variable :kind 'private))
@@ -110,10 +111,14 @@
       (make-sharing :variable variable :kind 'shared :refusal (alias-refusal unit loop variable alias))
       (shared-sharing unit loop variable (append-map (partial variable-accesses unit loop) (cons variable aliases)))))
 
+(defun other-names (unit loop variable)
+  "The `used-aliases` of VARIABLE, but for the cursors of LOOP, whose targets stand for them."
+  (remove (partial cursor-of? unit loop) (used-aliases unit loop variable)))
+
 (defanalysis sharing-options (unit loop variable)
   "The ways to share VARIABLE that were tried for LOOP: the one that works, or all that fail, best first."
   (let* ((works? (lambda (sharing) (and sharing (not (sharing-refusal sharing)))))
-         (aliases (used-aliases unit loop variable)))
+         (aliases (other-names unit loop variable)))
     (cond ((when-let (given (asserted-sharing unit loop variable)) (list given)))
           (aliases (list (aliased-sharing unit loop variable aliases)))
           (else (let try-next ((ways (sharing-ways unit loop variable)) (failed nil))
@@ -183,9 +188,11 @@ or both of its ends."
                            (statements-inside loop))))
     (sort-by (lambda (variable) (if (plain-scalar? variable) 0 1))
              (remove (lambda (variable)
-                       (and (member (variable-name (whole-variable variable)) inner)
-                            (not (variable-has? variable 'saved)) (not (variable-has? variable 'pointer))
-                            (not (variable-has? (whole-variable variable) 'pointer))))
+                       (if (cursor-of? unit loop variable)
+                           (or (variable-whole variable) (member (variable-name variable) inner))
+                           (and (member (variable-name (whole-variable variable)) inner)
+                                (not (variable-has? variable 'saved))
+                                (not (variable-has? (whole-variable variable) 'pointer)))))
                      (written-variables unit loop)))))
 
 (defun reduction-obstacle (unit loop variable operator)

@@ -4,7 +4,7 @@
   "Whether SHARING puts a copy of more than one number on each thread's stack."
   (let ((variable (sharing-variable sharing)))
     (and (own-copy? sharing) (not (eq? (sharing-kind sharing) 'threadprivate)) (not (plain-scalar? variable))
-         (not (variable-has? variable 'allocatable)))))
+         (not (deferred-shape? variable)))))
 
 (defun copy-bytes (unit loop variable)
   "The most that a copy of VARIABLE can take, or nil if that is not known before the program runs."

@@ -15,7 +15,7 @@
   "Whether to keep the serial loop as the other branch of a test. An IF clause would still call the
 OpenMP library, which costs a short loop many times its own time."
   (let ((loop (threading-loop threading)))
-    (or (threading-legal threading)
+    (or (threading-legal threading) (tested-extents threading)
         (and (threading-worth threading)
              (not (and (eq? (unit-kind unit) 'program) (= (loop-depth unit loop) 1)))
              (<= (length (statements-inside loop)) +largest-versioned-loop+)
@@ -30,11 +30,12 @@ OpenMP library, which costs a short loop many times its own time."
                      (append (directed-loop unit (scheduled-loop unit threading) version test)
                              (and (live-index? unit loop) (final-index-statements unit version))))))
     (cond ((not (eq? version loop))
-           (with-safe-test unit loop (append (and worth (list worth)) (threading-legal threading))
-                           (lambda (test)
-                             (list (new-if test (parallel nil)
-                                           (list (new-note 'serial "the same loop, for when the test above fails")
-                                                 loop))))))
+           (with-overlap-test unit loop (append (and worth (list worth)) (threading-legal threading))
+                              (tested-extents threading)
+                              (lambda (test)
+                                (list (new-if test (parallel nil)
+                                              (list (new-note 'serial "the same loop, for when the test above fails")
+                                                    loop))))))
           (worth (with-safe-test unit loop (list worth) parallel))
           (else (parallel nil)))))
 
@@ -53,6 +54,13 @@ OpenMP library, which costs a short loop many times its own time."
   "if several iterations fail, another than the first may be the one that reports, which --strict-stop forbids"
   "What the report says of a threaded loop with a branch that fails.")
 
+(defun threading-texts (unit threading)
+  "All that the report says of THREADING, which is for a loop of UNIT."
+  (append (list (threading-text unit threading))
+          (when-let (extents (unique (flatten-once (tested-extents threading))))
+            (list (str "overlap of " (join (map fortran-text extents) ", ") " tested at run time")))
+          (and (failing-tails unit (threading-loop threading)) (list +failure-text+))))
+
 (defun apply-threadings (unit threadings)
   "UNIT with THREADINGS carried out and recorded."
   (let* ((versions nil)
@@ -62,10 +70,8 @@ OpenMP library, which costs a short loop many times its own time."
                                            `(,(threading-loop threading) ,(threaded-statements unit threading version)))
                                          threadings versions)))))
     (fold (lambda (changed threading)
-            (let ((loop (threading-loop threading)))
-              (fold (lambda (changed text) (record-action changed loop text :threaded t))
-                    changed
-                    (cons (threading-text unit threading) (and (failing-tails unit loop) (list +failure-text+))))))
+            (fold (lambda (changed text) (record-action changed (threading-loop threading) text :threaded t))
+                  changed (threading-texts unit threading)))
           (with-vector-loops unit changed threadings versions)
           threadings)))
 

@@ -1,11 +1,25 @@
 ;;; Which loops to thread: the outermost that are legal and have enough work.
 
 (defrecord threading "How LOOP can be threaded: the SHARINGS of its variables, the conditions that it is
-LEGAL under, and the condition, if any, that it is WORTH it."
-  (loop sharings legal worth))
+LEGAL under, and the condition, if any, that it is WORTH it. OVERLAP is the overlap-test, if any, that
+it needs too."
+  (loop sharings legal worth overlap))
 
 (defanalysis loop-threading (unit loop)
   "How the counted LOOP can be threaded with profit, or nil."
+  (or (threading-as-known unit loop)
+      (when-let* ((open? (and (has-targets? unit) (open-to-directives? unit loop) (not (thread-order-obstacle unit loop))
+                              (work-test unit loop) (not (text-obstacle unit loop))))
+                  (test (loop-overlap-test unit loop))
+                  (threading (call-with-test-passed unit test (lambda () (threading-as-known unit loop)))))
+        (threading-with threading :overlap test))))
+
+(defun tested-extents (threading)
+  "The pairs of extents whose addresses THREADING compares."
+  (when-let (test (threading-overlap threading)) (overlap-test-pairs test)))
+
+(defun threading-as-known (unit loop)
+  "As `loop-threading`, with no further test of addresses."
   (and (open-to-directives? unit loop)
        (not (thread-order-obstacle unit loop))
        (not (leftover-loop? loop))

@@ -51,6 +51,10 @@ UNIT. That spares analysing it again. VERSIONS are the loops on threads."
 (defun threaded-vector-loops (unit threading version)
   "(ID SIMD-SHARINGS) for the innermost loops of VERSION, but for those that may be parallel only under the test of
 THREADING."
+  (call-with-test-passed unit (threading-overlap threading) (lambda () (vector-loops-as-known unit threading version))))
+
+(defun vector-loops-as-known (unit threading version)
+  "As `threaded-vector-loops`, with no further test of addresses."
   (filter-map (lambda (original copy)
                 (cond ((not (innermost? original)) nil)
                       ((eq? original (threading-loop threading))

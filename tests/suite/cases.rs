@@ -76,6 +76,11 @@ fn calls_scopes_aliases_and_allocation_keep_their_results() {
 }
 
 #[test]
+fn pointers_are_followed_or_tested_and_keep_their_results() {
+    assert_eq!(check("pointers"), [""; 0]);
+}
+
+#[test]
 fn the_output_runs_within_the_default_stack() {
     let (folder, programs) = cases("stack");
     for (name, _) in programs {
