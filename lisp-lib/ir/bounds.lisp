@@ -129,7 +129,8 @@
 (defun testable-trips? (unit trips)
   "Whether TRIPS can be evaluated ahead of its loop without any risk."
   (match trips
-    ((? integer?) t)
+    ((or (? integer?) `(literal (integer ,_) ,_ ,(? integer?))) t)
+    (`(intrinsic int ,operand) (testable-trips? unit operand))
     (`(var ,name)
      (and (scalar-integer? unit trips) (if-let (variable (find-variable unit name)) (testable-variable? unit variable) t)))
     (`(element ,name . ,subscripts)

@@ -7,9 +7,9 @@
            simplify-integer statement-ancestors statement-blocks statement-id statement-kind statement-line
            substitute-variable symbol-has? symbol-ref text-obstacle unit-body unit-key unit-kind unit-loops unit-name
            unit-problem unit-program unit-ref unit-statements unit-symbols unit-with unit?)
-  :shared (*as-read* *cached-units* *new-symbols* *untouched* +address-intrinsics+ +any-target+ +anything+
-           +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+ +treatments+ add-symbol!
-           added-symbols added-variables adopt-variable affine-in? all-callees always-readable? any-loop?
+  :shared (*as-read* *cached-units* *index-type* *new-symbols* *untouched* +address-intrinsics+ +any-target+
+           +anything+ +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+ +treatments+
+           add-symbol! added-symbols added-variables adopt-variable affine-in? all-callees always-readable? any-loop?
            apart-from-caches area-variables argument-value asserted-names assertions-in-force assumed-shape?
            assumed-size? backward-labels binary-operator? bind-arguments block-local? block-scopes body-table bound-at
            bound-constraints bounds-inquiry? call-with-unit-as-read called-units callee-fact calls-in calls-loops?

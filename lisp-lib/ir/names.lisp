@@ -4,6 +4,8 @@
 
 (define *new-names* (make-table) "The same, by name.")
 
+(define *index-type* +default-integer+ "The type of a new variable that is given none: that of the indices around it.")
+
 (defun add-symbol! (entry)
   "Add the symbol ENTRY within `edit-unit`."
   (push! entry *new-symbols*)
@@ -35,7 +37,7 @@
     (let ((numbered (lambda (number) (if (= number 1) (string->symbol stem) (symbol-append stem number)))))
       (numbered (first-free (lambda (number) (not (name-in-use? unit (numbered number)))) 1)))))
 
-(defun declare-variable! (unit stem &key like (type +default-integer+) shape attributes)
+(defun declare-variable! (unit stem &key like (type *index-type*) shape attributes)
   "Declare a variable named after STEM within `edit-unit`, and return its name. It has the type of
 the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER).
 

@@ -44,6 +44,10 @@
 
 (defphase interchange (unit)
   "Reorder perfect nests so that the innermost loop walks through memory with the least stride."
+  (with-room reordered-nests unit))
+
+(defun reordered-nests (unit)
+  "UNIT with its `chosen-orders`."
   (let ((orders (chosen-orders unit (outer-loops (unit-body unit))))
         (text (lambda (order) (str "loops reordered to " (join (map display-name order) ", ")))))
     (fold (lambda (unit `(,loop ,order)) (record-action unit loop (text order)))

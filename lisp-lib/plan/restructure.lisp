@@ -126,6 +126,10 @@ it needs is refused. Its new variables have no name in the set TAKEN."
 
 (defphase restructure (unit)
   "Rewrite nests for vectors and caches: strips, tiles, packing, jamming, wavefronts and pipelines."
+  (with-room restructured-nests unit))
+
+(defun restructured-nests (unit)
+  "UNIT with its `chosen-grafts`."
   (if-let (grafts (and (not (flow-obstacle unit)) (chosen-grafts unit)))
       (fold (lambda (changed graft)
               (record-action changed (graft-root graft) (plan-text (graft-nest graft))

@@ -35,7 +35,8 @@
                              8)))
          (counter `(var ,(declare-variable! unit 'point :type '(integer 8))))
          (recover (lambda (loop done)
-                    (new-assignment (loop-variable loop) (counted-index loop `(intrinsic int ,done))))))
+                    (new-assignment (loop-variable loop)
+                                    (counted-index loop (if (wide-index? unit loop) done `(intrinsic int ,done)))))))
     (list (loop-with loop :index (second counter) :from 0 :to `(- (* ,(wide loop 0) ,(wide inner 0)) 1) :step 1
                      :body `(,(recover loop `(/ ,counter ,(wide inner 1)))
                              ,(recover inner `(intrinsic mod ,counter ,(wide inner 1)))

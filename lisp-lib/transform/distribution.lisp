@@ -82,6 +82,7 @@ do, and (SOURCE SINK) if there is no most."
         ((not (and (safe-bounds? unit next) (invariant-in? unit loop (loop-control next))
                    (invariant-in? unit next (loop-control loop))))
          (refuse unit next 'loop-control "one loop may change the bounds of the other"))
+        ((kind-obstacle unit (list loop next)))
         ((and (not (eq? (loop-index loop) (loop-index next)))
               (or (mentions? next (loop-index loop)) (mentions? loop (loop-index next))))
          (refuse unit next 'loop-control "one loop uses the index of the other"))

@@ -1,15 +1,23 @@
 ;;; The conditions that the loop transformations have in common.
 
+(defun roomy-integer? (unit expression)
+  "Whether EXPRESSION is an integer of a kind in which new bounds can be worked out."
+  (member (expression-type unit expression) (list +default-integer+ +wide-integer+)))
+
 (defun control-obstacle (unit loop)
   "Why the DO statement of LOOP cannot be rewritten, or nil."
   (let ((refusal (lambda (message) (refuse unit loop 'loop-control message :variable (loop-index loop)))))
     (cond ((header-obstacle unit loop))
-          ((not (every (lambda (part) (equal? (expression-type unit part) +default-integer+))
-                       (cons (loop-variable loop) (loop-control loop))))
-           (refusal "the index and bounds are not all default integers"))
+          ((not (every (partial roomy-integer? unit) (cons (loop-variable loop) (loop-control loop))))
+           (refusal "the index and bounds are not all integers of 32 or 64 bits"))
           ((calls-procedure? (loop-control loop)) (refusal "the bounds call a procedure"))
           ((live-index? unit loop) (refusal (format "~a is needed after its loop" (display-name (loop-index loop)))))
           (else nil))))
+
+(defun kind-obstacle (unit loops)
+  "A refusal unless the indices of LOOPS are of one kind, so that one can be computed from the others."
+  (and (rest (unique (map (lambda (loop) (symbol-type unit (loop-index loop))) loops)))
+       (refuse unit (first loops) 'loop-control "the indices are of different kinds")))
 
 (defun remark-obstacle (unit loop)
   "Why a directive or an assertion keeps the nest LOOP as it is, or nil."

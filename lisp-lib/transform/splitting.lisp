@@ -11,7 +11,7 @@
 (defun cut-obstacle (unit loop point)
   "A refusal unless the range of LOOP can be cut at the expression POINT."
   (or (step-obstacle unit loop '(1 -1))
-      (and (not (and (equal? (expression-type unit point) +default-integer+) (testable-trips? unit point)
+      (and (not (and (roomy-integer? unit point) (testable-trips? unit point)
                      (invariant-in? unit loop point)))
            (refuse unit loop 'shape
                    (format "~a is not a plain integer that the loop leaves alone" (fortran-text point))))))

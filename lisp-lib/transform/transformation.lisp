@@ -46,9 +46,14 @@ REWRITE takes them too, and returns the statements that replace the loop.
     (when *on-refusal* (*on-refusal* refusal))
     (error "~a" (refusal-text unit action refusal))))
 
+(defun wide-index? (unit loop)
+  "Whether the index of LOOP has 64 bits."
+  (equal? (symbol-type unit (loop-index loop)) +wide-integer+))
+
 (defun edit-nest (unit loop make-edits)
   "As `edit-unit`, for edits at LOOP whose new variables hold nothing before or after them."
-  (parameterize ((*scratch-arrays* nil))
+  (parameterize ((*scratch-arrays* nil)
+                 (*index-type* (if (and (do-loop? loop) (wide-index? unit loop)) +wide-integer+ +default-integer+)))
     (edit-unit unit (lambda ()
                       (let* ((edits (make-edits))
                              (allocated (with-allocations unit loop edits)))

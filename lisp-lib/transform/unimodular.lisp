@@ -50,6 +50,7 @@
                        (refusal inner "these bounds cannot be evaluated before the nest")))
                 (rest loops)))
           ((only-permutes? loops matrix) nil)
+          ((kind-obstacle unit loops))
           ((not (intrinsic-available? unit 'modulo)) (refusal loop "a name of this unit hides the intrinsic modulo"))
           (else (any (lambda (inner)
                        (or (step-obstacle unit inner '(1 -1))
@@ -173,7 +174,7 @@
   (or (shape-obstacle unit loop)
       (count-obstacle unit loop factor -65535)
       (match (perfect-nest loop)
-        (`(,_ ,inner . ,_) (shape-obstacle unit inner))
+        (`(,_ ,inner . ,_) (or (shape-obstacle unit inner) (kind-obstacle unit (list loop inner))))
         (_ (refuse unit loop 'shape "the loops are not perfectly nested")))))
 
 (defun skewed-nest (unit loop factor)
