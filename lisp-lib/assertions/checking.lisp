@@ -13,7 +13,9 @@
 
 (defun assertion-contradiction (unit assertion)
   "Why ASSERTION, which stands in UNIT, cannot hold; or nil."
-  (any (partial contradiction unit assertion) (drop assertion 3)))
+  (any (partial contradiction unit assertion)
+       (remove (lambda (argument) (and (not (eq? (third assertion) 'assume)) (matches? argument `(component . ,_))))
+               (drop assertion 3))))
 
 (defun contradiction (unit assertion argument)
   "Why ASSERTION cannot hold of its ARGUMENT, or nil."

@@ -3,8 +3,8 @@
            *strip* *threads* *time-block* *vector-bytes*)
   :shared (*largest-nest* +copy-repaid+ +largest-jammed-cost+ +largest-versioned-loop+ +latency+ +least-gain+
            +least-trips+ +miss-cost+ +packed-cost+ +pipeline-forks+ +restructure-work+ +stream-cost+ +uneven-chunk+
-           +usual-row+ +usual-trips+ +wavefront-rows+ access-cost arithmetic-along arithmetic-cost blocked-strip
-           cost-as-written depth-tile estimated-trips few-trips? inlinable-function? inner-jam-factor leftover-loop?
-           long-enough? longest-trips loop-elements loop-nature outer-jam-factor outer-tile procedure-work
-           reused-along? statement-work stored-elements streams? stride-along strided-elements trips-range usual-work
-           vector-width work-range work-test work-threshold))
+           +unknown-trips+ +usual-row+ +usual-trips+ +wavefront-rows+ access-cost arithmetic-along arithmetic-cost
+           blocked-strip cost-as-written depth-tile estimated-trips few-trips? inlinable-function? inner-jam-factor
+           leftover-loop? long-enough? longest-trips loop-elements loop-nature outer-jam-factor outer-tile
+           procedure-work reused-along? statement-work stored-elements streams? stride-along strided-elements
+           trips-range usual-work vector-width work-product work-range work-test work-threshold))

@@ -65,8 +65,9 @@ would see it, unless REFERENCE is indirect too."
                                              steps))))))
 
 (defun movable-part? (variable)
-  "Whether VARIABLE is a part that can lose its storage."
-  (and (variable-whole variable) (or (deferred-shape? variable) (variable-has? variable 'optional))))
+  "Whether VARIABLE is a part that can lose its storage as a whole. Within an array of records, each has its own."
+  (and (variable-whole variable) (not (under-array? (variable-steps variable)))
+       (or (deferred-shape? variable) (variable-has? variable 'optional))))
 
 (defun spread-shape (unit `(,mode ,variable))
   "This use of the allocation status of VARIABLE, and the changes to those of parts that go with it."

@@ -38,9 +38,24 @@
   (let ((entry (find-symbol unit name))) (or (deferred-symbol? entry) (symbol-has? entry 'optional))))
 
 (defun absent-names (unit statement tree)
-  "The `inquired-names` of TREE that may not be there when STATEMENT starts."
+  "The `inquired-names` of TREE, and its parts that have a holder, that may not be there when STATEMENT starts."
   (filter (lambda (name) (and (may-be-absent? unit name) (not (exists-at? unit statement name))))
-          (inquired-names tree)))
+          (union (inquired-names tree) (held-scalars unit tree))))
+
+(defun held-scalars (unit tree)
+  "The scalar parts in TREE that have a `part-holder`."
+  (and (unit-view unit)
+       (filter (lambda (name) (and (part-holder unit name) (null? (symbol-ref (find-symbol unit name) :shape))))
+               (mentioned-names tree))))
+
+(defun shows-existence? (unit statement name)
+  "As `needs-existence?`. A part that is not allocatable itself is there whenever another of the same holder is."
+  (or (needs-existence? statement name)
+      (and (statement-is? statement 'associate) (member `(var ,name) (map third (fourth statement))))
+      (when-let (holder (and (statement-is? statement 'assign 'do 'associate)
+                             (not (deferred-symbol? (find-symbol unit name))) (part-holder unit name)))
+        (any (lambda (other) (path-prefix? holder (part-steps unit other)))
+             (mentioned-names (statement-header statement))))))
 
 (defun needs-existence? (statement name)
   "Whether STATEMENT itself is valid only if the variable NAME is there."
@@ -55,7 +70,7 @@
          (`(allocation ,_ allocate ,options . ,objects)
           (and (not (member 'stat (map second options))) (member name (map second objects))))
          (`(assign ,_ (var ,(? (partial eq? name))) ,_) t)
-         (_ (and (needs-existence? statement name) (not (may-release? unit statement name)))))))
+         (_ (and (shows-existence? unit statement name) (not (may-release? unit statement name)))))))
 
 (defun may-release? (unit statement name)
   "Whether STATEMENT, or one within it, may take the storage of the variable NAME away."
@@ -70,7 +85,7 @@
 
 (defun exists-at? (unit statement name)
   "Whether the variable NAME is certainly allocated, associated and present when STATEMENT starts."
-  (or (needs-existence? statement name) (exists-before? unit statement name)))
+  (or (shows-existence? unit statement name) (exists-before? unit statement name)))
 
 (defun exists-before? (unit statement name)
   "As `exists-at?`, going only by what comes before STATEMENT."

@@ -109,6 +109,7 @@
           ((and (designator? argument) (symbol-has? (find-symbol unit (designator-name argument)) 'new))
            (note-use! unit argument 'write :anywhere t)
            (note-reshaped! unit argument))
+          ((own-component? unit argument) (note-component-allocation! unit argument))
           (else (note-changed! unit argument)
                 (note-hazard! 'allocation (format "~a changes where ~a is stored" (string-upcase (str verb))
                                                   (or (designator-label argument) "a variable"))
@@ -116,6 +117,22 @@
                                              (second argument)))))
     (when (type-has? (expression-type unit argument) 'procedures)
       (note-unknown! 'call "this type may have a final procedure"))))
+
+(defun own-component? (unit object)
+  "Whether the OBJECT of an ALLOCATE or a DEALLOCATE is an allocatable component, whose storage nothing else can name."
+  (match object
+    (`(component ,(? designator?) ,name . ,_)
+     (let ((entry (find-symbol unit name)))
+       (and (equal? (symbol-ref entry :attributes) '(allocatable))
+            (not (any (partial type-has? (symbol-ref entry :type)) '(polymorphic procedures))))))
+    (_ nil)))
+
+(defun note-component-allocation! (unit `(component ,base ,name . ,bounds))
+  "Note that the component NAME of BASE is allocated with BOUNDS, or freed. That is a store like any other."
+  (note-reads! unit bounds)
+  (note-shape-read! unit `(component ,base ,name))
+  (note-use! unit `(component ,base ,name) 'write)
+  (note-reshaped! unit `(component ,base ,name)))
 
 (defun note-directive! (unit statement)
   "A user's directive reads what it names. Where a region ends, what it made private is restored."

@@ -73,9 +73,11 @@
                    (filter scoping-construct? inside))))))
 
 (defun needs-name? (unit name selector statement)
-  "Whether STATEMENT itself uses NAME where SELECTOR could not stand."
+  "Whether STATEMENT itself uses NAME where SELECTOR could not stand, or may make the two differ."
   (match statement
-    (`(do ,_ ,_ (var ,index) . ,_) (eq? index name))
+    ((or `(allocation . ,_) `(intrinsic-call ,_ move_alloc . ,_))
+     (mentions? statement (designator-name selector)))
+    (`(do ,_ ,_ ,index . ,_) (member index (list `(var ,name) selector)))
     (`(assign ,_ (var ,(? (partial eq? name))) ,_)
      (symbol-has? (find-symbol unit (car (last (designator-parts selector)))) 'allocatable))
     (`(,(or 'select-type 'select-rank) ,_ ,_ ,chosen ,_) (mentions? chosen name))
@@ -83,7 +85,8 @@
      (and (mentions? statement name)
           (or (not (statement-is? statement 'io))
               (member `(var ,name) (map second (collect-nodes '(implied-do) statement))))))
-    (`(do-concurrent ,_ ,_ ,_ ,_ ,locality ,_) (mentions? locality name))
+    (`(do-concurrent ,_ ,_ ,_ ,_ ,locality ,_)
+     (intersection (mentioned-names locality) (cons name (mentioned-names selector))))
     (_ (statement-is? statement 'opaque))))
 
 (defun with-selectors (selectors tree)

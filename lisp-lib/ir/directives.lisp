@@ -131,7 +131,7 @@ above a loop."
 
 (defun asserted-names (assertions kind)
   "The names that those of ASSERTIONS which are of KIND list."
-  (append-map (match-lambda (`(assertion ,_ ,(? (partial eq? kind)) . ,arguments) (map second arguments))
+  (append-map (match-lambda (`(assertion ,_ ,(? (partial eq? kind)) . ,arguments) (map path-name arguments))
                             (_ nil))
               assertions))
 

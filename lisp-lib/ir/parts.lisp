@@ -46,6 +46,30 @@ statement that held such a name, and SYMBOLS (VIEWED WRITTEN) for each symbol th
   "The parts of VARIABLE in UNIT."
   (and (unit-view unit) (table-ref (parts-table unit) (variable-name variable))))
 
+(defun stood-for (unit variable)
+  "The name of the component that the local VARIABLE stands in for, or nil."
+  (and (variable-has? variable 'new) (symbol-ref (find-symbol unit (variable-name variable)) :component)))
+
+(defun path-name (designator)
+  "The name of DESIGNATOR, a variable or a chain of components, with no subscripts."
+  (match designator
+    (`(component ,base . ,part) (symbol-append (path-name base) "%" (last (split (str (car part)) "%"))))
+    (_ (second designator))))
+
+(defun part-holder (unit name)
+  "The steps to the last record on the way to the part NAME that may not be there; nil if there is none, or if NAME lies
+in an array of records."
+  (when-let (steps (part-steps unit name))
+    (and (not (under-array? steps))
+         (reverse (drop-while (lambda (`(,step ,_))
+                                (let ((entry (find-symbol unit step)))
+                                  (not (or (deferred-symbol? entry) (symbol-has? entry 'optional)))))
+                              (rest (reverse steps)))))))
+
+(defun testable-where-held? (unit variable)
+  "Whether a test can read VARIABLE, a part, wherever its `part-holder` is there."
+  (and (part-holder unit (variable-name variable)) (not (deferred-shape? variable)) (not (unit-has? unit 'has-entries))))
+
 (defun divided? (unit name)
   "Whether NAME is a record of UNIT that has parts."
   (and (unit-view unit) (table-has? (parts-table unit) name)))

@@ -110,7 +110,8 @@ something; nil if there are none."
 (defun known-allocated? (unit loop variable)
   "Whether an ALLOCATE of the array VARIABLE has certainly been run before LOOP."
   (let ((key (bound-key variable 'lower 1)))
-    (and (variable-shape variable) (integer? (current-value (statement-context unit loop) key)))))
+    (and (variable-shape variable)
+         (or (stood-for unit variable) (integer? (current-value (statement-context unit loop) key))))))
 
 (defun in-clause? (sharing)
   "Whether the variable of SHARING is named in a clause."

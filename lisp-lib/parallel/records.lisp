@@ -25,7 +25,10 @@
          (needed (filter (partial needed-after? unit loop) written)))
     (make-sharing :variable record
                   :kind (cond (needed 'lastprivate)
-                              ((any (partial exposed-reads unit loop) pieces) 'firstprivate)
+                              ((any (lambda (piece) (or (exposed-reads unit loop piece)
+                                                        (set-member? (may-read unit loop) (variable-name piece))))
+                                    pieces)
+                               'firstprivate)
                               (else 'private))
                   :refusal (or (any (partial inflow-refusal unit loop) written)
                                (record-copy-obstacle unit loop record)
@@ -49,3 +52,12 @@
         (unique (map (lambda (sharing) (or (find (lambda (copy) (eq? (record copy) (record sharing))) copied) sharing))
                      sharings))
         sharings)))
+
+(defun asserted-of? (unit loop variable kind)
+  "Whether an assertion of KIND for LOOP names VARIABLE, a record that it is a part of, or what it stands in for."
+  (when-let (names (and (has-assertions? unit) (asserted-names (loop-assertions unit loop) kind)))
+    (let ((steps (variable-steps variable)))
+      (intersection names
+                    (list* (variable-name variable) (stood-for unit variable)
+                           (map (lambda (count) (path-name (spelled-part (take steps count) nil)))
+                                (range 1 (length steps))))))))

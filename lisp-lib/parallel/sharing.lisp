@@ -87,8 +87,7 @@
 
 (defun asserted-sharing (unit loop variable)
   "The sharing of VARIABLE that the user has asserted or an earlier phase has proved, or nil."
-  (let ((asserted? (lambda (kind) (intersection (map variable-name (list variable (whole-variable variable)))
-                                                (asserted-names (loop-assertions unit loop) kind)))))
+  (let ((asserted? (partial asserted-of? unit loop variable)))
     (cond ((or (scratch-of? unit loop variable) (cursor-of? unit loop variable))
            (make-sharing :variable variable :kind 'private))
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))

@@ -4,7 +4,7 @@
   "Whether LOOP, which calls procedures with loops, is to be threaded in their place."
   (and (not (thread-order-obstacle unit loop))
        (or (eq? *min-work* 0) (not (or (few-trips? unit loop) (starves-others? unit loop))))
-       (loop-threading unit loop)))
+       (or (loop-threading unit loop) (apply loop-threading (as-stood-in unit loop)))))
 
 (defun starves-others? (unit loop)
   "Whether threading LOOP would keep threads out of a heavy procedure that others call too."

@@ -58,7 +58,8 @@ it needs too."
 (defun copies-pay? (unit loop sharings)
   "Whether LOOP does far more work than it takes to fill and to combine the threads' copies of arrays."
   (let* ((copied (filter (lambda (sharing) (and (member (sharing-kind sharing) '(firstprivate lastprivate reduction))
-                                                (variable-shape (sharing-variable sharing))))
+                                                (variable-shape (sharing-variable sharing))
+                                                (not (stood-for unit (sharing-variable sharing)))))
                          sharings))
          (elements (lambda (variable)
                      (if-let (bytes (copy-bytes unit loop variable))

@@ -12,7 +12,7 @@
 
 (defun loop-report (unit actions loop)
   "The report on LOOP, with those of ACTIONS that concern it."
-  (let* ((`(,judged ,counted) (as-counted-loop unit loop))
+  (let* ((`(,judged ,counted) (apply as-stood-in (as-counted-loop unit loop)))
          (named (partial in-user-names (stand-in-names judged)))
          (refusals (if (statement-is? counted 'do-concurrent)
                        (list (concurrent-refusal unit loop))
@@ -24,7 +24,7 @@
           :verdict (if refusals 'serial 'parallel)
           :private (map (compose named variable-label sharing-variable)
                         (remove sharing-operator (filter own-copy? sharings)))
-          :reductions (map reduction-report (filter sharing-operator sharings))
+          :reductions (named (map reduction-report (filter sharing-operator sharings)))
           :reasons (named (map reason-report (with-hints judged counted refusals)))
           :threaded (and (any third done) t)
           :actions (unique (map second done)))))
