@@ -3,8 +3,8 @@
 (defanswer note-call! (unit name arguments)
   "Note the effects of calling the procedure NAME."
   (let* ((entry (find-symbol unit name))
-         (targets (symbol-ref entry :targets))
-         (known? (not (symbol-has? entry 'indirect)))
+         (targets (call-targets unit name))
+         (known? (known-procedure? unit name))
          (definitions (map (lambda (target) (and known? (target-definitions unit target))) targets))
          (only? (and (= (length (flatten-once definitions)) (length targets) 1)
                      (not (symbol-has? entry 'maybe-intrinsic)))))
@@ -64,7 +64,7 @@ A keyword is a name in the interface, which need not be the definition's."
 (defun call-bindings (unit name index arguments)
   "The `target-bindings` of a call of NAME with ARGUMENTS that runs the unit INDEX."
   (target-bindings unit (find (lambda (target) (member index (target-definitions unit target)))
-                              (symbol-ref (find-symbol unit name) :targets))
+                              (call-targets unit name))
                    index arguments))
 
 (defun note-defined-call! (unit name target index arguments only?)
@@ -164,21 +164,29 @@ something else writes them, just as a read of all their elements would."
     (cond (description (note-described-call! unit label description arguments))
           ((or (member 'pure (getf (cddr target) :attributes)) (member label *pure-names*))
            (note-pure-call! unit entry target arguments))
-          (else (note-unknown! 'call (undefined-call-message entry label) :variable label
-                               :hint (undefined-call-hint entry label))
+          (else (note-unknown! 'call (undefined-call-message unit entry label) :variable label
+                               :hint (undefined-call-hint unit entry label))
                 (dolist (argument arguments) (note-changed! unit argument))))))
 
-(defun undefined-call-message (entry label)
+(defun open-binding? (unit entry)
+  "Whether ENTRY is a binding with a procedure of its own, whose type code that UNIT's program lacks could extend."
+  (and (dispatched? entry) (not (program-hierarchy (unit-program unit)))
+       (any (partial target-definitions unit) (symbol-ref entry :targets))))
+
+(defun undefined-call-message (unit entry label)
   "Why nothing is known of the procedure ENTRY."
-  (format "~a ~a, so it may read and write anything" label
-          (cond ((symbol-has? entry 'indirect) "is chosen at run time")
+  (format "~a ~a, so it may read and write anything" (last (split (str label) "::"))
+          (cond ((open-binding? unit entry) "may be overridden by a type that is not among the sources")
+                ((symbol-has? entry 'indirect) "is chosen at run time")
                 ((eq? (symbol-ref entry :class) 'unknown) "may come from a module that was not given")
                 (else "is not among the sources"))))
 
-(defun undefined-call-hint (entry label)
+(defun undefined-call-hint (unit entry label)
   "What the user can do about the unknown procedure ENTRY."
   (match (symbol-ref entry :storage)
     (`(unknown . ,modules) (format "add the file that defines module ~a" (join modules " and ")))
+    (_ :when (open-binding? unit entry)
+       "give the main program with all that it calls, or declare the binding NON_OVERRIDABLE if no type overrides it")
     (_ (format "~aif it has no side effects, write !$telaio pure(~a)"
                (if (symbol-has? entry 'indirect) "" "add its file or its library (-L); ") label))))
 

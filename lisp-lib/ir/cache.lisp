@@ -60,8 +60,8 @@ Another unit's analyses are kept apart, so that they do not push out the caller'
                (first entry)))))))
 
 (defun outline-of (program index)
-  "The `program-outline` of the unit INDEX of PROGRAM."
-  (recent-fact program-outline program index))
+  "The `dispatching-outline` of the unit INDEX of PROGRAM."
+  (recent-fact dispatching-outline program index))
 
 (defun statement-scope (unit)
   "(DECLARED ADDED): the symbols that UNIT's source has and those that passes added, if what a statement of UNIT does

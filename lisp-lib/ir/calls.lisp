@@ -34,7 +34,7 @@
 
 (defun procedure-definitions (unit name)
   "The indices of the units that a call of NAME in UNIT may run."
-  (append-map (partial target-definitions unit) (symbol-ref (find-symbol unit name) :targets)))
+  (append-map (partial target-definitions unit) (call-targets unit name)))
 
 (defun called-units (unit statement)
   "The indices of the units that STATEMENT, or a statement in it, calls."

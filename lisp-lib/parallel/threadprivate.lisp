@@ -105,7 +105,7 @@ or is called only from one, or reads only what it stored since it was called and
   "Those of the units BELOW, which LOOP of UNIT reaches, that may be called other than from LOOP or from each other."
   (let ((elsewhere (called-units unit (new-if t (replace-statements `((,loop nil)) (unit-body unit))))))
     (filter (lambda (index)
-              (let ((outline (program-outline (unit-program unit) index)))
+              (let ((outline (outline-of (unit-program unit) index)))
                 (or (getf outline :escapes) (member index elsewhere)
                     (difference (getf outline :callers) (cons (unit-ref unit :index) below)))))
             below)))

@@ -15,7 +15,7 @@
 
 (defun hides-writes? (program index)
   "Whether the unit INDEX of PROGRAM has a loop, and calls something that writes a COMMON or module variable."
-  (let ((outline (program-outline program index)))
+  (let ((outline (outline-of program index)))
     (and (positive? (getf outline :loops))
          (any (lambda (callee)
                 (any (lambda (mod-ref) (and (eq? (mod-ref-mode mod-ref) 'write)

@@ -7,7 +7,7 @@
   (let ((entry (find-symbol unit (third call))))
     (match (procedure-definitions unit (third call))
       (`(,index) (and (= (length (symbol-ref entry :targets)) 1) (not (symbol-has? entry 'indirect))
-                      (not (getf (program-outline (unit-program unit) index) :recursive))
+                      (not (getf (outline-of (unit-program unit) index) :recursive))
                       (without-callers (program-unit (unit-program unit) index))))
       (_ nil))))
 
