@@ -15,6 +15,6 @@
            overwrites? own-expressions passing path-prefix? placement-obstacle plain-operands? plain-target?
            pointer-call? pointer-facts reference reference-name reference-paths referenced-names refreshed-view
            reshaped-names-within reshapings-within selector-may-move? simply-contiguous? statement-effects
-           statement-hazards statement-references storage-overlaps? test-obstacle through-pointer? unaliased?
-           unmodelled-feature unreached? used-by-declarations? uses-shape? variable-aliases visible-after-return
-           walk-forward walker whole-name with-safe-test within-unknown-reach? write-reference?))
+           statement-hazards statement-references storage-overlaps? test-obstacle tested-names through-pointer?
+           unaliased? unmodelled-feature unreached? used-by-declarations? uses-shape? variable-aliases
+           visible-after-return walk-forward walker whole-name with-safe-test within-unknown-reach? write-reference?))

@@ -160,10 +160,23 @@ only POINTERS can be among the others."
   "Whether the variables A and B may overlap because one of them may be associated with the other."
   (let ((x (whole-variable a)) (y (whole-variable b))) (or (may-point-to? x y) (may-point-to? y x))))
 
+(defun tested-names (unit construct)
+  "The sets of two names that a run-time test shows to be apart in CONSTRUCT. Under :apart, UNIT has (ID SETS) for
+each IF whose first block runs only after such a test."
+  (append (and (eq? (first *tested-apart*) (unit-ref unit :index)) (not (unit-ref unit :isolated)) (rest *tested-apart*))
+          (cond ((unit-nest unit) (nest-apart (unit-nest unit)))
+                ((and (unit-ref unit :apart) (find-statement unit (statement-id construct)))
+                 (let ((ancestors (statement-ancestors unit construct)))
+                   (flatten-once (map (lambda (inner around)
+                                        (when-let (names (lookup (statement-id around) (unit-ref unit :apart)))
+                                          (and (any (partial same-statement? inner) (first (statement-blocks around)))
+                                               names)))
+                                      (cons construct ancestors) ancestors))))
+                (else nil))))
+
 (defun apart-within? (unit construct a b)
   "Whether the variables A and B, of which `may-alias?` is true, have no storage in common while CONSTRUCT runs."
   (and (through-pointer? a b)
        (or (when-let (facts (pointer-facts unit construct))
              (not (may-meet? unit facts (whole-variable a) (whole-variable b))))
-           (and (eq? (first *tested-apart*) (unit-ref unit :index)) (not (unit-ref unit :isolated))
-                (member (set-of (variable-name a) (variable-name b)) (rest *tested-apart*))))))
+           (member (set-of (variable-name a) (variable-name b)) (tested-names unit construct)))))

@@ -57,8 +57,7 @@ OpenMP library, which costs a short loop many times its own time."
 (defun threading-texts (unit threading)
   "All that the report says of THREADING, which is for a loop of UNIT."
   (append (list (threading-text unit threading))
-          (when-let (extents (unique (flatten-once (tested-extents threading))))
-            (list (str "overlap of " (join (map fortran-text extents) ", ") " tested at run time")))
+          (and (tested-extents threading) (list (overlap-text (tested-extents threading))))
           (and (failing-tails unit (threading-loop threading)) (list +failure-text+))))
 
 (defun apply-threadings (unit threadings)

@@ -14,6 +14,7 @@ will have no name in the set TAKEN."
         (fixed (partial rewrite (match-lambda (`(unknown ,_ . ,identity) `(unknown 0 ,@identity)) (other other))))
         (scalars (filter plain-scalar? (written-variables unit loop))))
     (make-nest :root (loop-index loop) :taken taken :pointers (pointer-facts unit loop)
+               :apart (tested-names unit loop)
                :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
                :live-out (apply set-union empty-set
                                 (map (partial overlapping-names unit)
