@@ -88,12 +88,26 @@ that the user must know to be true."
   (map (lambda (advice) (advice-with advice :subject (refusal-variable refusal)))
        (if (loop-obstacle unit loop)
            (append (stop-advice unit loop) (purity-advice unit loop refusal))
-           (when-let (variable (find (lambda (variable)
-                                       (and (eq? (variable-label variable) (refusal-variable refusal))
-                                            (not (variable-foreign variable))))
-                                     (variables-to-share unit loop)))
-             (and (not (eq? (refusal-kind refusal) 'rounding))
-                  (parameterize ((*presuming* t)) (variable-advice unit loop variable)))))))
+           (when-let (variable (find (lambda (variable) (eq? (variable-label variable) (refusal-variable refusal)))
+                                     (sort-by (lambda (variable) (if (variable-foreign variable) 1 0))
+                                              (variables-to-share unit loop))))
+             (cond ((eq? (refusal-kind refusal) 'rounding) nil)
+                   ((variable-foreign variable) (own-target-advice unit loop variable))
+                   (else (parameterize ((*presuming* t)) (variable-advice unit loop variable))))))))
+
+(defun own-target-advice (unit loop variable)
+  "The `candidate-advice` for VARIABLE, if it is the target of a pointer in the record that the index of LOOP selects."
+  (let ((designators (map (compose reference-designator second) (variable-uses unit loop variable))))
+    (and (eq? (car (variable-area variable)) 'pointee)
+         (every (lambda (designator)
+                  (and (matches? designator `(component . ,_)) (eq? (path-name designator) (variable-name variable))
+                       (member (loop-variable loop) (append-map cdr (butlast (designator-parts designator))))))
+                designators)
+         (list (make-advice :kind 'independent
+                            :argument (spelled-part (map (lambda (part) (list (car part) 0))
+                                                         (designator-parts (first designators)))
+                                                    nil)
+                            :proviso (format "each ~a points to storage of its own" (variable-label variable)))))))
 
 (defun variable-advice (unit loop variable)
   "The `candidate-advice` for a VARIABLE that LOOP cannot share."

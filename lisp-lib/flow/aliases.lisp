@@ -54,11 +54,12 @@
 (defun parts-may-alias? (unit a b)
   "As `may-alias?`, where A or B is a part. The parts of one record are apart from each other and from the rest of it."
   (let ((x (whole-variable a)) (y (whole-variable b)))
-    (and (not (eq? (variable-name x) (variable-name y)))
-         (wholes-may-alias? unit x y)
-         (or (not (and (through-pointer? x y) (disjoint-types? (variable-type a) (variable-type b))))
-             (storage-overlaps? x y) (argument-overlap unit x y))
-         t)))
+    (if (eq? (variable-name x) (variable-name y))
+        (and (variable-twin a) (not (eq? (variable-name a) (variable-name b))) (equal? (part-path a) (part-path b)))
+        (and (wholes-may-alias? unit x y)
+             (or (not (and (through-pointer? x y) (disjoint-types? (variable-type a) (variable-type b))))
+                 (storage-overlaps? x y) (argument-overlap unit x y))
+             t))))
 
 (defun wholes-may-alias? (unit a b)
   "As `may-alias?`, without regard to the records that A and B may be parts of."
@@ -78,7 +79,8 @@
   (and (member (car (variable-area variable)) '(local construct))
        (not (intersection '(pointer target equivalenced) (variable-attributes variable)))
        (not (unit-has? unit 'has-entries))
-       (or (not (variable-whole variable)) (unaliased? unit (variable-whole variable)))
+       (or (not (variable-whole variable))
+           (and (not (variable-twin variable)) (unaliased? unit (variable-whole variable))))
        (not (and (may-be-argument? variable) (caller-overlaps unit)))))
 
 (defanalysis variable-aliases (unit variable)
@@ -97,7 +99,7 @@
 (defun roams? (unit variable)
   "Whether VARIABLE may overlap a variable of another area."
   (or (variable-has? variable 'pointer) (member (car (variable-area variable)) '(unknown anything))
-      (and (variable-whole variable) (roams? unit (variable-whole variable)))
+      (and (variable-whole variable) (or (variable-twin variable) (roams? unit (variable-whole variable))))
       (and (variable-has? variable 'target) (or (variable-has? variable 'dummy) (variable-has? variable 'hosted)))
       (and (may-be-argument? variable) (set-member? (overlapped-arguments unit) (variable-identity variable)))))
 

@@ -109,12 +109,27 @@
 
 (defun part-symbols (unit tree)
   "A symbol for each path in TREE that can be a part in UNIT."
-  (filter-map (lambda (path)
-                (let ((entries (map (partial find-symbol unit) path)))
-                  (and (divisible? unit (first entries)) (every record-component? (butlast (rest entries)))
-                       (leaf-component? (last entries))
-                       (part-symbol unit entries))))
-              (unique (filter-map component-path (collect-nodes '(component) tree)))))
+  (with-twins
+   (filter-map (lambda (path)
+                 (let* ((entries (map (partial find-symbol unit) path)) (record (named-record unit (first entries))))
+                   (and (divisible? unit record) (every record-component? (butlast (rest entries)))
+                        (leaf-component? (last entries))
+                        (part-symbol unit record entries))))
+               (unique (filter-map component-path (collect-nodes '(component) tree))))))
+
+(defun named-record (unit entry)
+  "The symbol of the variable that ENTRY is a name for throughout a SELECT TYPE, or else ENTRY."
+  (match (symbol-ref entry :storage)
+    (`(associate (var ,record))
+     :when (and (matches? (associating-construct unit (second entry)) `(select-type . ,_))
+                (not (selector-may-move? unit (second entry))))
+     (find-symbol unit record))
+    (_ entry)))
+
+(defun with-twins (parts)
+  "The symbols PARTS, with a mark on those that are one path in one record under different names."
+  (append-map (lambda (`(,_ . ,alike)) (if (rest alike) (map (lambda (part) `(,@part :twin t)) alike) alike))
+              (group-by (lambda (part) (cons (symbol-ref part :record) (rest (symbol-ref part :steps)))) parts)))
 
 (defun divisible? (unit entry)
   "Whether the components of the symbol ENTRY are reached only in ways that the effects of statements show."
@@ -146,20 +161,19 @@
        (subset? (symbol-ref entry :attributes) '(allocatable initialized contiguous))
        (null? (mentioned-names (symbol-ref entry :shape)))))
 
-(defun part-symbol (unit entries)
-  "The symbol of the part that the symbols ENTRIES lead to."
-  (let* ((record (first entries))
-         (steps (map (lambda (entry) (list (second entry) (length (symbol-ref entry :shape)))) entries))
-         (`(,stem . ,scope) (split (str (second record)) "@"))
+(defun part-symbol (unit record entries)
+  "The symbol of the part that the symbols ENTRIES lead to, within that of its RECORD."
+  (let* ((steps (map (lambda (entry) (list (second entry) (length (symbol-ref entry :shape)))) entries))
+         (`(,stem . ,scope) (split (str (second (first entries))) "@"))
          (path (map (compose component-label cdr) (rest entries)))
          (name (string->symbol (join (cons (join (cons stem path) "%") scope) "@"))))
     `(symbol ,name :class variable :type ,(symbol-ref (last entries) :type)
              :shape ,(if (under-array? steps) (joined-shape unit entries) (symbol-ref (last entries) :shape))
-             :attributes ,(part-attributes entries steps)
+             :attributes ,(part-attributes record entries steps)
              :storage ,(match (symbol-ref record :storage)
-                         (`(,kind ,owner ,area ,_) `(,kind ,owner ,(symbol-append (join (cons area path) "%")) 0))
+                         (`(,kind ,owner . ,_) `(,kind ,owner ,name 0))
                          (dummy dummy))
-             :steps ,steps)))
+             :steps ,steps :record ,(second record))))
 
 (defun joined-shape (unit entries)
   "The dimensions of the symbols ENTRIES, the last one's first. Only constant bounds are kept, since the others may
@@ -167,16 +181,15 @@ differ between elements."
   (map (lambda (`(bounds . ,ends)) (cons 'bounds (map (lambda (end) (or (constant-value unit end) '(text "*"))) ends)))
        (append-map (lambda (entry) (symbol-ref entry :shape)) (reverse entries))))
 
-(defun part-attributes (entries steps)
-  "The attributes of the part that the symbols ENTRIES lead to by STEPS. It is `optional` if it may not exist for a
+(defun part-attributes (record entries steps)
+  "The attributes of the part of RECORD that the symbols ENTRIES lead to by STEPS. It is `optional` if it may not exist for a
 reason other than its own allocation status."
-  (let* ((record (first entries))
-         (holders (if (under-array? steps) entries (butlast entries))))
+  (let ((holders (if (under-array? steps) entries (butlast entries))))
     (unique (append (intersection (symbol-ref record :attributes) +inherited-attributes+)
                     (if (symbol-has? record 'pointer)
                         '(target)
                         (intersection (symbol-ref record :attributes) '(intent-in intent-out intent-inout)))
-                    (and (or (symbol-has? record 'optional) (any deferred-symbol? holders)) '(optional))
+                    (and (or (symbol-has? (first entries) 'optional) (any deferred-symbol? holders)) '(optional))
                     (and (not (under-array? steps))
                          (intersection (symbol-ref (last entries) :attributes) '(allocatable contiguous)))))))
 

@@ -1,6 +1,7 @@
 ;;; In the view that the library has of a unit, each path to a number or a logical value in a record is a variable of
 ;;; its own, a part: g%a(i,j) is (element g%a i j), and p(k)%v(m) is (element p%v m k). The symbol of a part has the
-;;; key :steps, with (NAME RANK) for the record and for each component. The record then stands for what is left of it.
+;;; key :steps, with (NAME RANK) for its base and for each component, and :record, which is the base or what a SELECT
+;;; TYPE has given that name to. The record then stands for what is left of it.
 
 (defrecord viewing "What it takes to give a unit its public form again. PARTS are the names of the parts. NAMES has
 (NAME RECORD) for each associate name that a designator of RECORD has replaced. HEADERS has (ID VIEWED WRITTEN) for each
@@ -19,7 +20,7 @@ statement that held such a name, and SYMBOLS (VIEWED WRITTEN) for each symbol th
   (symbol-ref (find-symbol unit name) :steps))
 
 (defun record-name (unit name)
-  "The name of the record that NAME is a part of, or else NAME."
+  "The name that the part NAME starts with when it is spelled out, or else NAME."
   (or (car (first (part-steps unit name))) name))
 
 (defun whole-variable (variable)
@@ -39,7 +40,7 @@ statement that held such a name, and SYMBOLS (VIEWED WRITTEN) for each symbol th
   :scope statement
   (let ((table (make-table)))
     (dolist (name (when-let (view (unit-view unit)) (reverse (viewing-parts view))))
-      (table-push! table (record-name unit name) (find-variable unit name)))
+      (table-push! table (symbol-ref (find-symbol unit name) :record) (find-variable unit name)))
     table))
 
 (defun record-parts (unit variable)

@@ -2,8 +2,8 @@
 
 (defrecord variable "A piece of storage. AREA is the block that holds it, at OFFSET for BYTES; either is nil
 when unknown. LENGTH is the `character-length`. A foreign one is touched by a callee and has no name in the unit.
-A part has the record that is its WHOLE, and the STEPS from there."
-  (name type shape attributes area offset bytes length foreign whole steps))
+A part has the record that is its WHOLE, and the STEPS from there. It is a TWIN if another part has the same path."
+  (name type shape attributes area offset bytes length foreign whole steps twin))
 
 (define +anything+ (make-variable :name '|global data| :area '(anything) :foreign t)
   "Stands for all that a procedure which was not given can reach.")
@@ -81,8 +81,8 @@ A part has the record that is its WHOLE, and the STEPS from there."
                    :attributes (append (and dummy? '(dummy)) (and hosted? '(hosted))
                                        (symbol-ref entry :attributes))
                    :area area :offset offset :bytes (symbol-bytes unit entry) :length (character-length unit entry)
-                   :steps (symbol-ref entry :steps)
-                   :whole (when-let (`((,record ,_) . ,_) (symbol-ref entry :steps))
+                   :steps (symbol-ref entry :steps) :twin (symbol-ref entry :twin)
+                   :whole (when-let (record (symbol-ref entry :record))
                             (symbol->variable unit (find-symbol unit record))))))
 
 (defun variable-identity (variable)
