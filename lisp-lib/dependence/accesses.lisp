@@ -55,7 +55,8 @@ what was there before the call."
 (defun touched-regions (unit statement reference)
   "The regions that REFERENCE of STATEMENT, which has parts, may touch."
   (cond ((reference-origin reference)
-         (part-regions (reference-variable reference) (touched-regions unit statement (reference-origin reference)) nil))
+         (part-regions (reference-variable reference)
+                       (touched-regions unit statement (reference-origin reference)) nil))
         ((and (passes-aggregate? reference) (not (reference-copy reference)))
          (call-regions unit statement reference (reference-mode reference)))
         (else (take (designated-region unit (statement-context unit statement) reference (reference-parts reference))
@@ -78,7 +79,8 @@ what was there before the call."
   "The regions that the write REFERENCE of STATEMENT certainly fills."
   (cond ((or (null? (reference-parts reference)) (variable-has? (reference-variable reference) 'pointer)) nil)
         ((reference-origin reference)
-         (part-regions (reference-variable reference) (reference-must-writes unit statement (reference-origin reference)) t))
+         (part-regions (reference-variable reference)
+                       (reference-must-writes unit statement (reference-origin reference)) t))
         ((reference-sure reference)
          (match (designated-region unit (statement-context unit statement) reference (reference-parts reference))
            (`(,region t) (list region))

@@ -12,7 +12,8 @@
 
 (defun changes-bounds? (unit construct designators)
   "Whether CONSTRUCT may give one of DESIGNATORS other storage, or declares it."
-  (let ((effects (effects-on-parts unit (collect-effects (lambda () (for-each (partial note-inquired! unit) designators)))))
+  (let ((effects (effects-on-parts unit
+                                   (collect-effects (lambda () (for-each (partial note-inquired! unit) designators)))))
         (statements (running-statements (list construct))))
     (or (any (lambda (designator) (given-within? unit construct (record-name unit (designator-name designator))))
              designators)

@@ -41,7 +41,8 @@
       (let* ((paths (touched-paths unit reference))
              (within? (lambda (path part) (path-prefix? (part-path part) path)))
              (touched (filter (lambda (part)
-                                (any (lambda (path) (or (within? path part) (path-prefix? path (part-path part)))) paths))
+                                (any (lambda (path) (or (within? path part) (path-prefix? path (part-path part))))
+                                     paths))
                               parts)))
         (append (and (not (every (lambda (path) (any (partial within? path) touched)) paths)) (list reference))
                 (map (partial part-reference unit reference) touched)))
@@ -83,7 +84,8 @@ would see it, unless REFERENCE is indirect too."
     (and (not (type-bytes (variable-type variable)))
          (map (partial list mode)
               (filter movable-part?
-                      (append (filter (lambda (part) (any (partial reaches-address? part) (touched-paths unit reference)))
+                      (append (filter (lambda (part)
+                                        (any (partial reaches-address? part) (touched-paths unit reference)))
                                       (record-parts unit variable))
                               (and (eq? mode 'write) (variable-aliases unit variable))))))))
 

@@ -16,7 +16,8 @@
   "The view of UNIT, which is in its public form."
   (if (and (contains-node? '(component associate) (unit-body unit)) (not (unit-nest unit)))
       (let* ((selectors (plain-selectors unit))
-             (parts (part-symbols unit (with-selectors selectors (list (unit-body unit) (unit-ref unit :declarations))))))
+             (parts (part-symbols unit
+                                  (with-selectors selectors (list (unit-body unit) (unit-ref unit :declarations))))))
         (if (or parts selectors) (view-of unit selectors parts) unit))
       unit))
 
@@ -30,7 +31,8 @@
     (unit-with unit :body (convert (unit-body unit)) :declarations (convert (unit-ref unit :declarations))
                :symbols (append parts symbols)
                :view (make-viewing :parts (map second parts)
-                                :names (map (lambda (`(,name ,selector)) (list name (designator-name selector))) selectors)
+                                :names (map (lambda (`(,name ,selector)) (list name (designator-name selector)))
+                                               selectors)
                                 :headers (and selectors (changed-headers unit selectors convert))
                                 :symbols (remove (partial apply eq?) (zip symbols (unit-symbols unit)))))))
 
@@ -182,8 +184,8 @@ differ between elements."
        (append-map (lambda (entry) (symbol-ref entry :shape)) (reverse entries))))
 
 (defun part-attributes (record entries steps)
-  "The attributes of the part of RECORD that the symbols ENTRIES lead to by STEPS. It is `optional` if it may not exist for a
-reason other than its own allocation status."
+  "The attributes of the part of RECORD that the symbols ENTRIES lead to by STEPS. It is `optional` if it may not
+exist for a reason other than its own allocation status."
   (let ((holders (if (under-array? steps) entries (butlast entries))))
     (unique (append (intersection (symbol-ref record :attributes) +inherited-attributes+)
                     (if (symbol-has? record 'pointer)

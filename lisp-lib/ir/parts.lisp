@@ -69,7 +69,8 @@ in an array of records."
 
 (defun testable-where-held? (unit variable)
   "Whether a test can read VARIABLE, a part, wherever its `part-holder` is there."
-  (and (part-holder unit (variable-name variable)) (not (deferred-shape? variable)) (not (unit-has? unit 'has-entries))))
+  (and (part-holder unit (variable-name variable)) (not (deferred-shape? variable))
+       (not (unit-has? unit 'has-entries))))
 
 (defun divided? (unit name)
   "Whether NAME is a record of UNIT that has parts."

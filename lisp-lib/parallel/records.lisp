@@ -45,7 +45,8 @@
 (defun distinct-sharings (sharings)
   "SHARINGS with one for each record that is copied as a whole, and then none for its parts."
   (let ((copied (filter (lambda (sharing)
-                          (and (own-copy? sharing) (eq? (type-class (variable-type (sharing-variable sharing))) 'derived)))
+                          (and (own-copy? sharing)
+                               (eq? (type-class (variable-type (sharing-variable sharing))) 'derived)))
                         sharings))
         (record (compose variable-name whole-variable sharing-variable)))
     (if copied

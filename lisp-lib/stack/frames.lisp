@@ -37,8 +37,8 @@
   "The local arrays, structures and strings that -fopenmp puts on the stack."
   (filter (lambda (variable)
             (and (eq? (car (variable-area variable)) 'local) (not (plain-scalar? variable))
-                 (not (variable-whole variable)) (not (variable-has? variable 'dummy)) (not (outlives-call? unit variable))
-                 (constant-size? unit variable)))
+                 (not (variable-whole variable)) (not (variable-has? variable 'dummy))
+                 (not (outlives-call? unit variable)) (constant-size? unit variable)))
           (unit-variables unit)))
 
 (defun locals-bytes (unit variables)

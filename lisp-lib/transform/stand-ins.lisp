@@ -60,7 +60,8 @@ SHAPE of that, and the CONDITIONS say that DESIGNATOR exists and can be stored i
   (let ((designators (unique (map reference-designator references)))
         (variable (reference-variable (first references))))
     (cond ((and (null? (rest designators)) (fixed-element? unit loop (first designators) references))
-           (and (not (and (variable-has? variable 'allocatable) (null? (variable-shape variable)))) (first designators)))
+           (and (not (and (variable-has? variable 'allocatable) (null? (variable-shape variable))))
+                (first designators)))
           ((or (null? (variable-shape variable)) (under-array? (variable-steps variable))) nil)
           (else (match (unique (map without-subscripts designators)) (`(,array) array) (_ nil))))))
 
