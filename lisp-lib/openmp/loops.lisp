@@ -36,7 +36,16 @@ holds."
 
 (defun one-at-a-time (tail)
   "The additions that let only one thread into the statements TAIL, which end the run."
-  `((,(first tail) (,(new-directive 'critical)) nil) (,(last tail) nil (,(new-directive 'end 'critical)))))
+  (let ((critical '(clause critical nil (text "telaio_failure"))))
+    `((,(first tail) (,(new-directive critical)) nil) (,(last tail) nil (,(new-directive 'end critical))))))
+
+(defun with-guarded-checks (unit)
+  "UNIT with one thread at a time let into each of its `tails-on-threads`."
+  (edit-unit unit (lambda ()
+                    (map (lambda (`(,_ . ,own))
+                           (let ((statement (first (first own))))
+                             `(,statement (,@(append-map second own) ,statement ,@(append-map third own)))))
+                         (group-by (compose statement-id first) (append-map one-at-a-time (tails-on-threads unit)))))))
 
 (defun with-additions (original loop additions)
   "LOOP, which is ORIGINAL or a copy of it, with ADDITIONS: each (STATEMENT BEFORE AFTER) for a statement of ORIGINAL."

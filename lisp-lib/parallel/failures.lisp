@@ -47,29 +47,43 @@
          (end (nth (length messages) ordered)))
     (and end (ends-in-failure? unit end any-stop?) (append messages (list end)))))
 
-(defun tests-index? (loop branch)
+(defun outside-subscripts (expression)
+  "EXPRESSION without the elements and function references in it."
+  (rewrite (match-lambda (`(,(or 'element 'function 'bound-function) . ,_) nil)
+                         (`(component ,base . ,_) base)
+                         (other other))
+           (list expression)))
+
+(defun iteration-numbers (unit loop)
+  "The names of the index of LOOP and of the integers that it computes from nothing else that varies."
+  (fold (lambda (names statement)
+          (match statement
+            (`(assign ,_ (var ,name) ,value)
+             :when (and (scalar-integer? unit `(var ,name)) (not (contains-node? '(element function) (list value)))
+                        (intersection names (mentioned-names (list value))))
+             (cons name names))
+            (_ names)))
+        (list (loop-index loop)) (statements-inside loop)))
+
+(defun tests-index? (unit loop branch)
   "Whether the IF or SELECT CASE BRANCH asks for the number of the iteration of LOOP. It may then be all that keeps the
 later iterations from running out of bounds."
-  (mentions? (rewrite (match-lambda (`(,(or 'element 'function 'bound-function) . ,_) nil)
-                                    (`(component ,base . ,_) base)
-                                    (other other))
-                      (fourth branch))
-             (loop-index loop)))
+  (intersection (iteration-numbers unit loop) (mentioned-names (outside-subscripts (fourth branch)))))
 
-(defun open-branch? (unit loop branch)
-  "Whether BRANCH is a construct in LOOP whose failing tails can be given to one thread at a time."
-  (and (statement-is? branch 'if 'select)
-       (not (tests-index? loop branch))
+(defun branch-tails (unit branch any-stop?)
+  "The `failing-tail` of each block of the statement BRANCH, if directives can be put around them."
+  (and (statement-is? branch 'if 'select) (hazard-within unit branch)
        (not (any (partial statement-flags unit) (all-statements (list branch))))
-       (not (any (lambda (around) (statement-is? around 'do-concurrent)) (loops-within unit loop branch)))))
+       (not (any (lambda (around) (statement-is? around 'do-concurrent)) (statement-ancestors unit branch)))
+       (filter-map (lambda (body) (failing-tail unit body any-stop?)) (statement-blocks branch))))
 
 (defun tails-within (unit loop any-stop?)
-  "The `failing-tail` of each block in LOOP that has one."
+  "The `branch-tails` in LOOP that need not keep it serial."
   (and (room-for-region? unit loop)
        (append-map (lambda (branch)
-                     (and (hazard-within unit branch) (open-branch? unit loop branch)
-                          (filter-map (lambda (body) (failing-tail unit body any-stop?)) (statement-blocks branch))))
-                   (filter statement-blocks (statements-inside loop)))))
+                     (when-let (tails (branch-tails unit branch any-stop?))
+                       (and (not (tests-index? unit loop branch)) tails)))
+                   (statements-inside loop))))
 
 (defanalysis failing-tails (unit loop)
   "The lists of statements in LOOP that end the run in failure, and that are not to keep it serial."
@@ -78,25 +92,27 @@ later iterations from running out of bounds."
                                     (any (lambda (assertion) (eq? (third assertion) 'stop_is_failure))
                                          (assertions-in-force unit loop))))))
 
-(defun obstacle-outside (unit loop tails)
-  "The `order-obstacle` of LOOP if it did not hold the statements of TAILS, nor aim its cursors."
-  (let* ((excused (list->set (map statement-id (all-statements (flatten-once tails)))))
-         (others (remove (lambda (statement) (set-member? excused (statement-id statement)))
-                         (running-statements (list loop)))))
-    (any (lambda (statement)
-           (or (and (any (lambda (target) (leaves? unit target loop)) (jump-targets unit statement))
-                    (exit-refusal unit loop statement))
-               (when-let (hazard (find (complement (partial aims-cursor? unit loop statement))
-                                       (statement-hazards unit statement)))
-                 (hazard-refusal unit statement hazard))))
-         others)))
+(defun outside-tails (body tails)
+  "The statements of BODY, at any depth, that are in none of TAILS."
+  (let ((within (list->set (map statement-id (all-statements (flatten-once tails))))))
+    (remove (lambda (statement) (set-member? within (statement-id statement))) (running-statements body))))
 
-(defun thread-order-obstacle (unit loop)
+(defun obstacle-outside (unit loop tails)
+  "The `order-obstacle` of LOOP if it held neither the statements of TAILS nor the checks of its callees."
+  (any (lambda (statement)
+         (or (and (any (lambda (target) (leaves? unit target loop)) (jump-targets unit statement))
+                  (exit-refusal unit loop statement))
+             (when-let (hazard (first (unchecked-hazards unit statement))) (hazard-refusal unit statement hazard))))
+       (outside-tails (list loop) tails)))
+
+(defanalysis thread-order-obstacle (unit loop)
   "As `order-obstacle`, for running LOOP on threads as it is written."
   (when-let (obstacle (order-obstacle unit loop))
-    (let ((tails (and (do-loop? loop) (not (flow-obstacle unit)) (failing-tails unit loop))))
-      (cond ((or (flow-obstacle unit) (not (or tails (loop-cursors unit loop)))) obstacle)
-            ((obstacle-outside unit loop tails))
-            ((and tails *strict-stop*) (refusal-with (or (obstacle-outside unit loop nil) obstacle)
-                                                     :hint "leave out --strict-stop"))
-            (else nil)))))
+    (cond ((not (and (do-loop? loop) (not (flow-obstacle unit)) (may-fail? unit loop))) obstacle)
+          ((obstacle-outside unit loop (failing-tails unit loop)))
+          (*strict-stop* (refusal-with obstacle :hint "leave out --strict-stop"))
+          (else nil))))
+
+(defun may-fail? (unit loop)
+  "Whether LOOP, or a procedure that it calls, has a branch that ends the run in failure and need not keep it serial."
+  (or (failing-tails unit loop) (called-checkers unit loop)))

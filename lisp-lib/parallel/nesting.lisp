@@ -42,8 +42,9 @@
 
 (defun announced? (unit loop)
   "Whether the callees of LOOP know that they may run on threads."
-  (or (not (calls-loops? unit loop))
-      (assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas))
-      (and (not (getf (unit-outline unit) :recursive))
-           (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
-                    (announced-callees (unit-program unit) (unit-ref unit :index))))))
+  (and (checkers-told? unit loop)
+       (or (not (calls-loops? unit loop))
+           (assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas))
+           (and (not (getf (unit-outline unit) :recursive))
+                (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
+                         (announced-callees (unit-program unit) (unit-ref unit :index)))))))

@@ -24,17 +24,31 @@
   (str "written as DO loops over "
        (join (map (compose display-name loop-index) (take (perfect-nest counted) (length (fourth loop)))) ", ")))
 
+(defun gains-stride? (unit loop counted)
+  "Whether the nest COUNTED of UNIT has better strides than the DO CONCURRENT LOOP, whose first index a compiler may
+make the innermost, and is proved to do the same in either order."
+  (let* ((controls (controls-by-stride loop))
+         (levels (reverse (take (perfect-nest counted) (length controls))))
+         (written (map (lambda (control) (loop-index (nth (index-of control controls) levels))) (fourth loop))))
+    (and *restructuring* (phase-enabled? 'interchange)
+         (not (equal? (first controls) (first (fourth loop))))
+         (worth-restructuring? unit counted)
+         (long-enough? unit (first levels))
+         (not (any (partial permutation-obstacle unit counted) (list written (reverse written)))))))
+
 (defphase concurrent (unit)
-  "Write as counted loops the DO CONCURRENT loops that can then be threaded."
+  "Write as counted loops the DO CONCURRENT loops that can then be threaded, or have a better stride."
   (fold (lambda (unit loop)
           (let ((`(,changed ,counted) (if (and (open-to-directives? unit loop)
                                                (every (lambda (remark) (statement-is? remark 'assertion))
                                                       (remarks-above unit loop)))
                                           (as-counted-loop unit (find-loop unit loop))
                                           (list unit loop))))
-            (if (and (do-loop? counted) (will-thread? changed counted))
-                (record-action changed counted (counted-text loop counted) :threaded (phase-enabled? 'thread))
-                unit)))
+            (cond ((not (do-loop? counted)) unit)
+                  ((will-thread? changed counted)
+                   (record-action changed counted (counted-text loop counted) :threaded (phase-enabled? 'thread)))
+                  ((gains-stride? changed loop counted) (record-action changed counted (counted-text loop counted)))
+                  (else unit))))
         unit
         (and (contains-node? '(do-concurrent) (unit-body unit))
              (filter (lambda (statement) (and (statement-is? statement 'do-concurrent)

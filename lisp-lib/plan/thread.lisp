@@ -58,7 +58,7 @@ OpenMP library, which costs a short loop many times its own time."
   "All that the report says of THREADING, which is for a loop of UNIT."
   (append (list (threading-text unit threading))
           (and (tested-extents threading) (list (overlap-text (tested-extents threading))))
-          (and (failing-tails unit (threading-loop threading)) (list +failure-text+))))
+          (and (may-fail? unit (threading-loop threading)) (list +failure-text+))))
 
 (defun apply-threadings (unit threadings)
   "UNIT with THREADINGS carried out and recorded."
@@ -80,10 +80,10 @@ OpenMP library, which costs a short loop many times its own time."
   (tell-callees! unit)
   (let ((threadings (and (unit-loops unit) (chosen-threadings unit (unit-body unit)))))
     (warn-of-large-copies! unit threadings)
-    (cond ((and threadings (not (called-in-parallel? unit)))
-           (warn-of-faults! unit (map threading-loop threadings))
-           (apply-threadings unit threadings))
-          (else unit))))
+    (with-guarded-checks (cond ((and threadings (not (called-in-parallel? unit)))
+                                (warn-of-faults! unit (map threading-loop threadings))
+                                (apply-threadings unit threadings))
+                               (else unit)))))
 
 (defun warn-of-large-copies! (unit threadings)
   "Warn of each outermost loop that is not among THREADINGS only for the stack that it would need."

@@ -10,6 +10,7 @@ It needs no help with a plain copy."
                                            (scalar-expression? unit (third statement)))))
               (statements-inside loop))
        (not (contains-node? '(substring component array implied-do bound-function defined-operation) loop))
+       (not (hazard-within unit loop))
        (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
        (or (rest (loop-body loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
        (or (streams? unit loop) (within-strip? unit loop))

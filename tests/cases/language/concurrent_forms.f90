@@ -30,4 +30,16 @@ program concurrent_forms
     b(i,2) = i
   end do
   print *, i, sum(b)
+  call number(b, n)
+  print *, b(2,3), sum(b)
+contains
+  ! It cannot be threaded here, but its loops can be put in order.
+  pure subroutine number(c, m)
+    integer, intent(in) :: m
+    integer, intent(inout) :: c(0:, :)
+    integer :: row, column
+    do concurrent (column = 1:size(c, 2), row = 1:m)
+      c(row,column) = row + 10*column
+    end do
+  end subroutine
 end program
