@@ -6,8 +6,9 @@
            failing-tails fault-refusal faults-met floating-point-obstacle guard-comparisons guard-conditions
            guard-satisfiable? guarded-sharings has-proof? has-targets? header-obstacle hidden-work-areas
            kept-by-comparison? live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings
-           map-inflows merged-by-hand? moves-along? named-sharing needed-after? open-to-directives? overlap-test
-           own-copy? parallel-as-it-is? parallel-loop per-thread-obstacle place-obstacle real-extreme? roomy-system
-           safe-candidate? safe-clause? sharing sharing-entry size-conditions sound-sharing stack-demand
-           starts-finite? tails-within tell-callees! thread-order-obstacle unit-proofs variable-refusal
-           variable-sharing variables-to-share warn-of-faults! with-proofs with-proved with-work-areas work-space?))
+           map-inflows may-fail? merged-by-hand? moves-along? named-sharing needed-after? open-to-directives?
+           overlap-test own-copy? parallel-as-it-is? parallel-loop per-thread-obstacle place-obstacle real-extreme?
+           roomy-system safe-candidate? safe-clause? sharing sharing-entry size-conditions sound-sharing stack-demand
+           starts-finite? tails-on-threads tails-within tell-callees! thread-order-obstacle unit-proofs
+           variable-refusal variable-sharing variables-to-share warn-of-faults! with-proofs with-proved
+           with-work-areas work-space?))

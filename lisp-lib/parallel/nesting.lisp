@@ -47,4 +47,16 @@
            (assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas))
            (and (not (getf (unit-outline unit) :recursive))
                 (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
-                         (announced-callees (unit-program unit) (unit-ref unit :index)))))))
+                         (announced-callees (unit-program unit) (unit-ref unit :index))))
+           (and (was-concurrent? unit loop) (calls-only-pure? unit loop)))))
+
+(defun was-concurrent? (unit loop)
+  "Whether the counted LOOP of UNIT was read as a DO CONCURRENT."
+  (let ((written (find-statement (unit-as-read (unit-program unit) (unit-ref unit :index)) (statement-id loop))))
+    (and written (statement-is? written 'do-concurrent))))
+
+(defun calls-only-pure? (unit loop)
+  "Whether all that LOOP can run is defined as PURE, and so opens no region and need not be told."
+  (let ((program (unit-program unit)))
+    (every (lambda (index) (callee-fact program index '(pure) (lambda (callee) (and (unit-has? callee 'pure) t))))
+           (all-callees program (called-units unit loop)))))

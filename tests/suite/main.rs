@@ -17,4 +17,5 @@ mod random;
 mod release;
 mod resolving;
 mod screens;
+mod searches;
 mod support;

@@ -32,7 +32,20 @@ program concurrent_forms
   print *, i, sum(b)
   call number(b, n)
   print *, b(2,3), sum(b)
+  ! expect: parallel
+  do concurrent (j = 1:7)
+    b(0,j) = total(a(:,j,3))
+  end do
+  print *, b(0,:)
 contains
+  pure integer function total(c)
+    integer, intent(in) :: c(:)
+    integer :: at
+    total = 0
+    do at = 1, size(c)
+      total = total + at*c(at)
+    end do
+  end function
   ! It cannot be threaded here, but its loops can be put in order.
   pure subroutine number(c, m)
     integer, intent(in) :: m
