@@ -64,8 +64,9 @@
            (and (not (any (partial mentions? (cons (fourth statement) (map fourth others))) companions))
                 (make-search :statement statement :best best :relation relation :companions companions))))))
 
-(defun statement-search (unit statement)
-  "The search that STATEMENT is, or nil."
+(defanalysis statement-search (unit statement)
+  "The search that the IF STATEMENT is, or nil."
+  :scope statement
   (match statement
     (`(if ,_ ,_ ,_ ,(and stores `(,_ ,_ . ,_)) nil)
      (and (not (calls-procedure? statement)) (not (contains-node? '(statement-function) statement))
@@ -87,7 +88,7 @@
   "The search that stores VARIABLE, if LOOP does nothing else with any of its variables; else nil."
   (when-let* ((store (find write-use? (variable-uses unit loop variable)))
               (branch (first (statement-ancestors unit (first store))))
-              (search (statement-search unit branch)))
+              (search (and (statement-is? branch 'if) (statement-search unit branch))))
     (and (member (variable-name variable) (search-names search))
          (every (partial used-only-by? unit loop search) (search-names search))
          search)))

@@ -11,7 +11,7 @@
     (and (member (type-class (variable-type variable)) '(integer real complex logical))
          (variable-bytes variable)
          (not (variable-has? variable 'allocatable))
-         (not (asserted-sharing unit loop variable))
+         (not (asserted-sharing unit loop variable)) (not (other-names unit loop variable))
          (not (copy-obstacle unit loop variable)))))
 
 (defun search-sharing (unit loop variable)

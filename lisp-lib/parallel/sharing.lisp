@@ -129,11 +129,13 @@
                       (sort-by (partial refusal-rank (work-space? unit loop variable)) (reverse failed))))))))
 
 (defun sharing-ways (unit loop variable)
-  "A scalar that is written is never shared: a compiler may store it where the program does not."
+  "A scalar that is written is never shared: a compiler may store it where the program does not. A search
+comes first, since all its variables must be shared alike."
   (let ((way (lambda (f) (lambda () (f unit loop variable)))))
-    (append (and (not (plain-scalar? variable))
+    (append (list (way search-sharing))
+            (and (not (plain-scalar? variable))
                  (list (lambda () (shared-sharing unit loop variable (variable-accesses unit loop variable)))))
-            (map way (list reduction-sharing search-sharing
+            (map way (list reduction-sharing
                            (if (record-parts unit (whole-variable variable)) record-sharing private-sharing))))))
 
 (defun refusal-rank (work-space? sharing)

@@ -3,18 +3,19 @@ program extreme_with_position
   implicit none
   real(8) :: a(60, 9), best, other, seen(60)
   integer :: i, j, n, at, row, place(2), least
+  logical :: found
   n = 60 + command_argument_count()
   a = reshape([(mod(7*i, 5), i = 1, 540)], [60, 9])
-  best = -1; place = 0
+  best = -1; place = 0; found = .false.
   ! expect: parallel
   do j = 1, 9
     do i = 1, n
       if (a(i,j) > best) then
-        best = a(i,j); place = [i, j]
+        best = a(i,j); place = [i, j]; found = .true.
       end if
     end do
   end do
-  print *, best, place
+  print *, best, place, found
   best = 4; at = 0; least = 9; row = 0
   ! The last winner, and one from the far end.
   ! expect: parallel
