@@ -68,9 +68,15 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
 (defun needs-stand-ins? (unit loop)
   "Whether LOOP has stand-ins or record updates that can be written."
   (and (do-loop? loop)
-       (or (any component-variable? (written-variables unit loop)) (record-updates unit loop))
+       (or (stores-component? unit loop) (record-updates unit loop))
        (open-to-stand-ins? unit loop)
        (or (record-updates unit loop) (loop-stand-ins unit loop))))
+
+(defun stores-component? (unit loop)
+  "Whether the text of LOOP assigns to a component, or passes one to a subroutine."
+  (any (match-lambda (`(component . ,_) t) (`(,(or 'var 'element) ,name . ,_) (part-steps unit name)) (_ nil))
+       (append (map third (collect-nodes '(assign) loop))
+               (map argument-value (append-map (lambda (call) (drop call 3)) (collect-nodes '(call) loop))))))
 
 (defun threads-on-stand-ins? (trial loop)
   "Whether LOOP is to be threaded in the unit TRIAL, with a copy for each thread of each of its stand-ins."
