@@ -14,7 +14,8 @@
      :when (and (member total (list left right)) (plain-data-type? (expression-type unit total)))
      (let ((operand (if (equal? total left) right left)))
        (when-let* ((usable? (and (scalar-expression? unit total) (not (calls-procedure? total))
-                                 (not (mentions? operand (designator-name total)))
+                                 (= (mention-count (designator-name total) statement) 2)
+                                 (steady-subscripts? unit total operand)
                                  (separable-operand? unit total operand)))
                    (index (combining-function unit name (expression-type unit total)))
                    (combinations (callee-fact (unit-program unit) index '(combinations) component-combinations)))
@@ -35,6 +36,14 @@
             (null? (symbol-ref entry :targets))
             sides)))
     (_ nil)))
+
+(defun steady-subscripts? (unit total operand)
+  "Whether a store into the designator TOTAL leaves its own subscripts, and those of OPERAND, as they are."
+  (when-let (variable (find-variable unit (designator-name total)))
+    (or (not (contains-node? '(element component) (list total operand)))
+        (and (not (eq? (car (variable-area variable)) 'construct))
+             (not (last-pointer-component unit (designator-parts total)))
+             (null? (variable-aliases unit variable))))))
 
 (defun plain-data-type? (type)
   "Whether TYPE is derived and holds only plain data."

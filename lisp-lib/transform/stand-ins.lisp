@@ -39,8 +39,18 @@ SHAPE of that, and the CONDITIONS say that DESIGNATOR exists and can be stored i
               (designator (copied-designator unit loop references))
               (`(,conditions) (copying-conditions unit loop variable designator)))
     (and (not (naming-obstacle unit loop designator unit))
+         (or (variable-whole variable) (not (used-as-pointer? loop designator)))
          (make-stand-in :variable variable :designator designator :conditions conditions
                         :shape (and (not (scalar-expression? unit designator)) (variable-shape variable))))))
+
+(defun used-as-pointer? (loop designator)
+  "Whether LOOP may use the pointer DESIGNATOR where a variable with its value and bounds would not do."
+  (any (lambda (node)
+         (and (member designator (map argument-value (cddr node)))
+              (not (bounds-inquiry? node)) (not (elementwise-operands node))))
+       (collect-nodes '(intrinsic structure point call bound-call intrinsic-call function bound-function
+                                  defined-operation defined-assign)
+                      loop)))
 
 (defun written-out? (unit loop reference)
   "Whether the designator of REFERENCE, in LOOP, spells out the way to its component, and that way stays the same."

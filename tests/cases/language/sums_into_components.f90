@@ -46,6 +46,10 @@ contains
     do k = 1, n
       s%cells(mod(k, 3) - 1) = s%cells(mod(k, 3) - 1) + v(k)
     end do
+    do k = 1, n
+      s%cells(0) = s%cells(0) + 1
+      s%cells(1) = s%cells(1) + merge(k, 0, associated(s%cells))
+    end do
     ! expect: parallel
     do k = 1, n
       do j = 1, 4
