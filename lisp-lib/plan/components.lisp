@@ -84,6 +84,12 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
     (every (lambda (sharing) (or (own-copy? sharing) (not (stood-for trial (sharing-variable sharing)))))
            (threading-sharings threading))))
 
+(defun with-counters-computed (trial loops)
+  "The unit TRIAL as the phase `inductions` will leave its LOOPS."
+  (if (phase-enabled? 'inductions)
+      (counted-by-closed-forms trial (loops-to-count trial (map (partial find-loop trial) loops)))
+      trial))
+
 (defun loops-for-stand-ins (unit loops)
   "Those of LOOPS, or of the loops in them, that can be threaded once they have stand-ins."
   (when-let (open (remove (lambda (loop) (and (do-loop? loop) (will-thread? unit loop)))
@@ -91,7 +97,7 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
     (let* ((candidates (filter (lambda (loop) (and (needs-stand-ins? unit loop) (open-to-directives? unit loop)
                                                    (work-test unit loop) (announced? unit loop)))
                                open))
-           (trial (with-stand-ins unit candidates))
+           (trial (with-counters-computed (with-stand-ins unit candidates) candidates))
            (chosen (filter (partial threads-on-stand-ins? trial) candidates)))
       (append chosen (loops-for-stand-ins unit (append-map inner-loops (difference open chosen)))))))
 

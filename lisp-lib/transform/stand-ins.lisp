@@ -24,13 +24,18 @@ SHAPE of that, and the CONDITIONS say that DESIGNATOR exists and can be stored i
        (or (variable-whole variable) (eq? (car (variable-area variable)) 'pointee))))
 
 (defun suits-copies? (unit loop variable)
-  "Whether LOOP seems only to accumulate into VARIABLE, or to use it as work space."
+  "Whether LOOP seems only to accumulate into VARIABLE, to count in it, or to use it as work space."
   (or (asserted-of? unit loop variable 'private)
       (if (variable-whole variable)
           (or (reduction-operator unit loop variable) (search-for unit loop variable)
-              (not (map-inflows unit loop variable identity)))
+              (counts-in? unit loop variable) (not (map-inflows unit loop variable identity)))
           (every (match-lambda (`((assign ,_ ,target ,value) ,_) (accumulation-operator target value)) (_ nil))
                  (variable-uses unit loop variable)))))
+
+(defun counts-in? (unit loop variable)
+  "Whether VARIABLE is an integer scalar that LOOP changes only by adding to it."
+  (and (plain-scalar? variable) (eq? (type-class (variable-type variable)) 'integer)
+       (every (lambda (use) (eq? (use-operator unit use) '+)) (filter write-use? (variable-uses unit loop variable)))))
 
 (defun variable-stand-in (unit loop variable)
   "The stand-in for the component VARIABLE in LOOP, or nil if there can be none."
