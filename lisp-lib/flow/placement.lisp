@@ -50,18 +50,58 @@
 
 (defun shows-existence? (unit statement name)
   "As `needs-existence?`. A part that is not allocatable itself is there whenever another of the same holder is."
-  (or (needs-existence? statement name)
+  (or (needs-existence? unit statement name)
       (and (statement-is? statement 'associate) (member `(var ,name) (map third (fourth statement))))
       (when-let (holder (and (statement-is? statement 'assign 'do 'associate)
                              (not (deferred-symbol? (find-symbol unit name))) (part-holder unit name)))
         (any (lambda (other) (path-prefix? holder (part-steps unit other)))
              (mentioned-names (statement-header statement))))))
 
-(defun needs-existence? (statement name)
+(defun needs-existence? (unit statement name)
   "Whether STATEMENT itself is valid only if the variable NAME is there."
-  (and (statement-is? statement 'assign 'do)
-       (let ((header (statement-header statement)))
-         (or (member name (inquired-names header)) (member name (map second (collect-nodes '(element) header)))))))
+  (or (and (statement-is? statement 'assign 'do)
+           (let ((header (statement-header statement)))
+             (or (member name (inquired-names header)) (member name (map second (collect-nodes '(element) header))))))
+      (member name (needed-names unit statement))))
+
+(defun needed-names (unit statement)
+  "The names of the variables that the assignment, WHERE or IF STATEMENT itself computes with or stores into in place."
+  (match statement
+    (`(assign ,_ ,target ,value)
+     (append (operand-names unit value)
+             (and (symbol-ref (find-symbol unit (second target)) :shape) (not (may-reallocate? unit target value))
+                  (operand-names unit target))))
+    (`(if ,_ ,_ ,test . ,_) (operand-names unit test))
+    (`(where ,_ ,_ ,mask . ,blocks)
+     (append-map (partial operand-names unit) (cons mask (append-map cddr (collect-nodes '(assign) blocks)))))
+    (_ nil)))
+
+(defun operand-names (unit expression)
+  "The names of the variables in EXPRESSION that stand where nothing can be absent, and no compiler skips them."
+  (let ((within (lambda (operands) (append-map (partial operand-names unit) operands))))
+    (match expression
+      ((? designator?) (cons (designator-name expression) (within (append-map cdr (designator-parts expression)))))
+      (`(keyword ,_ ,value) (within (list value)))
+      (`(,(or 'and 'or) . ,operands) (and (expression-extents unit expression) (within operands)))
+      (`(intrinsic ,name . ,arguments)
+       (within (cond ((member name '(max min dot_product matmul)) (take arguments 2))
+                     ((member name '(ishftc cmplx index scan verify)) (take arguments 1))
+                     ((eq? name 'merge) (and (expression-extents unit expression) arguments))
+                     ((eq? (intrinsic-family name) 'elemental) arguments)
+                     ((eq? (intrinsic-family name) 'transformational)
+                      (and (not (eq? name 'null)) (remove (lambda (first) (matches? first `(keyword . ,_))) (take arguments 1))))
+                     (else nil))))
+      (`(function ,name . ,arguments) (and (takes-only-values? unit name) (within arguments)))
+      (_ (within (elementwise-operands expression))))))
+
+(defun takes-only-values? (unit name)
+  "Whether the procedure NAME is known to have no dummy that is optional, allocatable or a pointer."
+  (when-let (targets (symbol-ref (find-symbol unit name) :targets))
+    (every (lambda (`(target ,_ . ,fields))
+             (and (getf fields :interface)
+                  (not (any (lambda (dummy) (or (deferred-symbol? dummy) (symbol-has? dummy 'optional)))
+                            (getf fields :dummies)))))
+           targets)))
 
 (defun leaves-existing? (unit statement name)
   "Whether the variable NAME is certainly there after STATEMENT."
@@ -70,6 +110,8 @@
          (`(allocation ,_ allocate ,options . ,objects)
           (and (not (member 'stat (map second options))) (member name (map second objects))))
          (`(assign ,_ (var ,(? (partial eq? name))) ,_) t)
+         (`(if ,_ ,_ (not (intrinsic allocated (var ,(? (partial eq? name))))) (,only) nil)
+          (leaves-existing? unit only name))
          (_ (and (shows-existence? unit statement name) (not (may-release? unit statement name)))))))
 
 (defun may-release? (unit statement name)
@@ -83,9 +125,32 @@
     (`(,(or 'and 'paren) . ,operands) (any (lambda (operand) (tests-existence? operand name)) operands))
     (_ nil)))
 
+(defun flag-test (unit statement test)
+  "A condition that TEST of the IF STATEMENT implies: the one without which the statement before it clears that flag,
+or else TEST."
+  (match (and (matches? test `(var ,_))
+              (last (remove remark? (take-while (complement (partial same-statement? statement))
+                                                (statement-block unit statement)))))
+    (`(if ,_ ,_ ,condition ((assign ,_ ,(? (partial equal? test)) ,value))
+          ((assign ,_ ,(? (partial equal? test)) (literal ,_ ".false." ,_))))
+     (if (calls-procedure? (list condition value)) test condition))
+    (_ test)))
+
 (defun exists-at? (unit statement name)
   "Whether the variable NAME is certainly allocated, associated and present when STATEMENT starts."
-  (or (shows-existence? unit statement name) (exists-before? unit statement name)))
+  (or (shows-existence? unit statement name) (exists-before? unit statement name) (needed-soon? unit statement name)))
+
+(define +look-ahead+ 16 "How many statements further on a use of a variable is looked for.")
+
+(defun needed-soon? (unit statement name)
+  "Whether assignments that cannot allocate the variable NAME lead from STATEMENT straight to one that needs it."
+  (let next ((later (take (drop-while (complement (partial same-statement? statement)) (statement-block unit statement))
+                          +look-ahead+)))
+    (when-let (`(,one . ,others) later)
+      (and (not (conditional-statement? unit one))
+           (or (shows-existence? unit one name)
+               (and (statement-is? one 'assign 'where) (null? (statement-hazards unit one))
+                    (not (may-release? unit one name)) (next others)))))))
 
 (defun exists-before? (unit statement name)
   "As `exists-at?`, going only by what comes before STATEMENT."
@@ -100,7 +165,8 @@
   "As `exists-at?`, for the start of the block that holds STATEMENT."
   (when-let (around (first (statement-ancestors unit statement)))
     (match around
-      (`(if ,_ ,_ ,test ,then ,_) :when (and (tests-existence? test name) (any (partial same-statement? statement) then))
+      (`(if ,_ ,_ ,test ,then ,_) :when (and (tests-existence? (flag-test unit around test) name)
+                                                (any (partial same-statement? statement) then))
        t)
       (_ (and (not (may-release? unit (if (any-loop? around) around (statement-header around)) name))
               (exists-at? unit around name))))))

@@ -51,11 +51,18 @@
       (`(,index . ,more) :when (set-member? found index) (next more found))
       (`(,index . ,more) (next (append (getf (outline-of program index) :callees) more) (set-add found index))))))
 
+(defhook has-array-work? (unit)
+  "Whether UNIT has an array statement that may become loops on threads.")
+
+(defun has-loops? (program index)
+  "Whether the unit INDEX of PROGRAM has a loop, or may be given one."
+  (or (positive? (getf (outline-of program index) :loops))
+      (program-fact program `(array-work ,index) (lambda () (has-array-work? (unit-as-read program index))))))
+
 (defun reaches-loops? (program index)
   "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."
   (program-fact program `(reaches-loops ,index)
-                (lambda () (any (lambda (callee) (positive? (getf (outline-of program callee) :loops)))
-                                (all-callees program (list index))))))
+                (lambda () (any (partial has-loops? program) (all-callees program (list index))))))
 
 (defun calls-loops? (unit loop)
   "Whether LOOP calls a procedure in which a loop might be threaded."

@@ -3,8 +3,9 @@
 (defun report-unit (original final)
   "Record the verdict on each loop of the unit ORIGINAL, and what the phases did to give FINAL."
   (program-report! (unit-program original) (unit-ref original :index)
-                   (map (partial loop-report original (final-actions final))
-                        (filter any-loop? (unit-statements original)))))
+                   (append (map (partial loop-report original (final-actions final))
+                                (filter any-loop? (unit-statements original)))
+                           (array-statement-reports original (final-actions final)))))
 
 (defun final-actions (unit)
   "What the phases did to give UNIT, in order and in the user's names."

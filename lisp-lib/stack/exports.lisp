@@ -1,4 +1,4 @@
 (defexports stack "What takes stack space."
   :public (*main-stack*)
   :shared (*stack-budget* deepest-stack element-size known-bytes known-stack local-bytes locals-bytes procedure-stack
-           stack-locals temporary-bytes))
+           scalarized-leaves stack-locals temporary-bytes))

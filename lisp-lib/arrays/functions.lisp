@@ -1,0 +1,76 @@
+;;; An array-valued function that is one assignment to its result stands for that expression.
+
+(defun inlined-result (unit name arguments)
+  "The expression, in the names of UNIT, for the value of the array-valued function NAME on ARGUMENTS."
+  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds))
+                      (called-subroutine unit `(call 0 ,name))))
+         (value (and callee (result-expression callee))))
+    (unless value (give-up "the function ~a is more than one assignment to its result" name))
+    (let* ((bindings (call-bindings unit name (unit-ref callee :index) arguments))
+           (meanings (map (lambda (own) (list own (meaning-at-call unit callee value own (lookup own bindings))))
+                          (mentioned-names value))))
+      (add-trait! 'saves)
+      `(paren ,(rewrite (match-lambda
+                         (`(var ,own) (lookup own meanings))
+                         (`(element ,own . ,subscripts) (with-subscripts (lookup own meanings) subscripts))
+                         (other other))
+                        (with-numbered-kinds value))))))
+
+(defun result-expression (callee)
+  "The value that the function CALLEE assigns to its whole result, if that is all it does and it needs no conversion."
+  (let ((result (unit-ref callee :result)))
+    (match (remove (lambda (statement) (matches? statement (or `(declaration . ,_) `(return ,_ nil) `(note . ,_))))
+                   (unit-body callee))
+      (`(,(and only `(assign ,_ (var ,(? (partial eq? result))) ,value)))
+       (and (not (statement-is? (first (unit-body callee)) 'return))
+            (not (intersection '(has-entries opaque-declarations varies-with-openmp promoted-kinds truncated-lines)
+                               (unit-ref callee :attributes)))
+            (null? (statement-flags callee only))
+            (not (symbol-has? (find-symbol callee result) 'pointer))
+            (type-bytes (symbol-type callee result))
+            (equal? (expression-type callee value) (symbol-type callee result))
+            (not (calls-procedure? value))
+            (not (contains-node? '(component substring structure array coindexed) value))
+            (= (length (expression-extents callee value)) (length (symbol-ref (find-symbol callee result) :shape)))
+            (every (lambda (node) (or (not (eq? (intrinsic-family (second node)) 'inquiry))
+                                      (member (second node) '(size huge tiny epsilon kind))))
+                   (collect-nodes '(intrinsic) value))
+            value))
+      (_ nil))))
+
+(defun with-numbered-kinds (tree)
+  "TREE with a number for the kind of each literal that names one."
+  (rewrite (match-lambda
+            (`(literal ,type ,text ,value) :when (string-contains? text "_")
+             (unless (type-bytes type) (give-up "the kind of ~a is not plain to see" text))
+             `(literal ,type ,(str (first (split text "_")) "_" (second type)) ,value))
+            (other other))
+           tree))
+
+(defun meaning-at-call (unit callee value name actual)
+  "What NAME, in the VALUE of CALLEE, stands for in UNIT. ACTUAL is what it is bound to, if it is a dummy."
+  (let* ((entry (find-symbol callee name))
+         (shape (symbol-ref entry :shape))
+         (constant (and (eq? (symbol-ref entry :class) 'constant) (null? shape)
+                        (or (constant-value callee `(var ,name)) (symbol-ref entry :value)))))
+    (cond ((and constant (null? (mentioned-names constant))
+                (equal? (expression-type callee constant) (symbol-ref entry :type)))
+           (if (and (integer? constant) (>= constant 0)) constant `(paren ,(with-numbered-kinds constant))))
+          ((and actual (type-bytes (symbol-ref entry :type))
+                (equal? (expression-type unit actual) (symbol-ref entry :type))
+                (not (intersection '(optional pointer allocatable volatile assumed-rank) (symbol-ref entry :attributes)))
+                (every (lambda (bounds) (matches? bounds `(bounds ,(or 'nil 1) nil))) shape)
+                (or (designator? actual) (cheap? actual) (= (mention-count name value) 1))
+                (or (not (member name (map second (collect-nodes '(element) value)))) (whole-from-one! unit actual)))
+           (if (designator? actual) actual `(paren ,actual)))
+          (else (give-up "~a of ~a has no plain meaning here" (display-name name) (unit-name callee))))))
+
+(defun whole-from-one! (unit actual)
+  "Whether ACTUAL is a whole array; the loops are then used only if its lower bounds are 1."
+  (match actual
+    ((or `(var ,name) `(component ,(? (partial scalar-expression? unit)) ,name))
+     (dolist (k (range 1 (1+ (length (symbol-ref (find-symbol unit name) :shape)))))
+       (add-condition! `(== ,(first (dimension-bounds unit actual name k nil)) 1))
+       (add-condition! `(> ,(bound-inquiry 'size actual k) 0)))
+     t)
+    (_ nil)))

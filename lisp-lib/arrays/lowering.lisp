@@ -1,0 +1,211 @@
+;;; From a statement to its lowering.
+
+(defun array-statement? (unit statement)
+  "Whether STATEMENT is an array assignment, a WHERE or a FORALL, or reduces an array in its value or its test."
+  (match statement
+    (`(,(or 'where 'forall) . ,_) t)
+    (`(assign ,_ ,target ,value) (and (or (expression-extents unit target) (holds-reduction? value)) t))
+    (`(if ,_ ,_ ,test . ,_) (holds-reduction? test))
+    (_ nil)))
+
+(defun holds-reduction? (expression)
+  "Whether EXPRESSION calls one of the `+reductions+`."
+  (any (lambda (node) (and (member (second node) +reductions+) t)) (collect-nodes '(intrinsic) expression)))
+
+(defanalysis array-statements (unit)
+  "The array statements of UNIT, but for those within a WHERE or a FORALL."
+  (filter (partial array-statement? unit) (running-statements (unit-body unit))))
+
+(defun own-part (statement)
+  "The part of the array statement STATEMENT that is lowered."
+  (if (statement-is? statement 'if) (statement-header statement) statement))
+
+(defun statement-targets (statement)
+  "The targets of the assignments in the array statement STATEMENT."
+  (map third (collect-nodes '(assign) (own-part statement))))
+
+(defun lowering-obstacle (unit statement)
+  "Why STATEMENT must stay as it is, whatever its expressions are; or nil."
+  (or (flow-obstacle unit)
+      (text-obstacle unit (own-part statement))
+      (when-let (hazard (first (statement-hazards unit statement))) (hazard-refusal unit statement hazard))
+      (when-let (effect (find (lambda (reference)
+                                (and (write-reference? reference)
+                                     (or (reference-call reference)
+                                         (not (member (reference-designator reference) (statement-targets statement))))))
+                              (statement-references unit statement)))
+        (refuse unit statement 'call
+                (format "a function in it may change ~a" (variable-label (reference-variable effect)))
+                :variable (reference-variable effect)))
+      (and (or (any directive? (remarks-above unit statement)) (governed? unit statement))
+           (refuse unit statement 'directive "it is under a directive"))
+      (when-let (assertion (find (lambda (assertion) (eq? (third assertion) 'serial))
+                                 (assertions-in-force unit statement)))
+        (refuse unit assertion 'assertion "!$telaio serial asks for it" :other statement))))
+
+(defanalysis statement-lowering (unit statement)
+  "The lowering of the array statement STATEMENT, or a refusal."
+  (or (lowering-obstacle unit statement)
+      (block lower
+        (parameterize ((*give-up* (lambda (why) (return-from lower (refuse unit statement 'statement why))))
+                       (*lowering* (make-lowering :statement statement))
+                       (*stored* (statement-targets statement)) (*likely-extents* nil))
+          (match statement
+            (`(assign ,_ ,target ,value) (lower-assignment! unit statement target value))
+            (`(where . ,_) (lower-where! unit statement))
+            (`(forall . ,_) (lower-forall! unit statement))
+            (`(if ,_ ,_ ,test . ,_) (lower-test! unit test)))
+          (finished-lowering unit *lowering*)))))
+
+(defun finished-lowering (unit lowering)
+  "LOWERING in order and checked."
+  (let* ((steps (reverse (lowering-steps lowering)))
+         (passes (filter pass? steps))
+         (frame (unique (append (lowering-frame lowering) (append-map subscripts-of *stored*)))))
+    (dolist (pass passes)
+      (not-empty! unit (pass-extents pass))
+      (when (eq? (buffered-stores unit (pass-extents pass) (pass-body pass)) 'conflict)
+        (give-up "its assignments use each other's elements out of step")))
+    (when (places-meet? unit (append-map (partial designator-places unit) (filter (partial expression-extents unit) *stored*))
+                        (value-places unit frame))
+      (give-up "it may change its own subscripts"))
+    (lowering-with lowering :steps steps :frame frame :extents (pass-extents (first passes))
+                   :conditions (unique (reverse (lowering-conditions lowering)))
+                   :plain (reverse (lowering-plain lowering)))))
+
+(defun subscripts-of (designator)
+  "The subscripts of all the parts of DESIGNATOR."
+  (append-map cdr (designator-parts designator)))
+
+(defun target-view (unit target &key reallocated)
+  "The view of the array TARGET of an assignment."
+  (unless (and (designator? target) (type-bytes (expression-type unit target)))
+    (give-up "it does not assign plain numbers or logical values"))
+  (unless (plain-section? unit target) (give-up "it stores through a vector subscript"))
+  (designator-view unit target :reallocated reallocated))
+
+(defun whole-arrays (targets)
+  "Those of TARGETS that are bare names."
+  (filter (lambda (target) (eq? (car target) 'var)) targets))
+
+(defun stored-element (statement target value positions)
+  "The copy of the assignment STATEMENT for the elements of the views TARGET and VALUE at POSITIONS."
+  (when (and (array-view-extents value) (/= (view-rank value) (view-rank target)))
+    (give-up "the ranks of its sides are not plain to see"))
+  `(assign ,(fresh-id (statement-id statement)) ,(element-at target positions) ,(element-at value positions)))
+
+(defun lower-assignment! (unit statement target value)
+  "Add the steps for the assignment STATEMENT."
+  (if (expression-extents unit target)
+      (let* ((reallocated (may-reallocate? unit target value))
+             (left (target-view unit target :reallocated reallocated))
+             (right (progn (set! *likely-extents* (array-view-extents left)) (expression-view unit value)))
+             (extents (if (and reallocated (array-view-extents right))
+                          (array-view-extents right)
+                          (array-view-extents (combined-view list (list left right))))))
+        (when (and reallocated (array-view-extents right))
+          (set! *lowering* (lowering-with *lowering* :target target))
+          (add-step! (list 'reallocate target extents)))
+        (add-step! (make-pass :extents extents :whole (whole-arrays (list target))
+                              :body (element-code
+                                     (lambda () (list (stored-element statement left right (positions-for extents))))))))
+      (let ((reduced (progn (set! *stored* nil) (with-reductions-done! unit value))))
+        (unless (designator? target) (give-up "its target is not a variable"))
+        (add-step! `(assign ,(fresh-id (statement-id statement)) ,target ,reduced)))))
+
+(defun lower-test! (unit test)
+  "Add the steps for the reductions in the TEST of an IF."
+  (let ((reduced (with-reductions-done! unit test)))
+    (set! *lowering* (lowering-with *lowering* :test reduced))))
+
+(defun with-reductions-done! (unit expression)
+  "The scalar EXPRESSION with variables for the reductions that become passes. One that a compiler may skip stays."
+  (let* ((reason "its reductions are not evaluated in every case")
+         (done (lambda (call)
+                 (let ((before *lowering*) (extents *likely-extents*))
+                   (block pass
+                     (parameterize ((*give-up* (lambda (why)
+                                                 (set! reason why) (set! *lowering* before) (set! *likely-extents* extents)
+                                                 (return-from pass call))))
+                       (scalar-reduction! unit call))))))
+         (reduced (let within ((node expression))
+                    (match node
+                      (`(intrinsic ,(? (lambda (name) (member name +reductions+))) . ,_) (done node))
+                      ((or `(,(or 'and 'or) . ,_) `(intrinsic merge . ,_)) node)
+                      (`(intrinsic ,name . ,arguments) :when (elementwise-operands node)
+                       `(intrinsic ,name ,@(map within arguments)))
+                      ((? elementwise-operands) (cons (car node) (map within (cdr node))))
+                      (_ node)))))
+    (when (equal? reduced expression) (give-up "~a" reason))
+    reduced))
+
+(defun scalar-reduction! (unit call)
+  "As `reduction-pass!`, once CALL has been seen to give a scalar."
+  (let ((`(,array ,dimension ,_) (reduction-operands unit call)))
+    (when (if dimension
+              (> (view-rank (without-trace (lambda () (ranked-view unit array)))) 1)
+              (member (second call) '(maxloc minloc)))
+      (give-up "~a gives an array here" (string-upcase (str (second call)))))
+    (let ((result (reduction-pass! unit call)))
+      (set! *lowering* (lowering-with *lowering* :plain (cons (new-assignment result call) (lowering-plain *lowering*))))
+      result)))
+
+(defun lower-where! (unit statement)
+  "Add the steps for the WHERE STATEMENT, all of which is one pass."
+  (let* ((extents (array-view-extents (target-view unit (or (first *stored*) (give-up "it assigns nothing")))))
+         (code (progn (set! *likely-extents* extents) (masked-code unit extents statement)))
+         (steps (lowering-steps *lowering*)))
+    (when (and (rest (statements-inside statement))
+               (places-meet? unit (append-map (partial designator-places unit) *stored*)
+                             (append-map (lambda (step) (first (step-places unit step))) steps)))
+      (give-up "a function in it reads what it assigns"))
+    (when (lowering-has? *lowering* 'product) (give-up "MATMUL under a mask is not written as loops"))
+    (add-step! (make-pass :extents extents :whole (whole-arrays *stored*) :body (element-code code)))))
+
+(defun masked-code (unit extents statement)
+  "A function that returns the statements for one element of STATEMENT, which is a WHERE over EXTENTS or is in one."
+  (let ((positions (positions-for extents))
+        (block-code (lambda (body)
+                      (let ((codes (map (partial masked-code unit extents) body)))
+                        (lambda () (append-map element-code codes))))))
+    (match statement
+      (`(assign ,_ ,target ,value)
+       (let ((left (target-view unit target)) (right (expression-view unit value)))
+         (lambda () (list (stored-element statement left right positions)))))
+      (`(where ,_ ,_ ,mask ,then ,otherwise)
+       (let* ((test (ranked-view unit mask)) (chosen (block-code then)) (others (block-code otherwise)))
+         (lambda () (list (new-if (element-at test positions) (chosen) (others))))))
+      (_ (give-up "it holds more than intrinsic assignments")))))
+
+(defun lower-forall! (unit `(forall ,_ ,_ ,controls ,mask ,body))
+  "Add the pass for a FORALL. The index that runs fastest through its first target is innermost."
+  (unless (and body (every (lambda (inner) (and (statement-is? inner 'assign) (designator? (third inner))
+                                                (type-bytes (expression-type unit (third inner)))))
+                           body))
+    (give-up "it holds more than assignments of plain numbers"))
+  (let* ((subscripts (append-map cdr (reverse (designator-parts (first *stored*)))))
+         (ordered (sort-by (lambda (control) (or (position (partial occurs? (second control)) subscripts) 0)) controls))
+         (views (map (partial control-view unit) ordered))
+         (extents (append-map array-view-extents views))
+         (indices (map (lambda (control view position) (list (second control) (element-at view (list position))))
+                       ordered views (positions-for extents)))
+         (statements (substitute indices (copy-statements body))))
+    (when (any (lambda (name) (member name (map (compose display-name second second) controls))) (hidden-names unit body))
+      (give-up "a statement function in it may read its index"))
+    (when (contains-node? '(statement-function implied-do substring) (list mask body))
+      (give-up "a statement function, an implied DO or a substring in a FORALL is not written as loops"))
+    (add-trait! 'alone)
+    (let ((code (if mask (list (new-if (substitute indices mask) statements)) statements)))
+      (when (and (or mask (any (partial expression-extents unit) *stored*)) (buffered-stores unit extents code))
+        (give-up "it reads elements that it assigns for other indices"))
+      (add-step! (make-pass :extents extents :body code)))))
+
+(defun control-view (unit `(control (var ,name) ,from ,to ,step . ,_))
+  "The view of the values of the index NAME of a FORALL."
+  (let ((stride (constant-value unit (or step 1))) (kind (second (symbol-type unit name))))
+    (unless (and stride (< 0 (abs stride) 65536)) (give-up "a stride is not a constant"))
+    (unless (and (member kind '(4 8)) (not (unit-has? unit 'promoted-kinds)))
+      (give-up "an index is neither a default integer nor one of 64 bits"))
+    (for-each (partial framed! unit) (list from to))
+    (make-array-view :extents (list (divided (plus (minus to from) stride) stride))
+               :element (lambda (`(,position)) `(index ,(plus from (times stride position)) ,kind)))))

@@ -1,0 +1,224 @@
+;;; Writing a fusion as a nest of DO loops.
+
+(define *wide* nil "Whether the indices of the run in hand have 64 bits.")
+(define *declared* nil "A table from each temporary, and each inquiry or index that has a variable, to its name.")
+
+(defun shared-variable! (unit key stem)
+  "The integer variable for KEY, which all the nests of UNIT share, within `edit-unit`."
+  `(var ,(table-ensure! *declared* (list key *wide*)
+                        (lambda () (declare-variable! unit stem :type (if *wide* '(integer 8) +default-integer+))))))
+
+(defun fusion-statements (unit run fusion may-move?)
+  "The statements for FUSION of RUN. A buffer takes the place of its array if MAY-MOVE?, and is otherwise copied back."
+  (let* ((extents (array-run-extents run))
+         (passes (fusion-passes fusion))
+         (body (append-map pass-body passes))
+         (origins (index-origins extents (passes-touches unit passes)))
+         (buffers (map (lambda (target)
+                         (new-buffer unit target extents origins
+                                     (and may-move? (movable? unit run (append-map pass-whole passes) target))))
+                       (stores-to-buffer unit extents (passes-touches unit passes))))
+         (contracted (fold (lambda (body target) (substitute `((,target ,(element-temporary unit target "_value"))) body))
+                           body (contracted-stores unit run fusion)))
+         (registered (fold (partial with-one-store unit) contracted
+                           (difference (conditional-stores unit run fusion) (contracted-stores unit run fusion))))
+         (copies (append-map buffer-copy buffers)))
+    `(,@(fusion-before fusion)
+      ,@(map buffer-allocation buffers)
+      ,@(nest-statements unit extents origins (fold with-buffer registered buffers))
+      ,@(and copies (nest-statements unit extents origins copies))
+      ,@(map buffer-release buffers)
+      ,@(fusion-after fusion))))
+
+(defrecord buffer "An array that takes the stores into TARGET at ELEMENT. The statement ALLOCATION makes it, those of COPY
+store an element of it back, and RELEASE ends it." (target element allocation copy release))
+
+(defun element-temporary (unit target suffix &optional (rank 0))
+  "A temporary for values of the designator TARGET, named after it with SUFFIX."
+  (temporary-for unit (str (last (split (str (display-name (car (last (designator-parts target))))) "%")) suffix)
+                 (without-steps target) :rank rank))
+
+(defun movable? (unit run whole target)
+  "Whether TARGET runs over all of an allocatable, one of those WHOLE, whose address nothing can have kept."
+  (let ((array `(var ,(second target))))
+    (and (eq? (car target) 'element) (member array whole) (private-array? unit array)
+         (symbol-has? (find-symbol unit (second target)) 'allocatable)
+         (equal? (map (lambda (subscript) (take (linear-part (subscript-poly subscript)) 2)) (cddr target))
+                 (map (lambda (position) (list position 1)) (positions-for (array-run-extents run))))
+         (not (any (lambda (around) (statement-is? around 'associate 'select-type 'select-rank))
+                   (statement-ancestors unit (first (covered-statements run)))))
+         (intrinsic-available? unit 'move_alloc))))
+
+(defun new-buffer (unit target extents origins moved?)
+  "The buffer for TARGET in a nest over EXTENTS from ORIGINS. One that is MOVED? has the bounds of its array."
+  (let* ((array (element-temporary unit target "_new" (length extents)))
+         (positions (positions-for extents))
+         (whole `(var ,(second target)))
+         (element (with-subscripts array (if moved? (cddr target) (map plus positions origins)))))
+    (make-buffer :target target :element element
+                 :allocation (allocation-of array (if moved?
+                                                      (zip (map minus (cddr target) positions) (array-sizes whole extents))
+                                                      (zip origins extents)))
+                 :copy (and (not moved?) (list (new-assignment target element)))
+                 :release (if moved?
+                              (new-statement 'intrinsic-call 'move_alloc array whole)
+                              (new-statement 'allocation 'deallocate nil array)))))
+
+(defun with-stores-moved (body target other)
+  "BODY with its stores into the designator TARGET, and the reads that follow them, going to OTHER."
+  (let* ((stores? (lambda (statement) (member target (map third (collect-nodes '(assign) statement)))))
+         (earlier (take-while (complement stores?) body))
+         (`(,store . ,later) (drop body (length earlier)))
+         (redirected (partial substitute `((,target ,other)))))
+    (match store
+      (`(assign ,id ,_ ,value) `(,@earlier (assign ,id ,other ,value) ,@(redirected later)))
+      (_ `(,@earlier ,(new-assignment other target) ,@(redirected (cons store later)))))))
+
+(defun with-buffer (body buffer)
+  "BODY with BUFFER in place of its target."
+  (with-stores-moved body (buffer-target buffer) (buffer-element buffer)))
+
+(defun with-one-store (unit body target)
+  "BODY with a scalar for TARGET, which is stored at the end. A compiler can then vectorize the tests in BODY."
+  (let ((value (element-temporary unit target "_value")))
+    (append (with-stores-moved body target value) (list (new-assignment target value)))))
+
+(defun index-origins (extents touches)
+  "The first value of each index of a nest over EXTENTS, such that it is a subscript of one of TOUCHES."
+  (let ((parts (filter-map (compose linear-part subscript-poly)
+                           (append-map subscripts-of
+                                       (remove temporary? (filter-map touch-designator
+                                                                      (append (first-stores touches) touches)))))))
+    (map (lambda (position)
+           (match (find (lambda (part) (equal? (take part 2) (list position 1))) parts)
+             (`(,_ ,_ ,start) :when (not (contains-node? '(range) start)) (poly->expression start))
+             (_ 1)))
+         (positions-for extents))))
+
+(defun nest-statements (unit extents origins body)
+  "The loops over EXTENTS from ORIGINS around BODY, after the statements that ask for the bounds which they use."
+  (let* ((indices (map (lambda (k) (shared-variable! unit k (str (if (< k 3) (nth k '(i j k)) "l") "_")))
+                       (range (length extents))))
+         (ends (map (lambda (origin extent) (plus origin extent -1)) origins extents))
+         (places (map (lambda (position index origin) (list position `(paren ,(minus index origin))))
+                      (positions-for extents) indices origins))
+         (`(,shifts ,inner) (with-outer-shifts (with-own-extents extents body)))
+         (row (append shifts (row-loops (first indices) (first origins) (first ends) inner)))
+         (nest (fold (lambda (inner `(,index ,from ,to)) (list (new-loop (second index) from to 1 inner)))
+                     row (rest (map list indices origins ends)))))
+    (with-named-bounds unit (with-tidy-subscripts (substitute places (with-shifts-spelled nest))))))
+
+(defun with-own-extents (extents body)
+  "BODY with the EXTENTS of its pass for those of the arrays that it shifts, which conform."
+  (rewrite (match-lambda
+            (`(,(and head (or 'wrapped 'clamped 'inside)) ,moved ,extent . ,others)
+             `(,head ,moved ,(if-let (`(,position) (positions-in moved)) (nth (index-of position +positions+) extents) extent)
+                     ,@others))
+            (other other))
+           body))
+
+(defun with-outer-shifts (body)
+  "(STATEMENTS BODY): BODY with variables, which STATEMENTS set, for the shifted positions of the outer loops."
+  (let ((moved (map (lambda (node) (list node (new-temporary "shifted" 'index)))
+                    (unique (filter (lambda (node) (and (positions-in node)
+                                                        (not (member (first +positions+) (positions-in node)))
+                                                        (not (contains-node? '(temporary) node))))
+                                    (collect-nodes '(wrapped clamped) body))))))
+    (list (map (lambda (`(,node ,variable)) (new-assignment variable node)) moved) (substitute moved body))))
+
+(defun row-loops (index from to body)
+  "The innermost loop over INDEX. If BODY shifts along it, the interior, which needs no test, is apart from the edges."
+  (let* ((limits nil)
+         (position (first +positions+))
+         (plain (lambda (moved extent value otherwise)
+                  (match (linear-part (expression->poly moved))
+                    (`(,(? (partial equal? position)) 1 ,shift)
+                     (let ((start (minus from (poly->expression shift))))
+                       (push! (list start (plus start extent -1)) limits)
+                       value))
+                    (_ otherwise))))
+         (interior (rewrite (lambda (node)
+                              (match node
+                                (`(,(or 'wrapped 'clamped) ,moved ,extent) (plain moved extent `(paren ,moved) node))
+                                (`(inside ,moved ,extent ,value ,_) (plain moved extent `(paren ,value) node))
+                                (_ node)))
+                            body))
+         (low (extreme-index maximum-of (cons from (map first limits))))
+         (high (extreme-index minimum-of (cons to (map second limits))))
+         (edge (lambda (from to) (list (new-loop (second index) from to 1 (as-new-statements body))))))
+    `(,@(and limits (not (equal? low from)) (edge from (extreme-index minimum-of (list (plus low -1) to))))
+      ,(new-loop (second index) low high 1 interior)
+      ,@(and limits (not (equal? high to)) (edge (extreme-index maximum-of (list (plus high 1) low)) to)))))
+
+(defun as-new-statements (body)
+  "A copy of BODY that leads to no source, and so repeats no comment."
+  (rewrite-statements (lambda (`(,kind ,_ . ,fields)) (list (apply new-statement kind fields))) body))
+
+(defun extreme-index (extreme expressions)
+  "The EXTREME, `maximum-of` or `minimum-of`, of EXPRESSIONS, with all its arguments of the kind of the indices."
+  (match (apply extreme (map simplify-integer expressions))
+    (`(intrinsic ,(and name (or 'max 'min)) . ,choices) :when (not (member `(intrinsic ,name ,@choices) expressions))
+     `(intrinsic ,name ,@(map index-valued choices)))
+    (only only)))
+
+(defun index-valued (expression)
+  "The integer EXPRESSION in the kind of the indices."
+  (cond ((not *wide*) expression)
+        ((integer? expression)
+         (let ((literal `(literal (integer 8) ,(str (abs expression) "_8") ,(abs expression))))
+           (if (negative? expression) `(neg ,literal) literal)))
+        ((any (lambda (atom) (or (bound-inquiry? atom) (member atom +positions+) (matches? atom `(intrinsic int ,_ 8))))
+              (poly-atoms (expression->poly expression)))
+         expression)
+        (else `(intrinsic int ,expression 8))))
+
+(defun with-shifts-spelled (tree)
+  "TREE with Fortran for its shifted positions."
+  (rewrite (match-lambda
+            (`(wrapped ,moved ,extent) `(intrinsic modulo (whole ,moved) ,(index-valued extent)))
+            (`(clamped ,moved ,extent)
+             `(intrinsic min (intrinsic max (whole ,moved) ,(index-valued 0)) ,(index-valued (plus extent -1))))
+            (`(inside ,moved ,extent ,value ,boundary)
+             `(intrinsic merge ,value ,boundary (and (>= (whole ,moved) 0) (< (whole ,moved) ,extent))))
+            (`(index-valued ,expression) (index-valued expression))
+            (other other))
+           tree))
+
+(defun with-tidy-subscripts (tree)
+  "TREE with the sums collected in the subscripts that use an index, and with the values of FORALL indices spelled."
+  (let ((tidy (lambda (subscript)
+                (let ((bare (poly->expression (expression->poly subscript)
+                                              (match-lambda (`(index ,value ,_) `(paren ,value)) (other other)))))
+                  (if (and (not (matches? subscript `(range . ,_)))
+                           (contains-node? '(paren) (list bare subscript)))
+                      (simplify-integer bare)
+                      subscript)))))
+    (rewrite (match-lambda (`(index ,value ,kind) (index-value (simplify-integer value) kind)) (other other))
+             (rewrite (match-lambda
+                       (`(element ,name . ,subscripts) `(element ,name ,@(map tidy subscripts)))
+                       (`(component ,base ,name . ,subscripts) `(component ,base ,name ,@(map tidy subscripts)))
+                       (`(whole ,expression) (simplify-integer expression))
+                       (other other))
+                      tree))))
+
+(defun index-value (expression kind)
+  "EXPRESSION, which is of the kind of the indices, as an integer of KIND."
+  (cond ((/= kind (if *wide* 8 4)) `(intrinsic int ,expression ,@(and (= kind 8) '(8))))
+        ((matches? expression `(var ,_)) expression)
+        (else `(paren ,expression))))
+
+(defun with-named-bounds (unit statements)
+  "STATEMENTS with a variable for each `bound-inquiry` that is the same throughout, which is set before them."
+  (let* ((indices (map fourth (collect-nodes '(do) statements)))
+         (named (map (lambda (inquiry)
+                       (let ((`(intrinsic ,what ,array ,k ,_) inquiry))
+                         (list inquiry
+                               (shared-variable! unit inquiry
+                                                 (str (last (split (str (display-name (car (last (designator-parts array)))))
+                                                                   "%"))
+                                                      (if (eq? what 'size) "_n" "_lo") k)))))
+                     (unique (filter (lambda (node) (and *wide* (bound-inquiry? node)
+                                                         (not (intersection indices (collect-nodes '(var) node)))))
+                                     (collect-nodes '(intrinsic) statements))))))
+    (append (map (lambda (`(,inquiry ,variable)) (new-assignment variable inquiry)) named)
+            (substitute named statements))))

@@ -1,0 +1,127 @@
+;;; Replacing runs of array statements by their loops, with the user's statements as the other branch of a test.
+
+(defrecord run-choice "RUN is to be loops if the conditions WORTH hold too. It is MOVING if a buffer may replace its
+array." (run worth moving))
+
+(defun with-runs-lowered (unit choices)
+  "(UNIT STATEMENTS...): UNIT with the run of each of CHOICES as loops, and the statements that are new for each."
+  (let* ((written nil)
+         (tests (make-table))
+         (edited (edit-unit unit (lambda ()
+                                   (parameterize ((*declared* (make-table)))
+                                     (set! written (map (partial run-replacement unit tests) choices)))
+                                   `((,(first (unit-body unit)) (,(first (unit-body unit)))))))))
+    (cons (unit-with edited :body (with-runs-replaced (map run-choice-run choices) written tests (unit-body unit)))
+          written)))
+
+(defun with-runs-replaced (runs written tests body)
+  "BODY with the lists of statements WRITTEN in place of RUNS. The table TESTS has the new test of each IF among them."
+  (let ((edits (list->table (append-map (lambda (run statements)
+                                          (map-indexed (lambda (k old) (list (statement-id old) (and (zero? k) statements)))
+                                                       (covered-statements run)))
+                                        runs written))))
+    (rewrite-statements (lambda (statement)
+                          (let ((id (statement-id statement)))
+                            (cond ((table-has? tests id)
+                                   (append (table-ref edits id) (list (replace-nth 3 statement (table-ref tests id)))))
+                                  ((table-has? edits id) (table-ref edits id))
+                                  (else (list statement)))))
+                        body)))
+
+(defun run-replacement (unit tests choice)
+  "The statements for the run of CHOICE, within `edit-unit`. The new test of an IF that ends it goes into TESTS."
+  (let* ((run (run-choice-run choice))
+         (final (last (array-run-lowerings run)))
+         (start (first (covered-statements run)))
+         (unproved (lambda (conditions)
+                     (remove (lambda (condition) (proves? unit start (with-plain-inquiries condition))) conditions)))
+         (conditions (append (run-choice-worth choice) (unproved (array-run-conditions run))))
+         (needed (remove (lambda (array) (matches? array `(var ,(? (partial exists-before? unit start)))))
+                         (array-run-needed run))))
+    (parameterize ((*wide* (any lowering-wide (array-run-lowerings run))))
+      (let ((loops (with-temporaries-declared unit (run-loops unit run (run-choice-moving choice))))
+            (note (lambda () (new-note 'rewritten (run-text unit run)))))
+        (when (lowering-test final)
+          (table-set! tests (statement-id (lowering-statement final))
+                      (with-temporaries-declared unit (lowering-test final))))
+        (if (or conditions needed)
+            (tested-statements unit needed conditions note loops
+                               (append (remove (lambda (statement) (statement-is? statement 'if)) (covered-statements run))
+                                       (and (lowering-test final)
+                                            (with-temporaries-declared unit (lowering-plain final)))))
+            (under-notes note loops))))))
+
+(defun under-notes (note statements)
+  "STATEMENTS, with a comment above each that a later run might take up. NOTE makes the first."
+  (append-map (lambda (statement)
+                (if (or (do-loop? statement) (contains-node? '(range) statement) (holds-reduction? statement))
+                    (let ((own (note)))
+                      (set! note (lambda () (new-note 'rewritten "part of the same")))
+                      (list own statement))
+                    (list statement)))
+              statements))
+
+(defun tested-statements (unit needed conditions note loops originals)
+  "LOOPS if the arrays NEEDED are allocated and CONDITIONS hold, and else ORIGINALS; under the comment that NOTE makes."
+  (let* ((allocated (map (lambda (array) `(intrinsic allocated ,array)) needed))
+         (flag (and needed conditions
+                    `(var ,(table-ensure! *declared* 'flag
+                                          (lambda () (declare-variable! unit 'as_loops :type '(logical 4))))))))
+    `(,@(and flag (list (new-if (conjunction allocated) (list (new-assignment flag (conjunction conditions)))
+                                (list (new-assignment flag (logical-literal nil))))))
+      ,(note)
+      ,(new-if (or flag (conjunction (append allocated conditions))) loops
+               (cons (new-note 'serial "as it was, for when the test above fails") originals)))))
+
+(defun fusions-of (unit run)
+  "The fusions of RUN."
+  (run-fusions unit (array-run-steps run) (array-run-extents run)))
+
+(defun run-loops (unit run moving?)
+  "The statements that do the work of RUN, in which temporaries are not declared yet."
+  (append (append-map (lambda (fusion) (append-map (partial spelled-step unit) (fusion-statements unit run fusion moving?)))
+                      (fusions-of unit run))
+          (filter-map (match-lambda (`(allocation ,_ allocate nil (element ,name . ,_))
+                                     (new-statement 'allocation 'deallocate nil `(var ,name)))
+                                    (_ nil))
+                      (array-run-steps run))))
+
+(defun spelled-step (unit step)
+  "The statements for STEP, which is no pass."
+  (match step
+    (`(reallocate ,target ,extents)
+     (let ((allocated `(intrinsic allocated ,target)))
+       (list (new-if allocated
+                     (list (new-if (disjunction (map (partial list '/=) (array-sizes target extents) extents))
+                                   (list (new-statement 'allocation 'deallocate nil target)))))
+             (new-if `(not ,allocated) (list (allocation-of target (map (partial list 1) extents)))))))
+    (`(do ,_ ,_ ,(? temporary?) . ,_) (with-named-bounds unit (with-tidy-subscripts (with-shifts-spelled (list step)))))
+    (_ (list step))))
+
+(defun with-temporaries-declared (unit tree)
+  "TREE with a declared variable for each temporary, within `edit-unit`."
+  (rewrite (match-lambda
+            (`(temporary ,id ,stem ,type ,like ,rank)
+             (table-ensure! *declared* (list 'temporary id)
+                            (lambda ()
+                              (declare-variable! unit (if (eq? type 'index) (str stem "_") stem) :like like
+                                                 :type (if (eq? type 'index) `(integer ,(if *wide* 8 4)) type)
+                                                 :shape (make-list rank '(bounds nil nil))
+                                                 :attributes (and (positive? rank) '(allocatable))))))
+            (other other))
+           tree))
+
+(defun run-contractions (unit run)
+  "The names of the arrays that RUN no longer stores into."
+  (append-map (lambda (fusion) (map second (contracted-stores unit run fusion))) (fusions-of unit run)))
+
+(defun run-text (unit run)
+  "What is done with RUN."
+  (let ((statements (count lowering-extents (array-run-lowerings run))) (nests (length (fusions-of unit run))))
+    (str (cond ((= statements 1) "array statement as loops")
+               ((< nests statements) (format "~a array statements fused into ~a" statements
+                                             (if (= nests 1) "one nest" (format "~a nests" nests))))
+               (else (format "~a array statements as loops" statements)))
+         (if-let (names (run-contractions unit run))
+             (format ", with a scalar for ~a" (join (map display-name names) ", "))
+             ""))))

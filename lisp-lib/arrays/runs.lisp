@@ -1,0 +1,215 @@
+;;; Neighbouring statements that run over one shape, and the loops that their passes are fused into.
+
+(defrecord array-run "The LOWERINGS of consecutive statements, whose STEPS all run over EXTENTS if the CONDITIONS hold
+and the allocatables NEEDED are allocated. They store into the places WRITTEN, and may allocate the arrays SHAPED."
+  (lowerings extents steps conditions needed frame written shaped))
+
+(defrecord fusion "PASSES as one loop, with the steps that go BEFORE and AFTER it." (before passes after))
+
+(define +longest-run+ 16 "No more statements than this share one test, so that the text stays readable.")
+
+(defun covered-statements (run)
+  "The statements that RUN stands for."
+  (map lowering-statement (array-run-lowerings run)))
+
+(defun run-has? (run trait)
+  "Whether a lowering of RUN has TRAIT."
+  (any (lambda (lowering) (lowering-has? lowering trait)) (array-run-lowerings run)))
+
+(defun block-runs (unit body)
+  "The runs of the list of statements BODY."
+  (let next ((body body) (found nil))
+    (if-let (run (and body (when-let (lowering (lowering-at unit (first body)))
+                             (and (lowering-extents lowering) (run-alone unit lowering)))))
+        (let ((longest (longest-run unit run run (rest body))))
+          (next (drop body (length (array-run-lowerings longest))) (cons longest found)))
+        (if body (next (rest body) found) (reverse found)))))
+
+(defun run-alone (unit lowering)
+  "The run of LOWERING alone, or nil if its passes plainly differ in shape."
+  (extended-run unit (make-array-run :extents (lowering-extents lowering)) lowering))
+
+(defun lowering-at (unit statement)
+  "The lowering of STATEMENT, if it has one. A plain assignment to a scalar is its own only step."
+  (cond ((not (statement-is? statement 'assign 'where 'forall 'if)) nil)
+        ((lowered-before? unit statement) nil)
+        ((array-statement? unit statement)
+         (let ((lowering (statement-lowering unit statement))) (and (lowering? lowering) lowering)))
+        (else nil)))
+
+(defun lowered-before? (unit statement)
+  "Whether STATEMENT lies under a note, which says that telaio has dealt with it."
+  (or (closed? unit statement)
+      (any (lambda (around) (any (lambda (remark) (statement-is? remark 'note)) (remarks-above unit around)))
+           (cons statement (statement-ancestors unit statement)))))
+
+(defun scalar-lowering (unit statement)
+  "STATEMENT as its own only step, if it is a plain assignment to a scalar."
+  (match statement
+    (`(assign ,_ (var ,name) ,value)
+     (and (when-let (variable (find-variable unit name))
+            (and (plain-scalar? variable) (not (deferred-shape? variable))))
+          (not (calls-procedure? value)) (not (array-statement? unit statement)) (not (lowering-obstacle unit statement))
+          (make-lowering :statement statement :steps (copy-statements (list statement)))))
+    (_ nil)))
+
+(defun longest-run (unit best run later)
+  "The run BEST, or a longer one. RUN is BEST with the scalar assignments that lie before the statements LATER."
+  (if-let (longer (and later (< (length (array-run-lowerings run)) +longest-run+) (not (run-has? run 'alone))
+                       (not (lowering-test (last (array-run-lowerings run))))
+                       (when-let (lowering (or (lowering-at unit (first later)) (scalar-lowering unit (first later))))
+                         (and (can-follow? unit run lowering) (extended-run unit run lowering)))))
+      (longest-run unit (if (lowering-extents (last (array-run-lowerings longer))) longer best) longer (rest later))
+      best))
+
+(defun can-follow? (unit run lowering)
+  "Whether LOWERING seems to have the shape of RUN, and the test before RUN can speak for it too."
+  (and (not (lowering-has? lowering 'alone))
+       (or (null? (lowering-extents lowering))
+           (likely-conform? unit (lowering-extents lowering) (array-run-extents run)))
+       (not (places-meet? unit (array-run-written run) (value-places unit (lowering-frame lowering))))
+       (not (places-meet? unit (written-places unit lowering) (value-places unit (array-run-frame run))))))
+
+(defun written-places (unit lowering)
+  "The places that LOWERING stores into."
+  (append-map (lambda (step) (second (step-places unit step))) (lowering-steps lowering)))
+
+(defun extended-run (unit run lowering)
+  "RUN with LOWERING after it, or nil if the conditions for that cannot be tested before RUN or are plainly false."
+  (let* ((target (lowering-target lowering))
+         (allocates? (and target (can-allocate? unit run lowering)))
+         (extents (array-run-extents run))
+         (equal-to (lambda (others) (map (lambda (own other) `(== ,other ,own)) extents others)))
+         (passes (filter pass? (lowering-steps lowering)))
+         (shaped (array-run-shaped run))
+         (conditions
+          (substitute (append-map (lambda (array) (zip (array-sizes array extents) extents)) shaped)
+                      (append (lowering-conditions lowering) (append-map (compose equal-to pass-extents) passes)
+                              (cond (allocates? (map (lambda (extent) `(>= ,extent 0)) (remove bound-inquiry? extents)))
+                                    (target (equal-to (array-sizes target extents)))
+                                    (else nil)))))
+         (needed (difference (append (lowering-needed lowering) (and target (not allocates?) (list target))) shaped)))
+    (and (every (lambda (pass) (= (length (pass-extents pass)) (length extents))) passes)
+         (not (any (lambda (array)
+                     (places-meet? unit (designator-places unit array)
+                                   (append-map touch-places
+                                               (append-map (partial expression-touches unit) (append conditions needed)))))
+                   shaped))
+         (not (member 'false (map (partial plain-truth unit) conditions)))
+         (array-run-with
+          run :lowerings (append (array-run-lowerings run) (list lowering))
+          :steps (append (array-run-steps run)
+                         (remove (lambda (step) (and (matches? step `(reallocate . ,_)) (not allocates?)))
+                                 (lowering-steps lowering)))
+          :conditions (union (array-run-conditions run) (remove (partial plain-truth unit) (unique conditions)))
+          :needed (union (array-run-needed run) (unique needed))
+          :frame (append (array-run-frame run) (lowering-frame lowering) (append-map subscripts-of needed))
+          :written (append (array-run-written run) (written-places unit lowering))
+          :shaped (if allocates? (cons target shaped) shaped)))))
+
+(defun array-sizes (array extents)
+  "The inquiries for the extents of ARRAY, which has as many as EXTENTS."
+  (map (partial bound-inquiry 'size array) (range 1 (1+ (length extents)))))
+
+(defun plain-truth (unit `(,relation ,left ,right))
+  "`true` or `false` for the comparison of LEFT and RIGHT if their difference is constant, and else nil."
+  (when-let (gap (constant-value unit (minus left right)))
+    (if (case relation ((==) (zero? gap)) ((>) (positive? gap)) (else (>= gap 0))) 'true 'false)))
+
+(defun can-allocate? (unit run lowering)
+  "Whether statements after RUN are to allocate the target of LOWERING where the assignment would. Otherwise the loops
+are used only if it has its shape already. The lower bounds must be 1, and nothing may still need the old array."
+  (let* ((statement (lowering-statement lowering))
+         (target (lowering-target lowering))
+         (value (fourth statement)))
+    (and (not (matches? target `(var ,(? (partial exists-before? unit statement)))))
+         (not (bounds-source unit value))
+         (not (places-meet? unit (designator-places unit target)
+                            (append-map touch-places
+                                        (append-map (partial expression-touches unit)
+                                                    (append (list value) (array-run-extents run) (array-run-frame run)
+                                                            (array-run-conditions run) (array-run-needed run))))))
+         (not (member target (array-run-shaped run))))))
+
+(defanalysis run-fusions (unit steps extents)
+  "The STEPS over EXTENTS as fusions. A pass joins the loop before it if it can, and a statement moves above that loop."
+  (reverse (fold (lambda (`(,open . ,closed) step)
+                   (if-let (longer (fusion-with-step unit extents open step))
+                       (cons longer closed)
+                       (list* (make-fusion :passes (list step)) open closed)))
+                 (list (make-fusion)) steps)))
+
+(defun fusion-with-step (unit extents fusion step)
+  "FUSION with STEP, which is next; nil if that is a pass that needs a loop of its own."
+  (let* ((passes (fusion-passes fusion))
+         (commutes? (lambda (steps) (every (partial steps-commute? unit step) steps))))
+    (cond ((pass? step) (and (commutes? (fusion-after fusion)) (can-fuse? unit extents passes step)
+                             (fusion-with fusion :passes (append passes (list step)))))
+          ((commutes? (append passes (fusion-after fusion)))
+           (fusion-with fusion :before (append (fusion-before fusion) (list step))))
+          (else (fusion-with fusion :after (append (fusion-after fusion) (list step)))))))
+
+(defun passes-touches (unit passes)
+  "The touches of PASSES, in order."
+  (append-map (partial step-touches unit) passes))
+
+(defun can-fuse? (unit extents passes pass)
+  "Whether PASS can run in the loop of PASSES with no buffer that they would not need apart. With `*strict-fp*` it
+cannot, since a compiler may then fuse a product of one statement with a sum of the next."
+  (or (null? passes)
+      (let ((buffers (lambda (some) (stores-to-buffer unit extents (passes-touches unit some))))
+            (temporaries (lambda (mode some) (filter pair? (places-of mode (passes-touches unit some))))))
+        (and (not *strict-fp*)
+             (not (intersection (temporaries 'write passes) (temporaries 'read (list pass))))
+             (let ((together (buffers (append passes (list pass)))))
+               (and (not (eq? together 'conflict))
+                    (subset? together (append (buffers passes) (buffers (list pass))))))))))
+
+(defun contracted-stores (unit run fusion)
+  "The designators that FUSION of RUN stores into only to read them in the same iteration, so that a scalar will do."
+  (let ((touches (passes-touches unit (fusion-passes fusion)))
+        (elsewhere (append-map (partial step-touches unit)
+                               (remove (lambda (step) (or (matches? step `(reallocate . ,_))
+                                                          (any (partial eq? step) (fusion-passes fusion))))
+                                       (array-run-steps run)))))
+    (filter-map (lambda (store)
+                  (let* ((target (touch-designator store))
+                         (own (filter (lambda (touch) (and (not (eq? (touch-mode touch) 'shape))
+                                                           (places-meet? unit (touch-places store) (touch-places touch))))
+                                      touches)))
+                    (and (eq? (car target) 'element) (private-array? unit `(var ,(second target)))
+                         (eq? (first own) store) (not (touch-guarded store)) (rest own)
+                         (every (lambda (touch) (equal? (touch-designator touch) target)) own)
+                         (not (run-has? run 'alone))
+                         (not (places-meet? unit (touch-places store) (places-of 'read elsewhere)))
+                         (unread-after? unit run (find-variable unit (second target)))
+                         target)))
+                (first-stores touches))))
+
+(defun conditional-stores (unit run fusion)
+  "The designators that FUSION of RUN stores into under a mask, and that a scalar can stand for within an iteration."
+  (let ((touches (passes-touches unit (fusion-passes fusion))))
+    (filter-map (lambda (store)
+                  (let ((target (touch-designator store)))
+                    (and (any (lambda (touch) (and (touch-guarded touch) (equal? (touch-designator touch) target))) touches)
+                         (not (run-has? run 'alone))
+                         (not (rivals unit (array-run-extents run) store
+                                      (append (filter (lambda (touch) (eq? (touch-mode touch) 'write)) touches)
+                                              (drop-while (complement (partial eq? store)) touches))))
+                         target)))
+                (first-stores touches))))
+
+(defun unread-after? (unit run variable)
+  "Whether no statement outside RUN can read what RUN leaves in the local VARIABLE."
+  (let* ((statements (covered-statements run)) (final (last statements)))
+    (and (not (outlives-call? unit (variable-with variable :attributes (without 'saved (variable-attributes variable)))))
+         (or (not (set-member? ((if (statement-is? final 'if) fact-before fact-after)
+                                (live-variables unit) (statement-id final))
+                               (variable-name variable)))
+             (every (lambda (`(,statement ,reference))
+                      (or (write-reference? reference)
+                          (and (not (statement-is? statement 'if)) (any (partial same-statement? statement) statements))
+                          (matches? statement `(allocation ,_ ,_ nil . ,(? (lambda (objects)
+                                                                             (not (mentions? (map cddr objects)
+                                                                                             (variable-name variable)))))))))
+                    (variable-uses unit nil variable))))))

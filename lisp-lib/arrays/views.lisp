@@ -1,0 +1,176 @@
+;;; An array expression as its extents and a way to write any one of its elements.
+
+(defrecord array-view "EXTENTS has an integer expression for each dimension, which may be negative if it is empty. ELEMENT is
+a function from as many positions, counted from 0, to the value there. A scalar takes any positions."
+  (extents element))
+
+(defun scalar-view (expression)
+  "The view of the scalar EXPRESSION."
+  (make-array-view :element (constantly expression)))
+
+(defun element-at (view positions)
+  "The element of VIEW at POSITIONS."
+  ((array-view-element view) positions))
+
+(defun view-rank (view) "The number of VIEW's dimensions." (length (array-view-extents view)))
+
+(defun expression-view (unit expression)
+  "The view of EXPRESSION. What is to be evaluated only once becomes a step of the lowering."
+  (match expression
+    ((or (? integer?) `(literal . ,_) `(complex . ,_)) (scalar-view expression))
+    ((? designator?) (operand-view unit expression))
+    (`(keyword ,name ,value) (combined-view (lambda (own) `(keyword ,name ,own)) (list (expression-view unit value))))
+    (`(,(and head (or 'paren 'neg 'pos 'not (? binary-operator?))) . ,operands)
+     (combined-view (partial list head) (map (partial expression-view unit) operands)))
+    (`(intrinsic ,name . ,arguments)
+     (case (intrinsic-family name)
+       ((elemental) (when (member name '(max min ishftc cmplx index scan verify)) (all-present! unit arguments))
+                    (combined-view (partial list 'intrinsic name) (map (partial expression-view unit) arguments)))
+       ((transformational) (transformational-view unit expression))
+       (else (unless (scalar-expression? unit expression) (give-up "~a is not written as loops" name))
+             (scalar-view expression))))
+    (_ :when (scalar-expression? unit expression) (scalar-view (hoisted! unit expression)))
+    (`(function ,name . ,arguments)
+     (if (elemental-procedure? unit name)
+         (elemental-call-view unit expression)
+         (expression-view unit (inlined-result unit name arguments))))
+    (`(array . ,_) (give-up "an array constructor is not written as loops"))
+    (_ (give-up "~a is not written as loops" (source-text unit expression)))))
+
+(defun combined-view (combine views)
+  "The view whose elements COMBINE makes of those of VIEWS, which conform."
+  (make-array-view :extents (plainest-extents (filter-map array-view-extents views))
+             :element (lambda (positions) (apply combine (map (lambda (view) (element-at view positions)) views)))))
+
+(defun plainest-extents (choices)
+  "For each dimension, the first of the CHOICES of extents that makes no inquiry, or else the first."
+  (when (rest (unique (map length choices))) (give-up "the ranks of the operands are not plain to see"))
+  (and choices
+       (map (lambda (alike) (or (find (lambda (extent) (not (contains-node? '(intrinsic) extent))) alike) (first alike)))
+            (apply map list choices))))
+
+(defun all-present! (unit arguments)
+  "Use the loops only if none of ARGUMENTS, which are passed to optional dummies, stands for an absent one."
+  (dolist (argument (map argument-value arguments))
+    (match argument
+      ((or `(var ,name) `(component ,_ ,name))
+       (let ((entry (find-symbol unit name)))
+         (cond ((or (symbol-has? entry 'optional) (symbol-has? entry 'pointer))
+                (give-up "~a may stand for an absent argument" (source-text unit argument)))
+               ((symbol-has? entry 'allocatable) (add-needed! argument))
+               (else nil))))
+      (_ nil))))
+
+(defun elemental-call-view (unit call)
+  "The view of a CALL of an elemental function."
+  (unless (type-bytes (expression-type unit call)) (give-up "the type of ~a is not plain to see" (second call)))
+  (when (any (lambda (target) (any (lambda (dummy) (symbol-has? dummy 'optional)) (getf (cddr target) :dummies)))
+             (symbol-ref (find-symbol unit (second call)) :targets))
+    (all-present! unit (cddr call)))
+  (let ((view (combined-view (partial list 'function (second call)) (map (partial expression-view unit) (cddr call)))))
+    (unless (array-view-extents view) (give-up "the rank of ~a is not plain to see" (second call)))
+    view))
+
+(define *stored* nil "The targets of the statement that is being lowered.")
+
+(defun operand-view (unit designator)
+  "The view of DESIGNATOR as an operand. A scalar that the statement may store into is read beforehand."
+  (let ((view (designator-view unit designator)))
+    (if (and (null? (array-view-extents view))
+             (any (lambda (target) (designators-overlap? unit target designator)) *stored*)
+             (type-bytes (expression-type unit designator)))
+        (scalar-view (hoisted! unit designator))
+        view)))
+
+(defun designator-view (unit designator &key reallocated)
+  "The view of DESIGNATOR. If it may be REALLOCATED, what is known of its bounds does not count."
+  (let ((name (car (last (designator-parts designator)))))
+    (when (or (contains-node? '(substring) designator) (symbol-has? (find-symbol unit name) 'assumed-rank)
+              (matches? (symbol-ref (find-symbol unit (designator-name designator)) :storage) `(unknown . ,_)))
+      (give-up "~a is not written as loops" (source-text unit designator))))
+  (match designator
+    (`(,(or 'var 'element) ,name . ,subscripts)
+     (when (and (null? (symbol-ref (find-symbol unit name) :shape)) (not (scalar-expression? unit designator)))
+       (give-up "the rank of ~a is not plain to see" (display-name name)))
+     (part-view unit `(var ,name) name subscripts reallocated))
+    (`(component ,base ,name . ,subscripts)
+     (let ((outer (designator-view unit base)))
+       (if (array-view-extents outer)
+           (progn (for-each (partial framed! unit) subscripts)
+                  (combined-view (lambda (own) `(component ,own ,name ,@subscripts)) (list outer)))
+           (part-view unit `(component ,base ,name) name subscripts reallocated))))))
+
+(defun part-view (unit array name subscripts reallocated?)
+  "The view of the designator ARRAY, which ends in the bare NAME, with SUBSCRIPTS."
+  (if-let (shape (symbol-ref (find-symbol unit name) :shape))
+      (let ((views (map (lambda (subscript k)
+                          (if (matches? subscript `(range . ,_))
+                              (range-view unit array (dimension-bounds unit array name k reallocated?) k subscript)
+                              (subscript-view unit subscript)))
+                        (or subscripts (map (constantly '(range nil nil nil)) shape)) (range 1 (1+ (length shape))))))
+        (make-array-view :extents (append-map array-view-extents views)
+                   :element (lambda (positions)
+                              (with-subscripts array (map (lambda (view)
+                                                        (element-at view (and (array-view-extents view)
+                                                                              (list (pop! positions)))))
+                                                      views)))))
+      (scalar-view array)))
+
+(defun subscript-view (unit subscript)
+  "The view of SUBSCRIPT, which is a scalar or a vector."
+  (if (scalar-expression? unit subscript)
+      (progn (when (calls-procedure? subscript) (give-up "a subscript calls a function"))
+             (scalar-view (if (contains-node? '(intrinsic) subscript) (framed! unit subscript) subscript)))
+      (let ((view (expression-view unit subscript)))
+        (when (> (view-rank view) 1) (give-up "the rank of a subscript is not plain to see"))
+        view)))
+
+(defun dimension-bounds (unit array name k reallocated?)
+  "(LOWER EXTENT EXACT?) for dimension K of ARRAY, whose symbol is NAME. Unless EXACT?, LOWER is right only if the
+dimension is not empty."
+  (let* ((entry (find-symbol unit name))
+         (`(bounds ,lower ,upper) (nth (1- k) (symbol-ref entry :shape)))
+         (own? (and (eq? name (display-name name)) (not (symbol-has? entry 'new))
+                    (when-let (variable (find-variable unit name)) (not (global-variable? variable)))))
+         (constant (lambda (bound) (when-let (value (constant-value unit bound))
+                                     (and (< (abs value) 1000000000)
+                                          (if (and own? (equal? (expression-type unit bound) +default-integer+))
+                                              bound
+                                              value)))))
+         (low (cond (lower (constant lower))
+                    ((and (equal? (symbol-ref entry :storage) '(dummy)) (not (deferred-symbol? entry))) 1)
+                    (else nil)))
+         (high (and low (constant upper))))
+    (list (or low (and (always-from-one? unit array) 1) (and (not reallocated?) (known-lower-bound unit array k))
+              (bound-inquiry 'lbound array k))
+          (if high (plus (minus high low) 1) (bound-inquiry 'size array k))
+          low)))
+
+(defun known-lower-bound (unit array k)
+  "LBOUND(ARRAY, K) where the statement that is being lowered starts, if that is a known number."
+  (let ((value (integer-value unit (statement-context unit (lowering-statement *lowering*))
+                              `(intrinsic lbound ,array ,k))))
+    (and (integer? value) (< (abs value) 1000000000) value)))
+
+(defun range-view (unit array `(,lower ,extent ,exact?) k `(range ,from ,to ,step))
+  "The view of the subscripts FROM:TO:STEP of dimension K of ARRAY, which has EXTENT elements from LOWER on."
+  (let* ((stride (if step (constant-value unit step) 1))
+         (start (if from (bound-as-asked unit from) lower))
+         (end (if to (bound-as-asked unit to) (plus lower extent -1))))
+    (unless (and stride (< 0 (abs stride) 65536)) (give-up "a stride is not a constant"))
+    (when (and (or from to (/= stride 1)) (not (and from to)) (not (and exact? (bound-inquiry? extent) (= stride 1) to))
+               (not (constant-value unit extent)))
+      (add-condition! `(> ,(bound-inquiry 'size array k) 0)))
+    (for-each (partial framed! unit) (append (and from (list from)) (and to (list to)) (list start end)))
+    (make-array-view :extents (list (divided (plus (minus end start) stride) stride))
+               :element (lambda (`(,position)) (plus start (times stride position))))))
+
+(defun bound-as-asked (unit bound)
+  "The integer expression BOUND with each term that is the size of a dimension as a `bound-inquiry`."
+  (poly->expression (expression->poly bound)
+                    (match-lambda
+                     (`(intrinsic size ,(and array (or `(var ,name) `(component ,_ ,name))) . ,others)
+                      :when (matches? (list (length (symbol-ref (find-symbol unit name) :shape)) others)
+                                      (or `(1 nil) `(,(? positive?) (,(or (? integer?) `(keyword dim ,(? integer?)))))))
+                      (bound-inquiry 'size array (if others (argument-value (first others)) 1)))
+                     (other other))))
