@@ -76,6 +76,21 @@ fn calls_scopes_aliases_and_allocation_keep_their_results() {
 }
 
 #[test]
+fn array_statements_are_threaded_as_labelled_and_keep_their_results() {
+    assert_eq!(check("arrays"), [""; 0]);
+    let (folder, programs) = cases("arrays");
+    for (name, text) in programs {
+        let report = folder.sh(&format!("telaio explain --min-work 0 --format json {name}")).ok();
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        let statements = report["array_statements"].as_array().unwrap();
+        for (index, label) in text.lines().enumerate().filter(|(_, line)| line.contains("! array:")) {
+            let entry = statements.iter().find(|entry| entry["line"] == index + 2).unwrap();
+            assert_eq!(entry["threaded"], label.ends_with("threaded"), "{name}:{}", index + 2);
+        }
+    }
+}
+
+#[test]
 fn pointers_are_followed_or_tested_and_keep_their_results() {
     assert_eq!(check("pointers"), [""; 0]);
 }
