@@ -38,10 +38,17 @@ and the allocatables NEEDED are allocated. They store into the places WRITTEN, a
         (else nil)))
 
 (defun lowered-before? (unit statement)
-  "Whether STATEMENT lies under a note, which says that telaio has dealt with it."
+  "Whether STATEMENT lies under a note, which says that telaio has dealt with it, or may be one of the copies of whole
+arrays that it writes around a parallel region."
   (or (closed? unit statement)
+      (and (matches? statement `(assign ,_ (var ,_) (var ,_))) (has-directives? unit)
+           (not (scalar-expression? unit (fourth statement))))
       (any (lambda (around) (any (lambda (remark) (statement-is? remark 'note)) (remarks-above unit around)))
            (cons statement (statement-ancestors unit statement)))))
+
+(defanalysis has-directives? (unit)
+  "Whether the source of UNIT has a directive."
+  (contains-node? '(directive) (unit-body unit)))
 
 (defun scalar-lowering (unit statement)
   "STATEMENT as its own only step, if it is a plain assignment to a scalar."
