@@ -184,7 +184,12 @@ impl Operands {
             None if g.chance(70) => [vec![rows, inner.clone()], vec![inner.clone()]],
             None => [vec![inner.clone()], vec![inner.clone(), rows]],
         };
-        let [left, right] = shapes.map(|shape| self.expression(g, &shape, 0));
+        let [left, right] = shapes.map(|shape| {
+            let operand = self.expression(g, &shape, 0);
+            // libgfortran crashes on a negative stride, which a dummy may have too. A sum is contiguous.
+            let forwards = g.depth() == 0 && !operand.text.contains(":-1,") && !operand.text.contains(":-1)");
+            if forwards { operand } else { Value { text: format!("{} + 0", operand.text), ..operand } }
+        });
         let (most, plain) = (inner.value * left.most * right.most, left.plain && right.plain);
         Some(g.below(LARGEST + 1, Value { text: format!("matmul({}, {})", left.text, right.text), most, plain }))
     }
