@@ -85,7 +85,7 @@ fn forall_parts(g: &mut Generator, sizes: &[usize], outer: &[Subscript]) -> (Vec
         let indices = [outer.to_vec(), vec![g.subscript_of(&index)]].concat();
         forall_parts(g, inner, &indices)
     });
-    header.insert(0, format!("{}={first}:{last}", index.name));
+    header.insert(0, format!("{} = {first}:{last}", index.name));
     (header, assignments)
 }
 

@@ -26,12 +26,22 @@ pub fn renamed(line: &str, old: &str, new: &str) -> String {
     tokens(line).map(|token| if token == old { new } else { token }).collect()
 }
 
+/// Whether nothing follows the first parenthesis of STATEMENT once it has closed.
+fn ends_with_its_header(statement: &str) -> bool {
+    let mut depth = 0;
+    let end = statement.bytes().position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        byte == b')' && depth == 0
+    });
+    end == Some(statement.len() - 1)
+}
+
 fn opens_construct(line: &str) -> bool {
     let statement = line.split_once(": ").filter(|(name, _)| !name.contains([' ', '('])).map_or(line, |pair| pair.1);
     let starts = ["do ", "associate ", "select ", "module m", "program ", "type ::", "type,", "interface"];
     starts.iter().any(|start| statement.starts_with(start))
         || statement == "block"
-        || ["where (", "forall ("].iter().any(|start| statement.starts_with(start)) && !statement.contains(" = ")
+        || ["where (", "forall ("].iter().any(|start| statement.starts_with(start)) && ends_with_its_header(statement)
         || statement.ends_with(" then")
         || tokens(statement).any(|word| word == "subroutine" || word == "function")
 }
@@ -59,7 +69,7 @@ pub fn laid_out(lines: &[String], fixed: bool) -> String {
         let indent = "  ".repeat(depth.min(8));
         let mut rest = line.as_str();
         while rest.len() > WIDTH && !line.starts_with('!') {
-            let Some(cut) = rest[..WIDTH].rfind([' ', '(']) else { break };
+            let Some(cut) = rest[..WIDTH].rfind([' ', '(', '%']) else { break };
             text += &format!("{indent}{} &\n", rest[..=cut].trim_end());
             rest = &rest[cut + 1..];
         }
