@@ -13,9 +13,19 @@
 
 (defun assertion-contradiction (unit assertion)
   "Why ASSERTION, which stands in UNIT, cannot hold; or nil."
-  (any (partial contradiction unit assertion)
-       (remove (lambda (argument) (and (not (eq? (third assertion) 'assume)) (matches? argument `(component . ,_))))
-               (drop assertion 3))))
+  (any (lambda (argument)
+         (if (and (not (eq? (third assertion) 'assume)) (matches? argument `(component . ,_)))
+             (missing-component unit argument)
+             (contradiction unit assertion argument)))
+       (drop assertion 3)))
+
+(defun missing-component (unit path)
+  "Why the component PATH names nothing, or nil."
+  (any (lambda (`(component ,base ,name . ,_))
+         (and (expression-type unit base) (string-prefix? "unknown%" (str name))
+              (not (type-has? (expression-type unit base) 'unknown))
+              (format "~a has no component ~a" (source-text unit base) (last (split (str name) "%")))))
+       (collect-nodes '(component) (list path))))
 
 (defun contradiction (unit assertion argument)
   "Why ASSERTION cannot hold of its ARGUMENT, or nil."
