@@ -61,7 +61,9 @@ REWRITE takes them too, and returns the statements that replace the loop.
 
 (defun privatizing-edits (unit loop)
   "Edits that make the new variables private in the parallel loops around LOOP."
-  (when-let (variables (filter-map (lambda (entry) (and (symbol-has? entry 'new) `(var ,(second entry))))
+  (when-let (variables (filter-map (lambda (entry)
+                                     (and (symbol-has? entry 'new) (eq? (symbol-ref entry :class) 'variable)
+                                          `(var ,(second entry))))
                                    (reverse *new-symbols*)))
     (map (lambda (directive) (list directive (list (with-private directive variables))))
          (filter-map (partial loop-directive unit) (statement-ancestors unit loop)))))

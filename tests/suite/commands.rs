@@ -33,6 +33,20 @@ fn a_cheap_fact_is_tested_at_run_time() {
 }
 
 #[test]
+fn array_statements_are_reported_beside_the_loops() {
+    let folder = Folder::new();
+    folder.write(
+        "x.f90",
+        "subroutine s(n, a, b)\nreal a(n), b(n)\na = sin(b)\ndo i = 2, n\nb(i) = b(i-1)\nend do\nend\n",
+    );
+    let report: serde_json::Value =
+        serde_json::from_str(&folder.sh("telaio explain --format json x.f90").ok()).unwrap();
+    let [only_loop, statement] = ["loops", "array_statements"].map(|key| report[key][0].as_object().unwrap());
+    assert!(only_loop["line"] == 4 && statement["line"] == 3 && only_loop.keys().eq(statement.keys()), "{report}");
+    assert!(folder.sh("telaio explain x.f90").ok().contains("array statement in s"));
+}
+
+#[test]
 fn strict_fp_keeps_a_sum_of_reals_serial() {
     let folder = Folder::new();
     folder.write("x.f90", "subroutine s(n, a, t)\nreal a(n)\nt = 0\ndo i = 1, n\nt = t + a(i)\nend do\nend\n");

@@ -31,9 +31,9 @@ program indices_of_any_kind
   end do
   do step = 1, 9
     do j = 2, n - 1
-      do i = 2, n - 1
+      row: do i = 2, n - 1
         a(i,j) = 0.25d0*(a(i-1,j) + a(i+1,j) + a(i,j-1) + a(i,j+1))
-      end do
+      end do row
     end do
   end do
   print *, sum(a), sum(b), sum(c)
