@@ -1,7 +1,7 @@
 ;;; Searches: an IF that keeps an extreme value, and with it where that was met.
 
-(defrecord search "The IF STATEMENT stores a value in the variable named BEST when it stands in RELATION to the one there:
-`>`, `>=`, `<` or `<=`. The variables named in COMPANIONS are stored with it."
+(defrecord search "The IF STATEMENT stores a value in the variable named BEST when it stands in RELATION to the one
+there: `>`, `>=`, `<` or `<=`. The variables named in COMPANIONS are stored with it."
   (statement best relation companions))
 
 (defun search-names (search)

@@ -41,7 +41,7 @@
     (_ nil)))
 
 (defun failing-tail (unit body any-stop?)
-  "The statements of BODY from its first output to one that `ends-in-failure?`, if only messages stand between; else nil."
+  "The statements of BODY from its first output to one that `ends-in-failure?`, if only messages stand between."
   (let* ((ordered (drop-while (lambda (statement) (not (hazard-within unit statement))) body))
          (messages (take-while (partial message? unit) ordered))
          (end (nth (length messages) ordered)))
