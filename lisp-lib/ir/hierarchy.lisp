@@ -77,6 +77,11 @@ has (NAME BINDING...), POINTERS the names of its procedure components, and INTER
                             (split (squeezed-text statement) ",")))
               (filter (lambda (statement) (matches? statement `(declaration ,_ use . ,_))) (unit-ref unit :declarations))))
 
+(defun module-indices (program)
+  "The indices of the modules and submodules of PROGRAM."
+  (filter (lambda (index) (member (getf (program-outline program index) :kind) '(module submodule)))
+          (range (program-size program))))
+
 (defun program-hierarchy (program)
   "(TYPES RENAMES) for the modules of PROGRAM, if it has bindings and no type can be extended out of sight; else nil."
   (program-fact program 'hierarchy (lambda () (and (program-complete? program) (closed-hierarchy program)))))
@@ -84,10 +89,8 @@ has (NAME BINDING...), POINTERS the names of its procedure components, and INTER
 (defun closed-hierarchy (program)
   "The `program-hierarchy` of the complete PROGRAM. A routine that was not given could bring a type of its own."
   (let* ((outlines (map (partial program-outline program) (range (program-size program))))
-         (modules (and (any (lambda (outline) (getf outline :escapes)) outlines)
-                       (filter (lambda (index) (member (getf (program-outline program index) :kind) '(module submodule)))
-                               (range (program-size program)))))
-         (units (map (partial program-unit program) modules))
+         (units (and (any (lambda (outline) (getf outline :escapes)) outlines)
+                     (map (partial program-unit program) (module-indices program))))
          (types (append-map module-types units))
          (interfaces (list->set (append-map extension-interfaces types))))
     (and (any extension-bindings types)

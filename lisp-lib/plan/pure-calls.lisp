@@ -1,0 +1,34 @@
+;;; Which calls of PURE procedures to write out: those whose loops can then be threaded.
+
+(defun pure-calls (unit)
+  "The pure-calls of UNIT that can be written out."
+  (and (any (lambda (index) (let ((outline (outline-of (unit-program unit) index)))
+                              (and (positive? (getf outline :loops))
+                                   (intersection '(pure elemental) (getf outline :attributes)))))
+            (getf (unit-outline unit) :callees))
+       (not (or (unit-has? unit 'pure) (unit-has? unit 'elemental) (called-in-parallel? unit)))
+       (filter-map (lambda (statement)
+                     (when-let (site (and (statement-is? statement 'call 'assign) (statement-pure-call unit statement)))
+                       (and (open-to-directives? unit statement) (null? (remarks-above unit statement))
+                            (not (any (partial loop-threading unit) (counted-loops-around unit statement)))
+                            (can-write-out? unit site)
+                            site)))
+                   (running-statements (unit-body unit)))))
+
+(defun with-calls-written-out (unit sites)
+  "(UNIT STATEMENTS...): UNIT with the pure-calls SITES written out, and the statements for each."
+  (let* ((replacements nil)
+         (changed (edit-unit unit (lambda ()
+                                    (set! replacements (map (partial written-out unit) sites))
+                                    (zip (map pure-call-statement sites) replacements)))))
+    (cons changed replacements)))
+
+(defun with-pure-inlining (unit)
+  "UNIT with the calls of PURE procedures written out that then have a loop to be threaded."
+  (if-let (sites (pure-calls unit))
+      (let* ((`(,trial . ,replacements) (with-calls-written-out unit sites))
+             (gains? (lambda (statements)
+                       (any (partial will-thread? trial) (filter do-loop? (all-statements statements)))))
+             (chosen (filter identity (map (lambda (site statements) (and (gains? statements) site)) sites replacements))))
+        (if (= (length chosen) (length sites)) trial (first (with-calls-written-out unit chosen))))
+      unit))
