@@ -57,7 +57,8 @@ also be an argument."
          (`(point ,_ ,pointer ,target)
           (when-let (name (followed-name unit pointer)) `((,name ,(aim-source unit target)))))
          (`(allocation ,_ ,_ ,options . ,objects)
-          (and (not (member 'stat (map second options))) (not (member +anything+ (statement-shapes unit statement 'write)))
+          (and (not (member 'stat (map second options)))
+               (not (member +anything+ (statement-shapes unit statement 'write)))
                (map (lambda (name) (list name :nothing)) (filter-map (partial followed-name unit) objects))))
          (`(call . ,_) (moves-by-call unit statement))
          (_ nil))))
@@ -163,7 +164,8 @@ only POINTERS can be among the others."
 (defun tested-names (unit construct)
   "The sets of two names that a run-time test shows to be apart in CONSTRUCT. Under :apart, UNIT has (ID SETS) for
 each IF whose first block runs only after such a test."
-  (append (and (eq? (first *tested-apart*) (unit-ref unit :index)) (not (unit-ref unit :isolated)) (rest *tested-apart*))
+  (append (and (eq? (first *tested-apart*) (unit-ref unit :index)) (not (unit-ref unit :isolated))
+               (rest *tested-apart*))
           (cond ((unit-nest unit) (nest-apart (unit-nest unit)))
                 ((and (unit-ref unit :apart) (find-statement unit (statement-id construct)))
                  (let ((ancestors (statement-ancestors unit construct)))

@@ -14,21 +14,24 @@
 
 (defun known-procedure? (unit name)
   "Whether a call of NAME in UNIT can run only its `call-targets`."
-  (let ((entry (find-symbol unit name))) (or (not (symbol-has? entry 'indirect)) (and (dispatch-targets unit entry) t))))
+  (let ((entry (find-symbol unit name)))
+    (or (not (symbol-has? entry 'indirect)) (and (dispatch-targets unit entry) t))))
 
 (defun dispatch-edges (program)
   "Each (CALLER CALLEE) by which PROGRAM may call an overriding procedure, and that the outlines lack."
   (append-map (lambda (index)
                 (let ((outline (program-outline program index)))
                   (and (or (getf outline :unresolved)
-                           (any (lambda (callee) (getf (program-outline program callee) :escapes)) (getf outline :callees)))
+                           (any (lambda (callee) (getf (program-outline program callee) :escapes))
+                                (getf outline :callees)))
                        (map (partial list index)
                             (difference (dispatched-units (program-unit program index)) (getf outline :callees))))))
               (and (program-hierarchy program) (range (program-size program)))))
 
 (defun dispatched-units (unit)
   "The indices of the units that the dispatched calls of UNIT may run."
-  (unique (append-map (partial target-definitions unit) (append-map (partial dispatch-targets unit) (unit-symbols unit)))))
+  (unique (append-map (partial target-definitions unit)
+                      (append-map (partial dispatch-targets unit) (unit-symbols unit)))))
 
 (defun outline-changes (program)
   "(INDEX KEY VALUE...) for each outline of PROGRAM that its `dispatch-edges` change."

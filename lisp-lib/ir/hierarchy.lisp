@@ -41,9 +41,11 @@ has (NAME BINDING...), POINTERS the names of its procedure components, and INTER
                    (map (lambda (statement) (declaration-halves statement (str word)))
                         (filter (lambda (statement) (eq? (third statement) word)) statements))))
          (names (lambda (text) (map (lambda (item) (string->symbol (first (split item "=>")))) (split text ",")))))
-    (make-extension :key (symbol-append (unit-key unit) "::" name) :name name :parent (parenthesized attributes "extends")
+    (make-extension :key (symbol-append (unit-key unit) "::" name) :name name
+                    :parent (parenthesized attributes "extends")
                     :bindings (append-map (partial declared-bindings unit) (halves 'procedure bound))
-                    :generics (map (lambda (`(,_ ,items)) (append-map names (split items "=>"))) (halves 'generic bound))
+                    :generics (map (lambda (`(,_ ,items)) (append-map names (split items "=>")))
+                                   (halves 'generic bound))
                     :pointers (append-map (compose names second) (halves 'procedure components))
                     :interfaces (filter-map (lambda (`(,attributes ,_)) (parenthesized attributes "procedure"))
                                             (halves 'procedure declarations)))))
@@ -75,7 +77,8 @@ has (NAME BINDING...), POINTERS the names of its procedure components, and INTER
                                              (`(,local ,original) (map string->symbol (list local original)))
                                              (_ nil)))
                             (split (squeezed-text statement) ",")))
-              (filter (lambda (statement) (matches? statement `(declaration ,_ use . ,_))) (unit-ref unit :declarations))))
+              (filter (lambda (statement) (matches? statement `(declaration ,_ use . ,_)))
+                      (unit-ref unit :declarations))))
 
 (defun module-indices (program)
   "The indices of the modules and submodules of PROGRAM."
@@ -115,7 +118,8 @@ has (NAME BINDING...), POINTERS the names of its procedure components, and INTER
                 (lambda ()
                   (when-let* ((hierarchy (program-hierarchy program))
                               (`(,key ,name) (map string->symbol
-                                                  (split (substring (str (second entry)) (string-length "class::")) "%")))
+                                                  (split (substring (str (second entry)) (string-length "class::"))
+                                                         "%")))
                               (type (find (lambda (type) (eq? (extension-key type) key)) (first hierarchy)))
                               (bound? (not (member name (extension-pointers type)))))
                     (binding-targets hierarchy type name (symbol-ref entry :targets))))))

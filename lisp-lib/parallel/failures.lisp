@@ -98,19 +98,23 @@ later iterations from running out of bounds."
     (remove (lambda (statement) (set-member? within (statement-id statement))) (running-statements body))))
 
 (defun obstacle-outside (unit loop tails)
-  "The `order-obstacle` of LOOP if it held neither the statements of TAILS nor the checks of its callees."
+  "The `order-obstacle` of LOOP if it held neither the statements of TAILS nor the checks of its callees, and did
+not aim its cursors."
   (any (lambda (statement)
          (or (and (any (lambda (target) (leaves? unit target loop)) (jump-targets unit statement))
                   (exit-refusal unit loop statement))
-             (when-let (hazard (first (unchecked-hazards unit statement))) (hazard-refusal unit statement hazard))))
+             (when-let (hazard (find (complement (partial aims-cursor? unit loop statement))
+                                     (unchecked-hazards unit statement)))
+               (hazard-refusal unit statement hazard))))
        (outside-tails (list loop) tails)))
 
 (defanalysis thread-order-obstacle (unit loop)
   "As `order-obstacle`, for running LOOP on threads as it is written."
   (when-let (obstacle (order-obstacle unit loop))
-    (cond ((not (and (do-loop? loop) (not (flow-obstacle unit)) (may-fail? unit loop))) obstacle)
+    (cond ((not (and (do-loop? loop) (not (flow-obstacle unit)) (or (may-fail? unit loop) (loop-cursors unit loop))))
+           obstacle)
           ((obstacle-outside unit loop (failing-tails unit loop)))
-          (*strict-stop* (refusal-with obstacle :hint "leave out --strict-stop"))
+          ((and *strict-stop* (may-fail? unit loop)) (refusal-with obstacle :hint "leave out --strict-stop"))
           (else nil))))
 
 (defun may-fail? (unit loop)

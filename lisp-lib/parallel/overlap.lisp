@@ -1,8 +1,8 @@
 ;;; Arrays that may overlap only through pointers or TARGET arguments, and whose addresses a run-time test can compare.
 ;;; An extent is a designator without subscripts that holds all that a loop uses of some variable.
 
-(defrecord overlap-test "A test that each of the PAIRS of extents is apart. It then holds of NAMES, which are sets of the
-names of two variables." (pairs names))
+(defrecord overlap-test "A test that each of the PAIRS of extents is apart. It then holds of NAMES, which are
+sets of the names of two variables." (pairs names))
 
 (define +most-tested-pairs+ 48 "A loop that needs more comparisons of addresses stays serial.")
 
@@ -23,7 +23,8 @@ names of two variables." (pairs names))
                  (append-map (lambda (variable)
                                (and (not (asserted-sharing unit loop variable))
                                     (map (partial list variable)
-                                         (filter (partial through-pointer? variable) (other-names unit loop variable)))))
+                                         (filter (partial through-pointer? variable)
+                                                 (other-names unit loop variable)))))
                              (variables-to-share unit loop)))))
 
 (defanalysis loop-overlap-test (unit loop)
@@ -53,7 +54,8 @@ not tell, or would fail."
 (defun used-extents (unit loop variable other)
   "In a list, the extents for the uses of VARIABLE in LOOP that may meet the variable OTHER; nil if one has none."
   (let ((extents (map (lambda (use) (reference-extent unit loop (second use)))
-                      (remove (lambda (use) (other-type? unit (second use) other)) (variable-uses unit loop variable)))))
+                      (remove (lambda (use) (other-type? unit (second use) other))
+                              (variable-uses unit loop variable)))))
     (and (every identity extents) (list (unique extents)))))
 
 (defun other-type? (unit reference other)

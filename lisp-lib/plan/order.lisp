@@ -45,7 +45,8 @@
 (defphase interchange (unit)
   "Reorder perfect nests so that the innermost loop walks through memory with the least stride."
   (with-room reordered-nests
-             (with-separated-nests unit (lambda (loop) (with-nest-settings unit loop (lambda () (best-order unit loop)))))))
+             (with-separated-nests unit
+                                   (lambda (loop) (with-nest-settings unit loop (lambda () (best-order unit loop)))))))
 
 (defun reordered-nests (unit)
   "UNIT with its `chosen-orders`."

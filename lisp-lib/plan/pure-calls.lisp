@@ -29,6 +29,7 @@
       (let* ((`(,trial . ,replacements) (with-calls-written-out unit sites))
              (gains? (lambda (statements)
                        (any (partial will-thread? trial) (filter do-loop? (all-statements statements)))))
-             (chosen (filter identity (map (lambda (site statements) (and (gains? statements) site)) sites replacements))))
+             (chosen (filter identity (map (lambda (site statements) (and (gains? statements) site))
+                                           sites replacements))))
         (if (= (length chosen) (length sites)) trial (first (with-calls-written-out unit chosen))))
       unit))

@@ -128,7 +128,8 @@ it needs is refused. Its new variables have no name in the set TAKEN."
   "Rewrite nests for vectors and caches: strips, tiles, packing, jamming, wavefronts and pipelines."
   (with-room restructured-nests
              (with-separated-nests unit (lambda (loop)
-                                          (with-nest-settings unit loop (lambda () (best-graft unit empty-set loop)))))))
+                                          (with-nest-settings unit loop
+                                                              (lambda () (best-graft unit empty-set loop)))))))
 
 (defun restructured-nests (unit)
   "UNIT with its `chosen-grafts`."

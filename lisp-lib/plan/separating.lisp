@@ -33,7 +33,8 @@
                      (let ((choice (new-if flag
                                            (cons (new-note 'apart "the nest, for arrays that do not overlap")
                                                  (duplicate-statements unit (list loop)))
-                                           (list (new-note 'serial "the same nest, for when the test above fails") loop))))
+                                           (list (new-note 'serial "the same nest, for when the test above fails")
+                                                 loop))))
                        (push! (list (statement-id choice) (overlap-test-names test)) tested)
                        (list choice))))
          (edit (lambda (`(,loop ,test))

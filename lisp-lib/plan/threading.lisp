@@ -8,7 +8,8 @@ it needs too."
 (defanalysis loop-threading (unit loop)
   "How the counted LOOP can be threaded with profit, or nil."
   (or (threading-as-known unit loop)
-      (when-let* ((open? (and (has-targets? unit) (open-to-directives? unit loop) (not (thread-order-obstacle unit loop))
+      (when-let* ((open? (and (has-targets? unit) (open-to-directives? unit loop)
+                              (not (thread-order-obstacle unit loop))
                               (work-test unit loop) (not (text-obstacle unit loop))))
                   (test (loop-overlap-test unit loop))
                   (threading (call-with-test-passed unit test (lambda () (threading-as-known unit loop)))))

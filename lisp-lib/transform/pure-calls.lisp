@@ -1,7 +1,7 @@
 ;;; Writing out a call of a PURE procedure, in whose own loops OpenMP allows no directive.
 
-(defrecord pure-call "The CALL in STATEMENT of the unit CALLEE, which has the statements BODY. BINDINGS has (DUMMY ACTUAL),
-also for an array result and the variable that gets it."
+(defrecord pure-call "The CALL in STATEMENT of the unit CALLEE, which has the statements BODY. BINDINGS has
+(DUMMY ACTUAL), also for an array result and the variable that gets it."
   (statement call callee body bindings))
 
 (define +largest-pure-body+ 60 "A PURE procedure with more statements is not written out.")
@@ -29,11 +29,14 @@ also for an array result and the variable that gets it."
 (defun counted-callee (callee)
   "CALLEE with counted loops in place of DO CONCURRENT, as far as that can be done."
   (fold (lambda (callee loop) (first (as-counted-loop callee (find-loop callee loop))))
-        callee (filter (lambda (statement) (statement-is? statement 'do-concurrent)) (reverse (unit-statements callee)))))
+        callee (filter (lambda (statement) (statement-is? statement 'do-concurrent))
+                       (reverse (unit-statements callee)))))
 
 (defun plain-pure-body (callee)
   "The statements of CALLEE without a last RETURN, if they are assignments, loops and IFs that call nothing."
-  (let* ((body (if (matches? (last (unit-body callee)) `(return ,_ nil)) (butlast (unit-body callee)) (unit-body callee)))
+  (let* ((body (if (matches? (last (unit-body callee)) `(return ,_ nil))
+                   (butlast (unit-body callee))
+                   (unit-body callee)))
          (statements (all-statements body)))
     (and (not (flow-obstacle callee))
          (not (intersection '(has-entries varies-with-openmp promoted-kinds) (unit-ref callee :attributes)))
@@ -84,7 +87,8 @@ subscripts count from 1, (new [VALUE]), or nil."
          (actual (lookup name (pure-call-bindings site))))
     (cond ((not variable) (when-let (value (constant-meaning unit callee name)) `(same ,value)))
           ((or (not (type-bytes (variable-type variable)))
-               (intersection '(optional value pointer allocatable volatile equivalenced threadprivate assumed-rank coarray)
+               (intersection '(optional value pointer allocatable volatile equivalenced threadprivate assumed-rank
+                               coarray)
                              (variable-attributes variable)))
            nil)
           ((and actual (variable-shape variable)) (array-meaning unit site variable actual))
@@ -109,7 +113,8 @@ subscripts count from 1, (new [VALUE]), or nil."
           (else (let ((inner (map (lambda (other) (list `(var ,other) (constant-meaning unit callee other)))
                                   (mentioned-names value))))
                   (and (every second inner)
-                       (every (lambda (node) (intrinsic-available? unit (second node))) (collect-nodes '(intrinsic) value))
+                       (every (lambda (node) (intrinsic-available? unit (second node)))
+                              (collect-nodes '(intrinsic) value))
                        `(paren ,(substitute inner (with-known-kinds unit value)))))))))
 
 (defun defining-module (callee name)
@@ -195,7 +200,8 @@ USE statements make up."
                             (`(new . ,value)
                              (let ((own `(var ,(declare-variable! unit (str (display-name name) "_" (unit-name callee))
                                                                   :type (symbol-type callee name)
-                                                                  :shape (variable-shape (find-variable callee name))))))
+                                                                  :shape (variable-shape
+                                                                          (find-variable callee name))))))
                                (when value (push! (new-assignment own (first value)) setup))
                                `(,name (same ,own))))
                             (meaning (list name meaning))))
@@ -221,7 +227,8 @@ USE statements make up."
   "STATEMENTS in place of STATEMENT, where the arrays that they ask about are there."
   (or-as-it-was unit statement
                 (map (lambda (name)
-                       `(intrinsic ,(if (symbol-has? (find-symbol unit name) 'pointer) 'associated 'allocated) (var ,name)))
+                       `(intrinsic ,(if (symbol-has? (find-symbol unit name) 'pointer) 'associated 'allocated)
+                                   (var ,name)))
                      (filter (lambda (name) (deferred-symbol? (find-symbol unit name))) (inquired-names statements)))
                 statements))
 
@@ -259,12 +266,14 @@ result in place only if it has the shape already. TRANSLATE gives an expression 
   "The part of ARRAY that SUBSCRIPTS name when they count from 1; with none, a section that is all of it."
   (let* ((context (statement-context unit statement))
          (variable (find-variable unit array))
-         (lowers (map first (if context (array-bounds unit context variable) (map (constantly nil) (variable-shape variable)))))
+         (lowers (map first (if context (array-bounds unit context variable)
+                                (map (constantly nil) (variable-shape variable)))))
          (shift (lambda (k subscript)
                   (let* ((lower (nth k lowers))
                          (moved (lambda (e) (and e (if (integer? lower)
                                                        (plus e (1- lower))
-                                                       `(+ (paren (- ,e 1)) (intrinsic lbound (var ,array) ,(1+ k))))))))
+                                                       `(+ (paren (- ,e 1))
+                                                           (intrinsic lbound (var ,array) ,(1+ k))))))))
                     (match subscript
                       (`(range ,from ,to ,step) `(range ,(moved from) ,(moved to) ,step))
                       (_ (moved subscript)))))))
