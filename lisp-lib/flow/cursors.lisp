@@ -44,6 +44,12 @@
                                         (append (map reference-variable (statement-references unit statement))
                                                 (statement-shapes unit statement 'read)))))))
 
+(defun only-nullifies? (statement)
+  "Whether STATEMENT does nothing but disassociate pointers that are variables."
+  (match statement
+    (`(allocation ,_ nullify ,_ . ,objects) (every (lambda (object) (matches? object `(var ,_))) objects))
+    (_ (matches? statement `(point ,_ (var ,_) (intrinsic null))))))
+
 (defanalysis live-pointers (unit)
   "Map each node of UNIT's flow graph to the set of the followed pointers whose association UNIT may still use."
   (solve-flow (flow-graph unit)
@@ -52,10 +58,11 @@
               :initial empty-set
               :join set-union
               :transfer (lambda (node live)
-                          (if-let (statement (node-statement unit node))
-                              (set-union (pointers-used unit statement)
-                                         (set-difference live (set-of (aimed-name unit statement))))
-                              live))))
+                          (match (node-statement unit node)
+                            (nil live)
+                            ((? only-nullifies?) live)
+                            (statement (set-union (pointers-used unit statement)
+                                                  (set-difference live (set-of (aimed-name unit statement)))))))))
 
 (defun cursor? (unit loop name)
   "Whether the followed pointer NAME carries no association into an iteration of LOOP, or out of LOOP."

@@ -4,10 +4,11 @@
 
 (defanalysis followed-pointers (unit)
   "The set of the pointers of UNIT that can be aimed under no other name. A pointer of a module is one only if it cannot
-also be an argument."
+also be an argument, and no final procedure runs at the end of a BLOCK."
   (let* ((pointers (filter (lambda (variable) (variable-has? variable 'pointer)) (declared-variables unit)))
          (passed? (lambda (variable) (intersection '(dummy hosted) (variable-attributes variable))))
-         (areas (if (any passed? pointers) '(local) '(local module)))
+         (finalized? (lambda (variable) (and (block-local? variable) (type-has? (variable-type variable) 'procedures))))
+         (areas (if (or (any passed? pointers) (any finalized? (declared-variables unit))) '(local) '(local module)))
          (directed (and pointers (named-variables unit (filter directive? (unit-statements unit))))))
     (list->set (map variable-name
                     (filter (lambda (variable)
@@ -73,7 +74,7 @@ also be an argument."
                      (calls-procedure? (cddr statement)))))
     (filter (lambda (variable)
               (any (lambda (used)
-                     (if (eq? (car (variable-area used)) 'anything)
+                     (if (or (eq? (car (variable-area used)) 'anything) (variable-has? used 'hosted))
                          (or (not (variable-has? variable 'pointer)) (global-variable? variable)
                              (intersection '(captured saved) (variable-attributes variable)))
                          (same-descriptor? unit used variable)))
@@ -146,13 +147,16 @@ only POINTERS can be among the others."
                               facts))))
 
 (defanalysis pointer-facts (unit construct)
-  "The set of what is known of pointers all through CONSTRUCT, or nil."
+  "The set of what is known of pointers all through CONSTRUCT, or nil. What it moves may be anywhere, since one
+iteration can reach under one name what another did under another."
   (and (not (set-empty? (followed-pointers unit))) (not (flow-obstacle unit))
-       (apply set-union
-              (map (lambda (statement)
-                     (or (fact-after (pointer-flow unit) (statement-id statement)) (followed-pointers unit)))
-                   (cons construct (filter (partial pointer-moves unit)
-                                           (rest (running-statements (list construct)))))))))
+       (set-union (or (fact-before (pointer-flow unit) (statement-id construct)) (followed-pointers unit))
+                  (list->set (append-map (partial moved-names unit) (running-statements (list construct)))))))
+
+(defun moved-names (unit statement)
+  "The names that the moves of STATEMENT give other storage, and the pointers whose targets may then have other names."
+  (let ((names (map first (pointer-moves unit statement))) (pointers (followed-pointers unit)))
+    (if (every (partial set-member? pointers) names) names (append names (set->list pointers)))))
 
 (defparameter *tested-apart* nil
   "(UNIT-INDEX PAIR...): the pairs of names that a run-time test shows to be apart in the loop under study.")

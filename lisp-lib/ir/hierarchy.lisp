@@ -17,7 +17,7 @@ has (NAME BINDING...), POINTERS the names of its procedure components, and INTER
 (defun declaration-halves (declaration word)
   "(ATTRIBUTES ITEMS): the texts before and after the `::` of DECLARATION, which starts with WORD."
   (match (split (squeezed-text declaration) "::")
-    (`(,whole) (let ((after (substring whole (string-length word))))
+    (`(,whole) (let ((after (join (rest (split whole word)) word)))
                  (if (string-prefix? "(" after)
                      (list (str word (first (split after ")")) ")") (join (rest (split after ")")) ")"))
                      (list word after))))

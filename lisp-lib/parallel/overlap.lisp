@@ -75,13 +75,22 @@ not tell, or would fail."
   "The extent for the designator with PARTS, in names that are visible at LOOP; or nil."
   (let* ((name (car (first parts)))
          (kept (take parts (1+ (or (last-component-where deferred-symbol? unit parts) 0)))))
-    (match (symbol-ref (find-symbol unit name) :storage)
-      (`(associate ,selector) :when (or (rest kept) (not (name-visible? unit loop name)))
-       (and (designator? selector) (not (selector-may-move? unit name)) (null? (cdr (first parts)))
-            (designator-extent unit loop (append (designator-parts (spelled-out unit selector)) (rest parts)))))
-      (_ (and (name-visible? unit loop name)
-              (every (lambda (part) (and (null? (cdr part)) (whole-or-single? unit part))) (butlast kept))
-              (fold (lambda (base part) `(component ,base ,(car part))) `(var ,name) (rest kept)))))))
+    (cond ((name-visible? unit loop name)
+           (and (every (lambda (part) (and (null? (cdr part)) (whole-or-single? unit part))) (butlast kept))
+                (fold (lambda (base part) `(component ,base ,(car part))) `(var ,name) (rest kept))))
+          ((not (selected-designator unit name)) nil)
+          ((or (selector-may-move? unit name) (and (rest kept) (cdr (first parts)))) nil)
+          (else (designator-extent unit loop (append (designator-parts (selected-designator unit name)) (rest kept)))))))
+
+(defun selected-designator (unit name)
+  "The variable that an ASSOCIATE gives the name NAME, if it has no vector subscript; else nil."
+  (match (symbol-ref (find-symbol unit name) :storage)
+    (`(associate ,(? designator? selector))
+     (and (statement-is? (associating-construct unit name) 'associate)
+          (every (lambda (subscript) (or (matches? subscript `(range . ,_)) (scalar-expression? unit subscript)))
+                 (append-map cdr (designator-parts selector)))
+          (spelled-out unit selector)))
+    (_ nil)))
 
 (defun extent-symbols (unit extent)
   "The symbols of the parts of EXTENT, base first."
@@ -91,7 +100,7 @@ not tell, or would fail."
   "Whether C_LOC may be asked for the address of DESIGNATOR."
   (any (lambda (entry)
          (match (symbol-ref entry :storage)
-           (`(associate ,selector) (and (designator? selector) (has-target? unit (spelled-out unit selector))))
+           (`(associate ,_) (when-let (selector (selected-designator unit (second entry))) (has-target? unit selector)))
            (_ (intersection '(pointer target) (symbol-ref entry :attributes)))))
        (remove null? (extent-symbols unit designator))))
 
