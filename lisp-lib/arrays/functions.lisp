@@ -1,76 +1,228 @@
-;;; An array-valued function that is one assignment to its result stands for that expression.
+;;; An array-valued function that is a few assignments in a row stands for the definition that they give its result.
+;;; They are followed in a copy of the caller that has a further symbol for each value of each of the function's arrays.
 
-(defun inlined-result (unit name arguments)
-  "The expression, in the names of UNIT, for the value of the array-valued function NAME on ARGUMENTS."
-  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds))
-                      (called-subroutine unit `(call 0 ,name))))
-         (value (and callee (result-expression callee))))
-    (unless value (give-up "the function ~a is more than one assignment to its result" name))
-    (let* ((bindings (call-bindings unit name (unit-ref callee :index) arguments))
-           (meanings (map (lambda (own) (list own (meaning-at-call unit callee value own (lookup own bindings))))
-                          (mentioned-names value))))
-      (add-trait! 'saves)
-      `(paren ,(rewrite (match-lambda
-                         (`(var ,own) (lookup own meanings))
-                         (`(element ,own . ,subscripts) (with-subscripts (lookup own meanings) subscripts))
-                         (other other))
-                        (with-numbered-kinds value))))))
+(defrecord inlining "How far the function CALLEE has been followed. UNIT is the caller with the further symbols, and
+MEANINGS has (NAME EXPRESSION) for what the function's names stand for there. ACTUALS has the same for the bare names of
+the dummies whose actuals are variables." (unit callee meanings actuals))
 
-(defun result-expression (callee)
-  "The value that the function CALLEE assigns to its whole result, if that is all it does and it needs no conversion."
-  (let ((result (unit-ref callee :result)))
-    (match (remove (lambda (statement) (matches? statement (or `(declaration . ,_) `(return ,_ nil) `(note . ,_))))
-                   (unit-body callee))
-      (`(,(and only `(assign ,_ (var ,(? (partial eq? result))) ,value)))
-       (and (not (statement-is? (first (unit-body callee)) 'return))
-            (not (intersection '(has-entries opaque-declarations varies-with-openmp promoted-kinds truncated-lines)
-                               (unit-ref callee :attributes)))
-            (null? (statement-flags callee only))
-            (not (symbol-has? (find-symbol callee result) 'pointer))
-            (type-bytes (symbol-type callee result))
-            (equal? (expression-type callee value) (symbol-type callee result))
-            (not (calls-procedure? value))
-            (not (contains-node? '(component substring structure array coindexed) value))
-            (= (length (expression-extents callee value)) (length (symbol-ref (find-symbol callee result) :shape)))
-            (every (lambda (node) (or (not (eq? (intrinsic-family (second node)) 'inquiry))
-                                      (member (second node) '(size huge tiny epsilon kind))))
-                   (collect-nodes '(intrinsic) value))
-            value))
-      (_ nil))))
+(define +longest-inlined-function+ 12 "A function of more assignments is not inlined.")
 
-(defun with-numbered-kinds (tree)
-  "TREE with a number for the kind of each literal that names one."
-  (rewrite (match-lambda
-            (`(literal ,type ,text ,value) :when (string-contains? text "_")
-             (unless (type-bytes type) (give-up "the kind of ~a is not plain to see" text))
-             `(literal ,type ,(str (first (split text "_")) "_" (second type)) ,value))
-            (other other))
-           tree))
+(defun inlined-view (unit name arguments)
+  "The view of the array-valued function NAME on ARGUMENTS."
+  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds)) (called-subroutine unit `(call 0 ,name))))
+         (body (or (and callee (straight-body callee))
+                   (give-up "the function ~a is more than a few assignments" (display-name name))))
+         (bindings (call-bindings unit name (unit-ref callee :index) arguments)))
+    (add-trait! 'saves)
+    (parameterize ((*defined* *defined*))
+      (let ((final (fold with-statement-followed
+                         (fold with-dummy-bound (make-inlining :unit unit :callee callee)
+                               (sort-by (lambda (`(,dummy ,_)) (shape-dependence (find-symbol callee dummy))) bindings))
+                         body)))
+        (definition-view (or (current-definition final (unit-ref callee :result))
+                             (give-up "the function ~a does not assign its result" (display-name name))))))))
 
-(defun meaning-at-call (unit callee value name actual)
-  "What NAME, in the VALUE of CALLEE, stands for in UNIT. ACTUAL is what it is bound to, if it is a dummy."
-  (let* ((entry (find-symbol callee name))
-         (shape (symbol-ref entry :shape))
-         (constant (and (eq? (symbol-ref entry :class) 'constant) (null? shape)
-                        (or (constant-value callee `(var ,name)) (symbol-ref entry :value)))))
-    (cond ((and constant (null? (mentioned-names constant))
-                (equal? (expression-type callee constant) (symbol-ref entry :type)))
-           (if (and (integer? constant) (>= constant 0)) constant `(paren ,(with-numbered-kinds constant))))
-          ((and actual (type-bytes (symbol-ref entry :type))
-                (equal? (expression-type unit actual) (symbol-ref entry :type))
-                (not (intersection '(optional pointer allocatable volatile assumed-rank) (symbol-ref entry :attributes)))
-                (every (lambda (bounds) (matches? bounds `(bounds ,(or 'nil 1) nil))) shape)
-                (or (designator? actual) (cheap? actual) (= (mention-count name value) 1))
-                (or (not (member name (map second (collect-nodes '(element) value)))) (whole-from-one! unit actual)))
-           (if (designator? actual) actual `(paren ,actual)))
-          (else (give-up "~a of ~a has no plain meaning here" (display-name name) (unit-name callee))))))
+(defun shape-dependence (entry)
+  "0 for the symbol ENTRY if its bounds name nothing, and else 1."
+  (if (mentioned-names (symbol-ref entry :shape)) 1 0))
 
-(defun whole-from-one! (unit actual)
-  "Whether ACTUAL is a whole array; the loops are then used only if its lower bounds are 1."
-  (match actual
-    ((or `(var ,name) `(component ,(? (partial scalar-expression? unit)) ,name))
-     (dolist (k (range 1 (1+ (length (symbol-ref (find-symbol unit name) :shape)))))
-       (add-condition! `(== ,(first (dimension-bounds unit actual name k nil)) 1))
-       (add-condition! `(> ,(bound-inquiry 'size actual k) 0)))
-     t)
-    (_ nil)))
+(defun straight-body (callee)
+  "The statements of the function CALLEE, if they are a few assignments and allocations with no component in them."
+  (let* ((statements (remove (lambda (statement) (statement-is? statement 'declaration)) (unit-body callee)))
+         (body (if (matches? (last statements) `(return ,_ nil)) (butlast statements) statements)))
+    (and (<= (length body) +longest-inlined-function+)
+         (not (flow-obstacle callee))
+         (not (intersection '(has-entries varies-with-openmp promoted-kinds) (unit-ref callee :attributes)))
+         (every (lambda (statement) (and (matches? statement (or `(assign . ,_) `(allocation ,_ allocate nil . ,_)))
+                                         (null? (statement-flags callee statement))))
+                body)
+         (not (contains-node? '(component substring structure array coindexed statement-function bound-function
+                                          defined-operation)
+                              body))
+         body)))
+
+(defun plain-entry (inlining name)
+  "The symbol NAME of the function, which must be a variable of plain numbers or logical values."
+  (let ((entry (find-symbol (inlining-callee inlining) name)))
+    (unless (and (eq? (symbol-ref entry :class) 'variable) (type-bytes (symbol-ref entry :type))
+                 (subset? (symbol-ref entry :attributes) '(intent-in implicit contiguous allocatable)))
+      (no-meaning inlining name))
+    entry))
+
+(defun no-meaning (inlining name)
+  "Give up on NAME of the function."
+  (give-up "~a of ~a has no plain meaning here" (display-name name) (unit-name (inlining-callee inlining))))
+
+(defun with-meaning (inlining name expression)
+  "INLINING with EXPRESSION for NAME."
+  (inlining-with inlining :meanings (cons (list name expression) (inlining-meanings inlining))))
+
+(defun with-symbol (inlining entry)
+  "INLINING with the symbol ENTRY in its unit."
+  (let ((unit (inlining-unit inlining)))
+    (inlining-with inlining :unit (unit-with unit :symbols (append (unit-symbols unit) (list entry))))))
+
+(defun inlined-name (name)
+  "A name for NAME of a function that no other has."
+  (symbol-append name "@inlined" (fresh-id)))
+
+(defun inlined-name? (name)
+  "Whether `inlined-name` gave NAME."
+  (and (symbol? name) (string-contains? (symbol->string name) "@inlined")))
+
+(defun with-definition (inlining name definition)
+  "INLINING with DEFINITION for the function's array NAME."
+  (let ((own (inlined-name name)))
+    (push! (list own definition) *defined*)
+    (with-meaning (with-symbol inlining
+                               `(symbol ,own :class variable :type ,(symbol-type (inlining-callee inlining) name)
+                                        :shape ,(map (constantly '(bounds nil nil)) (definition-starts definition))
+                                        :attributes (new) :storage (local ,(unit-key (inlining-unit inlining)) ,own 0)))
+                  name `(var ,own))))
+
+(defun current-definition (inlining name)
+  "The definition that the function's array NAME has so far, or nil."
+  (definition-of (second (lookup name (inlining-meanings inlining)))))
+
+(defun with-dummy-bound (inlining `(,dummy ,actual))
+  "INLINING with ACTUAL for DUMMY."
+  (let ((unit (inlining-unit inlining)) (entry (plain-entry inlining dummy)))
+    (unless (and (equal? (expression-type unit actual) (symbol-ref entry :type)) (not (deferred-symbol? entry)))
+      (no-meaning inlining dummy))
+    (if (symbol-ref entry :shape)
+        (let* ((view (ranked-view unit actual))
+               (`(,starts ,extents) (declared-frame inlining entry))
+               (bound (with-definition inlining dummy (make-definition :starts starts :view (sparingly view) :whole t))))
+          (unless (= (view-rank view) (length starts)) (no-meaning inlining dummy))
+          (for-each (lambda (declared own) (not-negative! own) (when declared (add-condition! `(== ,declared ,own))))
+                    extents (array-view-extents view))
+          (if (plain-section? unit actual)
+              (inlining-with bound :actuals (cons (list dummy actual) (inlining-actuals inlining)))
+              bound))
+        (progn (unless (and (scalar-expression? unit actual) (not (calls-procedure? actual))) (no-meaning inlining dummy))
+               (with-meaning inlining dummy (as-assigned unit (symbol-ref entry :type) actual))))))
+
+(defun declared-frame (inlining entry)
+  "(STARTS EXTENTS) as the function declares its array ENTRY, with nil for an extent that it leaves open. Scalars have
+their values on entry."
+  (let* ((on-entry (inlining-with inlining :meanings (filter (lambda (`(,name ,_))
+                                                                (member name (unit-ref (inlining-callee inlining) :dummies)))
+                                                              (inlining-meanings inlining)))))
+    (bounds-frame on-entry (map cdr (symbol-ref entry :shape)))))
+
+(defun bounds-frame (inlining bounds)
+  "(STARTS EXTENTS) for the function's BOUNDS, each (LOWER UPPER)."
+  (let* ((unit (inlining-unit inlining))
+         (value (lambda (bound)
+                  (when (matches? bound `(text ,_)) (give-up "a function takes an array of assumed size"))
+                  (framed! unit (bound-as-asked unit (in-callers-names inlining bound)))))
+         (starts (map (lambda (`(,lower ,_)) (if lower (value lower) 1)) bounds)))
+    (list starts (map (lambda (`(,_ ,upper) start) (and upper (plus (minus (value upper) start) 1))) bounds starts))))
+
+(defun with-statement-followed (inlining statement)
+  "INLINING after the function's STATEMENT."
+  (match statement
+    (`(allocation ,_ ,_ ,_ . ,objects) (fold with-allocation-followed inlining objects))
+    (`(assign ,_ (,(or 'var 'element) ,name . ,subscripts) ,value)
+     (let* ((entry (local-entry inlining name))
+            (known (fold with-procedure inlining (unique (map second (collect-nodes '(function) value)))))
+            (unit (inlining-unit known))
+            (own (as-assigned unit (symbol-ref entry :type) (in-callers-names known value))))
+       (if (symbol-ref entry :shape)
+           (with-definition known name (assigned-definition known entry (in-callers-names known subscripts) value
+                                                            (expression-view unit own)))
+           (with-meaning known name own))))
+    (_ (give-up "a function assigns to what is not a variable"))))
+
+(defun local-entry (inlining name)
+  "The `plain-entry` for NAME, which must be a local variable of the function."
+  (let ((entry (plain-entry inlining name)))
+    (unless (matches? (symbol-ref entry :storage) `(local ,(? (partial eq? (unit-key (inlining-callee inlining)))) . ,_))
+      (no-meaning inlining name))
+    entry))
+
+(defun with-allocation-followed (inlining object)
+  "INLINING after the function has allocated OBJECT, whose elements have no values yet."
+  (match object
+    (`(element ,name . ,bounds) :when (not (contains-node? '(range) bounds))
+     (local-entry inlining name)
+     (let ((`(,starts ,extents) (bounds-frame inlining (map (partial list 1) bounds))))
+       (for-each not-negative! extents)
+       (with-definition inlining name (make-definition :starts starts :whole t :view (make-array-view :extents extents)))))
+    (_ (no-meaning inlining (second object)))))
+
+(defun assigned-definition (inlining entry subscripts value view)
+  "The definition of the function's array ENTRY once its SUBSCRIPTS are assigned VALUE, which has VIEW."
+  (let* ((earlier (current-definition inlining (second entry)))
+         (`(,starts ,extents)
+          (cond ((and (deferred-symbol? entry) (null? subscripts) (array-view-extents view))
+                 (when (bounds-source (inlining-callee inlining) value) (no-meaning inlining (second entry)))
+                 (list (map (constantly 1) (array-view-extents view)) (array-view-extents view)))
+                (earlier (list (definition-starts earlier) (definition-extents earlier)))
+                (else (declared-frame inlining entry)))))
+    (unless (every identity extents) (no-meaning inlining (second entry)))
+    (for-each not-negative! extents)
+    (with-piece (inlining-unit inlining) starts extents (and earlier (array-view-element (definition-view earlier)) earlier)
+                subscripts view)))
+
+(defun with-procedure (inlining name)
+  "INLINING with a meaning for the procedure NAME that the function calls: the caller's own, if that is the same."
+  (let ((entry (find-symbol (inlining-callee inlining) name)) (own (inlined-name name)))
+    (cond ((or (symbol-has? entry 'indirect) (null? (symbol-ref entry :targets))) (no-meaning inlining name))
+          ((and (equal? (find-symbol (inlining-unit inlining) name) entry) (null? (scoping-constructs *lowered-unit*)))
+           (with-meaning inlining name `(var ,name)))
+          (else (with-meaning (with-symbol inlining `(symbol ,own ,@(putf (cddr entry) :attributes '(new))))
+                              name `(var ,own))))))
+
+(defun in-callers-names (inlining tree)
+  "The function's expression TREE, or a list of them, in the names of the caller."
+  (let ((within (partial in-callers-names inlining)))
+    (match tree
+      ((? (complement pair?)) tree)
+      (`(literal . ,_) (with-numbered-kind tree))
+      (`(var ,name) (or (lookup name (inlining-actuals inlining)) (name-meaning inlining name)))
+      (`(,(and head (or 'element 'function)) ,name . ,operands)
+       (match (name-meaning inlining name)
+         (`(var ,own) `(,head ,own ,@(map within operands)))
+         (_ (no-meaning inlining name))))
+      (`(intrinsic ,name . ,arguments) :when (eq? (intrinsic-family name) 'inquiry) (inquiry-meaning inlining tree))
+      (_ (map within tree)))))
+
+(defun with-numbered-kind (literal)
+  "LITERAL with a number for its kind, if it names one."
+  (match literal
+    (`(literal ,type ,text ,value) :when (or (string-contains? text "_") (not (type-bytes type)))
+     (unless (type-bytes type) (give-up "the type of ~a is not plain to see" text))
+     `(literal ,type ,(str (first (split text "_")) "_" (second type)) ,value))
+    (_ literal)))
+
+(defun inquiry-meaning (inlining `(intrinsic ,name . ,arguments))
+  "What the function's inquiry NAME on ARGUMENTS comes to. Only SIZE of a whole array with no KIND is followed."
+  (match (cons name (inquiry-arguments arguments))
+    (`(size (var ,array) ,dimension nil)
+     (let ((extents (if-let (definition (current-definition inlining array))
+                        (definition-extents definition)
+                        (second (declared-frame inlining (local-entry inlining array)))))
+           (callee (inlining-callee inlining)))
+       (unless (every identity extents) (no-meaning inlining array))
+       (for-each not-negative! extents)
+       (let ((extent (if (or dimension (null? (rest extents)))
+                         (nth (dimension-number callee dimension (length extents)) extents)
+                         (fold (partial list '*) (first extents) (rest extents)))))
+         (if (integer? extent) extent `(intrinsic int ,extent)))))
+    (_ (give-up "a function asks for ~a" (string-upcase (str name))))))
+
+(defun name-meaning (inlining name)
+  "What the function's NAME stands for: the value that it has been given, a constant's, or a global that the caller names."
+  (let* ((callee (inlining-callee inlining)) (unit (inlining-unit inlining))
+         (entry (find-symbol callee name)) (variable (find-variable callee name)))
+    (cond ((lookup name (inlining-meanings inlining)))
+          ((and (eq? (symbol-ref entry :class) 'constant) (null? (symbol-ref entry :shape)) (symbol-ref entry :value)
+                (not (contains-node? '(component array structure function) (symbol-ref entry :value))))
+           (let ((value (as-assigned unit (symbol-ref entry :type) (in-callers-names inlining (symbol-ref entry :value)))))
+             (if (integer? value) `(paren ,value) value)))
+          ((when-let (own (and variable (global-variable? variable) (type-bytes (variable-type variable))
+                               (adopt-variable unit variable)))
+             (and (not (variable-foreign own)) (not (block-local? own)) (not (definition-of (variable-name own)))
+                  `(var ,(variable-name own)))))
+          (else (no-meaning inlining name)))))

@@ -14,12 +14,21 @@
 whole array or a function's result, alone or under a sign or a conversion."
   (match value
     ((or `(var ,_) `(component ,_ ,_)) (and (not (scalar-expression? unit value)) value))
-    (`(function ,name . ,_) (and (not (elemental-procedure? unit name)) (not (scalar-expression? unit value)) value))
+    (`(function ,name . ,_) (and (not (elemental-procedure? unit name)) (not (scalar-expression? unit value))
+                                (not (results-start-at-one? unit name)) value))
     (`(,(or 'bound-function 'defined-operation) . ,_) value)
     ((or `(,(or 'paren 'pos) ,inner) `(keyword ,_ ,inner)
          `(intrinsic ,(or 'real 'dble 'int 'cmplx 'logical 'float 'sngl 'transpose) ,inner . ,_))
      (bounds-source unit inner))
     (_ nil)))
+
+(defun results-start-at-one? (unit name)
+  "Whether all that a call of the function NAME may run declares its result with lower bounds of 1."
+  (when-let (targets (symbol-ref (find-symbol unit name) :targets))
+    (every (lambda (`(target ,_ . ,fields))
+             (when-let (shape (symbol-ref (getf fields :result) :shape))
+               (every (lambda (bounds) (eq? (second bounds) 1)) shape)))
+           targets)))
 
 (defanalysis reshaping-statements (unit)
   "A table from the name of each variable to the statements of UNIT that may give it other bounds."

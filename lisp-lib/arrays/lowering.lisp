@@ -45,33 +45,63 @@
 
 (defanalysis statement-lowering (unit statement)
   "The lowering of the array statement STATEMENT, or a refusal."
+  (lowering-by unit statement nil (lambda () (lower-statement! unit statement))))
+
+(defun lower-statement! (unit statement)
+  "Add the steps for the array statement STATEMENT."
+  (match statement
+    (`(assign ,_ ,target ,value) (lower-assignment! unit statement target value))
+    (`(where . ,_) (lower-where! unit statement))
+    (`(forall . ,_) (lower-forall! unit statement))
+    (`(if ,_ ,_ ,test . ,_) (lower-test! unit test))))
+
+(defun lowering-by (unit statement defined lower!)
+  "The lowering of STATEMENT that LOWER! puts together, with DEFINED as `*defined*`; or a refusal."
   (or (lowering-obstacle unit statement)
       (block lower
         (parameterize ((*give-up* (lambda (why) (return-from lower (refuse unit statement 'statement why))))
-                       (*lowering* (make-lowering :statement statement))
+                       (*lowering* (make-lowering :statement statement)) (*lowered-unit* unit) (*defined* defined)
                        (*stored* (statement-targets statement)) (*likely-extents* nil))
-          (match statement
-            (`(assign ,_ ,target ,value) (lower-assignment! unit statement target value))
-            (`(where . ,_) (lower-where! unit statement))
-            (`(forall . ,_) (lower-forall! unit statement))
-            (`(if ,_ ,_ ,test . ,_) (lower-test! unit test)))
+          (lower!)
           (finished-lowering unit *lowering*)))))
 
 (defun finished-lowering (unit lowering)
   "LOWERING in order and checked."
-  (let* ((steps (reverse (lowering-steps lowering)))
+  (let* ((steps (map (lambda (step) (if (pass? step) (with-early-values step) step)) (reverse (lowering-steps lowering))))
          (passes (filter pass? steps))
          (frame (unique (append (lowering-frame lowering) (append-map subscripts-of *stored*)))))
     (dolist (pass passes)
       (not-empty! unit (pass-extents pass))
-      (when (eq? (buffered-stores unit (pass-extents pass) (pass-body pass)) 'conflict)
+      (when (eq? (buffered-stores unit (pass-extents pass) (passes-code (list pass))) 'conflict)
         (give-up "its assignments use each other's elements out of step")))
+    (when (any (lambda (node) (inlined-name? (second node)))
+               (collect-nodes '(var element function)
+                              (list frame (lowering-conditions lowering) (lowering-needed lowering) (remove pass? steps)
+                                    (passes-code passes) (map pass-extents passes))))
+      (give-up "a function in it needs a variable or a procedure of its own"))
     (when (places-meet? unit (append-map (partial designator-places unit) (filter (partial expression-extents unit) *stored*))
                         (value-places unit frame))
       (give-up "it may change its own subscripts"))
-    (lowering-with lowering :steps steps :frame frame :extents (pass-extents (first passes))
+    (lowering-with lowering :steps steps :frame frame :extents (and passes (pass-extents (first passes)))
                    :conditions (unique (reverse (lowering-conditions lowering)))
                    :plain (reverse (lowering-plain lowering)))))
+
+(defun with-early-values (pass)
+  "PASS with its `former` nodes computed early, but for those that depend on a loop within the element."
+  (let* ((early nil) (former nil) (known (make-table))
+         (own (map (lambda (node) (if (do-loop? node) (loop-variable node) (third node)))
+                   (collect-nodes '(do assign) (pass-body pass))))
+         (body (rewrite (match-lambda
+                         (`(former ,_ ,value) :when (intersection own (collect-nodes '(var) value))
+                          (push! value former)
+                          value)
+                         (`(former ,variable ,value)
+                          (table-ensure! known value (lambda ()
+                                                       (push! (new-assignment variable (strip-parentheses value)) early)
+                                                       variable)))
+                         (other other))
+                        (pass-body pass))))
+    (pass-with pass :body body :early (reverse early) :former former)))
 
 (defun subscripts-of (designator)
   "The subscripts of all the parts of DESIGNATOR."

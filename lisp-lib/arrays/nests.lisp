@@ -12,7 +12,7 @@
   "The statements for FUSION of RUN. A buffer takes the place of its array if MAY-MOVE?, and is otherwise copied back."
   (let* ((extents (array-run-extents run))
          (passes (fusion-passes fusion))
-         (body (append-map pass-body passes))
+         (body (with-inner-loops-fused unit (with-own-extents run (passes-code passes))))
          (origins (index-origins extents (passes-touches unit passes)))
          (buffers (map (lambda (target)
                          (new-buffer unit target extents origins
@@ -102,20 +102,43 @@ store an element of it back, and RELEASE ends it." (target element allocation co
          (ends (map (lambda (origin extent) (plus origin extent -1)) origins extents))
          (places (map (lambda (position index origin) (list position `(paren ,(minus index origin))))
                       (positions-for extents) indices origins))
-         (`(,shifts ,inner) (with-outer-shifts (with-own-extents extents body)))
+         (`(,shifts ,inner) (with-outer-shifts body))
          (row (append shifts (row-loops (first indices) (first origins) (first ends) inner)))
          (nest (fold (lambda (inner `(,index ,from ,to)) (list (new-loop (second index) from to 1 inner)))
                      row (rest (map list indices origins ends)))))
     (with-named-bounds unit (with-tidy-subscripts (substitute places (with-shifts-spelled nest))))))
 
-(defun with-own-extents (extents body)
-  "BODY with the EXTENTS of its pass for those of the arrays that it shifts, which conform."
-  (rewrite (match-lambda
-            (`(,(and head (or 'wrapped 'clamped 'inside)) ,moved ,extent . ,others)
-             `(,head ,moved ,(if-let (`(,position) (positions-in moved)) (nth (index-of position +positions+) extents) extent)
-                     ,@others))
-            (other other))
-           body))
+(defun with-own-extents (run body)
+  "BODY with the extents of RUN for the sizes that equal them, so that its shifts share their edges."
+  (substitute (filter-map (match-lambda (`(== ,(? bound-inquiry? size) ,extent)
+                                         (and (member extent (array-run-extents run))
+                                              (not (member size (array-run-extents run)))
+                                              (bound-inquiry? extent) (list size extent)))
+                                        (_ nil))
+                          (array-run-conditions run))
+              body))
+
+(defun with-inner-loops-fused (unit body)
+  "BODY, the code for one element, with one loop for two that run as far and share nothing that either stores."
+  (match (drop-while (complement do-loop?) body)
+    (`(,loop . ,later)
+     (let* ((between (take-while (complement do-loop?) later))
+            (`(,starts ,ends) (partition (lambda (statement) (and (temporary? (third statement)) (integer? (fourth statement))
+                                                                  (steps-commute? unit statement loop)))
+                                         between))
+            (other (nth (length between) later))
+            (earlier (take-while (complement do-loop?) body)))
+       (if (and other (equal? (loop-control loop) (loop-control other))
+                (every (partial steps-commute? unit other) (cons loop ends))
+                (every (lambda (start) (every (partial steps-commute? unit start) ends)) starts))
+           (with-inner-loops-fused
+            unit `(,@earlier ,@starts
+                   ,(loop-with loop :body (append (loop-body loop)
+                                                  (substitute `((,(loop-variable other) ,(loop-variable loop)))
+                                                              (loop-body other))))
+                   ,@ends ,@(drop later (1+ (length between)))))
+           `(,@earlier ,loop ,@(with-inner-loops-fused unit later)))))
+    (_ body)))
 
 (defun with-outer-shifts (body)
   "(STATEMENTS BODY): BODY with variables, which STATEMENTS set, for the shifted positions of the outer loops."
@@ -128,27 +151,39 @@ store an element of it back, and RELEASE ends it." (target element allocation co
 
 (defun row-loops (index from to body)
   "The innermost loop over INDEX. If BODY shifts along it, the interior, which needs no test, is apart from the edges."
-  (let* ((limits nil)
-         (position (first +positions+))
-         (plain (lambda (moved extent value otherwise)
-                  (match (linear-part (expression->poly moved))
-                    (`(,(? (partial equal? position)) 1 ,shift)
-                     (let ((start (minus from (poly->expression shift))))
-                       (push! (list start (plus start extent -1)) limits)
-                       value))
-                    (_ otherwise))))
-         (interior (rewrite (lambda (node)
-                              (match node
-                                (`(,(or 'wrapped 'clamped) ,moved ,extent) (plain moved extent `(paren ,moved) node))
-                                (`(inside ,moved ,extent ,value ,_) (plain moved extent `(paren ,value) node))
-                                (_ node)))
-                            body))
-         (low (extreme-index maximum-of (cons from (map first limits))))
-         (high (extreme-index minimum-of (cons to (map second limits))))
+  (let* ((`(,interior ,lows ,highs) (row-interior body))
+         (low (extreme-index maximum-of (cons from (map (partial plus from) lows))))
+         (high (extreme-index minimum-of (cons to (map (partial plus from) highs))))
          (edge (lambda (from to) (list (new-loop (second index) from to 1 (as-new-statements body))))))
-    `(,@(and limits (not (equal? low from)) (edge from (extreme-index minimum-of (list (plus low -1) to))))
+    `(,@(and (not (equal? low from)) (edge from (extreme-index minimum-of (list (plus low -1) to))))
       ,(new-loop (second index) low high 1 interior)
-      ,@(and limits (not (equal? high to)) (edge (extreme-index maximum-of (list (plus high 1) low)) to)))))
+      ,@(and (not (equal? high to)) (edge (extreme-index maximum-of (list (plus high 1) low)) to)))))
+
+(defun row-interior (body)
+  "(BODY LOWS HIGHS): BODY as it is where the innermost position is at least each of LOWS and at most each of HIGHS."
+  (let* ((lows nil) (highs nil)
+         (origin (lambda (moved)
+                   (match (linear-part (expression->poly moved))
+                     (`(,(? (partial equal? (first +positions+))) 1 ,shift) (poly->expression (poly- shift)))
+                     (_ nil))))
+         (within (lambda (start extent) (push! start lows) (push! (plus start extent -1) highs)))
+         (interior (let visit ((node body))
+                     (match node
+                       ((? (complement pair?)) node)
+                       (`(,(and head (or 'wrapped 'clamped 'inside 'at)) ,position . ,others)
+                        (let* ((moved (visit position)) (start (origin moved)))
+                          (match (and start (cons head others))
+                            (nil `(,head ,moved ,@(map visit others)))
+                            (`(at ,_ ,other) (if (and (integer? start) (< start +thickest-edge+))
+                                                 (push! (1+ start) lows)
+                                                 (push! (minus start 1) highs))
+                                             (visit other))
+                            (`(inside ,extent ,value ,_) (within start extent) `(paren ,(visit value)))
+                            (`(,_ ,extent) (within start extent) `(paren ,moved)))))
+                       (_ (map visit node))))))
+    (list (if (or lows highs) interior body) lows highs)))
+
+(define +thickest-edge+ 4 "A single position that is not among so many of the first is taken to be near the end.")
 
 (defun as-new-statements (body)
   "A copy of BODY that leads to no source, and so repeats no comment."
@@ -180,6 +215,7 @@ store an element of it back, and RELEASE ends it." (target element allocation co
              `(intrinsic min (intrinsic max (whole ,moved) ,(index-valued 0)) ,(index-valued (plus extent -1))))
             (`(inside ,moved ,extent ,value ,boundary)
              `(intrinsic merge ,value ,boundary (and (>= (whole ,moved) 0) (< (whole ,moved) ,extent))))
+            (`(at ,moved ,value ,other) `(intrinsic merge ,value ,other (== (whole ,moved) 0)))
             (`(index-valued ,expression) (index-valued expression))
             (other other))
            tree))

@@ -18,7 +18,7 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
 
 (defun without-steps (tree)
   "TREE with the nodes that only a lowering has replaced by an unknown integer."
-  (rewrite (match-lambda ((or `(,(or 'wrapped 'clamped 'inside 'index 'index-valued) . ,_) (? temporary?))
+  (rewrite (match-lambda ((or `(,(or 'wrapped 'clamped 'inside 'at 'former 'index 'index-valued) . ,_) (? temporary?))
                           (first +positions+))
                          (other other))
            tree))
@@ -100,7 +100,11 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
 
 (defanalysis step-touches (unit step)
   "The touches of the pass or statement STEP."
-  (code-touches unit (if (pass? step) (pass-body step) (list step))))
+  (code-touches unit (if (pass? step) (passes-code (list step)) (list step))))
+
+(defun passes-code (passes)
+  "The statements for one element of PASSES as one loop."
+  (append (append-map pass-early passes) (append-map pass-body passes)))
 
 (defun step-places (unit step)
   "(READ WRITTEN): the places whose values the pass or statement STEP uses."
@@ -117,7 +121,7 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
   (and (matches? step `(reallocate . ,_))
        (or (places-meet? unit (second (step-places unit step)) (places-of 'shape (step-touches unit other)))
            (and (not (private-array? unit (second step)))
-                (calls-procedure? (if (pass? other) (pass-body other) other))))))
+                (calls-procedure? (if (pass? other) (passes-code (list other)) other))))))
 
 (defun paired-subscripts (a b)
   "The pairs of the subscripts of the designators A and B, as polynomials, if they name the same array; else nil."

@@ -33,7 +33,7 @@
 
 (defun plain-section? (unit expression)
   "Whether EXPRESSION is a designator without a vector subscript."
-  (and (designator? expression)
+  (and (designator? expression) (not (definition-of (designator-name expression)))
        (every (lambda (subscript) (or (matches? subscript `(range . ,_)) (scalar-expression? unit subscript)))
               (append-map cdr (designator-parts expression)))))
 

@@ -58,7 +58,7 @@ the position ALONG in the dimension that is reduced."
          (extents (array-view-extents values))
          (rule (whole-rule unit call)))
     (when (and *strict-fp* (rounds? unit call)) (give-up "--strict-fp keeps the order of its terms"))
-    (unless (or (null? *likely-extents*) (likely-conform? unit extents *likely-extents*))
+    (unless (or (null? *likely-extents*) (likely-conform? *lowered-unit* extents *likely-extents*))
       (give-up "it runs over another shape"))
     (unless *likely-extents* (set! *likely-extents* extents))
     (when (member (second call) '(any all)) (add-trait! 'follows))

@@ -1,7 +1,7 @@
 ;;; Replacing runs of array statements by their loops, with the user's statements as the other branch of a test.
 
-(defrecord run-choice "RUN is to be loops if the conditions WORTH hold too. It is MOVING if a buffer may replace its
-array." (run worth moving))
+(defrecord run-choice "RUN is to be loops if the conditions WORTH hold too. The condition LARGE, if any, is then
+given to a variable. It is MOVING if a buffer may replace its array." (run worth large moving))
 
 (defun with-runs-lowered (unit choices)
   "(UNIT STATEMENTS...): UNIT with the run of each of CHOICES as loops, and the statements that are new for each."
@@ -39,7 +39,8 @@ array." (run worth moving))
          (needed (remove (lambda (array) (matches? array `(var ,(? (partial exists-before? unit start)))))
                          (array-run-needed run))))
     (parameterize ((*wide* (any lowering-wide (array-run-lowerings run))))
-      (let ((loops (with-temporaries-declared unit (run-loops unit run (run-choice-moving choice))))
+      (let ((loops (append (when-let (large (run-choice-large choice)) (list (new-assignment (flag! unit 'is_large) large)))
+                           (with-temporaries-declared unit (run-loops unit run (run-choice-moving choice)))))
             (note (lambda () (new-note 'rewritten (run-text unit run)))))
         (when (lowering-test final)
           (table-set! tests (statement-id (lowering-statement final))
@@ -61,12 +62,14 @@ array." (run worth moving))
                     (list statement)))
               statements))
 
+(defun flag! (unit stem)
+  "The logical variable named after STEM, which all the runs of UNIT share, within `edit-unit`."
+  `(var ,(table-ensure! *declared* stem (lambda () (declare-variable! unit stem :type '(logical 4))))))
+
 (defun tested-statements (unit needed conditions note loops originals)
   "LOOPS if the arrays NEEDED are allocated and CONDITIONS hold, and else ORIGINALS; under the comment that NOTE makes."
   (let* ((allocated (map (lambda (array) `(intrinsic allocated ,array)) needed))
-         (flag (and needed conditions
-                    `(var ,(table-ensure! *declared* 'flag
-                                          (lambda () (declare-variable! unit 'as_loops :type '(logical 4))))))))
+         (flag (and needed conditions (flag! unit 'as_loops))))
     `(,@(and flag (list (new-if (conjunction allocated) (list (new-assignment flag (conjunction conditions)))
                                 (list (new-assignment flag (logical-literal nil))))))
       ,(note)
@@ -113,15 +116,16 @@ array." (run worth moving))
 
 (defun run-contractions (unit run)
   "The names of the arrays that RUN no longer stores into."
-  (append-map (lambda (fusion) (map second (contracted-stores unit run fusion))) (fusions-of unit run)))
+  (append (array-run-unstored run)
+          (append-map (lambda (fusion) (map second (contracted-stores unit run fusion))) (fusions-of unit run))))
 
 (defun run-text (unit run)
   "What is done with RUN."
-  (let ((statements (count lowering-extents (array-run-lowerings run))) (nests (length (fusions-of unit run))))
+  (let ((statements (+ (length (array-run-unstored run)) (count lowering-extents (array-run-lowerings run)))) (nests (length (fusions-of unit run))))
     (str (cond ((= statements 1) "array statement as loops")
                ((< nests statements) (format "~a array statements fused into ~a" statements
                                              (if (= nests 1) "one nest" (format "~a nests" nests))))
                (else (format "~a array statements as loops" statements)))
          (if-let (names (run-contractions unit run))
-             (format ", with a scalar for ~a" (join (map display-name names) ", "))
+             (format ", without storing ~a" (join (map display-name names) ", "))
              ""))))

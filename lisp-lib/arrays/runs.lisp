@@ -1,8 +1,9 @@
 ;;; Neighbouring statements that run over one shape, and the loops that their passes are fused into.
 
 (defrecord array-run "The LOWERINGS of consecutive statements, whose STEPS all run over EXTENTS if the CONDITIONS hold
-and the allocatables NEEDED are allocated. They store into the places WRITTEN, and may allocate the arrays SHAPED."
-  (lowerings extents steps conditions needed frame written shaped))
+and the allocatables NEEDED are allocated. They store into the places WRITTEN, and SHAPED has (ARRAY EXTENTS) for each array
+that they may allocate. The arrays named UNSTORED are computed where they are read."
+  (lowerings extents steps conditions needed frame written shaped unstored))
 
 (defrecord fusion "PASSES as one loop, with the steps that go BEFORE and AFTER it." (before passes after))
 
@@ -19,11 +20,15 @@ and the allocatables NEEDED are allocated. They store into the places WRITTEN, a
 (defun block-runs (unit body)
   "The runs of the list of statements BODY."
   (let next ((body body) (found nil))
-    (if-let (run (and body (when-let (lowering (lowering-at unit (first body)))
-                             (and (lowering-extents lowering) (run-alone unit lowering)))))
-        (let ((longest (longest-run unit run run (rest body))))
-          (next (drop body (length (array-run-lowerings longest))) (cons longest found)))
+    (if-let (run (and body (or (substituting-run unit (take body +longest-run+)) (plain-run unit body))))
+        (next (drop body (length (array-run-lowerings run))) (cons run found))
         (if body (next (rest body) found) (reverse found)))))
+
+(defun plain-run (unit body)
+  "The longest run with which the statements BODY start, or nil."
+  (when-let* ((lowering (lowering-at unit (first body))) (run (run-alone unit lowering)))
+    (longest-run unit (lambda (statement) (or (lowering-at unit statement) (scalar-lowering unit statement)))
+                 run run (rest body))))
 
 (defun run-alone (unit lowering)
   "The run of LOWERING alone, or nil if its passes plainly differ in shape."
@@ -60,13 +65,15 @@ arrays that it writes around a parallel region."
           (make-lowering :statement statement :steps (copy-statements (list statement)))))
     (_ nil)))
 
-(defun longest-run (unit best run later)
-  "The run BEST, or a longer one. RUN is BEST with the scalar assignments that lie before the statements LATER."
+(defun longest-run (unit lowering-of best run later)
+  "The run BEST, or a longer one. RUN is BEST with the scalar assignments that lie before the statements LATER, whose
+lowerings LOWERING-OF gives."
   (if-let (longer (and later (< (length (array-run-lowerings run)) +longest-run+) (not (run-has? run 'alone))
                        (not (lowering-test (last (array-run-lowerings run))))
-                       (when-let (lowering (or (lowering-at unit (first later)) (scalar-lowering unit (first later))))
+                       (when-let (lowering (lowering-of (first later)))
                          (and (can-follow? unit run lowering) (extended-run unit run lowering)))))
-      (longest-run unit (if (lowering-extents (last (array-run-lowerings longer))) longer best) longer (rest later))
+      (longest-run unit lowering-of (if (lowering-extents (last (array-run-lowerings longer))) longer best) longer
+                   (rest later))
       best))
 
 (defun can-follow? (unit run lowering)
@@ -86,14 +93,16 @@ arrays that it writes around a parallel region."
   (let* ((target (lowering-target lowering))
          (allocates? (and target (can-allocate? unit run lowering)))
          (extents (array-run-extents run))
-         (equal-to (lambda (others) (map (lambda (own other) `(== ,other ,own)) extents others)))
+         (equal-to (lambda (these those) (map (lambda (own other) `(== ,other ,own)) these those)))
+         (new-extents (third (find (lambda (step) (matches? step `(reallocate . ,_))) (lowering-steps lowering))))
          (passes (filter pass? (lowering-steps lowering)))
-         (shaped (array-run-shaped run))
+         (shaped (map first (array-run-shaped run)))
          (conditions
-          (substitute (append-map (lambda (array) (zip (array-sizes array extents) extents)) shaped)
-                      (append (lowering-conditions lowering) (append-map (compose equal-to pass-extents) passes)
-                              (cond (allocates? (map (lambda (extent) `(>= ,extent 0)) (remove bound-inquiry? extents)))
-                                    (target (equal-to (array-sizes target extents)))
+          (substitute (append-map (lambda (`(,array ,own)) (zip (array-sizes array own) own)) (array-run-shaped run))
+                      (append (lowering-conditions lowering)
+                              (append-map (compose (partial equal-to extents) pass-extents) passes)
+                              (cond (allocates? (map (lambda (extent) `(>= ,extent 0)) (remove bound-inquiry? new-extents)))
+                                    (target (equal-to (if passes extents new-extents) (array-sizes target new-extents)))
                                     (else nil)))))
          (needed (difference (append (lowering-needed lowering) (and target (not allocates?) (list target))) shaped)))
     (and (every (lambda (pass) (= (length (pass-extents pass)) (length extents))) passes)
@@ -112,7 +121,7 @@ arrays that it writes around a parallel region."
           :needed (union (array-run-needed run) (unique needed))
           :frame (append (array-run-frame run) (lowering-frame lowering) (append-map subscripts-of needed))
           :written (append (array-run-written run) (written-places unit lowering))
-          :shaped (if allocates? (cons target shaped) shaped)))))
+          :shaped (append (and allocates? `((,target ,(if passes extents new-extents)))) (array-run-shaped run))))))
 
 (defun array-sizes (array extents)
   "The inquiries for the extents of ARRAY, which has as many as EXTENTS."
@@ -136,7 +145,7 @@ are used only if it has its shape already. The lower bounds must be 1, and nothi
                                         (append-map (partial expression-touches unit)
                                                     (append (list value) (array-run-extents run) (array-run-frame run)
                                                             (array-run-conditions run) (array-run-needed run))))))
-         (not (member target (array-run-shaped run))))))
+         (not (assoc target (array-run-shaped run))))))
 
 (defanalysis run-fusions (unit steps extents)
   "The STEPS over EXTENTS as fusions. A pass joins the loop before it if it can, and a statement moves above that loop."
@@ -157,8 +166,10 @@ are used only if it has its shape already. The lower bounds must be 1, and nothi
           (else (fusion-with fusion :after (append (fusion-after fusion) (list step)))))))
 
 (defun passes-touches (unit passes)
-  "The touches of PASSES, in order."
-  (append-map (partial step-touches unit) passes))
+  "The touches of PASSES as one loop, in order."
+  (if (any pass-early (rest passes))
+      (code-touches unit (passes-code passes))
+      (append-map (partial step-touches unit) passes)))
 
 (defun can-fuse? (unit extents passes pass)
   "Whether PASS can run in the loop of PASSES with no buffer that they would not need apart. With `*strict-fp*` it
@@ -167,10 +178,11 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
       (let ((buffers (lambda (some) (stores-to-buffer unit extents (passes-touches unit some))))
             (temporaries (lambda (mode some) (filter pair? (places-of mode (passes-touches unit some))))))
         (and (not *strict-fp*)
-             (not (intersection (temporaries 'write passes) (temporaries 'read (list pass))))
+             (not (intersection (temporaries 'write passes)
+                                (difference (temporaries 'read (list pass)) (temporaries 'write (list pass)))))
              (let ((together (buffers (append passes (list pass)))))
                (and (not (eq? together 'conflict))
-                    (subset? together (append (buffers passes) (buffers (list pass))))))))))
+                    (or (pass-early pass) (subset? together (append (buffers passes) (buffers (list pass)))))))))))
 
 (defun contracted-stores (unit run fusion)
   "The designators that FUSION of RUN stores into only to read them in the same iteration, so that a scalar will do."

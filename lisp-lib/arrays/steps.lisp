@@ -5,10 +5,13 @@
 ;;;   (var (temporary ID STEM ...))  a variable that is not declared yet
 ;;;   (wrapped P N), (clamped P N)   the position P, brought within N elements as CSHIFT and EOSHIFT do
 ;;;   (inside P N VALUE BOUNDARY)    VALUE if P lies within N elements, and else BOUNDARY
+;;;   (at P VALUE OTHER)             VALUE if P is 0, and else OTHER
+;;;   (former VARIABLE VALUE)        the VALUE that an earlier statement did not store, and a VARIABLE that can hold it
 ;;;   (index VALUE KIND)             the VALUE, in positions, of a FORALL's index
 
-(defrecord pass "BODY runs for each position within EXTENTS. The WHOLE arrays are assigned under their bare names."
-  (extents body whole))
+(defrecord pass "BODY runs for each position within EXTENTS. The WHOLE arrays are assigned under their bare names.
+The statements EARLY, and the expressions FORMER in BODY, compute values that must not see the stores of other passes."
+  (extents body whole early former))
 
 (defrecord lowering "What STATEMENT comes to. STEPS are passes and statements, which do its work over EXTENTS if the
 CONDITIONS hold and the allocatables NEEDED are allocated. FRAME has the expressions that must keep their values
@@ -18,6 +21,7 @@ element. TRAITS may hold `saves` (a temporary array), `follows` (it may end earl
   (statement extents steps conditions needed frame wide target test plain depth traits))
 
 (define *lowering* nil "The lowering that is being put together; its lists are in reverse order.")
+(define *lowered-unit* nil "The unit that it is for, without the symbols of inlined functions.")
 (define *give-up* nil "A function that takes the reason why a statement cannot be lowered, and does not return.")
 (define *element-statements* nil "The statements that the element in hand needs before it, latest first.")
 

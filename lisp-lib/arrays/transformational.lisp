@@ -103,6 +103,7 @@ the position that SHIFT leads to, and the extent."
 (defun cheap? (expression)
   "Whether an element of EXPRESSION costs little more to compute again than to load."
   (and (not (calls-procedure? expression)) (not (contains-node? '(/ **) expression))
+       (not (any definition-of (mentioned-names expression)))
        (every (lambda (node) (member (second node) '(max min abs real dble int spread transpose size lbound ubound)))
               (collect-nodes '(intrinsic) expression))))
 

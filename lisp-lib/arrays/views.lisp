@@ -33,7 +33,7 @@ a function from as many positions, counted from 0, to the value there. A scalar 
     (`(function ,name . ,arguments)
      (if (elemental-procedure? unit name)
          (elemental-call-view unit expression)
-         (expression-view unit (inlined-result unit name arguments))))
+         (inlined-view unit name arguments)))
     (`(array . ,_) (give-up "an array constructor is not written as loops"))
     (_ (give-up "~a is not written as loops" (source-text unit expression)))))
 
@@ -103,31 +103,50 @@ a function from as many positions, counted from 0, to the value there. A scalar 
 (defun part-view (unit array name subscripts reallocated?)
   "The view of the designator ARRAY, which ends in the bare NAME, with SUBSCRIPTS."
   (if-let (shape (symbol-ref (find-symbol unit name) :shape))
-      (let ((views (map (lambda (subscript k)
-                          (if (matches? subscript `(range . ,_))
-                              (range-view unit array (dimension-bounds unit array name k reallocated?) k subscript)
-                              (subscript-view unit subscript)))
-                        (or subscripts (map (constantly '(range nil nil nil)) shape)) (range 1 (1+ (length shape))))))
+      (let* ((definition (definition-of name))
+             (views (map (lambda (subscript k)
+                           (if (matches? subscript `(range . ,_))
+                               (range-view unit array (dimension-bounds unit array name k reallocated?) k subscript)
+                               (subscript-view unit subscript)))
+                         (or subscripts (map (constantly '(range nil nil nil)) shape)) (range 1 (1+ (length shape))))))
+        (when definition (can-read! unit definition subscripts views))
         (make-array-view :extents (append-map array-view-extents views)
-                   :element (lambda (positions)
-                              (with-subscripts array (map (lambda (view)
-                                                        (element-at view (and (array-view-extents view)
-                                                                              (list (pop! positions)))))
-                                                      views)))))
+                         :element (compose (if definition (partial defined-element definition) (partial with-subscripts array))
+                                           (partial subscripts-at views))))
       (scalar-view array)))
+
+(defun subscripts-at (views positions)
+  "The subscripts, which have VIEWS, of the element of a section at POSITIONS."
+  (map (lambda (view) (element-at view (and (array-view-extents view) (list (pop! positions))))) views))
+
+(defun can-read! (unit definition subscripts views)
+  "See to it that DEFINITION has values for SUBSCRIPTS, which have VIEWS."
+  (unless (array-view-element (definition-view definition)) (give-up "an array is read before it is assigned"))
+  (dolist (subscript (remove (lambda (subscript) (matches? subscript `(range . ,_))) subscripts))
+    (unless (scalar-expression? unit subscript) (give-up "an array that is not stored has a vector subscript"))
+    (framed! unit subscript))
+  (unless (definition-whole definition) (within-definition! definition views)))
 
 (defun subscript-view (unit subscript)
   "The view of SUBSCRIPT, which is a scalar or a vector."
   (if (scalar-expression? unit subscript)
       (progn (when (calls-procedure? subscript) (give-up "a subscript calls a function"))
-             (scalar-view (if (contains-node? '(intrinsic) subscript) (framed! unit subscript) subscript)))
+             (scalar-view (if (contains-node? '(intrinsic) subscript) (framed! unit (bound-as-asked unit subscript)) subscript)))
       (let ((view (expression-view unit subscript)))
         (when (> (view-rank view) 1) (give-up "the rank of a subscript is not plain to see"))
         view)))
 
 (defun dimension-bounds (unit array name k reallocated?)
-  "(LOWER EXTENT EXACT?) for dimension K of ARRAY, whose symbol is NAME. Unless EXACT?, LOWER is right only if the
-dimension is not empty."
+  "(LOWER EXTENT EXACT?) for dimension K of ARRAY, whose symbol is NAME. Unless they are EXACT?, the bounds that follow
+from these are right only if the dimension is not empty."
+  (match (definition-of name)
+    ((and (? identity) (? definition-whole) definition)
+     (let ((start (nth (1- k) (definition-starts definition))))
+       (list start (nth (1- k) (definition-extents definition)) (not (bound-inquiry? start)))))
+    (_ (stored-bounds *lowered-unit* array name k reallocated?))))
+
+(defun stored-bounds (unit array name k reallocated?)
+  "As `dimension-bounds`, for an array in memory."
   (let* ((entry (find-symbol unit name))
          (`(bounds ,lower ,upper) (nth (1- k) (symbol-ref entry :shape)))
          (own? (and (eq? name (display-name name)) (not (symbol-has? entry 'new))
@@ -144,7 +163,7 @@ dimension is not empty."
     (list (or low (and (always-from-one? unit array) 1) (and (not reallocated?) (known-lower-bound unit array k))
               (bound-inquiry 'lbound array k))
           (if high (plus (minus high low) 1) (bound-inquiry 'size array k))
-          low)))
+          (and low t))))
 
 (defun known-lower-bound (unit array k)
   "LBOUND(ARRAY, K) where the statement that is being lowered starts, if that is a known number."
@@ -158,8 +177,7 @@ dimension is not empty."
          (start (if from (bound-as-asked unit from) lower))
          (end (if to (bound-as-asked unit to) (plus lower extent -1))))
     (unless (and stride (< 0 (abs stride) 65536)) (give-up "a stride is not a constant"))
-    (when (and (or from to (/= stride 1)) (not (and from to)) (not (and exact? (bound-inquiry? extent) (= stride 1) to))
-               (not (constant-value unit extent)))
+    (when (and (or from to (/= stride 1)) (not (and from to)) (not (and exact? (positive? stride))))
       (add-condition! `(> ,(bound-inquiry 'size array k) 0)))
     (for-each (partial framed! unit) (append (and from (list from)) (and to (list to)) (list start end)))
     (make-array-view :extents (list (divided (plus (minus end start) stride) stride))
@@ -167,10 +185,13 @@ dimension is not empty."
 
 (defun bound-as-asked (unit bound)
   "The integer expression BOUND with each term that is the size of a dimension as a `bound-inquiry`."
-  (poly->expression (expression->poly bound)
+  (simplify-integer
+   (poly->expression (expression->poly bound)
                     (match-lambda
                      (`(intrinsic size ,(and array (or `(var ,name) `(component ,_ ,name))) . ,others)
                       :when (matches? (list (length (symbol-ref (find-symbol unit name) :shape)) others)
                                       (or `(1 nil) `(,(? positive?) (,(or (? integer?) `(keyword dim ,(? integer?)))))))
                       (bound-inquiry 'size array (if others (argument-value (first others)) 1)))
-                     (other other))))
+                     (`(intrinsic int ,value) :when (and (contains-node? '(intrinsic) value) (scalar-integer? unit value))
+                      `(paren ,value))
+                     (other other)))))

@@ -219,7 +219,8 @@ evaluate both sides of .and., so the test asks about an array only after it has 
                          before)
         (and (statement-is? statement 'omp) (any (partial part-steps after) (clause-variables statement))
              (refuse after statement 'scope "a component cannot stand in a clause"))
-        (and (new-statement? statement) (unsafe-inquiry-obstacle before after statement)))))
+        (and (new-statement? statement) (not (equal? header source))
+             (unsafe-inquiry-obstacle before after statement)))))
 
 (defun unsafe-inquiry-obstacle (before after statement)
   "A refusal if the new STATEMENT of AFTER asks about what may be there neither by the statements before it, nor

@@ -10,6 +10,14 @@
        (any (partial may-be-large? unit) (array-statements unit))
        t))
 
+(defanswer expression-cost (expression)
+  "The operations that EXPRESSION takes, counting equal parts once. Subscripts are taken to be free."
+  (let ((plain (rewrite (match-lambda (`(element . ,parts) `(element ,(format "~s" parts))) (`(former ,_ ,value) value)
+                                      (other other))
+                        expression)))
+    (sum (map (lambda (node) (if (eq? (car node) 'function) +elementary-function-cost+ (operation-cost node)))
+              (unique (collect-nodes '(+ - * / ** element intrinsic function) plain))))))
+
 (defun may-be-large? (unit statement)
   "Whether the array statement STATEMENT names an array or a section that is not plainly small."
   (or *min-work* (statement-is? statement 'forall)
@@ -20,7 +28,7 @@
 
 (defun element-work (unit run)
   "The operations that RUN does for one element, without the loops within it."
-  (let ((statements (all-statements (append-map pass-body (filter pass? (array-run-steps run))))))
+  (let ((statements (all-statements (first (row-interior (passes-code (filter pass? (array-run-steps run))))))))
     (max 1 (sum (map (lambda (statement)
                        (+ (own-cost statement)
                           (usual-work (append-map (partial call-work unit) (without-steps (calls-in statement))))))
@@ -41,21 +49,25 @@
          (cost (if (run-has? run 'product) +product-cost+ (element-work unit run)))
          (needed (/ (* (work-threshold) (if (runs-once? unit run) +lone-run-forks+ 1)) cost))
          (open (filter-map (lambda (extent ends) (and (not (apply equal? ends)) extent)) extents ranges)))
-    (cond ((>= (work-product (map first ranges)) needed) t)
+    (cond ((and (runs-once? unit run) (not (run-has? run 'product)) (not (computes? unit run))) nil)
+          ((>= (work-product (map first ranges)) needed) t)
           ((and (every second ranges) (< (work-product (map second ranges)) needed)) nil)
-          ((any (lambda (array) (occurs? array depth)) (array-run-shaped run)) nil)
+          ((any (lambda (`(,array ,_)) (occurs? array extents)) (array-run-shaped run)) nil)
           (else (let ((least (round-number (/ needed (work-product (map first (filter (partial apply equal?) ranges)))))))
                   (match open
                     (`(,only) (and (or *min-work* (rest extents) (long-row-possible? unit run least)) `(>= ,only ,least)))
                     (_ `(>= ,(fold (partial list '*) '(literal (real 8) "1d0" nil) open) ,least))))))))
 
+(defun computes? (unit run)
+  "Whether RUN does more than to fill and to copy arrays."
+  (> (element-work unit run) (length (collect-nodes '(element) (passes-code (filter pass? (array-run-steps run)))))))
+
 (defun long-row-possible? (unit run least)
   "Whether RUN, over one dimension, computes anything and may have LEAST elements. A side of a matrix is short."
-  (let ((code (map pass-body (filter pass? (array-run-steps run)))))
-    (and (> (element-work unit run) (length (collect-nodes '(element) code)))
-         (or (< least +longest-matrix-side+)
-             (not (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (positions-in subscripts)))
-                       (collect-nodes '(element) code)))))))
+  (and (computes? unit run)
+       (or (< least +longest-matrix-side+)
+           (not (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (positions-in subscripts)))
+                     (collect-nodes '(element) (passes-code (filter pass? (array-run-steps run)))))))))
 
 (defun runs-once? (unit run)
   "Whether RUN lies in a main program and outside all loops."
@@ -93,6 +105,7 @@ if it SAVES." (choice test saves))
     (and (or test saves?)
          (not (any (partial floating-point-obstacle unit) (map own-part (covered-statements run))))
          (make-run-plan :choice (make-run-choice :run run :worth (and (pair? test) (not saves?) (list test))
+                                                 :large (and (pair? test) saves? test)
                                                  :moving (not (threads-around unit start)))
                         :test (if (and (pair? test) (not saves?)) t test) :saves saves?))))
 
@@ -115,12 +128,18 @@ if it SAVES." (choice test saves))
                                 (rest loops)))
             loops)))
 
+(defun written-test (plan statements)
+  "The test of PLAN as its loops among STATEMENTS make it: by the variable that holds it, if it is not settled."
+  (match (run-plan-test plan)
+    ((? pair? test) (third (find (lambda (statement) (equal? (fourth statement) test)) (collect-nodes '(assign) statements))))
+    (settled settled)))
+
 (defun with-plans (unit plans)
   "(UNIT STATEMENTS...) as `with-runs-lowered` gives it for PLANS, with the work of the new loops noted."
   (let ((`(,lowered . ,written) (with-runs-lowered unit (map run-plan-choice plans))))
     (cons (unit-with lowered
                      :rewritten (append (append-map (lambda (plan statements)
-                                                      (map (lambda (loop) (list (statement-id loop) (run-plan-test plan)))
+                                                      (map (lambda (loop) (list (statement-id loop) (written-test plan statements)))
                                                            (main-loops statements)))
                                                     plans written)
                                         (unit-ref unit :rewritten)))
