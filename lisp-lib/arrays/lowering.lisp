@@ -1,10 +1,12 @@
 ;;; From a statement to its lowering.
 
 (defun array-statement? (unit statement)
-  "Whether STATEMENT is an array assignment, a WHERE or a FORALL, or reduces an array in its value or its test."
+  "Whether STATEMENT is an array assignment, a WHERE, a FORALL or an elemental call on arrays, or reduces an array in
+its value or its test."
   (match statement
     (`(,(or 'where 'forall) . ,_) t)
     (`(assign ,_ ,target ,value) (and (or (expression-extents unit target) (holds-reduction? value)) t))
+    (`(call ,_ ,name . ,arguments) (and (elemental-procedure? unit name) (common-extents unit arguments) t))
     (`(if ,_ ,_ ,test . ,_) (holds-reduction? test))
     (_ nil)))
 
@@ -20,9 +22,26 @@
   "The part of the array statement STATEMENT that is lowered."
   (if (statement-is? statement 'if) (statement-header statement) statement))
 
-(defun statement-targets (statement)
-  "The targets of the assignments in the array statement STATEMENT."
-  (map third (collect-nodes '(assign) (own-part statement))))
+(defun statement-targets (unit statement)
+  "What the array statement STATEMENT assigns, or passes to a dummy that may be changed."
+  (match statement
+    (`(call ,_ ,name . ,arguments)
+     (unique (append-map (lambda (`(target ,_ . ,fields))
+                           (let ((dummies (getf fields :dummies)))
+                             (filter-map (lambda (`(,dummy ,actual))
+                                           (let ((entry (find (lambda (entry) (eq? (second entry) dummy)) dummies)))
+                                             (and (not (symbol-has? entry 'intent-in)) (not (symbol-has? entry 'value))
+                                                  actual)))
+                                         (bind-arguments (map second dummies) arguments))))
+                         (symbol-ref (find-symbol unit name) :targets))))
+    (_ (map third (collect-nodes '(assign) (own-part statement))))))
+
+(defanalysis static-locals? (unit)
+  "Whether a new variable of the procedure UNIT would be static, by a SAVE with no list or by the compiler's flags."
+  (and (not (eq? (unit-kind unit) 'program))
+       (or (new-local-static? unit 16)
+           (any (lambda (node) (matches? node `(declaration ,_ save ,(? (lambda (text) (equal? (string-downcase text) "save"))) . ,_)))
+                (unit-ref unit :declarations)))))
 
 (defun lowering-obstacle (unit statement)
   "Why STATEMENT must stay as it is, whatever its expressions are; or nil."
@@ -31,14 +50,20 @@
       (when-let (hazard (first (statement-hazards unit statement))) (hazard-refusal unit statement hazard))
       (when-let (effect (find (lambda (reference)
                                 (and (write-reference? reference)
-                                     (or (reference-call reference)
-                                         (not (member (reference-designator reference) (statement-targets statement))))))
+                                     (or (and (reference-call reference) (not (statement-is? statement 'call)))
+                                         (not (member (reference-designator reference) (statement-targets unit statement))))))
                               (statement-references unit statement)))
         (refuse unit statement 'call
                 (format "a function in it may change ~a" (variable-label (reference-variable effect)))
                 :variable (reference-variable effect)))
-      (and (or (any directive? (remarks-above unit statement)) (governed? unit statement))
-           (refuse unit statement 'directive "it is under a directive"))
+      (and (or (not (every (lambda (remark) (statement-is? remark 'note)) (remarks-above unit statement)))
+               (governed? unit statement))
+           (refuse unit statement 'directive "it is under a directive or an assertion"))
+      (and (static-locals? unit)
+           (refuse unit statement 'statement "the variables that its loops need would be saved between calls"))
+      (and (any (lambda (around) (and (statement-is? around 'do-concurrent) (nth 5 around)))
+                (statement-ancestors unit statement))
+           (refuse unit statement 'statement "the DO CONCURRENT around it lists its variables"))
       (when-let (assertion (find (lambda (assertion) (eq? (third assertion) 'serial))
                                  (assertions-in-force unit statement)))
         (refuse unit assertion 'assertion "!$telaio serial asks for it" :other statement))))
@@ -50,7 +75,11 @@
 (defun lower-statement! (unit statement)
   "Add the steps for the array statement STATEMENT."
   (match statement
+    (`(assign ,_ ,_ (intrinsic ,(or 'maxloc 'minloc) . ,_))
+     :when (null? (second (reduction-operands unit (fourth statement))))
+     (lower-location! unit statement))
     (`(assign ,_ ,target ,value) (lower-assignment! unit statement target value))
+    (`(call . ,_) (lower-call! unit statement))
     (`(where . ,_) (lower-where! unit statement))
     (`(forall . ,_) (lower-forall! unit statement))
     (`(if ,_ ,_ ,test . ,_) (lower-test! unit test))))
@@ -61,7 +90,7 @@
       (block lower
         (parameterize ((*give-up* (lambda (why) (return-from lower (refuse unit statement 'statement why))))
                        (*lowering* (make-lowering :statement statement)) (*lowered-unit* unit) (*defined* defined)
-                       (*stored* (statement-targets statement)) (*likely-extents* nil))
+                       (*stored* (statement-targets unit statement)) (*likely-extents* nil))
           (lower!)
           (finished-lowering unit *lowering*)))))
 
@@ -79,7 +108,7 @@
                               (list frame (lowering-conditions lowering) (lowering-needed lowering) (remove pass? steps)
                                     (passes-code passes) (map pass-extents passes))))
       (give-up "a function in it needs a variable or a procedure of its own"))
-    (when (places-meet? unit (append-map (partial designator-places unit) (filter (partial expression-extents unit) *stored*))
+    (when (places-meet? unit (append-map (partial designator-places unit) *stored*)
                         (value-places unit frame))
       (give-up "it may change its own subscripts"))
     (lowering-with lowering :steps steps :frame frame :extents (and passes (pass-extents (first passes)))
@@ -107,10 +136,14 @@
   "The subscripts of all the parts of DESIGNATOR."
   (append-map cdr (designator-parts designator)))
 
+(defun plain-type? (type)
+  "Whether the values of TYPE are numbers, logical values, or records that hold nothing apart from themselves."
+  (or (type-bytes type) (matches? type (or `(derived ,_) `(derived ,_ sequence)))))
+
 (defun target-view (unit target &key reallocated)
   "The view of the array TARGET of an assignment."
-  (unless (and (designator? target) (type-bytes (expression-type unit target)))
-    (give-up "it does not assign plain numbers or logical values"))
+  (unless (and (designator? target) (plain-type? (expression-type unit target)))
+    (give-up "it does not assign numbers, logical values or plain records of them"))
   (unless (plain-section? unit target) (give-up "it stores through a vector subscript"))
   (designator-view unit target :reallocated reallocated))
 
@@ -142,6 +175,31 @@
       (let ((reduced (progn (set! *stored* nil) (with-reductions-done! unit value))))
         (unless (designator? target) (give-up "its target is not a variable"))
         (add-step! `(assign ,(fresh-id (statement-id statement)) ,target ,reduced)))))
+
+(defun lower-call! (unit `(call ,id ,name . ,arguments))
+  "Add the steps for a call of an elemental subroutine. What it changes must be no other operand's element."
+  (when (calls-procedure? arguments) (give-up "an argument calls a function"))
+  (absent-arguments-excluded! unit name arguments)
+  (for-each (partial target-view unit) *stored*)
+  (let* ((views (parameterize ((*stored* nil)) (map (partial expression-view unit) arguments)))
+         (call (combined-view (partial list 'call (fresh-id id) name) views))
+         (extents (array-view-extents call))
+         (body (element-code (lambda () (list (element-at call (positions-for extents)))))))
+    (when (buffered-stores unit extents body) (give-up "it may change elements that it reads for others"))
+    (add-trait! 'alone)
+    (add-step! (make-pass :extents extents :body body))))
+
+(defun lower-location! (unit `(assign ,id ,target ,call))
+  "Add the steps for the assignment to TARGET of the CALL of MAXLOC or MINLOC, which has no DIM."
+  (set! *stored* nil)
+  (let* ((`(,values ,mask) (masked-views unit call))
+         (extents (array-view-extents values))
+         (places (map (lambda (_) (temporary-for unit "at" call :type (reduction-type unit call))) extents))
+         (rule (search-rule unit call (candidate-variable unit call "best") places)))
+    (unless (designator? target) (give-up "its target is not a variable"))
+    (add-fold! rule values mask)
+    (add-step! (new-if (fold-rule-undecided rule) (list (new-assignment target call))
+                       `((assign ,(fresh-id id) ,target (array nil ,@places)))))))
 
 (defun lower-test! (unit test)
   "Add the steps for the reductions in the TEST of an IF."

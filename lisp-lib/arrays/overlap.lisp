@@ -83,6 +83,8 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
                                             :guarded guarded?))))
     (append-map (match-lambda
                  (`(assign ,_ ,target ,value) `(,@(reads (cons value (subscripts-of target))) ,(store target)))
+                 ((and call `(call ,_ ,name . ,arguments))
+                  (append (reads `((function ,name ,@arguments))) (map store (statement-targets unit call))))
                  (`(if ,_ ,_ ,test ,then ,otherwise)
                   (append (reads (list test)) (code-touches unit (append then otherwise) t)))
                  (`(do ,_ ,_ ,_ ,from ,to ,_ ,inner) (append (reads (list from to)) (code-touches unit inner t)))
@@ -193,6 +195,10 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
   (let ((verdicts (map (partial store-verdict unit extents touches) (first-stores touches))))
     (if (member 'conflict verdicts) 'conflict (filter identity verdicts))))
 
+(defun stores-number? (unit store)
+  "Whether the touch STORE is of a type that a new variable can have."
+  (and (type-bytes (expression-type unit (touch-designator store))) t))
+
 (defun store-verdict (unit extents touches store)
   "The designator of the touch STORE if it needs a buffer among TOUCHES; nil if it needs none; or `conflict`."
   (let ((others (rivals unit extents store touches)))
@@ -200,7 +206,7 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
                     (same-iteration-only? extents (paired-subscripts (touch-designator store) (touch-designator other))))
                   others)
            nil)
-          ((or (any (lambda (other) (eq? (touch-mode other) 'write)) others)
+          ((or (any (lambda (other) (eq? (touch-mode other) 'write)) others) (not (stores-number? unit store))
                (rivals unit extents store (drop-while (complement (partial eq? store)) touches)))
            'conflict)
           (else (touch-designator store)))))

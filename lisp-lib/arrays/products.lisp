@@ -17,6 +17,7 @@
          (from (new-temporary "first" 'index))
          (to `(intrinsic min ,(plus from (1- width)) (index-valued ,(last extents)))))
     (for-each add-trait! '(reorders product))
+    (unless *min-work* (add-condition! `(> ,(last extents) ,width)))
     (add-depth! (first (array-view-extents right)))
     (add-step! (new-loop (second from) 1 (last extents) width
                          (element-code

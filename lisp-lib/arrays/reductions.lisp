@@ -2,8 +2,9 @@
 ;;; each element. Where the plain loop may have met only NaNs, an empty mask or an overflow, the intrinsic runs again.
 
 (defrecord fold-rule "How a reduction goes. START gives the statements that set it up, UPDATE those for a value and its
-position, and FINISH those that end it, given the call to fall back on. RESULT then holds its value."
-  (start update finish result))
+position, and FINISH those that end it, given the call to fall back on. RESULT then holds its value. A search is
+UNDECIDED under that condition. Positions come as a list."
+  (start update finish result undecided))
 
 (define +reductions+ '(sum product maxval minval count any all norm2 dot_product maxloc minloc)
   "The intrinsics that reduce.")
@@ -47,8 +48,8 @@ position, and FINISH those that end it, given the call to fall back on. RESULT t
     (list (ranked-view unit array) (and mask (expression-view unit mask)))))
 
 (defun update-statements (rule values mask positions along)
-  "The statements by which RULE takes in the element of the view VALUES at POSITIONS, if that of MASK allows. It is at
-the position ALONG in the dimension that is reduced."
+  "The statements by which RULE takes in the element of the view VALUES at POSITIONS, if that of MASK allows. ALONG
+are those of the dimensions that are reduced."
   (let ((update (lambda () ((fold-rule-update rule) (element-at values positions) along))))
     (if mask (list (new-if (element-at mask positions) (element-code update))) (update))))
 
@@ -62,12 +63,16 @@ the position ALONG in the dimension that is reduced."
       (give-up "it runs over another shape"))
     (unless *likely-extents* (set! *likely-extents* extents))
     (when (member (second call) '(any all)) (add-trait! 'follows))
-    (for-each add-step! (fold-rule-start rule))
-    (add-step! (make-pass :extents extents
-                          :body (element-code (lambda () (update-statements rule values mask (positions-for extents)
-                                                                            (first +positions+))))))
+    (add-fold! rule values mask)
     (for-each add-step! ((fold-rule-finish rule) call))
     (fold-rule-result rule)))
+
+(defun add-fold! (rule values mask)
+  "Add the steps by which RULE takes in all of the view VALUES that the view MASK, if any, allows."
+  (let* ((extents (array-view-extents values)) (positions (positions-for extents)))
+    (for-each add-step! (fold-rule-start rule))
+    (add-step! (make-pass :extents extents
+                          :body (element-code (lambda () (update-statements rule values mask positions positions)))))))
 
 (defun rounds? (unit call)
   "Whether the value of the reduction CALL depends on the order of its terms."
@@ -95,7 +100,8 @@ the position ALONG in the dimension that is reduced."
                              `(,@(fold-rule-start rule)
                                ,(loop-over "k" extent
                                            (lambda (along)
-                                             (update-statements rule values mask (inserted-at k along positions) along)))))
+                                             (update-statements rule values mask (inserted-at k along positions)
+                                                                (list along))))))
                             (fold-rule-result rule))))))
 
 (defun extreme-relation (name)
@@ -127,24 +133,29 @@ the position ALONG in the dimension that is reduced."
     (temporary-for unit stem array)))
 
 (defun extreme-rule (unit call result)
-  "The fold-rule that gives RESULT the value of CALL, an extreme or its position. A NaN never wins, and if nothing does
-the intrinsic decides; with `*strict-fp*` it also decides the sign of a zero."
+  "The fold-rule that gives RESULT the value of CALL, an extreme or its position. If no element wins, CALL decides."
+  (let ((rule (if (member (second call) '(maxloc minloc))
+                  (search-rule unit call (candidate-variable unit call "best") (list result))
+                  (search-rule unit call result nil))))
+    (fold-rule-with rule :result result
+                    :finish (lambda (call) (list (new-if (fold-rule-undecided rule) (list (new-assignment result call))))))))
+
+(defun search-rule (unit call best places)
+  "The fold-rule that gives BEST the extreme that CALL seeks, and the variables PLACES its first position. A NaN never
+wins. With `*strict-fp*` a zero leaves it undecided too, since it has a sign."
   (let* ((relation (extreme-relation (second call)))
-         (position? (member (second call) '(maxloc minloc)))
-         (best (if position? (candidate-variable unit call "best") result))
          (candidate (candidate-variable unit call "candidate"))
          (worst (if (eq? relation '>) `(neg (intrinsic huge ,best)) `(intrinsic huge ,best)))
-         (undecided (if (eq? relation '>) `(<= ,best ,worst) `(>= ,best ,worst))))
+         (unbeaten (list (if (eq? relation '>) '<= '>=) best worst)))
     (make-fold-rule
-     :start (cons (new-assignment best worst) (and position? (list (new-assignment result 0))))
+     :start (cons (new-assignment best worst) (map (lambda (place) (new-assignment place 0)) places))
      :update (lambda (value along)
                (list (new-assignment candidate value)
                      (new-if `(,relation ,candidate ,best)
                              (cons (new-assignment best candidate)
-                                   (and position? (list (new-assignment result `(index ,(plus along 1) 4))))))))
-     :finish (lambda (call) (list (new-if (if *strict-fp* `(or ,undecided (== ,best 0)) undecided)
-                                          (list (new-assignment result call)))))
-     :result result)))
+                                   (map (lambda (`(,place ,position)) (new-assignment place `(index ,(plus position 1) 4)))
+                                        (and places (zip places along)))))))
+     :undecided (if *strict-fp* `(or ,unbeaten (== ,best 0)) unbeaten))))
 
 (defun running-extreme-rule (unit call)
   "The fold-rule for CALL, an extreme of one value or more or its position, that needs nothing to fall back on."
@@ -155,7 +166,7 @@ the intrinsic decides; with `*strict-fp*` it also decides the sign of a zero."
          (real? (floating-type? (expression-type unit (first (reduction-operands unit call))))))
     (make-fold-rule
      :start (map (lambda (variable) (new-assignment variable 0)) (if position (list best position) (list best)))
-     :update (lambda (value along)
+     :update (lambda (value `(,along))
                (list (new-assignment candidate value)
                      (new-if (disjunction `((== (index ,(plus along 1) 8) 1) ,better
                                             ,@(and real? `((and (/= ,best ,best) (== ,candidate ,candidate))))))

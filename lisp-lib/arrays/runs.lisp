@@ -36,7 +36,7 @@ that they may allocate. The arrays named UNSTORED are computed where they are re
 
 (defun lowering-at (unit statement)
   "The lowering of STATEMENT, if it has one. A plain assignment to a scalar is its own only step."
-  (cond ((not (statement-is? statement 'assign 'where 'forall 'if)) nil)
+  (cond ((not (statement-is? statement 'assign 'where 'forall 'if 'call)) nil)
         ((lowered-before? unit statement) nil)
         ((array-statement? unit statement)
          (let ((lowering (statement-lowering unit statement))) (and (lowering? lowering) lowering)))
@@ -197,7 +197,7 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
                                                            (places-meet? unit (touch-places store) (touch-places touch))))
                                       touches)))
                     (and (eq? (car target) 'element) (private-array? unit `(var ,(second target)))
-                         (eq? (first own) store) (not (touch-guarded store)) (rest own)
+                         (stores-number? unit store) (eq? (first own) store) (not (touch-guarded store)) (rest own)
                          (every (lambda (touch) (equal? (touch-designator touch) target)) own)
                          (not (run-has? run 'alone))
                          (not (places-meet? unit (touch-places store) (places-of 'read elsewhere)))
@@ -211,7 +211,7 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
     (filter-map (lambda (store)
                   (let ((target (touch-designator store)))
                     (and (any (lambda (touch) (and (touch-guarded touch) (equal? (touch-designator touch) target))) touches)
-                         (not (run-has? run 'alone))
+                         (not (run-has? run 'alone)) (stores-number? unit store)
                          (not (rivals unit (array-run-extents run) store
                                       (append (filter (lambda (touch) (eq? (touch-mode touch) 'write)) touches)
                                               (drop-while (complement (partial eq? store)) touches))))

@@ -95,7 +95,7 @@ without. That is so if one of those reads a shift, another section or a sum alon
   "The lowering of STATEMENT, which mentions one of the arrays DEFINED; or nil. It must not store into them."
   (and (statement-is? statement 'assign 'where) (array-statement? unit statement) (not (lowered-before? unit statement))
        (not (any (lambda (target) (and (designator? target) (assoc (designator-name target) defined)))
-                 (statement-targets statement)))
+                 (statement-targets unit statement)))
        (let ((lowering (lowering-by unit statement defined (lambda () (lower-statement! unit statement)))))
          (and (lowering? lowering) (not (lowering-has? lowering 'product)) lowering))))
 
@@ -107,6 +107,8 @@ without. That is so if one of those reads a shift, another section or a sum alon
          (not (places-meet? unit arrays (append (append-map (lambda (step) (first (step-places unit step))) steps)
                                                 (value-places unit (append (array-run-frame run) (array-run-conditions run)
                                                                            (array-run-extents run))))))
+         (not (places-meet? unit arrays (append-map (lambda (step) (second (step-places unit step)))
+                                                    (remove (lambda (step) (matches? step `(reallocate . ,_))) steps))))
          (every (lambda (fusion) (every (partial sees-former-values? unit steps fusion) (fusion-passes fusion)))
                 (fusions-of unit run)))))
 
@@ -115,6 +117,9 @@ without. That is so if one of those reads a shift, another section or a sum alon
 passes of its FUSION."
   (let* ((before (take-while (complement (partial eq? pass)) steps))
          (stores (lambda (some) (remove pair? (append-map (lambda (step) (second (step-places unit step))) some)))))
-    (not (or (places-meet? unit (stores before) (value-places unit (pass-former pass)))
+    (not (or (places-meet? unit (stores (if (rest (remove temporary? (map third (collect-nodes '(assign) (pass-body pass)))))
+                                             (cons pass before)
+                                             before))
+                           (value-places unit (pass-former pass)))
              (places-meet? unit (stores (remove (lambda (step) (any (partial eq? step) (fusion-passes fusion))) before))
                            (value-places unit (map fourth (pass-early pass))))))))

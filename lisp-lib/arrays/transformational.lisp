@@ -2,6 +2,7 @@
 
 (define +transformational-dummies+
   '((cshift array shift dim) (eoshift array shift boundary dim) (spread source dim ncopies) (transpose matrix)
+    (reshape source shape pad order)
     (matmul matrix_a matrix_b) (dot_product vector_a vector_b) (norm2 x dim)
     (sum array dim mask) (product array dim mask) (maxval array dim mask) (minval array dim mask)
     (maxloc array dim mask kind back) (minloc array dim mask kind back) (count mask dim kind) (any mask dim)
@@ -28,6 +29,7 @@
           ((eoshift) (apply end-off-shift-view unit arguments))
           ((spread) (apply spread-view unit arguments))
           ((transpose) (transposed-view (ranked-view unit (first arguments))))
+          ((reshape) (apply reshaped-view unit arguments))
           ((matmul) (apply product-view unit call arguments))
           (else (reduction-view unit call))))
       (progn (unless (scalar-expression? unit call) (give-up "~a is not written as loops" (string-upcase (str (second call)))))
@@ -48,6 +50,20 @@
 (defun transposed-view (view)
   "The transpose of VIEW."
   (make-array-view :extents (reverse (array-view-extents view)) :element (compose (array-view-element view) reverse)))
+
+(defun reshaped-view (unit source shape pad order)
+  "The view of RESHAPE, for a SOURCE of one dimension and a SHAPE that is written out."
+  (let ((view (ranked-view unit source)))
+    (unless (and (= (view-rank view) 1) (not pad) (not order)
+                 (matches? shape `(array nil . ,(? (partial every (partial scalar-expression? unit))))))
+      (give-up "this form of RESHAPE is not written as loops"))
+    (let ((extents (map (lambda (extent) (framed! unit (bound-as-asked unit (framed! unit extent)))) (cddr shape))))
+      (make-array-view :extents extents
+                       :element (lambda (positions)
+                                  (element-at view (list (fold (lambda (later `(,position ,extent))
+                                                                 (plus position (times extent `(paren ,later))))
+                                                               (last positions)
+                                                               (rest (reverse (zip positions extents)))))))))))
 
 (defun shift-amount (unit shift)
   "The SHIFT argument, which must be a scalar, as an integer expression."
@@ -76,6 +92,8 @@ the position that SHIFT leads to, and the extent."
 (defun end-off-shift-view (unit array shift boundary dimension)
   "The view of EOSHIFT."
   (let ((type (expression-type unit array)))
+    (when (and (eq? (type-class type) 'logical) (not (designator? array)))
+      (give-up "the kind of a logical value is not plain to see"))
     (when boundary
       (all-present! unit (list boundary))
       (unless (scalar-expression? unit boundary) (give-up "the boundary is an array")))

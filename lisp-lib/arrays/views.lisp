@@ -34,8 +34,20 @@ a function from as many positions, counted from 0, to the value there. A scalar 
      (if (elemental-procedure? unit name)
          (elemental-call-view unit expression)
          (inlined-view unit name arguments)))
-    (`(array . ,_) (give-up "an array constructor is not written as loops"))
+    (`(array . ,_) (constructor-view unit expression))
     (_ (give-up "~a is not written as loops" (source-text unit expression)))))
+
+(defun constructor-view (unit constructor)
+  "The view of the array CONSTRUCTOR, which must be one implied DO of one scalar."
+  (match constructor
+    (`(array nil (implied-do ,index ,from ,to ,step ,item))
+     :when (and (scalar-expression? unit item) (type-bytes (expression-type unit item))
+                (equal? (expression-type unit index) +default-integer+)
+                (not (contains-node? '(implied-do statement-function substring) item)))
+     (let ((values (control-view unit `(control ,index ,from ,to ,step))))
+       (add-trait! 'saves)
+       (combined-view (lambda (value) `(paren ,(substitute `((,index ,value)) item))) (list values))))
+    (_ (give-up "this array constructor is not written as loops"))))
 
 (defun combined-view (combine views)
   "The view whose elements COMBINE makes of those of VIEWS, which conform."
@@ -61,15 +73,17 @@ a function from as many positions, counted from 0, to the value there. A scalar 
                (else nil))))
       (_ nil))))
 
-(defun elemental-call-view (unit call)
-  "The view of a CALL of an elemental function."
-  (unless (type-bytes (expression-type unit call)) (give-up "the type of ~a is not plain to see" (second call)))
-  (when (any (lambda (target) (any (lambda (dummy) (symbol-has? dummy 'optional)) (getf (cddr target) :dummies)))
-             (symbol-ref (find-symbol unit (second call)) :targets))
-    (all-present! unit (cddr call)))
-  (let ((view (combined-view (partial list 'function (second call)) (map (partial expression-view unit) (cddr call)))))
-    (unless (array-view-extents view) (give-up "the rank of ~a is not plain to see" (second call)))
+(defun elemental-call-view (unit `(function ,name . ,arguments))
+  "The view of a call of the elemental function NAME."
+  (unless (plain-type? (symbol-type unit name)) (give-up "the type of ~a is not plain" (display-name name)))
+  (absent-arguments-excluded! unit name arguments)
+  (let ((view (combined-view (partial list 'function name) (map (partial expression-view unit) arguments))))
+    (unless (array-view-extents view) (give-up "the rank of ~a is not plain to see" (display-name name)))
     view))
+
+(defun absent-arguments-excluded! (unit name arguments)
+  "As `all-present!` for the ARGUMENTS of the procedure NAME, if that has an optional dummy."
+  (unless (takes-only-values? unit name) (all-present! unit arguments)))
 
 (define *stored* nil "The targets of the statement that is being lowered.")
 

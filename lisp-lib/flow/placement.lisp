@@ -72,6 +72,7 @@
              (and (symbol-ref (find-symbol unit (second target)) :shape) (not (may-reallocate? unit target value))
                   (operand-names unit target))))
     (`(if ,_ ,_ ,test . ,_) (operand-names unit test))
+    (`(call ,_ ,name . ,arguments) (and (elemental-procedure? unit name) (operand-names unit `(function ,name ,@arguments))))
     (`(where ,_ ,_ ,mask . ,blocks)
      (append-map (partial operand-names unit) (cons mask (append-map cddr (collect-nodes '(assign) blocks)))))
     (_ nil)))
@@ -219,8 +220,13 @@ evaluate both sides of .and., so the test asks about an array only after it has 
                          before)
         (and (statement-is? statement 'omp) (any (partial part-steps after) (clause-variables statement))
              (refuse after statement 'scope "a component cannot stand in a clause"))
-        (and (new-statement? statement) (not (equal? header source))
+        (and (new-statement? statement) (inquired-names header)
+             (not (set-member? (written-headers before) (cddr header)))
              (unsafe-inquiry-obstacle before after statement)))))
+
+(defanalysis written-headers (unit)
+  "The set of the fields of the statements that earlier phases have written into UNIT, and that were checked then."
+  (list->set (map (compose cddr statement-header) (filter new-statement? (unit-statements unit)))))
 
 (defun unsafe-inquiry-obstacle (before after statement)
   "A refusal if the new STATEMENT of AFTER asks about what may be there neither by the statements before it, nor

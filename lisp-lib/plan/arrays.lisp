@@ -1,7 +1,7 @@
 ;;; The phase that writes array statements as loops, where those will be threaded or save a temporary array.
 
 (define +lone-run-forks+ 20 "Statements that run only once must do the work that would repay this many forks.")
-(define +product-cost+ 0.5 "The operations that a multiplication and an addition count as within MATMUL.")
+(define +product-cost+ 0.2 "The operations that a multiplication and an addition count as within MATMUL.")
 (define +shortest-saving+ 16 "A temporary of fewer elements than this is not worth saving.")
 
 (defanswer has-array-work? (unit)
