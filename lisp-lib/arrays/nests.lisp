@@ -1,6 +1,7 @@
 ;;; Writing a fusion as a nest of DO loops.
 
 (define *wide* nil "Whether the indices of the run in hand have 64 bits.")
+(define *edge-loops* nil "The ids of the loops over the edges of rows that have been written so far.")
 (define *declared* nil "A table from each temporary, and each inquiry or index that has a variable, to its name.")
 
 (defun shared-variable! (unit key stem)
@@ -154,7 +155,10 @@ store an element of it back, and RELEASE ends it." (target element allocation co
   (let* ((`(,interior ,lows ,highs) (row-interior body))
          (low (extreme-index maximum-of (cons from (map (partial plus from) lows))))
          (high (extreme-index minimum-of (cons to (map (partial plus from) highs))))
-         (edge (lambda (from to) (list (new-loop (second index) from to 1 (as-new-statements body))))))
+         (edge (lambda (from to)
+                 (let ((loop (new-loop (second index) from to 1 (as-new-statements body))))
+                   (push! (statement-id loop) *edge-loops*)
+                   (list loop)))))
     `(,@(and (not (equal? low from)) (edge from (extreme-index minimum-of (list (plus low -1) to))))
       ,(new-loop (second index) low high 1 interior)
       ,@(and (not (equal? high to)) (edge (extreme-index maximum-of (list (plus high 1) low)) to)))))

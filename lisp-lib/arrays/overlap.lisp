@@ -62,18 +62,15 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
       (_ (within (cdr expression))))))
 
 (defun called-places (unit call)
-  "The places that CALL reads. An elemental function sees no more of a number that it is passed than that number."
-  (let ((seen (match call
-                (`(function ,name . ,arguments) :when (elemental-procedure? unit name)
-                 `(function ,name ,@(map (lambda (argument)
-                                           (let ((value (argument-value argument)))
-                                             (cond ((and (designator? value) (not (temporary? value))
-                                                         (not (type-bytes (expression-type unit value))))
-                                                    argument)
-                                                   ((eq? value argument) 0)
-                                                   (else `(keyword ,(second argument) 0)))))
-                                         arguments)))
-                (_ call))))
+  "The places that CALL reads. Of an argument that holds no pointer, an elemental procedure sees just that value."
+  (let* ((hidden (lambda (value)
+                   (if (and (not (temporary? value)) (type-has? (expression-type unit value) 'pointers)) value 0)))
+         (seen (match call
+                 (`(function ,name . ,arguments) :when (elemental-procedure? unit name)
+                  `(function ,name ,@(map (match-lambda (`(keyword ,key ,value) `(keyword ,key ,(hidden value)))
+                                                        (value (hidden value)))
+                                          arguments)))
+                 (_ call))))
     (noted-references unit (lambda () (note-read! unit (without-steps seen))))))
 
 (defun code-touches (unit body &optional guarded?)

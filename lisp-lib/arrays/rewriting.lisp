@@ -4,15 +4,18 @@
 given to a variable. It is MOVING if a buffer may replace its array." (run worth large moving))
 
 (defun with-runs-lowered (unit choices)
-  "(UNIT STATEMENTS...): UNIT with the run of each of CHOICES as loops, and the statements that are new for each."
-  (let* ((written nil)
-         (tests (make-table))
-         (edited (edit-unit unit (lambda ()
-                                   (parameterize ((*declared* (make-table)))
-                                     (set! written (map (partial run-replacement unit tests) choices)))
-                                   `((,(first (unit-body unit)) (,(first (unit-body unit)))))))))
-    (cons (unit-with edited :body (with-runs-replaced (map run-choice-run choices) written tests (unit-body unit)))
-          written)))
+  "(UNIT STATEMENTS...): UNIT with the run of each of CHOICES as loops, and the statements that are new for each. The
+loops over edges are noted as having no work."
+  (parameterize ((*declared* (make-table)) (*edge-loops* nil))
+    (let* ((written nil)
+           (tests (make-table))
+           (start (first (unit-body unit)))
+           (declared (edit-unit unit (lambda ()
+                                       (set! written (map (partial run-replacement unit tests) choices))
+                                       `((,start (,start)))))))
+      (cons (unit-with declared :body (with-runs-replaced (map run-choice-run choices) written tests (unit-body unit))
+                       :rewritten (append (map (lambda (id) (list id nil)) *edge-loops*) (unit-ref unit :rewritten)))
+            written))))
 
 (defun with-runs-replaced (runs written tests body)
   "BODY with the lists of statements WRITTEN in place of RUNS. The table TESTS has the new test of each IF among them."

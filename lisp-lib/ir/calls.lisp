@@ -52,12 +52,17 @@
       (`(,index . ,more) (next (append (getf (outline-of program index) :callees) more) (set-add found index))))))
 
 (defhook has-array-work? (unit)
-  "Whether UNIT has an array statement that may become loops on threads.")
+  "Whether UNIT has an array statement that may be large enough for threads.")
+
+(defun array-work-in? (program index)
+  "Whether the unit INDEX of PROGRAM `has-array-work?`."
+  (program-fact program `(array-work ,index) (lambda () (has-array-work? (unit-as-read program index)))))
 
 (defun has-loops? (program index)
-  "Whether the unit INDEX of PROGRAM has a loop, or may be given one."
-  (or (positive? (getf (outline-of program index) :loops))
-      (program-fact program `(array-work ,index) (lambda () (has-array-work? (unit-as-read program index))))))
+  "Whether the unit INDEX of PROGRAM has a loop, or may be given one on threads."
+  (let ((outline (outline-of program index)))
+    (or (positive? (getf outline :loops))
+        (and (not (intersection '(pure elemental) (getf outline :attributes))) (array-work-in? program index)))))
 
 (defun reaches-loops? (program index)
   "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."

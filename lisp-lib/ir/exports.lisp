@@ -10,16 +10,16 @@
   :shared (*as-read* *cached-units* *index-type* *new-symbols* *untouched* +address-intrinsics+ +any-target+
            +anything+ +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+ +treatments+
            add-symbol! added-symbols added-variables adopt-variable affine-in? all-callees always-readable? any-loop?
-           apart-from-caches area-variables argument-value asserted-names assertions-in-force assumed-shape?
-           assumed-size? backward-labels binary-operator? bind-arguments block-local? block-scopes body-table bound-at
-           bound-constraints bounds-inquiry? call-targets call-with-unit-as-read called-units callee-fact calls-in
-           calls-loops? calls-procedure? character-length clause-variables clipped-loop closed-program? closed?
-           collapses? common-extents conditional-statement? conjunction constant-extent constant-trips
-           constraint->condition construct-declares? construct-name copy-statements counted-loops-around
-           declare-index! declared-symbols declared-variables declared-within? declaring-block deferred-shape?
-           deferred-symbol? descending? designator-name designator-parts designator-text designator? disjunction
-           dispatched? display-name divided divided? drop-unused-symbols earlier-statements early-exit element-bytes
-           element-count element-stride elemental-procedure? elementwise-operands enclosing-loops
+           apart-from-caches area-variables argument-value array-work-in? asserted-names assertions-in-force
+           assumed-shape? assumed-size? backward-labels binary-operator? bind-arguments block-local? block-scopes
+           body-table bound-at bound-constraints bounds-inquiry? call-targets call-with-unit-as-read called-units
+           callee-fact calls-in calls-loops? calls-procedure? character-length clause-variables clipped-loop
+           closed-program? closed? collapses? common-extents conditional-statement? conjunction constant-extent
+           constant-trips constraint->condition construct-declares? construct-name copy-statements
+           counted-loops-around declare-index! declared-symbols declared-variables declared-within? declaring-block
+           deferred-shape? deferred-symbol? descending? designator-name designator-parts designator-text designator?
+           disjunction dispatched? display-name divided divided? drop-unused-symbols earlier-statements early-exit
+           element-bytes element-count element-stride elemental-procedure? elementwise-operands enclosing-loops
            expand-statement-function expression->poly expression-extents extreme-over falls-through? find-variable
            floating-type? fold-integers folded-shape for-this-body fresh-id fresh-name global-variable? governed?
            has-assertions? index-coefficient innermost? inquiry-arguments inside? intrinsic-available?

@@ -48,7 +48,7 @@
            (and (not (getf (unit-outline unit) :recursive))
                 (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
                          (announced-callees (unit-program unit) (unit-ref unit :index))))
-           (and (was-concurrent? unit loop) (calls-only-pure? unit loop)))))
+           (and (or (was-concurrent? unit loop) (within-rewritten? unit loop)) (calls-only-pure? unit loop)))))
 
 (defun was-concurrent? (unit loop)
   "Whether the counted LOOP of UNIT was read as a DO CONCURRENT."

@@ -6,9 +6,7 @@
 
 (defanswer has-array-work? (unit)
   "Whether UNIT has an array statement that may be large enough for threads."
-  (and (not (unit-has? unit 'pure)) (not (unit-has? unit 'elemental)) (phase-enabled? 'arrays)
-       (any (partial may-be-large? unit) (array-statements unit))
-       t))
+  (and (phase-enabled? 'arrays) (any (partial may-be-large? unit) (array-statements unit)) t))
 
 (defanswer expression-cost (expression)
   "The operations that EXPRESSION takes, counting equal parts once. Subscripts are taken to be free."
@@ -119,14 +117,16 @@ if it SAVES." (choice test saves))
                                  (append-map within (statement-blocks statement))))
                           body)))))
 
-(defun main-loops (statements)
-  "The outermost loops among STATEMENTS, but for those over the edges of a shift."
-  (let ((loops (outer-loops statements)))
-    (remove (lambda (loop) (and (innermost? loop) (contains-node? '(intrinsic) loop)
-                                (every new-statement? (statements-inside loop))
-                                (any (lambda (node) (member (second node) '(modulo merge))) (collect-nodes '(intrinsic) loop))
-                                (rest loops)))
-            loops)))
+(defun threads-array-statement? (unit statements)
+  "Whether one of STATEMENTS of UNIT is an array statement that is likely to be threaded."
+  (and (phase-enabled? 'arrays)
+       (any (lambda (statement)
+              (when-let* ((run (plain-run unit (list statement))) (plan (plan-for-run unit run))) (run-plan-test plan)))
+            statements)))
+
+(defun main-loops (lowered statements)
+  "The outermost loops among STATEMENTS of the unit LOWERED, but for those over edges."
+  (remove (lambda (loop) (table-has? (rewritten-table lowered) (statement-id loop))) (outer-loops statements)))
 
 (defun written-test (plan statements)
   "The test of PLAN as its loops among STATEMENTS make it: by the variable that holds it, if it is not settled."
@@ -136,18 +136,16 @@ if it SAVES." (choice test saves))
 
 (defun with-plans (unit plans)
   "(UNIT STATEMENTS...) as `with-runs-lowered` gives it for PLANS, with the work of the new loops noted."
-  (let ((`(,lowered . ,written) (with-runs-lowered unit (map run-plan-choice plans))))
-    (cons (unit-with lowered
-                     :rewritten (append (append-map (lambda (plan statements)
-                                                      (map (lambda (loop) (list (statement-id loop) (written-test plan statements)))
-                                                           (main-loops statements)))
-                                                    plans written)
-                                        (unit-ref unit :rewritten)))
+  (let* ((`(,lowered . ,written) (with-runs-lowered unit (map run-plan-choice plans)))
+         (entries (lambda (plan statements)
+                    (map (lambda (loop) (list (statement-id loop) (written-test plan statements)))
+                         (main-loops lowered statements)))))
+    (cons (unit-with lowered :rewritten (append (flatten-once (map entries plans written)) (unit-ref lowered :rewritten)))
           written)))
 
 (defun threaded-once-written? (lowered statements)
-  "Whether one of the main loops among STATEMENTS, which stand in the unit LOWERED, will be threaded."
-  (any (lambda (loop) (chosen-threadings lowered (list loop))) (main-loops statements)))
+  "Whether one of the loops among STATEMENTS, which stand in the unit LOWERED, will be threaded."
+  (any (lambda (loop) (chosen-threadings lowered (list loop))) (outer-loops statements)))
 
 (defun plan-holds? (unit lowered plan statements)
   "Whether the STATEMENTS for PLAN can stand in LOWERED, which was made from UNIT, and gain what was hoped."

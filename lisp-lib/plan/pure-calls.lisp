@@ -2,10 +2,7 @@
 
 (defun pure-calls (unit)
   "The pure-calls of UNIT that can be written out."
-  (and (any (lambda (index) (let ((outline (outline-of (unit-program unit) index)))
-                              (and (positive? (getf outline :loops))
-                                   (intersection '(pure elemental) (getf outline :attributes)))))
-            (getf (unit-outline unit) :callees))
+  (and (any (partial pure-work? (unit-program unit)) (getf (unit-outline unit) :callees))
        (not (or (unit-has? unit 'pure) (unit-has? unit 'elemental) (called-in-parallel? unit)))
        (filter-map (lambda (statement)
                      (when-let (site (and (statement-is? statement 'call 'assign) (statement-pure-call unit statement)))
@@ -28,7 +25,8 @@
   (if-let (sites (pure-calls unit))
       (let* ((`(,trial . ,replacements) (with-calls-written-out unit sites))
              (gains? (lambda (statements)
-                       (any (partial will-thread? trial) (filter do-loop? (all-statements statements)))))
+                       (or (any (partial will-thread? trial) (filter do-loop? (all-statements statements)))
+                           (threads-array-statement? trial (all-statements statements)))))
              (chosen (filter identity (map (lambda (site statements) (and (gains? statements) site))
                                            sites replacements))))
         (if (= (length chosen) (length sites)) trial (first (with-calls-written-out unit chosen))))

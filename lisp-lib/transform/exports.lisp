@@ -6,6 +6,6 @@
            concurrent-refusal control-obstacle controls-by-stride crossing-temporaries graft hidden-intrinsic-obstacle
            hidden-names index-test index-test-obstacle inlining-obstacle isolated-nest jam-obstacle large-stand-in?
            loop-stand-ins name-strip-end nest-obstacle nest-symbols passed? permutation-matrix permutation-obstacle
-           pure-call record-updates remark-obstacle replacement-obstacle rewriting-obstacle schedule sink-obstacle
-           stand-in stand-in! statement-pure-call step-schedule stood-in-statements sunk-through transformed-nest
-           update-parts with-grafts with-record-updates written-out))
+           pure-call pure-work? record-updates remark-obstacle replacement-obstacle rewriting-obstacle schedule
+           sink-obstacle stand-in stand-in! statement-pure-call step-schedule stood-in-statements sunk-through
+           transformed-nest update-parts with-grafts with-record-updates written-out))

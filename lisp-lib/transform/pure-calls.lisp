@@ -6,12 +6,18 @@
 
 (define +largest-pure-body+ 60 "A PURE procedure with more statements is not written out.")
 
+(defun pure-work? (program index)
+  "Whether the unit INDEX of PROGRAM is PURE and has a loop, or is such a subroutine with work in array statements."
+  (let ((outline (outline-of program index)))
+    (and (intersection '(pure elemental) (getf outline :attributes))
+         (or (positive? (getf outline :loops))
+             (and (eq? (getf outline :kind) 'subroutine) (array-work-in? program index))))))
+
 (defun pure-callee (unit name)
   "The index of the one PURE procedure with loops that a call of NAME in UNIT runs, or nil."
   (match (and (known-procedure? unit name) (null? (rest (call-targets unit name))) (procedure-definitions unit name))
     (`(,index) (let ((outline (outline-of (unit-program unit) index)))
-                 (and (positive? (getf outline :loops)) (not (getf outline :recursive))
-                      (intersection '(pure elemental) (getf outline :attributes))
+                 (and (pure-work? (unit-program unit) index) (not (getf outline :recursive))
                       (not (member 'impure (getf outline :attributes)))
                       index)))
     (_ nil)))
