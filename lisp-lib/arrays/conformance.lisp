@@ -51,9 +51,8 @@
   (let ((shape (symbol-ref entry :shape)))
     (and shape (eq? (symbol-ref entry :class) 'variable)
          (list (written-extents unit `(var ,(second entry)))
-               (map (match-lambda (`(bounds ,(? identity from) ,(and to (? identity) (? (lambda (e) (not (matches? e `(text ,_)))))))
-                                   (plus (minus (bound-as-asked unit to) from) 1))
-                                  (_ 'unknown))
+               (map (match-lambda ((or `(bounds nil ,_) `(bounds ,_ ,(or 'nil `(text ,_)))) 'unknown)
+                                  (`(bounds ,from ,to) (plus (minus (bound-as-asked unit to) from) 1)))
                     shape)))))
 
 (defun folded-extent (unit extent)

@@ -209,7 +209,9 @@ their values on entry."
        (let ((extent (if (or dimension (null? (rest extents)))
                          (nth (dimension-number callee dimension (length extents)) extents)
                          (fold (partial list '*) (first extents) (rest extents)))))
-         (if (integer? extent) extent `(intrinsic int ,extent)))))
+         (if (equal? (expression-type (inlining-unit inlining) extent) +default-integer+)
+             `(paren ,extent)
+             `(intrinsic int ,extent)))))
     (_ (give-up "a function asks for ~a" (string-upcase (str name))))))
 
 (defun name-meaning (inlining name)

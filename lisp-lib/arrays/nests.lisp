@@ -34,10 +34,13 @@
 (defrecord buffer "An array that takes the stores into TARGET at ELEMENT. The statement ALLOCATION makes it, those of COPY
 store an element of it back, and RELEASE ends it." (target element allocation copy release))
 
+(defun array-label (designator)
+  "The last name in DESIGNATOR, as it is written."
+  (last (split (str (display-name (car (last (designator-parts designator))))) "%")))
+
 (defun element-temporary (unit target suffix &optional (rank 0))
   "A temporary for values of the designator TARGET, named after it with SUFFIX."
-  (temporary-for unit (str (last (split (str (display-name (car (last (designator-parts target))))) "%")) suffix)
-                 (without-steps target) :rank rank))
+  (temporary-for unit (str (array-label target) suffix) (without-steps target) :rank rank))
 
 (defun movable? (unit run whole target)
   "Whether TARGET runs over all of an allocatable, one of those WHOLE, whose address nothing can have kept."
@@ -214,9 +217,10 @@ store an element of it back, and RELEASE ends it." (target element allocation co
 (defun with-shifts-spelled (tree)
   "TREE with Fortran for its shifted positions."
   (rewrite (match-lambda
-            (`(wrapped ,moved ,extent) `(intrinsic modulo (whole ,moved) ,(index-valued extent)))
+            (`(wrapped ,moved ,extent) `(intrinsic modulo (whole ,(index-valued moved)) ,(index-valued extent)))
             (`(clamped ,moved ,extent)
-             `(intrinsic min (intrinsic max (whole ,moved) ,(index-valued 0)) ,(index-valued (plus extent -1))))
+             `(intrinsic min (intrinsic max (whole ,(index-valued moved)) ,(index-valued 0))
+                         ,(index-valued (plus extent -1))))
             (`(inside ,moved ,extent ,value ,boundary)
              `(intrinsic merge ,value ,boundary (and (>= (whole ,moved) 0) (< (whole ,moved) ,extent))))
             (`(at ,moved ,value ,other) `(intrinsic merge ,value ,other (== (whole ,moved) 0)))
@@ -254,9 +258,7 @@ store an element of it back, and RELEASE ends it." (target element allocation co
                        (let ((`(intrinsic ,what ,array ,k ,_) inquiry))
                          (list inquiry
                                (shared-variable! unit inquiry
-                                                 (str (last (split (str (display-name (car (last (designator-parts array)))))
-                                                                   "%"))
-                                                      (if (eq? what 'size) "_n" "_lo") k)))))
+                                                 (str (array-label array) (if (eq? what 'size) "_n" "_lo") k)))))
                      (unique (filter (lambda (node) (and *wide* (bound-inquiry? node)
                                                          (not (intersection indices (collect-nodes '(var) node)))))
                                      (collect-nodes '(intrinsic) statements))))))

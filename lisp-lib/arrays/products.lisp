@@ -48,22 +48,22 @@
 
 (defun operand-parts (unit operand k)
   "A function from two subscripts, counted from 1, to that part of the matrix OPERAND along its dimension K."
-  (let ((view (ranked-view unit operand)))
+  (let* ((view (ranked-view unit operand)) (extents (array-view-extents view)))
     (if (plain-section? unit operand)
         (partial section-between view k)
-        (let* ((extents (array-view-extents view))
-               (stored (scratch-view (scratch-array! unit "operand" operand extents) extents)))
+        (let ((stored (scratch-view (scratch-array! unit "operand" operand extents) extents)))
           (lambda (from to)
-            (let ((index (new-temporary "k" 'index)))
-              (before-element!
-               (list (loop-over "k" (nth (- 1 k) extents)
-                                (lambda (across)
-                                  (let ((positions (inserted-at k (minus index 1) (list across))))
-                                    (list (new-loop (second index) from to 1
-                                                    (element-code
-                                                     (lambda () (list (new-assignment (element-at stored positions)
-                                                                                      (element-at view positions))))))))))))
-              (section-between stored k from to)))))))
+            (before-element! (list (copying-loops view stored k from to)))
+            (section-between stored k from to))))))
+
+(defun copying-loops (view stored k from to)
+  "The nest that copies the matrix VIEW into the view STORED, from FROM to TO along its dimension K."
+  (let* ((index (new-temporary "k" 'index))
+         (copy (lambda (across)
+                 (let ((positions (inserted-at k (minus index 1) (list across))))
+                   (list (new-assignment (element-at stored positions) (element-at view positions)))))))
+    (loop-over "k" (nth (- 1 k) (array-view-extents view))
+               (lambda (across) (list (new-loop (second index) from to 1 (element-code (partial copy across))))))))
 
 (defun section-between (view k from to)
   "The section of the matrix VIEW, whose elements are designators, from FROM to TO along its dimension K."

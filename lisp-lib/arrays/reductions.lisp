@@ -100,9 +100,17 @@ are those of the dimensions that are reduced."
                              `(,@(fold-rule-start rule)
                                ,(loop-over "k" extent
                                            (lambda (along)
-                                             (update-statements rule values mask (inserted-at k along positions)
-                                                                (list along))))))
+                                             ((if (and (= k 1) (= (view-rank values) 2)) as-the-statements-own identity)
+                                              (update-statements rule values mask (inserted-at k along positions)
+                                                                 (list along)))))))
                             (fold-rule-result rule))))))
+
+(defun as-the-statements-own (body)
+  "BODY, which runs along a row of a matrix, as copies of the statement being lowered. Its loop is then restructured
+as the user's own would be."
+  (map (match-lambda (`(assign ,_ . ,sides) `(assign ,(fresh-id (statement-id (lowering-statement *lowering*))) ,@sides))
+                     (other other))
+       body))
 
 (defun extreme-relation (name)
   "The relation in which a better value stands to a worse for the intrinsic NAME, or nil if it seeks no extreme."

@@ -48,8 +48,16 @@ arrays that it writes around a parallel region."
   (or (closed? unit statement)
       (and (matches? statement `(assign ,_ (var ,_) (var ,_))) (has-directives? unit)
            (not (scalar-expression? unit (fourth statement))))
-      (any (lambda (around) (any (lambda (remark) (statement-is? remark 'note)) (remarks-above unit around)))
-           (cons statement (statement-ancestors unit statement)))))
+      (and (not (fills-scratch? unit statement))
+           (any (lambda (around) (any (lambda (remark) (statement-is? remark 'note)) (remarks-above unit around)))
+                (cons statement (statement-ancestors unit statement))))))
+
+(defun fills-scratch? (unit statement)
+  "Whether STATEMENT stores an operand in a `scratch-array!`, and may itself become loops."
+  (match statement
+    (`(assign ,_ (element ,name . ,subscripts) ,_)
+     (and (symbol-has? (find-symbol unit name) 'new) (equal? (unique subscripts) '((range nil nil nil)))))
+    (_ nil)))
 
 (defanalysis has-directives? (unit)
   "Whether the source of UNIT has a directive."
@@ -219,16 +227,17 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
                 (first-stores touches))))
 
 (defun unread-after? (unit run variable)
-  "Whether no statement outside RUN can read what RUN leaves in the local VARIABLE."
-  (let* ((statements (covered-statements run)) (final (last statements)))
+  "Whether no statement outside RUN can read what RUN leaves in VARIABLE, which is a `private-array?`."
+  (let* ((final (last (covered-statements run)))
+         (live ((if (statement-is? final 'if) fact-before fact-after) (live-variables unit) (statement-id final))))
     (and (not (outlives-call? unit (variable-with variable :attributes (without 'saved (variable-attributes variable)))))
-         (or (not (set-member? ((if (statement-is? final 'if) fact-before fact-after)
-                                (live-variables unit) (statement-id final))
-                               (variable-name variable)))
-             (every (lambda (`(,statement ,reference))
-                      (or (write-reference? reference)
-                          (and (not (statement-is? statement 'if)) (any (partial same-statement? statement) statements))
-                          (matches? statement `(allocation ,_ ,_ nil . ,(? (lambda (objects)
-                                                                             (not (mentions? (map cddr objects)
-                                                                                             (variable-name variable)))))))))
+         (or (not (set-member? live (variable-name variable)))
+             (every (lambda (use) (or (write-use? use) (reads-only-in? run (variable-name variable) (first use))))
                     (variable-uses unit nil variable))))))
+
+(defun reads-only-in? (run name statement)
+  "Whether STATEMENT, which uses the array NAME, is wholly within RUN or does no more than to allocate or free it."
+  (match statement
+    (`(allocation ,_ ,_ nil . ,objects) (not (mentions? (map cddr objects) name)))
+    (`(if . ,_) nil)
+    (_ (any (partial same-statement? statement) (covered-statements run)))))

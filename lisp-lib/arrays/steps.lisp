@@ -36,9 +36,9 @@ element. TRAITS may hold `saves` (a temporary array), `follows` (it may end earl
       (parameterize ((*give-up* (lambda (_) (set! *lowering* before) (return-from attempt nil)))) (work)))))
 
 (defun without-trace (work)
-  "What WORK returns. The steps that it adds are dropped."
+  "What WORK returns. The steps and the loops that it adds are dropped."
   (let* ((before *lowering*) (result (work)))
-    (set! *lowering* (lowering-with *lowering* :steps (lowering-steps before)))
+    (set! *lowering* (lowering-with *lowering* :steps (lowering-steps before) :depth (lowering-depth before)))
     result))
 
 (defun add-step! (step)

@@ -64,8 +64,9 @@
              (or (member name (inquired-names header)) (member name (map second (collect-nodes '(element) header))))))
       (member name (needed-names unit statement))))
 
-(defun needed-names (unit statement)
-  "The names of the variables that the assignment, WHERE or IF STATEMENT itself computes with or stores into in place."
+(defanalysis needed-names (unit statement)
+  "The names of the variables that STATEMENT itself computes with or stores into in place."
+  :scope statement
   (match statement
     (`(assign ,_ ,target ,value)
      (append (operand-names unit value)
@@ -235,7 +236,7 @@ where the statement of BEFORE starts that it leads up to."
                             (drop (unit-statements after) (statement-rank after statement))))))
     (when-let (name (find (lambda (name)
                             (not (or (not (may-be-absent? after name))
-                                     (exists-before? after statement name)
-                                     (and (force led-to) (exists-at? before (force led-to) name)))))
+                                     (and (find-variable before name) (force led-to) (exists-at? before (force led-to) name))
+                                     (exists-before? after statement name))))
                           (inquired-names (statement-header statement))))
       (absence-refusal after statement name))))

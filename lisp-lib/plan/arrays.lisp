@@ -117,6 +117,16 @@ if it SAVES." (choice test saves))
                                  (append-map within (statement-blocks statement))))
                           body)))))
 
+(defun why-not-lowered (unit statement)
+  "Why the array statement STATEMENT, which could be loops, is not."
+  (let ((run (plain-run unit (list statement))))
+    (cond ((not (phase-enabled? 'arrays)) "the phase arrays is off")
+          ((lowered-before? unit statement) "telaio has dealt with it before")
+          ((and run (run-has? run 'follows)) "it may end early, and loops on threads would not")
+          ((and run (not (run-work-test unit run))) "it has too little work for threads")
+          ((or (threads-around unit statement) (called-in-parallel? unit)) "it may already run on threads")
+          (else "loops in its place would not be threaded"))))
+
 (defun threads-array-statement? (unit statements)
   "Whether one of STATEMENTS of UNIT is an array statement that is likely to be threaded."
   (and (phase-enabled? 'arrays)

@@ -7,14 +7,16 @@
 (defun array-statement-report (unit actions statement)
   "As `loop-report`, for the array statement STATEMENT."
   (let* ((done (filter (lambda (action) (= (first action) (statement-id statement))) actions))
-         (refusal (array-statement-refusal unit statement))
-         (threaded? (and (any third done) t)))
+         (threaded? (and (any third done) t))
+         (refusal (and (not threaded?) (array-statement-refusal unit statement))))
     (list :file (statement-file unit statement) :unit (unit-name unit) :line (statement-line unit statement)
           :index nil :array-statement t :verdict (if refusal 'serial 'parallel) :private nil
           :reductions (and (not refusal) (array-reduction-reports unit statement))
           :reasons (and refusal (list (reason-report refusal)))
           :threaded threaded?
-          :actions (unique (map second done)))))
+          :actions (if (or done refusal)
+                       (unique (map second done))
+                       (list (str "left as it is: " (why-not-lowered unit statement)))))))
 
 (defun array-statement-refusal (unit statement)
   "Why the elements of the array statement STATEMENT cannot be shared among threads, or nil."
@@ -27,4 +29,4 @@
          (list :operator (case name ((maxval maxloc) 'max) ((minval minloc) 'min) ((product) '*) ((any) 'or) ((all) 'and)
                                (else '+))
                :variable (source-text unit call) :reorders (and (rounds? unit call) t)))
-       (lowering-plain (statement-lowering unit statement))))
+       (match (statement-lowering unit statement) ((? lowering? lowering) (lowering-plain lowering)) (_ nil))))
