@@ -24,7 +24,8 @@
 (defun conforming-groups (unit statement)
   "Lists of lists of extents that STATEMENT itself makes conform."
   (let ((extents (lambda (expressions)
-                   (filter-map (partial written-extents unit) (append-map (partial conforming-leaves unit) expressions)))))
+                   (filter-map (partial written-extents unit)
+                               (append-map (partial conforming-leaves unit) expressions)))))
     (match statement
       (`(assign ,_ ,target ,value)
        (cons (extents (list target value))
@@ -33,7 +34,8 @@
                          (collect-nodes '(intrinsic) value))))
       (`(where ,_ ,_ ,mask . ,blocks) (list (extents (cons mask (map third (collect-nodes '(assign) blocks))))))
       (`(allocation ,_ allocate ,options . ,objects)
-       (map (lambda (object) (allocated-extents unit object (extents (map third options)))) (filter designator? objects)))
+       (map (lambda (object) (allocated-extents unit object (extents (map third options))))
+            (filter designator? objects)))
       (_ nil))))
 
 (defun allocated-extents (unit object models)

@@ -1,5 +1,5 @@
-;;; An array that is never stored: each element is computed where it is read. It is a variable of an inlined function, or
-;;; a local one that only the next few statements read.
+;;; An array that is never stored: each element is computed where it is read. It is a variable of an inlined function,
+;;; or a local one that only the next few statements read.
 
 (defrecord definition "The values of an array from the subscripts STARTS on, as a VIEW. If they are not its WHOLE, the
 other elements cannot be read." (starts view whole))
@@ -29,7 +29,8 @@ other elements cannot be read." (starts view whole))
     (array-view-with view :element
                      (lambda (positions)
                        (let ((element (element-at view positions)))
-                         (set! asked (union asked (list (rewrite (match-lambda (`(temporary ,_ ,stem . ,_) stem) (other other))
+                         (set! asked (union asked (list (rewrite (match-lambda (`(temporary ,_ ,stem . ,_) stem)
+                                                                               (other other))
                                                                  positions))))
                          (when (> (* (length (rest asked)) (expression-cost element)) +most-recomputed+)
                            (give-up "too much would be computed again"))
@@ -40,7 +41,8 @@ other elements cannot be read." (starts view whole))
   (for-each (lambda (view start extent)
               (dolist (end (match (array-view-extents view)
                              (nil (list (element-at view nil)))
-                             (`(,count) (map (lambda (position) (element-at view (list position))) (list 0 (minus count 1))))))
+                             (`(,count)
+                              (map (lambda (position) (element-at view (list position))) (list 0 (minus count 1))))))
                 (add-condition! `(>= ,end ,start))
                 (add-condition! `(> ,(plus start extent) ,end))))
             views (definition-starts definition) (definition-extents definition)))
@@ -49,7 +51,8 @@ other elements cannot be read." (starts view whole))
   "EXPRESSION as an assignment to a variable of TYPE converts it."
   (let ((own (expression-type unit expression)))
     (cond ((not (and (type-bytes type) (type-bytes own))) (give-up "the type of a value is not plain to see"))
-          ((equal? own type) (if (or (integer? expression) (designator? expression) (matches? expression `(literal . ,_))) expression `(paren ,expression)))
+          ((equal? own type)
+           (if (matches? expression (or (? integer?) (? designator?) `(literal . ,_))) expression `(paren ,expression)))
           ((unit-has? unit 'promoted-kinds) (give-up "a value would need a conversion"))
           (else (case (type-class type)
                   ((real) `(intrinsic real ,expression ,(second type)))
@@ -79,7 +82,8 @@ its definition until then, or nil."
       (_ (give-up "a function assigns a section with a stride or a vector subscript")))))
 
 (defun piece-element (spans earlier value positions)
-  "The element at POSITIONS of an array that is the view VALUE within SPANS, and is as the definition EARLIER elsewhere."
+  "The element at POSITIONS of an array that is the view VALUE within SPANS, and is as the definition EARLIER
+elsewhere."
   (let ((own (element-at value (append-map (lambda (span position)
                                              (match span
                                                ('all (list position))

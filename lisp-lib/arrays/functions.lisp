@@ -9,7 +9,8 @@ the dummies whose actuals are variables." (unit callee meanings actuals))
 
 (defun inlined-view (unit name arguments)
   "The view of the array-valued function NAME on ARGUMENTS."
-  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds)) (called-subroutine unit `(call 0 ,name))))
+  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds))
+                      (called-subroutine unit `(call 0 ,name))))
          (body (or (and callee (straight-body callee))
                    (give-up "the function ~a is more than a few assignments" (display-name name))))
          (bindings (call-bindings unit name (unit-ref callee :index) arguments)))
@@ -92,21 +93,24 @@ the dummies whose actuals are variables." (unit callee meanings actuals))
     (if (symbol-ref entry :shape)
         (let* ((view (ranked-view unit actual))
                (`(,starts ,extents) (declared-frame inlining entry))
-               (bound (with-definition inlining dummy (make-definition :starts starts :view (sparingly view) :whole t))))
+               (bound (with-definition inlining dummy
+                                       (make-definition :starts starts :view (sparingly view) :whole t))))
           (unless (= (view-rank view) (length starts)) (no-meaning inlining dummy))
           (for-each (lambda (declared own) (not-negative! own) (when declared (add-condition! `(== ,declared ,own))))
                     extents (array-view-extents view))
           (if (plain-section? unit actual)
               (inlining-with bound :actuals (cons (list dummy actual) (inlining-actuals inlining)))
               bound))
-        (progn (unless (and (scalar-expression? unit actual) (not (calls-procedure? actual))) (no-meaning inlining dummy))
+        (progn (unless (and (scalar-expression? unit actual) (not (calls-procedure? actual)))
+                 (no-meaning inlining dummy))
                (with-meaning inlining dummy (as-assigned unit (symbol-ref entry :type) actual))))))
 
 (defun declared-frame (inlining entry)
   "(STARTS EXTENTS) as the function declares its array ENTRY, with nil for an extent that it leaves open. Scalars have
 their values on entry."
   (let* ((on-entry (inlining-with inlining :meanings (filter (lambda (`(,name ,_))
-                                                                (member name (unit-ref (inlining-callee inlining) :dummies)))
+                                                                (member name
+                                                                        (unit-ref (inlining-callee inlining) :dummies)))
                                                               (inlining-meanings inlining)))))
     (bounds-frame on-entry (map cdr (symbol-ref entry :shape)))))
 
@@ -137,7 +141,8 @@ their values on entry."
 (defun local-entry (inlining name)
   "The `plain-entry` for NAME, which must be a local variable of the function."
   (let ((entry (plain-entry inlining name)))
-    (unless (matches? (symbol-ref entry :storage) `(local ,(? (partial eq? (unit-key (inlining-callee inlining)))) . ,_))
+    (unless (matches? (symbol-ref entry :storage)
+                      `(local ,(? (partial eq? (unit-key (inlining-callee inlining)))) . ,_))
       (no-meaning inlining name))
     entry))
 
@@ -148,7 +153,8 @@ their values on entry."
      (local-entry inlining name)
      (let ((`(,starts ,extents) (bounds-frame inlining (map (partial list 1) bounds))))
        (for-each not-negative! extents)
-       (with-definition inlining name (make-definition :starts starts :whole t :view (make-array-view :extents extents)))))
+       (with-definition inlining name
+                        (make-definition :starts starts :whole t :view (make-array-view :extents extents)))))
     (_ (no-meaning inlining (second object)))))
 
 (defun assigned-definition (inlining entry subscripts value view)
@@ -162,7 +168,8 @@ their values on entry."
                 (else (declared-frame inlining entry)))))
     (unless (every identity extents) (no-meaning inlining (second entry)))
     (for-each not-negative! extents)
-    (with-piece (inlining-unit inlining) starts extents (and earlier (array-view-element (definition-view earlier)) earlier)
+    (with-piece (inlining-unit inlining) starts extents
+                (and earlier (array-view-element (definition-view earlier)) earlier)
                 subscripts view)))
 
 (defun with-procedure (inlining name)
@@ -215,13 +222,15 @@ their values on entry."
     (_ (give-up "a function asks for ~a" (string-upcase (str name))))))
 
 (defun name-meaning (inlining name)
-  "What the function's NAME stands for: the value that it has been given, a constant's, or a global that the caller names."
+  "What the function's NAME stands for: the value that it has been given, a constant's, or a global that the caller
+names."
   (let* ((callee (inlining-callee inlining)) (unit (inlining-unit inlining))
          (entry (find-symbol callee name)) (variable (find-variable callee name)))
     (cond ((lookup name (inlining-meanings inlining)))
           ((and (eq? (symbol-ref entry :class) 'constant) (null? (symbol-ref entry :shape)) (symbol-ref entry :value)
                 (not (contains-node? '(component array structure function) (symbol-ref entry :value))))
-           (let ((value (as-assigned unit (symbol-ref entry :type) (in-callers-names inlining (symbol-ref entry :value)))))
+           (let ((value (as-assigned unit (symbol-ref entry :type)
+                                     (in-callers-names inlining (symbol-ref entry :value)))))
              (if (integer? value) `(paren ,value) value)))
           ((when-let (own (and variable (global-variable? variable) (type-bytes (variable-type variable))
                                (adopt-variable unit variable)))

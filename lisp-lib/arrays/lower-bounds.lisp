@@ -34,7 +34,8 @@ whole array or a function's result, alone or under a sign or a conversion."
   "A table from the name of each variable to the statements of UNIT that may give it other bounds."
   (let ((table (make-table)))
     (dolist (statement (running-statements (unit-body unit)))
-      (dolist (variable (statement-shapes unit statement 'write)) (table-push! table (variable-name variable) statement)))
+      (dolist (variable (statement-shapes unit statement 'write))
+        (table-push! table (variable-name variable) statement)))
     table))
 
 (defanalysis always-from-one? (unit array)
@@ -61,7 +62,8 @@ whole array or a function's result, alone or under a sign or a conversion."
 
 (defun allocates-from-one? (unit assumed name statement)
   "Whether the lower bounds that STATEMENT may give the array NAME are 1, if those of the arrays ASSUMED are."
-  (let ((from-one? (lambda (value) (if-let (source (bounds-source unit value)) (bounds-of-one? unit assumed source) t))))
+  (let ((from-one? (lambda (value)
+                     (if-let (source (bounds-source unit value)) (bounds-of-one? unit assumed source) t))))
     (and (not (any (lambda (call) (mentions? call name))
                    (remove (lambda (`(,callee . ,_)) (takes-only-values? unit callee)) (calls-in statement))))
          (match statement

@@ -40,7 +40,7 @@ its value or its test."
   "Whether a new variable of the procedure UNIT would be static, by a SAVE with no list or by the compiler's flags."
   (and (not (eq? (unit-kind unit) 'program))
        (or (new-local-static? unit 16)
-           (any (lambda (node) (matches? node `(declaration ,_ save ,(? (lambda (text) (equal? (string-downcase text) "save"))) . ,_)))
+           (any (match-lambda (`(declaration ,_ save ,text . ,_) (equal? (string-downcase text) "save")) (_ nil))
                 (unit-ref unit :declarations)))))
 
 (defun lowering-obstacle (unit statement)
@@ -51,7 +51,8 @@ its value or its test."
       (when-let (effect (find (lambda (reference)
                                 (and (write-reference? reference)
                                      (or (and (reference-call reference) (not (statement-is? statement 'call)))
-                                         (not (member (reference-designator reference) (statement-targets unit statement))))))
+                                         (not (member (reference-designator reference)
+                                                      (statement-targets unit statement))))))
                               (statement-references unit statement)))
         (refuse unit statement 'call
                 (format "a function in it may change ~a" (variable-label (reference-variable effect)))
@@ -59,6 +60,9 @@ its value or its test."
       (and (or (not (every (lambda (remark) (statement-is? remark 'note)) (remarks-above unit statement)))
                (governed? unit statement))
            (refuse unit statement 'directive "it is under a directive or an assertion"))
+      (when-let (name (find (complement (partial intrinsic-available? unit)) (called-intrinsics (own-part statement))))
+        (refuse unit statement 'scope (format "the name ~a may mean something else for single elements" name)
+                :variable name))
       (and (static-locals? unit)
            (refuse unit statement 'statement "the variables that its loops need would be saved between calls"))
       (and (any (lambda (around) (and (statement-is? around 'do-concurrent) (nth 5 around)))
@@ -96,7 +100,8 @@ its value or its test."
 
 (defun finished-lowering (unit lowering)
   "LOWERING in order and checked."
-  (let* ((steps (map (lambda (step) (if (pass? step) (with-early-values step) step)) (reverse (lowering-steps lowering))))
+  (let* ((steps (map (lambda (step) (if (pass? step) (with-early-values step) step))
+                     (reverse (lowering-steps lowering))))
          (passes (filter pass? steps))
          (frame (unique (append (lowering-frame lowering) (append-map subscripts-of *stored*)))))
     (dolist (pass passes)
@@ -171,7 +176,8 @@ its value or its test."
           (add-step! (list 'reallocate target extents)))
         (add-step! (make-pass :extents extents :whole (whole-arrays (list target))
                               :body (element-code
-                                     (lambda () (list (stored-element statement left right (positions-for extents))))))))
+                                     (lambda ()
+                                       (list (stored-element statement left right (positions-for extents))))))))
       (let ((reduced (progn (set! *stored* nil) (with-reductions-done! unit value))))
         (unless (designator? target) (give-up "its target is not a variable"))
         (add-step! `(assign ,(fresh-id (statement-id statement)) ,target ,reduced)))))
@@ -213,7 +219,8 @@ its value or its test."
                  (let ((before *lowering*) (extents *likely-extents*))
                    (block pass
                      (parameterize ((*give-up* (lambda (why)
-                                                 (set! reason why) (set! *lowering* before) (set! *likely-extents* extents)
+                                                 (set! reason why) (set! *lowering* before)
+                                                 (set! *likely-extents* extents)
                                                  (return-from pass call))))
                        (scalar-reduction! unit call))))))
          (reduced (let within ((node expression))
@@ -235,7 +242,8 @@ its value or its test."
               (member (second call) '(maxloc minloc)))
       (give-up "~a gives an array here" (string-upcase (str (second call)))))
     (let ((result (reduction-pass! unit call)))
-      (set! *lowering* (lowering-with *lowering* :plain (cons (new-assignment result call) (lowering-plain *lowering*))))
+      (set! *lowering*
+            (lowering-with *lowering* :plain (cons (new-assignment result call) (lowering-plain *lowering*))))
       result)))
 
 (defun lower-where! (unit statement)
@@ -278,7 +286,8 @@ its value or its test."
          (indices (map (lambda (control view position) (list (second control) (element-at view (list position))))
                        ordered views (positions-for extents)))
          (statements (substitute indices (copy-statements body))))
-    (when (any (lambda (name) (member name (map (compose display-name second second) controls))) (hidden-names unit body))
+    (when (any (lambda (name) (member name (map (compose display-name second second) controls)))
+               (hidden-names unit body))
       (give-up "a statement function in it may read its index"))
     (when (contains-node? '(statement-function implied-do substring) (list mask body))
       (give-up "a statement function, an implied DO or a substring in a FORALL is not written as loops"))

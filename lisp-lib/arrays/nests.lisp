@@ -19,7 +19,8 @@
                          (new-buffer unit target extents origins
                                      (and may-move? (movable? unit run (append-map pass-whole passes) target))))
                        (stores-to-buffer unit extents (passes-touches unit passes))))
-         (contracted (fold (lambda (body target) (substitute `((,target ,(element-temporary unit target "_value"))) body))
+         (contracted (fold (lambda (body target)
+                             (substitute `((,target ,(element-temporary unit target "_value"))) body))
                            body (contracted-stores unit run fusion)))
          (registered (fold (partial with-one-store unit) contracted
                            (difference (conditional-stores unit run fusion) (contracted-stores unit run fusion))))
@@ -31,8 +32,8 @@
       ,@(map buffer-release buffers)
       ,@(fusion-after fusion))))
 
-(defrecord buffer "An array that takes the stores into TARGET at ELEMENT. The statement ALLOCATION makes it, those of COPY
-store an element of it back, and RELEASE ends it." (target element allocation copy release))
+(defrecord buffer "An array that takes the stores into TARGET at ELEMENT. The statement ALLOCATION makes it, those of
+COPY store an element of it back, and RELEASE ends it." (target element allocation copy release))
 
 (defun array-label (designator)
   "The last name in DESIGNATOR, as it is written."
@@ -61,7 +62,8 @@ store an element of it back, and RELEASE ends it." (target element allocation co
          (element (with-subscripts array (if moved? (cddr target) (map plus positions origins)))))
     (make-buffer :target target :element element
                  :allocation (allocation-of array (if moved?
-                                                      (zip (map minus (cddr target) positions) (array-sizes whole extents))
+                                                      (zip (map minus (cddr target) positions)
+                                                           (array-sizes whole extents))
                                                       (zip origins extents)))
                  :copy (and (not moved?) (list (new-assignment target element)))
                  :release (if moved?
@@ -127,9 +129,10 @@ store an element of it back, and RELEASE ends it." (target element allocation co
   (match (drop-while (complement do-loop?) body)
     (`(,loop . ,later)
      (let* ((between (take-while (complement do-loop?) later))
-            (`(,starts ,ends) (partition (lambda (statement) (and (temporary? (third statement)) (integer? (fourth statement))
-                                                                  (steps-commute? unit statement loop)))
-                                         between))
+            (`(,starts ,ends)
+             (partition (lambda (statement) (and (temporary? (third statement)) (integer? (fourth statement))
+                                                 (steps-commute? unit statement loop)))
+                        between))
             (other (nth (length between) later))
             (earlier (take-while (complement do-loop?) body)))
        (if (and other (equal? (loop-control loop) (loop-control other))
@@ -253,14 +256,15 @@ store an element of it back, and RELEASE ends it." (target element allocation co
 
 (defun with-named-bounds (unit statements)
   "STATEMENTS with a variable for each `bound-inquiry` that is the same throughout, which is set before them."
-  (let* ((indices (map fourth (collect-nodes '(do) statements)))
+  (let* ((varying (map (lambda (node) (if (do-loop? node) (loop-variable node) (third node)))
+                       (collect-nodes '(do assign) statements)))
          (named (map (lambda (inquiry)
                        (let ((`(intrinsic ,what ,array ,k ,_) inquiry))
                          (list inquiry
                                (shared-variable! unit inquiry
                                                  (str (array-label array) (if (eq? what 'size) "_n" "_lo") k)))))
                      (unique (filter (lambda (node) (and *wide* (bound-inquiry? node)
-                                                         (not (intersection indices (collect-nodes '(var) node)))))
+                                                         (not (intersection varying (collect-nodes '(var) node)))))
                                      (collect-nodes '(intrinsic) statements))))))
     (append (map (lambda (`(,inquiry ,variable)) (new-assignment variable inquiry)) named)
             (substitute named statements))))

@@ -173,7 +173,8 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
             (and (not (eq? (touch-mode touch) 'shape))
                  (not (equal? (touch-designator touch) (touch-designator store)))
                  (places-meet? unit (touch-places store) (touch-places touch))
-                 (not (never-meet? unit extents (paired-subscripts (touch-designator store) (touch-designator touch))))))
+                 (not (never-meet? unit extents
+                                   (paired-subscripts (touch-designator store) (touch-designator touch))))))
           touches))
 
 (defun first-stores (touches)
@@ -200,7 +201,8 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
   "The designator of the touch STORE if it needs a buffer among TOUCHES; nil if it needs none; or `conflict`."
   (let ((others (rivals unit extents store touches)))
     (cond ((every (lambda (other)
-                    (same-iteration-only? extents (paired-subscripts (touch-designator store) (touch-designator other))))
+                    (same-iteration-only? extents
+                                          (paired-subscripts (touch-designator store) (touch-designator other))))
                   others)
            nil)
           ((or (any (lambda (other) (eq? (touch-mode other) 'write)) others) (not (stores-number? unit store))

@@ -108,7 +108,8 @@ are those of the dimensions that are reduced."
 (defun as-the-statements-own (body)
   "BODY, which runs along a row of a matrix, as copies of the statement being lowered. Its loop is then restructured
 as the user's own would be."
-  (map (match-lambda (`(assign ,_ . ,sides) `(assign ,(fresh-id (statement-id (lowering-statement *lowering*))) ,@sides))
+  (map (match-lambda (`(assign ,_ . ,sides)
+                      `(assign ,(fresh-id (statement-id (lowering-statement *lowering*))) ,@sides))
                      (other other))
        body))
 
@@ -146,7 +147,8 @@ as the user's own would be."
                   (search-rule unit call (candidate-variable unit call "best") (list result))
                   (search-rule unit call result nil))))
     (fold-rule-with rule :result result
-                    :finish (lambda (call) (list (new-if (fold-rule-undecided rule) (list (new-assignment result call))))))))
+                    :finish (lambda (call)
+                              (list (new-if (fold-rule-undecided rule) (list (new-assignment result call))))))))
 
 (defun search-rule (unit call best places)
   "The fold-rule that gives BEST the extreme that CALL seeks, and the variables PLACES its first position. A NaN never
@@ -161,7 +163,8 @@ wins. With `*strict-fp*` a zero leaves it undecided too, since it has a sign."
                (list (new-assignment candidate value)
                      (new-if `(,relation ,candidate ,best)
                              (cons (new-assignment best candidate)
-                                   (map (lambda (`(,place ,position)) (new-assignment place `(index ,(plus position 1) 4)))
+                                   (map (lambda (`(,place ,position))
+                                          (new-assignment place `(index ,(plus position 1) 4)))
                                         (and places (zip places along)))))))
      :undecided (if *strict-fp* `(or ,unbeaten (== ,best 0)) unbeaten))))
 
@@ -169,7 +172,8 @@ wins. With `*strict-fp*` a zero leaves it undecided too, since it has a sign."
   "The fold-rule for CALL, an extreme of one value or more or its position, that needs nothing to fall back on."
   (let* ((best (candidate-variable unit call "best"))
          (candidate (candidate-variable unit call "candidate"))
-         (position (and (member (second call) '(maxloc minloc)) (temporary-for unit "at" call :type (reduction-type unit call))))
+         (position (and (member (second call) '(maxloc minloc))
+                        (temporary-for unit "at" call :type (reduction-type unit call))))
          (better `(,(extreme-relation (second call)) ,candidate ,best))
          (real? (floating-type? (expression-type unit (first (reduction-operands unit call))))))
     (make-fold-rule

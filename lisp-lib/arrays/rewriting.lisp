@@ -20,7 +20,8 @@ loops over edges are noted as having no work."
 (defun with-runs-replaced (runs written tests body)
   "BODY with the lists of statements WRITTEN in place of RUNS. The table TESTS has the new test of each IF among them."
   (let ((edits (list->table (append-map (lambda (run statements)
-                                          (map-indexed (lambda (k old) (list (statement-id old) (and (zero? k) statements)))
+                                          (map-indexed (lambda (k old)
+                                                         (list (statement-id old) (and (zero? k) statements)))
                                                        (covered-statements run)))
                                         runs written))))
     (rewrite-statements (lambda (statement)
@@ -42,7 +43,8 @@ loops over edges are noted as having no work."
          (needed (remove (lambda (array) (matches? array `(var ,(? (partial exists-before? unit start)))))
                          (array-run-needed run))))
     (parameterize ((*wide* (any lowering-wide (array-run-lowerings run))))
-      (let ((loops (append (when-let (large (run-choice-large choice)) (list (new-assignment (flag! unit 'is_large) large)))
+      (let ((loops (append (when-let (large (run-choice-large choice))
+                             (list (new-assignment (flag! unit 'is_large) large)))
                            (with-temporaries-declared unit (run-loops unit run (run-choice-moving choice)))))
             (note (lambda () (new-note 'rewritten (run-text unit run)))))
         (when (lowering-test final)
@@ -50,7 +52,8 @@ loops over edges are noted as having no work."
                       (with-temporaries-declared unit (lowering-test final))))
         (if (or conditions needed)
             (tested-statements unit needed conditions note loops
-                               (append (remove (lambda (statement) (statement-is? statement 'if)) (covered-statements run))
+                               (append (remove (lambda (statement) (statement-is? statement 'if))
+                                               (covered-statements run))
                                        (and (lowering-test final)
                                             (with-temporaries-declared unit (lowering-plain final)))))
             (under-notes note loops))))))
@@ -85,7 +88,8 @@ loops over edges are noted as having no work."
 
 (defun run-loops (unit run moving?)
   "The statements that do the work of RUN, in which temporaries are not declared yet."
-  (append (append-map (lambda (fusion) (append-map (partial spelled-step unit) (fusion-statements unit run fusion moving?)))
+  (append (append-map (lambda (fusion)
+                        (append-map (partial spelled-step unit) (fusion-statements unit run fusion moving?)))
                       (fusions-of unit run))
           (filter-map (match-lambda (`(allocation ,_ allocate nil (element ,name . ,_))
                                      (new-statement 'allocation 'deallocate nil `(var ,name)))
@@ -124,7 +128,8 @@ loops over edges are noted as having no work."
 
 (defun run-text (unit run)
   "What is done with RUN."
-  (let ((statements (+ (length (array-run-unstored run)) (count lowering-extents (array-run-lowerings run)))) (nests (length (fusions-of unit run))))
+  (let ((statements (+ (length (array-run-unstored run)) (count lowering-extents (array-run-lowerings run))))
+        (nests (length (fusions-of unit run))))
     (str (cond ((= statements 1) "array statement as loops")
                ((< nests statements) (format "~a array statements fused into ~a" statements
                                              (if (= nests 1) "one nest" (format "~a nests" nests))))

@@ -1,8 +1,8 @@
 ;;; Neighbouring statements that run over one shape, and the loops that their passes are fused into.
 
 (defrecord array-run "The LOWERINGS of consecutive statements, whose STEPS all run over EXTENTS if the CONDITIONS hold
-and the allocatables NEEDED are allocated. They store into the places WRITTEN, and SHAPED has (ARRAY EXTENTS) for each array
-that they may allocate. The arrays named UNSTORED are computed where they are read."
+and the allocatables NEEDED are allocated. They store into the places WRITTEN, and SHAPED has (ARRAY EXTENTS) for each
+array that they may allocate. The arrays named UNSTORED are computed where they are read."
   (lowerings extents steps conditions needed frame written shaped unstored))
 
 (defrecord fusion "PASSES as one loop, with the steps that go BEFORE and AFTER it." (before passes after))
@@ -49,7 +49,7 @@ arrays that it writes around a parallel region."
       (and (matches? statement `(assign ,_ (var ,_) (var ,_))) (has-directives? unit)
            (not (scalar-expression? unit (fourth statement))))
       (and (not (fills-scratch? unit statement))
-           (any (lambda (around) (any (lambda (remark) (statement-is? remark 'note)) (remarks-above unit around)))
+           (any (lambda (around) (member 'rewritten (map note-word (remarks-above unit around))))
                 (cons statement (statement-ancestors unit statement))))))
 
 (defun fills-scratch? (unit statement)
@@ -69,7 +69,8 @@ arrays that it writes around a parallel region."
     (`(assign ,_ (var ,name) ,value)
      (and (when-let (variable (find-variable unit name))
             (and (plain-scalar? variable) (not (deferred-shape? variable))))
-          (not (calls-procedure? value)) (not (array-statement? unit statement)) (not (lowering-obstacle unit statement))
+          (not (calls-procedure? value)) (not (array-statement? unit statement))
+          (not (lowering-obstacle unit statement))
           (make-lowering :statement statement :steps (copy-statements (list statement)))))
     (_ nil)))
 
@@ -109,7 +110,8 @@ lowerings LOWERING-OF gives."
           (substitute (append-map (lambda (`(,array ,own)) (zip (array-sizes array own) own)) (array-run-shaped run))
                       (append (lowering-conditions lowering)
                               (append-map (compose (partial equal-to extents) pass-extents) passes)
-                              (cond (allocates? (map (lambda (extent) `(>= ,extent 0)) (remove bound-inquiry? new-extents)))
+                              (cond (allocates? (map (lambda (extent) `(>= ,extent 0))
+                                                     (remove bound-inquiry? new-extents)))
                                     (target (equal-to (if passes extents new-extents) (array-sizes target new-extents)))
                                     (else nil)))))
          (needed (difference (append (lowering-needed lowering) (and target (not allocates?) (list target))) shaped)))
@@ -117,7 +119,8 @@ lowerings LOWERING-OF gives."
          (not (any (lambda (array)
                      (places-meet? unit (designator-places unit array)
                                    (append-map touch-places
-                                               (append-map (partial expression-touches unit) (append conditions needed)))))
+                                               (append-map (partial expression-touches unit)
+                                                           (append conditions needed)))))
                    shaped))
          (not (member 'false (map (partial plain-truth unit) conditions)))
          (array-run-with
@@ -202,7 +205,8 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
     (filter-map (lambda (store)
                   (let* ((target (touch-designator store))
                          (own (filter (lambda (touch) (and (not (eq? (touch-mode touch) 'shape))
-                                                           (places-meet? unit (touch-places store) (touch-places touch))))
+                                                           (places-meet? unit (touch-places store)
+                                                                         (touch-places touch))))
                                       touches)))
                     (and (eq? (car target) 'element) (private-array? unit `(var ,(second target)))
                          (stores-number? unit store) (eq? (first own) store) (not (touch-guarded store)) (rest own)
@@ -218,7 +222,8 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
   (let ((touches (passes-touches unit (fusion-passes fusion))))
     (filter-map (lambda (store)
                   (let ((target (touch-designator store)))
-                    (and (any (lambda (touch) (and (touch-guarded touch) (equal? (touch-designator touch) target))) touches)
+                    (and (any (lambda (touch) (and (touch-guarded touch) (equal? (touch-designator touch) target)))
+                              touches)
                          (not (run-has? run 'alone)) (stores-number? unit store)
                          (not (rivals unit (array-run-extents run) store
                                       (append (filter (lambda (touch) (eq? (touch-mode touch) 'write)) touches)
@@ -230,7 +235,8 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
   "Whether no statement outside RUN can read what RUN leaves in VARIABLE, which is a `private-array?`."
   (let* ((final (last (covered-statements run)))
          (live ((if (statement-is? final 'if) fact-before fact-after) (live-variables unit) (statement-id final))))
-    (and (not (outlives-call? unit (variable-with variable :attributes (without 'saved (variable-attributes variable)))))
+    (and (not (outlives-call? unit
+                              (variable-with variable :attributes (without 'saved (variable-attributes variable)))))
          (or (not (set-member? live (variable-name variable)))
              (every (lambda (use) (or (write-use? use) (reads-only-in? run (variable-name variable) (first use))))
                     (variable-uses unit nil variable))))))

@@ -1,5 +1,6 @@
-;;; Forward substitution. A local array that the next statements read shifted, or along a dimension, cannot be a scalar in
-;;; a fused loop. If nothing else reads it, its elements are computed where they are read, from the operands as they were.
+;;; Forward substitution. A local array that the next statements read shifted, or along a dimension, cannot be a scalar
+;;; in a fused loop. If nothing else reads it, its elements are computed where they are read, from the operands as they
+;;; were.
 
 (defun substituting-run (unit body)
   "The run with which the statements BODY start, if it can do without the arrays that the first of them assign."
@@ -43,7 +44,8 @@ without. That is so if one of those reads a shift, another section or a sum alon
        (not (and (eq? (car call) 'function) (elemental-procedure? unit (second call))))))
 
 (defun run-without (unit sources later)
-  "The run of SOURCES and of some of the statements LATER in which the arrays that SOURCES assign are not stored, or nil."
+  "The run of SOURCES and of some of the statements LATER in which the arrays that SOURCES assign are not stored, or
+nil."
   (let* ((defined nil)
          (lowerings (map (lambda (source)
                            (lowering-by unit source defined
@@ -55,7 +57,8 @@ without. That is so if one of those reads a shift, another section or a sum alon
                             (reading-lowering unit defined statement)
                             (or (lowering-at unit statement) (scalar-lowering unit statement))))))
     (when-let* ((start (and (every lowering? lowerings) (lowering-of (first later))))
-                (run (fold (lambda (run lowering) (and run (can-follow? unit run lowering) (extended-run unit run lowering)))
+                (run (fold (lambda (run lowering)
+                             (and run (can-follow? unit run lowering) (extended-run unit run lowering)))
                            (and (lowering-extents start)
                                 (make-array-run :extents (sizes-substituted lowerings (lowering-extents start))
                                                 :unstored (reverse (map first defined))))
@@ -100,13 +103,15 @@ without. That is so if one of those reads a shift, another section or a sum alon
          (and (lowering? lowering) (not (lowering-has? lowering 'product)) lowering))))
 
 (defun substitution-holds? (unit run)
-  "Whether nothing reads the arrays that RUN leaves unstored, and what stands for them sees their operands as they were."
+  "Whether nothing reads the arrays that RUN leaves unstored, and what stands for them sees their operands as they
+were."
   (let* ((steps (array-run-steps run))
          (arrays (append-map (lambda (name) (designator-places unit `(var ,name))) (array-run-unstored run))))
     (and (every (lambda (name) (unread-after? unit run (find-variable unit name))) (array-run-unstored run))
          (not (places-meet? unit arrays (append (append-map (lambda (step) (first (step-places unit step))) steps)
-                                                (value-places unit (append (array-run-frame run) (array-run-conditions run)
-                                                                           (array-run-extents run))))))
+                                                (value-places unit
+                                                              (append (array-run-frame run) (array-run-conditions run)
+                                                                      (array-run-extents run))))))
          (not (places-meet? unit arrays (append-map (lambda (step) (second (step-places unit step)))
                                                     (remove (lambda (step) (matches? step `(reallocate . ,_))) steps))))
          (every (lambda (fusion) (every (partial sees-former-values? unit steps fusion) (fusion-passes fusion)))
@@ -117,9 +122,10 @@ without. That is so if one of those reads a shift, another section or a sum alon
 passes of its FUSION."
   (let* ((before (take-while (complement (partial eq? pass)) steps))
          (stores (lambda (some) (remove pair? (append-map (lambda (step) (second (step-places unit step))) some)))))
-    (not (or (places-meet? unit (stores (if (rest (remove temporary? (map third (collect-nodes '(assign) (pass-body pass)))))
-                                             (cons pass before)
-                                             before))
+    (not (or (places-meet? unit
+                           (stores (if (rest (remove temporary? (map third (collect-nodes '(assign) (pass-body pass)))))
+                                        (cons pass before)
+                                        before))
                            (value-places unit (pass-former pass)))
              (places-meet? unit (stores (remove (lambda (step) (any (partial eq? step) (fusion-passes fusion))) before))
                            (value-places unit (map fourth (pass-early pass))))))))

@@ -32,7 +32,8 @@
           ((reshape) (apply reshaped-view unit arguments))
           ((matmul) (apply product-view unit call arguments))
           (else (reduction-view unit call))))
-      (progn (unless (scalar-expression? unit call) (give-up "~a is not written as loops" (string-upcase (str (second call)))))
+      (progn (unless (scalar-expression? unit call)
+               (give-up "~a is not written as loops" (string-upcase (str (second call)))))
              (scalar-view (hoisted! unit call)))))
 
 (defun ranked-view (unit expression)
@@ -100,7 +101,8 @@ the position that SHIFT leads to, and the extent."
     (let ((edge (temporary-for unit "boundary" array)))
       (add-step! (new-assignment edge (or boundary (if (eq? (type-class type) 'logical) (logical-literal nil) 0))))
       (shifted-view unit array shift dimension
-                    (lambda (at position extent) `(inside ,position ,extent ,(at `(clamped ,position ,extent)) ,edge))))))
+                    (lambda (at position extent)
+                      `(inside ,position ,extent ,(at `(clamped ,position ,extent)) ,edge))))))
 
 (defun logical-literal (true?)
   "The constant .true. or .false."
@@ -115,7 +117,9 @@ the position that SHIFT leads to, and the extent."
     (make-array-view :extents (inserted-at k extent (array-view-extents view))
                :element (lambda (positions) (element-at view (removed-at k positions))))))
 
-(defun inserted-at (k item items) "ITEMS with ITEM after the first K." (append (take items k) (cons item (drop items k))))
+(defun inserted-at (k item items)
+  "ITEMS with ITEM after the first K."
+  (append (take items k) (cons item (drop items k))))
 (defun removed-at (k items) "ITEMS without the one after the first K." (append (take items k) (drop items (1+ k))))
 
 (defun cheap? (expression)
@@ -131,10 +135,12 @@ the position that SHIFT leads to, and the extent."
       (expression-view unit expression)
       (if-let (extents (array-view-extents (without-trace (lambda () (expression-view unit expression)))))
           (let ((array (scratch-array! unit "operand" expression extents)))
-            (add-step! (new-assignment (with-subscripts array (map (constantly '(range nil nil nil)) extents)) expression))
+            (add-step! (new-assignment (with-subscripts array (map (constantly '(range nil nil nil)) extents))
+                                       expression))
             (scratch-view array extents))
           (scalar-view (hoisted! unit expression)))))
 
 (defun scratch-view (array extents)
   "The view of the `scratch-array!` ARRAY."
-  (make-array-view :extents extents :element (lambda (positions) (with-subscripts array (map (partial plus 1) positions)))))
+  (make-array-view :extents extents
+                   :element (lambda (positions) (with-subscripts array (map (partial plus 1) positions)))))

@@ -1,7 +1,7 @@
 ;;; An array expression as its extents and a way to write any one of its elements.
 
-(defrecord array-view "EXTENTS has an integer expression for each dimension, which may be negative if it is empty. ELEMENT is
-a function from as many positions, counted from 0, to the value there. A scalar takes any positions."
+(defrecord array-view "EXTENTS has an integer expression for each dimension, which may be negative if it is empty.
+ELEMENT is a function from as many positions, counted from 0, to the value there. A scalar takes any positions."
   (extents element))
 
 (defun scalar-view (expression)
@@ -58,7 +58,8 @@ a function from as many positions, counted from 0, to the value there. A scalar 
   "For each dimension, the first of the CHOICES of extents that makes no inquiry, or else the first."
   (when (rest (unique (map length choices))) (give-up "the ranks of the operands are not plain to see"))
   (and choices
-       (map (lambda (alike) (or (find (lambda (extent) (not (contains-node? '(intrinsic) extent))) alike) (first alike)))
+       (map (lambda (alike)
+              (or (find (lambda (extent) (not (contains-node? '(intrinsic) extent))) alike) (first alike)))
             (apply map list choices))))
 
 (defun all-present! (unit arguments)
@@ -125,7 +126,9 @@ a function from as many positions, counted from 0, to the value there. A scalar 
                          (or subscripts (map (constantly '(range nil nil nil)) shape)) (range 1 (1+ (length shape))))))
         (when definition (can-read! unit definition subscripts views))
         (make-array-view :extents (append-map array-view-extents views)
-                         :element (compose (if definition (partial defined-element definition) (partial with-subscripts array))
+                         :element (compose (if definition
+                                               (partial defined-element definition)
+                                               (partial with-subscripts array))
                                            (partial subscripts-at views))))
       (scalar-view array)))
 
@@ -145,7 +148,9 @@ a function from as many positions, counted from 0, to the value there. A scalar 
   "The view of SUBSCRIPT, which is a scalar or a vector."
   (if (scalar-expression? unit subscript)
       (progn (when (calls-procedure? subscript) (give-up "a subscript calls a function"))
-             (scalar-view (if (contains-node? '(intrinsic) subscript) (framed! unit (bound-as-asked unit subscript)) subscript)))
+             (scalar-view (if (contains-node? '(intrinsic) subscript)
+                              (framed! unit (bound-as-asked unit subscript))
+                              subscript)))
       (let ((view (expression-view unit subscript)))
         (when (> (view-rank view) 1) (give-up "the rank of a subscript is not plain to see"))
         view)))
@@ -206,6 +211,7 @@ from these are right only if the dimension is not empty."
                       :when (matches? (list (length (symbol-ref (find-symbol unit name) :shape)) others)
                                       (or `(1 nil) `(,(? positive?) (,(or (? integer?) `(keyword dim ,(? integer?)))))))
                       (bound-inquiry 'size array (if others (argument-value (first others)) 1)))
-                     (`(intrinsic int ,value) :when (and (contains-node? '(intrinsic) value) (scalar-integer? unit value))
+                     (`(intrinsic int ,value)
+                      :when (and (contains-node? '(intrinsic) value) (scalar-integer? unit value))
                       `(paren ,value))
                      (other other)))))

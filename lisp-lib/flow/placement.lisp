@@ -73,7 +73,8 @@
              (and (symbol-ref (find-symbol unit (second target)) :shape) (not (may-reallocate? unit target value))
                   (operand-names unit target))))
     (`(if ,_ ,_ ,test . ,_) (operand-names unit test))
-    (`(call ,_ ,name . ,arguments) (and (elemental-procedure? unit name) (operand-names unit `(function ,name ,@arguments))))
+    (`(call ,_ ,name . ,arguments)
+     (and (elemental-procedure? unit name) (operand-names unit `(function ,name ,@arguments))))
     (`(where ,_ ,_ ,mask . ,blocks)
      (append-map (partial operand-names unit) (cons mask (append-map cddr (collect-nodes '(assign) blocks)))))
     (_ nil)))
@@ -91,7 +92,8 @@
                      ((eq? name 'merge) (and (expression-extents unit expression) arguments))
                      ((eq? (intrinsic-family name) 'elemental) arguments)
                      ((eq? (intrinsic-family name) 'transformational)
-                      (and (not (eq? name 'null)) (remove (lambda (first) (matches? first `(keyword . ,_))) (take arguments 1))))
+                      (and (not (eq? name 'null))
+                           (remove (lambda (first) (matches? first `(keyword . ,_))) (take arguments 1))))
                      (else nil))))
       (`(function ,name . ,arguments) (and (takes-only-values? unit name) (within arguments)))
       (_ (within (elementwise-operands expression))))))
@@ -118,7 +120,8 @@
 
 (defun may-release? (unit statement name)
   "Whether STATEMENT, or one within it, may take the storage of the variable NAME away."
-  (any (lambda (inner) (uses-shape? unit inner 'write (find-variable unit name))) (running-statements (list statement))))
+  (any (lambda (inner) (uses-shape? unit inner 'write (find-variable unit name)))
+       (running-statements (list statement))))
 
 (defun tests-existence? (condition name)
   "Whether CONDITION is true only if the variable NAME is there."
@@ -236,7 +239,8 @@ where the statement of BEFORE starts that it leads up to."
                             (drop (unit-statements after) (statement-rank after statement))))))
     (when-let (name (find (lambda (name)
                             (not (or (not (may-be-absent? after name))
-                                     (and (find-variable before name) (force led-to) (exists-at? before (force led-to) name))
+                                     (and (find-variable before name) (force led-to)
+                                          (exists-at? before (force led-to) name))
                                      (exists-before? after statement name))))
                           (inquired-names (statement-header statement))))
       (absence-refusal after statement name))))

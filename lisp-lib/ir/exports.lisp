@@ -27,7 +27,7 @@
            leading-name leaves? limits literal-step loop-assertions loop-between loop-copy loop-depth loop-directive
            loop-high loop-low loop-role loop-variable loops-within map-blocks maximum-of may-call-within? may-call?
            mention-count message-text minimum-of module-indices module-renames monotony name-character? name-visible?
-           nest nest-lists? nest-loops new-note new-statement? next-statement orphaned-directive outer-loops
+           nest nest-lists? nest-loops new-note new-statement? next-statement note-word orphaned-directive outer-loops
            outline-of outlives-call? own-dummy? owning-statement parsed-directive part-extents part-holder part-path
            part-steps path-name per-thread-data per-thread-field plain-scalar? poly->expression procedure-definitions
            procedure-description program-fact program-hierarchy public-form range-frame reaches-loops? record-name

@@ -51,9 +51,11 @@
           ((>= (work-product (map first ranges)) needed) t)
           ((and (every second ranges) (< (work-product (map second ranges)) needed)) nil)
           ((any (lambda (`(,array ,_)) (occurs? array extents)) (array-run-shaped run)) nil)
-          (else (let ((least (round-number (/ needed (work-product (map first (filter (partial apply equal?) ranges)))))))
+          (else (let ((least (round-number (/ needed
+                                              (work-product (map first (filter (partial apply equal?) ranges)))))))
                   (match open
-                    (`(,only) (and (or *min-work* (rest extents) (long-row-possible? unit run least)) `(>= ,only ,least)))
+                    (`(,only)
+                     (and (or *min-work* (rest extents) (long-row-possible? unit run least)) `(>= ,only ,least)))
                     (_ `(>= ,(fold (partial list '*) '(literal (real 8) "1d0" nil) open) ,least))))))))
 
 (defun computes? (unit run)
@@ -90,14 +92,15 @@
        (let ((most (map (compose second (partial likely-trips unit run)) (array-run-extents run))))
          (or *min-work* (not (every identity most)) (>= (work-product most) +shortest-saving+)))))
 
-(defrecord run-plan "The run-choice CHOICE, whose loops are to be threaded if TEST is t or holds. It pays without threads
-if it SAVES." (choice test saves))
+(defrecord run-plan "The run-choice CHOICE, whose loops are to be threaded if TEST is t or holds. It pays without
+threads if it SAVES." (choice test saves))
 
 (defun plan-for-run (unit run)
   "The run-plan for RUN, or nil if loops would not pay."
   (let* ((start (first (covered-statements run)))
          (saves? (saves-memory? unit run))
-         (test (and (not (every (lambda (lowering) (or (lowering-has? lowering 'follows) (not (lowering-extents lowering))))
+         (test (and (not (every (lambda (lowering)
+                                  (or (lowering-has? lowering 'follows) (not (lowering-extents lowering))))
                                 (array-run-lowerings run)))
                     (when-let (test (run-work-test unit run)) (and (not (threads-excluded? unit start)) test)))))
     (and (or test saves?)
@@ -141,7 +144,8 @@ if it SAVES." (choice test saves))
 (defun written-test (plan statements)
   "The test of PLAN as its loops among STATEMENTS make it: by the variable that holds it, if it is not settled."
   (match (run-plan-test plan)
-    ((? pair? test) (third (find (lambda (statement) (equal? (fourth statement) test)) (collect-nodes '(assign) statements))))
+    ((? pair? test)
+     (third (find (lambda (statement) (equal? (fourth statement) test)) (collect-nodes '(assign) statements))))
     (settled settled)))
 
 (defun with-plans (unit plans)
@@ -150,7 +154,8 @@ if it SAVES." (choice test saves))
          (entries (lambda (plan statements)
                     (map (lambda (loop) (list (statement-id loop) (written-test plan statements)))
                          (main-loops lowered statements)))))
-    (cons (unit-with lowered :rewritten (append (flatten-once (map entries plans written)) (unit-ref lowered :rewritten)))
+    (cons (unit-with lowered
+                     :rewritten (append (flatten-once (map entries plans written)) (unit-ref lowered :rewritten)))
           written)))
 
 (defun threaded-once-written? (lowered statements)

@@ -26,7 +26,8 @@
 (defun array-reduction-reports (unit statement)
   "As `reduction-report`, for each reduction of STATEMENT that would be a loop of its own."
   (map (lambda (`(assign ,_ ,_ ,(and call `(intrinsic ,name . ,_))))
-         (list :operator (case name ((maxval maxloc) 'max) ((minval minloc) 'min) ((product) '*) ((any) 'or) ((all) 'and)
+         (list :operator (case name ((maxval maxloc) 'max) ((minval minloc) 'min) ((product) '*) ((any) 'or)
+                           ((all) 'and)
                                (else '+))
                :variable (source-text unit call) :reorders (and (rounds? unit call) t)))
        (match (statement-lowering unit statement) ((? lowering? lowering) (lowering-plain lowering)) (_ nil))))
