@@ -46,11 +46,15 @@ array that they may allocate. The arrays named UNSTORED are computed where they 
   "Whether STATEMENT lies under a note, which says that telaio has dealt with it, or may be one of the copies of whole
 arrays that it writes around a parallel region."
   (or (closed? unit statement)
-      (and (matches? statement `(assign ,_ (var ,_) (var ,_))) (has-directives? unit)
+      (and (matches? statement `(assign ,_ ,(? bare-name?) ,(? bare-name?))) (has-directives? unit)
            (not (scalar-expression? unit (fourth statement))))
       (and (not (fills-scratch? unit statement))
            (any (lambda (around) (member 'rewritten (map note-word (remarks-above unit around))))
                 (cons statement (statement-ancestors unit statement))))))
+
+(defun bare-name? (expression)
+  "Whether EXPRESSION is a variable or a component with no subscripts of its own."
+  (matches? expression (or `(var ,_) `(component ,_ ,_))))
 
 (defun fills-scratch? (unit statement)
   "Whether STATEMENT stores an operand in a `scratch-array!`, and may itself become loops."
