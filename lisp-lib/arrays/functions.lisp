@@ -9,26 +9,32 @@ the dummies whose actuals are variables." (unit callee meanings actuals))
 
 (defun inlined-view (unit name arguments)
   "The view of the array-valued function NAME on ARGUMENTS."
-  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds))
-                      (called-subroutine unit `(call 0 ,name))))
+  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds)) (only-callee unit name)))
          (body (or (and callee (straight-body callee))
                    (give-up "the function ~a is more than a few assignments" (display-name name))))
          (bindings (call-bindings unit name (unit-ref callee :index) arguments)))
     (add-trait! 'saves)
     (parameterize ((*defined* *defined*))
       (let ((final (fold with-statement-followed
-                         (fold with-dummy-bound (make-inlining :unit unit :callee callee)
+                         (fold with-argument (make-inlining :unit unit :callee callee)
                                (sort-by (lambda (`(,dummy ,_)) (shape-dependence (find-symbol callee dummy))) bindings))
                          body)))
         (definition-view (or (current-definition final (unit-ref callee :result))
                              (give-up "the function ~a does not assign its result" (display-name name))))))))
+
+(defun only-callee (unit name)
+  "The one unit that a call of NAME in UNIT runs, unless that is recursive; else nil."
+  (match (and (known-procedure? unit name) (null? (rest (call-targets unit name))) (procedure-definitions unit name))
+    (`(,index) (and (not (getf (outline-of (unit-program unit) index) :recursive))
+                    (without-callers (program-unit (unit-program unit) index))))
+    (_ nil)))
 
 (defun shape-dependence (entry)
   "0 for the symbol ENTRY if its bounds name nothing, and else 1."
   (if (mentioned-names (symbol-ref entry :shape)) 1 0))
 
 (defun straight-body (callee)
-  "The statements of the function CALLEE, if they are a few assignments and allocations with no component in them."
+  "The statements of the function CALLEE, if they are a few plain assignments and allocations."
   (let* ((statements (remove (lambda (statement) (statement-is? statement 'declaration)) (unit-body callee)))
          (body (if (matches? (last statements) `(return ,_ nil)) (butlast statements) statements)))
     (and (<= (length body) +longest-inlined-function+)
@@ -37,8 +43,7 @@ the dummies whose actuals are variables." (unit callee meanings actuals))
          (every (lambda (statement) (and (matches? statement (or `(assign . ,_) `(allocation ,_ allocate nil . ,_)))
                                          (null? (statement-flags callee statement))))
                 body)
-         (not (contains-node? '(component substring structure array coindexed statement-function bound-function
-                                          defined-operation)
+         (not (contains-node? '(substring structure array coindexed statement-function bound-function defined-operation)
                               body))
          body)))
 
@@ -85,8 +90,19 @@ the dummies whose actuals are variables." (unit callee meanings actuals))
   "The definition that the function's array NAME has so far, or nil."
   (definition-of (second (lookup name (inlining-meanings inlining)))))
 
-(defun with-dummy-bound (inlining `(,dummy ,actual))
-  "INLINING with ACTUAL for DUMMY."
+(defun with-argument (inlining `(,dummy ,actual))
+  "INLINING with ACTUAL for DUMMY. The function's only record stands for a variable of its very type."
+  (let* ((unit (inlining-unit inlining)) (callee (inlining-callee inlining)) (entry (find-symbol callee dummy))
+         (record? (lambda (name) (eq? (type-class (symbol-type callee name)) 'derived))))
+    (cond ((not (record? dummy)) (with-dummy-bound inlining dummy actual))
+          ((and (designator? actual) (scalar-expression? unit actual) (null? (symbol-ref entry :shape))
+                (= (count record? (unit-ref callee :dummies)) 1) (subset? (symbol-ref entry :attributes) '(intent-in))
+                (equal? (take (expression-type unit actual) 2) (take (symbol-ref entry :type) 2)))
+           (with-meaning inlining dummy (spelled-out unit actual)))
+          (else (no-meaning inlining dummy)))))
+
+(defun with-dummy-bound (inlining dummy actual)
+  "INLINING with ACTUAL for DUMMY, which holds numbers or logical values."
   (let ((unit (inlining-unit inlining)) (entry (plain-entry inlining dummy)))
     (unless (and (equal? (expression-type unit actual) (symbol-ref entry :type)) (not (deferred-symbol? entry)))
       (no-meaning inlining dummy))
@@ -192,8 +208,20 @@ their values on entry."
        (match (name-meaning inlining name)
          (`(var ,own) `(,head ,own ,@(map within operands)))
          (_ (no-meaning inlining name))))
+      (`(component ,base ,name . ,subscripts) (component-meaning inlining (within base) name (map within subscripts)))
       (`(intrinsic ,name . ,arguments) :when (eq? (intrinsic-family name) 'inquiry) (inquiry-meaning inlining tree))
       (_ (map within tree)))))
+
+(defun component-meaning (inlining base name subscripts)
+  "The component NAME of the caller's record BASE, with SUBSCRIPTS. The caller must name it too, and so has access."
+  (let ((unit (inlining-unit inlining)))
+    (unless (and (designator? base) (eq? (type-class (expression-type unit base)) 'derived) (find-symbol unit name))
+      (no-meaning inlining name))
+    (let ((designator `(component ,base ,name ,@subscripts)))
+      (if-let (part (when-let (variable (find-variable unit (designator-name base)))
+                      (find-part unit variable (rest (map car (designator-parts designator))))))
+          (or (part-designator unit (variable-name part) designator) designator)
+          designator))))
 
 (defun with-numbered-kind (literal)
   "LITERAL with a number for its kind, if it names one."
@@ -204,7 +232,7 @@ their values on entry."
     (_ literal)))
 
 (defun inquiry-meaning (inlining `(intrinsic ,name . ,arguments))
-  "What the function's inquiry NAME on ARGUMENTS comes to. Only SIZE of a whole array with no KIND is followed."
+  "What the function's inquiry NAME on ARGUMENTS comes to. Only SIZE with no KIND is followed."
   (match (cons name (inquiry-arguments arguments))
     (`(size (var ,array) ,dimension nil)
      (let ((extents (if-let (definition (current-definition inlining array))
@@ -219,6 +247,8 @@ their values on entry."
          (if (equal? (expression-type (inlining-unit inlining) extent) +default-integer+)
              `(paren ,extent)
              `(intrinsic int ,extent)))))
+    (`(size ,(and array `(component . ,_)) ,dimension nil)
+     `(intrinsic size ,@(in-callers-names inlining (cons array (and dimension (list dimension))))))
     (_ (give-up "a function asks for ~a" (string-upcase (str name))))))
 
 (defun name-meaning (inlining name)

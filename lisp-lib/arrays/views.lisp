@@ -34,6 +34,8 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
      (if (elemental-procedure? unit name)
          (elemental-call-view unit expression)
          (inlined-view unit name arguments)))
+    (`(bound-function ,name . ,arguments) :when (not (elemental-procedure? unit name))
+     (inlined-view unit name arguments))
     (`(array . ,_) (constructor-view unit expression))
     (_ (give-up "~a is not written as loops" (source-text unit expression)))))
 

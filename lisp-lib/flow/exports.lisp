@@ -13,10 +13,10 @@
            loop-cursors loop-exit-node may-alias? may-be-argument? may-point-to? may-reallocate? naming-obstacle
            note-anywhere! note-changed! note-hazard! note-oddities! note-read! note-reads! note-reshaped! note-shape!
            note-shape-read! note-statement! note-subscripts! note-unknown! note-use! operations-in overlapping-names
-           overwrites? own-expressions passing path-prefix? placement-obstacle plain-operands? plain-target?
-           pointer-call? pointer-facts reference reference-name reference-paths referenced-names refreshed-view
-           reshaped-names-within reshapings-within selector-may-move? simply-contiguous? statement-effects
-           statement-hazards statement-references statement-shapes storage-overlaps? takes-only-values? test-obstacle
-           tested-names through-pointer? unaliased? unmodelled-feature unreached? used-by-declarations? uses-shape?
-           variable-aliases visible-after-return walk-forward walker whole-name with-safe-test within-unknown-reach?
-           write-reference? written-obstacle))
+           overwrites? own-expressions part-designator passing path-prefix? placement-obstacle plain-operands?
+           plain-target? pointer-call? pointer-facts reference reference-name reference-paths referenced-names
+           refreshed-view reshaped-names-within reshapings-within selector-may-move? simply-contiguous?
+           statement-effects statement-hazards statement-references statement-shapes storage-overlaps?
+           takes-only-values? test-obstacle tested-names through-pointer? unaliased? unmodelled-feature unreached?
+           used-by-declarations? uses-shape? variable-aliases visible-after-return walk-forward walker whole-name
+           with-safe-test within-unknown-reach? write-reference? written-obstacle))

@@ -2,10 +2,10 @@
   :public (collapse deftransformation distribute expand fuse inline-call interchange merge-updates normalize
            pack-array peel permute pipeline replace-scalars reverse-loop sink skew split-at-test split-loop strip-mine
            tile time-tile unimodular unroll unroll-and-jam unswitch)
-  :shared (*on-refusal* accumulators as-counted-loop association-obstacle called-subroutine can-write-out?
-           concurrent-refusal control-obstacle controls-by-stride crossing-temporaries graft hidden-intrinsic-obstacle
-           hidden-names index-test index-test-obstacle inlining-obstacle isolated-nest jam-obstacle large-stand-in?
-           loop-stand-ins name-strip-end nest-obstacle nest-symbols passed? permutation-matrix permutation-obstacle
-           pure-call pure-work? record-updates remark-obstacle replacement-obstacle rewriting-obstacle schedule
-           sink-obstacle stand-in stand-in! statement-pure-call step-schedule stood-in-statements sunk-through
-           transformed-nest update-parts with-grafts with-record-updates written-out))
+  :shared (*on-refusal* accumulators as-counted-loop association-obstacle can-write-out? concurrent-refusal
+           control-obstacle controls-by-stride crossing-temporaries graft hidden-intrinsic-obstacle hidden-names
+           index-test index-test-obstacle inlining-obstacle isolated-nest jam-obstacle large-stand-in? loop-stand-ins
+           name-strip-end nest-obstacle nest-symbols passed? permutation-matrix permutation-obstacle pure-call
+           pure-work? record-updates remark-obstacle replacement-obstacle rewriting-obstacle schedule sink-obstacle
+           stand-in stand-in! statement-pure-call step-schedule stood-in-statements sunk-through transformed-nest
+           update-parts with-grafts with-record-updates written-out))
