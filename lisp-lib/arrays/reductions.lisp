@@ -131,7 +131,8 @@ as the user's own would be."
       ((count) (rule 0 (lambda (value) (new-if value (list ((by '+) 1))))))
       ((any) (rule (logical-literal nil) (by 'or)))
       ((all) (rule (logical-literal t) (by 'and)))
-      ((norm2) (norm-rule result (reduction-type unit call)))
+      ((norm2) (when (unit-has? unit 'promoted-kinds) (give-up "the flags change the kinds of the constants it needs"))
+               (norm-rule result (reduction-type unit call)))
       (else (extreme-rule unit call result)))))
 
 (defun candidate-variable (unit call stem)
