@@ -25,8 +25,9 @@ that the user must know to be true."
   (and all
        (format "if ~a, write ~a" (join (unique (map advice-proviso all)) ", and ")
                (join (unique (map (lambda (advice)
-                                    (format "!$telaio ~a(~a)" (advice-kind advice)
-                                            (fortran-text (advice-argument advice))))
+                                    (if-let (argument (advice-argument advice))
+                                        (format "!$telaio ~a(~a)" (advice-kind advice) (message-text argument))
+                                        (format "!$telaio ~a" (advice-kind advice))))
                                   all))
                      " and "))))
 
@@ -45,7 +46,7 @@ that the user must know to be true."
 
 (defun advice-assertion (advice)
   "The statement that ADVICE asks for."
-  (new-statement 'assertion (advice-kind advice) (advice-argument advice)))
+  (apply new-statement 'assertion (advice-kind advice) (filter identity (list (advice-argument advice)))))
 
 (defun frees? (advised loop all)
   "Whether LOOP is parallel in the unit ADVISED, and the assertions of the advice ALL above it would be accepted."
@@ -72,7 +73,7 @@ that the user must know to be true."
     (and (every (partial guard-satisfiable? guard) (call-systems unit))
          (map (lambda (condition)
                 (make-advice :kind 'assume :argument condition
-                             :proviso (format "~a always holds here" (fortran-text condition))))
+                             :proviso (format "~a always holds here" (source-text unit condition))))
               (guard-comparisons unit loop guard)))))
 
 (defun call-systems (unit)
@@ -87,13 +88,27 @@ that the user must know to be true."
   "The advice that might answer REFUSAL of LOOP and that a user could well know to be true, best first."
   (map (lambda (advice) (advice-with advice :subject (refusal-variable refusal)))
        (if (loop-obstacle unit loop)
-           (purity-advice unit loop refusal)
-           (when-let (variable (find (lambda (variable)
-                                       (and (eq? (variable-label variable) (refusal-variable refusal))
-                                            (not (variable-foreign variable))))
-                                     (variables-to-share unit loop)))
-             (and (not (eq? (refusal-kind refusal) 'rounding))
-                  (parameterize ((*presuming* t)) (variable-advice unit loop variable)))))))
+           (append (stop-advice unit loop) (purity-advice unit loop refusal))
+           (when-let (variable (find (lambda (variable) (eq? (variable-label variable) (refusal-variable refusal)))
+                                     (sort-by (lambda (variable) (if (variable-foreign variable) 1 0))
+                                              (variables-to-share unit loop))))
+             (cond ((eq? (refusal-kind refusal) 'rounding) nil)
+                   ((variable-foreign variable) (own-target-advice unit loop variable))
+                   (else (parameterize ((*presuming* t)) (variable-advice unit loop variable))))))))
+
+(defun own-target-advice (unit loop variable)
+  "The `candidate-advice` for VARIABLE, if it is the target of a pointer in the record that the index of LOOP selects."
+  (let ((designators (map (compose reference-designator second) (variable-uses unit loop variable))))
+    (and (eq? (car (variable-area variable)) 'pointee)
+         (every (lambda (designator)
+                  (and (matches? designator `(component . ,_)) (eq? (path-name designator) (variable-name variable))
+                       (member (loop-variable loop) (append-map cdr (butlast (designator-parts designator))))))
+                designators)
+         (list (make-advice :kind 'independent
+                            :argument (spelled-part (map (lambda (part) (list (car part) 0))
+                                                         (designator-parts (first designators)))
+                                                    nil)
+                            :proviso (format "each ~a points to storage of its own" (variable-label variable)))))))
 
 (defun variable-advice (unit loop variable)
   "The `candidate-advice` for a VARIABLE that LOOP cannot share."
@@ -199,6 +214,13 @@ set it, and the variable is given a value to start with or is set under just one
                                            (filter (lambda (store) (stored-above? unit store read)) stores)))
                               `((if ,_ ,_ ,_ ,_ nil))))))
          (exposed-reads unit loop variable))))
+
+(defun stop-advice (unit loop)
+  "Advice that each STOP in LOOP is a failure, if it has one whose code does not say so."
+  (and (not *strict-stop*) (hazard-within unit loop) (contains-node? '(stop call) loop)
+       (> (length (tails-within unit loop t)) (length (failing-tails unit loop)))
+       (list (make-advice :kind 'stop_is_failure
+                          :proviso "a STOP here means that the run has failed, and any iteration may report that"))))
 
 (defun purity-advice (unit loop refusal)
   "Advice that the procedure which REFUSAL blames for keeping LOOP in order is pure, if that may well be."

@@ -39,7 +39,7 @@
         (`(,reals ,others) (partition (compose floating-type? variable-type) (variables-to-share unit loop))))
     (cond ((loop-obstacle unit loop) 'serial)
           ((any refused? reals) 'recurrence)
-          ((any refused? others) 'serial)
+          ((or (any refused? others) (any located? (loop-sharings unit loop))) 'serial)
           ((any sharing-operator (loop-sharings unit loop)) 'reduction)
           (else 'parallel))))
 

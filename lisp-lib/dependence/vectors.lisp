@@ -103,7 +103,8 @@ in one execution of LOOP. LOOPS are their common loops."
   "The other variables used in the body of LOOP, or in UNIT if that is nil, that may overlap VARIABLE."
   (and (or (not (unaliased? unit variable))
            (intersection '(captured hosted saved coarray) (variable-attributes variable)))
-       (indexed-aliases unit (used-index unit loop) variable)))
+       (remove (lambda (other) (and loop (apart-within? unit loop variable other)))
+               (indexed-aliases unit (used-index unit loop) variable))))
 
 (defanalysis used-index (unit loop)
   "The alias-index of the variables used in the body of LOOP, or in UNIT if that is nil."

@@ -71,6 +71,7 @@
     (`(point ,_ ,pointer ,target)
      (note-hazard! 'pointer "a pointer is given a new target" :variable (designator-label pointer))
      (note-changed! unit pointer)
+     (note-aimed-stores! unit statement)
      (note-read! unit target))
     (`(image-control ,_ ,verb . ,arguments)
      (note-unknown! 'coarray (format "~a orders this image with others" (string-upcase (str verb))))
@@ -111,6 +112,7 @@
           ((and (designator? argument) (symbol-has? (find-symbol unit (designator-name argument)) 'new))
            (note-use! unit argument 'write :anywhere t)
            (note-reshaped! unit argument))
+          ((own-component? unit argument) (note-component-allocation! unit argument))
           (else (note-changed! unit argument)
                 (note-hazard! 'allocation (format "~a changes where ~a is stored" (string-upcase (str verb))
                                                   (or (designator-label argument) "a variable"))
@@ -120,6 +122,22 @@
               (may-finalize? (expression-type unit argument))
               (type-has? (expression-type unit argument) 'procedures))
       (note-unknown! 'call "this type may have a final procedure"))))
+
+(defun own-component? (unit object)
+  "Whether the OBJECT of an ALLOCATE or a DEALLOCATE is an allocatable component, whose storage nothing else can name."
+  (match object
+    (`(component ,(? designator?) ,name . ,_)
+     (let ((entry (find-symbol unit name)))
+       (and (equal? (symbol-ref entry :attributes) '(allocatable))
+            (not (any (partial type-has? (symbol-ref entry :type)) '(polymorphic procedures))))))
+    (_ nil)))
+
+(defun note-component-allocation! (unit `(component ,base ,name . ,bounds))
+  "Note that the component NAME of BASE is allocated with BOUNDS, or freed. That is a store like any other."
+  (note-reads! unit bounds)
+  (note-shape-read! unit `(component ,base ,name))
+  (note-use! unit `(component ,base ,name) 'write)
+  (note-reshaped! unit `(component ,base ,name)))
 
 (defun note-directive! (unit statement)
   "A user's directive reads what it names. Where a region ends, what it made private is restored."
@@ -139,6 +157,10 @@
 (defanalysis declaration-effects (unit)
   "The effects of entering and leaving UNIT: its bounds are evaluated and its locals finalized."
   :scope statement
+  (effects-on-parts unit (declared-effects unit)))
+
+(defun declared-effects (unit)
+  "The `declaration-effects` of UNIT, with records taken as wholes."
   (collect-effects
    (lambda ()
      (dolist (entry (unit-symbols unit))

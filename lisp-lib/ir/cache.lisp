@@ -10,7 +10,7 @@ its later versions and its callees ask for them.")
 (define +history-keys+ '(:actions :switches :zone :steps)
   "The keys of a unit that only record what was done to it. No analysis may read them.")
 
-(define +body-keys+ '(:body :nest :proofs :vector-loops :rewritten)
+(define +body-keys+ '(:body :nest :proofs :vector-loops :rewritten :apart)
   "The keys of a unit that hold or describe its body. No analysis with the scope `statement` may read them.")
 
 (defmacro defanalysis (name parameters doc . body)
@@ -39,10 +39,10 @@ BODY may start with a wider scope, if the result depends on less:
   `((internal call-apart-from-caches) (lambda () ,@body)))
 
 (defun unit-as-read (program index)
-  "The unit INDEX of PROGRAM as it was read; with its analyses, if the phases are working on it."
+  "The view of the unit INDEX of PROGRAM as it was read; with its analyses, if the phases are working on it."
   (if (and *as-read* (eq? (unit-ref *as-read* :index) index) (eq? (unit-program *as-read*) program))
       *as-read*
-      (program-unit program index)))
+      (viewed (program-unit program index))))
 
 (defun program-fact (program key compute)
   "The value under KEY for PROGRAM, which all threads share; the first to ask calls COMPUTE.
@@ -60,8 +60,8 @@ Another unit's analyses are kept apart, so that they do not push out the caller'
                (first entry)))))))
 
 (defun outline-of (program index)
-  "The `program-outline` of the unit INDEX of PROGRAM."
-  (recent-fact program-outline program index))
+  "The `dispatching-outline` of the unit INDEX of PROGRAM."
+  (recent-fact dispatching-outline program index))
 
 (defun callee-fact (program index key compute)
   "The `program-fact` under KEY and INDEX that COMPUTE gives for that unit, with nothing assumed of its callers."

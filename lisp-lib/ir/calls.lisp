@@ -34,7 +34,7 @@
 
 (defun procedure-definitions (unit name)
   "The indices of the units that a call of NAME in UNIT may run."
-  (append-map (partial target-definitions unit) (symbol-ref (find-symbol unit name) :targets)))
+  (append-map (partial target-definitions unit) (call-targets unit name)))
 
 (defanalysis called-units (unit statement)
   "The indices of the units that STATEMENT, or a statement in it, calls."
@@ -73,9 +73,22 @@ under KEY."
                 (lambda () (all-callees program (filter (lambda (index) (getf (program-outline program index) :escapes))
                                                         (range (program-size program)))))))
 
+(defhook has-array-work? (unit)
+  "Whether UNIT has an array statement that may be large enough for threads.")
+
+(defun array-work-in? (program index)
+  "Whether the unit INDEX of PROGRAM `has-array-work?`."
+  (program-fact program `(array-work ,index) (lambda () (has-array-work? (unit-as-read program index)))))
+
+(defun has-loops? (program index)
+  "Whether the unit INDEX of PROGRAM has a loop, or may be given one on threads."
+  (let ((outline (outline-of program index)))
+    (or (positive? (getf outline :loops))
+        (and (not (intersection '(pure elemental) (getf outline :attributes))) (array-work-in? program index)))))
+
 (defun reaches-loops? (program index)
   "Whether the unit INDEX of PROGRAM, or one that it may call, has a loop."
-  (first-reached program index 'reaches-loops (lambda (index) (positive? (getf (outline-of program index) :loops)))))
+  (first-reached program index 'reaches-loops (partial has-loops? program)))
 
 (defun calls-loops? (unit loop)
   "Whether LOOP calls a procedure in which a loop might be threaded."

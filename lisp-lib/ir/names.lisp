@@ -4,6 +4,8 @@
 
 (define *new-names* (make-table) "The same, by name.")
 
+(define *index-type* +default-integer+ "The type of a new variable that is given none: that of the indices around it.")
+
 (defun add-symbol! (entry)
   "Add the symbol ENTRY within `edit-unit`."
   (push! entry *new-symbols*)
@@ -29,13 +31,13 @@
 
 (defun fresh-name (unit stem)
   "A name like STEM that UNIT does not use. A long one loses its middle, since its end says what it is for."
-  (let* ((stem (str stem))
+  (let* ((stem (join (split (str stem) "%") "_"))
          (excess (- (string-length stem) +longest-stem+))
          (stem (if (positive? excess) (str (substring stem 0 40) (substring stem (+ 40 excess))) stem)))
     (let ((numbered (lambda (number) (if (= number 1) (string->symbol stem) (symbol-append stem number)))))
       (numbered (first-free (lambda (number) (not (name-in-use? unit (numbered number)))) 1)))))
 
-(defun declare-variable! (unit stem &key like (type +default-integer+) shape attributes)
+(defun declare-variable! (unit stem &key like (type *index-type*) shape attributes)
   "Declare a variable named after STEM within `edit-unit`, and return its name. It has the type of
 the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER).
 
@@ -84,3 +86,12 @@ the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER).
                                             (eq? (symbol-ref entry :class) 'variable)
                                             (not (set-member? used (second entry)))))
                                      (unit-symbols unit)))))
+
+(defun text-pieces (text)
+  "TEXT cut into its words and the single characters between them."
+  (let ((in-word? (lambda (piece) (string-contains? "abcdefghijklmnopqrstuvwxyz0123456789_" (substring piece 0 1)))))
+    (reverse (fold (lambda (pieces letter)
+                     (if (and pieces (in-word? letter) (in-word? (first pieces)))
+                         (cons (str (first pieces) letter) (rest pieces))
+                         (cons letter pieces)))
+                   nil (split text "")))))

@@ -2,8 +2,9 @@
 
 (defrecord variable "A piece of storage. AREA is the block that holds it, at OFFSET for BYTES; either is nil
 when unknown. LENGTH is the `character-length`. A foreign one is touched by a callee and has no name in the unit.
-One that stands for global data may be limited to the set of areas MEMBERS."
-  (name type shape attributes area offset bytes length foreign members))
+One that stands for global data may be limited to the set of areas MEMBERS.
+A part has the record that is its WHOLE, and the STEPS from there. It is a TWIN if another part has the same path."
+  (name type shape attributes area offset bytes length foreign members whole steps twin))
 
 (define +anything+ (make-variable :name '|global data| :area '(anything) :foreign t)
   "Stands for all that a procedure which was not given can reach.")
@@ -80,7 +81,10 @@ One that stands for global data may be limited to the set of areas MEMBERS."
                    :shape (folded-shape unit entry (or dummy? hosted?))
                    :attributes (append (and dummy? '(dummy)) (and hosted? '(hosted))
                                        (symbol-ref entry :attributes))
-                   :area area :offset offset :bytes (symbol-bytes unit entry) :length (character-length unit entry))))
+                   :area area :offset offset :bytes (symbol-bytes unit entry) :length (character-length unit entry)
+                   :steps (symbol-ref entry :steps) :twin (symbol-ref entry :twin)
+                   :whole (when-let (record (symbol-ref entry :record))
+                            (symbol->variable unit (find-symbol unit record))))))
 
 (defun variable-identity (variable)
   "Equal for two views of storage that agree element by element."
@@ -172,6 +176,7 @@ One that stands for global data may be limited to the set of areas MEMBERS."
   (or (global-variable? variable)
       (and (variable-has? variable 'dummy) (not (variable-has? variable 'value)))
       (variable-has? variable 'saved)
+      (and (variable-whole variable) (outlives-call? unit (variable-whole variable)))
       (variable-has? variable 'pointer)
       (when-let* ((name (unit-ref unit :result)) (result (find-variable unit name)))
         (equal? (variable-area result) (variable-area variable)))))
@@ -203,7 +208,8 @@ One that stands for global data may be limited to the set of areas MEMBERS."
 
 (defun declaring-block (unit variable)
   "The BLOCK of UNIT that declares VARIABLE, or nil."
-  (when-let (id (and (block-local? variable) (table-ref (block-scopes unit) (variable-name variable))))
+  (when-let (id (and (block-local? variable)
+                     (table-ref (block-scopes unit) (variable-name (whole-variable variable)))))
     (find-statement unit id)))
 
 (defun declared-within? (unit loop variable)

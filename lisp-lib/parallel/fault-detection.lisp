@@ -119,7 +119,7 @@
 (defun strided-copy? (unit loop sharing)
   "Whether SHARING copies an array whose elements may not be next to each other."
   (let ((variable (sharing-variable sharing)))
-    (and (assumed-shape? variable) (not (variable-has? variable 'contiguous)))))
+    (and (assumed-shape? variable) (not (intersection '(contiguous pointer) (variable-attributes variable))))))
 
 (defun inverted-copy? (unit loop sharing)
   "Whether SHARING copies an allocatable array of the user's that may have been given a negative extent before LOOP."
@@ -142,7 +142,7 @@
 
 (defun concatenation-text (unit loop)
   "The first concatenation in LOOP, as text, or nil."
-  (when-let (node (first (collect-nodes '(//) loop))) (fortran-text node)))
+  (when-let (node (first (collect-nodes '(//) loop))) (source-text unit node)))
 
 (defun starts-at-one? (unit loop variable)
   "Whether every lower bound of VARIABLE is known to be 1 at LOOP."
@@ -157,7 +157,7 @@
 (defun rebased-dummy-copy? (unit loop sharing)
   "Whether SHARING copies an assumed-shape array that may not start at 1."
   (let ((variable (sharing-variable sharing)))
-    (and (assumed-shape? variable) (not (starts-at-one? unit loop variable)))))
+    (and (assumed-shape? variable) (not (variable-has? variable 'pointer)) (not (starts-at-one? unit loop variable)))))
 
 (defun infinite-extreme? (unit loop sharing)
   "Whether the reduction SHARING is a maximum or minimum of reals that may start as an infinity."

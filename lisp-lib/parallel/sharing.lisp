@@ -80,16 +80,26 @@
   (and (variable-has? variable 'new)
        (any (lambda (use) (statement-is? (first use) 'allocation)) (variable-uses unit loop variable))))
 
+(defun local-to? (unit loop variable)
+  "Whether VARIABLE stands for one that is LOCAL to the DO CONCURRENT which LOOP was."
+  (and (variable-has? variable 'new)
+       (eq? (symbol-ref (find-symbol unit (variable-name variable)) :local-to) (statement-id loop))))
+
 (defun asserted-sharing (unit loop variable)
   "The sharing of VARIABLE that the user has asserted or an earlier phase has proved, or nil."
-  (let ((asserted? (lambda (kind) (member (variable-name variable) (asserted-names (loop-assertions unit loop) kind)))))
-    (cond ((scratch-of? unit loop variable) (make-sharing :variable variable :kind 'private))
+  (let ((asserted? (partial asserted-of? unit loop variable)))
+    (cond ((or (scratch-of? unit loop variable) (cursor-of? unit loop variable))
+           (make-sharing :variable variable :kind 'private))
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
           ((proved-sharing unit loop variable))
+          ((local-to? unit loop variable) (make-sharing :variable variable :kind 'private))
           ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
           ((asserted? 'private)
-           (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable)))
+           (if (member (variable-name (whole-variable variable)) (asserted-names (loop-assertions unit loop) 'private))
+               (make-sharing :variable (whole-variable variable) :kind 'private
+                             :refusal (record-copy-obstacle unit loop (whole-variable variable)))
+               (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable))))
           (else nil))))
 
 (defun aliased-sharing (unit loop variable aliases)
@@ -100,10 +110,14 @@
       (make-sharing :variable variable :kind 'shared :refusal (alias-refusal unit loop variable alias))
       (shared-sharing unit loop variable (append-map (partial variable-accesses unit loop) (cons variable aliases)))))
 
+(defun other-names (unit loop variable)
+  "The `used-aliases` of VARIABLE, but for the cursors of LOOP, whose targets stand for them."
+  (remove (partial cursor-of? unit loop) (used-aliases unit loop variable)))
+
 (defanalysis sharing-options (unit loop variable)
   "The ways to share VARIABLE that were tried for LOOP: the one that works, or all that fail."
   (cond ((when-let (given (asserted-sharing unit loop variable)) (list given)))
-        ((when-let (aliases (used-aliases unit loop variable)) (list (aliased-sharing unit loop variable aliases))))
+        ((when-let (aliases (other-names unit loop variable)) (list (aliased-sharing unit loop variable aliases))))
         (else (let try-next ((ways (sharing-ways unit variable)) (failed nil))
                 (match (and ways (list ((first ways) unit loop variable)))
                   (nil (reverse failed))
@@ -111,10 +125,16 @@
                   (`(,sharing) (if (sharing-refusal sharing) (try-next (rest ways) (cons sharing failed)) (list sharing))))))))
 
 (defun sharing-ways (unit variable)
-  "A scalar that is written is never shared: a compiler may store it where the program does not."
-  (cond ((plain-scalar? variable) (list reduction-sharing private-sharing))
-        ((uncopyable-because unit variable) (list array-sharing))
-        (else (list array-sharing reduction-sharing work-space-sharing))))
+  "A scalar that is written is never shared: a compiler may store it where the program does not. A search
+comes first, since all its variables must be shared alike."
+  (cond ((plain-scalar? variable) (list search-sharing reduction-sharing (copying-way unit variable)))
+        ((record-parts unit (whole-variable variable)) (list search-sharing array-sharing reduction-sharing record-sharing))
+        ((uncopyable-because unit variable) (list search-sharing array-sharing))
+        (else (list search-sharing array-sharing reduction-sharing work-space-sharing))))
+
+(defun copying-way (unit variable)
+  "The function that tries to give each thread its own VARIABLE."
+  (if (record-parts unit (whole-variable variable)) record-sharing private-sharing))
 
 (defun work-space-sharing (unit loop variable)
   "The `private-sharing` of VARIABLE, unless that plainly loses results."
@@ -190,8 +210,11 @@ or both of its ends."
                            (statements-inside loop))))
     (sort-by (lambda (variable) (if (plain-scalar? variable) 0 1))
              (remove (lambda (variable)
-                       (and (member (variable-name variable) inner) (not (variable-has? variable 'saved))
-                            (not (variable-has? variable 'pointer))))
+                       (if (cursor-of? unit loop variable)
+                           (or (variable-whole variable) (member (variable-name variable) inner))
+                           (and (member (variable-name (whole-variable variable)) inner)
+                                (not (variable-has? variable 'saved))
+                                (not (variable-has? (whole-variable variable) 'pointer)))))
                      (written-variables unit loop)))))
 
 (defun reduction-obstacle (unit loop variable operator)

@@ -5,7 +5,8 @@
   (let* ((index (find-variable unit (loop-index loop)))
          (refusal (lambda (message &optional variable) (refuse unit loop 'loop-control message :variable variable)))
          (written (apply set-union empty-set (map (partial written-names unit) (loop-body loop))))
-         (changed (set->list (set-intersection (may-read unit loop) (set-add written (loop-index loop))))))
+         (changed (remove (partial divided? unit)
+                          (set->list (set-intersection (may-read unit loop) (set-add written (loop-index loop)))))))
     (cond ((not (and index (integer-index? unit loop) (every (partial scalar-integer? unit) (loop-control loop))))
            (refusal "the index, bounds and step are not all known to be integers" (loop-index loop)))
           ((matches? (symbol-ref (find-symbol unit (loop-index loop)) :storage) `(associate . ,_))
@@ -50,14 +51,14 @@
 (defanalysis loop-obstacle (unit loop)
   "Why LOOP must stay serial, whatever is done with its variables; or nil."
   (if (do-loop? loop)
-      (or (assertion-obstacle unit loop) (order-obstacle unit loop) (place-obstacle unit loop)
+      (or (assertion-obstacle unit loop) (thread-order-obstacle unit loop) (place-obstacle unit loop)
           (per-thread-obstacle unit loop) (header-obstacle unit loop) (floating-point-obstacle unit loop)
           (compiler-obstacle unit loop))
       (refuse unit loop 'loop-control "the number of iterations is not known when the loop starts")))
 
 (defun loop-sharings (unit loop)
   "The `variable-sharing` of each variable that LOOP writes."
-  (map (partial variable-sharing unit loop) (variables-to-share unit loop)))
+  (distinct-sharings (map (partial variable-sharing unit loop) (variables-to-share unit loop))))
 
 (defun variable-refusal (unit loop variable)
   "Why the threads of LOOP can neither share VARIABLE nor have copies of it, or nil."
@@ -69,21 +70,24 @@
 
 (define unit (first (fortran_front_end \"examples/relax.f90\")))
 (map refusal-kind (loop-refusals unit 'sweep)) => (dependence)"
-  (let ((loop (find-loop unit address)))
+  (let* ((unit (viewed unit)) (loop (find-loop unit address)))
     (if-let (obstacle (loop-obstacle unit loop))
         (list obstacle)
-        (filter-map (partial variable-refusal unit loop) (variables-to-share unit loop)))))
+        (unique (filter-map (partial variable-refusal unit loop) (variables-to-share unit loop))))))
 
 (defun loop-parallel? (unit address)
   "Whether the loop of UNIT at ADDRESS can legally be an OpenMP parallel loop as it stands.
 
 (define unit (first (fortran_front_end \"examples/relax.f90\")))
 (list (loop-parallel? unit 'sweep) (loop-parallel? unit 'i)) => (nil t)"
-  (let ((loop (find-loop unit address)))
-    (and (not (loop-obstacle unit loop))
-         (every (lambda (variable)
-                  (when-let (sharing (sound-sharing unit loop variable)) (not (clause-obstacle unit loop sharing))))
-                (variables-to-share unit loop)))))
+  (let ((unit (viewed unit))) (parallel-as-it-is? unit (find-loop unit address))))
+
+(defun parallel-as-it-is? (unit loop)
+  "Whether LOOP is parallel with the `loop-sharings` that it has in UNIT, be that a view or not."
+  (and (not (loop-obstacle unit loop))
+       (every (lambda (variable)
+                (when-let (sharing (sound-sharing unit loop variable)) (not (clause-obstacle unit loop sharing))))
+              (variables-to-share unit loop))))
 
 (defun open-to-directives? (unit loop)
   "Whether LOOP is telaio's to thread."
@@ -96,6 +100,6 @@
   (needed-after? unit loop (find-variable unit (loop-index loop))))
 
 (defun sound-sharing (unit loop variable)
-  "How the iterations of LOOP can share VARIABLE with no condition, or nil."
+  "How the iterations of LOOP can share VARIABLE with no condition and in any order, or nil."
   (let ((sharing (variable-sharing unit loop variable)))
-    (and (not (sharing-refusal sharing)) sharing)))
+    (and (not (sharing-refusal sharing)) (not (located? sharing)) sharing)))

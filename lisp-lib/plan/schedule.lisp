@@ -21,7 +21,8 @@ length, are dealt out in turn."
 
 (defun safe-schedule (schedule sharings)
   "SCHEDULE, unless a copy among SHARINGS needs each thread to take its iterations in order, as `dynamic` need not."
-  (if (and (eq? (first schedule) 'dynamic) (intersection '(firstprivate lastprivate) (map sharing-kind sharings)))
+  (if (and (eq? (first schedule) 'dynamic)
+           (or (intersection '(firstprivate lastprivate) (map sharing-kind sharings)) (any located? sharings)))
       '(static 1)
       schedule))
 
@@ -39,6 +40,7 @@ loop in it as well."
     (and inner
          (if (strip-loop? unit loop) (strip-loop? unit inner) (and (few-trips? unit loop) (inner-loops inner)))
          (not (member 'lastprivate (map sharing-kind (threading-sharings threading))))
+         (not (any located? (threading-sharings threading)))
          (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
          (safe-bounds? unit inner) (safe-step? unit loop inner) (invariant-in? unit loop (loop-control inner))
          (not (and (strip-loop? unit inner) (within-strips-only? unit inner)))

@@ -33,7 +33,7 @@
   "Whether to keep the serial loop as the other branch of a test. An IF clause would still call the
 OpenMP library, which costs a short loop many times its own time."
   (let ((loop (threading-loop threading)))
-    (or (threading-legal threading)
+    (or (threading-legal threading) (tested-extents threading)
         (and (threading-worth threading)
              (not (and (eq? (unit-kind unit) 'program) (= (loop-depth unit loop) 1)))
              (<= (length (statements-inside loop)) +largest-versioned-loop+)
@@ -48,11 +48,12 @@ OpenMP library, which costs a short loop many times its own time."
                      (append (directed-loop unit (scheduled-loop unit threading) version test)
                              (and (live-index? unit loop) (final-index-statements unit version))))))
     (cond ((not (eq? version loop))
-           (with-safe-test unit loop (append (and worth (list worth)) (threading-legal threading))
-                           (lambda (test)
-                             (list (new-if test (parallel nil)
-                                           (list (new-note 'serial "the same loop, for when the test above fails")
-                                                 loop))))))
+           (with-overlap-test unit loop (append (and worth (list worth)) (threading-legal threading))
+                              (tested-extents threading)
+                              (lambda (test)
+                                (list (new-if test (parallel nil)
+                                              (list (new-note 'serial "the same loop, for when the test above fails")
+                                                    loop))))))
           (worth (with-safe-test unit loop (list worth) parallel))
           (else (parallel nil)))))
 
@@ -61,11 +62,21 @@ OpenMP library, which costs a short loop many times its own time."
   (let ((loop (threading-loop threading)))
     (if (versioned? unit threading) (first (duplicate-statements unit (list loop))) loop)))
 
-(defun threading-text (threading)
-  "What the report says of THREADING."
+(defun threading-text (unit threading)
+  "What the report says of THREADING, which is for a loop of UNIT."
   (match (append (and (threading-worth threading) (list (threading-worth threading))) (threading-legal threading))
     (nil "threaded")
-    (tests (str "threaded when " (fortran-text (conjunction tests))))))
+    (tests (str "threaded when " (source-text unit (conjunction tests))))))
+
+(define +failure-text+
+  "if several iterations fail, another than the first may be the one that reports, which --strict-stop forbids"
+  "What the report says of a threaded loop with a branch that fails.")
+
+(defun threading-texts (unit threading)
+  "All that the report says of THREADING, which is for a loop of UNIT."
+  (append (list (threading-text unit threading))
+          (and (tested-extents threading) (list (overlap-text (tested-extents threading))))
+          (and (may-fail? unit (threading-loop threading)) (list +failure-text+))))
 
 (defun apply-threadings (unit threadings)
   "UNIT with THREADINGS carried out and recorded."
@@ -75,8 +86,9 @@ OpenMP library, which costs a short loop many times its own time."
                                     (map (lambda (threading version)
                                            `(,(threading-loop threading) ,(threaded-statements unit threading version)))
                                          threadings versions)))))
-    (fold (lambda (unit threading)
-            (record-action unit (threading-loop threading) (threading-text threading) :threaded t))
+    (fold (lambda (changed threading)
+            (fold (lambda (changed text) (record-action changed (threading-loop threading) text :threaded t))
+                  changed (threading-texts unit threading)))
           (with-vector-loops unit changed threadings versions)
           threadings)))
 
@@ -86,10 +98,10 @@ OpenMP library, which costs a short loop many times its own time."
   (tell-callees! unit)
   (let ((threadings (and (unit-loops unit) (chosen-threadings unit (unit-body unit)))))
     (warn-of-large-copies! unit threadings)
-    (cond ((and threadings (not (called-in-parallel? unit)))
-           (warn-of-faults! unit (map threading-loop threadings))
-           (apply-threadings unit threadings))
-          (else unit))))
+    (with-guarded-checks (cond ((and threadings (not (called-in-parallel? unit)))
+                                (warn-of-faults! unit (map threading-loop threadings))
+                                (apply-threadings unit threadings))
+                               (else unit)))))
 
 (defun warn-of-large-copies! (unit threadings)
   "Warn of each outermost loop that is not among THREADINGS only for the stack that it would need."

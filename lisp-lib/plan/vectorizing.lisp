@@ -10,6 +10,7 @@ It needs no help with a plain copy."
                                            (scalar-expression? unit (third statement)))))
               (statements-inside loop))
        (not (contains-node? '(substring component array implied-do bound-function defined-operation) loop))
+       (not (hazard-within unit loop))
        (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
        (or (rest (loop-body loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
        (or (streams? unit loop) (within-strip? unit loop))
@@ -22,7 +23,8 @@ It needs no help with a plain copy."
 
 (defun simd-sharings (unit loop)
   "(ENTRIES), with the `sharing-entry` of each of its own copies, if the innermost LOOP can and should be a SIMD loop."
-  (and (vectorizable-body? unit loop) (loop-parallel? unit loop) (simd-entries unit loop (loop-sharings unit loop))))
+  (and (vectorizable-body? unit loop) (parallel-as-it-is? unit loop)
+       (simd-entries unit loop (loop-sharings unit loop))))
 
 (defun simd-entries (unit loop sharings)
   "As `simd-sharings`, for a LOOP that is parallel with SHARINGS."
@@ -50,6 +52,10 @@ UNIT. That spares analysing it again. VERSIONS are the loops on threads."
 (defun threaded-vector-loops (unit threading version)
   "(ID SIMD-SHARINGS) for the innermost loops of VERSION, but for those that may be parallel only under the test of
 THREADING."
+  (call-with-test-passed unit (threading-overlap threading) (lambda () (vector-loops-as-known unit threading version))))
+
+(defun vector-loops-as-known (unit threading version)
+  "As `threaded-vector-loops`, with no further test of addresses."
   (filter-map (lambda (original copy)
                 (cond ((not (innermost? original)) nil)
                       ((eq? original (threading-loop threading))

@@ -46,9 +46,14 @@ REWRITE takes them too, and returns the statements that replace the loop.
     (when *on-refusal* (*on-refusal* refusal))
     (error "~a" (refusal-text unit action refusal))))
 
+(defun wide-index? (unit loop)
+  "Whether the index of LOOP has 64 bits."
+  (equal? (symbol-type unit (loop-index loop)) +wide-integer+))
+
 (defun edit-nest (unit loop make-edits)
   "As `edit-unit`, for edits at LOOP whose new variables hold nothing before or after them."
-  (parameterize ((*scratch-arrays* nil))
+  (parameterize ((*scratch-arrays* nil)
+                 (*index-type* (if (and (do-loop? loop) (wide-index? unit loop)) +wide-integer+ +default-integer+)))
     (edit-unit unit (lambda ()
                       (let* ((edits (make-edits))
                              (allocated (with-allocations unit loop edits)))
@@ -56,7 +61,9 @@ REWRITE takes them too, and returns the statements that replace the loop.
 
 (defun privatizing-edits (unit loop)
   "Edits that make the new variables private in the parallel loops around LOOP."
-  (when-let (variables (filter-map (lambda (entry) (and (symbol-has? entry 'new) `(var ,(second entry))))
+  (when-let (variables (filter-map (lambda (entry)
+                                     (and (symbol-has? entry 'new) (eq? (symbol-ref entry :class) 'variable)
+                                          `(var ,(second entry))))
                                    (reverse *new-symbols*)))
     (map (lambda (directive) (list directive (list (with-private directive variables))))
          (filter-map (partial loop-directive unit) (statement-ancestors unit loop)))))

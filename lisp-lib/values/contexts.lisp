@@ -57,13 +57,25 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
   (let ((facts (append system (context-facts context))))
     (context-with context :facts (if (> (length facts) +most-facts+) (take facts +most-facts+) facts))))
 
+(define +few-keys+ 32 "`put-first` searches once for each key, which is quicker than a table up to this many.")
+
+(defun put-all-first (plist entries)
+  "As `put-first`, for the list ENTRIES of (KEY VALUE). A store through a pointer has one for all that it may reach."
+  (if (<= (length entries) +few-keys+)
+      (apply put-first plist (flatten-once entries))
+      (let ((new (list->table entries)))
+        (let next ((old plist) (kept nil))
+          (cond ((null? old) (append (flatten-once (reverse (table->list new))) (reverse kept)))
+                ((table-has? new (first old)) (next (cddr old) kept))
+                (else (next (cddr old) (list* (second old) (first old) kept))))))))
+
 (defun forgetting (context keys)
   "CONTEXT with a new unknown under each of KEYS."
   (let ((depth (context-depth context)))
     (if keys
         (context-with context
-                      :values (apply put-first (context-values context)
-                                     (append-map (lambda (key) (list key (new-unknown depth key))) keys)))
+                      :values (put-all-first (context-values context)
+                                             (map (lambda (key) (list key (new-unknown depth key))) keys)))
         context)))
 
 (defun context-after (unit statement context)
@@ -86,6 +98,7 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
      (if-let (value (assigned-value unit during (find-variable unit name) expression))
          (with-value after (variable-name (find-variable unit name)) value)
          after))
+    (`(associate ,_ ,_ ,selectors ,_) (fold (partial with-selector-value unit during) after selectors))
     (`(if ,id ,_ ,test . ,_)
      (table-set! *contexts* `(condition ,id) (condition-of unit during test))
      after)
@@ -93,6 +106,13 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
      (with-facts after (append-map (lambda (test) (condition-system (condition-of unit during test) t)) tests)))
     (`(allocation ,_ allocate nil . ,objects) (fold (partial with-allocated-bounds unit during) after objects))
     (_ after)))
+
+(defun with-selector-value (unit during context `(keyword ,name ,selector))
+  "CONTEXT with the value that the associate name NAME gets from SELECTOR in the context DURING, if that is an integer
+expression."
+  (if-let (value (and (not (designator? selector)) (integer-value unit during selector)))
+      (with-value context name (frozen-value during value name))
+      context))
 
 (defun assigned-value (unit context variable expression)
   "The value to keep for VARIABLE when it is given EXPRESSION, or nil."

@@ -19,7 +19,7 @@ pub fn telaio(line: &str) -> Result<Vec<StatementKind>, String> {
     matched.and_then(|pair| pair.into_inner().map(assertion).collect()).ok_or_else(|| {
         format!(
             "cannot read `!$telaio {line}`: expected serial, independent(NAME,..), private(NAME,..), \
-             permutation(NAME,..), pure(NAME,..) or assume(CONDITION)"
+             permutation(NAME,..), pure(NAME,..), assume(CONDITION) or stop_is_failure"
         )
     })
 }
@@ -29,14 +29,23 @@ fn assertion(pair: Pair) -> Option<StatementKind> {
     let kind = parts.next()?.as_str();
     let list = optional_arguments(&mut parts)?.unwrap_or_default();
     let valid = match (kind, list.as_slice()) {
-        ("serial", _) => true,
+        ("serial" | "stop_is_failure", _) => true,
         ("assume", [condition]) => {
             !matches!(condition, Expr::Keyword(..) | Expr::Range(..) | Expr::Text(_) | Expr::Jump(_))
         }
         ("assume", _) | (_, []) => false,
-        (_, names) => names.iter().all(|name| matches!(name, Expr::Var(_))),
+        ("pure", names) => names.iter().all(|name| matches!(name, Expr::Var(_))),
+        (_, paths) => paths.iter().all(is_path),
     };
     valid.then(|| StatementKind::Assertion(kind.to_owned(), list))
+}
+
+/// A name, or components of one with no subscript: `a`, `g%inner%a`.
+fn is_path(argument: &Expr) -> bool {
+    match argument {
+        Expr::Component(base, _, subscripts) => subscripts.is_empty() && is_path(base),
+        other => matches!(other, Expr::Var(_)),
+    }
 }
 
 /// What an OpenMP THREADPRIVATE directive declares.
