@@ -38,9 +38,17 @@ impl FromLisp<'_> for Handle {
 impl Handle {
     /// The unit as parsed, with the keys that lead back here.
     pub fn unit_form(&self, index: usize) -> Result<Value> {
-        let form = self.unit(index)?.to_form();
+        let unit = self.unit(index)?;
+        let dormant = program::dormant_names(&unit);
+        let in_order = unit.symbols.iter().filter(|entry| dormant.contains(&entry.name));
+        let extra =
+            (!dormant.is_empty()).then(|| [symbol(":dormant"), list(in_order.map(|entry| symbol(&entry.name)))]);
+        Ok(self.housed(&unit, index, extra.into_iter().flatten()))
+    }
+
+    fn housed(&self, unit: &Unit, index: usize, extra: impl Iterator<Item = Value>) -> Value {
         let home = [symbol(":program"), self.number.into_lisp(), symbol(":index"), index.into_lisp()];
-        Ok(list(form.as_list().into_iter().flat_map(ListExt::items).chain(home)))
+        list(unit.to_form().as_list().into_iter().flat_map(ListExt::items).chain(home).chain(extra))
     }
 }
 
@@ -99,6 +107,11 @@ primitive! {
     /// Return the number of units in PROGRAM, which are numbered from 0.
     "program-size" => fn(program: Handle) -> Result<usize> {
         Ok(program.size())
+    }
+
+    /// Return unit INDEX of PROGRAM for analysis alone: without what its :dormant key would list.
+    "program-lean-unit" => fn(program: Handle, index: usize) -> Result<Value> {
+        Ok(program.housed(&program::lean(program.unit(index)?), index, std::iter::empty()))
     }
 
     /// Return unit INDEX of PROGRAM as it was parsed.

@@ -9,6 +9,9 @@ use crate::fortran::tree::{Expr, Name, Statement, StatementKind, Unit, UnitAttri
 /// Fewer than this cost little, and messages are clearer with the unit's own names.
 const FEWEST: usize = 32;
 
+const PLAIN_DECLARATIONS: [&str; 8] =
+    ["integer", "real", "double-precision", "logical", "character", "common", "parameter", "dimension"];
+
 #[derive(Default)]
 struct Mentions<'a> {
     names: FxHashSet<&'a str>,
@@ -56,12 +59,12 @@ pub fn dormant_names(unit: &Unit) -> FxHashSet<Name> {
     if mentions.has_text || names.len() < FEWEST { FxHashSet::default() } else { names }
 }
 
-/// `unit` without its dormant variables, and without the declarations that only its text needs.
+/// `unit` without its dormant variables and, if it has any, without the declarations that its symbols make needless.
 pub fn lean(mut unit: Unit) -> Unit {
     let dormant = dormant_names(&unit);
     unit.symbols.retain(|symbol| !dormant.contains(&symbol.name));
     let is_needed = |statement: &Statement| match &statement.kind {
-        StatementKind::Declaration(keyword, ..) => !["type", "common", "parameter", "dimension"].contains(&&**keyword),
+        StatementKind::Declaration(keyword, ..) => !PLAIN_DECLARATIONS.contains(&keyword.as_str()),
         kind => !matches!(kind, StatementKind::Boundary),
     };
     if !dormant.is_empty() {

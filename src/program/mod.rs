@@ -3,6 +3,7 @@
 //! Only outlines stay in memory. Source text, trees and reports are read from the store on demand.
 
 mod calls;
+mod dormant;
 mod files;
 mod library;
 mod load;
@@ -31,6 +32,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use calls::Calls;
+pub use dormant::{dormant_names, lean};
 pub use files::SourcePath;
 pub use messages::{Messages, Severity, tell};
 pub use outline::Outline;
