@@ -24,7 +24,7 @@ the procedure that makes it. REDUCTION is the operator, if all its uses only acc
 
 (defun solve-recursive-group (program indices)
   "The summaries of the procedures INDICES, which call each other: the least fixed point."
-  (let ((units (map (lambda (index) (without-callers (program-unit program index))) indices)))
+  (let ((units (map (lambda (index) (without-callers (program-lean-unit program index))) indices)))
     (let iterate ((summaries (map empty-summary units)))
       (let ((next (parameterize ((*provisional-summaries* (zip indices summaries)))
                     (with-fresh-caches (map (lambda (unit) (summarize unit :recursive t)) units)))))

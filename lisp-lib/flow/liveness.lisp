@@ -70,4 +70,4 @@
 (defanalysis symbol-names (unit)
   "The names that the bounds, values and selectors of UNIT's declared symbols mention."
   :scope statement
-  (mentioned-names (declared-symbols unit)))
+  (mentioned-names (active-symbols unit)))

@@ -28,7 +28,7 @@
                (let ((type (symbol-ref entry :type)))
                  (or (unlisted :classes (symbol-ref entry :class)) (unlisted :storages (car (symbol-ref entry :storage)))
                      (unlisted :types (type-class type)) (any (partial unlisted :traits) (cddr type)))))
-             (declared-symbols unit)))))
+             (active-symbols unit)))))
 
 (defun partly-conditional? (unit statement)
   "Whether STATEMENT is behind !$ and holds a statement that is not."

@@ -163,7 +163,7 @@
   "The `declaration-effects` of UNIT, with records taken as wholes."
   (collect-effects
    (lambda ()
-     (dolist (entry (unit-symbols unit))
+     (dolist (entry (active-symbols unit))
        (when-let (variable (find-variable unit (second entry)))
          (unless (global-variable? variable)
            (note-declaration! unit entry))

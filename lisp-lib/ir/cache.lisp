@@ -42,7 +42,7 @@ BODY may start with a wider scope, if the result depends on less:
   "The view of the unit INDEX of PROGRAM as it was read; with its analyses, if the phases are working on it."
   (if (and *as-read* (eq? (unit-ref *as-read* :index) index) (eq? (unit-program *as-read*) program))
       *as-read*
-      (viewed (program-unit program index))))
+      (viewed (program-lean-unit program index))))
 
 (defun program-fact (program key compute)
   "The value under KEY for PROGRAM, which all threads share; the first to ask calls COMPUTE.
@@ -67,5 +67,5 @@ Another unit's analyses are kept apart, so that they do not push out the caller'
   "The `program-fact` under KEY and INDEX that COMPUTE gives for that unit, with nothing assumed of its callers."
   (program-fact program (cons index key)
                 (lambda ()
-                  (call-visiting (list program index) (lambda () (without-callers (program-unit program index)))
+                  (call-visiting (list program index) (lambda () (without-callers (program-lean-unit program index)))
                                  compute))))

@@ -78,7 +78,7 @@ under KEY."
 
 (defun array-work-in? (program index)
   "Whether the unit INDEX of PROGRAM `has-array-work?`."
-  (program-fact program `(array-work ,index) (lambda () (has-array-work? (unit-as-read program index)))))
+  (callee-fact program index '(array-work) has-array-work?))
 
 (defun has-loops? (program index)
   "Whether the unit INDEX of PROGRAM has a loop, or may be given one on threads."

@@ -64,6 +64,23 @@
   (let ((symbols (unit-symbols unit)) (added (added-symbols unit)))
     (if added (take symbols (- (length symbols) (length added))) symbols)))
 
+(defanalysis dormant-names (unit)
+  "The many COMMON variables that UNIT declares and never uses. Analysis takes them for variables that only callees
+name, until a pass mentions one."
+  (when-let (names (unit-ref unit :dormant))
+    (and (not (intersection (mentioned-names (unit-body unit)) names)) names)))
+
+(defun awake (unit)
+  "UNIT with a variable for each of its `dormant-names` too."
+  (if (unit-ref unit :dormant) (unit-with unit :dormant nil) unit))
+
+(defanalysis active-symbols (unit)
+  "The `declared-symbols` of UNIT but the dormant ones."
+  :scope statement
+  (if-let (dormant (and (dormant-names unit) (list->set (dormant-names unit))))
+      (remove (lambda (entry) (set-member? dormant (second entry))) (declared-symbols unit))
+      (declared-symbols unit)))
+
 (defun unit-program (unit)
   "The program that UNIT belongs to.
 
@@ -166,4 +183,4 @@ depends on no other statement. Versions of a unit with the same DECLARED then sh
   (and (not (contains-node? '(associate select-type select-rank point assertion directive)
                             (list (unit-body unit) (unit-ref unit :declarations))))
        (not (has-conditional? unit (unit-ref unit :origins)))
-       (list (declared-symbols unit) (added-symbols unit))))
+       (list (cons (null? (dormant-names unit)) (declared-symbols unit)) (added-symbols unit))))

@@ -98,7 +98,7 @@ A part has the record that is its WHOLE, and the STEPS from there. It is a TWIN 
   "Tables of UNIT's declared variables by name and by identity. Two names for one variable share a record."
   :scope statement
   (let ((by-name (make-table)) (by-identity (make-table)))
-    (dolist (entry (declared-symbols unit))
+    (dolist (entry (active-symbols unit))
       (when (member (symbol-ref entry :class) '(variable unknown))
         (let ((variable (symbol->variable unit entry)))
           (table-set! by-name (second entry)

@@ -198,10 +198,10 @@ or both of its ends."
   (let ((options (sharing-options unit loop variable)))
     (first (best-first unit loop variable
                        (if (and (sharing-refusal (first options)) (not (plain-scalar? variable))
-                                (not (asserted-sharing unit loop variable)) (not (used-aliases unit loop variable)))
+                                (not (asserted-sharing unit loop variable)) (not (other-names unit loop variable)))
                            (filter sharing-refusal
                                    (filter-map (lambda (way) (way unit loop variable))
-                                               (list array-sharing reduction-sharing private-sharing)))
+                                               (list array-sharing reduction-sharing (copying-way unit variable))))
                            options)))))
 
 (defanalysis variables-to-share (unit loop)

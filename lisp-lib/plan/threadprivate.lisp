@@ -36,7 +36,7 @@
                            (not (and (phase-enabled? 'check-stack) (overflowing-root program)))))
               (found (filter second (zip (own-units program)
                                          (map (partial unit-work-candidates program) (own-units program))))))
-    (let* ((units (map (partial program-current-unit program) (range (program-size program))))
+    (let* ((units (map (compose awake (partial program-current-unit program)) (range (program-size program))))
            (safe (map (lambda (`(,index ,candidates))
                         (list index (filter (partial safe-candidate? units (nth index units)) candidates)))
                       found))

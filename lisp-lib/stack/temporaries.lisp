@@ -137,7 +137,7 @@
   "Each (STATEMENT BYTES) for the statements of UNIT that have temporaries on the stack."
   (and (or (contains-node? '(range array forall) (unit-body unit))
            (any (lambda (entry) (>= (or (element-count (part-extents unit (list (second entry)))) 0) 1000))
-                (unit-symbols unit)))
+                (append (active-symbols unit) (added-symbols unit))))
        (filter (compose positive? second)
                (map (lambda (statement) (list statement (statement-temporaries unit statement)))
                     (remove (partial plainly-scalar? unit) (running-statements (unit-body unit)))))))

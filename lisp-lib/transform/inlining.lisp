@@ -61,7 +61,7 @@
            nil)
           ((variable-has? variable 'dummy) (and actual (argument-meaning unit call callee variable actual)))
           ((global-variable? variable)
-           (let ((own (adopt-variable unit variable)))
+           (let ((own (adopt-variable (awake unit) variable)))
              (and (not (variable-foreign own)) (not (block-local? own)) (not (variable-has? own 'protected))
                   `(same (var ,(variable-name own))))))
           (else (and (plain-scalar? variable) (not (variable-has? variable 'saved)) '(new))))))

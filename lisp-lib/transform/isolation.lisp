@@ -3,7 +3,8 @@
 (defun isolated-nest (unit loop taken)
   "A unit that holds only a copy of LOOP, and knows what holds before and after LOOP in UNIT. Its new variables
 will have no name in the set TAKEN."
-  (let* ((alone (unit-with unit :body (list loop) :nest (nest-record unit loop taken) :proofs nil :rewritten nil))
+  (let* ((alone (unit-with unit :body (list loop) :nest (nest-record unit loop taken) :proofs nil :rewritten nil
+                           :dormant (dormant-names unit)))
          (copied (edit-unit alone (lambda () `((,loop ,(duplicate-statements alone (list loop))))))))
     (with-proofs copied (when-let (`(,_ ,sharings) (loop-proof unit loop))
                           `((,(statement-id (first (unit-body copied))) ,sharings))))))

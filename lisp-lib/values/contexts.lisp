@@ -78,13 +78,17 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
                                              (map (lambda (key) (list key (new-unknown depth key))) keys)))
         context)))
 
+(defun with-changing (context names)
+  "CONTEXT for a statement that may change the variables NAMES while it is evaluated."
+  (context-with context :values (apply put-first (context-values context)
+                                       (append-map (lambda (name) (list name 'changing)) names))))
+
 (defun context-after (unit statement context)
   "The context after STATEMENT itself. The one in which it runs is recorded."
   (let* ((writes (filter write-reference? (statement-references unit statement)))
-         (during (fold (lambda (context name) (with-value context name 'changing))
-                       context
-                       (and (any reference-early writes)
-                            (set->list (referenced-names unit (filter reference-early writes))))))
+         (during (if (any reference-early writes)
+                     (with-changing context (set->list (referenced-names unit (filter reference-early writes))))
+                     context))
          (after (if writes
                     (forgetting context (append (set->list (may-write unit statement)) (reshaped-keys unit statement)))
                     context)))
