@@ -118,10 +118,20 @@ areas they are in, so summaries stay short along a chain of calls."
                       (filter (lambda (alias) (variable-has? alias 'dummy)) (variable-aliases unit variable)))
                      (else nil))))))
 
+(defun with-all-aliases (unit references)
+  "REFERENCES `with-aliases`. Those of a variable are added once for each mode."
+  (let ((seen (make-table)))
+    (append-map (lambda (reference)
+                  (let ((key (list (reference-name reference) (reference-mode reference))))
+                    (if (table-has? seen key)
+                        (list reference)
+                        (progn (table-set! seen key t) (with-aliases unit reference)))))
+                references)))
+
 (defun visible-mod-refs (unit references precise?)
   "The mod-refs that REFERENCES of UNIT come to. Only when PRECISE? are reductions looked for."
   (let ((groups (group-by reference-name
-                          (filter visible-to-caller? (append-map (partial with-aliases unit) references)))))
+                          (filter visible-to-caller? (with-all-aliases unit references)))))
     (append-map (lambda (`(,_ . ,uses)) (variable-mod-refs unit uses precise?))
                 (remove (lambda (`(,_ ,use . ,_)) (private-pointer? (reference-variable use))) groups))))
 

@@ -40,7 +40,7 @@ sets of the names of two variables." (pairs names))
 (defanalysis has-targets? (unit)
   "Whether UNIT names a pointer or a target."
   :scope statement
-  (any (lambda (entry) (intersection '(pointer target) (symbol-ref entry :attributes))) (declared-symbols unit)))
+  (any (lambda (entry) (intersection '(pointer target) (symbol-ref entry :attributes))) (active-symbols unit)))
 
 (defun extent-pairs (unit loop a b)
   "In a list, the pairs of extents whose being apart shows that the variables A and B are in LOOP; nil if a test could

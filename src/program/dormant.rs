@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::fortran::symbol::{Attribute, Storage, Symbol};
+use crate::fortran::symbol::{Attribute, Class, Storage, Symbol};
 use crate::fortran::tree::{Expr, Name, Statement, StatementKind, Unit, UnitAttribute};
 
 /// Fewer than this cost little, and messages are clearer with the unit's own names.
@@ -20,6 +20,17 @@ struct Mentions<'a> {
 }
 
 impl<'a> Mentions<'a> {
+    fn of(unit: &'a Unit) -> Mentions<'a> {
+        let mut mentions = Mentions::default();
+        mentions.block(&unit.declarations);
+        mentions.block(&unit.body);
+        for symbol in &unit.symbols {
+            let bounds = symbol.shape.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).flatten();
+            bounds.chain(&symbol.value).chain(&symbol.cobounds).for_each(|value| mentions.expression(value));
+        }
+        mentions
+    }
+
     fn block(&mut self, block: &'a [Statement]) {
         for statement in block {
             self.has_text |= matches!(statement.kind, StatementKind::Directive(..) | StatementKind::Opaque(..));
@@ -47,28 +58,29 @@ pub fn dormant_names(unit: &Unit) -> FxHashSet<Name> {
     if candidates().count() < FEWEST || unit.attributes.contains(&UnitAttribute::OpaqueDeclarations) {
         return FxHashSet::default();
     }
-    let mut mentions = Mentions::default();
-    mentions.block(&unit.declarations);
-    mentions.block(&unit.body);
-    for symbol in &unit.symbols {
-        let bounds = symbol.shape.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).flatten();
-        bounds.chain(&symbol.value).chain(&symbol.cobounds).for_each(|value| mentions.expression(value));
-    }
+    let mentions = Mentions::of(unit);
     let unused = candidates().map(|symbol| &symbol.name).filter(|name| !mentions.names.contains(name.as_str()));
     let names: FxHashSet<Name> = unused.cloned().collect();
     if mentions.has_text || names.len() < FEWEST { FxHashSet::default() } else { names }
 }
 
-/// `unit` without its dormant variables and, if it has any, without the declarations that its symbols make needless.
+/// `unit` without its dormant variables. If it has any, it also loses the integer constants that nothing names, and
+/// the declarations that its symbols make needless.
 pub fn lean(mut unit: Unit) -> Unit {
     let dormant = dormant_names(&unit);
-    unit.symbols.retain(|symbol| !dormant.contains(&symbol.name));
-    let is_needed = |statement: &Statement| match &statement.kind {
-        StatementKind::Declaration(keyword, ..) => !PLAIN_DECLARATIONS.contains(&keyword.as_str()),
-        kind => !matches!(kind, StatementKind::Boundary),
-    };
-    if !dormant.is_empty() {
-        unit.declarations.retain(is_needed);
+    if dormant.is_empty() {
+        return unit;
     }
+    unit.symbols.retain(|symbol| !dormant.contains(&symbol.name));
+    let named: FxHashSet<Name> = Mentions::of(&unit).names.into_iter().map(Name::from).collect();
+    let is_integer_constant =
+        |symbol: &Symbol| symbol.class == Class::Constant && matches!(symbol.value, Some(Expr::Integer(_)));
+    unit.symbols.retain(|symbol| !is_integer_constant(symbol) || named.contains(&symbol.name));
+    let is_plain = |statement: &mut Statement| match &statement.kind {
+        StatementKind::Declaration(keyword, ..) => PLAIN_DECLARATIONS.contains(&keyword.as_str()),
+        kind => matches!(kind, StatementKind::Boundary),
+    };
+    let dropped: FxHashSet<_> = unit.declarations.extract_if(.., is_plain).map(|statement| statement.id).collect();
+    unit.origins.retain(|origin| !dropped.contains(&origin.id));
     unit
 }
