@@ -293,9 +293,18 @@ its value or its test."
       (give-up "a statement function, an implied DO or a substring in a FORALL is not written as loops"))
     (add-trait! 'alone)
     (let ((code (if mask (list (new-if (substitute indices mask) statements)) statements)))
-      (when (and (or mask (any (partial expression-extents unit) *stored*)) (buffered-stores unit extents code))
+      (when (or (and (or mask (any (partial expression-extents unit) *stored*)) (buffered-stores unit extents code))
+                (and mask (tests-shared-element? unit extents code)))
         (give-up "it reads elements that it assigns for other indices"))
       (add-step! (make-pass :extents extents :body code)))))
+
+(defun tests-shared-element? (unit extents code)
+  "Whether the mask of CODE, one IF over EXTENTS, reads a stored designator that several positions may name. Only the
+positions that the mask picks are sure to differ in it."
+  (let ((read (map touch-designator (expression-touches unit (fourth (first code))))))
+    (any (lambda (target)
+           (and (member target read) (not (same-iteration-only? extents (paired-subscripts target target)))))
+         (map touch-designator (first-stores (code-touches unit code))))))
 
 (defun control-view (unit `(control (var ,name) ,from ,to ,step . ,_))
   "The view of the values of the index NAME of a FORALL."

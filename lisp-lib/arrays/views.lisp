@@ -198,11 +198,17 @@ from these are right only if the dimension is not empty."
          (start (if from (bound-as-asked unit from) lower))
          (end (if to (bound-as-asked unit to) (plus lower extent -1))))
     (unless (and stride (< 0 (abs stride) 65536)) (give-up "a stride is not a constant"))
-    (when (and (or from to (/= stride 1)) (not (and from to)) (not (and exact? (positive? stride))))
+    (when (and (or from to (/= stride 1)) (not (and from to)) (not (and exact? (positive? stride)))
+               (not (open-ended? unit array k)))
       (add-condition! `(> ,(bound-inquiry 'size array k) 0)))
     (for-each (partial framed! unit) (append (and from (list from)) (and to (list to)) (list start end)))
     (make-array-view :extents (list (divided (plus (minus end start) stride) stride))
                :element (lambda (`(,position)) (plus start (times stride position))))))
+
+(defun open-ended? (unit array k)
+  "Whether K is the last dimension of ARRAY, and that has an assumed size. It has a lower bound but no extent."
+  (when-let (variable (match array (`(var ,name) (find-variable unit name)) (_ nil)))
+    (and (assumed-size? variable) (= k (variable-rank variable)))))
 
 (defun bound-as-asked (unit bound)
   "The integer expression BOUND with each term that is the size of a dimension as a `bound-inquiry`."

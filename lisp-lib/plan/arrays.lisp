@@ -195,9 +195,15 @@ threads if it SAVES." (choice test saves))
     (fold (lambda (changed `(,statement ,text)) (record-action changed statement text :threaded (and threaded? t)))
           changed (append-map (lambda (statement) (map (partial list statement) texts)) (covered-statements run)))))
 
+(defun ready-for-inlining (unit)
+  "UNIT, awake if an array statement calls a function, which may read one of its `dormant-names`."
+  (if (and (dormant-names unit) (any calls-procedure? (map own-part (array-statements unit)))) (awake unit) unit))
+
 (defphase arrays (unit)
   "Write array statements as loops, fused where they can be, if those will be threaded or save a temporary array."
   ;; What is known of sizes changes with the text, so this goes on until a second run would find nothing.
-  (let again ((unit unit))
-    (let ((changed (with-paying-plans unit (filter-map (partial plan-for-run unit) (unit-runs unit)))))
-      (if (eq? changed unit) unit (again changed)))))
+  (let* ((start (ready-for-inlining unit))
+         (final (let again ((unit start))
+                  (let ((changed (with-paying-plans unit (filter-map (partial plan-for-run unit) (unit-runs unit)))))
+                    (if (eq? changed unit) unit (again changed))))))
+    (if (eq? final start) unit final)))

@@ -102,7 +102,7 @@ subscripts count from 1, (new [VALUE]), or nil."
           ((variable-has? variable 'dummy)
            (and actual (argument-meaning unit (pure-call-statement site) callee variable actual)))
           ((global-variable? variable)
-           (let ((own (adopt-variable unit variable)))
+           (let ((own (adopt-variable (awake unit) variable)))
              (and (not (variable-foreign own)) (not (block-local? own)) `(same (var ,(variable-name own))))))
           (else (and (variable-bytes variable) (<= (variable-bytes variable) 1024) (not (variable-has? variable 'saved))
                      '(new))))))
