@@ -57,25 +57,13 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
   (let ((facts (append system (context-facts context))))
     (context-with context :facts (if (> (length facts) +most-facts+) (take facts +most-facts+) facts))))
 
-(define +few-keys+ 32 "`put-first` searches once for each key, which is quicker than a table up to this many.")
-
-(defun put-all-first (plist entries)
-  "As `put-first`, for the list ENTRIES of (KEY VALUE). A store through a pointer has one for all that it may reach."
-  (if (<= (length entries) +few-keys+)
-      (apply put-first plist (flatten-once entries))
-      (let ((new (list->table entries)))
-        (let next ((old plist) (kept nil))
-          (cond ((null? old) (append (flatten-once (reverse (table->list new))) (reverse kept)))
-                ((table-has? new (first old)) (next (cddr old) kept))
-                (else (next (cddr old) (list* (second old) (first old) kept))))))))
-
 (defun forgetting (context keys)
   "CONTEXT with a new unknown under each of KEYS."
   (let ((depth (context-depth context)))
     (if keys
         (context-with context
-                      :values (put-all-first (context-values context)
-                                             (map (lambda (key) (list key (new-unknown depth key))) keys)))
+                      :values (apply put-first (context-values context)
+                                     (append-map (lambda (key) (list key (new-unknown depth key))) keys)))
         context)))
 
 (defun with-changing (context names)

@@ -15,6 +15,7 @@ const PLAIN_DECLARATIONS: [&str; 8] =
 #[derive(Default)]
 struct Mentions<'a> {
     names: FxHashSet<&'a str>,
+    directives: Vec<String>,
     /// A statement is kept as text, which may name any variable.
     has_text: bool,
 }
@@ -33,7 +34,10 @@ impl<'a> Mentions<'a> {
 
     fn block(&mut self, block: &'a [Statement]) {
         for statement in block {
-            self.has_text |= matches!(statement.kind, StatementKind::Directive(..) | StatementKind::Opaque(..));
+            match &statement.kind {
+                StatementKind::Directive(_, text) => self.directives.push(text.to_ascii_lowercase()),
+                kind => self.has_text |= matches!(kind, StatementKind::Opaque(..)),
+            }
             statement.expressions().into_iter().for_each(|expression| self.expression(expression));
             statement.blocks().into_iter().for_each(|inner| self.block(inner));
         }
@@ -59,7 +63,15 @@ pub fn dormant_names(unit: &Unit) -> FxHashSet<Name> {
         return FxHashSet::default();
     }
     let mentions = Mentions::of(unit);
-    let unused = candidates().map(|symbol| &symbol.name).filter(|name| !mentions.names.contains(name.as_str()));
+    let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"_$".contains(c);
+    let words: FxHashSet<&str> = mentions.directives.iter().flat_map(|text| text.split(is_separator)).collect();
+    // A directive may name a whole block.
+    let is_named = |symbol: &&Symbol| {
+        mentions.names.contains(symbol.name.as_str())
+            || words.contains(symbol.name.as_str())
+            || matches!(&symbol.storage, Some(Storage::Common(block, _)) if words.contains(block.as_str()))
+    };
+    let unused = candidates().filter(|symbol| !is_named(symbol)).map(|symbol| &symbol.name);
     let names: FxHashSet<Name> = unused.cloned().collect();
     if mentions.has_text || names.len() < FEWEST { FxHashSet::default() } else { names }
 }
