@@ -46,11 +46,21 @@ array that they may allocate. The arrays named UNSTORED are computed where they 
   "Whether STATEMENT lies under a note, which says that telaio has dealt with it, or may be one of the copies of whole
 arrays that it writes around a parallel region."
   (or (closed? unit statement)
+      (member (statement-id statement) (first-fills unit))
       (and (matches? statement `(assign ,_ ,(? bare-name?) ,(? bare-name?))) (has-directives? unit)
            (not (scalar-expression? unit (fourth statement))))
       (and (not (fills-scratch? unit statement))
            (any (lambda (around) (member 'rewritten (map note-word (remarks-above unit around))))
                 (cons statement (statement-ancestors unit statement))))))
+
+(defanalysis first-fills (unit)
+  "The ids of the statements that give first values to the arrays that telaio has allocated under a note."
+  (let ((ids nil) (allocated nil))
+    (dolist (statement (unit-statements unit))
+      (let ((allocates (statement-is? statement 'allocation)))
+        (when (and allocated (not allocates)) (push! (statement-id statement) ids))
+        (set! allocated (and allocates (or allocated (any closing-note? (remarks-above unit statement)))))))
+    ids))
 
 (defun bare-name? (expression)
   "Whether EXPRESSION is a variable or a component with no subscripts of its own."
