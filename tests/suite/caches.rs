@@ -88,3 +88,51 @@ fn the_count_of_steps_does_not_depend_on_who_worked_first() {
                   (list (> (first counts) 100) (length (unique counts))))";
     assert_eq!(value(lisp), "(t 1)");
 }
+
+#[test]
+fn a_unit_over_its_budget_gets_a_warning_and_the_run_goes_on() {
+    let nest = "do j = 2, n\ndo i = 2, n\na(i, j) = a(i - 1, j) + b(j, i)\nb(j, i) = a(i, j)\nend do\nend do\n";
+    let small = |name| format!("subroutine {name}(n, a)\nreal a(n)\ndo i = 1, n\na(i) = i\nend do\nend\n");
+    let large = format!("subroutine large(n, a, b)\nreal a(n, n), b(n, n)\n{}end\n", nest.repeat(30));
+    let folder = Folder::new();
+    folder.write("x.f90", [small("before"), large.clone(), small("after")].concat());
+    folder.write(
+        "budget.lisp",
+        "(use-internal *phase-steps* *statement-steps*) (set! *phase-steps* 4000) (set! *statement-steps* 1)",
+    );
+    let run = |options| folder.sh(&format!("telaio parallelize -q --min-work 0 {options} x.f90"));
+    let (one, three, free) = (run("--script budget.lisp -j 1"), run("--script budget.lisp -j 3"), run(""));
+    assert!(
+        one.err.contains("warning: x.f90:7: large is too intricate for the phase thread, which leaves it as it is"),
+        "{}",
+        one.err
+    );
+    assert!(one.err.lines().all(|line| line.contains("large is too intricate")), "{}", one.err);
+    assert_eq!((&one.out, &one.err, one.status), (&three.out, &three.err, three.status));
+    let output = one.ok();
+    assert!(output.contains(&large) && output.matches("!$omp parallel do").count() == 2, "{output}");
+    assert_eq!(free.err, "");
+    assert!(!free.ok().contains(&large));
+}
+
+#[test]
+fn a_callee_that_writes_a_dormant_variable_keeps_its_loop_serial() {
+    let common: String = (1..=40).map(|number| format!("common /state/ v{number}\n")).collect();
+    let program = format!(
+        "subroutine note(x)\n{common}v40 = v40 / 2 + x\nend
+         subroutine work(a, b)\nreal a(99), b(99)\n{common}do i = 1, 99\ncall note(a(i))\nend do
+         do i = 1, 99\nb(i) = a(i)\nend do\nend\n"
+    );
+    let folder = Folder::new();
+    folder.write("x.f90", program);
+    assert_eq!(folder.eval("(length ((internal dormant-names) (read-unit \"x.f90\" 'work)))").ok(), "40\n");
+    let loops = folder.loops("--min-work 0 x.f90");
+    let outcomes: Vec<_> =
+        loops.iter().map(|entry| (entry["verdict"].as_str().unwrap(), entry["threaded"] == true)).collect();
+    assert_eq!(outcomes, [("serial", false), ("parallel", true)]);
+    let [reason] = &loops[0]["reasons"].as_array().unwrap()[..] else { panic!("{}", loops[0]) };
+    assert!(
+        reason["kind"] == "dependence" && reason["variable"] == "v40" && reason["call_path"][0] == "note",
+        "{reason}"
+    );
+}

@@ -143,12 +143,14 @@ fn each_scalar_phase_alone_keeps_the_results() {
         folder.write("check.lisp", "(set! *check-trees* t)");
         for (name, _) in programs {
             let script = format!(
-                "for phase in {phases}; do
+                "rm -f expected
+                 for phase in {phases}; do
                    telaio parallelize -q --script check.lisp --phases $phase {name} -o new/
                    cmp -s {name} new/{name} && continue
                    echo $phase {name}
-                   gfortran -std=legacy -w {name} -o before && gfortran -std=legacy -w -I. new/{name} -o after
-                   test \"$(./before)\" = \"$(./after)\"
+                   test -e expected || {{ gfortran -std=legacy -w {name} -o before; ./before > expected; }}
+                   gfortran -std=legacy -w -I. new/{name} -o after
+                   ./after | cmp - expected
                  done"
             );
             changes += &folder.sh(&script).ok();

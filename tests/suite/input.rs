@@ -128,7 +128,7 @@ fn compiler_flags_say_how_the_sources_are_read() {
         assert_eq!(folder.verdicts(arguments), [verdict], "{arguments}");
     }
     let question = "(let ((unit (last (fortran_front_end \"x.f90\" :fflags \"-fmax-stack-var-size=64\"))))
-                      (map (partial new-local-static? unit) '(64 65 nil)))";
+                      (map (partial (internal new-local-static?) unit) '(64 65 nil)))";
     assert_eq!(folder.eval(question).ok(), "(nil t t)\n");
 }
 
