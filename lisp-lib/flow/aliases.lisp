@@ -41,7 +41,7 @@
 
 (defun argument-overlap (unit a b)
   "`same` or `partly` when a caller of UNIT binds A and B to common storage, else nil."
-  (when-let (overlaps (and (may-be-argument? a) (may-be-argument? b) (caller-overlaps unit)))
+  (when-let (overlaps (and (overlapped? unit a) (overlapped? unit b) (caller-overlaps unit)))
     (let ((x (variable-identity (whole-variable a))) (y (variable-identity (whole-variable b))))
       (or (and (or (member `(partly ,x ,y) overlaps) (member `(partly ,y ,x) overlaps)) 'partly)
           (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps))
@@ -88,7 +88,7 @@
        (not (unit-has? unit 'has-entries))
        (or (not (variable-whole variable))
            (and (not (variable-twin variable)) (unaliased? unit (variable-whole variable))))
-       (not (and (may-be-argument? variable) (caller-overlaps unit)))))
+       (not (overlapped? unit variable))))
 
 (defanalysis variable-aliases (unit variable)
   "The other variables of UNIT that may overlap VARIABLE."
@@ -129,12 +129,18 @@ NAMES is the set of all their names." (variables roaming areas names))
   (or (variable-has? variable 'pointer) (member (car (variable-area variable)) '(unknown anything))
       (and (variable-whole variable) (or (variable-twin variable) (roams? unit (variable-whole variable))))
       (and (variable-has? variable 'target) (or (variable-has? variable 'dummy) (variable-has? variable 'hosted)))
-      (and (may-be-argument? variable) (set-member? (overlapped-arguments unit) (variable-identity variable)))))
+      (overlapped? unit variable)))
 
 (defanalysis overlapped-arguments (unit)
-  "The set of the identities of the variables that some caller of UNIT makes overlap."
+  "The identities of the variables that some caller of UNIT makes overlap."
   :scope statement
-  (list->set (append-map cdr (caller-overlaps unit))))
+  (unique (append-map cdr (caller-overlaps unit))))
+
+(defun overlapped? (unit variable)
+  "Whether some caller of UNIT makes VARIABLE overlap another."
+  (and (may-be-argument? variable)
+       (when-let (identities (overlapped-arguments unit))
+         (member (variable-identity (whole-variable variable)) identities))))
 
 (defanalysis overlapping-names (unit variable)
   "The set of the names of VARIABLE and of what may overlap it."

@@ -14,26 +14,26 @@
            assertions-in-force assumed-shape? assumed-size? awake backward-labels binary-operator? bind-arguments
            block-local? block-scopes body-table bound-at bound-constraints bounds-inquiry? call-targets
            call-with-unit-as-read called-units callee-fact calls-in calls-loops? calls-procedure? captured-name
-           character-length clause-variables clipped-loop closed-program? closed? collapses? common-extents
-           conditional-statement? conjunction constant-extent constant-trips constraint->condition construct-declares?
-           construct-name constructor-indices copy-statements counted-loops-around declare-index! declared-variables
-           declared-within? declaring-block deferred-shape? deferred-symbol? descending? designator-name
-           designator-parts designator-text designator? disjunction dispatched? display-name divided divided?
-           dormant-names drop-unused-symbols earlier-statements early-exit element-bytes element-count element-stride
-           elemental-procedure? elementwise-operands enclosing-loops entered-by-jump? expand-statement-function
-           expression->poly expression-extents extreme-over falls-through? find-variable first-reached floating-type?
-           fold-integers folded-shape for-this-body fresh-id fresh-name global-variable? governed? group-callees
-           has-assertions? header-names index-coefficient innermost? inquiry-arguments inside? intrinsic-available?
-           intrinsic-family jump-into-loop jump-labels jump-targets jumps-by-label known-procedure? label-jumps
-           label-table leading-name leaves? limits literal-step loop-assertions loop-between loop-copy loop-depth
-           loop-directive loop-high loop-low loop-role loop-variable loops-within map-blocks maximum-of
-           may-call-within? may-call? mention-count message-text minimum-of module-indices module-intrinsic?
-           module-renames monotony name-character? name-visible? nest nest-lists? nest-loops new-note new-statement?
-           next-statement note-word orphaned-directive outer-loops outline-of outlives-call? own-dummy?
-           owning-statement parsed-directive part-extents part-holder part-path part-steps path-name per-thread-data
-           per-thread-field plain-scalar? poly->expression procedure-definitions procedure-description program-fact
-           program-hierarchy public-form range-frame reached-indirectly reaches-loops? record-name record-parts
-           rectangular? refusal-text region-change remark? remarks-above replace-statements result-symbol
+           character-length clause-variables clipped-loop closed-program? closed? closing-note? collapses?
+           common-extents conditional-statement? conjunction constant-extent constant-trips constraint->condition
+           construct-declares? construct-name constructor-indices copy-statements counted-loops-around declare-index!
+           declared-variables declared-within? declaring-block deferred-shape? deferred-symbol? descending?
+           designator-name designator-parts designator-text designator? disjunction dispatched? display-name divided
+           divided? dormant-names drop-unused-symbols earlier-statements early-exit element-bytes element-count
+           element-stride elemental-procedure? elementwise-operands enclosing-loops entered-by-jump?
+           expand-statement-function expression->poly expression-extents extreme-over falls-through? find-variable
+           first-reached floating-type? fold-integers folded-shape for-this-body fresh-id fresh-name global-variable?
+           governed? group-callees has-assertions? header-names index-coefficient innermost? inquiry-arguments inside?
+           intrinsic-available? intrinsic-family jump-into-loop jump-labels jump-targets jumps-by-label
+           known-procedure? label-jumps label-table leading-name leaves? limits literal-step loop-assertions
+           loop-between loop-copy loop-depth loop-directive loop-high loop-low loop-role loop-variable loops-within
+           map-blocks maximum-of may-call-within? may-call? mention-count message-text minimum-of module-indices
+           module-intrinsic? module-renames monotony name-character? name-visible? nest nest-lists? nest-loops
+           new-note new-statement? next-statement note-word orphaned-directive outer-loops outline-of outlives-call?
+           own-dummy? owning-statement parsed-directive part-extents part-holder part-path part-steps path-name
+           per-thread-data per-thread-field plain-scalar? poly->expression procedure-definitions procedure-description
+           program-fact program-hierarchy public-form range-frame reached-indirectly reaches-loops? record-name
+           record-parts rectangular? refusal-text region-change remark? remarks-above replace-statements result-symbol
            rewritten-table running-statements runs-condition safe-bounds? same-statement? scalar-expression?
            scalar-integer? scalar-intrinsic? scoping-construct? scoping-constructs shifted-bound solved-bounds
            source-id source-text spelled-out spelled-part split-outside-parentheses statement-block statement-file
