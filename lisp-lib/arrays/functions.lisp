@@ -22,12 +22,57 @@ the dummies whose actuals are variables." (unit callee meanings actuals))
         (definition-view (or (current-definition final (unit-ref callee :result))
                              (give-up "the function ~a does not assign its result" (display-name name))))))))
 
+(defun elemental-binding-view (unit name arguments)
+  "The view of the elemental binding NAME on ARGUMENTS. Its formula, with arrays for scalars, spares a dispatch for each
+element."
+  (let* ((callee (and (not *strict-fp*) (not (unit-has? unit 'promoted-kinds)) (only-callee unit name)))
+         (body (or (and callee (formula-body callee))
+                   (give-up "the function ~a is more than a few assignments" (display-name name))))
+         (final (fold with-statement-followed
+                      (fold with-elemental-argument (make-inlining :unit unit :callee callee)
+                            (call-bindings unit name (unit-ref callee :index) arguments))
+                      body))
+         (value (name-meaning final (unit-ref callee :result))))
+    (when (> (length (collect-nodes '(var element component) value)) +most-recomputed+)
+      (give-up "too much would be computed again"))
+    (add-trait! 'saves)
+    (ranked-view unit value)))
+
+(defun formula-body (callee)
+  "The `straight-body` of CALLEE, if that applies only operators and elemental intrinsics, and only to scalars."
+  (when-let (body (straight-body callee))
+    (and (not (contains-node? '(element function allocation complex) body))
+         (every (lambda (node) (eq? (intrinsic-family (second node)) 'elemental)) (collect-nodes '(intrinsic) body))
+         (every (lambda (node) (and (null? (subscripts-of node)) (scalar-expression? callee node)))
+                (collect-nodes '(var component) body))
+         body)))
+
+(defun with-elemental-argument (inlining `(,dummy ,actual))
+  "INLINING with ACTUAL, which may be an array, for the scalar DUMMY."
+  (let ((unit (inlining-unit inlining)))
+    (if (scalar-expression? unit actual)
+        (with-argument inlining (list dummy actual))
+        (let ((type (symbol-ref (plain-entry inlining dummy) :type)))
+          (unless (and (equal? (expression-type unit actual) type) (not (calls-procedure? actual)))
+            (no-meaning inlining dummy))
+          (with-meaning inlining dummy (as-assigned unit type actual))))))
+
 (defun only-callee (unit name)
   "The one unit that a call of NAME in UNIT runs, unless that is recursive; else nil."
   (match (and (known-procedure? unit name) (null? (rest (call-targets unit name))) (procedure-definitions unit name))
     (`(,index) (and (not (getf (outline-of (unit-program unit) index) :recursive))
                     (without-callers (program-unit (unit-program unit) index))))
     (_ nil)))
+
+(defun reachable-components (unit name)
+  "The symbols of the components that the function NAME uses and UNIT does not, if the two are in one module. Whatever
+component one of them has access to, the other has too."
+  (when-let (callee (only-callee unit name))
+    (let ((host (lambda (own) (butlast (split (str (unit-key own)) "::")))))
+      (and (= (length (host unit)) 1) (equal? (host unit) (host callee)) (straight-body callee)
+           (filter (lambda (entry) (and (eq? (symbol-ref entry :class) 'component)
+                                        (not (find-symbol unit (second entry)))))
+                   (unit-symbols callee))))))
 
 (defun shape-dependence (entry)
   "0 for the symbol ENTRY if its bounds name nothing, and else 1."

@@ -1,6 +1,7 @@
 ;;; Writing a fusion as a nest of DO loops.
 
 (define *wide* nil "Whether the indices of the run in hand have 64 bits.")
+(define *in-order* nil "Whether the loops of the run in hand are not meant for threads.")
 (define *edge-loops* nil "The ids of the loops over the edges of rows that have been written so far.")
 (define *declared* nil "A table from each temporary, and each inquiry or index that has a variable, to its name.")
 
@@ -18,7 +19,7 @@
          (buffers (map (lambda (target)
                          (new-buffer unit target extents origins
                                      (and may-move? (movable? unit run (append-map pass-whole passes) target))))
-                       (stores-to-buffer unit extents (passes-touches unit passes))))
+                       (buffered-targets unit extents (passes-touches unit passes))))
          (contracted (fold (lambda (body target)
                              (substitute `((,target ,(element-temporary unit target "_value"))) body))
                            body (contracted-stores unit run fusion)))
@@ -31,6 +32,11 @@
       ,@(and copies (nest-statements unit extents origins copies))
       ,@(map buffer-release buffers)
       ,@(fusion-after fusion))))
+
+(defun buffered-targets (unit extents touches)
+  "The `stores-to-buffer` among TOUCHES over EXTENTS, but for those that loops which run `*in-order*` can make at once."
+  (remove (lambda (target) (and *in-order* (read-ahead-only? unit extents touches target)))
+          (stores-to-buffer unit extents touches)))
 
 (defrecord buffer "An array that takes the stores into TARGET at ELEMENT. The statement ALLOCATION makes it, those of
 COPY store an element of it back, and RELEASE ends it." (target element allocation copy release))

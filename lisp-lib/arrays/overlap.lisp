@@ -193,6 +193,23 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
   (let ((verdicts (map (partial store-verdict unit extents touches) (first-stores touches))))
     (if (member 'conflict verdicts) 'conflict (filter identity verdicts))))
 
+(defun read-ahead-only? (unit extents touches target)
+  "Whether each element of the designator TARGET, which `stores-to-buffer` names among TOUCHES, is read no later than
+it is stored if the loops over EXTENTS run in order."
+  (let ((store (find (lambda (touch) (equal? (touch-designator touch) target)) (first-stores touches))))
+    (every (lambda (other)
+             (let* ((pairs (paired-subscripts target (touch-designator other)))
+                    (leads (map (partial lead-along unit pairs) (reverse (positions-for extents)))))
+               (and (every identity leads) (>= (or (find (complement zero?) leads) 0) 0))))
+           (rivals unit extents store touches))))
+
+(defun lead-along (unit pairs position)
+  "By how many steps of POSITION the second of two designators with the PAIRS of subscripts is ahead, or nil."
+  (any (lambda (`(,stored ,read))
+         (and (equal? (take (linear-part stored) 2) (list position 1))
+              (constant-value unit (poly->expression (poly- read stored)))))
+       pairs))
+
 (defun stores-number? (unit store)
   "Whether the touch STORE is of a type that a new variable can have."
   (and (type-bytes (expression-type unit (touch-designator store))) t))

@@ -1,7 +1,8 @@
 ;;; Replacing runs of array statements by their loops, with the user's statements as the other branch of a test.
 
 (defrecord run-choice "RUN is to be loops if the conditions WORTH hold too. The condition LARGE, if any, is then
-given to a variable. It is MOVING if a buffer may replace its array." (run worth large moving))
+given to a variable. It is MOVING if a buffer may replace its array, and SERIAL if it is not meant for threads."
+  (run worth large moving serial))
 
 (defun with-runs-lowered (unit choices)
   "(UNIT STATEMENTS...): UNIT with the run of each of CHOICES as loops, and the statements that are new for each. The
@@ -42,7 +43,7 @@ loops over edges are noted as having no work."
          (conditions (append (run-choice-worth choice) (unproved (array-run-conditions run))))
          (needed (remove (lambda (array) (matches? array `(var ,(? (partial exists-before? unit start)))))
                          (array-run-needed run))))
-    (parameterize ((*wide* (any lowering-wide (array-run-lowerings run))))
+    (parameterize ((*wide* (any lowering-wide (array-run-lowerings run))) (*in-order* (run-choice-serial choice)))
       (let ((loops (append (when-let (large (run-choice-large choice))
                              (list (new-assignment (flag! unit 'is_large) large)))
                            (with-temporaries-declared unit (run-loops unit run (run-choice-moving choice)))))

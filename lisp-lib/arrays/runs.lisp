@@ -36,7 +36,8 @@ array that they may allocate. The arrays named UNSTORED are computed where they 
 
 (defun lowering-at (unit statement)
   "The lowering of STATEMENT, if it has one. A plain assignment to a scalar is its own only step."
-  (cond ((not (statement-is? statement 'assign 'where 'forall 'if 'call)) nil)
+  (cond ((do-loop? statement) (unrolled-lowering unit statement))
+        ((not (statement-is? statement 'assign 'where 'forall 'if 'call)) nil)
         ((lowered-before? unit statement) nil)
         ((array-statement? unit statement)
          (let ((lowering (statement-lowering unit statement))) (and (lowering? lowering) lowering)))
@@ -163,7 +164,8 @@ are used only if it has its shape already. The lower bounds must be 1, and nothi
   (let* ((statement (lowering-statement lowering))
          (target (lowering-target lowering))
          (value (fourth statement)))
-    (and (not (matches? target `(var ,(? (partial exists-before? unit statement)))))
+    (and (not (do-loop? statement))
+         (not (matches? target `(var ,(? (partial exists-before? unit statement)))))
          (not (bounds-source unit value))
          (not (places-meet? unit (designator-places unit target)
                             (append-map touch-places
@@ -232,13 +234,15 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
                 (first-stores touches))))
 
 (defun conditional-stores (unit run fusion)
-  "The designators that FUSION of RUN stores into under a mask, and that a scalar can stand for within an iteration."
+  "The designators that FUSION of RUN stores into under a mask or term by term, and that a scalar can stand for within
+an iteration."
   (let ((touches (passes-touches unit (fusion-passes fusion))))
     (filter-map (lambda (store)
                   (let ((target (touch-designator store)))
-                    (and (any (lambda (touch) (and (touch-guarded touch) (equal? (touch-designator touch) target)))
+                    (and (any (lambda (touch) (and (or (touch-guarded touch) (run-has? run 'unrolled))
+                                                   (equal? (touch-designator touch) target)))
                               touches)
-                         (not (run-has? run 'alone)) (stores-number? unit store)
+                         (or (run-has? run 'unrolled) (not (run-has? run 'alone))) (stores-number? unit store)
                          (not (rivals unit (array-run-extents run) store
                                       (append (filter (lambda (touch) (eq? (touch-mode touch) 'write)) touches)
                                               (drop-while (complement (partial eq? store)) touches))))

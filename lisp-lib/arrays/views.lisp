@@ -34,13 +34,15 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
      (if (elemental-procedure? unit name)
          (elemental-call-view unit expression)
          (inlined-view unit name arguments)))
-    (`(bound-function ,name . ,arguments) :when (not (elemental-procedure? unit name))
-     (inlined-view unit name arguments))
+    (`(bound-function ,name . ,arguments)
+     (if (elemental-procedure? unit name)
+         (elemental-binding-view unit name arguments)
+         (inlined-view unit name arguments)))
     (`(array . ,_) (constructor-view unit expression))
     (_ (give-up "~a is not written as loops" (source-text unit expression)))))
 
 (defun constructor-view (unit constructor)
-  "The view of the array CONSTRUCTOR, which must be one implied DO of one scalar."
+  "The view of the array CONSTRUCTOR, which must be one implied DO of one scalar, or a row with scalars at its ends."
   (match constructor
     (`(array nil (implied-do ,index ,from ,to ,step ,item))
      :when (and (scalar-expression? unit item) (type-bytes (expression-type unit item))
@@ -49,7 +51,36 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
      (let ((values (control-view unit `(control ,index ,from ,to ,step))))
        (add-trait! 'saves)
        (combined-view (lambda (value) `(paren ,(substitute `((,index ,value)) item))) (list values))))
+    (`(array nil . ,items) :when (padded-row? unit items) (padded-view unit items))
     (_ (give-up "this array constructor is not written as loops"))))
+
+(defun padded-row? (unit items)
+  "Whether the ITEMS of a constructor are one array of one dimension and up to two plain scalars, all of one type."
+  (and (<= 2 (length items) 3) (not (contains-node? '(implied-do type-spec array) items)) (not (calls-procedure? items))
+       (equal? (filter-map (lambda (item) (and (not (scalar-expression? unit item))
+                                               (length (expression-extents unit item))))
+                           items)
+               '(1))
+       (matches? (unique (map (partial expression-type unit) items)) `((,(or 'integer 'real) ,(? integer?))))))
+
+(defun padded-view (unit items)
+  "The view of a constructor whose ITEMS are a `padded-row?`."
+  (let* ((views (map (partial expression-view unit) items))
+         (before (or (position array-view-extents views) (give-up "the rank of a constructor is not plain to see")))
+         (row (nth before views))
+         (extent (first (array-view-extents row))))
+    (when (or (/= (view-rank row) 1) (lowering-depth *lowering*))
+      (give-up "this array constructor is not written as loops"))
+    (not-empty! unit (list extent))
+    (add-condition! `(> ,extent 0))
+    (add-trait! 'saves)
+    (make-array-view :extents (list (plus extent (1- (length items))))
+                     :element (lambda (`(,position))
+                                (fold (lambda (other k)
+                                        `(at ,(minus position (if (< k before) k (plus extent (1- k))))
+                                             ,(element-at (nth k views) nil) ,other))
+                                      (element-at row `((clamped ,(minus position before) ,extent)))
+                                      (without before (range (length items))))))))
 
 (defun combined-view (combine views)
   "The view whose elements COMBINE makes of those of VIEWS, which conform."

@@ -45,12 +45,19 @@
 
 (defun fixed-selector? (unit name selector)
   "Whether the subscripts of SELECTOR keep their values wherever NAME stands for it:
-they are made of constants and of the indices of the loops around the construct."
-  (let ((names (remove (lambda (name) (constant-value unit `(var ,name))) (mentioned-names (map cdr selector)))))
+they are made of constants, of INTENT(IN) scalars and of the indices of the loops around the construct."
+  (let ((names (remove (lambda (name) (or (constant-value unit `(var ,name)) (read-only-scalar? unit name)))
+                       (mentioned-names (map cdr selector)))))
     (and (not (calls-procedure? (map cdr selector)))
          (or (null? names)
              (when-let (construct (associating-construct unit name))
                (subset? names (map loop-index (filter do-loop? (statement-ancestors unit construct)))))))))
+
+(defun read-only-scalar? (unit name)
+  "Whether NAME is an integer dummy of UNIT that nothing may change during a call."
+  (let ((entry (find-symbol unit name)))
+    (and (equal? (symbol-ref entry :storage) '(dummy)) (equal? (symbol-ref entry :attributes) '(intent-in))
+         (null? (symbol-ref entry :shape)) (eq? (type-class (symbol-ref entry :type)) 'integer))))
 
 (defun movable-designator? (unit designator)
   "Whether DESIGNATOR can come to name other storage while what it named still exists."

@@ -107,18 +107,29 @@ threads if it SAVES." (choice test saves))
          (not (any (partial floating-point-obstacle unit) (map own-part (covered-statements run))))
          (make-run-plan :choice (make-run-choice :run run :worth (and (pair? test) (not saves?) (list test))
                                                  :large (and (pair? test) saves? test)
-                                                 :moving (not (threads-around unit start)))
+                                                 :moving (not (threads-around unit start)) :serial (not test))
                         :test (if (and (pair? test) (not saves?)) t test) :saves saves?))))
 
 (defun unit-runs (unit)
   "The runs of UNIT that hold a statement which is not plainly small."
   (let ((large (list->set (map statement-id (filter (partial may-be-large? unit) (array-statements unit))))))
     (let within ((body (and (not (set-empty? large)) (unit-body unit))))
-      (append (and (any (lambda (statement) (set-member? large (statement-id statement))) body) (block-runs unit body))
-              (append-map (lambda (statement)
-                            (and (not (statement-is? statement 'where 'forall))
-                                 (append-map within (statement-blocks statement))))
-                          body)))))
+      (let* ((runs (and (any (lambda (statement)
+                               (set-member? large (statement-id (or (loop-term statement) statement))))
+                             body)
+                        (filter (lambda (run) (or (not (run-has? run 'unrolled)) (unrolling-pays? unit run)))
+                                (block-runs unit body))))
+             (unrolled (filter do-loop? (append-map covered-statements runs))))
+        (append runs
+                (append-map (lambda (statement)
+                              (and (not (statement-is? statement 'where 'forall))
+                                   (not (any (partial same-statement? statement) unrolled))
+                                   (append-map within (statement-blocks statement))))
+                            body))))))
+
+(defun unrolling-pays? (unit run)
+  "Whether RUN, which stands for a loop, is one nest that is meant for threads."
+  (and (null? (rest (fusions-of unit run))) (when-let (plan (plan-for-run unit run)) (run-plan-test plan))))
 
 (defun why-not-lowered (unit statement)
   "Why the array statement STATEMENT, which could be loops, is not."
@@ -193,17 +204,24 @@ threads if it SAVES." (choice test saves))
          (texts (cons (run-text unit run)
                       (and threaded? (list (if test (str "threaded when " (source-text unit test)) "threaded"))))))
     (fold (lambda (changed `(,statement ,text)) (record-action changed statement text :threaded (and threaded? t)))
-          changed (append-map (lambda (statement) (map (partial list statement) texts)) (covered-statements run)))))
+          changed (append-map (lambda (statement) (map (partial list (or (loop-term statement) statement)) texts))
+                              (covered-statements run)))))
 
 (defun ready-for-inlining (unit)
   "UNIT, awake if an array statement calls a function, which may read one of its `dormant-names`."
   (if (and (dormant-names unit) (any calls-procedure? (map own-part (array-statements unit)))) (awake unit) unit))
 
+(defun with-callees-components (unit)
+  "UNIT with the symbols of the components that its array statements may read once bindings are inlined."
+  (let* ((calls (collect-nodes '(bound-function) (map own-part (array-statements unit))))
+         (entries (unique (append-map (partial reachable-components unit) (unique (map second calls))))))
+    (if entries (unit-with unit :symbols (append (unit-symbols unit) entries)) unit)))
+
 (defphase arrays (unit)
   "Write array statements as loops, fused where they can be, if those will be threaded or save a temporary array."
   ;; What is known of sizes changes with the text, so this goes on until a second run would find nothing.
-  (let* ((start (ready-for-inlining unit))
+  (let* ((start (with-callees-components (ready-for-inlining unit)))
          (final (let again ((unit start))
                   (let ((changed (with-paying-plans unit (filter-map (partial plan-for-run unit) (unit-runs unit)))))
                     (if (eq? changed unit) unit (again changed))))))
-    (if (eq? final start) unit final)))
+    (with-heap-kept (if (eq? final start) unit final))))
