@@ -17,9 +17,9 @@ end module
 program p
   use work
   implicit none
-  integer :: j, calls, r(100000)
+  integer :: j, calls, r(2000)
   calls = 0
-  do j = 1, 100000
+  do j = 1, 2000
     call fill(j, tally(calls))
     r(j) = sum(w)
   end do

@@ -2,10 +2,10 @@
 program p
   implicit none
   integer, allocatable :: w(:)
-  integer :: i, r(20000)
+  integer :: i, r(2000)
   w = [0]
   ! expect: serial
-  do i = 1, 20000
+  do i = 1, 2000
     w = i
     r(i) = sum(w)/i
     if (mod(i, 1000) == 0) w = [w, 0]

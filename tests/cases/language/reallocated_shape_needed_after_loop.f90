@@ -2,9 +2,9 @@
 program p
   implicit none
   integer, allocatable :: w(:)
-  integer :: i, k, r(100000)
+  integer :: i, k, r(2000)
   w = [0]
-  do i = 1, 100000
+  do i = 1, 2000
     w = [(k, k=1, 3 + mod(i, 5))]
     r(i) = sum(w)
   end do

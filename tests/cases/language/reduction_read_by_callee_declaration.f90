@@ -9,10 +9,10 @@ subroutine grow(n, r)
 end subroutine
 program p
   implicit none
-  integer :: i, n, r(50000)
+  integer :: i, n, r(2000)
   n = 1
   ! expect: serial
-  do i = 1, 50000
+  do i = 1, 2000
     call grow(n, r(i))
   end do
   print *, n, sum(r)

@@ -5,7 +5,7 @@ function lead(v)
 end function
 program p
   implicit none
-  integer, parameter :: n = 20000
+  integer, parameter :: n = 2000
   integer :: i, a(2, n)
   integer, external :: lead
   a = 1

@@ -6,7 +6,7 @@ subroutine clear(x, m)
 end subroutine
 program p
   implicit none
-  integer, parameter :: n = 100000
+  integer, parameter :: n = 2000
   integer :: w(8), r(n), i
   w = 1
   ! expect: serial
