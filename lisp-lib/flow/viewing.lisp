@@ -77,8 +77,10 @@
 (defun needs-name? (unit name selector statement)
   "Whether STATEMENT itself uses NAME where SELECTOR could not stand, or may make the two differ."
   (match statement
-    ((or `(allocation . ,_) `(intrinsic-call ,_ move_alloc . ,_))
-     (mentions? statement (designator-name selector)))
+    (`(allocation ,_ ,_ ,options . ,objects)
+     (mentions? (cons options (map (match-lambda (`(element ,array . ,_) `(var ,array)) (other other)) objects))
+                (designator-name selector)))
+    (`(intrinsic-call ,_ move_alloc . ,_) (mentions? statement (designator-name selector)))
     (`(do ,_ ,_ ,index . ,_) (member index (list `(var ,name) selector)))
     (`(assign ,_ (var ,(? (partial eq? name))) ,_)
      (symbol-has? (find-symbol unit (car (last (designator-parts selector)))) 'allocatable))

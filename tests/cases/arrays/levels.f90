@@ -12,7 +12,7 @@ contains
     associate (u => g(l)%u, r => g(l)%r, other => g(m)%u)
       ! array: threaded
       r(2:4,:) = u(1:3,:) + u(2:4,:)
-      u(2:4,:) = mod(other(1:3,:) + r(1:3,:), 19)
+      u(1:3,:) = mod(other(2:4,:) + r(2:4,:), 19)
     end associate
     k = l
     associate (u => g(k)%u)
