@@ -25,7 +25,7 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
     (`(intrinsic ,name . ,arguments)
      (case (intrinsic-family name)
        ((elemental) (when (member name '(max min ishftc cmplx index scan verify)) (all-present! unit arguments))
-                    (combined-view (partial list 'intrinsic name) (map (partial expression-view unit) arguments)))
+                    (combined-view (partial list 'intrinsic name) (argument-views unit name arguments)))
        ((transformational) (transformational-view unit expression))
        (else (unless (scalar-expression? unit expression) (give-up "~a is not written as loops" name))
              (scalar-view expression))))
@@ -106,6 +106,19 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
                ((symbol-has? entry 'allocatable) (add-needed! argument))
                (else nil))))
       (_ nil))))
+
+(defun argument-views (unit name arguments)
+  "The views of the ARGUMENTS of the elemental intrinsic NAME. A KIND must stay the constant expression that it is."
+  (let ((place (case name
+                 ((achar aint anint ceiling char floor iachar ichar int len_trim logical maskl maskr nint real uint) 1)
+                 ((cmplx) 2)
+                 ((index scan verify) 3)
+                 (else nil))))
+    (map (lambda (argument position)
+           (if (match argument (`(keyword ,key ,_) (eq? key 'kind)) (_ (equal? position place)))
+               (scalar-view argument)
+               (expression-view unit argument)))
+         arguments (range (length arguments)))))
 
 (defun elemental-call-view (unit `(function ,name . ,arguments))
   "The view of a call of the elemental function NAME."
