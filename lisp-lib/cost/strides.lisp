@@ -15,8 +15,14 @@
   (let ((`(element ,_ ,leading . ,others) element))
     (cond ((not (invariant-in? unit inner (substitute `((,(loop-variable inner) 1)) (cddr element)))) 'strided)
           ((not (mentions? (cddr element) index)) 'fixed)
-          ((and (not (mentions? others index)) (member (index-coefficient leading index) '(1 -1))) 'unit)
+          ((and (not (mentions? others index)) (member (index-coefficient (window-start leading) index) '(1 -1))) 'unit)
           (else 'strided))))
+
+(defun window-start (subscript)
+  "The start of SUBSCRIPT if it is a range of up to three neighbours, such as i-1:i+1; else SUBSCRIPT."
+  (match subscript
+    (`(range ,(? identity from) ,(? identity to) nil) :when (member (minus to from) '(0 1 2)) from)
+    (_ subscript)))
 
 (defun strided-elements (unit inner index)
   "The elements of the loop INNER that jump through memory as INDEX steps."

@@ -9,12 +9,20 @@ It needs no help with a plain copy."
                                        (or (not (statement-is? statement 'assign))
                                            (scalar-expression? unit (third statement)))))
               (statements-inside loop))
-       (not (contains-node? '(substring component array implied-do bound-function defined-operation) loop))
+       (not (contains-node? '(substring component implied-do bound-function defined-operation) loop))
+       (every (partial short-constant-row? unit) (collect-nodes '(array) loop))
        (not (hazard-within unit loop))
        (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
        (or (rest (loop-body loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
        (or (streams? unit loop) (within-strip? unit loop))
        (long-enough? unit loop (* 2 (vector-width)))))
+
+(defun short-constant-row? (unit `(array ,_ . ,items))
+  "Whether the ITEMS of a constructor are a few constant numbers, such as the weights of a stencil."
+  (and (<= 1 (length items) 9)
+       (every (lambda (item) (and (member (type-class (expression-type unit item)) '(integer real))
+                                  (null? (mentioned-names item)) (scalar-expression? unit item)))
+              items)))
 
 (defun within-strip? (unit loop)
   "Whether LOOP runs over one strip of a loop around it."
