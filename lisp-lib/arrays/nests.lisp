@@ -170,10 +170,24 @@ COPY store an element of it back, and RELEASE ends it." (target element allocati
          (edge (lambda (from to)
                  (let ((loop (new-loop (second index) from to 1 (as-new-statements body))))
                    (push! (statement-id loop) *edge-loops*)
-                   (list loop)))))
+                   (with-plain-ends loop)))))
     `(,@(and (not (equal? low from)) (edge from (extreme-index minimum-of (list (plus low -1) to))))
-      ,(new-loop (second index) low high 1 interior)
+      ,@(with-plain-ends (new-loop (second index) low high 1 interior))
       ,@(and (not (equal? high to)) (edge (extreme-index maximum-of (list (plus high 1) low)) to)))))
+
+(defun with-plain-ends (`(do ,id ,name ,index ,from ,to . ,more))
+  "The statements for a loop, with a variable for FROM or TO if it repeats a call. Under a directive, gfortran would
+crash on that."
+  (let* ((named (map (lambda (end) (list end (new-temporary "end" 'index))) (filter repeats-call? (list from to))))
+         (plain (lambda (end) (or (lookup end named) end))))
+    (append (map (lambda (`(,end ,variable)) (new-assignment variable end)) named)
+            `((do ,id ,name ,index ,(plain from) ,(plain to) ,@more)))))
+
+(defun repeats-call? (expression)
+  "Whether EXPRESSION has the same call of an elemental intrinsic twice."
+  (let ((calls (filter (lambda (call) (eq? (intrinsic-family (second call)) 'elemental))
+                       (collect-nodes '(intrinsic) expression))))
+    (< (length (unique calls)) (length calls))))
 
 (defun row-interior (body)
   "(BODY LOWS HIGHS): BODY as it is where the innermost position is at least each of LOWS and at most each of HIGHS."

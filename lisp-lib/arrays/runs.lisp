@@ -166,7 +166,7 @@ are used only if it has its shape already. The lower bounds must be 1, and nothi
          (value (fourth statement)))
     (and (not (do-loop? statement))
          (not (matches? target `(var ,(? (partial exists-before? unit statement)))))
-         (not (bounds-source unit value))
+         (if-let (source (bounds-source unit value)) (always-from-one? unit source) t)
          (not (places-meet? unit (designator-places unit target)
                             (append-map touch-places
                                         (append-map (partial expression-touches unit)

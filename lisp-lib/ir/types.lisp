@@ -28,6 +28,7 @@
     (`(component ,_ ,name . ,_) (symbol-type unit name))
     (`(,(or 'paren 'neg 'pos 'not 'substring '//) ,operand . ,_) (expression-type unit operand))
     (`(keyword ,_ ,value) (expression-type unit value))
+    (`(array nil (implied-do ,_ ,_ ,_ ,_ ,item)) (expression-type unit item))
     (`(,(or '+ '- '* '/ '**) ,left ,right)
      (wider-type (expression-type unit left) (expression-type unit right)))
     (`(,(or '== '/= '< '<= '> '>= 'and 'or 'eqv 'neqv) ,_ ,_) '(logical 4))

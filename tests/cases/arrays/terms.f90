@@ -21,6 +21,25 @@ contains
     end do
     print *, k, t
   end subroutine
+  subroutine edges(a, z)
+    integer :: a(:,:), z(0:,:), slope(size(a, 1),size(a, 2)), i, j, total
+    integer, allocatable :: copy(:,:), other(:,:)
+    ! array: threaded
+    copy = a
+    slope = 0
+    do j = 2, size(a, 2) - 1
+      do i = 2, size(a, 1) - 1
+        slope(i,j) = dot_product([1, 2, -1], a(i+1,j-1:j+1) - a(i-1,j-1:j+1))
+      end do
+    end do
+    ! array: threaded
+    slope(:,1) = eoshift(a(:,1), iand(z(0,1), 7) - 3)
+    other = z
+    print *, lbound(copy), lbound(other), copy, other, slope
+    ! array: threaded
+    total = sum([(a(i,1)*i, i = 1, size(a, 1))]) + maxval([(a(i,2) - i, i = 1, size(a, 1))])
+    print *, total, i
+  end subroutine
   subroutine grow(a)
     integer :: a(:), k
     integer, allocatable :: t(:)
@@ -37,5 +56,6 @@ program terms
   a = reshape([(mod(i*i, 11), i = 1, 27)], [9, 3])
   t = 1
   call blur(a, t, 9)
+  call edges(a, t)
   call grow(a(:,2))
 end program
