@@ -183,12 +183,6 @@ crash on that."
     (append (map (lambda (`(,end ,variable)) (new-assignment variable end)) named)
             `((do ,id ,name ,index ,(plain from) ,(plain to) ,@more)))))
 
-(defun repeats-call? (expression)
-  "Whether EXPRESSION has the same call of an elemental intrinsic twice."
-  (let ((calls (filter (lambda (call) (eq? (intrinsic-family (second call)) 'elemental))
-                       (collect-nodes '(intrinsic) expression))))
-    (< (length (unique calls)) (length calls))))
-
 (defun row-interior (body)
   "(BODY LOWS HIGHS): BODY as it is where the innermost position is at least each of LOWS and at most each of HIGHS."
   (let* ((lows nil) (highs nil)

@@ -14,6 +14,20 @@
             (append-map (lambda (`(,operator . ,alike)) (list-clause 'reduction (map sharing-variable alike) operator))
                         (group-by sharing-operator (filter sharing-operator sharings))))))
 
+(defun with-plain-control (unit loop make)
+  "The statements that MAKE returns for LOOP, within `edit-unit`. A bound that `repeats-call?` is computed first."
+  (let* ((saved nil)
+         (plain (lambda (bound)
+                  (if (repeats-call? bound)
+                      (let ((variable `(var ,(declare-variable! unit 'loop_bound :like (loop-index loop)))))
+                        (set! saved (append saved (list (new-assignment variable bound))))
+                        variable)
+                      bound)))
+         (`(,from ,to ,step) (map plain (loop-control loop))))
+    (if saved
+        `(,(new-note 'rewritten "bounds computed first") ,@saved ,@(make (loop-with loop :from from :to to :step step)))
+        (make loop))))
+
 (defun directed-loop (unit parallel loop test)
   "LOOP, which is that of the parallel-loop PARALLEL or a copy, with the directives that share it out if TEST is nil or
 holds."
@@ -95,7 +109,7 @@ holds."
 (defun simd-edit (unit loop names)
   "The edit that makes the innermost LOOP a SIMD loop, or nil. NAMES has (NAME KIND OPERATOR) for its own copies."
   (match (loop-directive unit loop)
-    (nil (and (not (any directive? (remarks-above unit loop)))
+    (nil (and (not (any directive? (remarks-above unit loop))) (not (control-repeats-call? loop))
               (not (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
               `(,loop (,(apply new-directive 'simd (sharing-clauses (map (partial named-sharing unit) names))) ,loop))))
     ((and directive `(omp ,id parallel do . ,clauses))

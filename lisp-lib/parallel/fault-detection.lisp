@@ -61,6 +61,26 @@
                               (mentioned-names shape)))))))
     (find (lambda (construct) (any varies? (fourth construct))) (collect-nodes '(block) loop))))
 
+(defun repeats-call? (expression)
+  "Whether EXPRESSION may call one function twice with equal arguments. Spellings that differ only in order, in
+parentheses or in keywords count as equal."
+  (let ((calls (map call-fingerprint (collect-nodes '(intrinsic function) expression))))
+    (< (length (unique calls)) (length calls))))
+
+(defun call-fingerprint (call)
+  "What all spellings of CALL have in common: the function, the names in it and its numbers other than 0."
+  (list (second call) (list->set (mentioned-names call)) (list->set (nonzero-magnitudes call))))
+
+(defun nonzero-magnitudes (tree)
+  "The absolute values of the integers in TREE, but for 0."
+  (cond ((integer? tree) (and (not (zero? tree)) (list (abs tree))))
+        ((pair? tree) (append-map nonzero-magnitudes tree))
+        (else nil)))
+
+(defun control-repeats-call? (loop)
+  "Whether a bound or the step of LOOP `repeats-call?`."
+  (any repeats-call? (loop-control loop)))
+
 (defanalysis local-strings (unit)
   "The allocatable scalar strings in the frame of UNIT whose length is not constant."
   :scope statement

@@ -44,6 +44,6 @@ loop in it as well."
          (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
          (safe-bounds? unit inner) (safe-step? unit loop inner) (invariant-in? unit loop (loop-control inner))
          (not (and (strip-loop? unit inner) (within-strips-only? unit inner)))
-         (loop-parallel? unit inner) (null? (counting-conditions unit inner))
+         (loop-parallel? unit inner) (null? (counting-conditions unit inner)) (not (control-repeats-call? inner))
          (not (live-index? unit inner))
          (equal? (copies (threading-sharings threading)) (copies (loop-sharings unit inner))))))

@@ -45,7 +45,9 @@ OpenMP library, which costs a short loop many times its own time."
   (let* ((loop (threading-loop threading))
          (worth (threading-worth threading))
          (parallel (lambda (test)
-                     (append (directed-loop unit (scheduled-loop unit threading) version test)
+                     (append (with-plain-control unit version
+                                                 (lambda (plain)
+                                                   (directed-loop unit (scheduled-loop unit threading) plain test)))
                              (and (live-index? unit loop) (final-index-statements unit version))))))
     (cond ((not (eq? version loop))
            (with-overlap-test unit loop (append (and worth (list worth)) (threading-legal threading))

@@ -177,9 +177,10 @@ block before that it reaches into. A thread takes its blocks in order, so the fi
          (awaited (minimum-of (plus band reach) (loop-last bands)))
          (synchronized `(,(wait-for-band progress seen this-block awaited) ,@(loop-body bands)
                          ,@(post-band progress this-block band))))
-    (list (new-assignment `(var ,progress) -1)
-          (pipeline-directive (pipeline-sharings unit loop) (list band seen))
-          (loop-with blocks :body (list (new-assignment seen -1) (loop-with bands :body synchronized))))))
+    (cons (new-assignment `(var ,progress) -1)
+          (with-plain-control unit
+                              (loop-with blocks :body (list (new-assignment seen -1) (loop-with bands :body synchronized)))
+                              (partial list (pipeline-directive (pipeline-sharings unit loop) (list band seen)))))))
 
 (deftransformation pipeline (unit loop steps rows)
   "As `time-tile`, with the blocks of steps on threads, each a few bands behind the one before.
