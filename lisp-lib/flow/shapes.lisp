@@ -29,7 +29,7 @@
 
 (defun note-reshaped! (unit designator)
   "Note that the allocatable or pointer at the end of DESIGNATOR, if there is one, may get other storage."
-  (let ((parts (designator-parts designator)))
+  (when-let (parts (and (designator? designator) (designator-parts designator)))
     (when (deferred-symbol? (find-symbol unit (car (last parts))))
       (if (rest parts)
           (note-address! unit designator parts 'write)

@@ -264,9 +264,7 @@ index, in which OpenMP counts the iterations. A default index with a short step 
          (stride (constant-value unit step))
          (largest (match (symbol-type unit (loop-index loop))
                     (`(integer ,(and kind (or 1 2))) (if (= kind 1) 127 32767))
-                    ('(integer 4) (and stride (>= (abs stride) +long-step+) (not (strip-loop? unit loop))
-                                       (not (proves? unit loop `(>= ,(if (positive? stride) from to) 0)))
-                                       +largest-default-integer+))
+                    ('(integer 4) (and (may-step-far? unit loop) +largest-default-integer+))
                     (_ nil))))
     (and largest
          (map (lambda (`(<= ,distance ,limit)) `(<= ,(widened-within unit distance) ,limit))
@@ -276,3 +274,11 @@ index, in which OpenMP counts the iterations. A default index with a short step 
                                         `((<= ,distance ,(- largest (abs stride))))
                                         `((<= ,(plus distance step) ,largest) (<= ,(minus distance step) ,largest))))
                                   (list (minus to from) (minus from to))))))))
+
+(defun may-step-far? (unit loop)
+  "Whether the step of LOOP may be so long that a few iterations cross the range of a default integer."
+  (let ((`(,from ,to ,step) (loop-control loop)))
+    (if-let (stride (constant-value unit step))
+        (and (>= (abs stride) +long-step+) (not (strip-loop? unit loop))
+             (not (proves? unit loop `(>= ,(if (positive? stride) from to) 0))))
+        (extreme? unit (all-extremes unit) step))))

@@ -50,6 +50,7 @@
     (cond ((and (runs-once? unit run) (not (run-has? run 'product)) (not (computes? unit run))) nil)
           ((>= (work-product (map first ranges)) needed) t)
           ((and (every second ranges) (< (work-product (map second ranges)) needed)) nil)
+          ((member 0 (map second ranges)) nil)
           ((any (lambda (`(,array ,_)) (occurs? array extents)) (array-run-shaped run)) nil)
           (else (let ((least (round-number (/ needed
                                               (work-product (map first (filter (partial apply equal?) ranges)))))))

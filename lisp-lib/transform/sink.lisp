@@ -20,6 +20,15 @@
                             (inner-bounds-fixed? unit loop inner)
                             (clips-exactly? loop inner)))))
 
+(define +largest-expanded-bytes+ 32768
+  "The largest work array that sinking copies for each iteration. Two strips may make ten thousand copies.")
+
+(defun expansion-size-obstacle (unit loop variable)
+  "A refusal if the declaration of VARIABLE shows that a copy for each iteration of LOOP could exhaust memory."
+  (and (> (or (variable-bytes variable) 0) +largest-expanded-bytes+)
+       (refuse unit loop 'not-private (format "~a is too large to copy for each iteration" (variable-label variable))
+               :variable variable)))
+
 (defun sink-obstacle (unit loop through)
   "Why LOOP cannot sink THROUGH its inner loops, or nil."
   (or (nest-obstacle unit loop)
@@ -27,7 +36,8 @@
            (refuse unit loop 'loop-control "its bounds cannot be evaluated again"))
       (let ((passed (sunk-through unit loop through)))
         (or (inward-obstacle unit loop passed)
-            (any (partial expansion-obstacle unit loop) (crossing-temporaries unit loop passed))))))
+            (any (lambda (variable) (or (expansion-obstacle unit loop variable) (expansion-size-obstacle unit loop variable)))
+                 (crossing-temporaries unit loop passed))))))
 
 (defun sunk-body (header passed body)
   "BODY with the loop HEADER around each of its runs."
