@@ -118,7 +118,8 @@ fn every_name_of_a_scope_is_declared() {
     let text = "module far\nend\nmodule near\nuse far\nend
         module home\ncontains\nsubroutine host\nuse near\nnamelist /group/ v\nw = 1
         named: do\nend do named\nreturn\nentry door\ncontains\nsubroutine inner\nend subroutine\nend subroutine\nend\n";
-    let question = "(remove (partial name-declared? unit) '(far near home host group v w named door inner other))";
+    let question =
+        "(remove (partial (internal name-declared?) unit) '(far near home host group v w named door inner other))";
     assert_eq!(ask(text, "inner", question), "(other)");
 }
 
@@ -126,7 +127,8 @@ fn every_name_of_a_scope_is_declared() {
 fn a_block_tells_the_names_that_it_hides() {
     let text = "module m\nreal shared\nend\nprogram p\nblock\nuse m\nparameter (k = 1)\nintrinsic sin\ntype t\nend type
         x = 1\nend block\nblock\nuse missing\nend block\nend\n";
-    let question = "(map (lambda (block) (filter (partial block-declares? unit (second block)) '(m shared k sin t x)))
+    let question =
+        "(map (lambda (block) (filter (partial (internal block-declares?) unit (second block)) '(m shared k sin t x)))
                          (unit-body unit))";
     assert_eq!(ask(text, "p", question), "((m shared k sin t) (m shared k sin t x))");
 }
@@ -235,7 +237,7 @@ fn a_procedure_that_a_declaration_names_escapes() {
          module user\nuse library\ntype t\nprocedure(), pointer, nopass :: p\ncontains\nprocedure, nopass :: b => bound
          end type\nprocedure(), pointer :: q => initial\ntype(t) :: x = t(held)\nend\n"
     );
-    let escapes = names.map(|name| ask(&text, name, "(getf (unit-outline unit) :escapes)"));
+    let escapes = names.map(|name| ask(&text, name, "(getf ((internal unit-outline) unit) :escapes)"));
     assert_eq!(escapes, ["t", "t", "t", "nil"]);
 }
 
