@@ -148,7 +148,8 @@ it says of NAME."
                        (append-map (partial item-values unit inside)
                                    (remove (partial contains-node? '(implied-do)) items))))
                    (range (max 0 (min trips +most-sampled-elements+))))))
-    (_ (when-let (value (integer-value unit context item)) (and (not (varies? +arbitrary-depth+ value)) (list value))))))
+    (_ (when-let (value (integer-value unit context item))
+         (and (not (varies? +arbitrary-depth+ value)) (list value))))))
 
 (defun items-repeat? (unit context items)
   "Whether the ITEMS of an array constructor certainly give some value twice in CONTEXT."
@@ -173,7 +174,8 @@ it says of NAME."
         (any (lambda (index)
                (when-let (mod-ref (find (lambda (mod-ref) (and (mod-ref-sure mod-ref) (not (mod-ref-dummy mod-ref))))
                                       (summary-mod-refs (procedure-summary (unit-program unit) index))))
-                 (format "every call of ~a changes ~a" (display-name name) (variable-label (mod-ref-variable mod-ref)))))
+                 (format "every call of ~a changes ~a" (display-name name)
+                         (variable-label (mod-ref-variable mod-ref)))))
              (and (null? (rest effects)) (procedure-definitions unit name))))))
 
 (defun sure-side-effect (program index)

@@ -87,7 +87,8 @@ A keyword is a name in the interface, which need not be the definition's."
                                    :path (cons callee (mod-ref-path mod-ref))
                                    :reduction (mod-ref-reduction mod-ref) :certain only?
                                    :paths (mod-ref-paths mod-ref))))
-        (cond ((and (mod-ref-dummy mod-ref) (intersection '(target pointer) (variable-attributes (mod-ref-variable mod-ref))))
+        (cond ((and (mod-ref-dummy mod-ref)
+                    (intersection '(target pointer) (variable-attributes (mod-ref-variable mod-ref))))
                (by-address unit (lookup (mod-ref-dummy mod-ref) bindings)
                            (lambda () (note-argument-use! unit mod-ref passing copied))))
               ((mod-ref-dummy mod-ref) (note-argument-use! unit mod-ref passing copied))
@@ -103,7 +104,8 @@ A keyword is a name in the interface, which need not be the definition's."
 something else writes them, just as a read of all their elements would."
   (dolist (`(,dummy ,actual) (and copied bindings))
     (when (and (member actual copied)
-               (not (any (lambda (mod-ref) (and (eq? (mod-ref-dummy mod-ref) dummy) (eq? (mod-ref-mode mod-ref) 'write)))
+               (not (any (lambda (mod-ref)
+                           (and (eq? (mod-ref-dummy mod-ref) dummy) (eq? (mod-ref-mode mod-ref) 'write)))
                          (summary-mod-refs summary))))
       (note-use! unit actual 'read :copy t))))
 

@@ -16,8 +16,8 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
                         (lambda (unit) (unit-footprint unit variable))))))
 
 (defun foreign-footprints (unit)
-  "(NAME FOOTPRINT) for the arrays and structures that only UNIT's callees name. Each takes a visit to all the units down
-to the one that names it, so they are found together."
+  "(NAME FOOTPRINT) for the arrays and structures that only UNIT's callees name. Each takes a visit to all the units
+down to the one that names it, so they are found together."
   (filter-map (lambda (uses)
                 (let ((variable (use-variable (first uses))))
                   (and (variable-foreign variable)

@@ -104,8 +104,8 @@ and the outcome of an earlier test only if it may be tested again."
        (any (lambda (class) (map-class-conflicts unit loop class f)) (residue-classes (loop-span unit loop) accesses))))
 
 (defun residue-classes (span accesses)
-  "ACCESSES in groups that cannot meet each other. Where one subscript of them all is the same multiple of SPAN's counter
-plus a constant, as in a loop unrolled by hand, they go by that constant's remainder."
+  "ACCESSES in groups that cannot meet each other. Where one subscript of them all is the same multiple of SPAN's
+counter plus a constant, as in a loop unrolled by hand, they go by that constant's remainder."
   (or (any (lambda (`(,dim ,value))
              (when-let* ((`((,stride ,atom)) (filter (partial varies? (span-depth span)) (poly-terms value)))
                          (strided? (and (equal? atom (span-atom span)) (> (abs stride) 1)))

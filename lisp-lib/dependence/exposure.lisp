@@ -46,7 +46,8 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
                                            :enter (lambda (inner written) written)
                                            :leave (partial must-writes-after-loop unit)
                                            :restart (lambda (owner start) start)
-                                           :relevant (holding-table unit (map first (variable-uses unit loop variable)))))))
+                                           :relevant (holding-table unit
+                                                                    (map first (variable-uses unit loop variable)))))))
       (make-exposure :reads (reverse *exposed-reads*) :must-writes (if (unreached? end) nil end)))))
 
 (defun value-uses (unit loop variable)

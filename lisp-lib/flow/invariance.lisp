@@ -41,7 +41,8 @@
 (defun changes-hidden-read? (unit construct tree)
   "Whether CONSTRUCT may write what the expressions TREE read through calls, pointers and associate names."
   (let ((effects (collect-effects
-                  (lambda () (note-reads! unit (collect-nodes (list* 'var 'element 'component +calling-heads+) tree))))))
+                  (lambda ()
+                    (note-reads! unit (collect-nodes (list* 'var 'element 'component +calling-heads+) tree))))))
     (writes-one-of? unit (running-statements (list construct)) (effects-references (effects-on-parts unit effects)))))
 
 (defun writes-one-of? (unit statements reads)

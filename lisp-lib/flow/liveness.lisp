@@ -41,7 +41,8 @@
   (and (not (mere-index? unit name)) (set-member? (live-before unit (loop-exit-node unit loop)) name)))
 
 (defanalysis mere-index? (unit name)
-  "Whether the text of UNIT shows that only loops over the variable NAME ever read it, which spares solving for liveness."
+  "Whether the text of UNIT shows that only loops over the variable NAME ever read it, which spares solving for
+liveness."
   (let ((variable (find-variable unit name)))
     (and variable (plain-scalar? variable) (subset? (variable-attributes variable) '(implicit new))
          (unaliased? unit variable) (not (outlives-call? unit variable))
@@ -60,7 +61,8 @@
       (dolist (statement body)
         (if (contains-node? '(do) statement)
             (let ((loop? (do-loop? statement)))
-              (push! (difference (mentioned-names (if loop? (loop-control statement) (statement-header statement))) indices)
+              (push! (difference (mentioned-names (if loop? (loop-control statement) (statement-header statement)))
+                                 indices)
                      found)
               (dolist (block (statement-blocks statement))
                 (visit block (if loop? (cons (loop-index statement) indices) indices))))

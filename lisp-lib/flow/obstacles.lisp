@@ -26,7 +26,8 @@
     (or (any (partial unlisted :unit-attributes) (unit-ref unit :attributes))
         (any (lambda (entry)
                (let ((type (symbol-ref entry :type)))
-                 (or (unlisted :classes (symbol-ref entry :class)) (unlisted :storages (car (symbol-ref entry :storage)))
+                 (or (unlisted :classes (symbol-ref entry :class))
+                     (unlisted :storages (car (symbol-ref entry :storage)))
                      (unlisted :types (type-class type)) (any (partial unlisted :traits) (cddr type)))))
              (active-symbols unit)))))
 

@@ -35,20 +35,23 @@ Return the state at the end, or `unreached`."
   (let* ((relevant (walker-relevant (walk-walker walk)))
          (jumping (and relevant (jumping-statements (walk-unit walk)))))
     (dolist (statement body)
-      (when (or (not relevant) (table-has? relevant (statement-id statement)) (table-has? jumping (statement-id statement)))
+      (when (or (not relevant) (table-has? relevant (statement-id statement))
+                (table-has? jumping (statement-id statement)))
         (set! state (walk-statement walk statement state))))
     state))
 
 (defanalysis jumping-statements (unit)
   "The `holding-table` of the jumps, labels and entries of UNIT."
-  (holding-table unit (filter (lambda (statement) (or (statement-is? statement 'label 'entry) (jump-targets unit statement)))
-                              (unit-statements unit))))
+  (holding-table unit
+                 (filter (lambda (statement) (or (statement-is? statement 'label 'entry) (jump-targets unit statement)))
+                         (unit-statements unit))))
 
 (defun holding-table (unit statements)
   "A table with the id of each of STATEMENTS, and of each construct around them."
   (let ((table (make-table)))
     (dolist (statement statements)
-      (find (lambda (holder) (or (table-has? table (statement-id holder)) (not (table-set! table (statement-id holder) t))))
+      (find (lambda (holder)
+              (or (table-has? table (statement-id holder)) (not (table-set! table (statement-id holder) t))))
             (cons statement (statement-ancestors unit statement))))
     table))
 

@@ -65,7 +65,8 @@ under KEY."
     (program-fact program (list key (first group))
                   (lambda ()
                     (or (any test group)
-                        (any (lambda (callee) (first-reached program callee key test)) (group-callees program group)))))))
+                        (any (lambda (callee) (first-reached program callee key test))
+                             (group-callees program group)))))))
 
 (defun reached-indirectly (program)
   "The units of PROGRAM that are passed, pointed to or bound, and all that they may call."

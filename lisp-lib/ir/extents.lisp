@@ -27,7 +27,8 @@
     (if subscripts
         (append-map (lambda (subscript `(bounds ,lower ,upper))
                       (match subscript
-                        (`(range ,from ,to ,step) (list (constant-trips unit (or from lower) (or to upper) (or step 1))))
+                        (`(range ,from ,to ,step)
+                         (list (constant-trips unit (or from lower) (or to upper) (or step 1))))
                         (_ (expression-extents unit subscript))))
                     subscripts shape)
         (map (partial constant-extent unit) shape))))

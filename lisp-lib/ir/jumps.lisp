@@ -57,7 +57,8 @@
   "Whether a statement outside BODY may jump to one within it."
   (let* ((inside (and (label-jumps unit) (map statement-id (all-statements body))))
          (ids (list->set inside)))
-    (any (lambda (id) (not (every (compose (partial set-member? ids) statement-id) (table-ref (jumps-by-label unit) id))))
+    (any (lambda (id)
+           (not (every (compose (partial set-member? ids) statement-id) (table-ref (jumps-by-label unit) id))))
          inside)))
 
 (defanalysis backward-labels (unit)

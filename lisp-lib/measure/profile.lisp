@@ -70,11 +70,13 @@ built or run, the times are nil and the order is that of their estimated work."
                                                 (+ 5 (* 5 (outcome-seconds (trial-expected trial)))))))))
     (if text
         (sort-by (compose - hot-nest-seconds)
-                 (map (lambda (nest line) (hot-nest-with nest :seconds (or (string->number (string-trim line)) 0.0))) nests
+                 (map (lambda (nest line) (hot-nest-with nest :seconds (or (string->number (string-trim line)) 0.0)))
+                      nests
                       (split text "\n")))
         (sort-by (lambda (nest) (- (usual-work (statement-work (hot-nest-unit nest) (hot-nest-loop nest))))) nests))))
 
 (defun hot-nests (nests)
   "Those of the timed NESTS that are worth tuning."
   (let ((total (sum (filter-map hot-nest-seconds nests))))
-    (take (filter (lambda (nest) (or (null? (hot-nest-seconds nest)) (>= (hot-nest-seconds nest) (* 0.04 total)))) nests) 6)))
+    (take (filter (lambda (nest) (or (null? (hot-nest-seconds nest)) (>= (hot-nest-seconds nest) (* 0.04 total))))
+                  nests) 6)))

@@ -109,7 +109,8 @@
 if both come from variables."
   (let* ((ends (take (loop-control loop) 2))
          (indices (map loop-index (counted-loops-around unit loop)))
-         (free? (lambda (end) (and (not (constant-value unit end)) (not (intersection indices (mentioned-names end)))))))
+         (free? (lambda (end)
+                  (and (not (constant-value unit end)) (not (intersection indices (mentioned-names end)))))))
     (and (any free? ends)
          (not (member (constant-value unit (if (eq? (loop-step loop) -1) (second ends) (first ends))) '(0 1)))
          (any (partial extreme? unit (if (every free? ends) (all-extremes unit) (assigned-extremes unit))) ends))))

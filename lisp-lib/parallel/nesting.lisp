@@ -4,7 +4,8 @@
 (defun called-in-parallel? (unit)
   "Whether UNIT may run inside a parallel region."
   (and (not (unit-ref unit :isolated))
-       (or (per-thread-field unit per-thread-data-in-parallel) (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
+       (or (per-thread-field unit per-thread-data-in-parallel)
+           (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
 
 (defun runs-in-parallel? (program index)
   "Whether some caller, direct or not, may run the unit INDEX of PROGRAM on threads."

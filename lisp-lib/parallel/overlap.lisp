@@ -80,7 +80,8 @@ not tell, or would fail."
                 (fold (lambda (base part) `(component ,base ,(car part))) `(var ,name) (rest kept))))
           ((not (selected-designator unit name)) nil)
           ((or (selector-may-move? unit name) (and (rest kept) (cdr (first parts)))) nil)
-          (else (designator-extent unit loop (append (designator-parts (selected-designator unit name)) (rest kept)))))))
+          (else
+           (designator-extent unit loop (append (designator-parts (selected-designator unit name)) (rest kept)))))))
 
 (defun selected-designator (unit name)
   "The variable that an ASSOCIATE gives the name NAME, if it has no vector subscript; else nil."

@@ -93,7 +93,8 @@ returns something true; return that."
                       (remove write-use? (variable-uses unit nil variable))))))
 
 (defanalysis reads-confined? (unit around variable)
-  "Whether each read of VARIABLE in UNIT is of a value stored in the same iteration of a loop whose id is not in AROUND."
+  "Whether each read of VARIABLE in UNIT is of a value stored in the same iteration of a loop whose id is not in
+AROUND."
   (every (lambda (loops)
            (when-let (owner (find (lambda (other) (not (member (statement-id other) around))) loops))
              (or (eq? (loop-index owner) (variable-name variable))

@@ -122,13 +122,15 @@
                 (match (and ways (list ((first ways) unit loop variable)))
                   (nil (reverse failed))
                   (`(nil) (try-next (rest ways) failed))
-                  (`(,sharing) (if (sharing-refusal sharing) (try-next (rest ways) (cons sharing failed)) (list sharing))))))))
+                  (`(,sharing)
+                   (if (sharing-refusal sharing) (try-next (rest ways) (cons sharing failed)) (list sharing))))))))
 
 (defun sharing-ways (unit variable)
   "A scalar that is written is never shared: a compiler may store it where the program does not. A search
 comes first, since all its variables must be shared alike."
   (cond ((plain-scalar? variable) (list search-sharing reduction-sharing (copying-way unit variable)))
-        ((record-parts unit (whole-variable variable)) (list search-sharing array-sharing reduction-sharing record-sharing))
+        ((record-parts unit (whole-variable variable))
+         (list search-sharing array-sharing reduction-sharing record-sharing))
         ((uncopyable-because unit variable) (list search-sharing array-sharing))
         (else (list search-sharing array-sharing reduction-sharing work-space-sharing))))
 

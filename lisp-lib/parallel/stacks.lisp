@@ -14,14 +14,16 @@
                           (cons (element-size unit variable)
                                 (map (lambda (bounds)
                                        (when-let (extent (extent-value bounds))
-                                         (second (poly-range extent (with-definitions (context-facts context) extent)))))
+                                         (second (poly-range extent
+                                                             (with-definitions (context-facts context) extent)))))
                                      (array-bounds unit context variable)))))
           (round (max 0 (min 1e15 count)))))))
 
 (defun stack-demand (unit loop sharings)
   "(BYTES UNSIZED): the stack that a thread running LOOP is known to need, and the private variables
 whose size comes on top of that."
-  (let ((`(,sized ,unsized) (partition (partial copy-bytes unit loop) (map sharing-variable (filter on-stack? sharings)))))
+  (let ((`(,sized ,unsized)
+         (partition (partial copy-bytes unit loop) (map sharing-variable (filter on-stack? sharings)))))
     (list (+ (sum (map (partial copy-bytes unit loop) sized))
              (apply max 0 (map (partial procedure-stack (unit-program unit)) (called-units unit loop)))
              (locals-bytes unit (filter (partial declared-within? unit loop) (stack-locals unit)))
@@ -35,6 +37,7 @@ whose size comes on top of that."
                 (room (/ (- *stack-budget* bytes) (length unsized)))
                 (factors (append (and (variable-shape variable) `((intrinsic size ,named)))
                                  (and (not (element-size unit variable)) `((intrinsic storage_size ,named))))))
-           `(<= ,(if (rest factors) `(* (* (literal (real 8) "1d0" nil) ,(first factors)) ,(second factors)) (first factors))
+           `(<= ,(if (rest factors) `(* (* (literal (real 8) "1d0" nil) ,(first factors)) ,(second factors))
+                     (first factors))
                 ,(round-number (if-let (size (element-size unit variable)) (/ room (max size 1)) (* 8 room))))))
        unsized))

@@ -33,7 +33,8 @@ worth jamming. The outer one is parallel, and will be tiled."
   "The elements that jump with the loop VECTOR of CHAIN, and that a loop within their strip would read again."
   (let* ((inner (last chain))
          (repeating (filter identity (cons (second (jam-candidates unit chain vector))
-                                           (if (eq? vector inner) (within-strips unit chain) (inside-of vector chain))))))
+                                           (if (eq? vector inner) (within-strips unit chain)
+                                               (inside-of vector chain))))))
     (filter (lambda (element)
               (and (not (member element (stored-elements inner)))
                    (member (loop-variable vector) (drop element 3))

@@ -46,8 +46,8 @@
                           (block-plans unit (append parent chain) hot))))))
 
 (defun carry-out (unit taken plan)
-  "An isolated copy of the root of PLAN after its steps, and after those for the other hot statements; nil if a step that
-it needs is refused. Its new variables have no name in the set TAKEN."
+  "An isolated copy of the root of PLAN after its steps, and after those for the other hot statements; nil if a step
+that it needs is refused. Its new variables have no name in the set TAKEN."
   (let ((root (plan-root plan)))
     (when-let (nest (attempt (lambda ()
                                (run-steps (isolated-nest unit root taken) (plan-hot plan) (plan-steps plan)))))
@@ -81,7 +81,8 @@ it needs is refused. Its new variables have no name in the set TAKEN."
                                      (not (placement-obstacle unit root trips))
                                      (< (first (trips-range unit root trips)) least))))
          (work (work-test unit root
-                          (if (contains-node? '(omp) (unit-body nest)) (* +pipeline-forks+ *fork-work*) +restructure-work+))))
+                          (if (contains-node? '(omp) (unit-body nest)) (* +pipeline-forks+ *fork-work*)
+                              +restructure-work+))))
     (and (not (eq? *min-work* 0))
          (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (filter open? (map widest (plan-long plan))))

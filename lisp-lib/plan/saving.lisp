@@ -60,7 +60,8 @@ that reaches so large a frame by name."
   (if-let (construct (declaring-block unit variable))
       (and (savable? variable)
            (not (or (governed? unit construct) (statement-flags unit construct)
-                    (any (lambda (around) (statement-is? around 'do-concurrent)) (statement-ancestors unit construct)))))
+                    (any (lambda (around) (statement-is? around 'do-concurrent))
+                         (statement-ancestors unit construct)))))
       (and (not (block-local? variable))
            (if (eq? (unit-kind unit) 'program) (not (variable-has? variable 'new)) (savable? variable)))))
 
@@ -120,6 +121,7 @@ procedure has its locals there anyway."
               (heaviest (heaviest-unit program root)))
     (program-warn! program heaviest (getf (outline-of program heaviest) :line)
                    (format (str "nothing is changed: -fopenmp would move ~a to the stack, most of it in ~a; make its "
-                                "large arrays allocatable, or raise ulimit -s and (set! *main-stack* BYTES) in a script")
+                                "large arrays allocatable, or raise ulimit -s and (set! *main-stack* BYTES) "
+                                "in a script")
                            (megabytes (moved-stack program root)) (getf (outline-of program heaviest) :name)))
     (for-each disable-phase! (enabled-phases))))

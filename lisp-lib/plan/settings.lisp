@@ -27,8 +27,8 @@ are those of all its loops; if they are not, the source has changed, and that is
                                 (restructuring *restructuring*))
   "Call WORK with these parameters."
   (parameterize ((*strip* strip) (*depth-tile* depth-tile) (*outer-tile* outer-tile) (*jam* jam) (*outer-jam* outer-jam)
-                 (*time-block* time-block) (*band-rows* band-rows) (*order* order) (*vector-loop* lanes) (*schedule* schedule)
-                 (*threading* threading) (*restructuring* restructuring))
+                 (*time-block* time-block) (*band-rows* band-rows) (*order* order) (*vector-loop* lanes)
+                 (*schedule* schedule) (*threading* threading) (*restructuring* restructuring))
     (work)))
 
 (defanalysis settings-by-source (unit)

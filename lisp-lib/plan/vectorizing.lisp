@@ -52,7 +52,8 @@ UNIT. That spares analysing it again. VERSIONS are the loops on threads."
   (unit-with threaded :proofs nil
              :vector-loops (and (phase-enabled? 'vectorize)
                                 (for-this-body threaded
-                                               (append (map (lambda (loop) `(,(statement-id loop) ,(simd-sharings unit loop)))
+                                               (append (map (lambda (loop)
+                                                              `(,(statement-id loop) ,(simd-sharings unit loop)))
                                                             (filter (partial vector-candidate? unit) (unit-loops unit)))
                                                        (flatten-once (map (partial threaded-vector-loops unit)
                                                                           threadings versions)))))))
@@ -78,7 +79,8 @@ THREADING."
 (defun vector-candidate? (unit loop)
   "Whether LOOP is innermost, and in a loop that this run has threaded or a nest that it has rewritten."
   (and (innermost? loop)
-       (or (any (partial loop-directive unit) (cons loop (statement-ancestors unit loop))) (within-rewritten? unit loop))
+       (or (any (partial loop-directive unit) (cons loop (statement-ancestors unit loop)))
+           (within-rewritten? unit loop))
        (not (closed? unit loop))))
 
 (defun vector-edit (unit loop)

@@ -237,8 +237,9 @@ started, and what it became. Cycles that are apart are raised together, since ea
                                         (set! edits (map (partial apply raised-edits unit) found))
                                         (flatten-once edits))))
              (`(,final ,raised) (raised-unit (without-idle-labels changed) tried)))
-        (list final (append (map (lambda (`((,old ,new) . ,_)) (list (statement-id old) (first (outer-loops new)))) edits)
-                            raised)))
+        (list final
+              (append (map (lambda (`((,old ,new) . ,_)) (list (statement-id old) (first (outer-loops new)))) edits)
+                      raised)))
       (list unit nil)))
 
 (defun raisable-cycles (unit body tried)
@@ -246,7 +247,8 @@ started, and what it became. Cycles that are apart are raised together, since ea
 of the ids TRIED. The last comes first."
   (let ((found nil) (nearest nil))
     (dolist (`(,before ,place ,statements) (reverse (suffixes body)))
-      (let* ((inner (append-map (lambda (block) (raisable-cycles unit block tried)) (statement-blocks (first statements))))
+      (let* ((inner (append-map (lambda (block) (raisable-cycles unit block tried))
+                                (statement-blocks (first statements))))
              (own (and (not inner) (not (set-member? tried (statement-id (first statements))))
                        (raisable-cycle unit before statements))))
         (when-let (new (or inner (and own (or (not nearest) (<= (+ place (length (cycle-old (first own)))) nearest))

@@ -38,8 +38,9 @@ will have no name in the set TAKEN."
   "UNIT with GRAFTS, and with the proofs of their nests. The loops around those touch what they did, and so are
 parallel if they were, unless an array is now packed for them."
   (let* ((around (lambda (grafts)
-                   (map second (group-by statement-id (append-map (lambda (graft) (counted-loops-around unit (graft-root graft)))
-                                                                  grafts)))))
+                   (map second (group-by statement-id
+                                         (append-map (lambda (graft) (counted-loops-around unit (graft-root graft)))
+                                                     grafts)))))
          (packed (around (filter (lambda (graft) (assoc 'pack-array (unit-ref (graft-nest graft) :steps))) grafts)))
          (edits (map (lambda (graft) (list (graft-root graft) (graft-statements graft))) grafts)))
     (with-proofs (unit-with unit :body (replace-statements edits (unit-body unit))

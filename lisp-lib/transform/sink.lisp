@@ -36,7 +36,8 @@
            (refuse unit loop 'loop-control "its bounds cannot be evaluated again"))
       (let ((passed (sunk-through unit loop through)))
         (or (inward-obstacle unit loop passed)
-            (any (lambda (variable) (or (expansion-obstacle unit loop variable) (expansion-size-obstacle unit loop variable)))
+            (any (lambda (variable)
+                   (or (expansion-obstacle unit loop variable) (expansion-size-obstacle unit loop variable)))
                  (crossing-temporaries unit loop passed))))))
 
 (defun sunk-body (header passed body)

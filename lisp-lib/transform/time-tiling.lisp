@@ -179,7 +179,8 @@ block before that it reaches into. A thread takes its blocks in order, so the fi
                          ,@(post-band progress this-block band))))
     (cons (new-assignment `(var ,progress) -1)
           (with-plain-control unit
-                              (loop-with blocks :body (list (new-assignment seen -1) (loop-with bands :body synchronized)))
+                              (loop-with blocks
+                                         :body (list (new-assignment seen -1) (loop-with bands :body synchronized)))
                               (partial list (pipeline-directive (pipeline-sharings unit loop) (list band seen)))))))
 
 (deftransformation pipeline (unit loop steps rows)

@@ -22,7 +22,8 @@
     (`(or ,a ,b) (negated-condition (both-conditions (negated-condition (condition-of unit context a))
                                                      (negated-condition (condition-of unit context b)))))
     (_ (or (plain-condition unit context expression)
-           (flag-condition (term-value 'truth (frozen-value context (opaque-value unit context 'pure expression) nil)))))))
+           (flag-condition (term-value 'truth
+                                       (frozen-value context (opaque-value unit context 'pure expression) nil)))))))
 
 (defun both-conditions (a b)
   "The condition that A and B are both true."

@@ -212,7 +212,8 @@ expression."
 (defun new-span (unit loop context)
   "The span of LOOP, which starts in CONTEXT."
   (let* ((depth (1+ (context-depth context)))
-         (`(,from ,to ,step) (map (lambda (e) (frozen-value context (value-of unit context e) nil)) (loop-control loop)))
+         (`(,from ,to ,step)
+          (map (lambda (e) (frozen-value context (value-of unit context e) nil)) (loop-control loop)))
          (counter (new-unknown depth (loop-index loop)))
          (strided? (and (integer? step) (< 1 (abs step) 65536)))
          (index (if strided? (poly+ from (poly* step counter)) counter))
