@@ -6,11 +6,20 @@
 (define +heap-note+ "once a large block has been freed, the C library keeps the memory of work arrays"
   "What the note above that block says.")
 
+(defun local-matrix? (unit entry)
+  "Whether the symbol ENTRY is an allocatable matrix that lives for one call of UNIT."
+  (and (symbol-has? entry 'allocatable) (rest (symbol-ref entry :shape))
+       (not (symbol-has? entry 'new)) (private-array? unit `(var ,(second entry)))))
+
+(defun allocates-result? (unit)
+  "Whether UNIT is a function whose result is an allocatable array, or holds allocatables."
+  (when-let (entry (and (unit-ref unit :result) (find-symbol unit (unit-ref unit :result))))
+    (or (and (symbol-has? entry 'allocatable) (symbol-ref entry :shape))
+        (type-has? (symbol-ref entry :type) 'allocatables))))
+
 (defun allocates-work-arrays? (unit)
-  "Whether each call of UNIT allocates and frees a matrix of its own, for array statements that may be large."
-  (and (any (lambda (entry) (and (symbol-has? entry 'allocatable) (rest (symbol-ref entry :shape))
-                                 (not (symbol-has? entry 'new)) (private-array? unit `(var ,(second entry)))))
-            (unit-symbols unit))
+  "Whether each call of UNIT allocates a matrix or a result of its own, for array statements that may be large."
+  (and (or (any (partial local-matrix? unit) (unit-symbols unit)) (allocates-result? unit))
        (has-array-work? unit)))
 
 (defun churns-heap? (unit statement)

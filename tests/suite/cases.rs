@@ -90,6 +90,14 @@ fn array_statements_are_threaded_as_labelled_and_keep_their_results() {
 }
 
 #[test]
+fn a_loop_that_allocates_results_is_preceded_by_a_freed_block() {
+    let (folder, _) = cases("arrays");
+    let output = |options| folder.sh(&format!("telaio parallelize {options} results_on_the_heap.f90")).ok();
+    assert!(output("").contains("deallocate (heap_block)\n  do step"));
+    assert!(!output("--disable arrays").contains("heap_block"));
+}
+
+#[test]
 fn pointers_are_followed_or_tested_and_keep_their_results() {
     assert_eq!(check("pointers"), [""; 0]);
 }
