@@ -111,6 +111,7 @@ pub struct Statement {
 
 /// In a construct, NAME is its construct name or nil.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "loops are common, and are matched by value")]
 pub enum StatementKind {
     /// `(assign ID TARGET VALUE)`: intrinsic assignment.
     Assign(Expr, Expr),

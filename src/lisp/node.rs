@@ -7,6 +7,9 @@ use super::error::Location;
 use super::record::RecordType;
 use super::{Arity, List, Primitive, Symbol, Value};
 
+/// Each symbol of a list, and the list from there on.
+pub(super) type Tails = Box<[(Rc<Symbol>, List)]>;
+
 #[repr(u8)]
 pub(super) enum Node {
     Constant(Value),
@@ -60,7 +63,7 @@ pub(super) enum Node {
     Primitive(&'static Primitive, Rc<Symbol>, Box<Call>),
     Field(Box<Field>, Rc<Symbol>, Box<Call>),
     /// `member` of a constant list of symbols: each of them, and the list from there on.
-    Member(Box<[(Rc<Symbol>, List)]>, Rc<Symbol>, Box<Call>),
+    Member(Tails, Rc<Symbol>, Box<Call>),
     Inlined(Box<Inlined>),
 }
 

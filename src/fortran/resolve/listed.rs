@@ -107,12 +107,8 @@ impl Scopes<'_> {
         let outer = indices.len();
         match expression {
             Expr::ImpliedDo(control, _) => indices.extend(control.index.base_name()),
-            Expr::Var(name) if indices.contains(&name) => {
-                if !self.top().is_module {
-                    self.declare_shared_index(name);
-                }
-            }
-            Expr::Var(name) => _ = self.declare_if_new(name),
+            Expr::Var(name) if !indices.contains(&name) => _ = self.declare_if_new(name),
+            Expr::Var(name) if !self.top().is_module => self.declare_shared_index(name),
             _ => {}
         }
         expression.operands().into_iter().for_each(|operand| self.declare_mentioned(operand, indices));

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::lisp::node::{Call, Field, Node, Operation};
+use crate::lisp::node::{Call, Field, Node, Operation, Tails};
 use crate::lisp::procedure::Procedure;
 use crate::lisp::record::{RecordProcedure, Role};
 use crate::lisp::{List, ListExt, Symbol, Value, library};
@@ -35,7 +35,7 @@ pub(super) fn shortcut(symbol: Rc<Symbol>, call: Box<Call>) -> Node {
 }
 
 /// Each element of `items` and the list from there on, if all are symbols.
-fn tails_by_symbol(items: &List) -> Option<Box<[(Rc<Symbol>, List)]>> {
+fn tails_by_symbol(items: &List) -> Option<Tails> {
     items.items().enumerate().map(|(index, item)| Some((Symbol::of(&item)?, items.after(index)))).collect()
 }
 
