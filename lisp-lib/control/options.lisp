@@ -21,6 +21,9 @@ or left out stays as it is; the phases (none) are no phases.
 (configure '(:strict-fp nil)) => nil"
   (apply apply-options! options))
 
+(define +restructuring-phases+ '(arrays components)
+  "The phases that go off with `restructure` unless they are enabled by name, so that no statement is rewritten.")
+
 (defun apply-options! (&key phases enable disable dump-after dump-as strict-fp strict-stop min-work explaining)
   "Apply the options that `configure` takes."
   (set! *strict-fp* (or strict-fp *strict-fp*))
@@ -32,6 +35,8 @@ or left out stays as it is; the phases (none) are no phases.
   (for-each known-phase (without 'parse dump-after))
   (when phases
     (set-phases! (if (equal? phases '(none)) nil phases)))
+  (when (member 'restructure disable)
+    (for-each disable-phase! +restructuring-phases+))
   (for-each enable-phase! enable)
   (for-each disable-phase! disable)
   (for-each check-not-needed disable))

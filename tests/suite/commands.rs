@@ -99,8 +99,7 @@ fn each_workload_gets_its_plan_and_a_second_run_changes_nothing() {
         folder.write(name, std::fs::read(project("benches/programs/plain").join(name)).unwrap());
         assert!(folder.loops(name).iter().any(|entry| entry["actions"].to_string().contains(plan)), "{name}");
         folder.sh(&format!("telaio parallelize {name} -o new/; telaio parallelize new/{name} | cmp - new/{name}")).ok();
-        let directives_only =
-            folder.sh(&format!("telaio parallelize {name} --disable arrays,components,interchange,restructure")).ok();
+        let directives_only = folder.sh(&format!("telaio parallelize {name} --disable interchange,restructure")).ok();
         assert!(!directives_only.contains("rewritten"));
     }
     let tiny = project("benches/programs/plain/oscillator.f90");
