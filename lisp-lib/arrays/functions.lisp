@@ -13,7 +13,7 @@ the dummies whose actuals are variables." (unit callee meanings actuals))
          (body (or (and callee (straight-body callee))
                    (give-up "the function ~a is more than a few assignments" (display-name name))))
          (bindings (call-bindings unit name (unit-ref callee :index) arguments)))
-    (add-trait! 'saves)
+    (for-each add-trait! '(saves inlines))
     (parameterize ((*defined* *defined*))
       (let ((final (fold with-statement-followed
                          (fold with-argument (make-inlining :unit unit :callee callee)
@@ -35,7 +35,7 @@ element."
          (value (name-meaning final (unit-ref callee :result))))
     (when (> (length (collect-nodes '(var element component) value)) +most-recomputed+)
       (give-up "too much would be computed again"))
-    (add-trait! 'saves)
+    (for-each add-trait! '(saves inlines))
     (ranked-view unit value)))
 
 (defun formula-body (callee)

@@ -18,7 +18,7 @@ CONDITIONS hold and the allocatables NEEDED are allocated. FRAME has the express
 meanwhile, and WIDE says that default integers may not hold them. TARGET is what it may allocate. An IF is to have the
 new TEST, for which the statements PLAIN do without loops what STEPS do. DEPTH has the extents of the loops within an
 element. TRAITS may hold `saves` (a temporary array), `follows` (it may end early as written), `alone`, `reorders`,
-`unrolled`, `strays` (as written, it may read an unstored array outside the section that was assigned)."
+`unrolled`, `inlines`, `strays` (as written, it may read an unstored array outside the section that was assigned)."
   (statement extents steps conditions needed frame wide target test plain depth traits))
 
 (define *lowering* nil "The lowering that is being put together; its lists are in reverse order.")

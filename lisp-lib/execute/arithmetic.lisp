@@ -42,11 +42,7 @@
     (case (type-class type)
       ((logical) (as-truth (string-prefix? ".true" plain)))
       ((character) (substring text 1 (1- (string-length text))))
-      ((real) (let ((`(,digits . ,exponent) (split (join (split plain "d") "e") "e")))
-                (converted type (string->number (str "0" digits (if (string-suffix? "." digits)
-                                                                    "0"
-                                                                    "")
-                                                     "e" (or (first exponent) 0))))))
+      ((real) (converted type (real-literal-value text)))
       (else (or value (uncovered "the constant ~a" text))))))
 
 (defun real-power (base exponent)

@@ -18,8 +18,10 @@
         (type-has? (symbol-ref entry :type) 'allocatables))))
 
 (defun allocates-work-arrays? (unit)
-  "Whether each call of UNIT allocates a matrix or a result of its own, for array statements that may be large."
+  "Whether each call of UNIT allocates a matrix or a result of its own, for array statements that may be large.
+Once telaio has changed UNIT, the matrix may be one that it added, which must not make a second run differ."
   (and (or (any (partial local-matrix? unit) (unit-symbols unit)) (allocates-result? unit))
+       (not (contains-node? '(note directive) (unit-body unit)))
        (has-array-work? unit)))
 
 (defun churns-heap? (unit statement)
