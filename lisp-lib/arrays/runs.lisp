@@ -229,7 +229,7 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
                          (every (lambda (touch) (equal? (touch-designator touch) target)) own)
                          (not (run-has? run 'alone))
                          (not (places-meet? unit (touch-places store) (places-of 'read elsewhere)))
-                         (unread-after? unit run (find-variable unit (second target)))
+                         (can-go-unstored? unit run (second target))
                          target)))
                 (first-stores touches))))
 
@@ -248,6 +248,27 @@ an iteration."
                                               (drop-while (complement (partial eq? store)) touches))))
                          target)))
                 (first-stores touches))))
+
+(defun can-go-unstored? (unit run name)
+  "Whether RUN need not store into the `private-array?` NAME."
+  (and (unread-after? unit run (find-variable unit name)) (not (may-hide-type? unit name))))
+
+(defun may-hide-type? (unit name)
+  "Whether the local array NAME may hide a type or a generic name of UNIT's host. If only inquiries were left to
+mention the array, gfortran would take it for that."
+  (let ((program (unit-program unit)))
+    (and (unit-ref unit :host) (not (deferred-symbol? (find-symbol unit name)))
+         (any (lambda (index)
+                (let ((host (program-lean-unit program index)))
+                  (and (name-declared? host (display-name name)) (not (find-variable host (display-name name))))))
+              (host-indices program (unit-ref unit :host))))))
+
+(defun host-indices (program key)
+  "The indices of the procedures or the modules of PROGRAM that have KEY."
+  (or (program-definitions program key)
+      (program-fact program `(modules-named ,key)
+                    (lambda () (filter (lambda (index) (eq? (getf (outline-of program index) :key) key))
+                                       (program-fact program 'module-indices (partial module-indices program)))))))
 
 (defun unread-after? (unit run variable)
   "Whether no statement outside RUN can read what RUN leaves in VARIABLE, which is a `private-array?`."

@@ -107,7 +107,7 @@ nil."
 were."
   (let* ((steps (array-run-steps run))
          (arrays (append-map (lambda (name) (designator-places unit `(var ,name))) (array-run-unstored run))))
-    (and (every (lambda (name) (unread-after? unit run (find-variable unit name))) (array-run-unstored run))
+    (and (every (partial can-go-unstored? unit run) (array-run-unstored run))
          (or (not (run-has? run 'strays)) (same-sections-each-time? unit run))
          (not (places-meet? unit arrays (append (append-map (lambda (step) (first (step-places unit step))) steps)
                                                 (value-places unit
