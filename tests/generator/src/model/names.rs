@@ -84,7 +84,11 @@ impl Generator {
                 old = format!("m_{}", self.number);
             }
             let is_label = old.starts_with("loop");
-            if !holds(&new) && (module || is_label || implicitly_integer(&old) == implicitly_integer(&new)) {
+            let is_intrinsic_type = old.starts_with("record") && new == "real";
+            if !holds(&new)
+                && !is_intrinsic_type
+                && (module || is_label || implicitly_integer(&old) == implicitly_integer(&new))
+            {
                 lines = lines.iter().map(|line| renamed(line, &old, &new)).collect();
             }
         }
