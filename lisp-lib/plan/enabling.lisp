@@ -36,6 +36,12 @@ make the innermost, and is proved to do the same in either order."
          (long-enough? unit (first levels))
          (not (any (partial permutation-obstacle unit counted) (list written (reverse written)))))))
 
+(defun frees-outer-loop? (unit changed counted)
+  "Whether a loop around COUNTED will be threaded in CHANGED, and would not be in UNIT, where it is a DO CONCURRENT."
+  (any (lambda (around)
+         (and (do-loop? around) (will-thread? changed around) (not (will-thread? unit (find-loop unit around)))))
+       (statement-ancestors changed counted)))
+
 (defphase concurrent (unit)
   "Write as counted loops the DO CONCURRENT loops that can then be threaded, or have a better stride."
   (fold (lambda (unit loop)
@@ -47,7 +53,8 @@ make the innermost, and is proved to do the same in either order."
             (cond ((not (do-loop? counted)) unit)
                   ((will-thread? changed counted)
                    (record-action changed counted (counted-text loop counted) :threaded (phase-enabled? 'thread)))
-                  ((gains-stride? changed loop counted) (record-action changed counted (counted-text loop counted)))
+                  ((or (frees-outer-loop? unit changed counted) (gains-stride? changed loop counted))
+                   (record-action changed counted (counted-text loop counted)))
                   (else unit))))
         unit
         (and (contains-node? '(do-concurrent) (unit-body unit))

@@ -95,7 +95,18 @@ that it needs is refused. Its new variables have no name in the set TAKEN."
           (if guard
               (list (new-if (conjunction guard) (unit-body nest)
                             (list (new-note 'serial "the nest as it was, for small sizes") (plan-root plan))))
-              (unit-body nest)))))
+                            (with-continued-note nest)))))
+
+(defun with-continued-note (nest)
+  "The body of NEST, with a note above each later loop whose array statements a second run would otherwise lower."
+  (let ((holders (holding-table nest (array-statements nest))))
+    (cons (first (unit-body nest))
+          (append-map (lambda (statement)
+                        (if (and (do-loop? statement) (table-has? holders (statement-id statement))
+                                 (not (loop-directive nest statement)))
+                            (list (new-note 'rewritten "part of the same") statement)
+                            (list statement)))
+                      (rest (unit-body nest))))))
 
 (defun plan-text (nest)
   "What was done to make NEST."
