@@ -60,6 +60,9 @@
    (make-compiler-fault
     :name 'host-constructor-index :compiler 'gfortran :versions "12" :remedy 'avoided
     :sentence "shares with inner procedures an implicit name that their host uses only as a constructor's index")
+      (make-compiler-fault
+    :name 'inquired-array-hides-type :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
+    :sentence "takes a local array that only inquiries mention for its host's type or generic procedure of that name")
    (make-compiler-fault
     :name 'deprecated-depend :compiler 'gfortran :versions "16" :remedy 'avoided
     :sentence "warns that depend(sink) and depend(source) are deprecated")
