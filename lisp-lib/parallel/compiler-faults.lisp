@@ -37,7 +37,8 @@
     :name 'trips-overflow-index :compiler 'gfortran :versions "12 to 16" :remedy 'avoided :detect counting-conditions
     :sentence "counts the iterations of a parallel loop in the kind of its index, where they may not fit")
    (make-compiler-fault
-    :name 'repeated-call-in-bound :compiler 'gfortran :versions "12" :remedy 'avoided :detect control-repeats-call?
+    :name 'repeated-call-in-bound :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
+    :detect control-repeats-call?
     :sentence "crashes when it optimizes a loop under a directive with the same call twice in one bound")
    (make-compiler-fault
     :name 'host-variable-copy :compiler 'gfortran :versions "12" :remedy 'no-copy :detect host-sized-copy?
