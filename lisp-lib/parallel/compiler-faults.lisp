@@ -56,8 +56,8 @@
     :sentence "fails to copy an array that was allocated with a negative extent")
    (make-compiler-fault
     :name 'common-on-stack :compiler 'gfortran :versions "12 to 16" :remedy 'warn :detect common-on-stack
-    :sentence (str "sets aside ~a of each thread's stack at -O0 for the COMMON arrays that this loop names; "
-                   "build with -Og or more, or raise ulimit -s and OMP_STACKSIZE"))
+    :sentence (str "sets aside ~a of each thread's stack at -O0 for the COMMON or EQUIVALENCE arrays that this loop "
+                   "names; build with -Og or more, or raise ulimit -s and OMP_STACKSIZE"))
    (make-compiler-fault
     :name 'host-constructor-index :compiler 'gfortran :versions "12" :remedy 'avoided
     :sentence "shares with inner procedures an implicit name that their host uses only as a constructor's index")

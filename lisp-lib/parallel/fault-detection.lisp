@@ -153,10 +153,13 @@ parentheses or in keywords count as equal."
                        (array-bounds unit context variable)))))))
 
 (defun common-on-stack (unit loop)
-  "The size of the COMMON arrays that LOOP names, as text, if a stack of the default size cannot spare that much."
+  "The size of the arrays in COMMON or an EQUIVALENCE that LOOP names, as text, if a stack of the default size cannot
+spare that much."
   (let ((bytes (sum (filter-map (lambda (name)
                                   (when-let (variable (find-variable unit name))
-                                    (and (eq? (car (variable-area variable)) 'common) (variable-bytes variable))))
+                                    (and (or (eq? (car (variable-area variable)) 'common)
+                                             (variable-has? variable 'equivalenced))
+                                         (variable-bytes variable))))
                                 (unique (mentioned-names loop))))))
     (and (> bytes (- *main-stack* *stack-budget*)) (megabytes bytes))))
 

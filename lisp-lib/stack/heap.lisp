@@ -17,12 +17,15 @@
                 ,@others))
       (`(,(or 'if 'while 'select) ,id ,name ,expression . ,others)
        `(,(car statement) ,id ,name ,(open expression) ,@others))
+      (`(associate ,id ,name ,selectors ,body) `(associate ,id ,name ,(opened-arguments unit zero nil selectors) ,body))
+      (`(allocation ,id allocate ,options . ,objects)
+       `(allocation ,id allocate ,(opened-arguments unit zero nil options) ,@objects))
       (`(io ,id ,(and verb (or 'print 'write)) ,specifiers . ,items) `(io ,id ,verb ,specifiers ,@(map open items)))
       (_ statement))))
 
 (defun opened-arguments (unit zero name arguments)
   "ARGUMENTS of the procedure NAME with run-time sizes, but for the variables that are passed as they are."
-  (let ((packed (packed-actuals unit name arguments)))
+  (let ((packed (and name (packed-actuals unit name arguments))))
     (map (lambda (argument)
            (if (and (designator? (argument-value argument)) (not (member (argument-value argument) packed)))
                argument
@@ -38,6 +41,7 @@
                            (opened-designator unit zero expression)
                            expression))
       (`(keyword ,name ,value) `(keyword ,name ,(open value)))
+      (`(structure ,type . ,values) `(structure ,type ,@(opened-arguments unit zero nil values)))
       (`(array ,type . ,items) `(array ,type ,@(map open items)))
       (`(implied-do ,index ,from ,to ,step . ,items) `(implied-do ,index ,from ,(size to) ,step ,@(map open items)))
       (`(intrinsic reshape ,source (array ,type . ,extents) . ,others)

@@ -39,7 +39,8 @@
   "The bytes for the operands of LEAF."
   (let ((each (lambda (expressions) (sum (map (lambda (e) (loop-temporaries unit (list e) nil)) expressions)))))
     (match leaf
-      ((? designator?) (each (filter pair? (append-map cdr (designator-parts leaf)))))
+      ((? designator?) (argument-temporaries unit nil (filter pair? (append-map cdr (designator-parts leaf)))))
+      (`(structure ,_ . ,values) (argument-temporaries unit nil values))
       (`(array ,_ . ,items) (each items))
       (`(implied-do ,_ ,_ ,_ ,_ . ,items) (each items))
       (`(intrinsic ,name . ,arguments)
@@ -107,6 +108,12 @@
                    (_ 0))
                   (all-statements body))))))
 
+(defun gathered? (unit expression)
+  "Whether EXPRESSION is a variable with a vector subscript."
+  (and (designator? expression)
+       (any (lambda (subscript) (and (not (matches? subscript `(range . ,_))) (expression-extents unit subscript)))
+            (append-map cdr (designator-parts expression)))))
+
 (defun statement-temporaries (unit statement)
   "The bytes of stack for the temporaries of STATEMENT itself."
   (match statement
@@ -121,16 +128,20 @@
        (+ (loop-temporaries unit (list mask) (and (rest inner) (list mask)))
           (sum (map (partial statement-temporaries unit) (flatten-once blocks))))))
     (`(forall . ,_) (forall-temporaries unit statement))
+    (`(io ,_ ,_ ,_ . ,items)
+     (sum (map (lambda (item) (loop-temporaries unit (list item) (and (gathered? unit item) (list item)))) items)))
+    (`(,(or 'associate 'allocation) ,_ ,_ ,values . ,_) (argument-temporaries unit nil values))
+    (`(,(or 'select-type 'select-rank) ,_ ,_ ,selector . ,_) (argument-temporaries unit nil (list selector)))
     (_ (sum (map (lambda (expression) (loop-temporaries unit (list (argument-value expression)) nil))
                  (evaluated-expressions statement))))))
 
 (defun evaluated-expressions (statement)
-  "The expressions that the header or the list of STATEMENT evaluates, if it is no assignment and no call."
+  "The expressions that the header of STATEMENT evaluates, if it is no assignment and no call."
   (match statement
     (`(,(or 'if 'while 'select) ,_ ,_ ,expression . ,_) (and expression (list expression)))
-    (`(io ,_ ,_ ,_ . ,items) items)
-    (`(allocation ,_ ,_ ,options . ,_) options)
-    (`(associate ,_ ,_ ,selectors ,_) selectors)
+    (`(do ,_ ,_ ,_ ,from ,to ,step ,_) (list from to step))
+    (`(point ,_ ,_ ,target) (list target))
+    (`(computed-goto ,_ ,index . ,_) (list index))
     (_ nil)))
 
 (defanalysis array-temporaries (unit)
