@@ -9,7 +9,7 @@ use super::options::{Inputs, PhaseOptions};
 use super::session::Session;
 use super::terminal::{self, counted};
 use super::{diff, signals};
-use crate::program::{Destination, Plan};
+use crate::program::{Destination, Plan, Threaded};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,16 +89,20 @@ impl Parallelize {
 }
 
 fn summary(session: &Session, changed: usize) -> Result<String> {
-    let (mut loops, mut threaded) = (0, 0);
+    let (mut loops, mut threaded) = (0, Threaded::default());
     for unit in session.sound_files().flat_map(|file| file.units.clone()) {
         loops += session.program.outline(unit)?.loops;
-        threaded += session.program.threaded_loops(unit)?;
+        threaded = threaded + session.program.threaded(unit)?;
     }
     let files = counted(session.sound_files().count(), "file");
+    let statements = match threaded.array_statements {
+        0 => String::new(),
+        count => format!(" and {} threaded", counted(count, "array statement")),
+    };
     Ok(format!(
-        "{files} with {}: {} written, {} changed",
+        "{files} with {}: {} written{statements}, {} changed",
         counted(loops, "loop"),
-        counted(threaded, "parallel loop"),
+        counted(threaded.loops, "parallel loop"),
         counted(changed, "file")
     ))
 }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::tree::Form;
-use crate::fortran::tree::Unit;
+use crate::fortran::tree::{Id, Unit};
 use crate::lisp::{Datum, Error, FromLisp, Function, IntoLisp, List, ListExt, NIL, Rest, Result, Value, ValueExt};
 use crate::lisp::{GlobalName, list, primitive, symbol, symbol_name};
 use crate::program::{self, LoopReport, Program, Severity, UnitStatus, contain, workers};
@@ -76,6 +76,16 @@ impl UnitForm {
     pub fn tree(&self) -> Result<Unit> {
         Ok(Unit::from_form(&self.form)?)
     }
+
+    /// The statements that `record-action` has been told are threaded.
+    fn threaded_ids(&self) -> Vec<Id> {
+        let actions = self.form.as_list().map_or(NIL, |form| getf(&form.cdr(), ":actions"));
+        let id = |action: &Vec<Value>| match action.as_slice() {
+            [id, _, threaded] if bool::from_lisp(threaded)? => i64::from_lisp(id).map(Id),
+            _ => None,
+        };
+        Vec::<Vec<Value>>::from_lisp(&actions).unwrap_or_default().iter().filter_map(id).collect()
+    }
 }
 
 /// A name given as a symbol or a string, in any case.
@@ -131,7 +141,8 @@ primitive! {
     /// Unless ALONE is true, the change is taken to be right only along with those to other units,
     /// so that a fault in any unit undoes them all.
     "program-store-unit!" => fn(unit: UnitForm, alone: Option<bool>) -> Result<()> {
-        Ok(unit.program.edit(unit.index, &unit.tree()?, &Datum::from_value(&unit.form)?, alone == Some(true))?)
+        let form = Datum::from_value(&unit.form)?;
+        Ok(unit.program.edit(unit.index, &unit.tree()?, &form, alone == Some(true), &unit.threaded_ids())?)
     }
 
     /// Return the state of unit INDEX of PROGRAM: parsed, stored (with the same tree), changed or

@@ -39,7 +39,7 @@ pub use outline::Outline;
 pub use output::{Destination, Plan};
 pub(crate) use parallel::contain;
 pub use registry::{any_failed, registered};
-pub use report::{LoopReport, Reason, Reduction, Tally, Verdict};
+pub use report::{LoopReport, Reason, Reduction, Tally, Threaded, Verdict};
 pub use rewrite::Rewritten;
 pub use running::slow_unit;
 pub use state::UnitStatus;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::fortran::tree::{Id, Statement, StatementKind};
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoopReport {
     pub file: String,
@@ -63,5 +65,51 @@ impl Tally {
         self.loops += 1;
         self.parallel += usize::from(report.verdict == Verdict::Parallel);
         self.threaded += usize::from(report.threaded);
+    }
+}
+
+/// How many of the user's loops and array statements run on threads, counted as their reports are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Threaded {
+    pub loops: usize,
+    pub array_statements: usize,
+}
+
+impl Threaded {
+    /// Those of the parsed BLOCK that have one of IDS.
+    pub(super) fn among(block: &[Statement], ids: &[Id]) -> Threaded {
+        Threaded::count(block, &|statement| match statement.kind {
+            _ if !ids.contains(&statement.id) => Threaded::default(),
+            StatementKind::Do(..) | StatementKind::While(..) | StatementKind::DoConcurrent(..) => Threaded::LOOP,
+            _ => Threaded { loops: 0, array_statements: 1 },
+        })
+    }
+
+    /// For a phase that adds directives to BLOCK and records no action.
+    pub(super) fn by_directives(block: &[Statement]) -> Threaded {
+        Threaded::count(block, &|statement| {
+            let StatementKind::Omp(clauses) = &statement.kind else { return Threaded::default() };
+            let has = |word: &str| clauses.iter().any(|clause| clause.word == word);
+            if has("do") && !has("end") { Threaded::LOOP } else { Threaded::default() }
+        })
+    }
+
+    const LOOP: Threaded = Threaded { loops: 1, array_statements: 0 };
+
+    fn count(block: &[Statement], own: &impl Fn(&Statement) -> Threaded) -> Threaded {
+        block.iter().fold(Threaded::default(), |total, statement| {
+            statement
+                .blocks()
+                .into_iter()
+                .fold(total + own(statement), |total, inner| total + Threaded::count(inner, own))
+        })
+    }
+}
+
+impl std::ops::Add for Threaded {
+    type Output = Threaded;
+
+    fn add(self, other: Threaded) -> Threaded {
+        Threaded { loops: self.loops + other.loops, array_statements: self.array_statements + other.array_statements }
     }
 }

@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Error, File, LoopReport, Program, Result, Severity, get, lock, put, tell};
+use super::{Error, File, LoopReport, Program, Result, Severity, Threaded, get, lock, put, tell};
 use crate::fortran::diagnostic::Diagnostic;
-use crate::fortran::tree::{Statement, StatementKind, Unit};
+use crate::fortran::tree::{Id, Unit};
 use crate::store::{Chain, RecordKind, Reference};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,13 +35,14 @@ struct Edit {
     /// `None` if it is the tree that was parsed.
     tree: Option<Chain>,
     form: Chain,
-    threaded_loops: usize,
+    threaded: Threaded,
 }
 
 impl Program {
     /// Keep TREE as the unit's new state, along with FORM, the caller's own picture of it. ALONE
-    /// says that the change is right whatever becomes of other units.
-    pub fn edit(&self, unit: usize, tree: &Unit, form: &impl Serialize, alone: bool) -> Result<()> {
+    /// says that the change is right whatever becomes of other units. THREADED has the statements
+    /// whose work the phases say that they have put on threads.
+    pub fn edit(&self, unit: usize, tree: &Unit, form: &impl Serialize, alone: bool, threaded: &[Id]) -> Result<()> {
         let bytes = postcard::to_stdvec(tree)?;
         if !alone && bytes != self.store.read_chain(self.chain(unit)?)? {
             self.changed_jointly.store(true, Relaxed);
@@ -51,7 +52,10 @@ impl Program {
         let edit = Edit {
             tree: differs.then(|| self.store.write_chain(&bytes)).transpose()?,
             form: put(&self.store, form)?,
-            threaded_loops: threaded_loops(&tree.body),
+            threaded: match threaded {
+                [] => Threaded::by_directives(&tree.body),
+                ids => Threaded::among(&get::<Unit>(&self.store, parsed)?.body, ids),
+            },
         };
         let old = self.state(unit)?.edit.replace(edit);
         self.free(old)
@@ -99,9 +103,9 @@ impl Program {
         tree.map(|tree| get(&self.store, tree)).transpose()
     }
 
-    /// How many parallel loops the tree to write has gained.
-    pub fn threaded_loops(&self, unit: usize) -> Result<usize> {
-        Ok(self.standing_edit(unit)?.map_or(0, |edit| edit.threaded_loops))
+    /// What runs on threads in the tree to write.
+    pub fn threaded(&self, unit: usize) -> Result<Threaded> {
+        Ok(self.standing_edit(unit)?.map(|edit| edit.threaded).unwrap_or_default())
     }
 
     pub fn edited_form<T: DeserializeOwned>(&self, unit: usize) -> Result<Option<T>> {
@@ -159,15 +163,4 @@ impl Program {
     fn state(&self, unit: usize) -> Result<MutexGuard<'_, UnitState>> {
         Ok(lock(self.states.get(unit).ok_or(Error::NoUnit(unit))?))
     }
-}
-
-fn threaded_loops(block: &[Statement]) -> usize {
-    let within = |statement: &Statement| match &statement.kind {
-        StatementKind::Omp(clauses) => {
-            let has = |word: &str| clauses.iter().any(|clause| clause.word == word);
-            usize::from(has("do") && !has("end"))
-        }
-        _ => statement.blocks().into_iter().map(|inner| threaded_loops(inner)).sum(),
-    };
-    block.iter().map(within).sum()
 }

@@ -79,7 +79,7 @@ impl<'r, 'a> Builder<'r, 'a> {
             TextKind::OpenAcc => directive("acc"),
             TextKind::Vendor => directive("vendor"),
             TextKind::Telaio => directive::telaio(&source.text).map_err(|message| self.reader.error(at, message))?,
-            TextKind::Boundary | TextKind::Code => vec![Kind::Boundary],
+            TextKind::Boundary | TextKind::Code | TextKind::Conditional => vec![Kind::Boundary],
         };
         for kind in kinds {
             let node = self.reader.node(at, kind);

@@ -78,6 +78,8 @@ impl Page {
             TextKind::OpenAcc => ["!$acc", "!$ACC"],
             TextKind::Vendor => ["!dir$", "!DIR$"],
             TextKind::Telaio => ["!$telaio"; 2],
+            TextKind::Conditional if self.form == SourceForm::Fixed => ["!$   "; 2],
+            TextKind::Conditional => ["!$"; 2],
             TextKind::Boundary => ["!"; 2],
         };
         Some(if self.upper_case { upper } else { lower })

@@ -53,10 +53,19 @@ pub fn split_label(text: &str) -> (Option<Label>, &str) {
     (text[..text.len() - rest.len()].parse().ok(), rest.trim_start())
 }
 
+/// The flag and the condition of `(omp ID (clause narrow nil FLAG CONDITION))`.
+fn narrowed_flag(clauses: &[Clause]) -> Option<(&Expr, &Expr)> {
+    match clauses {
+        [Clause { word, arguments, .. }] if word == "narrow" => arguments.first().zip(arguments.get(1)),
+        _ => None,
+    }
+}
+
 impl Writer<'_> {
     /// A simple statement, or the first line of a construct. A DO names the label `terminal`.
     pub fn opening(&mut self, kind: &Kind, terminal: Option<Label>) -> Line {
         let text_kind = match kind {
+            Kind::Omp(clauses) if narrowed_flag(clauses).is_some() => TextKind::Conditional,
             Kind::Omp(_) => TextKind::OpenMp,
             Kind::Directive(family, _) if family == "omp" => TextKind::OpenMp,
             Kind::Directive(family, _) if family == "acc" => TextKind::OpenAcc,
@@ -162,7 +171,13 @@ impl Writer<'_> {
             Kind::Assertion(word, arguments) if arguments.is_empty() => self.mark(word),
             Kind::Assertion(word, arguments) => self.mark(word).arguments(arguments),
             Kind::Note(text) => self.prose(text),
-            Kind::Omp(clauses) => clauses.iter().fold(self, |writer, clause| writer.blank().clause(clause)),
+            Kind::Omp(clauses) => match narrowed_flag(clauses) {
+                Some((flag, condition)) => {
+                    self.keyword("if").blank().open("(").expression(flag).close(")");
+                    self.blank().expression(flag).spaced_mark("=").expression(condition)
+                }
+                None => clauses.iter().fold(self, |writer, clause| writer.blank().clause(clause)),
+            },
             Kind::Boundary => self.prose("an INCLUDE or # line"),
         }
     }

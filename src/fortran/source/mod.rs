@@ -82,6 +82,8 @@ pub enum TextKind {
     OpenAcc,
     Vendor,
     Telaio,
+    /// Code to be printed behind `!$`. What is read there is `Code`, with a flag.
+    Conditional,
     /// An INCLUDE line or a run of `#` lines. Included statements stand between two boundaries;
     /// `#` lines inside a statement put one before it. Also a macro that expands to nothing.
     Boundary,
