@@ -41,4 +41,8 @@
 
 (define +wavefront-rows+ 8 "How many rows of a recurrence are run side by side.")
 
-(define +largest-versioned-loop+ 40 "A longer loop is not copied just to spare small sizes the cost of a fork.")
+(define +largest-versioned-loop+ 40 "A longer loop that runs once is not copied just to spare small sizes a fork.")
+
+(define +most-of-the-work+ 0.6 "The loops under a loop may take the threads from it if they do this share of its work.")
+
+(define +slight-share+ 0.02 "A statement with this share of the work of its heaviest neighbour is not looked into.")

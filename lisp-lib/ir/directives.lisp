@@ -121,7 +121,7 @@ above a loop."
      (and (occurs? flag (statement-header next)) (starts-with-loop? (cons next later))))
     (`((assign ,_ ,flag (literal (logical ,_) . ,_)) . ,later)
      (any (lambda (next) (and (statement-is? next 'if) (equal? (fourth next) flag) (starts-with-loop? (list next))))
-          (take later 3)))
+          (take later 5)))
     (_ nil)))
 
 (defun loop-assertions (unit loop)

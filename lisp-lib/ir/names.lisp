@@ -11,6 +11,10 @@
   (push! entry *new-symbols*)
   (table-set! *new-names* (second entry) entry))
 
+(defun once-in-edit (key declare)
+  "What DECLARE returns, the first time that KEY is asked for within one `edit-unit`."
+  (table-ensure! *new-names* (list key) declare))
+
 (defun name-in-use? (unit name)
   "Whether a new variable of UNIT cannot be called NAME."
   (or (find-symbol unit name)

@@ -1,3 +1,3 @@
 (defexports openmp "The directives, and the statements that go with them."
-  :shared (declared-per-thread directed-loop new-directive pipeline-directive post-band simd-edit wait-for-band
-           with-guarded-checks with-overlap-test with-plain-control with-private))
+  :shared (can-ask-team? declared-per-thread directed-loop new-directive pipeline-directive post-band simd-edit
+           wait-for-band with-guarded-checks with-overlap-test with-plain-control with-private with-team-test))

@@ -1,14 +1,15 @@
 (defexports parallel "Whether and how a loop can legally run on threads."
   :public (*compilers* loop-parallel? loop-refusals)
-  :shared (*guarding* +roomy-trips+ announced? asserted-of? call-with-test-passed called-in-parallel? can-all-hold?
-           clause-conditions clause-obstacle compatible-part compiler-obstacle conditions-can-hold?
-           control-repeats-call? copy-bytes copy-obstacle counting-conditions declaration-place definable?
-           environment-users exposed-reads failing-tails fault-refusal faults-met floating-point-obstacle
-           guard-comparisons guard-conditions guard-satisfiable? guarded-sharings has-proof? has-targets?
+  :shared (*guarding* +few-trips-note+ +roomy-trips+ along-calls? announced? asserted-of? call-with-test-passed
+           called-in-parallel? can-all-hold? clause-conditions clause-obstacle compatible-part compiler-obstacle
+           conditions-can-hold? control-repeats-call? copy-bytes copy-obstacle counting-conditions declaration-place
+           definable? environment-users exposed-reads failing-tails fault-refusal faults-met floating-point-obstacle
+           gives-way? guard-comparisons guard-conditions guard-satisfiable? guarded-sharings has-proof? has-targets?
            header-obstacle hidden-work-areas kept-by-comparison? live-index? located? loop-obstacle loop-overlap-test
            loop-proof loop-sharings map-inflows may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing
            needed-after? open-to-directives? overlap-test own-copy? parallel-as-it-is? parallel-loop
-           per-thread-obstacle place-obstacle real-extreme? repeats-call? roomy-system safe-candidate? safe-clause?
-           sharing sharing-entry size-conditions sound-sharing stack-demand starts-finite? tails-on-threads
-           tails-within tell-callees! thread-order-obstacle unit-proofs variable-refusal variable-sharing
-           variables-to-share warn-of-faults! with-proofs with-proved with-work-areas work-space?))
+           per-thread-obstacle place-obstacle real-extreme? repeats-call? roomy-system runs-outside-regions?
+           safe-candidate? safe-clause? sharing sharing-entry size-conditions sound-sharing stack-demand
+           starts-finite? tails-on-threads tails-within tell-callees! thread-order-obstacle unit-proofs
+           variable-refusal variable-sharing variables-to-share warn-of-faults! with-proofs with-proved
+           with-work-areas work-space?))

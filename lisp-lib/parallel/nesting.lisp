@@ -33,6 +33,54 @@
                                                 (and (not (getf (unit-outline unit) :library))
                                                      (filter (partial would-thread-calls? unit) calling)))))))))
 
+(defhook gives-way? (unit loop)
+  "Whether LOOP is left serial, and the loops under it have the threads, when it has too few iterations.")
+
+(define +few-trips-note+ "with too few iterations, the loops under this one get the threads"
+  "The text of the note above the serial version of a loop that `gives-way?`.")
+
+(defun runs-outside-regions? (program index)
+  "Whether the unit INDEX of PROGRAM, which may run in a parallel region, is also meant to run outside any."
+  (along-calls? program index 'outside-regions
+                (lambda (caller callee) (and (calls-serially? program caller callee)
+                                             (runs-outside-regions? program caller)))))
+
+(defun calls-serially? (program caller callee)
+  "Whether CALLEE is among the `serial-callees` of CALLER."
+  (member callee (program-fact program `(serial-callees ,caller)
+                               (lambda () (serial-callees (unit-as-read program caller))))))
+
+(defun along-calls? (program index key test)
+  "Whether the recursive group of the unit INDEX of PROGRAM has no caller, or TEST holds for a caller from outside
+it and a member. The answer is remembered under KEY."
+  (let ((group (getf (outline-of program index) :component)))
+    (program-fact program (list key (first group))
+                  (lambda ()
+                    (let ((calls (append-map (lambda (member)
+                                               (map (lambda (caller) (list caller member))
+                                                    (difference (getf (outline-of program member) :callers) group)))
+                                             group)))
+                      (or (null? calls) (and (any (partial apply test) calls) t)))))))
+
+(defun serial-callees (unit)
+  "The units that UNIT calls where no loop of its own has the threads."
+  (let within ((body (unit-body unit)))
+    (unique (append-map (lambda (statement)
+                          (cond ((keeps-threads? unit statement) nil)
+                                ((statement-blocks statement)
+                                 (append (called-units unit (statement-header statement))
+                                         (append-map within (statement-blocks statement))))
+                                (else (called-units unit statement))))
+                        (filter (partial calls-loops? unit) body)))))
+
+(defun keeps-threads? (unit statement)
+  "Whether STATEMENT is, or will be, on threads whenever it has work for them."
+  (or (governed? unit statement)
+      (and (do-loop? statement)
+           (if-let (note (find (lambda (remark) (eq? (note-word remark) 'serial)) (remarks-above unit statement)))
+               (not (string-contains? (third note) (substring +few-trips-note+ 0 12)))
+               (and (would-thread-calls? unit statement) (not (gives-way? unit statement)))))))
+
 (defun tell-callees! (unit)
   "Work out what the callees of UNIT will ask of it now, while its analyses are at hand."
   (let ((program (unit-program unit)) (index (unit-ref unit :index)))

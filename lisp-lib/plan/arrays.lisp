@@ -77,13 +77,13 @@
 
 (defun threads-around (unit statement)
   "The loops around STATEMENT that are to be threaded in its place."
-  (filter (lambda (loop) (and (will-thread? unit loop) (not (few-trips? unit loop))))
+  (filter (lambda (loop) (and (will-thread? unit loop) (not (few-trips? unit loop)) (not (gives-way? unit loop))))
           (counted-loops-around unit statement)))
 
 (defun threads-excluded? (unit statement)
   "Whether no loop in place of STATEMENT would be threaded."
   (or (place-obstacle unit (own-part statement)) (orphaned-directive unit) (not (phase-enabled? 'thread))
-      (called-in-parallel? unit) (threads-around unit statement)
+      (kept-off-threads? unit) (threads-around unit statement)
       (and (not (eq? (unit-kind unit) 'program)) (not (reaches-loops? (unit-program unit) (unit-ref unit :index))))))
 
 (defun saves-memory? (unit run)
@@ -139,7 +139,7 @@ threads if it SAVES." (choice test saves))
           ((lowered-before? unit statement) "telaio has dealt with it before")
           ((and run (run-has? run 'follows)) "it may end early, and loops on threads would not")
           ((and run (not (run-work-test unit run))) "it has too little work for threads")
-          ((or (threads-around unit statement) (called-in-parallel? unit)) "it may already run on threads")
+          ((or (threads-around unit statement) (kept-off-threads? unit)) "it may already run on threads")
           (else "loops in its place would not be threaded"))))
 
 (defun threads-array-statement? (unit statements)

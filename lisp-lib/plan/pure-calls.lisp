@@ -3,7 +3,7 @@
 (defun pure-calls (unit)
   "The pure-calls of UNIT that can be written out."
   (and (any (partial pure-work? (unit-program unit)) (getf (unit-outline unit) :callees))
-       (not (or (unit-has? unit 'pure) (unit-has? unit 'elemental) (called-in-parallel? unit)))
+       (not (or (unit-has? unit 'pure) (unit-has? unit 'elemental) (kept-off-threads? unit)))
        (filter-map (lambda (statement)
                      (when-let (site (and (statement-is? statement 'call 'assign) (statement-pure-call unit statement)))
                        (and (open-to-directives? unit statement) (null? (remarks-above unit statement))

@@ -38,7 +38,7 @@ loop in it as well."
                                                    (list name (sharing-kind sharing) (sharing-operator sharing)))))
                                           sharings)))))
     (and inner
-         (if (strip-loop? unit loop) (strip-loop? unit inner) (and (few-trips? unit loop) (inner-loops inner)))
+         (if (strip-loop? unit loop) (strip-loop? unit inner) (lacks-trips? unit loop inner))
          (not (member 'lastprivate (map sharing-kind (threading-sharings threading))))
          (not (any located? (threading-sharings threading)))
          (not (text-obstacle unit loop)) (not (jump-obstacle unit loop))
@@ -47,3 +47,10 @@ loop in it as well."
          (loop-parallel? unit inner) (null? (counting-conditions unit inner)) (not (control-repeats-call? inner))
          (not (live-index? unit inner))
          (equal? (copies (threading-sharings threading)) (copies (loop-sharings unit inner))))))
+
+(defun lacks-trips? (unit loop inner)
+  "Whether LOOP has, or may have, too few iterations for the threads, around an INNER loop that holds further ones."
+  (and (inner-loops inner)
+       (or (few-trips? unit loop)
+           (and (not (eq? *min-work* 0)) (open-trips? unit loop) (any (partial long-enough? unit) (inner-loops inner))
+                (not (calls-loops? unit loop))))))

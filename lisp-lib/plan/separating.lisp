@@ -40,7 +40,7 @@
          (edit (lambda (`(,loop ,test))
                  (list loop (with-overlap-test unit loop (separating-conditions unit loop) (overlap-test-pairs test)
                                                (partial versions loop test))))))
-    (if (and found (not (called-in-parallel? unit)))
+    (if (and found (not (kept-off-threads? unit)))
         (let ((changed (edit-unit unit (lambda () (map edit found)))))
           (fold (lambda (changed `(,loop ,test)) (record-action changed loop (overlap-text (overlap-test-pairs test))))
                 (unit-with changed :apart (append tested (unit-ref unit :apart)))

@@ -33,12 +33,12 @@
   "Whether to keep the serial loop as the other branch of a test. An IF clause would still call the
 OpenMP library, which costs a short loop many times its own time."
   (let ((loop (threading-loop threading)))
-    (or (threading-legal threading) (tested-extents threading)
-        (and (threading-worth threading)
-             (not (and (eq? (unit-kind unit) 'program) (= (loop-depth unit loop) 1)))
-             (<= (length (statements-inside loop)) +largest-versioned-loop+)
-             (not (within-rewritten? unit loop))
-             (not (text-obstacle unit loop))))))
+    (or (threading-legal threading) (tested-extents threading) (threading-trips threading) (called-in-parallel? unit)
+        (and (threading-worth threading) (not (within-rewritten? unit loop)) (not (text-obstacle unit loop))
+             (or (enclosing-loops unit loop)
+                 (and (not (eq? (unit-kind unit) 'program))
+                      (or (<= (length (statements-inside loop)) +largest-versioned-loop+)
+                          (runs-repeatedly? (unit-program unit) (unit-ref unit :index)))))))))
 
 (defun threaded-statements (unit threading version)
   "The statements that replace the loop of THREADING. VERSION, which is that loop or a copy, is the one on threads."
@@ -50,14 +50,33 @@ OpenMP library, which costs a short loop many times its own time."
                                                    (directed-loop unit (scheduled-loop unit threading) plain test)))
                              (and (live-index? unit loop) (final-index-statements unit version))))))
     (cond ((not (eq? version loop))
-           (with-overlap-test unit loop (append (and worth (list worth)) (threading-legal threading))
-                              (tested-extents threading)
-                              (lambda (test)
-                                (list (new-if test (parallel nil)
-                                              (list (new-note 'serial "the same loop, for when the test above fails")
-                                                    loop))))))
+           (with-tests unit threading (lambda (test) (list (new-if test (parallel nil) (fallback unit threading))))))
           (worth (with-safe-test unit loop (list worth) parallel))
           (else (parallel nil)))))
+
+(defun threading-tests (threading)
+  "The conditions on the program's own variables under which THREADING applies."
+  (append (and (threading-worth threading) (list (threading-worth threading))) (threading-legal threading)))
+
+(defun with-tests (unit threading make)
+  "The statements that MAKE returns for an expression which says that all the tests of THREADING hold."
+  (let ((tests (threading-tests threading)) (extents (tested-extents threading))
+        (of-team (lambda (test)
+                   (with-team-test unit test (called-in-parallel? unit) (threading-trips threading) make))))
+    (if (or tests extents) (with-overlap-test unit (threading-loop threading) tests extents of-team) (of-team nil))))
+
+(define +failed-test-note+ "the same loop, for when the test above fails" "The note above a serial version.")
+
+(defun fallback (unit threading)
+  "The loop of THREADING for when its tests fail, with the threadings under it carried out."
+  (let ((edit (lambda (inner)
+                `(,(threading-loop inner) ,(threaded-statements unit inner (threaded-version unit inner))))))
+    (cons (new-note 'serial (if (threading-trips threading) +few-trips-note+ +failed-test-note+))
+          (replace-statements (map edit (threading-under threading)) (list (threading-loop threading))))))
+
+(defun with-those-under (threadings)
+  "THREADINGS and all that are under them."
+  (append-map (lambda (threading) (cons threading (with-those-under (threading-under threading)))) threadings))
 
 (defun threaded-version (unit threading)
   "The loop of THREADING, or a copy of it if the original is to stay for when a test fails."
@@ -66,9 +85,11 @@ OpenMP library, which costs a short loop many times its own time."
 
 (defun threading-text (unit threading)
   "What the report says of THREADING, which is for a loop of UNIT."
-  (match (append (and (threading-worth threading) (list (threading-worth threading))) (threading-legal threading))
+  (match (append (when-let (tests (threading-tests threading)) (list (source-text unit (conjunction tests))))
+                 (and (threading-trips threading) (list "it has an iteration for each thread"))
+                 (and (called-in-parallel? unit) (list "no caller's loop is on threads")))
     (nil "threaded")
-    (tests (str "threaded when " (source-text unit (conjunction tests))))))
+    (conditions (str "threaded when " (join conditions " and ")))))
 
 (define +failure-text+
   "if several iterations fail, another than the first may be the one that reports, which --strict-stop forbids"
@@ -92,7 +113,7 @@ OpenMP library, which costs a short loop many times its own time."
             (fold (lambda (changed text) (record-action changed (threading-loop threading) text :threaded t))
                   changed (threading-texts unit threading)))
           (with-vector-loops unit changed threadings versions)
-          threadings)))
+          (with-those-under threadings))))
 
 (defphase thread (unit)
   "Put an OpenMP directive on the outermost loops that are legal and have enough work."
@@ -100,7 +121,7 @@ OpenMP library, which costs a short loop many times its own time."
   (tell-callees! unit)
   (let ((threadings (and (unit-loops unit) (chosen-threadings unit (unit-body unit)))))
     (warn-of-large-copies! unit threadings)
-    (with-guarded-checks (cond ((and threadings (not (called-in-parallel? unit)))
+    (with-guarded-checks (cond ((and threadings (not (kept-off-threads? unit)))
                                 (warn-of-faults! unit (map threading-loop threadings))
                                 (apply-threadings unit threadings))
                                (else unit)))))

@@ -2,8 +2,8 @@
 
 (defrecord threading "How LOOP can be threaded: the SHARINGS of its variables, the conditions that it is
 LEGAL under, and the condition, if any, that it is WORTH it. OVERLAP is the overlap-test, if any, that
-it needs too."
-  (loop sharings legal worth overlap))
+it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER it for when those are too few."
+  (loop sharings legal worth overlap trips under))
 
 (defanalysis loop-threading (unit loop)
   "How the counted LOOP can be threaded with profit, or nil."
@@ -21,26 +21,40 @@ it needs too."
 
 (defun threading-as-known (unit loop)
   "As `loop-threading`, with no further test of addresses."
-  (and (open-to-directives? unit loop)
-       (not (thread-order-obstacle unit loop))
-       (not (leftover-loop? loop))
-       (or (eq? *min-work* 0) (long-enough? unit loop 2))
-       (not (within-strips-only? unit loop))
-       (when-let* ((worth (work-test unit loop))
-                   (`(,sharings ,guard) (guarded-sharings unit loop)))
-         (let* ((demand (stack-demand unit loop sharings))
-                (needs (map (partial clause-conditions unit loop) sharings))
-                (legal (unique (append (append-map first needs) (guard-conditions unit loop guard)
-                                       (size-conditions unit demand))))
-                (tests (if (eq? worth t) legal (cons worth legal))))
-           (and (< (first demand) *stack-budget*)
-                (every identity needs)
-                (not (test-obstacle unit loop tests))
-                (conditions-can-hold? unit loop tests)
-                (or (null? legal) (not (text-obstacle unit loop)))
-                (not (and (live-index? unit loop) (member 'frozen (statement-flags unit loop))))
-                (or (eq? *min-work* 0) (and (copies-pay? unit loop sharings) (not (only-repeats? sharings))))
-                (make-threading :loop loop :sharings sharings :legal legal :worth (and (not (eq? worth t)) worth)))))))
+  (let ((outcome (threading-or-reason unit loop))) (and (threading? outcome) outcome)))
+
+(defun threading-or-reason (unit loop)
+  "The `threading-as-known` of LOOP, or a text that says why it has none."
+  (cond ((not (open-to-directives? unit loop)) "it has a directive, or telaio has dealt with it before")
+        ((thread-order-obstacle unit loop) "its iterations must run in order")
+        ((or (leftover-loop? loop) (not (or (eq? *min-work* 0) (long-enough? unit loop 2))))
+         "it has too few iterations")
+        ((within-strips-only? unit loop) "it does too small a part of a rewritten nest")
+        ((not (work-test unit loop)) "it has too little work for threads")
+        (else (if-let (`(,sharings ,guard) (guarded-sharings unit loop))
+                  (tested-threading unit loop sharings guard)
+                  "its variables cannot be shared"))))
+
+(defun tested-threading (unit loop sharings guard)
+  "As `threading-or-reason`, for a LOOP that has work for threads and is parallel with SHARINGS under GUARD."
+  (let* ((demand (stack-demand unit loop sharings))
+         (needs (map (partial clause-conditions unit loop) sharings))
+         (legal (unique (append (append-map first needs) (guard-conditions unit loop guard)
+                                (size-conditions unit demand))))
+         (threading (make-threading :loop loop :sharings sharings :legal legal
+                                    :worth (let ((worth (work-test unit loop))) (and (not (eq? worth t)) worth))))
+         (tests (threading-tests threading)))
+    (cond ((>= (first demand) *stack-budget*) "each thread would need too much stack")
+          ((not (every identity needs)) "a variable that it must copy may not be there")
+          ((test-obstacle unit loop tests) "the test that it needs cannot be written before it")
+          ((not (conditions-can-hold? unit loop tests)) "the test that it needs can never hold")
+          ((and legal (text-obstacle unit loop))
+           "it needs a test, and its text cannot be copied for when that fails")
+          ((and (live-index? unit loop) (member 'frozen (statement-flags unit loop)))
+           "its index is used later, and its text cannot be changed")
+          ((and (not (eq? *min-work* 0)) (or (not (copies-pay? unit loop sharings)) (only-repeats? sharings)))
+           "copying its arrays for each thread would cost more than threads save")
+          (else threading))))
 
 (defun within-strips-only? (unit loop)
   "Whether LOOP does too small a part of a nest in strips to be threaded, or is a loop over strips that
@@ -77,15 +91,20 @@ it needs too."
                 (let ((own (and (do-loop? statement) (with-nest-settings unit statement (lambda () *threading*))
                                 (loop-threading unit statement)))
                       (inner (lambda () (append-map (partial chosen-threadings unit) (statement-blocks statement)))))
-                  (cond ((not (and own (announced? unit statement))) (inner))
-                        ((and (few-trips? unit statement) (not (strip-loop? unit statement))
-                              (not (collapsible? unit own)))
-                         (or (inner) (list own)))
+                  (cond ((not (and own (allowed-here? unit statement))) (inner))
+                        ((or (strip-loop? unit statement) (collapsible? unit own)) (list own))
+                        ((few-trips? unit statement) (or (inner) (list own)))
+                        ((gives-way? unit statement)
+                         (list (threading-with own :trips (estimated-trips unit statement) :under (inner))))
                         (else (list own)))))
               body))
 
+(defun allowed-here? (unit loop)
+  "Whether a region for LOOP could not nest: its callees know of it, and it can be skipped if a caller has one open."
+  (and (announced? unit loop) (not (and (called-in-parallel? unit) (text-obstacle unit loop)))))
+
 (defun will-thread? (unit loop)
   "Whether the phase `thread` would take LOOP, were no loop around it taken."
-  (and (loop-threading unit loop) (announced? unit loop) (not (called-in-parallel? unit))
+  (and (loop-threading unit loop) (allowed-here? unit loop) (not (kept-off-threads? unit))
        (not (any (lambda (around) (and (do-loop? around) (loop-threading unit around)))
                  (statement-ancestors unit loop)))))

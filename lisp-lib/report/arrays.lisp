@@ -6,7 +6,7 @@
 
 (defun array-statement-report (unit actions statement)
   "As `loop-report`, for the array statement STATEMENT."
-  (let* ((done (filter (lambda (action) (= (first action) (statement-id statement))) actions))
+  (let* ((done (actions-on statement actions))
          (threaded? (and (any third done) t))
          (refusal (and (not threaded?) (array-statement-refusal unit statement))))
     (list :file (statement-file unit statement) :unit (unit-name unit) :line (statement-line unit statement)

@@ -19,7 +19,7 @@
                        (list (concurrent-refusal unit loop))
                        (loop-refusals judged counted)))
          (sharings (and (null? refusals) (loop-sharings judged counted)))
-         (done (filter (lambda (action) (= (first action) (statement-id loop))) actions)))
+         (done (actions-on loop actions)))
     (list :file (statement-file unit loop) :unit (unit-name unit) :line (statement-line unit loop)
           :index (and (do-loop? counted) (named (display-name (loop-index counted))))
           :verdict (if refusals 'serial 'parallel)
@@ -28,7 +28,9 @@
           :reductions (named (map reduction-report (filter sharing-operator sharings)))
           :reasons (named (map reason-report (with-hints judged counted refusals)))
           :threaded (and (any third done) t)
-          :actions (unique (map second done)))))
+          :actions (append (unique (map second done))
+                           (and (null? refusals) (not (any third done))
+                                (list (str "not threaded: " (why-not-threaded judged counted actions))))))))
 
 (defun reduction-report (sharing)
   "The report on the reduction SHARING."

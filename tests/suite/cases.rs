@@ -90,6 +90,33 @@ fn array_statements_are_threaded_as_labelled_and_keep_their_results() {
 }
 
 #[test]
+fn the_level_to_thread_is_chosen_as_labelled_and_regions_never_nest() {
+    let (folder, programs) = cases("levels");
+    let stand_in = project("tests/generator/src/check/interleave.c");
+    for (name, text) in programs {
+        let loops = folder.loops(&name);
+        for (index, line) in text.lines().enumerate() {
+            let Some((_, label)) = line.split_once("! level: ") else { continue };
+            let entry = loops.iter().find(|entry| entry["line"] == index + 2).unwrap();
+            assert_eq!(entry["threaded"], !label.starts_with("not"), "{name}:{}", index + 2);
+            assert!(entry["actions"].to_string().contains(label), "{name}: {}", entry["actions"]);
+        }
+        let threaded = loops.iter().filter(|entry| entry["threaded"] == true).count();
+        // The stand-in for libgomp aborts if a region opens within another.
+        let script = format!(
+            "echo {name}; telaio parallelize {name} -o once/ 2>&1 | grep ': {threaded} parallel loop'
+             telaio parallelize once/{name} | cmp - once/{name}
+             telaio verify --fflags -O0 --threads 1,2,7 --tolerance 0 {name}
+             gfortran {name} -o before; gfortran -fopenmp -c once/{name} -o after.o
+             gfortran after.o {} -pthread -Wl,--wrap=_gfortran_st_flush -o after
+             test \"$(./before)\" = \"$(./after)\"",
+            stand_in.display()
+        );
+        folder.sh(&script).ok();
+    }
+}
+
+#[test]
 fn a_loop_that_allocates_results_is_preceded_by_a_freed_block() {
     let (folder, _) = cases("arrays");
     let output = |options| folder.sh(&format!("telaio parallelize {options} results_on_the_heap.f90")).ok();
