@@ -52,7 +52,7 @@ and :timeout, as for `telaio verify`.
 
 (defun run-once (trial build threads)
   "The seconds that BUILD takes on THREADS threads or, as a string, how it differs from the original.
-The threads of a pipeline wait by spinning, so with more of them than cores it is given much longer."
+With more threads than cores, each wait is slow, so it is given much longer."
   (let* ((limit (* (+ 10 (* 20 (outcome-seconds (trial-expected trial)))) (if (> threads (core-count)) 12 1)))
          (outcome (bench-run (trial-bench trial) build threads limit)))
     (or (outcome-difference (trial-bench trial) (trial-expected trial) outcome) (outcome-seconds outcome))))

@@ -165,27 +165,32 @@ It trails the first of its step by SHIFT rows."
        (cons (find-variable unit (loop-index loop))
              (difference (variables-to-share unit loop) (swept-arrays unit loop)))))
 
+(define +least-waves+ 24
+  "A block of steps takes about this many waves, if it has the bands. Fewer would leave threads idle, and more would
+lose what one band leaves in the cache for the next.")
+
 (defun pipelined-statements (unit loop steps rows)
-  "The time-tiled LOOP with its blocks dealt out to the threads in turn. A band waits for the last one of the
-block before that it reaches into. A thread takes its blocks in order, so the first unfinished block never waits."
+  "The time-tiled LOOP in waves. In each, the blocks run side by side through a few bands. A block stays behind the one
+before by that many bands, and by those that it reaches into."
   (let* ((blocks (time-tiled-loop unit loop steps rows))
          (bands (first (loop-body blocks)))
-         (`(,this-block ,band) (map loop-variable (list blocks bands)))
-         (reach (ceiling-div (* (schedule-skew (step-schedule unit loop)) steps) rows))
-         (progress (declare-scratch! unit 'band_done (loop-index loop) `((0 ,(loop-last blocks)))))
-         (seen `(var ,(declare-variable! unit 'band_seen)))
-         (awaited (minimum-of (plus band reach) (loop-last bands)))
-         (synchronized `(,(wait-for-band progress seen this-block awaited) ,@(loop-body bands)
-                         ,@(post-band progress this-block band))))
-    (cons (new-assignment `(var ,progress) -1)
-          (with-plain-control unit
-                              (loop-with blocks
-                                         :body (list (new-assignment seen -1) (loop-with bands :body synchronized)))
-                              (partial list (pipeline-directive (pipeline-sharings unit loop) (list band seen)))))))
+         (`(,front ,stride) (map (lambda (stem) `(var ,(declare-variable! unit stem :like (loop-index bands))))
+                                 '(wave_start wave_bands)))
+         (lag (plus stride (ceiling-div (* (schedule-skew (step-schedule unit loop)) steps) rows)))
+         (start (minus front (times lag (loop-variable blocks))))
+         (wave (clipped-loop (loop-with blocks :body (list (clipped-loop bands (list start)
+                                                                         (list (plus start stride -1)))))
+                             (list (divided (plus (minus front (loop-last bands)) lag -1) lag))
+                             (list (divided (plus front stride -1) lag)))))
+    (list (new-assignment stride (maximum-of 1 (divided (loop-last bands) +least-waves+)))
+          (new-loop (second front) 0 (plus (loop-last bands) (times lag (loop-last blocks))) stride
+                    (with-plain-control unit wave
+                                        (partial list (wave-directive (pipeline-sharings unit loop)
+                                                                      (list (loop-variable bands)))))))))
 
 (deftransformation pipeline (unit loop steps rows)
   "As `time-tile`, with the blocks of steps on threads, each a few bands behind the one before.
 
 (define unit (pipeline (read-unit \"examples/kernels.f90\" 'smooth) 'step 8 512))
-(take (directive-words (find directive? (unit-body unit))) 3) => (parallel do schedule)"
+(loop-indices unit) => (wave_start step_block band step i i)"
   :obstacle pipeline-obstacle :rewrite pipelined-statements)

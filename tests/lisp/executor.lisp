@@ -33,11 +33,31 @@
                                             (unit-body unit))))
 
 (assert (equal? (outcome smooth) (outcome (read-unit "examples/kernels.f90" 'smooth))))
-(assert (string-contains? (outcome (lacking smooth (lambda (statement)
-                                                     (matches? statement `(assign ,_ (element band_done ,_) ,_)))))
+(define crowded (rewrite-unit (match-lambda (`(+ (var wave_bands) 2) '(var wave_bands)) (other other)) smooth))
+(assert (string-contains? (outcome crowded) "race on"))
+
+(define spinning (first (load-text "subroutine wave(n, m, a, b)
+  integer :: n, m, a(n), b(n), i, done(20), seen
+  done = 0
+  done(1) = 1
+  !$omp parallel do schedule(static, 1) private(seen)
+  do i = 2, n
+    seen = 0
+    do while (seen == 0)
+      !$omp atomic read
+      seen = done(i - 1)
+    end do
+    a(i) = a(i - 1) + b(i)
+    !$omp atomic write
+    done(i) = 1
+  end do
+end")))
+(assert (equal? (last (third (getf (outcome spinning) :arguments))) 190))
+(assert (string-contains? (outcome (lacking spinning (lambda (statement)
+                                                       (matches? statement `(assign ,_ (element done (var i)) ,_)))))
                           "deadlock"))
-(assert (string-contains? (outcome (lacking smooth posts?)) "race on"))
-(assert (string-contains? (outcome (lacking smooth (lambda (statement) (statement-is? statement 'while)))) "race on"))
+(assert (string-contains? (outcome (lacking spinning (compose posts? (partial parsed-directive spinning)))) "race on"))
+(assert (string-contains? (outcome (lacking spinning (lambda (statement) (statement-is? statement 'while)))) "race on"))
 
 (define doacross (first (load-text "subroutine wave(n, m, a, b)
   integer :: n, m, a(n), b(n), i
