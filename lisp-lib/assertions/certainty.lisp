@@ -160,7 +160,7 @@ anything else in it changes in the loop at DEPTH."
 The reads are those that come before any store."
   (program-fact program `(sure-footprint ,index ,(variable-name variable) ,mode)
                 (lambda ()
-                  (let* ((unit (without-callers (program-unit program index)))
+                  (let* ((unit (without-callers (program-unit program (written-index index))))
                          (regions (filter-map (partial sure-outward-region unit)
                                               (if (eq? mode 'write)
                                                   (filter write-access? (sure-accesses unit (unit-body unit) variable))

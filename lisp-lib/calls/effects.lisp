@@ -7,14 +7,16 @@
          (known? (known-procedure? unit name))
          (definitions (map (lambda (target) (and known? (target-definitions unit target))) targets))
          (only? (and (= (length (flatten-once definitions)) (length targets) 1)
-                     (not (symbol-has? entry 'maybe-intrinsic)))))
+                     (not (symbol-has? entry 'maybe-intrinsic))))
+         (quiet? (and *quiet-names* (member name *quiet-names*) (not (member (display-name name) *pure-names*)))))
     (dolist (argument arguments) (note-argument-value! unit argument))
     (when (symbol-has? entry 'maybe-intrinsic) (note-intrinsic-reading! unit name arguments))
     (when (null? targets) (note-undefined-call! unit entry name nil arguments))
     (for-each (lambda (target indices)
                 (let ((actuals (place-passed-object unit target name arguments)))
                   (if indices
-                      (dolist (index indices) (note-defined-call! unit name target index actuals only?))
+                      (dolist (index indices)
+                        (note-defined-call! unit name target (if quiet? (quiet-index index) index) actuals only?))
                       (note-undefined-call! unit entry name target actuals))))
               targets definitions)))
 

@@ -3,6 +3,6 @@
 (defparameter *phase-order*
   '(threadprivate check-stack heap-temporaries
     unreachable-code constants copies common-subexpressions hoist-invariants dead-code
-    raise-loops concurrent inline arrays components inductions interchange restructure thread vectorize
+    raise-loops concurrent unblock inline arrays components inductions interchange restructure thread vectorize
     keep-scratch save-arrays join-regions)
   "The names of the phases, in the order in which they run.")

@@ -40,7 +40,7 @@
              (map (lambda (term) (append term '(unknown))) (block-work unit (last statement))))
             (else (cons (cons (own-cost statement) (array-trips unit statement))
                         (append-map (lambda (body) (block-work unit body)) (statement-blocks statement)))))
-          (append-map (partial call-work unit) (calls-in statement))))
+          (append-map (lambda (call) (call-work unit call (quiet-names unit statement))) (calls-in statement))))
 
 (defun array-trips (unit statement)
   "The extents that the array assignment STATEMENT runs over."
@@ -106,8 +106,8 @@
         ((and (pair? trips) (affine-in? nil trips) (subset? (mentioned-names trips) (unit-ref unit :dummies))) trips)
         (else 'unknown)))
 
-(defun call-work (unit `(,name . ,arguments))
-  "The estimate for one call, in the caller's terms."
+(defun call-work (unit `(,name . ,arguments) &optional quiet)
+  "The estimate for one call, in the caller's terms. The flags of the procedures QUIET are off."
   (when-let (index (first (procedure-definitions unit name)))
     (let ((bindings (call-bindings unit name index arguments)))
       (map (lambda (`(,cost . ,trips))
@@ -116,7 +116,7 @@
                                    (substitute (map (lambda (`(,dummy ,actual)) `((var ,dummy) ,actual)) bindings) trip)
                                    'unknown))
                              trips)))
-           (procedure-work (unit-program unit) index)))))
+           (procedure-work (unit-program unit) (if (member name quiet) (quiet-index index) index))))))
 
 (defun usual-work (work)
   "The estimate WORK as a number, with usual sizes for what is not known."

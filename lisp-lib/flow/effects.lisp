@@ -21,6 +21,7 @@ allocation status or bounds that it reads alone, or may change." (references haz
 (define *hidden-names* nil "The names whose uses now are indirect, as those in a statement function's body are.")
 (define *within-expression* nil "Whether a write found now is an early one.")
 (define *pure-names* nil "The procedures that the user asserts to be pure at this statement.")
+(define *quiet-names* nil "The procedures whose flags are known to be off at this statement.")
 
 (defun collect-effects (thunk)
   "The effects that THUNK notes."
@@ -35,15 +36,17 @@ allocation status or bounds that it reads alone, or may change." (references haz
                                         (list* (car statement) 0 (cddr statement))
                                         statement)
                                (and (has-assertions? unit)
-                                    (asserted-names (assertions-in-force unit statement) 'pure)))))
+                                    (asserted-names (assertions-in-force unit statement) 'pure))
+                               (quiet-names unit statement))))
     (if (conditional-statement? unit statement)
         (effects-with effects :references (map (partial in-both-builds unit) (effects-references effects)))
         effects)))
 
-(defanalysis text-effects (unit statement pure-names)
-  "The effects that the text of STATEMENT has, and so those of its copies, given the procedures PURE-NAMES."
+(defanalysis text-effects (unit statement pure-names quiet-names)
+  "The effects that the text of STATEMENT has, and so those of its copies, given the procedures PURE-NAMES and
+QUIET-NAMES."
   :scope statement
-  (parameterize ((*pure-names* pure-names))
+  (parameterize ((*pure-names* pure-names) (*quiet-names* quiet-names))
     (effects-on-parts unit (collect-effects (lambda () (note-statement! unit statement))))))
 
 (defun in-both-builds (unit reference)

@@ -67,5 +67,20 @@ Another unit's analyses are kept apart, so that they do not push out the caller'
   "The `program-fact` under KEY and INDEX that COMPUTE gives for that unit, with nothing assumed of its callers."
   (program-fact program (cons index key)
                 (lambda ()
-                  (call-visiting (list program index) (lambda () (without-callers (program-lean-unit program index)))
-                                 compute))))
+                  (call-visiting (list program index) (lambda () (callee-unit program index)) compute))))
+
+(defhook quiet-unit (unit)
+  "The procedure UNIT without the branches that its flags turn on.")
+
+(defun quiet-index (index)
+  "The index by which `callee-fact` and `outline-of` know the `quiet-unit` of the unit INDEX."
+  (- -1 index))
+
+(defun written-index (index)
+  "The unit that INDEX, which may be a `quiet-index`, stands for in the source."
+  (if (negative? index) (quiet-index index) index))
+
+(defun callee-unit (program index)
+  "The unit INDEX of PROGRAM, which may be a `quiet-index`, with nothing assumed of its callers."
+  (let ((unit (without-callers (program-lean-unit program (written-index index)))))
+    (if (negative? index) (quiet-unit unit) unit)))

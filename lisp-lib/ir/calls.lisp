@@ -98,6 +98,17 @@ under KEY."
                        loop)
        (any (partial reaches-loops? (unit-program unit)) (called-units unit loop))))
 
+(defun quiet-names (unit statement)
+  "The procedures whose flags are off when STATEMENT calls them. The key :quiet of UNIT has (ID NAME...) for the first
+block of a construct, or for all of UNIT if ID is nil."
+  (when-let (marks (unit-ref unit :quiet))
+    (let ((around (and (find-statement unit (statement-id statement)) (statement-ancestors unit statement))))
+      (append (cdr (assoc nil marks))
+              (append-map (lambda (construct inner)
+                            (when-let (`(,_ . ,names) (assoc (statement-id construct) marks))
+                              (and (any (partial same-statement? inner) (first (statement-blocks construct))) names)))
+                          around (cons statement around))))))
+
 (defun closed-program? (program)
   "Whether all the Fortran that can run is in PROGRAM."
   (and (program-complete? program)

@@ -61,7 +61,7 @@
 
 (defun dispatching-outline (program index)
   "The `program-outline` of the unit INDEX of PROGRAM, with the calls of overriding procedures."
-  (let ((outline (program-outline program index)))
+  (let* ((index (written-index index)) (outline (program-outline program index)))
     (if-let (changes (table-ref (recent-fact outline-change-table program nil) index))
         (apply putf outline changes)
         outline)))

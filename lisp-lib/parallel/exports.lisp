@@ -5,11 +5,11 @@
            conditions-can-hold? control-repeats-call? copy-bytes copy-obstacle counting-conditions declaration-place
            definable? environment-users exposed-reads failing-tails fault-refusal faults-met floating-point-obstacle
            gives-way? guard-comparisons guard-conditions guard-satisfiable? guarded-sharings has-proof? has-targets?
-           header-obstacle hidden-work-areas kept-by-comparison? live-index? located? loop-obstacle loop-overlap-test
-           loop-proof loop-sharings map-inflows may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing
-           needed-after? open-to-directives? overlap-test own-copy? parallel-as-it-is? parallel-loop
-           per-thread-obstacle place-obstacle real-extreme? repeats-call? roomy-system runs-outside-regions?
-           safe-candidate? safe-clause? sharing sharing-entry size-conditions sound-sharing stack-demand
-           starts-finite? tails-on-threads tails-within tell-callees! thread-order-obstacle unit-proofs
-           variable-refusal variable-sharing variables-to-share warn-of-faults! with-proofs with-proved
-           with-work-areas work-space?))
+           header-obstacle hidden-work-areas hush hushed kept-by-comparison? live-index? located? loop-obstacle
+           loop-overlap-test loop-proof loop-sharings map-flags map-inflows may-fail? merged-by-hand? moves-along?
+           named-sharing nearest-sharing needed-after? open-to-directives? outsiders-in overlap-test own-copy?
+           parallel-as-it-is? parallel-loop per-thread-obstacle place-obstacle plain-flag? real-extreme? repeats-call?
+           roomy-system runs-outside-regions? safe-candidate? safe-clause? sharing sharing-entry size-conditions
+           sound-sharing stack-demand starts-finite? steady-needs tails-on-threads tails-within tell-callees!
+           thread-order-obstacle unit-proofs variable-refusal variable-sharing variables-to-share warn-of-faults!
+           with-outsiders with-own-names with-proofs with-proved with-work-areas work-space?))

@@ -79,7 +79,8 @@ it and a member. The answer is remembered under KEY."
       (and (do-loop? statement)
            (if-let (note (find (lambda (remark) (eq? (note-word remark) 'serial)) (remarks-above unit statement)))
                (not (string-contains? (third note) (substring +few-trips-note+ 0 12)))
-               (and (would-thread-calls? unit statement) (not (gives-way? unit statement)))))))
+               (and (not (thread-order-obstacle unit statement)) (would-thread-calls? unit statement)
+                    (not (gives-way? unit statement)))))))
 
 (defun tell-callees! (unit)
   "Work out what the callees of UNIT will ask of it now, while its analyses are at hand."

@@ -2,6 +2,10 @@
 
 (defanswer would-thread-calls? (unit loop)
   "Whether LOOP, which calls procedures with loops, is to be threaded in their place."
+  (apply takes-threads-of-callees? (as-unblocked unit loop)))
+
+(defun takes-threads-of-callees? (unit loop)
+  "As `would-thread-calls?`, for LOOP as it stands."
   (and (not (thread-order-obstacle unit loop))
        (or (eq? *min-work* 0)
            (not (or (and (few-trips? unit loop) (threads-under? unit loop)) (starves-others? unit loop))))

@@ -5,7 +5,7 @@
   :shared (*on-refusal* accumulators as-counted-loop association-obstacle can-write-out? concurrent-refusal
            control-obstacle controls-by-stride crossing-temporaries graft hidden-intrinsic-obstacle hidden-names
            index-test index-test-obstacle inlining-obstacle isolated-nest jam-obstacle large-stand-in? loop-stand-ins
-           name-strip-end nest-obstacle nest-symbols passed? permutation-matrix permutation-obstacle pure-call
-           pure-work? record-updates remark-obstacle replacement-obstacle rewriting-obstacle safe-step? schedule
-           sink-obstacle stand-in stand-in! statement-pure-call step-schedule stood-in-statements sunk-through
-           transformed-nest update-parts with-grafts with-record-updates written-out))
+           name-strip-end nest-obstacle nest-symbols open-to-versions? passed? permutation-matrix permutation-obstacle
+           pure-call pure-work? record-updates remark-obstacle replacement-obstacle rewriting-obstacle safe-step?
+           schedule sink-obstacle stand-in stand-in! statement-pure-call step-schedule stood-in-statements
+           sunk-through transformed-nest unswitched update-parts with-grafts with-record-updates written-out))

@@ -74,6 +74,27 @@ fn calls_scopes_aliases_and_allocation_keep_their_results() {
     assert_eq!(check("language"), [""; 0]);
 }
 
+/// Checks the cases of KIND, and that of their labelled loops just those labelled `threaded` are.
+fn check_threading(kind: &str) {
+    assert_eq!(check(kind), [""; 0]);
+    let (folder, programs) = cases(kind);
+    for (name, text) in programs {
+        let report = folder.sh(&format!("telaio explain --min-work 0 --format json {name}")).ok();
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        for (label, threaded) in [("threaded", true), ("serial", false)] {
+            for line in labelled(&text, label) {
+                let entry = report["loops"].as_array().unwrap().iter().find(|entry| entry["line"] == line).unwrap();
+                assert_eq!(entry["threaded"], threaded, "{name}:{line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn flags_and_early_exits_are_set_aside_as_labelled() {
+    check_threading("flags");
+}
+
 #[test]
 fn array_statements_are_threaded_as_labelled_and_keep_their_results() {
     assert_eq!(check("arrays"), [""; 0]);

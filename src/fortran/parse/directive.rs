@@ -1,6 +1,6 @@
 //! Comments that mean something: the user's directives, and `!$telaio` lines.
 
-use super::expression::optional_arguments;
+use super::expression::{argument, optional_arguments};
 use super::grammar::{Children, Pair, Rule, match_whole};
 use super::syntax::Specification;
 use super::{MAX_PARENTHESES, text};
@@ -19,13 +19,16 @@ pub fn telaio(line: &str) -> Result<Vec<StatementKind>, String> {
     matched.and_then(|pair| pair.into_inner().map(assertion).collect()).ok_or_else(|| {
         format!(
             "cannot read `!$telaio {line}`: expected serial, independent(NAME,..), private(NAME,..), \
-             permutation(NAME,..), pure(NAME,..), assume(CONDITION) or stop_is_failure"
+             reduction(OPERATOR:NAME,..), permutation(NAME,..), pure(NAME,..), assume(CONDITION) or stop_is_failure"
         )
     })
 }
 
 fn assertion(pair: Pair) -> Option<StatementKind> {
     let mut parts = Children::of(pair);
+    if let Some(reduced) = parts.accept(Rule::reduced) {
+        return reduction(reduced);
+    }
     let kind = parts.next()?.as_str();
     let list = optional_arguments(&mut parts)?.unwrap_or_default();
     let valid = match (kind, list.as_slice()) {
@@ -38,6 +41,17 @@ fn assertion(pair: Pair) -> Option<StatementKind> {
         (_, paths) => paths.iter().all(is_path),
     };
     valid.then(|| StatementKind::Assertion(kind.to_owned(), list))
+}
+
+/// The operator, if one is written, comes first among the arguments.
+fn reduction(pair: Pair) -> Option<StatementKind> {
+    const OPERATORS: [&str; 11] = ["+", "*", "max", "min", "iand", "ior", "ieor", ".and.", ".or.", ".eqv.", ".neqv."];
+    let mut parts = Children::of(pair);
+    let operator = parts.text(Rule::reducer);
+    let paths = parts.each(Rule::argument, argument)?;
+    let valid = operator.as_deref().is_none_or(|operator| OPERATORS.contains(&operator)) && paths.iter().all(is_path);
+    let list: Vec<Expr> = operator.map(Expr::Text).into_iter().chain(paths).collect();
+    valid.then(|| StatementKind::Assertion("reduction".to_owned(), list))
 }
 
 /// A name, or components of one with no subscript: `a`, `g%inner%a`.

@@ -169,7 +169,12 @@ impl Writer<'_> {
             Kind::Declaration(_, text, _) => self.text(split_label(text).1),
             Kind::Directive(_, text) | Kind::Opaque(text, _) => self.text(text),
             Kind::Assertion(word, arguments) if arguments.is_empty() => self.mark(word),
-            Kind::Assertion(word, arguments) => self.mark(word).arguments(arguments),
+            Kind::Assertion(word, arguments) => match arguments.as_slice() {
+                [Expr::Text(operator), names @ ..] => {
+                    self.mark(word).open("(").mark(operator).mark(":").list(names).close(")")
+                }
+                _ => self.mark(word).arguments(arguments),
+            },
             Kind::Note(text) => self.prose(text),
             Kind::Omp(clauses) => match narrowed_flag(clauses) {
                 Some((flag, condition)) => {

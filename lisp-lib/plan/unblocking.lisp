@@ -1,0 +1,57 @@
+;;; The phase that threads a version of a loop without the hazards that flags turn on.
+
+(define +least-quiet-share+ 0.25 "Flags that leave less than this share of a loop's work are seldom off.")
+
+(defanalysis unblocking (unit loop)
+  "(UNIT VERSION TEXT...): UNIT with a VERSION of the counted LOOP that lacks what keeps that in order, and what the
+report says of it. Nil if there is none, or no need for one."
+  (and (thread-order-obstacle unit loop) (phase-enabled? 'unblock) (not (flow-obstacle unit))
+       (not (any (lambda (around) (member 'flagged (map note-word (remarks-above unit around))))
+                 (cons loop (statement-ancestors unit loop))))
+       (with-flags-off unit loop nil)))
+
+(defun with-flags-off (unit loop tolerated)
+  "As `unblocking`, for the hazards and exits that are behind flags. Those of the statements TOLERATED may stay."
+  (when-let* ((hushed (hush unit loop (append tolerated (failing-statements unit loop))))
+              (open? (and (or (hushed-needs hushed) (hushed-names hushed)) (open-to-versions? unit loop)))
+              (`(,changed ,version ,tests) (unswitched unit loop hushed)))
+    (and (>= (usual-work (statement-work changed version))
+             (* +least-quiet-share+ (usual-work (statement-work unit loop))))
+         (list changed version (if tests
+                                   (str "a version for when " (source-text changed (conjunction tests)))
+                                   "constants turn off what its callees do in order")))))
+
+(defun failing-statements (unit loop)
+  "The statements of the `failing-tails` of LOOP, if those may run on threads."
+  (and (not *strict-stop*) (all-statements (flatten-once (failing-tails unit loop)))))
+
+(defun as-unblocked (unit loop)
+  "(UNIT LOOP) as the phase `unblock` could make them."
+  (take (or (and (do-loop? loop) (unblocking unit loop)) (list unit loop)) 2))
+
+(defun unblocked-threading (unit loop)
+  "The `loop-threading` of LOOP, or of its version `as-unblocked`."
+  (apply loop-threading (as-unblocked unit loop)))
+
+(defun gains-by-unblocking? (unit version)
+  "Whether the loop VERSION of UNIT is to be threaded itself."
+  (let ((`(,unit ,version) (as-stood-in unit version)))
+    (and (will-thread? unit version)
+         (any (lambda (threading) (same-statement? (threading-loop threading) version))
+              (chosen-threadings unit (list version))))))
+
+(defun with-unblocking (unit loops)
+  "UNIT with the `unblocking` of those of LOOPS, or of the loops in them, that can then be threaded."
+  (fold (lambda (unit old)
+          (let ((loop (find-loop unit old)))
+            (match (unblocking unit loop)
+              (`(,changed ,version . ,texts) :when (gains-by-unblocking? changed version)
+               (fold (lambda (changed text) (record-action changed loop text)) changed texts))
+              (_ (with-unblocking unit (inner-loops loop))))))
+        unit (filter (partial order-obstacle unit) loops)))
+
+(defphase unblock (unit)
+  "Write a version of a loop without the hazards that flags turn on, where that can be threaded."
+  (if (and (unit-loops unit) (phase-enabled? 'thread) (not (flow-obstacle unit)))
+      (with-unblocking unit (outer-loops (unit-body unit)))
+      unit))
