@@ -5,7 +5,9 @@
 INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they mention."
   (read write fill bounds inputs))
 
-(define +most-regions+ 10 "A footprint with more regions of one kind is widened to a single one.")
+(define +most-regions+ 10 "A footprint that may touch more regions, once they are merged, has hulls in their place.")
+
+(define +most-fills+ 64 "Callers are told of no more filled regions, once those are merged.")
 
 (defun procedure-footprint (program index variable)
   "The footprint of the unit INDEX of PROGRAM on its VARIABLE; nil for a recursive procedure."
@@ -33,11 +35,17 @@ down to the one that names it, so they are found together."
        (null? (indexed-aliases unit (used-index unit nil) variable))
        (let* ((exposure (variable-exposure unit nil variable))
               (bounds (array-bounds unit +entry-context+ variable))
-              (regions (list (outward-regions unit (map first (exposure-reads exposure)))
-                             (outward-regions unit (filter write-access? (variable-accesses unit nil variable)))
-                             (filter-map (partial filled-region variable bounds) (exposure-must-writes exposure)))))
+              (regions (list (outward-regions unit (map first (exposure-reads exposure)) bounds)
+                             (outward-regions unit (filter write-access? (variable-accesses unit nil variable)) bounds)
+                             (filled-regions variable bounds (exposure-must-writes exposure)))))
          (make-footprint :read (first regions) :write (second regions) :fill (third regions) :bounds bounds
                          :inputs (entry-inputs unit (cons bounds (map region-constraints (flatten-once regions))))))))
+
+(defun filled-regions (variable bounds regions)
+  "The `filled-region` of each of REGIONS. If they are too many, those with the most conditions are left out."
+  (take (sort-by (lambda (region) (count (complement (partial contains-node? '(dim))) (region-system region)))
+                 (filter-map (partial filled-region variable bounds) regions))
+        +most-fills+))
 
 (defun filled-region (variable bounds region)
   "The REGION of VARIABLE, which has BOUNDS, that a procedure fills; nil if its callers cannot know it. A store to
@@ -73,10 +81,10 @@ all of a dimension ends with the dummy, which may be smaller than its actual."
                   (list name variable (own-dummy? variable))))
               (unique (collect-nodes '(entry) tree))))
 
-(defun outward-regions (unit accesses)
-  "Regions that hold all that ACCESSES touch, without the values that only UNIT knows."
-  (let ((regions (unique (filter-map (partial outward-region unit) accesses))))
-    (if (> (length regions) +most-regions+) (list (enclosing-region regions)) regions)))
+(defun outward-regions (unit accesses bounds)
+  "Regions that hold all that ACCESSES touch of a variable with BOUNDS, without the values that only UNIT knows."
+  (widened-regions (unique (filter-map (partial outward-region unit) (distinct-accesses accesses)))
+                   (bounds-system bounds) +most-regions+))
 
 (defun outward-region (unit access)
   "The region of ACCESS in terms of the values on entry, or nil if it cannot happen."
@@ -86,19 +94,7 @@ all of a dimension ends with the dummy, which may be smaller than its actual."
                                  (lambda (atom)
                                    (or (varies? 0 atom) (matches? atom `(term ,(or 'truth 'pure) . ,_)))))))
     (and (feasible? outward)
-         (make-region :path (region-path region) :spill (region-spill region)
-                      :system (sort-by identity (simplify-system outward))))))
-
-(defun enclosing-region (regions)
-  "One region that holds all of REGIONS: it keeps the constraints that each of them implies."
-  (let ((path (and (every (lambda (region) (equal? (region-path region) (region-path (first regions)))) regions)
-                   (region-path (first regions)))))
-    (make-region :path path
-                 :system (filter (lambda (constraint)
-                                   (and (every (lambda (`(dim ,part ,_)) (<= part (length path)))
-                                               (collect-nodes '(dim) constraint))
-                                        (every (lambda (region) (implies? (region-system region) constraint)) regions)))
-                                 (unique (append-map region-system (take regions +most-regions+)))))))
+         (make-region :path (region-path region) :system (sort-by identity (simplify-system outward))))))
 
 (defun caller-value (unit statement bindings inputs value)
   "The callee's VALUE as UNIT sees it at the call STATEMENT with BINDINGS; nil if it cannot."

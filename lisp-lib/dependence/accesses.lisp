@@ -1,9 +1,8 @@
 ;;; Which elements a reference touches, as a system over the atoms (dim PART K).
 
 (defrecord region "Some elements of a variable: those of the components PATH whose subscripts satisfy
-SYSTEM. POINTS lists the (DIM VALUE) of each subscript that is one value. A SPILL is touched only when
-a callee runs past the end of the column that it was given."
-  (path points system spill))
+SYSTEM. POINTS lists the (DIM VALUE) of each subscript that is one value."
+  (path points system))
 
 (define +whole-region+ (make-region) "All of a variable.")
 
@@ -137,10 +136,11 @@ what was there before the call."
 
 (defun in-bounds-system (unit context variable)
   "The system that keeps VARIABLE's subscripts within its bounds."
-  (flatten-once (map-indexed (lambda (k `(,lower ,upper))
-                               (append (and lower (list (at-least (dimension-value 0 k) lower)))
-                                       (and upper (list (at-most (dimension-value 0 k) upper)))))
-                             (array-bounds unit context variable))))
+  (bounds-system (array-bounds unit context variable)))
+
+(defun bounds-system (bounds &optional (part 0))
+  "The system that keeps the subscripts of PART within BOUNDS, as far as those are known."
+  (flatten-once (map-indexed (lambda (k `(,lower ,upper)) (range-system (dimension-value part k) lower upper)) bounds)))
 
 (defun bounded-access-system (unit access)
   "ACCESS's system, and that it stays within the bounds of its variable."

@@ -3,8 +3,6 @@
 (defrecord exposure "READS lists each (ACCESS REGION...) that may see an older value, with the regions
 that are certainly filled before it. MUST-WRITES are those that are filled by the end." (reads must-writes))
 
-(define +most-must-writes+ 24 "No more filled regions than this are followed.")
-
 (defanalysis scalar-exposure (unit loop)
   "(EXPOSED DEFINED): the sets of the variables that an iteration of LOOP may read before it has
 overwritten them, and that it always overwrites. Conditions and subscripts are not looked at."
@@ -48,7 +46,7 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
                                            :restart (lambda (owner start) start)
                                            :relevant (holding-table unit
                                                                     (map first (variable-uses unit loop variable)))))))
-      (make-exposure :reads (reverse *exposed-reads*) :must-writes (if (unreached? end) nil end)))))
+      (make-exposure :reads (reverse *exposed-reads*) :must-writes (if (unreached? end) nil (merged-regions end))))))
 
 (defun value-uses (unit loop variable)
   "The `variable-uses` of VARIABLE, without those by which LOOP only copies it there and back."
@@ -64,75 +62,30 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
     (with-must-writes written (append-map (partial reference-must-writes unit statement) writes))))
 
 (defun with-must-writes (written regions)
-  "WRITTEN with REGIONS added, while there is room."
-  (let ((added (difference (unique (map plain-region regions)) written)))
-    (if (and added (< (length written) +most-must-writes+)) (append added written) written)))
-
-(defun plain-region (region)
-  "REGION as one sorted system, so that equal regions compare equal."
-  (make-region :path (region-path region) :system (sort-by identity (region-constraints region))))
-
-(defun access-covered? (unit access written)
-  "Whether all that ACCESS touches lies in the regions WRITTEN."
-  (let ((systems (must-write-systems (access-region access) written)))
-    (and systems
-         (or (member nil systems)
-             (covered? (defined-for (bounded-access-system unit access) (access-region access) systems) systems))
-         t)))
-
-(defun defined-for (system region systems)
-  "SYSTEM with the definitions that may matter when REGION is compared with SYSTEMS."
-  (with-definitions system (list (region-constraints region) systems (remove flag-constraint? system))))
-
-(defun must-write-systems (region written)
-  "The systems of those of WRITTEN that hold whole components of REGION."
-  (append-map (lambda (filled)
-                (and (path-prefix? (region-path filled) (region-path region))
-                     (solve-strides (region-system filled) (region-points region))))
-              written))
-
-(defun solve-strides (system points)
-  "A list of SYSTEM, or an empty one. The arbitrary unknowns of a strided cover are given the values
-that reach the subscripts POINTS, which must come out whole."
-  (match (filter (partial varies? +arbitrary-depth+) (system-atoms system))
-    (nil (list system))
-    (`(,hidden . ,_)
-     (let* ((placed (substitute-system system (map (lambda (`(,dim ,value)) (list (first (poly-atoms dim)) value))
-                                                   (remove (partial varies? +arbitrary-depth+) points))))
-            (solution (any (lambda (constraint) (solve-for hidden constraint)) placed)))
-       (and solution (solve-strides (substitute-system placed `((,hidden ,solution))) nil))))))
-
-(defun solve-for (atom constraint)
-  "The value of ATOM by the equation CONSTRAINT, if that is a polynomial with integer coefficients."
-  (match constraint
-    (`(= ,poly)
-     (let* ((coefficient (poly-coefficient poly atom))
-            (others (poly- (poly* coefficient (poly-atom atom)) poly)))
-       (and (integer? coefficient) (/= coefficient 0) (not (occurs? atom others))
-            (match (poly-divide others coefficient) (`(,solution 0) solution) (_ nil)))))
-    (_ nil)))
+  "WRITTEN with REGIONS added. They are not merged here, so that paths which meet find what they have in common."
+  (if regions (append (difference (unique (map plain-region regions)) written) written) written))
 
 (defun merged-must-writes (unit construct states)
   "The regions filled on all paths and, after an IF, those filled on one, under its condition."
   (let ((common (fold intersection (first states) (rest states))))
     (if (and construct (statement-is? construct 'if) (not (jump-into-block unit)))
         (with-must-writes common
-                     (append-map (lambda (written truth)
-                                   (map (lambda (filled)
-                                          (region-with filled
-                                                       :system (append (condition-system (branch-condition unit
-                                                                                                           construct)
-                                                                                         truth)
-                                                                       (region-system filled))))
-                                        (difference written common)))
-                                 states '(t nil)))
+                          (append-map (lambda (written truth)
+                                        (map (partial conditional-region
+                                                      (condition-system (branch-condition unit construct) truth))
+                                             (merged-regions (difference written common))))
+                                      states '(t nil)))
         common)))
+
+(defun conditional-region (condition region)
+  "REGION where the system CONDITION holds."
+  (region-with region :system (append condition (region-system region))))
 
 (defun must-writes-after-loop (unit loop before end)
   "The regions filled BEFORE LOOP, and those that its iterations fill by their END."
   (let* ((span (and (do-loop? loop) (not (unreached? end)) (difference end before) (loop-span unit loop)))
          (regions (and span (span-bounds span) (iterations-done span)
-                       (filter (partial same-in-every-iteration? span) (difference end before)))))
+                       (merged-regions (filter (partial same-in-every-iteration? span) (difference end before))))))
     (when regions
       (cover-by-earlier-iterations! unit loop span regions))
     (if (and regions (not (early-exit unit loop)))
