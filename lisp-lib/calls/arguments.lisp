@@ -56,30 +56,28 @@
          (`(,named ,exact?) (designated-region unit context reference parts))
          (`(,around ,_) (designated-region unit context reference (append (butlast parts) `((,(car (last parts)))))))
          (build (lambda (base constraints)
-                  (make-region :path (append (region-path base) (region-path region)) :points (region-points base)
-                               :system (append (without-dummy-dimensions (append constraints system) kind)
-                                               (region-system base))))))
+                  (map (lambda (known)
+                         (region-with base :path (append (region-path base) (region-path region))
+                                      :system (append known (region-system base))))
+                       (without-dummy-dimensions (append constraints system) kind)))))
     (cond ((/= (length (region-path named)) part) (and (not (eq? kind 'fill)) (list named)))
           ((and (eq? kind 'fill) (not exact?)) nil)
-          ((null? (variable-shape dummy)) (list (build named nil)))
+          ((null? (variable-shape dummy)) (build named nil))
           ((passed-by-address? unit reference dummy)
-           (map (partial build around) (sequence-mappings unit context reference bounds system kind)))
-          ((when-let (mapping (section-mapping unit context reference bounds kind)) (list (build named mapping))))
+           (append-map (partial build around) (sequence-mappings unit context reference bounds system kind)))
+          ((when-let (mapping (section-mapping unit context reference bounds kind)) (build named mapping)))
           (else (and (not (eq? kind 'fill)) (list named))))))
 
 (defun without-dummy-dimensions (system kind)
-  "SYSTEM over the actual's subscripts. The dummy's become arbitrary unknowns where they are multiplied by a pitch, or
-where a filled region would grow without them."
+  "Systems for SYSTEM over the actual's subscripts. The dummy's become arbitrary unknowns where they are multiplied by a
+pitch, or where a filled region would grow without them."
   (let* ((own (filter (lambda (atom) (matches? atom `(dim ,(? (partial eq? +dummy-part+)) ,_))) (system-atoms system)))
-         (`(,projected ,exact?) (project system own)))
-    (if (or exact? (not (or (eq? kind 'fill) (intersection own (multiplied-atoms system)))))
-        projected
-        (substitute-system system (map (lambda (atom) (list atom (arbitrary-value))) own)))))
-
-(defun multiplied-atoms (system)
-  "The atoms that stand in a product in SYSTEM."
-  (append-map (lambda (`(,_ ,poly)) (append-map (lambda (`(,_ . ,atoms)) (and (rest atoms) atoms)) (poly-terms poly)))
-              system))
+         (`(,projected ,exact?) (project system own))
+         (hidden (delay (substitute-system system (map (lambda (atom) (list atom (arbitrary-value))) own)))))
+    (cond (exact? (list projected))
+          ((eq? kind 'fill) (filled-forms (force hidden)))
+          ((intersection own (flatten-once (system-products system))) (list (force hidden)))
+          (else (list projected)))))
 
 (defun passed-by-address? (unit reference dummy)
   "Whether DUMMY runs on through the storage from where the actual starts, with no copy made."

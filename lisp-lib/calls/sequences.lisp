@@ -24,7 +24,7 @@ REFERENCE. For the KIND `fill` each is exact; else they hold all cases between t
     (cond ((or (null? actual) (not (every identity starts))) (and (not fill?) '(nil)))
           ((and (every identity offsets) (same-leading-extents? context bounds actual))
            (overlaid-mappings overlay offsets distance system fill?))
-          ((and distance (or (null? (rest actual)) (linear-value? distance)))
+          ((and distance (or fill? (null? (rest actual)) (linear-value? distance)))
            (limited-mappings overlay distance bounds system fill?))
           (else (and (not fill?) (limited-mappings overlay (arbitrary-value) bounds system nil))))))
 
@@ -40,7 +40,7 @@ REFERENCE. For the KIND `fill` each is exact; else they hold all cases between t
 
 (defun linear-value? (value)
   "Whether VALUE has no product of atoms."
-  (null? (multiplied-atoms `((= ,value)))))
+  (null? (system-products `((= ,value)))))
 
 (defun same-leading-extents? (context dummy actual)
   "Whether the bounds DUMMY and ACTUAL provably agree in all of DUMMY's extents but the last."
@@ -69,8 +69,10 @@ storage. In the first, each offset stays within its dimension."
                              (spilled-mappings overlay (first offsets)))))
          (exact (and spills distance (linear-value? distance) (storage-mapping overlay distance))))
     (cons (append (map equated (overlay-dims overlay) reached)
-                  (filter-map (lambda (value upper) (and upper (at-most value upper))) reached uppers))
-          (if fill? (and exact (list exact)) (map (partial append exact) spills)))))
+                  (filter-map (lambda (dim upper) (and upper (at-most dim upper))) (overlay-dims overlay) uppers))
+          (cond ((not fill?) (map (partial append exact) spills))
+                (exact (list exact))
+                (else (and spills distance (slab-mappings overlay distance system)))))))
 
 (defun storage-mapping (overlay distance)
   "The exact mapping of the element at DISTANCE from the start of OVERLAY, if its extents are constant; or nil."
@@ -79,6 +81,22 @@ storage. In the first, each offset stays within its dimension."
                         (storage-distance (map poly- (overlay-dims overlay) (overlay-starts overlay))
                                           (overlay-bounds overlay))))
       (cons (equated own distance) (bounds-system leading (overlay-part overlay))))))
+
+(defun slab-mappings (overlay distance system)
+  "Mappings that fill all of the first two, three or more dimensions of OVERLAY, if it starts with them and the stretch
+SYSTEM of a dummy with one dimension holds both their ends. The dummy's element is at DISTANCE."
+  (let* ((own (dimension-value +dummy-part+ 0))
+         (bounds (overlay-bounds overlay))
+         (whole (take-while identity (map (lambda (start ends) (and (equal? start (first ends)) (extent-value ends)))
+                                          (overlay-starts overlay) bounds))))
+    (and (not (contains-node? '(dim) (poly- own distance)))
+         (map (lambda (rank)
+                (let ((end (poly+ (poly- own distance 1) (fold product-value 1 (take whole rank)))))
+                  (append (list (equated distance 0))
+                          (substitute-system system `((,(first (poly-atoms own)) ,end)))
+                          (bounds-system (take bounds rank) (overlay-part overlay))
+                          (map equated (drop (overlay-dims overlay) rank) (drop (overlay-starts overlay) rank)))))
+              (range 2 (1+ (length whole)))))))
 
 (defun overflowing-mappings (overlay reached uppers)
   "For each of the subscripts REACHED in OVERLAY, the mapping in which it is past its one of UPPERS."

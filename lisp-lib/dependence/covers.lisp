@@ -15,16 +15,29 @@
        t))
 
 (defun defined-for (system region systems)
-  "SYSTEM with the definitions that may matter when REGION is compared with SYSTEMS."
-  (with-definitions system (list (region-constraints region) systems (remove flag-constraint? system))))
+  "SYSTEM with the definitions, and the facts about products, that may matter when REGION is compared with SYSTEMS."
+  (let ((defined (with-definitions system
+                                   (list (region-constraints region) systems (remove flag-constraint? system)))))
+    (append (filter-map (partial product-fact defined) (unique (append-map system-products systems))) defined)))
+
+(defun system-products (system)
+  "The lists of atoms that SYSTEM multiplies."
+  (append-map (lambda (`(,_ ,poly)) (filter rest (map rest (poly-terms poly)))) system))
+
+(defun product-fact (system atoms)
+  "What the least values of ATOMS in SYSTEM say of their product, or nil."
+  (let ((excesses (map (lambda (atom)
+                         (when-let (least (first (poly-range (poly-atom atom) system)))
+                           (and (< (abs least) 1000) (poly- (poly-atom atom) least))))
+                       atoms)))
+    (and (every identity excesses) (<= (length atoms) 4) (at-least (apply poly* excesses) 0))))
 
 (defun must-write-systems (region written)
   "Systems, with no arbitrary unknowns of their own, for what the regions WRITTEN hold of REGION."
   (append-map (lambda (filled)
                 (let ((system (region-system filled)))
                   (if (varies? +arbitrary-depth+ system)
-                      (placed-covers system (filter (partial varies? +arbitrary-depth+) (system-atoms system))
-                                     (first-subscripts region))
+                      (placed-covers system (hidden-atoms system) (first-subscripts region))
                       (list system))))
               (covers-near region written)))
 
@@ -86,3 +99,36 @@ settles ATOM ranks first, and then the longer stride."
       (let ((`(,steps ,left) (poly-divide distance stride)))
         (poly+ steps (quotient (poly-constant left) stride)))
       (first (poly-divide distance `(poly 0 ,(leading-term stride))))))
+
+(defun hidden-atoms (system)
+  "The arbitrary unknowns of SYSTEM."
+  (filter (partial varies? +arbitrary-depth+) (system-atoms system)))
+
+(defun filled-forms (system)
+  "Systems for the filled elements SYSTEM: one with as few arbitrary unknowns as can be, and one with none if the
+columns that those count leave no gaps."
+  (let ((packed (fold (lambda (system atom) (match (project system (list atom)) (`(,projected t) projected) (_ system)))
+                      system (hidden-atoms system))))
+    (cons packed (and (varies? +arbitrary-depth+ packed) (gapless-forms packed)))))
+
+(defun gapless-forms (system)
+  "A list of SYSTEM without its arbitrary unknowns, if each in turn counts columns that leave no gaps; else nil."
+  (match (hidden-atoms system)
+    (nil (list system))
+    (hidden (when-let (joined (any (partial joined-columns system) hidden)) (gapless-forms joined)))))
+
+(defun joined-columns (system counter)
+  "If SYSTEM holds a column for each value of the atom COUNTER, and each reaches the next: a system for all from the
+start of the first to the end of the last. Else nil."
+  (when-let* ((`(,own ,others) (partition (partial occurs? counter) system))
+              (`((,a ,b) ,(and limits `(,_ ,_))) (partition (partial contains-node? '(dim)) own))
+              (from (any (partial dimension-end counter 1) limits))
+              (to (any (partial dimension-end counter -1) limits))
+              (plain? (and (not (assoc '= own)) (not (occurs? counter (list from to)))))
+              (`(,start ,end) (sort-by (lambda (poly) (first (leading-term (poly-coefficient poly counter))))
+                                       (map second (list a b))))
+              (pitch (poly-coefficient end counter))
+              (overlap (poly- (poly+ start end 1) pitch)))
+    (and (integer? overlap) (>= overlap 0) (= (poly-degree end counter) 1)
+         `((>= ,(poly-substitute start `((,counter ,from)))) (>= ,(poly-substitute end `((,counter ,to))))
+           ,(greater pitch 0) ,(at-most from to) ,@others))))

@@ -89,7 +89,7 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
     (when regions
       (cover-by-earlier-iterations! unit loop span regions))
     (if (and regions (not (early-exit unit loop)))
-        (with-must-writes before (map (lambda (region) (swept-region region span nil)) regions))
+        (with-must-writes before (append-map (lambda (region) (swept-regions region span nil)) regions))
         before)))
 
 (defun same-in-every-iteration? (span region)
@@ -100,20 +100,18 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
                (not (varies? (span-depth span) atom))))
          (system-atoms (region-system region))))
 
-(defun swept-region (region span earlier?)
+(defun swept-regions (region span earlier?)
   "What REGION fills over all iterations of SPAN, or over those EARLIER? than the current one."
   (let* ((hidden (arbitrary-value))
          (renaming `((,(span-atom span) ,hidden)))
          (done (iterations-done span))
          (system (append (substitute-system (append (region-system region) (span-bounds span)) renaming)
                          (and earlier? (list (greater done (poly-substitute done renaming)))))))
-    (region-with region :system (match (project system (poly-atoms hidden))
-                                  (`(,projected t) projected)
-                                  (_ system)))))
+    (map (lambda (form) (region-with region :system form)) (filled-forms system))))
 
 (defun cover-by-earlier-iterations! (unit loop span regions)
   "Drop the exposed reads in LOOP that the REGIONS of its earlier iterations cover."
-  (let ((earlier (delay (map (lambda (region) (swept-region region span t)) regions))))
+  (let ((earlier (delay (append-map (lambda (region) (swept-regions region span t)) regions))))
     (set! *exposed-reads*
           (filter-map (lambda (read)
                         (let ((`(,access . ,written) read))

@@ -69,7 +69,45 @@ program packed_buffer_as_matrix
     x(1,1,k) = sum(buffer(1:n*n))
   end do
   print *, x(1,1,:)
+  call flat_and_square(n, x(:,1,1))
 end program
+
+! Columns with no gap between them are one stretch, and a stretch that is long enough is a whole matrix.
+subroutine flat_and_square(n, r)
+  implicit none
+  integer :: n, r(7), square(n,n), flat(n*n+n), k
+  if (n < 1) return
+  square = 1; flat = 1
+  ! expect: parallel
+  do k = 1, 7
+    call set_all(square, n*n, k)
+    call set_matrix(flat, n, n, n, k)
+    r(k) = sum(square) + sum(flat(1:n*n))
+    square(n,n) = k*k; flat = k*k
+  end do
+  print *, r
+  square = 1; flat = 1
+  ! expect: serial
+  do k = 1, 7
+    call set_all(square, n*n - 1, k)
+    r(k) = sum(square)
+    square(n,n) = k*k
+  end do
+  print *, r
+  ! expect: serial
+  do k = 1, 7
+    call set_matrix(flat, n + 1, n, n, k)
+    r(k) = sum(flat(1:n*n))
+    flat = k*k
+  end do
+  print *, r
+end subroutine
+
+subroutine set_all(c, n, k)
+  implicit none
+  integer :: n, k, c(n)
+  c = k
+end subroutine
 
 subroutine set_matrix(b, pitch, rows, columns, k)
   implicit none
