@@ -156,7 +156,8 @@ areas they are in, so summaries stay short along a chain of calls."
                               :paths (used-paths unit (if (write-reference? use) writes reads))
                               :reduction (and precise? writes reads (not (used-by-declarations? unit variable))
                                               (reduction-operator unit nil variable))))))
-    (map mod-ref (append (and (not (and defined? (null? (variable-shape variable)))) (take reads 1))
+    (map mod-ref (append (and reads (not (and defined? (null? (variable-shape variable))))
+                              (not (and writes (scratch-scalar? unit variable))) (take reads 1))
                        (take writes 1)))))
 
 (defun defined-before-use? (unit variable)
@@ -165,6 +166,17 @@ areas they are in, so summaries stay short along a chain of calls."
        (not (variable-foreign variable))
        (not (set-member? (live-before unit 'entry) (variable-name variable)))
        (not (used-by-declarations? unit variable))))
+
+(defun scratch-scalar? (unit variable)
+  "Whether UNIT reads the number VARIABLE only after it has set it, which it need not do on every path. A read under
+another name is a mod-ref of its own."
+  (let* ((name (variable-name variable))
+         (reads? (lambda (reference) (and (not (write-reference? reference)) (eq? (reference-name reference) name)))))
+    (and (plain-scalar? variable) (not (used-by-declarations? unit variable))
+         (not (intersection '(pointer target allocatable equivalenced captured) (variable-attributes variable)))
+         (not (eq? (value-fate unit '(entry) name
+                               (lambda (statement) (any reads? (statement-references unit statement))))
+                   'read)))))
 
 (defun used-paths (unit uses)
   "The `reference-paths` of the USES of one variable in UNIT. Those of a recursive procedure might grow without end."

@@ -11,12 +11,25 @@
 
 (defanalysis stride-along (unit inner index element)
   "`fixed`, `unit` or `strided`: how ELEMENT of the loop INNER moves as the variable INDEX steps."
-  :scope statement
   (let ((`(element ,_ ,leading . ,others) element))
     (cond ((not (invariant-in? unit inner (substitute `((,(loop-variable inner) 1)) (cddr element)))) 'strided)
+          ((any (partial mentions? (cddr element)) (index-followers unit inner index)) 'strided)
           ((not (mentions? (cddr element) index)) 'fixed)
           ((and (not (mentions? others index)) (member (index-coefficient (window-start leading) index) '(1 -1))) 'unit)
           (else 'strided))))
+
+(defanalysis index-followers (unit inner index)
+  "The scalars that the loop over INDEX around INNER computes from INDEX, or from their own last values."
+  (when-let* ((outer (find (lambda (loop) (eq? (loop-index loop) index)) (counted-loops-around unit inner)))
+              (assignments (filter-map (match-lambda (`(assign ,_ (var ,name) ,value) (list name value)) (_ nil))
+                                       (statements-inside outer))))
+    (let grow ((found nil))
+      (if-let (more (difference (filter-map (lambda (`(,name ,value))
+                                              (and (any (partial mentions? value) (list* index name found)) name))
+                                            assignments)
+                                found))
+          (grow (append (unique more) found))
+          found))))
 
 (defun window-start (subscript)
   "The start of SUBSCRIPT if it is a range of up to three neighbours, such as i-1:i+1; else SUBSCRIPT."

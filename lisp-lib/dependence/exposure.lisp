@@ -23,7 +23,7 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
                                          :join (lambda (construct sets) (apply set-intersection sets))
                                          :enter (lambda (inner defined) defined)
                                          :leave (lambda (inner before end) before)
-                                         :restart (lambda (owner start) start)))))
+                                         :restart (lambda (owner start) start) :grows t))))
     (list exposed (if (unreached? end) empty-set end))))
 
 (define *exposed-reads* nil "The reads that the walk in progress has not found covered, latest first.")
@@ -43,7 +43,7 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
                                            :join (partial merged-must-writes unit)
                                            :enter (lambda (inner written) written)
                                            :leave (partial must-writes-after-loop unit)
-                                           :restart (lambda (owner start) start)
+                                           :restart (lambda (owner start) start) :grows t
                                            :relevant (holding-table unit
                                                                     (map first (variable-uses unit loop variable)))))))
       (make-exposure :reads (reverse *exposed-reads*) :must-writes (if (unreached? end) nil (merged-regions end))))))

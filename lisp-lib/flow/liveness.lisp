@@ -40,6 +40,21 @@
   "Whether the value that LOOP leaves in the variable NAME may be read."
   (and (not (mere-index? unit name)) (set-member? (live-before unit (loop-exit-node unit loop)) name)))
 
+(defun value-fate (unit nodes name reads?)
+  "What may become of the value that the variable NAME has at the flow graph's NODES: `read`, by a statement of which
+READS? is true; else `returned`, if it may last until UNIT ends; else nil."
+  (let ((graph (flow-graph unit)) (seen (make-table)))
+    (let next ((pending nodes))
+      (match pending
+        (nil (and (table-has? seen 'exit) 'returned))
+        (`(,node . ,more) :when (or (eq? node 'stop) (table-has? seen node)) (next more))
+        (`(,node . ,more)
+         (table-set! seen node t)
+         (let ((statement (node-statement unit node)))
+           (cond ((and statement (reads? statement)) 'read)
+                 ((and statement (set-member? (must-overwrite unit statement) name)) (next more))
+                 (else (next (append (successors graph node) more))))))))))
+
 (defanalysis mere-index? (unit name)
   "Whether the text of UNIT shows that only loops over the variable NAME ever read it, which spares solving for
 liveness."

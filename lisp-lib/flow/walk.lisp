@@ -9,8 +9,9 @@
 (LEAVE LOOP BEFORE END) after the last, given the states before the loop and at an iteration's end;
 (RESTART OWNER START) at a label that is reached from below, given the state at the start of the
 loop OWNER around it, or of the unit if that is nil.
+A state that GROWS stays true further on, and needs no RESTART at a label that the jumps from below have passed.
 If RELEVANT is a table of ids, a statement that is not in it and holds no jump or label leaves the state as it is."
-  (step branch join enter leave restart relevant))
+  (step branch join enter leave restart grows relevant))
 
 (defrecord walk "A walk in progress. PENDING holds the states that jumps carry to each target."
   (unit walker pending owner start))
@@ -72,11 +73,20 @@ Return the state at the end, or `unreached`."
   "A state that holds anywhere in the scope being walked."
   ((walker-restart (walk-walker walk)) (walk-owner walk) (walk-start walk)))
 
+(defun restarts-at? (walk label)
+  "Whether a jump from below may bring LABEL a state that those from above do not allow for."
+  (let ((unit (walk-unit walk)) (id (statement-id label)))
+    (and (set-member? (backward-labels unit) id)
+         (not (and (walker-grows (walk-walker walk))
+                   (every (lambda (jump) (or (< (statement-rank unit jump) (statement-rank unit label))
+                                             (dominates? (dominators unit) id (statement-id jump))))
+                          (table-ref (jumps-by-label unit) id)))))))
+
 (defun walk-statement (walk statement state)
   "The state after STATEMENT."
   (let ((step (walker-step (walk-walker walk))))
     (case (car statement)
-      ((label) (if (set-member? (backward-labels (walk-unit walk)) (statement-id statement))
+      ((label) (if (restarts-at? walk statement)
                    (restarted walk)
                    (meet-jumps walk `(to ,(statement-id statement)) state)))
       ((entry) (restarted walk))

@@ -80,6 +80,7 @@ returns something true; return that."
 (defun needed-after? (unit loop variable)
   "Whether a value that LOOP leaves in VARIABLE may be read."
   (and (live-after-loop? unit loop (variable-name variable))
+       (not (dead-global? unit loop variable))
        (or (outlives-call? unit variable) (variable-aliases unit variable) (used-aliases unit nil variable)
            (finalizer-reads? unit variable)
            (when-let (nest (unit-nest unit)) (set-member? (nest-live-out nest) (variable-name variable)))
