@@ -5,7 +5,7 @@
   (if-let (names (filter-map (lambda (area)
                                (and (declaration-place unit area)
                                     `(text ,(match area
-                                              (`(common ,name) (str "/" name "/")) (`(module ,_ ,name) (str name))))))
+                                              (`(common ,name) (str "/" name "/")) (`(,_ ,_ ,name) (str name))))))
                              areas))
       (unit-with unit :declarations (append (unit-ref unit :declarations)
                                             (list (new-directive `(clause threadprivate nil ,@names)))))

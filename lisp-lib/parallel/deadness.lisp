@@ -70,11 +70,13 @@ Such code can name none of them; it would have to be handed one, or a procedure 
 
 (defun fate-in-unit (unit start nodes variable)
   "The `value-fate` of what START, or an earlier call if that is nil, has left in VARIABLE when control is at NODES."
-  (value-fate unit nodes (variable-name variable)
-              (lambda (statement)
-                (any (lambda (reference) (and (may-see? unit reference variable)
-                                              (not (reads-afresh? unit start statement reference))))
-                     (statement-references unit statement)))))
+  (value-fate unit nodes (variable-name variable) (partial reads-old-value? unit start variable)))
+
+(defun reads-old-value? (unit start variable statement)
+  "Whether STATEMENT itself may read what START has left in VARIABLE."
+  (any (lambda (reference)
+         (and (may-see? unit reference variable) (not (reads-afresh? unit start statement reference))))
+       (statement-references unit statement)))
 
 (defun may-see? (unit reference variable)
   "Whether REFERENCE may read the `followable?` VARIABLE. Another unit may make a COMMON variable a target."
@@ -88,13 +90,26 @@ Such code can name none of them; it would have to be handed one, or a procedure 
 (defun reads-afresh? (unit start statement reference)
   "Whether the read REFERENCE of STATEMENT sees only what its callee has stored, or an iteration of a loop that is not
 around START."
-  (let ((variable (reference-variable reference)))
+  (let ((variable (reference-variable reference)) (call (reference-call reference)))
     (and (member (car (variable-area variable)) '(common module local)) (not (variable-has? variable 'pointer))
          (not (reference-copy reference))
-         (or (and (reference-call reference) (null? (reference-accesses unit statement reference)))
+         (or (and call (null? (reference-accesses unit statement reference)))
              (any (lambda (loop) (and (not (and start (inside? unit start loop)))
                                       (null? (exposed-reads unit loop variable))))
-                  (counted-loops-around unit statement))))))
+                  (counted-loops-around unit statement))
+             (and call (variable-shape variable) (not (reference-designator reference))
+                  (not (read-on-entry? (unit-program unit) (passing-index call) variable)))))))
+
+(defun read-on-entry? (program index variable)
+  "Whether a call of the unit INDEX of PROGRAM may read what the global VARIABLE held before, given what its callers
+tell of it."
+  (or (getf (outline-of program index) :recursive)
+      (program-fact program `(read-on-entry ,index ,(variable-identity variable))
+                    (lambda ()
+                      (let* ((unit (unit-as-read program index)) (own (adopt-variable unit variable)))
+                        (and (or (flow-obstacle unit) (unit-has? unit 'varies-with-openmp)
+                                 (used-by-declarations? unit own) (eq? (fate-in-unit unit nil '(entry) own) 'read))
+                             t))))))
 
 (defun read-after-return? (unit variable)
   "Whether what VARIABLE holds when UNIT returns may be read."
@@ -116,9 +131,7 @@ around START."
   (or (and (not (variable-foreign variable)) (not (followable? unit variable)))
       (any (lambda (statement)
              (or (mentions? (statement-header statement) (variable-name variable))
-                 (any (lambda (reference) (and (may-see? unit reference variable)
-                                               (not (reads-afresh? unit statement statement reference))))
-                      (statement-references unit statement))
+                 (reads-old-value? unit statement variable statement)
                  (read-onwards? unit statement (successors (flow-graph unit) (statement-id statement)) variable)))
            (filter (partial runs-unit? unit callee) (running-statements (unit-body unit))))))
 

@@ -37,8 +37,18 @@
 
 (defun exposed-reads (unit loop variable)
   "Each (ACCESS REGION...) by which an iteration of LOOP may read a value of VARIABLE from before it."
-  (and (set-member? (first (scalar-exposure unit loop)) (variable-name variable))
-       (exposure-reads (variable-exposure unit loop variable))))
+  (when-let (reads (and (set-member? (first (scalar-exposure unit loop)) (variable-name variable))
+                        (exposure-reads (variable-exposure unit loop variable))))
+    (and (not (and (worth-tracing? unit loop variable reads) (stores-before-reads? unit loop variable))) reads)))
+
+(defun worth-tracing? (unit loop variable reads)
+  "Whether the array VARIABLE, with the exposed READS, looks like work space of LOOP whose sizes may be constants."
+  (and (variable-shape variable) (or (variable-bytes variable) (closed-program? (unit-program unit)))
+       (do-loop? loop) (or (inner-loops loop) (may-call-within? loop))
+       (any write-use? (variable-uses unit loop variable))
+       (not (any (lambda (`(,access . ,_)) (occurs? (span-atom (loop-span unit loop))
+                                                    (region-constraints (access-region access))))
+                 reads))))
 
 (defun uncovered-pieces (system written)
   "Systems that hold all of SYSTEM that is outside the systems WRITTEN. Subtraction gives up when the

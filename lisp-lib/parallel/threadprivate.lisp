@@ -1,5 +1,5 @@
-;;; THREADPRIVATE: a COMMON block or module array that callees use as work space gets a copy in each
-;;; thread. That holds in every unit, so it needs the whole program. Serial code uses the main
+;;; THREADPRIVATE: a COMMON block, or a module, saved or main program's variable, that callees use as work space gets
+;;; a copy in each thread. That holds in every unit, so it needs the whole program. Serial code uses the main
 ;;; thread's copy, and the loops that are threaded use it only as a temporary.
 
 (defun per-thread? (unit variable)
@@ -22,7 +22,7 @@
   "The areas that callees of LOOP write, and of whose variables each iteration reads only what it has stored."
   (let* ((used (map (lambda (uses) (use-variable (first uses))) (table-values (uses-within unit loop))))
          (hidden? (lambda (variable)
-                    (and (member (car (variable-area variable)) '(common module))
+                    (and (member (car (variable-area variable)) '(common module local))
                          (any (lambda (use) (and (write-use? use) (reference-indirect (second use))))
                               (variable-uses unit loop variable))
                          (not (sound-sharing unit loop variable)))))
@@ -54,7 +54,25 @@
      (last (filter (lambda (statement)
                      (and (matches? statement `(declaration ,_ common . ,_)) (member block-name (drop statement 4))))
                    (unit-ref unit :declarations))))
-    (`(module ,owner ,_) (and (eq? (unit-key unit) owner) (last (unit-ref unit :declarations))))))
+    (`(,(or 'module 'local) ,owner ,_) (and (eq? (unit-key unit) owner) (last (unit-ref unit :declarations))))))
+
+(defun static? (unit variable)
+  "Whether VARIABLE is not UNIT's own, or has one place for the whole run by its declaration or once it is given a SAVE.
+One that only a compiler flag saves does not count."
+  (cond ((global-variable? variable) t)
+        ((variable-has? variable 'saved)
+         (or (variable-has? variable 'initialized) (any (partial saves? variable) (unit-ref unit :declarations))))
+        (else (eq? (unit-kind unit) 'program))))
+
+(defun saves? (variable statement)
+  "Whether STATEMENT is a declaration that gives VARIABLE the SAVE attribute."
+  (let ((items (lambda (text) (map leading-name (split-outside-parentheses text ","))))
+        (name (str (variable-name variable))))
+    (match (and (statement-is? statement 'declaration) (list (third statement) (split (squeezed-text statement) "::")))
+      (`(save ("save")) t)
+      (`(save (,text)) (member name (items (substring text (string-length "save")))))
+      (`(,_ (,attributes ,entities)) (and (member "save" (items attributes)) (member name (items entities))))
+      (_ nil))))
 
 (defun area-obstacle? (units area)
   "Whether AREA cannot be made THREADPRIVATE in all of UNITS."
@@ -65,7 +83,8 @@
                    (contains-node? '(directive) (list (unit-body unit) (unit-ref unit :declarations)))
                    (and variables (or (getf (unit-outline unit) :library) (unit-has? unit 'varies-with-openmp)
                                       (unit-has? unit 'pure) (unit-has? unit 'has-entries)
-                                      (any block-local? variables)))
+                                      (any block-local? variables)
+                                      (not (every (partial static? unit) variables))))
                    (not (every variable-bytes variables))
                    (> (sum (map variable-bytes variables)) (/ *stack-budget* 2))
                    (any (lambda (variable)
@@ -120,4 +139,10 @@ or is called only from one, or reads only what it stored since it was called and
 
 (defun safe-candidate? (units unit `(,loop . ,areas))
   "Whether the AREAS that LOOP of UNIT works in can be THREADPRIVATE in all of UNITS."
-  (every (lambda (area) (and (not (area-obstacle? units area)) (dead-after? units unit loop area))) areas))
+  (every (lambda (area)
+           (and (not (area-obstacle? units area))
+                (or (dead-after? units unit loop area)
+                    (every (lambda (variable)
+                             (or (not (equal? (variable-area variable) area)) (dead-global? unit loop variable)))
+                           (written-variables unit loop)))))
+         areas))

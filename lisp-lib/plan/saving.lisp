@@ -65,10 +65,14 @@ that reaches so large a frame by name."
       (and (not (block-local? variable))
            (if (eq? (unit-kind unit) 'program) (not (variable-has? variable 'new)) (savable? variable)))))
 
+(defun save-statement (variables)
+  "A SAVE statement for VARIABLES."
+  (new-statement 'declaration 'save (str "save " (join (map variable-label variables) ", "))))
+
 (defun with-saved (unit construct arrays)
   "UNIT with a SAVE statement for ARRAYS, in the BLOCK CONSTRUCT or, if that is nil, among its own declarations."
   (let ((saving (list (new-note 'stack "-fopenmp would move these large arrays to the stack")
-                      (new-statement 'declaration 'save (str "save " (join (map variable-label arrays) ", ")))))
+                      (save-statement arrays)))
         (marked (unit-with unit :symbols (map (partial marked-saved (map variable-name arrays)) (unit-symbols unit)))))
     (if construct
         (let ((declaration

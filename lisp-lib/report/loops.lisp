@@ -13,7 +13,7 @@
 
 (defun loop-report (unit actions loop)
   "The report on LOOP, with those of ACTIONS that concern it."
-  (let* ((`(,judged ,counted) (apply as-stood-in (as-counted-loop unit loop)))
+  (let* ((`(,judged ,counted) (apply as-stood-in (as-counted-loop (with-own-work-space unit loop) loop)))
          (named (partial in-user-names (stand-in-names judged)))
          (refusals (if (statement-is? counted 'do-concurrent)
                        (list (concurrent-refusal unit loop))
