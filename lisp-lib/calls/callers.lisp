@@ -22,7 +22,7 @@ the caller's calls, and is remembered under KIND. Callers in UNIT's own recursiv
   (overlaps-by-callers unit))
 
 (defanalysis overlaps-by-callers (unit)
-  "Each (same A B) or (partly A B) for two variables of UNIT that a call provably binds to common storage."
+  "The `caller-overlaps` of UNIT."
   (and (not (unit-ref unit :isolated))
        (program-fact (unit-program unit) `(overlaps ,(unit-ref unit :index))
                      (lambda () (unique (append (map first (caller-facts unit 'overlapping-calls overlapping-calls))
@@ -102,8 +102,18 @@ distance that may be fixed and for a callee that may write it."
          (or (reference-designator a) (reference-designator b))
          (when-let (how (argument-meeting unit statement a b))
            (list (passing-index x)
-                 (list (if (and (eq? how 'same) (same-view? (passing-variable x) (passing-variable y))) 'same 'partly)
+                 (list (if (eq? how 'same) (common-start (passing-variable x) (passing-variable y)) 'partly)
                        (variable-identity (passing-variable x)) (variable-identity (passing-variable y))))))))
+
+(defun common-start (a b)
+  "How a callee's variables A and B overlap when they start at one element: `same`, `aligned` or `partly`."
+  (cond ((same-view? a b) 'same)
+        ((and (equal? (variable-type a) (variable-type b)) (type-bytes (variable-type a))
+              (every (lambda (array)
+                       (and (variable-shape array) (not (assumed-shape? array)) (not (deferred-shape? array))))
+                     (list a b)))
+         'aligned)
+        (else 'partly)))
 
 (defun same-view? (a b)
   "Whether equal subscripts of the arrays A and B are equally far from their starts."
@@ -120,7 +130,9 @@ distance that may be fixed and for a callee that may write it."
                  (else nil)))
           ((or (storage-overlaps? x y) (in-bundle? x y) (in-bundle? y x)) 'partly)
           (else (when-let (how (argument-overlap unit x y))
-                  (if (equal? (map cdr (reference-parts a)) (map cdr (reference-parts b))) how 'partly))))))
+                  (if (and (eq? how 'same) (equal? (map cdr (reference-parts a)) (map cdr (reference-parts b))))
+                      'same
+                      'partly))))))
 
 (defun in-bundle? (variable bundle)
   "Whether VARIABLE is provably among those that BUNDLE stands for. Of a COMMON block, a bundle may hold another part."

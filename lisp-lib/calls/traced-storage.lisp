@@ -1,7 +1,7 @@
 ;;; Work space whose subscripts no system describes, as in the stages of an FFT. Where the sizes are constants of the
 ;;; program, one iteration is traced, to see that each element which it reads has been stored. The index has no value,
-;;; so what is found holds for every iteration. Elements are numbered as they lie in memory, and a run of them is
-;;; (START COUNT STRIDE).
+;;; so what is found holds for every iteration. Elements are numbered as they lie in memory, a complex one as two reals,
+;;; and a run of them is (START COUNT STRIDE).
 
 (define +iteration-fuel+ 1000000 "The fuel for the trace of an iteration.")
 

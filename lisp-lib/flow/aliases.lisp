@@ -1,7 +1,8 @@
 ;;; Which variables may share storage.
 
 (defhook caller-overlaps (unit)
-  "Each (same A B) or (partly A B) for two variables of UNIT that a call provably binds to common storage.")
+  "Each (HOW A B) for two variables of UNIT that a call provably binds to common storage. HOW is `same`; `aligned` for
+arrays of other shapes that start together; or `partly`.")
 
 (defun storage-overlaps? (a b)
   "Whether the variables A and B may have bytes of one area in common."
@@ -40,12 +41,12 @@
   (or (variable-has? variable 'dummy) (global-variable? variable)))
 
 (defun argument-overlap (unit a b)
-  "`same` or `partly` when a caller of UNIT binds A and B to common storage, else nil."
-  (when-let (overlaps (and (overlapped? unit a) (overlapped? unit b) (caller-overlaps unit)))
-    (let ((x (variable-identity (whole-variable a))) (y (variable-identity (whole-variable b))))
-      (or (and (or (member `(partly ,x ,y) overlaps) (member `(partly ,y ,x) overlaps)) 'partly)
-          (and (or (member `(same ,x ,y) overlaps) (member `(same ,y ,x) overlaps))
-               (if (or (variable-whole a) (variable-whole b)) 'partly 'same))))))
+  "`same`, `aligned` or `partly` when a caller of UNIT binds A and B to common storage, else nil."
+  (when-let* ((overlaps (and (overlapped? unit a) (overlapped? unit b) (caller-overlaps unit)))
+              (`(,x ,y) (map (compose variable-identity whole-variable) (list a b)))
+              (how (find (lambda (how) (or (member (list how x y) overlaps) (member (list how y x) overlaps)))
+                         '(partly aligned same))))
+    (if (or (variable-whole a) (variable-whole b)) 'partly how)))
 
 (defun stands-for? (unit global variable)
   "Whether GLOBAL stands for global data that may hold VARIABLE."

@@ -104,11 +104,14 @@
 
 (defun aliased-sharing (unit loop variable aliases)
   "Arguments that a caller binds to the same element are analysed as one array."
-  (if-let (alias (find (lambda (alias)
-                         (not (and (variable-shape alias) (eq? (argument-overlap unit variable alias) 'same))))
-                       aliases))
-      (make-sharing :variable variable :kind 'shared :refusal (alias-refusal unit loop variable alias))
-      (shared-sharing unit loop variable (append-map (partial variable-accesses unit loop) (cons variable aliases)))))
+  (let* ((how (lambda (alias) (and (variable-shape alias) (argument-overlap unit variable alias))))
+         (accesses (delay (append-map (partial variable-accesses unit loop) (cons variable aliases))))
+         (flat (delay (map (partial flattened-access unit) (force accesses))))
+         (alias (or (find (lambda (alias) (not (member (how alias) '(same aligned)))) aliases)
+                    (find (lambda (alias) (and (eq? (how alias) 'aligned) (member nil (force flat)))) aliases))))
+    (if alias
+        (make-sharing :variable variable :kind 'shared :refusal (alias-refusal unit loop variable alias))
+        (shared-sharing unit loop variable (force (if (member 'aligned (map how aliases)) flat accesses))))))
 
 (defun other-names (unit loop variable)
   "The `used-aliases` of VARIABLE, but for the cursors of LOOP, whose targets stand for them."

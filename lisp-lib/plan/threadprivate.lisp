@@ -1,17 +1,22 @@
 ;;; The phase that makes work arrays THREADPRIVATE.
 
 (defun work-candidates (unit)
-  "(LOOP AREA...) for the outermost loops of UNIT that only THREADPRIVATE keeps from being threaded."
+  "(LOOP AREA...) for the outermost loops of UNIT that THREADPRIVATE would let be threaded, or spare a test."
   (let next ((loops (outer-loops (unit-body unit))))
     (append-map (lambda (loop)
                   (let ((areas (and (called-units unit loop) (open-to-directives? unit loop)
                                     (not (apply loop-obstacle (as-unblocked unit loop)))
-                                    (not (unblocked-threading unit loop)) (hidden-work-areas unit loop))))
-                    (cond ((and areas (unblocked-threading (with-work-areas unit `((,loop ,@areas)) areas) loop))
+                                    (hidden-work-areas unit loop))))
+                    (cond ((and areas (freer? (unblocked-threading (with-work-areas unit `((,loop ,@areas)) areas) loop)
+                                              (unblocked-threading unit loop)))
                            `((,loop ,@areas)))
                           ((unblocked-threading unit loop) nil)
                           (else (next (inner-loops loop))))))
                 (filter (partial contains-node? '(call function)) loops))))
+
+(defun freer? (threading other)
+  "Whether there is a THREADING, and it is legal under fewer conditions than the OTHER, if there is one."
+  (and threading (or (not other) (< (length (threading-legal threading)) (length (threading-legal other))))))
 
 (defun hides-writes? (program index)
   "Whether the unit INDEX of PROGRAM has a loop, and calls something that writes a variable other than its dummies."

@@ -177,13 +177,28 @@ expression."
          (merged (forgetting (context-with a :facts (common-facts (context-facts a) (context-facts b))
                                            :depth (min (context-depth a) (context-depth b)))
                              differing)))
-    (with-facts merged
+    (with-facts (fold (partial with-clamped a b) merged differing)
                 (append-map (lambda (key)
                               (let ((x (current-value a key)) (y (current-value b key)))
                                 (and (integer? x) (integer? y)
                                      (list (at-least (current-value merged key) (min x y))
                                            (at-most (current-value merged key) (max x y))))))
                             differing))))
+
+(defun with-clamped (a b merged key)
+  "MERGED with the lesser or the greater of the values of KEY in the contexts A and B, if the latest fact of each says
+that its own is that one, as after `if (last > n) last = n`."
+  (let* ((x (current-value a key))
+         (y (current-value b key))
+         (says? (lambda (context low high)
+                  (member (first (context-facts context)) (list (at-most low high) (greater high low)))))
+         (kind (and (matches? (list (first (context-facts a)) (first (context-facts b))) `((>= ,_) (>= ,_)))
+                    (not (eq? (first (context-facts a)) (first (context-facts b))))
+                    (not (contains-node? '(condition) (list x y)))
+                    (cond ((and (says? a x y) (says? b y x)) 'min)
+                          ((and (says? a y x) (says? b x y)) 'max)
+                          (else nil)))))
+    (if kind (with-value merged key (frozen-value merged (extreme-value kind x y) key)) merged)))
 
 (defun common-facts (a b)
   "The facts that the systems A and B both inherit."
