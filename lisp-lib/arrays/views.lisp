@@ -1,17 +1,5 @@
 ;;; An array expression as its extents and a way to write any one of its elements.
 
-(defun cell-type (variable)
-  "The type of the numbers that VARIABLE is made of."
-  (match (variable-type variable) (`(complex ,kind) `(real ,kind)) (type type)))
-
-(defun cell-count (variable)
-  "How many numbers an element of VARIABLE holds."
-  (if (eq? (type-class (variable-type variable)) 'complex) 2 1))
-
-(defun element-runs (reference run)
-  "The runs of all the numbers in those elements of REFERENCE's variable that start at RUN."
-  (map (lambda (k) (cons (+ (first run) k) (rest run))) (range (cell-count (reference-variable reference)))))
-
 (defrecord array-view "EXTENTS has an integer expression for each dimension, which may be negative if it is empty.
 ELEMENT is a function from as many positions, counted from 0, to the value there. A scalar takes any positions."
   (extents element))

@@ -18,16 +18,28 @@
            (with-fuel +iteration-fuel+
                       (lambda ()
                         (let ((views (and (not (variable-foreign variable))
-                                          (list (array-view (entry-activation unit) variable 0)))))
+                                          (list (laid-view (entry-activation unit) variable 0)))))
                           (not (trace-iteration (with-views call views) loop)))))))))
 
-(defun array-view (call variable start)
-  "(NAME START AXIS...) for VARIABLE, laid over the traced array from its element START when CALL begins. An axis is
-(LOWER UPPER STRIDE), with nil for what is not known."
-  (insist (and (plain-storage? variable) (equal? (variable-type variable) (variable-type *traced*))
+(defun cell-type (variable)
+  "The type of the numbers that VARIABLE is made of."
+  (match (variable-type variable) (`(complex ,kind) `(real ,kind)) (type type)))
+
+(defun cell-count (variable)
+  "How many numbers an element of VARIABLE holds."
+  (if (eq? (type-class (variable-type variable)) 'complex) 2 1))
+
+(defun element-runs (reference run)
+  "The runs of all the numbers in those elements of REFERENCE's variable that start at RUN."
+  (map (lambda (k) (cons (+ (first run) k) (rest run))) (range (cell-count (reference-variable reference)))))
+
+(defun laid-view (call variable start)
+  "(NAME START AXIS...) for VARIABLE, laid over the traced array from its element START when CALL begins. An axis
+is (LOWER UPPER STRIDE), with nil for what is not known."
+  (insist (and (plain-storage? variable) (equal? (cell-type variable) (cell-type *traced*))
                (or (variable-bytes variable) (not (or (global-variable? variable) (block-local? variable))))
                (not (used-by-declarations? (activation-unit call) variable))))
-  (let ((stride 1))
+  (let ((stride (cell-count variable)))
     `(,(variable-name variable) ,start
       ,@(map (lambda (`(bounds . ,bounds))
                (let ((`(,lower ,upper) (map (partial traced-value call) bounds)) (own stride))
@@ -81,7 +93,7 @@
   (forget-names! call (may-write (activation-unit call) statement))
   (let* ((inner (traced-callee call (third statement) (drop statement 3)))
          (global (adopt-variable (activation-unit inner) *traced*))
-         (views (append (and (not (variable-foreign global)) (list (array-view inner global 0)))
+         (views (append (and (not (variable-foreign global)) (list (laid-view inner global 0)))
                         (map (partial passed-view call inner) (filter reference-designator references))))
          (key (list (unit-ref (activation-unit inner) :index) (table->list (activation-values inner)) views)))
     (unless (table-has? *filled* key)
@@ -94,7 +106,7 @@
                                       (variable-name (passing-variable (reference-call reference))))))
         (view (insist (and (not (reference-indirect reference))
                            (assoc (reference-name reference) (activation-views call))))))
-    (array-view inner dummy
+    (laid-view inner dummy
                 (insist (match (reference-designator reference)
                           (`(var ,_) (and (or (variable-shape dummy) (null? (cddr view))) (second view)))
                           (`(element ,_ . ,subscripts) (element-number call view subscripts))
@@ -114,7 +126,8 @@
               (`((,_ . ,subscripts)) (reference-parts reference))
               (spans (list (map (partial subscript-run call)
                                 (or subscripts (map (constantly '(range nil nil nil)) (cddr view))) (cddr view)))))
-    (and (every identity (first spans)) (fold crossed-runs `((,(second view) 1 0)) (first spans)))))
+    (and (every identity (first spans))
+         (append-map (partial element-runs reference) (fold crossed-runs `((,(second view) 1 0)) (first spans))))))
 
 (defun subscript-run (call subscript `(,lower ,upper ,stride))
   "The run that SUBSCRIPT selects along the axis with LOWER, UPPER and STRIDE; or nil."
@@ -183,11 +196,11 @@ only what was stored before it."
                              references)))
              (before (table->list (activation-values call))))
          (forget-names! call (written-names (activation-unit call) loop))
-         (let ((runs (map (lambda (a b) (and a b (list a trips (- b a))))
-                          (numbers references from) (numbers references (+ from step)))))
-           (if (every (lambda (reference run) (and run (or (write-reference? reference) (all-stored? run))))
+         (let ((runs (map (lambda (reference a b) (and a b (element-runs reference (list a trips (- b a)))))
+                          references (numbers references from) (numbers references (+ from step)))))
+           (if (every (lambda (reference own) (and own (or (write-reference? reference) (every all-stored? own))))
                       references runs)
-               (progn (for-each store-run! runs) t)
+               (progn (for-each store-run! (flatten-once runs)) t)
                (progn (dolist (`(,name ,value) before) (table-set! (activation-values call) name value)) nil))))))
 
 (defanalysis straight-loop? (unit loop names)

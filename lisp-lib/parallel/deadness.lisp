@@ -98,7 +98,7 @@ around START."
                                       (null? (exposed-reads unit loop variable))))
                   (counted-loops-around unit statement))
              (and call (variable-shape variable) (not (reference-designator reference))
-                  (not (read-on-entry? (unit-program unit) (passing-index call) variable)))))))
+                  (not (read-on-entry? (unit-program unit) (written-index (passing-index call)) variable)))))))
 
 (defun read-on-entry? (program index variable)
   "Whether a call of the unit INDEX of PROGRAM may read what the global VARIABLE held before, given what its callers
