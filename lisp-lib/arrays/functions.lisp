@@ -83,7 +83,7 @@ component one of them has access to, the other has too."
   (let* ((statements (remove (lambda (statement) (statement-is? statement 'declaration)) (unit-body callee)))
          (body (if (matches? (last statements) `(return ,_ nil)) (butlast statements) statements)))
     (and (<= (length body) +longest-inlined-function+)
-         (not (flow-obstacle callee))
+         (not (flow-obstacle callee)) (not (names-in-complex? body))
          (not (intersection '(has-entries varies-with-openmp promoted-kinds) (unit-ref callee :attributes)))
          (every (lambda (statement) (and (matches? statement (or `(assign . ,_) `(allocation ,_ allocate nil . ,_)))
                                          (null? (statement-flags callee statement))))

@@ -214,6 +214,13 @@ it is stored if the loops over EXTENTS run in order."
   "Whether the touch STORE is of a type that a new variable can have."
   (and (type-bytes (expression-type unit (touch-designator store))) t))
 
+(defun can-always-store? (unit touches target)
+  "Whether every iteration may store into the designator TARGET, though TOUCHES may do so only under a mask."
+  (or (any (lambda (touch) (and (eq? (touch-mode touch) 'write) (not (touch-guarded touch))
+                                (equal? (touch-designator touch) target)))
+           touches)
+      (can-store-unchanged? unit target)))
+
 (defun store-verdict (unit extents touches store)
   "The designator of the touch STORE if it needs a buffer among TOUCHES; nil if it needs none; or `conflict`."
   (let ((others (rivals unit extents store touches)))
@@ -223,6 +230,7 @@ it is stored if the loops over EXTENTS run in order."
                   others)
            nil)
           ((or (any (lambda (other) (eq? (touch-mode other) 'write)) others) (not (stores-number? unit store))
-               (rivals unit extents store (drop-while (complement (partial eq? store)) touches)))
+               (rivals unit extents store (drop-while (complement (partial eq? store)) touches))
+               (not (can-always-store? unit touches (touch-designator store))))
            'conflict)
           (else (touch-designator store)))))

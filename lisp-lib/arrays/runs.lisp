@@ -246,6 +246,7 @@ an iteration."
                          (not (rivals unit (array-run-extents run) store
                                       (append (filter (lambda (touch) (eq? (touch-mode touch) 'write)) touches)
                                               (drop-while (complement (partial eq? store)) touches))))
+                         (can-always-store? unit touches target)
                          target)))
                 (first-stores touches))))
 

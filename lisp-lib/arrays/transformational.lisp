@@ -12,13 +12,18 @@
 (defun ordered-arguments (unit `(intrinsic ,name . ,arguments))
   "The arguments of a call of one of the `+transformational-dummies+`, in their order, with nil for an absent one."
   (let* ((dummies (cdr (assoc name +transformational-dummies+)))
-         (mask-second? (and (eq? (third dummies) 'mask) (rest arguments)
-                            (not (matches? (second arguments) `(keyword . ,_)))
-                            (not (constant-value unit (second arguments)))
-                            (eq? (type-class (expression-type unit (second arguments))) 'logical)))
+         (mask-second? (and (eq? (third dummies) 'mask) (rest arguments) (stands-for-mask? unit (second arguments))))
          (bindings (bind-arguments (if mask-second? (without 'dim dummies) dummies) arguments)))
     (unless (subset? (map first bindings) dummies) (give-up "an argument of ~a is not known" name))
     (map (lambda (dummy) (lookup dummy bindings)) dummies)))
+
+(defun stands-for-mask? (unit argument)
+  "Whether ARGUMENT, the second of a reduction, is its MASK by position. It might be its DIM."
+  (and (not (matches? argument `(keyword . ,_)))
+       (case (type-class (expression-type unit argument))
+         ((logical) t)
+         ((integer) nil)
+         (else (give-up "~a may be a mask or a dimension" (source-text unit argument))))))
 
 (defun transformational-view (unit call)
   "The view of the CALL of a transformational intrinsic."

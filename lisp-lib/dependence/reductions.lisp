@@ -46,7 +46,7 @@ that a logical OPERATOR skips according to the value so far."
     (if (floating-type? stored)
         (or (eq? (type-class stored) (type-class computed))
             (and (null? computed) (eq? (type-class stored) 'real) (not (mentions-complex? unit value))))
-        (and stored (equal? stored computed)))))
+        (and stored (or (equal? stored computed) (matches? (list stored computed) `((logical ,_) (logical ,_))))))))
 
 (defun mentions-complex? (unit expression)
   "Whether EXPRESSION may have a complex part."

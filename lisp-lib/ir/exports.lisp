@@ -29,10 +29,10 @@
            literal-step loop-assertions loop-between loop-copy loop-depth loop-directive loop-high loop-low loop-role
            loop-variable loops-within map-blocks maximum-of may-call-within? may-call? mention-count message-text
            minimum-of module-indices module-intrinsic? module-renames monotony name-character? name-reaches?
-           name-visible? nest nest-lists? nest-loops new-note new-statement? next-statement note-word once-in-edit
-           orphaned-directive outer-loops outline-of outlives-call? own-dummy? owning-statement parsed-directive
-           part-extents part-holder part-path part-steps path-name per-thread-data per-thread-field plain-scalar?
-           poly->expression procedure-definitions procedure-description program-fact program-hierarchy
+           name-visible? names-in-complex? nest nest-lists? nest-loops new-note new-statement? next-statement
+           note-word once-in-edit orphaned-directive outer-loops outline-of outlives-call? own-dummy? owning-statement
+           parsed-directive part-extents part-holder part-path part-steps path-name per-thread-data per-thread-field
+           plain-scalar? poly->expression procedure-definitions procedure-description program-fact program-hierarchy
            public-component? public-form quiet-index quiet-names quiet-unit range-frame reached-indirectly
            reaches-loops? record-name record-parts rectangular? refusal-text region-change remark? remarks-above
            replace-statements result-symbol rewritten-table running-statements runs-condition safe-bounds?

@@ -40,7 +40,8 @@
     (widest dot_product matmul)
     ((integer 4) count maxloc minloc findloc selected_int_kind selected_real_kind selected_char_kind
                  selected_logical_kind ieee_selected_real_kind command_argument_count iargc num_images)
-    ((logical 4) any all parity c_associated ieee_support_datatype ieee_support_denormal ieee_support_subnormal
+    (mask any all parity)
+    ((logical 4) c_associated ieee_support_datatype ieee_support_denormal ieee_support_subnormal
                  ieee_support_divide ieee_support_inf ieee_support_io ieee_support_nan ieee_support_rounding
                  ieee_support_sqrt ieee_support_standard ieee_support_underflow_control ieee_support_flag
                  ieee_support_halting)
@@ -96,6 +97,7 @@
     (match (list rule (first types))
       (_ :when (member name '(size lbound ubound))
          `(integer ,(constant-value unit (or (third (inquiry-arguments arguments)) 4))))
+      (`(mask ,type) (logical-like (and (not (matches? (first arguments) `(keyword dim ,_))) type)))
       (_ :when (and (symbol? rule) (matches? (first arguments) `(keyword . ,_))) nil)
       (`(same ,type) type)
       (`(widest ,type) (fold wider-type type (rest types)))
@@ -103,6 +105,7 @@
       (`(magnitude ,type) type)
       (`(conversion ,_) :when (rest arguments) `(real ,(constant-value unit (second arguments))))
       (`(conversion (complex ,kind)) `(real ,kind))
+      (`(conversion nil) '(real nil))
       (`(conversion ,type) (if (eq? name 'real) '(real 4) type))
       (`((,class ,_) ,_) :when (and (rest arguments) (not (member name '(dcmplx dprod)))) `(,class nil))
       (_ rule))))

@@ -15,6 +15,10 @@
     (`((,(or 'real 'complex) ,m) (,(or 'real 'complex) ,n)) (list 'complex (and m n (max m n))))
     (_ nil)))
 
+(defun logical-like (type)
+  "The logical type with the kind of TYPE, which is nil if TYPE is not known to be logical."
+  (if (eq? (type-class type) 'logical) type '(logical nil)))
+
 (defun expression-type (unit expression)
   "The type of EXPRESSION in UNIT, such as (real 8), or nil when it is not known.
 
@@ -31,7 +35,9 @@
     (`(array nil (implied-do ,_ ,_ ,_ ,_ ,item)) (expression-type unit item))
     (`(,(or '+ '- '* '/ '**) ,left ,right)
      (wider-type (expression-type unit left) (expression-type unit right)))
-    (`(,(or '== '/= '< '<= '> '>= 'and 'or 'eqv 'neqv) ,_ ,_) '(logical 4))
+    (`(,(or '== '/= '< '<= '> '>=) ,_ ,_) '(logical 4))
+    (`(,(or 'and 'or 'eqv 'neqv) ,left ,right)
+     (logical-like (wider-type (expression-type unit left) (expression-type unit right))))
     (`(intrinsic ,name . ,arguments) (intrinsic-type unit name arguments))
     (_ nil)))
 
@@ -93,6 +99,10 @@
 (defun binary-operator? (head)
   "Whether HEAD starts the node of an intrinsic binary operation."
   (case head ((+ - * / ** // == /= < <= > >= and or eqv neqv) t) (else nil)))
+
+(defun names-in-complex? (tree)
+  "Whether a complex literal in TREE has a named constant for a part. No expression can take the place of that."
+  (and (mentioned-names (collect-nodes '(complex) tree)) t))
 
 (defun constant-value (unit expression)
   "The integer that EXPRESSION always stands for in UNIT, or nil.

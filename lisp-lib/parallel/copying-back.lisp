@@ -7,11 +7,27 @@
 
 (defun definable? (unit loop variable)
   "Whether VARIABLE can certainly be stored into at LOOP: it is no dummy that a constant may be bound to."
-  (or (not (intersection '(dummy hosted) (variable-attributes variable)))
-      (intersection '(intent-out intent-inout value allocatable pointer saved) (variable-attributes variable))
+  (or (declared-definable? variable)
       (nest-lists? unit nest-definable (variable-name variable))
       (stored-before? unit loop variable)
       (and (variable-has? variable 'dummy) (always-given-variable? unit variable))))
+
+(defun declared-definable? (variable)
+  "Whether the declaration of VARIABLE shows that no constant is bound to it."
+  (or (not (intersection '(dummy hosted) (variable-attributes variable)))
+      (intersection '(intent-out intent-inout value allocatable pointer saved) (variable-attributes variable))))
+
+(defun can-store-unchanged? (unit designator)
+  "Whether DESIGNATOR can be given the value that it has, where the program stores nothing. It may be a constant, or
+other threads may be storing into it."
+  (match (symbol-ref (find-symbol unit (designator-name designator)) :storage)
+    (`(associate ,selector) (and (designator? selector) (can-store-unchanged? unit selector)))
+    (_ (when-let* ((variable (find-variable unit (designator-name designator))) (whole (whole-variable variable)))
+         (and (or (declared-definable? variable)
+                  (and (variable-has? whole 'dummy) (always-given-variable? unit whole)))
+              (or (not (or (outlives-call? unit whole) (variable-has? whole 'pointer)
+                           (last-pointer-component unit (designator-parts designator))))
+                  (not (called-in-parallel? unit))))))))
 
 (defun stored-before? (unit loop variable)
   "Whether every path to LOOP has assigned to VARIABLE."

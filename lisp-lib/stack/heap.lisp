@@ -5,7 +5,8 @@
   "STATEMENT with the expression ZERO added to the constant sizes in it."
   (let ((open (partial opened unit zero)))
     (match statement
-      (`(assign ,id ,target ,value) `(assign ,id ,(open target) ,(open value)))
+      (`(assign ,id ,target ,value)
+       (if (hands-on-bounds? unit target value) statement `(assign ,id ,(open target) ,(open value))))
       (`(,(and kind (or 'call 'bound-call)) ,id ,name . ,arguments)
        `(,kind ,id ,name ,@(opened-arguments unit zero name arguments)))
       (`(where ,id ,name ,mask . ,blocks)
@@ -23,6 +24,12 @@
       (`(io ,id ,(and verb (or 'print 'write)) ,specifiers . ,items) `(io ,id ,verb ,specifiers ,@(map open items)))
       (_ statement))))
 
+(defun hands-on-bounds? (unit target value)
+  "Whether assigning VALUE may allocate TARGET with the bounds of a whole array, which a section of that would lose."
+  (and (matches? value (or `(var ,_) `(component ,_ ,_))) (may-reallocate? unit target value)
+       (not (every (lambda (`(bounds ,lower ,_)) (eq? lower 1))
+                   (symbol-ref (find-symbol unit (car (last (designator-parts value)))) :shape)))))
+
 (defun opened-arguments (unit zero name arguments)
   "ARGUMENTS of the procedure NAME with run-time sizes, but for the variables that are passed as they are."
   (let ((packed (and name (packed-actuals unit name arguments))))
@@ -37,6 +44,8 @@
   (let ((open (partial opened unit zero)) (size (partial opened-size unit zero)))
     (match expression
       (_ :when (may-need-constant-size? unit expression) expression)
+      ;; There is no section of an absent argument.
+      (`(var ,name) :when (symbol-has? (find-symbol unit name) 'optional) expression)
       ((? designator?) (if (any identity (expression-extents unit expression))
                            (opened-designator unit zero expression)
                            expression))

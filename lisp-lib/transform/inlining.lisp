@@ -20,7 +20,7 @@
          (every (lambda (statement) (and (statement-is? statement 'assign 'do 'if 'continue)
                                          (not (conditional-statement? callee statement))))
                 (all-statements body))
-         (not (calls-procedure? body))
+         (not (calls-procedure? body)) (not (names-in-complex? body))
          (not (contains-node? '(component substring structure array range) body))
          (every (lambda (`(literal ,_ ,text ,_))
                   (or (not (string-contains? text "_")) (string->number (last (split text "_")))))

@@ -52,7 +52,7 @@
                                              (matches? statement `(,(or 'exit 'cycle) ,_ nil)))
                                          (null? (statement-flags callee statement))))
                 statements)
-         (not (calls-procedure? body))
+         (not (calls-procedure? body)) (not (names-in-complex? body))
          (not (contains-node? '(component substring structure implied-do text type-spec) body))
          (not (any second (collect-nodes '(array) body)))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))

@@ -55,7 +55,7 @@
     (match (strip-parentheses operand)
       ((? plain-designator?) (and (equal? (expression-type unit operand) type) (scalar-expression? unit operand)
                                   (designator? operand)))
-      (`(structure . ,_) (spelled-here? unit total))
+      (`(structure ,name . ,_) (and (spelled-here? unit total) (declared-as? unit (designator-name total) name)))
       (value (and (equal? (expression-type unit value) type) (scalar-expression? unit value)
                   (spelled-here? unit total))))))
 
@@ -71,6 +71,17 @@
        (and (eq? (car (variable-area variable)) 'local) (not (global-variable? variable)) (not (block-local? variable))
             (not (variable-has? variable 'implicit)) (not (eq? name (unit-ref unit :result))))))
     (_ nil)))
+
+(defun declared-as? (unit variable type)
+  "Whether UNIT declares the name VARIABLE with the name TYPE, which none of its constructs hides."
+  (let ((head (format "type(~a)" type)))
+    (and (not (any (lambda (construct) (construct-declares? unit construct type)) (scoping-constructs unit)))
+         (any (lambda (text)
+                (and (string-prefix? head text)
+                     (let ((items (last (split (substring text (string-length head)) "::"))))
+                       (member (str variable) (map leading-name (split-outside-parentheses items ","))))))
+              (map squeezed-text
+                   (filter (lambda (line) (statement-is? line 'declaration)) (unit-ref unit :declarations)))))))
 
 (defun combining-function (unit name type)
   "The index of the one function that NAME calls on two records of TYPE, or nil."

@@ -138,6 +138,14 @@ fn the_level_to_thread_is_chosen_as_labelled_and_regions_never_nest() {
 }
 
 #[test]
+fn a_store_that_other_threads_may_make_stays_under_its_mask() {
+    let (folder, _) = cases("arrays");
+    let output = folder.sh("telaio parallelize masks_of_threads.f90").ok();
+    let stores: Vec<&str> = output.lines().filter(|line| line.contains("a(i_) =")).collect();
+    assert!(!stores.is_empty() && stores.iter().all(|line| line.trim().starts_with("if (")), "{output}");
+}
+
+#[test]
 fn a_loop_that_allocates_results_is_preceded_by_a_freed_block() {
     let (folder, _) = cases("arrays");
     let output = |options| folder.sh(&format!("telaio parallelize {options} results_on_the_heap.f90")).ok();

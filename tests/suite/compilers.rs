@@ -56,6 +56,33 @@ fn each_program_meets_its_fault() {
 }
 
 #[test]
+fn large_equivalenced_arrays_get_the_warning_that_common_ones_do() {
+    let folder = Folder::new();
+    let report = |rows: usize, storage: &str| {
+        let program = format!(
+            "program overlay
+  real(8), save :: a({rows}, 950), flat({rows}*950)
+  {storage}
+  do j = 1, 950
+    do i = 1, {rows}
+      a(i, j) = i + j
+    end do
+  end do
+  print *, a(1, 2)
+end program
+"
+        );
+        let report = folder.write("overlay.f90", program).sh("telaio parallelize overlay.f90 2>&1").ok();
+        assert!(report.contains("!$omp parallel do"), "{report}");
+        report
+    };
+    let large = report(950, "equivalence (a, flat)");
+    assert!(large.contains("MB of each thread's stack at -O0 for the COMMON or EQUIVALENCE arrays"), "{large}");
+    assert!(!report(500, "equivalence (a, flat)").contains("thread's stack"));
+    assert!(!report(950, "").contains("thread's stack"));
+}
+
+#[test]
 fn pipelines_have_no_ordered_directive() {
     let (folder, _) = faults();
     for program in ["no_doacross.f90", "deprecated_depend.f90"] {
