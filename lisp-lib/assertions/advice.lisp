@@ -273,7 +273,7 @@ set it, and the variable is given a value to start with or is set under just one
   "Whether the unit INDEX of PROGRAM is seen to have a side effect other than a message or a STOP that it may skip."
   (let ((summary (procedure-summary program index)))
     (or (sure-side-effect program index)
-        (not (subset? (map hazard-kind (summary-hazards summary)) '(call io stop)))
+        (not (subset? (map hazard-kind (summary-hazards summary)) '(call io internal-write stop)))
         (any (lambda (mod-ref) (and (eq? (mod-ref-mode mod-ref) 'write) (not (mod-ref-dummy mod-ref))
                                   (not (equal? (variable-area (mod-ref-variable mod-ref)) (variable-area +anything+)))))
              (summary-mod-refs summary)))))

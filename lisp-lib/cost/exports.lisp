@@ -4,8 +4,9 @@
   :shared (*largest-nest* +copy-repaid+ +elementary-function-cost+ +largest-jammed-cost+ +largest-versioned-loop+
            +latency+ +least-gain+ +least-trips+ +longest-matrix-side+ +miss-cost+ +most-of-the-work+ +packed-cost+
            +pipeline-forks+ +restructure-work+ +slight-share+ +stream-cost+ +uneven-chunk+ +unknown-trips+ +usual-row+
-           +usual-trips+ +wavefront-rows+ access-cost arithmetic-along arithmetic-cost array-trips blocked-strip
-           call-work cost-as-written depth-tile estimated-trips few-trips? inlinable-function? inner-jam-factor
-           leftover-loop? long-enough? longest-trips loop-elements loop-nature operation-cost outer-jam-factor
-           outer-tile own-cost procedure-work reused-along? statement-work stored-elements streams? stride-along
-           strided-elements trips-range usual-work vector-width work-product work-range work-test work-threshold))
+           +usual-trips+ +wavefront-rows+ access-cost arithmetic-along arithmetic-cost array-trips block-work
+           blocked-strip call-work cost-as-written depth-tile estimated-trips few-trips? inlinable-function?
+           inner-jam-factor leftover-loop? long-enough? longest-trips loop-elements loop-nature mostly-formats?
+           operation-cost outer-jam-factor outer-tile own-cost procedure-work reused-along? statement-work
+           stored-elements streams? stride-along strided-elements trips-range usual-work vector-width work-product
+           work-range work-test work-threshold))

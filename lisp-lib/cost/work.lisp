@@ -9,6 +9,14 @@
   "The work below which a loop is not threaded."
   (or *min-work* *fork-work*))
 
+(defun mostly-formats? (unit loop)
+  "Whether LOOP does little else than WRITE to strings. gfortran's library takes a lock for each."
+  (and (not (eq? *min-work* 0))
+       (any (lambda (statement) (not (every keeps-order? (statement-hazards unit statement))))
+            (and (hazard-within unit loop) (running-statements (list loop))))
+       (let ((plain (usual-work (statement-work unit loop))))
+         (> (parameterize ((*write-cost* +write-repaid+)) (usual-work (statement-work unit loop))) (* 2 plain)))))
+
 (defun operation-cost (node)
   "How many simple operations the operator of NODE counts as."
   (match node
@@ -20,11 +28,14 @@
      +elementary-function-cost+)
     (_ 1)))
 
+(defparameter *write-cost* 0 "The operations that a WRITE statement counts as.")
+
 (defun own-cost (statement)
   "The operations of STATEMENT itself. Subscripts are taken to be free."
   (let ((plain (rewrite (match-lambda (`(element ,name . ,_) `(element ,name)) (other other))
                         (statement-header statement))))
-    (sum (map operation-cost (collect-nodes '(+ - * / ** element intrinsic function call if) plain)))))
+    (+ (sum (map operation-cost (collect-nodes '(+ - * / ** element intrinsic function call if) plain)))
+       (if (matches? statement `(io ,_ write . ,_)) *write-cost* 0))))
 
 (defun block-work (unit body)
   "The estimate for running the statements BODY once."

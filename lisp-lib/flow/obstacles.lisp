@@ -56,6 +56,10 @@
   "The hazards of STATEMENT itself."
   (effects-hazards (statement-effects unit statement)))
 
+(defun keeps-order? (hazard)
+  "Whether HAZARD keeps a loop off threads. The run-time libraries can format strings on several at once."
+  (not (eq? (hazard-kind hazard) 'internal-write)))
+
 (defanalysis hazard-within (unit statement)
   "A refusal for the first hazard of STATEMENT or of a statement within it, or nil."
   :scope statement

@@ -86,7 +86,31 @@
 
 (defun note-transfer! (unit verb specifiers items)
   "Note an input or output statement."
-  (note-hazard! 'io (format "~a does input or output, whose order matters" (string-upcase (str verb))))
+  (let ((string (written-string unit verb specifiers)))
+    (if string
+        (note-hazard! 'internal-write "WRITE formats a string")
+        (note-hazard! 'io (format "~a does input or output, whose order matters" (string-upcase (str verb)))))
+    (if (and string (fills-string? unit string specifiers items))
+        (progn (note-operands! unit verb (without `(keyword unit ,string) specifiers) items)
+               (note-use! unit string 'write :sure t))
+        (note-operands! unit verb specifiers items))))
+
+(defun written-string (unit verb specifiers)
+  "The character variable that the statement VERB with SPECIFIERS writes into, if it is an internal WRITE."
+  (and (eq? verb 'write)
+       (any (match-lambda (`(keyword unit ,(? designator? target))
+                           (and (eq? (type-class (expression-type unit target)) 'character) target))
+                          (_ nil))
+            specifiers)))
+
+(defun fills-string? (unit string specifiers items)
+  "Whether an internal WRITE of ITEMS with SPECIFIERS defines all of STRING. With no item, flang may leave it alone."
+  (and (scalar-expression? unit string) (subset? (map second specifiers) '(unit fmt))
+       (any (partial scalar-expression? unit) items)
+       (not (any (lambda (`(,name . ,_)) (deferred-symbol? (find-symbol unit name))) (designator-parts string)))))
+
+(defun note-operands! (unit verb specifiers items)
+  "Note what the input or output statement VERB does with its SPECIFIERS and ITEMS."
   (parameterize ((*within-expression* t))
     (dolist (specifier specifiers)
       (if (result-specifier? unit verb specifier) (note-changed! unit specifier) (note-read! unit specifier)))

@@ -5,9 +5,13 @@
   "The `branch-tails` of all of UNIT."
   (append-map (lambda (statement) (branch-tails unit statement nil)) (unit-statements unit)))
 
+(defun ordering-hazards (program index)
+  "The hazards of the unit INDEX of PROGRAM that keep its callers' loops off threads."
+  (filter keeps-order? (summary-hazards (procedure-summary program index))))
+
 (defun checker? (program index)
   "Whether the unit INDEX of PROGRAM has hazards, all of them in failing branches that can take a directive."
-  (let ((kinds (map hazard-kind (summary-hazards (procedure-summary program index))))
+  (let ((kinds (map hazard-kind (ordering-hazards program index)))
         (outline (outline-of program index)))
     (and (intersection kinds '(stop state)) (subset? kinds '(io stop state))
          (not (getf outline :library)) (not (getf outline :recursive))
@@ -21,12 +25,23 @@
        (every (lambda (statement) (every (partial own-business? unit) (unchecked-hazards unit statement)))
               (outside-tails (unit-body unit) (unit-tails unit)))))
 
+(defun called-variants (unit statement)
+  "The units that STATEMENT itself calls, with the `quiet-index` of each that it calls only with its flags off."
+  (let* ((quiet (quiet-names unit statement))
+         (`(,hushed ,loud) (partition (lambda (name) (member name quiet)) (and quiet (map first (calls-in statement)))))
+         (definitions (partial append-map (partial procedure-definitions unit))))
+    (append-map (lambda (index)
+                  (cond ((not (member index (definitions hushed))) (list index))
+                        ((member index (definitions loud)) (list index (quiet-index index)))
+                        (else (list (quiet-index index)))))
+                (called-units unit (statement-header statement)))))
+
 (defun statement-checkers (unit statement)
   "The checkers that STATEMENT itself calls, but for any that has the name of another of its callees."
   (and (any hazard-call-path (statement-hazards unit statement))
        (let* ((program (unit-program unit))
               (`(,checkers ,others) (partition (partial checker? program)
-                                               (called-units unit (statement-header statement))))
+                                               (called-variants unit statement)))
               (taken (map (partial callee-name program) others)))
          (remove (lambda (index) (member (callee-name program index) taken)) checkers))))
 
@@ -35,14 +50,18 @@
   (summary-name (procedure-summary program index)))
 
 (defun unchecked-hazards (unit statement)
-  "The hazards of STATEMENT itself, but for those of the checkers that it calls."
+  "The hazards of STATEMENT itself that keep it off threads, but for those of the checkers that it calls."
   (let ((names (map (partial callee-name (unit-program unit)) (statement-checkers unit statement))))
-    (remove (lambda (hazard) (member (first (hazard-call-path hazard)) names)) (statement-hazards unit statement))))
+    (remove (lambda (hazard) (member (first (hazard-call-path hazard)) names))
+            (filter keeps-order? (statement-hazards unit statement)))))
 
 (defanalysis called-checkers (unit loop)
   "The checkers that the statements of LOOP call."
   (and (hazard-within unit loop)
        (unique (append-map (partial statement-checkers unit) (running-statements (list loop))))))
+
+(defhook as-unblocked (unit loop)
+  "(UNIT LOOP) as the phase `unblock` could make them.")
 
 (defun announced-checkers (program index)
   "The checkers that the unit INDEX of PROGRAM may call from a loop that it threads."
@@ -51,7 +70,8 @@
                   (let ((unit (unit-as-read program index)))
                     (and (not (getf (unit-outline unit) :library))
                          (unique (append-map (lambda (loop)
-                                               (let ((checkers (called-checkers unit loop)))
+                                               (let ((checkers (and (hazard-within unit loop) (may-call-within? loop)
+                                                                    (apply called-checkers (as-unblocked unit loop)))))
                                                  (and checkers (would-thread-calls? unit loop) checkers)))
                                              (unit-loops unit))))))))
 
@@ -61,13 +81,19 @@
     (or (null? checkers) (subset? checkers (announced-checkers (unit-program unit) (unit-ref unit :index))))))
 
 (defun checks-on-threads? (program index)
-  "Whether the unit INDEX of PROGRAM is a checker that some loop which telaio threads may reach."
-  (and (checker? program index)
+  "Whether the unit INDEX of PROGRAM is a checker, at least with its flags off, that a loop which telaio threads may
+reach."
+  (and (intersection '(stop state) (map hazard-kind (ordering-hazards program index)))
        (program-fact program `(checks-on-threads ,index)
                      (lambda ()
-                       (any (lambda (caller) (or (and (member index (announced-checkers program caller)) t)
-                                                 (checks-on-threads? program caller)))
-                            (getf (outline-of program index) :callers))))))
+                       (let ((callers (getf (outline-of program index) :callers)))
+                         (and (or (checker? program index)
+                                  (and (procedure-needs program index) (checker? program (quiet-index index))))
+                              (any (lambda (caller) (or (member index (map written-index
+                                                                           (announced-checkers program caller)))
+                                                        (checks-on-threads? program caller)))
+                                   callers)
+                              t))))))
 
 (defun tails-on-threads (unit)
   "The failing tails of UNIT that the threads of a caller's loop may reach."

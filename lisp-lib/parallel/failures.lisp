@@ -12,7 +12,7 @@
        (or (not (statement-is? statement 'io)) (member (third statement) '(print write flush)))
        (null? (jump-labels statement))
        (every (lambda (hazard) (and (eq? (hazard-kind hazard) 'io) (null? (hazard-call-path hazard))))
-              (statement-hazards unit statement))
+              (filter keeps-order? (statement-hazards unit statement)))
        (every (partial message? unit) (flatten-once (statement-blocks statement)))))
 
 (defun ends-in-failure? (unit statement any-stop?)
@@ -25,7 +25,7 @@
          (`(intrinsic-call ,_ exit ,code) (or any-stop? (failing-status? unit code)))
          (`(call ,_ ,name . ,_) (and (null? (jump-labels statement)) (procedure-fails? unit name any-stop?)))
          (_ nil))
-       (subset? (map hazard-kind (statement-hazards unit statement)) '(io stop state))
+       (subset? (map hazard-kind (statement-hazards unit statement)) '(io internal-write stop state))
        (not (calls-procedure? (drop statement 3)))))
 
 (defun procedure-fails? (unit name any-stop?)
@@ -111,7 +111,8 @@ not aim its cursors."
 (defanalysis thread-order-obstacle (unit loop)
   "As `order-obstacle`, for running LOOP on threads as it is written."
   (when-let (obstacle (order-obstacle unit loop))
-    (cond ((not (and (do-loop? loop) (not (flow-obstacle unit)) (or (may-fail? unit loop) (loop-cursors unit loop))))
+    (cond ((not (and (do-loop? loop) (not (flow-obstacle unit))
+                     (or (eq? (refusal-kind obstacle) 'internal-write) (may-fail? unit loop) (loop-cursors unit loop))))
            obstacle)
           ((obstacle-outside unit loop (failing-tails unit loop)))
           ((and *strict-stop* (may-fail? unit loop)) (refusal-with obstacle :hint "leave out --strict-stop"))

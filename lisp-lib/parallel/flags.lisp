@@ -6,6 +6,7 @@
   "The condition that is true when CONDITION, which compares no reals, is false."
   (match condition
     (`(not ,inner) (strip-parentheses inner))
+    (`(,(and head (or 'and 'or)) . ,operands) (cons (if (eq? head 'and) 'or 'and) (map opposite operands)))
     (`(,relation ,a ,b) :when (assoc relation +opposite-relations+) `(,(lookup relation +opposite-relations+) ,a ,b))
     (_ `(not ,condition))))
 
@@ -71,6 +72,19 @@
      (when-let* ((x (constant-value unit a)) (y (constant-value unit b)))
        (list (and (member relation (cond ((< x y) '(< <= /=)) ((> x y) '(> >= /=)) (else '(== <= >=)))) t))))
     (_ nil)))
+
+(defun simplest-flag (unit flag)
+  "FLAG without the operands that have no say, and with each negation taken to its operands."
+  (let ((simplest (partial simplest-flag unit)))
+    (match flag
+      (`(paren ,inner) (simplest inner))
+      (`(not ,inner) (opposite (simplest inner)))
+      (`(,(and head (or 'and 'or)) . ,operands)
+       (match (remove (lambda (operand) (equal? (flag-value unit operand) (list (eq? head 'and)))) operands)
+         (nil flag)
+         (`(,only) (simplest only))
+         (_ (cons head (map simplest operands)))))
+      (_ flag))))
 
 (defun truth-literal (truth)
   "The logical constant for TRUTH."

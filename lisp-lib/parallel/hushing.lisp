@@ -150,57 +150,52 @@ lists of flags KNOWN goes even if it has none."
          (`(,types . ,needs) (procedure-needs (unit-program unit) index))
          (imported (partial imported-operand unit (call-bindings unit name index arguments) types)))
     (remove (partial any (partial any (lambda (flag) (equal? (flag-value unit flag) '(t)))))
-            (with-own-names unit (map-flags (partial map-operands imported) needs)))))
+            (with-own-names unit (map-flags (lambda (flag) (simplest-flag unit (map-operands imported flag))) needs)))))
 
 (defun map-flags (f needs)
   "NEEDS with F applied to each flag, and without those for which it gives nil."
   (map (partial map (partial filter-map f)) needs))
 
+(defun without-flags-of (unwanted? unit needs)
+  "NEEDS without the flags that hold a variable of UNIT which is UNWANTED?."
+  (map-flags (lambda (flag)
+               (and (not (any unwanted? (filter-map (partial find-variable unit)
+                                                    (filter symbol? (mentioned-names (list flag))))))
+                    flag))
+             needs))
+
 (defun steady-needs (unit body needs)
   "NEEDS without the flags that are false, or that the statements BODY of UNIT may change."
   (let ((written (names-written-in unit body)))
-    (map-flags (lambda (flag)
-                 (and (not (equal? (flag-value unit flag) '(nil)))
-                      (not (any (lambda (name)
-                                  (when-let (variable (and (symbol? name) (find-variable unit name)))
-                                    (set-member? written (variable-name variable))))
-                                (mentioned-names (list flag))))
-                      flag))
-               needs)))
+    (without-flags-of (lambda (variable) (set-member? written (variable-name variable)))
+                      unit (map-flags (lambda (flag) (and (not (equal? (flag-value unit flag) '(nil))) flag)) needs))))
 
 (defun procedure-needs (program index)
-  "(TYPES NEED...), if the unit INDEX of PROGRAM has hazards, and none in a call that starts with each NEED met. TYPES
-has the type of each dummy."
-  (let ((summary (procedure-summary program index)))
-    (and (summary-hazards summary) (not (summary-opaque summary)) (not (getf (outline-of program index) :recursive))
-         (not (checker? program index))
-         (callee-fact program index '(needs) exported-needs))))
+  "(TYPES NEED...), if the unit INDEX of PROGRAM keeps its callers' loops serial, but not in a call that starts with
+each NEED met. TYPES has the type of each dummy."
+  (when-let (needs (and (ordering-hazards program index) (not (summary-opaque (procedure-summary program index)))
+                        (not (getf (outline-of program index) :recursive)) (not (checker? program index))
+                        (callee-fact program index '(needs) exported-needs)))
+    (and (or (null? (ordering-hazards program (quiet-index index))) (checker? program (quiet-index index))) needs)))
 
 (defun exported-needs (unit)
-  "The `procedure-needs` of UNIT."
-  (when-let* ((hushed (hushed-procedure unit))
-              (quiet (quiet-unit unit))
-              (plain? (null? (effects-hazards (declaration-effects unit)))))
+  "The `procedure-needs` of UNIT, as far as its own statements tell."
+  (when-let* ((hushed (hushed-procedure unit)) (quiet (quiet-unit unit)))
     (let ((needs (map-flags (partial map-operands (partial exported-operand unit))
                             (steady-needs quiet (unit-body quiet) (unwritten-locals unit (hushed-needs hushed))))))
       (and (every flatten-once needs)
            (cons (map (lambda (dummy) (list dummy (symbol-type unit dummy))) (unit-ref unit :dummies)) needs)))))
 
 (defun unwritten-locals (unit needs)
-  "NEEDS without the flags that hold a saved local which UNIT may change. Another call may have done that."
+  "NEEDS without the flags that hold a local which UNIT may change. A call with its flags on may have done that."
   (let ((written (names-written-in unit (unit-body unit))))
-    (map-flags (lambda (flag)
-                 (and (not (any (lambda (name)
-                                  (when-let (variable (and (symbol? name) (find-variable unit name)))
-                                    (and (set-member? written (variable-name variable))
-                                         (not (global-variable? variable)) (not (own-dummy? variable)))))
-                                (mentioned-names (list flag))))
-                      flag))
-               needs)))
+    (without-flags-of (lambda (variable) (and (set-member? written (variable-name variable))
+                                              (not (global-variable? variable)) (not (own-dummy? variable))))
+                      unit needs)))
 
 (defanalysis hushed-procedure (unit)
   "The body of the procedure UNIT hushed, or nil."
-  (and (not (flow-obstacle unit)) (hush unit nil nil)))
+  (and (not (flow-obstacle unit)) (hush unit nil (all-statements (flatten-once (unit-tails unit))))))
 
 (defanswer quiet-unit (unit)
   "The procedure UNIT without the branches that its flags turn on."

@@ -31,6 +31,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
          "it has too few iterations")
         ((within-strips-only? unit loop) "it does too small a part of a rewritten nest")
         ((not (work-test unit loop)) "it has too little work for threads")
+        ((mostly-formats? unit loop) "it does little but WRITE to strings, for which threads would wait on a lock")
         (else (if-let (`(,sharings ,guard) (guarded-sharings unit loop))
                   (tested-threading unit loop sharings guard)
                   "its variables cannot be shared"))))

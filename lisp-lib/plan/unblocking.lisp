@@ -1,6 +1,8 @@
-;;; The phase that threads a version of a loop without the hazards that flags turn on.
+;;; The phase that threads a version of a loop without its early exits, and without the hazards that flags turn on.
 
 (define +least-quiet-share+ 0.25 "Flags that leave less than this share of a loop's work are seldom off.")
+
+(define +search-repaid+ 6 "An iteration must do this many times the work that it takes to see whether it leaves.")
 
 (defanalysis unblocking (unit loop)
   "(UNIT VERSION TEXT...): UNIT with a VERSION of the counted LOOP that lacks what keeps that in order, and what the
@@ -8,7 +10,7 @@ report says of it. Nil if there is none, or no need for one."
   (and (thread-order-obstacle unit loop) (phase-enabled? 'unblock) (not (flow-obstacle unit))
        (not (any (lambda (around) (member 'flagged (map note-word (remarks-above unit around))))
                  (cons loop (statement-ancestors unit loop))))
-       (with-flags-off unit loop nil)))
+       (or (with-flags-off unit loop nil) (with-exit-found unit loop))))
 
 (defun with-flags-off (unit loop tolerated)
   "As `unblocking`, for the hazards and exits that are behind flags. Those of the statements TOLERATED may stay."
@@ -25,7 +27,19 @@ report says of it. Nil if there is none, or no need for one."
   "The statements of the `failing-tails` of LOOP, if those may run on threads."
   (and (not *strict-stop*) (all-statements (flatten-once (failing-tails unit loop)))))
 
-(defun as-unblocked (unit loop)
+(defun with-exit-found (unit loop)
+  "As `unblocking`, for a LOOP with exits that can be found first. It may have flags too."
+  (when-let* ((leaving (and (early-exit unit loop) (leaving-statements unit loop)))
+              (hushed (hush unit loop (append leaving (failing-statements unit loop))))
+              (`(,unit ,loop . ,texts) (if (or (hushed-needs hushed) (hushed-names hushed))
+                                           (with-flags-off unit loop leaving)
+                                           (list unit loop)))
+              (search (and (open-to-versions? unit loop) (work-test unit loop) (exit-search unit loop)))
+              (cheap? (>= (usual-work (block-work unit (staying-body unit loop)))
+                          (* +search-repaid+ (usual-work (block-work unit search))))))
+    `(,@(split-at-exit unit loop search) ,@texts "the iteration that leaves it found first")))
+
+(defanswer as-unblocked (unit loop)
   "(UNIT LOOP) as the phase `unblock` could make them."
   (take (or (and (do-loop? loop) (unblocking unit loop)) (list unit loop)) 2))
 
@@ -51,7 +65,7 @@ report says of it. Nil if there is none, or no need for one."
         unit (filter (partial order-obstacle unit) loops)))
 
 (defphase unblock (unit)
-  "Write a version of a loop without the hazards that flags turn on, where that can be threaded."
+  "Write a version of a loop without its early exits and the hazards that flags turn on, where that can be threaded."
   (if (and (unit-loops unit) (phase-enabled? 'thread) (not (flow-obstacle unit)))
       (with-unblocking unit (outer-loops (unit-body unit)))
       unit))

@@ -26,11 +26,19 @@
           :private (map (compose named variable-label sharing-variable)
                         (remove sharing-operator (filter own-copy? sharings)))
           :reductions (named (map reduction-report (filter sharing-operator sharings)))
-          :reasons (named (map reason-report (with-hints judged counted refusals)))
+          :reasons (named (map reason-report (append (with-hints judged counted refusals)
+                                                     (and (not (any third done)) (further-reasons judged counted)))))
           :threaded (and (any third done) t)
           :actions (append (unique (map second done))
                            (and (null? refusals) (not (any third done))
                                 (list (str "not threaded: " (why-not-threaded judged counted actions))))))))
+
+(defun further-reasons (unit loop)
+  "The refusals, with their hints, that would remain if the flags of LOOP were off and its exit were known."
+  (let ((`(,unblocked ,version) (as-unblocked unit loop)))
+    (and (not (eq? unblocked unit)) (thread-order-obstacle unit loop)
+         (let ((`(,judged ,version) (as-stood-in unblocked version)))
+           (with-hints judged version (loop-refusals judged version))))))
 
 (defun reduction-report (sharing)
   "The report on the reduction SHARING."

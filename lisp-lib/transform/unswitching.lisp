@@ -27,7 +27,9 @@ first. It is given a function that puts a copy of the assertions of LOOP before 
                                       (set! version (first made))
                                       (cons (list loop (rest made))
                                             (map (lambda (assertion) (list assertion nil)) assertions)))))))
-    (list (with-work-areas-of changed loop version) version)))
+    (list (with-quiet (with-work-areas-of changed loop version) version
+                      (cdr (assoc (statement-id loop) (unit-ref unit :quiet))))
+          version)))
 
 (defun with-work-areas-of (unit loop version)
   "UNIT knowing that VERSION, which does a part of what LOOP did, has the THREADPRIVATE work space of LOOP."
@@ -61,7 +63,7 @@ first. It is given a function that puts a copy of the assertions of LOOP before 
 
 (defun flag-versions (unit loop hushed tests asserted)
   "For `with-versions`: the choice by TESTS between LOOP with the body HUSHED and LOOP itself."
-  (let ((version (loop-copy-with unit loop (hushed-body hushed))))
+  (let ((version (loop-copy-with unit loop (without-idle-jumps (hushed-body hushed)))))
     (list version (new-if (conjunction tests) (asserted version)
                           (asserted (new-note 'flagged "the same loop, for when the test above fails") loop)))))
 
@@ -79,4 +81,18 @@ first. It is given a function that puts a copy of the assertions of LOOP before 
                                                                         (not (subset? choice other))))
                                                    choices))
                              (filter identity choices)))))
-    (and (every identity choices) (conditions-can-hold? unit loop tests) tests)))
+    (and (every identity choices) (conditions-can-hold? unit loop tests) (unique (append-map conjuncts tests)))))
+
+(defun conjuncts (condition)
+  "The conditions that CONDITION joins by .and."
+  (match condition
+    (`(and . ,operands) (append-map conjuncts operands))
+    (_ (list condition))))
+
+(defun without-idle-jumps (body)
+  "The loop body BODY without a GO TO the next statement or a last CYCLE, which the branches that have gone can leave."
+  (match body
+    (`((cycle ,_ nil)) nil)
+    (`((goto ,_ ,label) (label ,_ ,label) . ,_) (without-idle-jumps (rest body)))
+    (`(,statement . ,later) (cons statement (without-idle-jumps later)))
+    (nil nil)))
