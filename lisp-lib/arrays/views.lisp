@@ -157,7 +157,9 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
     (`(component ,base ,name . ,subscripts)
      (let ((outer (designator-view unit base)))
        (if (array-view-extents outer)
-           (progn (for-each (partial framed! unit) subscripts)
+           (progn (when (or (type-parameter? designator) (type-has? (expression-type unit base) 'unknown))
+                    (give-up "~a may be a type parameter" (source-text unit designator)))
+                  (for-each (partial framed! unit) subscripts)
                   (combined-view (lambda (own) `(component ,own ,name ,@subscripts)) (list outer)))
            (part-view unit `(component ,base ,name) name subscripts reallocated))))))
 

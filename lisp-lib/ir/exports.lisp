@@ -41,8 +41,8 @@
            squeezed-text statement-block statement-file statement-flags statement-function-calls statement-header
            statement-heading statement-is? statement-rank statements-inside stood-for strip-loop? strip-parentheses
            strip-subject symbol-type target-definitions testable-trips? testable-variable? text-pieces tidy-bound
-           times treatment trip-count type-bytes type-class type-has? under-array? unit-as-read unit-assertions
-           unit-has? unit-nest unit-outline unit-variables unit-view variable variable-has? variable-identity
-           variable-label variable-rank viewed viewing whole-or-single? whole-variable with-blocks with-fresh-caches
-           within-rewritten? without-callers without-inquired wrapped-in written-index)
+           times treatment trip-count type-bytes type-class type-has? type-parameter? under-array? unit-as-read
+           unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view variable variable-has?
+           variable-identity variable-label variable-rank viewed viewing whole-or-single? whole-variable with-blocks
+           with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

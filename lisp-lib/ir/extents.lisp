@@ -4,6 +4,7 @@
 (defun expression-extents (unit expression)
   "The extents of EXPRESSION."
   (match expression
+    ((? type-parameter?) nil)
     ((? designator?) (append-map (partial part-extents unit) (designator-parts expression)))
     (`(array ,_ . ,items) (list (item-count unit items)))
     (`(keyword ,_ ,value) (expression-extents unit value))
@@ -11,6 +12,10 @@
     (`(intrinsic ,name . ,arguments) (intrinsic-extents unit name (map argument-value arguments)))
     (`(,(or 'function 'bound-function 'defined-operation) ,name . ,arguments) (result-extents unit name arguments))
     (_ nil)))
+
+(defun type-parameter? (expression)
+  "Whether EXPRESSION asks for %KIND or %LEN. That is written as a component, but is one number for a whole array."
+  (matches? expression `(component ,_ ,(or 'intrinsic%kind 'intrinsic%len))))
 
 (defun common-extents (unit expressions)
   "The extents of those of EXPRESSIONS that are arrays, which conform."
