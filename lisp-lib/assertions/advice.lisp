@@ -2,8 +2,8 @@
 ;;; must free the loop, and pass the check that would refuse them.
 
 (defrecord advice "An assertion of KIND about ARGUMENT that would answer the refusal of SUBJECT, and the PROVISO
-that the user must know to be true."
-  (kind argument subject proviso))
+that the user must know to be true. A reduction has the text of its OPERATOR."
+  (kind argument subject proviso operator))
 
 (define +most-advice+ 8 "A loop that needs more assertions than this is offered none.")
 
@@ -26,7 +26,9 @@ that the user must know to be true."
        (format "if ~a, write ~a" (join (unique (map advice-proviso all)) ", and ")
                (join (unique (map (lambda (advice)
                                     (if-let (argument (advice-argument advice))
-                                        (format "!$telaio ~a(~a)" (advice-kind advice) (message-text argument))
+                                        (format "!$telaio ~a(~a~a)" (advice-kind advice)
+                                                (if (advice-operator advice) (str (advice-operator advice) ":") "")
+                                                (message-text argument))
                                         (format "!$telaio ~a" (advice-kind advice))))
                                   all))
                      " and "))))
@@ -46,7 +48,8 @@ that the user must know to be true."
 
 (defun advice-assertion (advice)
   "The statement that ADVICE asks for."
-  (apply new-statement 'assertion (advice-kind advice) (filter identity (list (advice-argument advice)))))
+  (apply new-statement 'assertion (advice-kind advice)
+         (filter identity (list (when-let (text (advice-operator advice)) `(text ,text)) (advice-argument advice)))))
 
 (defun frees? (advised loop all)
   "Whether LOOP is parallel in the unit ADVISED, and the assertions of the advice ALL above it would be accepted."
@@ -114,7 +117,8 @@ that the user must know to be true."
   "The `candidate-advice` for a VARIABLE that LOOP cannot share."
   (let ((about (lambda (kind name proviso)
                  (make-advice :kind kind :argument `(var ,name) :proviso (format proviso (display-name name))))))
-    (append (and (may-be-independent? unit loop variable)
+    (append (reduction-advice unit loop variable)
+            (and (may-be-independent? unit loop variable)
                  (let* ((arrays (index-arrays unit loop variable))
                         (distinct (filter (partial may-be-permutation? unit loop) arrays)))
                    (append (map (lambda (name) (about 'permutation name "no two elements of ~a are equal")) distinct)

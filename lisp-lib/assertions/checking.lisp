@@ -17,7 +17,7 @@
          (if (and (not (eq? (third assertion) 'assume)) (matches? argument `(component . ,_)))
              (missing-component unit argument)
              (contradiction unit assertion argument)))
-       (drop assertion 3)))
+       (drop assertion (if (written-operator assertion) 4 3))))
 
 (defun missing-component (unit path)
   "Why the component PATH names nothing, or nil."
@@ -42,7 +42,10 @@
                          (repeated-initial-value unit (second argument))
                          (and variable (in-some-loop repeated-index))))
       (else (if variable
-                (in-some-loop (if (eq? (third assertion) 'private) not-a-temporary shared-element))
+                (in-some-loop (case (third assertion)
+                                ((private) not-a-temporary)
+                                ((reduction) not-a-reduction)
+                                (else shared-element)))
                 (format "~a is not a variable" (source-text unit argument)))))))
 
 (defun asserted-loops (unit assertion `(var ,name))

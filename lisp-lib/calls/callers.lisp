@@ -184,6 +184,10 @@ distance that may be fixed and for a callee that may write it."
 
 (defun argument-ranges (unit)
   "(CALLEE ((DUMMY LOW HIGH)...)) for each call in UNIT. A call that is not plain to see has no ranges."
+  (facts-of-calls unit (partial call-ranges unit)))
+
+(defun facts-of-calls (unit tell)
+  "(CALLEE FACTS) for each call in UNIT, with what (TELL STATEMENT NAME CALLEE ARGUMENTS) says if it is plain to see."
   (let* ((program (unit-program unit))
          (plain? (not (or (flow-obstacle unit) (unit-has? unit 'varies-with-openmp)
                           (contains-node? '(opaque) (unit-body unit)))))
@@ -192,7 +196,7 @@ distance that may be fixed and for a callee that may write it."
          (ranges (append-map (lambda (`(,statement (,name . ,arguments)))
                                (map (lambda (callee)
                                       (list callee (and plain? (not (string-contains? (str name) "%"))
-                                                        (call-ranges unit statement name callee arguments))))
+                                                        (tell statement name callee arguments))))
                                     (procedure-definitions unit name)))
                              calls))
          (hidden (append-map (lambda (node) (procedure-definitions unit (second node)))

@@ -14,6 +14,8 @@
 (define +packed-cost+ 1.2 "The cost of a vector from a packed copy, with its share of the copying.")
 (define +stream-cost+ 1 "The cost of a jumping access whose line is still cached from the step before.")
 (define +copy-repaid+ 10 "A loop must do this many operations for each element that a thread copies.")
+(define +heap-copy-repaid+ 50 "The same for each element of a scatter whose copies lie on the heap.")
+(define +atomic-repaid+ 200 "The same for each atomic update: that hides it even if all threads want one element.")
 (define +write-repaid+ 1000 "A loop on threads must do this many operations for each internal WRITE.")
 (define +uneven-chunk+ 8 "The iterations that a thread takes at a time where they differ in length.")
 (define +pipeline-forks+ 4 "A pipeline must do the work that would repay this many forks.")

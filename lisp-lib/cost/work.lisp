@@ -204,3 +204,15 @@
   (and (/= (statement-id loop) (source-id (statement-id loop)))
        (matches? (minus (loop-high loop) (loop-low loop))
                  (or (? integer? (or -1 0 1 2)) `(- (intrinsic mod ,_ ,_) 1)))))
+
+(defun testable-work (unit loop)
+  "(FACTOR TRIP...): the largest term of the work of LOOP, with a number for all that cannot be tested before it."
+  (let* ((`(,cost . ,trips) (max-by (compose usual-work list) (statement-work unit loop)))
+         (`(,open ,fixed) (partition (lambda (count) (and (pair? count) (testable-trips? unit count)
+                                                          (not (placement-obstacle unit loop count))))
+                                     trips)))
+    (cons (work-product (cons cost (map (lambda (count) (if (integer? count) count +unknown-trips+)) fixed))) open)))
+
+(defun real-product (number factors)
+  "NUMBER times the integer expressions FACTORS, in reals so that it cannot overflow."
+  (fold (lambda (left right) `(* ,left ,right)) `(literal (real 8) ,(str (max 1 (round number)) "d0") nil) factors))

@@ -155,10 +155,11 @@ REGION-NAMES are private in the region around LOOP."
                nil))))
 
 (defun atomic-access (unit statement)
-  "(MODE DESIGNATOR) if the assignment STATEMENT is under `atomic read` or `atomic write`; else nil."
+  "(MODE DESIGNATOR) if the assignment STATEMENT is under an `atomic` directive; else nil."
   (match (list statement (parsed-directive unit (first (remarks-above unit statement))))
     (`((assign ,_ ,_ ,source) (omp ,_ atomic read . ,_)) `(read ,source))
     (`((assign ,_ ,target ,_) (omp ,_ atomic write . ,_)) `(write ,target))
+    (`((assign ,_ ,target ,_) (omp ,_ atomic)) `(update ,target))
     (_ nil)))
 
 (defun spins? (unit statement)
@@ -169,11 +170,13 @@ REGION-NAMES are private in the region around LOOP."
     (_ nil)))
 
 (defun access-watcher (team atomic)
-  "What is told of the accesses of a statement whose `atomic-access` is ATOMIC. That one is a post or a wait."
+  "What is told of the accesses of a statement whose `atomic-access` is ATOMIC. That one is a post or a wait, unless
+it is an update."
   (let* ((view (and atomic (operand-of (second atomic))))
          (semaphore (and view (cell-key view (first (view-offsets view))))))
     (lambda (view offset write?)
       (cond ((not (equal? (cell-key view offset) semaphore)) (check-race team view offset write?))
+            ((eq? (first atomic) 'update) nil)
             (write? (post! team semaphore))
             (else (come-after! team semaphore))))))
 

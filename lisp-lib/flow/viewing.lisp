@@ -202,7 +202,7 @@ exist for a reason other than its own allocation status."
   (rewrite (match-lambda
             ((and `(component . ,_) node)
              (or (when-let (name (table-ref names (component-path node))) (part-designator unit name node)) node))
-            (`(assertion ,id ,(and kind (or 'independent 'private 'permutation)) . ,paths)
+            (`(assertion ,id ,(and kind (or 'independent 'private 'permutation 'reduction)) . ,paths)
              `(assertion ,id ,kind ,@(map (lambda (path) (if-let (name (table-ref names (component-path path)))
                                                              `(var ,name)
                                                              path))

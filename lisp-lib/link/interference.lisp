@@ -20,7 +20,8 @@
 
 (defun unknown-effects (process)
   "Why it cannot be told what PROCESS shares with another, or nil."
-  (when-let (hazard (process-hazard (lambda (kind) (not (member kind '(io internal-write stop state allocation pointer))))
+  (when-let (hazard (process-hazard (lambda (kind)
+                                      (not (member kind '(io internal-write stop state allocation pointer))))
                                     process))
     (format "in ~a, ~a" (unit-name (process-unit process)) (hazard-message hazard))))
 

@@ -33,12 +33,14 @@
 holds."
   (let* ((original (parallel-loop-loop parallel))
          (`(,merged ,sharings) (partition (partial merged-by-hand? unit original) (parallel-loop-sharings parallel)))
-         (clauses (loop-clauses (parallel-loop-with parallel :sharings sharings)))
+         (addends (atomic-addends! unit sharings))
+         (clauses (with-private (loop-clauses (parallel-loop-with parallel :sharings sharings)) (map second addends)))
          (`(,located ,plain) (partition located? merged))
          (merges (append (map (partial hand-merge unit original) plain)
                          (map (partial search-merge unit original) (loop-searches unit original located))))
-         (loop (with-additions original loop (append (append-map hand-merge-additions merges)
-                                                     (append-map one-at-a-time (failing-tails unit original)))))
+         (additions (append (append-map hand-merge-additions merges)
+                            (append-map one-at-a-time (failing-tails unit original))))
+         (loop (with-atomic-updates addends (with-additions original loop additions)))
          (condition (and test `((clause if nil ,test)))))
     (if (or merged (faults-met 'split unit original))
         (split-region (append (list-clause 'private (map sharing-variable merged))
@@ -104,11 +106,12 @@ holds."
 (defun with-private (directive variables)
   "DIRECTIVE with VARIABLES added to its PRIVATE clause."
   (let ((`(,private ,others) (partition (lambda (clause) (matches? clause `(clause private . ,_))) directive)))
-    `(,@others (clause private nil ,@(drop (first private) 3) ,@variables))))
+    (if variables `(,@others (clause private nil ,@(drop (first private) 3) ,@variables)) directive)))
 
 (defun simd-edit (unit loop names)
   "The edit that makes the innermost LOOP a SIMD loop, or nil. NAMES has (NAME KIND OPERATOR) for its own copies."
   (match (loop-directive unit loop)
+    (_ :when (contains-node? '(omp) (loop-body loop)) nil)
     (nil (and (not (any directive? (remarks-above unit loop))) (not (control-repeats-call? loop))
               (not (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
               `(,loop (,(apply new-directive 'simd (sharing-clauses (map (partial named-sharing unit) names))) ,loop))))

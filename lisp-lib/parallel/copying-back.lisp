@@ -127,7 +127,9 @@ something; nil if there are none."
   "Whether an ALLOCATE of the array VARIABLE has certainly been run before LOOP."
   (let ((key (bound-key variable 'lower 1)))
     (and (variable-shape variable)
-         (or (stood-for unit variable) (integer? (current-value (statement-context unit loop) key))))))
+         (or (stood-for unit variable)
+             (and (variable-has? variable 'new) (exists-before? unit loop (variable-name variable)))
+             (integer? (current-value (statement-context unit loop) key))))))
 
 (defun in-clause? (sharing)
   "Whether the variable of SHARING is named in a clause."

@@ -1,16 +1,17 @@
 (defexports parallel "Whether and how a loop can legally run on threads."
   :public (*compilers* loop-parallel? loop-refusals)
   :shared (*guarding* +few-trips-note+ +roomy-trips+ along-calls? announced? as-unblocked asserted-of?
-           call-with-test-passed called-in-parallel? can-all-hold? can-store-unchanged? clause-conditions
-           clause-obstacle compatible-part compiler-obstacle conditions-can-hold? control-repeats-call? copy-bytes
-           copy-obstacle counting-conditions declaration-place definable? environment-users exposed-reads
-           failing-tails fault-refusal faults-met floating-point-obstacle gives-way? guard-comparisons
-           guard-conditions guard-satisfiable? guarded-sharings has-proof? has-targets? header-obstacle
-           hidden-work-areas hush hushed kept-by-comparison? live-index? located? loop-obstacle loop-overlap-test
-           loop-proof loop-sharings map-flags map-inflows may-fail? merged-by-hand? moves-along? named-sharing
-           nearest-sharing needed-after? open-to-directives? outsiders-in overlap-test own-copy? parallel-as-it-is?
-           parallel-loop per-thread-obstacle place-obstacle plain-flag? real-extreme? repeats-call? roomy-system
-           runs-outside-regions? safe-candidate? safe-clause? sharing sharing-entry size-conditions sound-sharing
-           stack-demand starts-finite? steady-needs tails-on-threads tails-within tell-callees! thread-order-obstacle
-           unit-proofs variable-refusal variable-sharing variables-to-share warn-of-faults! with-outsiders
-           with-own-names with-proofs with-proved with-work-areas work-space?))
+           asserted-operator call-with-atomics call-with-test-passed called-in-parallel? can-all-hold? can-be-atomic?
+           can-store-unchanged? clause-conditions clause-obstacle compatible-part compiler-obstacle
+           conditions-can-hold? control-repeats-call? copy-bytes copy-obstacle counting-conditions declaration-place
+           definable? element-updates environment-users exposed-reads failing-tails fault-refusal faults-met
+           floating-point-obstacle gives-way? guard-comparisons guard-conditions guard-satisfiable? guarded-sharings
+           has-proof? has-targets? header-obstacle hidden-work-areas hush hushed kept-by-comparison? large-scatters
+           live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings map-flags map-inflows
+           may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing needed-after? open-to-directives?
+           outsiders-in overlap-test own-copy? parallel-as-it-is? parallel-loop per-thread-obstacle place-obstacle
+           plain-flag? real-extreme? regrouping-obstacle repeats-call? roomy-system runs-outside-regions?
+           safe-candidate? safe-clause? scatter-names sharing sharing-entry size-conditions sound-sharing stack-demand
+           starts-finite? steady-needs storing-conditions tails-on-threads tails-within tell-callees!
+           thread-order-obstacle unit-proofs variable-refusal variable-sharing variables-to-share warn-of-faults!
+           with-outsiders with-own-names with-proofs with-proved with-work-areas work-space? written-operator))

@@ -2,8 +2,9 @@
 
 (defrecord sharing "KIND is `shared`, `private`, `firstprivate`, `lastprivate` (which is first too),
 `threadprivate`, or `reduction` with its OPERATOR. With a REFUSAL, that holds only if none of some systems does.
-(RISKS F) calls F on each of them until it returns true. Without RISKS it never holds."
-  (variable kind operator refusal risks))
+(RISKS F) calls F on each of them until it returns true. Without RISKS it never holds. A shared variable may have
+ATOMIC updates."
+  (variable kind operator refusal risks atomic))
 
 (defun own-copy? (sharing)
   "Whether SHARING gives each thread its own copy."
@@ -69,9 +70,27 @@
                               (lambda (f) (or (any-case (partial map-inflows unit loop variable) f)
                                               (any f (append-map cdr (force lost)))))))))
 
+(defun accumulating-operator (unit loop variable)
+  "The operator with which LOOP only accumulates into VARIABLE, by the user's word or by its text; or nil."
+  (or (and (has-assertions? unit) (asserted-operator unit loop variable)) (reduction-operator unit loop variable)))
+
+(defun asserted-operator (unit loop variable)
+  "The operator of the `reduction` assertion for LOOP that names VARIABLE, or nil."
+  (any (lambda (assertion)
+         (and (intersection (asserted-names (list assertion) 'reduction)
+                            (list (variable-name variable) (stood-for unit variable)))
+              (or (written-operator assertion) (reduction-operator unit loop variable) '+)))
+       (loop-assertions unit loop)))
+
+(defun written-operator (assertion)
+  "The operator that is written in the `reduction` ASSERTION, or nil."
+  (match assertion
+    (`(assertion ,_ reduction (text ,text) . ,_) (string->symbol (join (split text ".") "")))
+    (_ nil)))
+
 (defun reduction-sharing (unit loop variable)
   "The sharing of VARIABLE as a reduction, or nil if LOOP does not only accumulate into it."
-  (when-let (operator (reduction-operator unit loop variable))
+  (when-let (operator (accumulating-operator unit loop variable))
     (make-sharing :variable variable :kind 'reduction :operator operator
                   :refusal (reduction-obstacle unit loop variable operator))))
 
@@ -93,6 +112,7 @@
           ((per-thread? unit variable) (make-sharing :variable variable :kind 'threadprivate))
           ((proved-sharing unit loop variable))
           ((local-to? unit loop variable) (make-sharing :variable variable :kind 'private))
+          ((atomic-sharing unit loop variable))
           ((not (has-assertions? unit)) nil)
           ((asserted? 'independent) (make-sharing :variable variable :kind 'shared))
           ((asserted? 'private)
@@ -100,6 +120,8 @@
                (make-sharing :variable (whole-variable variable) :kind 'private
                              :refusal (record-copy-obstacle unit loop (whole-variable variable)))
                (make-sharing :variable variable :kind 'private :refusal (copy-obstacle unit loop variable))))
+          ((and (asserted-operator unit loop variable) (not (other-names unit loop variable)))
+           (reduction-sharing unit loop variable))
           (else nil))))
 
 (defun aliased-sharing (unit loop variable aliases)
@@ -224,18 +246,25 @@ or both of its ends."
 
 (defun reduction-obstacle (unit loop variable operator)
   "Why VARIABLE, which LOOP accumulates with OPERATOR, cannot stand in a REDUCTION clause, or nil."
-  (let ((refusal (lambda (kind message &optional hint)
-                   (refuse unit (first (find write-use? (variable-uses unit loop variable))) kind
-                           (format message (variable-label variable)) :variable variable :other loop :hint hint))))
-    (cond ((copy-obstacle unit loop variable))
-          ((and *strict-fp* (floating-type? (variable-type variable)))
+  (or (copy-obstacle unit loop variable) (regrouping-obstacle unit loop variable)
+      (and (member operator '(max min iand ior ieor)) (not (intrinsic-available? unit operator))
+           (reduction-refusal unit loop variable 'reduction
+                              "the intrinsic that would reduce ~a is hidden by a name of this unit"))))
+
+(defun regrouping-obstacle (unit loop variable)
+  "Why LOOP must accumulate into VARIABLE in its own order, or nil."
+  (let ((refusal (partial reduction-refusal unit loop variable)))
+    (cond ((and *strict-fp* (floating-type? (variable-type variable)))
            (refusal 'rounding "combining ~a in another order may change its bits" "leave out --strict-fp"))
           ((and (floating-type? (variable-type variable)) (environment-obstacle unit loop)))
-          ((and (member operator '(max min iand ior ieor)) (not (intrinsic-available? unit operator)))
-           (refusal 'reduction "the intrinsic that would reduce ~a is hidden by a name of this unit"))
           ((member (variable-name variable) (reshaped-names-within unit loop))
            (refusal 'allocation "an assignment may allocate ~a again"))
           (else nil))))
+
+(defun reduction-refusal (unit loop variable kind message &optional hint)
+  "The refusal of KIND to reduce VARIABLE in LOOP. MESSAGE is a template for its name."
+  (refuse unit (first (find write-use? (variable-uses unit loop variable))) kind
+          (format message (variable-label variable)) :variable variable :other loop :hint hint))
 
 (defrecord parallel-loop "A LOOP whose iterations are shared out, in no directive's terms. SHARINGS has one for each
 variable that it writes, and DEPTH loops of its nest count as one. SCHEDULE is nil, or (KIND CHUNK) with the KIND

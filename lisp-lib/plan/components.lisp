@@ -52,18 +52,11 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
 
 (defun repaying-conditions (unit loop stand-ins)
   "Conditions under which LOOP does far more work than it takes to copy the arrays of STAND-INS."
-  (when-let (`(,cost . ,trips) (and stand-ins (not (eq? *min-work* 0))
-                                    (max-by (compose usual-work list) (statement-work unit loop))))
-    (let* ((open? (lambda (count) (and (pair? count) (testable-trips? unit count)
-                                       (not (placement-obstacle unit loop count)))))
-           (`(,open ,fixed) (partition open? trips))
-           (factor (work-product (cons cost (map (lambda (count) (if (integer? count) count +unknown-trips+)) fixed))))
-           (work (fold (lambda (left right) `(* ,left ,right))
-                       `(literal (real 8) ,(str (max 1 (round (min 1e9 factor))) "d0") nil) open)))
-      (map (lambda (stand-in)
-             `(>= ,work (* (literal (real 8) ,(str +copy-repaid+ "d0") nil)
-                           (intrinsic size ,(stand-in-designator stand-in)))))
-           stand-ins))))
+  (when-let (`(,factor . ,trips) (and stand-ins (not (eq? *min-work* 0)) (testable-work unit loop)))
+    (map (lambda (stand-in)
+           `(>= ,(real-product (min 1e9 factor) trips)
+                ,(real-product +copy-repaid+ `((intrinsic size ,(stand-in-designator stand-in))))))
+         stand-ins)))
 
 (defun needs-stand-ins? (unit loop)
   "Whether LOOP has stand-ins or record updates that can be written."

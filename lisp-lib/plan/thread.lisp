@@ -99,6 +99,7 @@ OpenMP library, which costs a short loop many times its own time."
   "All that the report says of THREADING, which is for a loop of UNIT."
   (append (list (threading-text unit threading))
           (and (tested-extents threading) (list (overlap-text (tested-extents threading))))
+          (atomic-texts threading)
           (and (may-fail? unit (threading-loop threading)) (list +failure-text+))))
 
 (defun apply-threadings (unit threadings)

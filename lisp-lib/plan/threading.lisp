@@ -7,7 +7,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
 
 (defanalysis loop-threading (unit loop)
   "How the counted LOOP can be threaded with profit, or nil."
-  (or (threading-as-known unit loop)
+  (or (atomic-threading unit loop) (threading-as-known unit loop)
       (when-let* ((open? (and (has-targets? unit) (open-to-directives? unit loop)
                               (not (thread-order-obstacle unit loop))
                               (work-test unit loop) (not (text-obstacle unit loop))))
@@ -41,7 +41,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
   (let* ((demand (stack-demand unit loop sharings))
          (needs (map (partial clause-conditions unit loop) sharings))
          (legal (unique (append (append-map first needs) (guard-conditions unit loop guard)
-                                (size-conditions unit demand))))
+                                (size-conditions unit demand) (allocatable-conditions unit loop sharings))))
          (threading (make-threading :loop loop :sharings sharings :legal legal
                                     :worth (let ((worth (work-test unit loop))) (and (not (eq? worth t)) worth))))
          (tests (threading-tests threading)))

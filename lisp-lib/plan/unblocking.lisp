@@ -1,16 +1,26 @@
-;;; The phase that threads a version of a loop without its early exits, and without the hazards that flags turn on.
+;;; The phase that threads a version of a loop without the hazards that flags turn on, its early exits, or the arrays
+;;; that it scatters into and that are too large for a stack.
 
 (define +least-quiet-share+ 0.25 "Flags that leave less than this share of a loop's work are seldom off.")
 
-(define +search-repaid+ 6 "An iteration must do this many times the work that it takes to see whether it leaves.")
+(define +search-repaid+ 6 "An iteration must do this many times the work of a search that runs ahead of it.")
 
 (defanalysis unblocking (unit loop)
-  "(UNIT VERSION TEXT...): UNIT with a VERSION of the counted LOOP that lacks what keeps that in order, and what the
+  "(UNIT VERSION TEXT...): UNIT with a VERSION of the counted LOOP that lacks what keeps that off threads, and what the
 report says of it. Nil if there is none, or no need for one."
-  (and (thread-order-obstacle unit loop) (phase-enabled? 'unblock) (not (flow-obstacle unit))
+  (and (may-be-blocked? unit loop) (phase-enabled? 'unblock) (not (flow-obstacle unit))
        (not (any (lambda (around) (member 'flagged (map note-word (remarks-above unit around))))
                  (cons loop (statement-ancestors unit loop))))
-       (or (with-flags-off unit loop nil) (with-exit-found unit loop))))
+       (let ((unordered (and (thread-order-obstacle unit loop)
+                             (or (with-flags-off unit loop nil) (with-exit-found unit loop)))))
+         (if-let (`(,changed ,version . ,texts) (with-scatters-on-heap (or (first unordered) unit)
+                                                                       (or (second unordered) loop)))
+             `(,changed ,version ,@(drop unordered 2) ,@texts)
+             unordered))))
+
+(defun may-be-blocked? (unit loop)
+  "False if neither LOOP nor a loop in it can have an `unblocking`."
+  (or (order-obstacle unit loop) (scatter-names unit loop)))
 
 (defun with-flags-off (unit loop tolerated)
   "As `unblocking`, for the hazards and exits that are behind flags. Those of the statements TOLERATED may stay."
@@ -35,9 +45,12 @@ report says of it. Nil if there is none, or no need for one."
                                            (with-flags-off unit loop leaving)
                                            (list unit loop)))
               (search (and (open-to-versions? unit loop) (work-test unit loop) (exit-search unit loop)))
-              (cheap? (>= (usual-work (block-work unit (staying-body unit loop)))
-                          (* +search-repaid+ (usual-work (block-work unit search))))))
+              (cheap? (search-pays? unit (staying-body unit loop) search)))
     `(,@(split-at-exit unit loop search) ,@texts "the iteration that leaves it found first")))
+
+(defun search-pays? (unit body search)
+  "Whether the statements SEARCH, which run ahead on one thread, do little beside the loop BODY."
+  (>= (usual-work (block-work unit body)) (* +search-repaid+ (usual-work (block-work unit search)))))
 
 (defanswer as-unblocked (unit loop)
   "(UNIT LOOP) as the phase `unblock` could make them."
@@ -54,18 +67,22 @@ report says of it. Nil if there is none, or no need for one."
          (any (lambda (threading) (same-statement? (threading-loop threading) version))
               (chosen-threadings unit (list version))))))
 
+(defun may-copy-back-on-threads? (unit loop)
+  "Whether a copy for a scatter of LOOP could be stored back while other threads update other elements."
+  (and (scatter-names unit loop) (called-in-parallel? unit)))
+
 (defun with-unblocking (unit loops)
   "UNIT with the `unblocking` of those of LOOPS, or of the loops in them, that can then be threaded."
   (fold (lambda (unit old)
           (let ((loop (find-loop unit old)))
-            (match (unblocking unit loop)
+            (match (and (not (may-copy-back-on-threads? unit loop)) (unblocking unit loop))
               (`(,changed ,version . ,texts) :when (gains-by-unblocking? changed version)
                (fold (lambda (changed text) (record-action changed loop text)) changed texts))
               (_ (with-unblocking unit (inner-loops loop))))))
-        unit (filter (partial order-obstacle unit) loops)))
+        unit (filter (partial may-be-blocked? unit) loops)))
 
 (defphase unblock (unit)
-  "Write a version of a loop without its early exits and the hazards that flags turn on, where that can be threaded."
+  "Write a version of a loop without its flagged hazards, early exits or large scatters, where that can be threaded."
   (if (and (unit-loops unit) (phase-enabled? 'thread) (not (flow-obstacle unit)))
       (with-unblocking unit (outer-loops (unit-body unit)))
       unit))

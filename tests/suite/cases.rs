@@ -96,6 +96,16 @@ fn flags_and_early_exits_are_set_aside_as_labelled() {
 }
 
 #[test]
+fn scatters_are_threaded_as_labelled() {
+    check_threading("scatters");
+    let (folder, _) = cases("scatters");
+    let output = |name| folder.sh(&format!("telaio parallelize {name}")).ok();
+    assert_eq!(output("atomic_updates.f90").matches("!$omp atomic").count(), 3);
+    // So few updates do not repay copies of so large an array.
+    assert!(!output("too_large_for_a_stack.f90").contains("density_sum"));
+}
+
+#[test]
 fn array_statements_are_threaded_as_labelled_and_keep_their_results() {
     assert_eq!(check("arrays"), [""; 0]);
     let (folder, programs) = cases("arrays");

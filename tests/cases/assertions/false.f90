@@ -235,3 +235,28 @@ subroutine impure_calls(n, a)
   !$telaio assume(n > m .and. .not. (n > 2))
   a(1) = 0
 end subroutine
+subroutine no_reductions(n, x, y, s, found)
+  real :: x(n), y(n), s
+  logical :: found
+  !$telaio reduction(+:found)
+  do i = 1, n
+    found = found .or. x(i) > 0
+  end do
+  !$telaio reduction(+:s)
+  do i = 1, n
+    s = s*x(i)
+  end do
+  !$telaio reduction(s)
+  do i = 1, n
+    s = 0.5*s + x(i)
+  end do
+  !$telaio reduction(+:s)
+  do i = 1, n
+    s = s + x(i)
+    y(i) = s
+  end do
+  !$telaio reduction(max:s)
+  do i = 1, n
+    s = x(i)
+  end do
+end subroutine

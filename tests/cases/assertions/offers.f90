@@ -119,3 +119,41 @@ subroutine logged(x)
   x = 2*x
   print *, x
 end subroutine
+module running_sums
+contains
+  real function added(s, x)
+    real :: s, x
+    added = s + x*x
+  end function
+  real function damped(s, x)
+    real :: s, x
+    damped = 0.5*s + x
+  end function
+  subroutine handed_on(n, x, y, s, top)
+    real :: x(n), y(n), s, t, top
+    ! offer: reduction(+:s)
+    do i = 1, n
+      s = added(s, x(i))
+    end do
+    ! offer: reduction(max:top)
+    do i = 1, n
+      t = max(top, x(i))
+      top = max(t, y(i))
+    end do
+    ! offer:
+    do i = 1, n
+      s = damped(s, x(i))
+    end do
+    ! offer:
+    do i = 1, n
+      t = s + x(i)
+      y(i) = t
+      s = t
+    end do
+    ! offer:
+    do i = 1, n
+      t = s + x(i)
+      s = t + s
+    end do
+  end subroutine
+end module

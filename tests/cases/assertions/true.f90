@@ -227,3 +227,17 @@ contains
     k = 2*k
   end subroutine
 end function
+subroutine compensated(n, x, s, any_negative)
+  real :: x(n), s, c, y, t
+  logical :: any_negative
+  c = 0
+  !$telaio reduction(+:s, c), reduction(.or.:any_negative)
+  do i = 1, n
+    y = x(i) + c
+    t = s + y
+    c = y - (t - s)
+    s = t
+    if (.not. any_negative) any_negative = x(i) < 0
+  end do
+  s = s + c
+end subroutine

@@ -1,0 +1,25 @@
+;;; The size that all callers give an assumed-size array.
+
+(defun callers-extent (unit variable)
+  "The last extent of the assumed-size dummy VARIABLE of UNIT, if every call that can run passes that same one."
+  (when-let* ((known? (and (own-dummy? variable) (not (unit-ref unit :isolated)) (closed-program? (unit-program unit))
+                           (not (getf (unit-outline unit) :escapes)) (not (getf (unit-outline unit) :recursive))
+                           (not (unit-has? unit 'has-entries))))
+              (`((,type ,count)) (unique (map (lambda (`(,sizes)) (lookup (variable-name variable) sizes))
+                                              (caller-facts unit 'argument-sizes argument-sizes))))
+              (stride (element-stride unit (variable-name variable) (1- (variable-rank variable)))))
+    (and (equal? type (variable-type variable)) (< 0 stride count) (zero? (mod count stride)) (quotient count stride))))
+
+(defun argument-sizes (unit)
+  "(CALLEE ((DUMMY (TYPE ELEMENTS))...)) for each call in UNIT. A call that is not plain to see has no sizes."
+  (facts-of-calls unit (lambda (statement name callee arguments)
+                         (map (lambda (`(,dummy ,actual)) (list dummy (passed-size unit actual)))
+                              (call-bindings unit name callee arguments)))))
+
+(defun passed-size (unit actual)
+  "(TYPE ELEMENTS) if ACTUAL is a whole array of constant size; else nil."
+  (when-let* ((`(var ,name) actual)
+              (variable (find-variable unit name))
+              (bytes (and (variable-shape variable) (not (assumed-size? variable)) (variable-bytes variable)))
+              (size (type-bytes (variable-type variable))))
+    (list (variable-type variable) (quotient bytes size))))

@@ -1,0 +1,121 @@
+;;; An allocatable array in place of one that a loop scatters into. The threads' copies of it lie on the heap, and its
+;;; size is known.
+
+(defrecord scatter "The BOUNDS of the part of VARIABLE that a loop may update, each (LOW HIGH). If the last HIGH is nil,
+a search finds it from the statements UPDATES."
+  (variable bounds updates))
+
+(defun declared-scatter (unit loop variable)
+  "The scatter for VARIABLE in LOOP by its own bounds, or nil if another array cannot take its place."
+  (let* ((name (variable-name variable))
+         (bounds (map-indexed (partial written-bounds variable) (variable-shape variable)))
+         (updates (element-updates unit loop variable)))
+    (and (not (variable-whole variable))
+         (subset? (variable-attributes variable)
+                  '(dummy hosted saved initialized captured implicit intent-inout intent-out contiguous pointer target))
+         (or updates (not (intersection '(pointer target) (variable-attributes variable))))
+         (not (any (lambda (use) (reference-indirect (second use))) (variable-uses unit loop variable)))
+         (not (any (lambda (`(intrinsic ,inquiry . ,operands))
+                     (and (eq? (intrinsic-family inquiry) 'inquiry) (mentions? operands name)))
+                   (collect-nodes '(intrinsic) loop)))
+         (not (placement-obstacle unit loop (list `(var ,name) (remove (partial member nil) bounds))))
+         (make-scatter :variable variable :bounds bounds :updates updates))))
+
+(defun written-bounds (variable k `(bounds ,low ,high))
+  "(LOW HIGH) for the dimension K of VARIABLE, from 0, as expressions. The inquiries give 1 and 0 for an empty one."
+  (let ((inquiry (lambda (name) `(intrinsic ,name (var ,(variable-name variable)) ,(1+ k)))))
+    (cond ((equal? high '(text "*")) (list low nil))
+          ((and (integer? low) (integer? high)) (if (< high low) '(1 0) (list low high)))
+          ((and (member low '(nil 1)) (not (deferred-shape? variable))) (list 1 (inquiry 'ubound)))
+          (else (map inquiry '(lbound ubound))))))
+
+(defun endless? (scatter)
+  "Whether the last upper bound of SCATTER is not known."
+  (null? (second (last (scatter-bounds scatter)))))
+
+(defun last-start (scatter)
+  "The last lower bound of SCATTER if it is a number, else nil."
+  (let ((low (first (last (scatter-bounds scatter))))) (and (integer? low) low)))
+
+(defun with-end (scatter high)
+  "SCATTER with HIGH for its last upper bound."
+  (scatter-with scatter :bounds `(,@(butlast (scatter-bounds scatter)) (,(last-start scatter) ,high))))
+
+(defun with-callers-end (unit scatter)
+  "SCATTER with the upper bound that the callers of UNIT give it, if it has none; or nil."
+  (if (endless? scatter)
+      (when-let* ((low (last-start scatter)) (extent (callers-extent unit (scatter-variable scatter))))
+        (with-end scatter (+ low extent -1)))
+      scatter))
+
+(defun end-search (unit loop scatters ends)
+  "The body of a loop that raises each of the variables ENDS to the last subscripts at which LOOP updates its one of the
+open-ended SCATTERS; or nil."
+  (and (intrinsic-available? unit 'max) (every last-start scatters) (every (partial end-type unit) scatters)
+       (loop-slice unit loop (loop-body loop) (append-map end-edits scatters ends) loop)))
+
+(defun end-edits (scatter end)
+  "The edits that put, in place of each update of SCATTER, one of the variable END."
+  (map (lambda (update) `(,update (,(new-assignment end `(intrinsic max ,end ,(last (third update)))))))
+       (scatter-updates scatter)))
+
+(defun end-type (unit scatter)
+  "The one type of the last subscripts in the updates of SCATTER, or nil."
+  (match (unique (map (lambda (update) (expression-type unit (last (third update)))) (scatter-updates scatter)))
+    (`(,(and type `(integer ,(or 4 8)))) type)
+    (_ nil)))
+
+(defun scatter-extents (scatter)
+  "The extents of SCATTER."
+  (map (lambda (`(,low ,high)) (plus (minus high low) 1)) (scatter-bounds scatter)))
+
+(defun with-heap-copies (unit loop scatters test)
+  "(UNIT VERSION), where VERSION is LOOP on allocatable copies of SCATTERS, and runs in its place if the conditions that
+TEST gives for them hold. Those that are open-ended must have an `end-search`."
+  (with-versions unit loop
+                 (lambda (asserted)
+                   (let* ((`(,open ,closed) (partition endless? scatters))
+                          (ends (map (partial declare-end! unit) open))
+                          (sized (append (map with-end open ends) closed))
+                          (`(,version . ,statements) (on-heap-copies unit loop sized asserted)))
+                     `(,version
+                       ,@(and open (search-statements unit loop open ends))
+                       ,@(if-let (conditions (test sized))
+                             (list (new-if (conjunction conditions) statements
+                                           (list (new-note 'serial "the same loop, for when the test above fails")
+                                                 loop)))
+                             statements))))))
+
+(defun declare-end! (unit scatter)
+  "Declare, within `edit-unit`, a variable for the last upper bound of SCATTER."
+  `(var ,(declare-variable! unit (str (variable-label (scatter-variable scatter)) "_end")
+                            :type (end-type unit scatter))))
+
+(defun search-statements (unit loop scatters ends)
+  "The statements that set ENDS by the `end-search` for SCATTERS, within `edit-unit`."
+  `(,@(map (lambda (scatter end) (new-assignment end (1- (last-start scatter)))) scatters ends)
+    ,(new-note 'serial "finds how much of the array the loop updates")
+    ,(loop-copy-with unit loop (end-search unit loop scatters ends))))
+
+(defun on-heap-copies (unit loop scatters asserted)
+  "(VERSION STATEMENT...): LOOP on new arrays for SCATTERS, and the statements that run it; within `with-versions`."
+  (let* ((names (map (compose variable-name scatter-variable) scatters))
+         (copies (map (lambda (name scatter)
+                        (declare-variable! unit (str (display-name name) "_sum") :like name :attributes '(allocatable)
+                                           :shape (map (constantly '(bounds nil nil)) (scatter-bounds scatter))))
+                      names scatters))
+         (renamed (partial rewrite (match-lambda (`(,(and head (or 'var 'element)) ,name . ,subscripts)
+                                                  `(,head ,(lookup name (zip names copies) name) ,@subscripts))
+                                                 (other other))))
+         (sections (lambda (arrays) (map scatter-section scatters arrays)))
+         (version (renamed (loop-copy-with unit loop (loop-body loop)))))
+    `(,version
+      ,(apply new-statement 'allocation 'allocate nil (sections copies))
+      ,@(map new-assignment (sections copies) (sections names))
+      ,@(renamed (asserted)) ,version
+      ,@(map new-assignment (sections names) (sections copies))
+      ,(apply new-statement 'allocation 'deallocate nil (map (partial list 'var) copies)))))
+
+(defun scatter-section (scatter array)
+  "The section of ARRAY with the bounds of SCATTER."
+  `(element ,array ,@(map (lambda (`(,low ,high)) `(range ,low ,high nil)) (scatter-bounds scatter))))
