@@ -4,8 +4,13 @@
 
 (defanswer call-regions (unit statement reference kind)
   "The regions that the callee behind REFERENCE of STATEMENT may `read`, may `write` or must `fill`."
+  (let ((call (reference-call reference)))
+    (passed-regions unit statement reference
+                    (procedure-footprint (unit-program unit) (passing-index call) (passing-variable call)) kind)))
+
+(defun passed-regions (unit statement reference footprint kind)
+  "As `call-regions`, for a callee with FOOTPRINT, which is nil if that is not known."
   (let* ((call (reference-call reference))
-         (footprint (procedure-footprint (unit-program unit) (passing-index call) (passing-variable call)))
          (bindings (and footprint (append (assumed-bounds footprint (passing-variable call)) (passing-bindings call))))
          (translate (lambda (value) (caller-value unit statement bindings (footprint-inputs footprint) value)))
          (regions (cond (footprint (filter-map (lambda (region) (caller-region region translate kind))

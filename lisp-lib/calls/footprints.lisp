@@ -9,6 +9,8 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
 
 (define +most-fills+ 64 "Callers are told of no more filled regions, once those are merged.")
 
+(define +row+ '(entry |the row|) "The atom for the row, in the footprint of one row of a sweep.")
+
 (defun procedure-footprint (program index variable)
   "The footprint of the unit INDEX of PROGRAM on its VARIABLE; nil for a recursive procedure."
   (and (not (getf (outline-of program index) :recursive))
@@ -46,6 +48,14 @@ down to the one that names it, so they are found together."
   (take (sort-by (lambda (region) (count (complement (partial contains-node? '(dim))) (region-system region)))
                  (filter-map (partial filled-region variable bounds) regions))
         +most-fills+))
+
+(defun accesses-footprint (unit variable reads writes)
+  "The footprint on VARIABLE of just the accesses READS and WRITES of UNIT, or nil if regions cannot describe it."
+  (and (not (deferred-dummy? variable)) (null? (indexed-aliases unit (used-index unit nil) variable))
+       (let* ((bounds (array-bounds unit +entry-context+ variable))
+              (regions (map (lambda (accesses) (outward-regions unit accesses bounds)) (list reads writes))))
+         (make-footprint :read (first regions) :write (second regions) :bounds bounds
+                         :inputs (entry-inputs unit (cons bounds (map region-constraints (flatten-once regions))))))))
 
 (defun filled-region (variable bounds region)
   "The REGION of VARIABLE, which has BOUNDS, that a procedure fills; nil if its callers cannot know it. A store to
@@ -101,7 +111,7 @@ all of a dimension ends with the dummy, which may be smaller than its actual."
   (let ((translate (partial caller-value unit statement bindings inputs)))
     (and value
          (replace-atoms (match-lambda
-                         ((and `(dim . ,_) dim) (poly-atom dim))
+                         ((and (or `(dim . ,_) (? (partial equal? +row+))) same) (poly-atom same))
                          (`(entry ,name) (input-value unit statement bindings inputs name))
                          (`(term load (poly 0 (1 (entry ,name))) . ,parts)
                           (caller-load unit statement bindings (assoc name inputs) parts translate))
@@ -140,8 +150,8 @@ at 1, it is that bound. `assumed-bounds` tells the other dummies apart."
     (`(,dummy "upper" ,k)
      (when-let* ((lower (lookup key bindings))
                  (actual (lookup (string->symbol dummy) bindings))
-                 (`(,from ,to) (nth (1- (string->number k))
-                                    (section-ranges unit (statement-context unit statement) actual))))
+                 (`(,from ,to ,_) (nth (1- (string->number k))
+                                       (section-ranges unit (statement-context unit statement) actual))))
        (and from to
             (poly+ lower (if (implies? (context-facts (statement-context unit statement)) (at-least to (poly- from 1)))
                              (poly- to from)

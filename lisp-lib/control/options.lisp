@@ -21,7 +21,7 @@ or left out stays as it is; the phases (none) are no phases.
 (configure '(:strict-fp nil)) => nil"
   (apply apply-options! options))
 
-(define +restructuring-phases+ '(arrays components)
+(define +restructuring-phases+ '(wavefronts arrays components)
   "The phases that go off with `restructure` unless they are enabled by name, so that no statement is rewritten.")
 
 (defun apply-options! (&key phases enable disable dump-after dump-as strict-fp strict-stop min-work explaining)

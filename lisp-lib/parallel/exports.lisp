@@ -7,11 +7,12 @@
            definable? element-updates environment-users exposed-reads failing-tails fault-refusal faults-met
            floating-point-obstacle gives-way? guard-comparisons guard-conditions guard-satisfiable? guarded-sharings
            has-proof? has-targets? header-obstacle hidden-work-areas hush hushed kept-by-comparison? large-scatters
-           live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings map-flags map-inflows
-           may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing needed-after? open-to-directives?
-           outsiders-in overlap-test own-copy? parallel-as-it-is? parallel-loop per-thread-obstacle place-obstacle
-           plain-flag? real-extreme? regrouping-obstacle repeats-call? roomy-system runs-outside-regions?
-           safe-candidate? safe-clause? scatter-names sharing sharing-entry size-conditions sound-sharing stack-demand
-           starts-finite? steady-needs storing-conditions tails-on-threads tails-within tell-callees!
-           thread-order-obstacle unit-proofs variable-refusal variable-sharing variables-to-share warn-of-faults!
-           with-outsiders with-own-names with-proofs with-proved with-work-areas work-space? written-operator))
+           live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings make-outsider map-flags
+           map-inflows may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing needed-after?
+           open-to-directives? outsider-variable outsiders-in overlap-test own-copy? parallel-as-it-is? parallel-loop
+           per-thread-obstacle place-obstacle plain-flag? real-extreme? regrouping-obstacle repeats-call? roomy-system
+           runs-outside-regions? safe-candidate? safe-clause? scatter-names sharing sharing-entry size-conditions
+           sound-sharing stack-demand starts-finite? steady-needs storing-conditions tails-on-threads tails-within
+           tell-callees! thread-order-obstacle unit-proofs value-expression variable-refusal variable-sharing
+           variables-to-share warn-of-faults! with-outsiders with-own-names with-proofs with-proved with-work-areas
+           work-space? written-operator))

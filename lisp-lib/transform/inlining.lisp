@@ -2,14 +2,18 @@
 
 (define +largest-inlined+ 30 "A subroutine with more statements is not inlined.")
 
-(defun called-subroutine (unit call)
-  "The one unit that the statement CALL runs, or nil."
+(defun only-definition (unit call)
+  "The index of the one unit that the statement CALL runs, if that is not recursive; or nil."
   (let ((entry (find-symbol unit (third call))))
     (match (procedure-definitions unit (third call))
       (`(,index) (and (= (length (symbol-ref entry :targets)) 1) (not (symbol-has? entry 'indirect))
                       (not (getf (outline-of (unit-program unit) index) :recursive))
-                      (without-callers (program-unit (unit-program unit) index))))
+                      index))
       (_ nil))))
+
+(defun called-subroutine (unit call)
+  "The one unit that the statement CALL runs, or nil."
+  (when-let (index (only-definition unit call)) (without-callers (program-unit (unit-program unit) index))))
 
 (defun inlinable-body (callee)
   "The statements of CALLEE without a last RETURN, in a list, if they are few and plain."

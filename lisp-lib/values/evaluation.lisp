@@ -125,6 +125,11 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
   "The key of the `lower` or `upper` bound of VARIABLE's dimension K, counted from 1."
   (symbol-append (variable-name variable) "@" side "@" k))
 
+(defun rebased-dummy? (variable)
+  "Whether VARIABLE is a dummy that takes only its extents from its actual, and not its lower bounds."
+  (and (variable-has? variable 'dummy) (not (variable-whole variable)) (not (deferred-shape? variable))
+       (not (variable-has? variable 'assumed-rank))))
+
 (defun array-bounds (unit context variable)
   "The (LOWER UPPER) of each dimension of VARIABLE as values, with nil for one that is not known."
   (let ((declared (lambda (bound)
@@ -138,6 +143,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
                    (map (lambda (side bound)
                           (cond (bound (declared bound))
                                 ((or (variable-foreign variable) (block-local? variable)) nil)
+                                ((and (eq? side 'lower) (rebased-dummy? variable)) 1)
                                 (else (current-value context (bound-key variable side (1+ i))))))
                         '(lower upper) bounds))
                  (variable-shape variable))))

@@ -106,6 +106,11 @@ fn scatters_are_threaded_as_labelled() {
 }
 
 #[test]
+fn wavefronts_cross_calls_as_labelled() {
+    check_threading("wavefronts");
+}
+
+#[test]
 fn array_statements_are_threaded_as_labelled_and_keep_their_results() {
     assert_eq!(check("arrays"), [""; 0]);
     let (folder, programs) = cases("arrays");

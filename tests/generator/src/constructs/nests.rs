@@ -2,10 +2,14 @@
 
 use super::loops::{self, Header};
 use super::{Construct, aliases, reductions, simple_term, statement, when};
-use crate::model::{Generator, Lines, Place, Range, Role, Subscript, Type, Value, Want, lines, plus};
+use crate::model::{Generator, Lines, Place, Range, Role, Signature, Subscript, Type, Value, Want, lines, plus};
 
-pub const MAIN_PARTS: &[Construct<Lines>] =
-    &[("matrix product", 5, product), ("stencil", 4, stencil), ("inner accumulation", 6, accumulation)];
+pub const MAIN_PARTS: &[Construct<Lines>] = &[
+    ("matrix product", 5, product),
+    ("stencil", 4, stencil),
+    ("inner accumulation", 6, accumulation),
+    ("sweeps in callees", 6, planes),
+];
 
 /// A perfect nest over HEADERS, whose body WRITE gives from their indices.
 fn nest(g: &mut Generator, headers: &[(usize, i64)], write: fn(&mut Generator, &[Subscript]) -> Lines) -> Lines {
@@ -87,4 +91,52 @@ fn sweep(g: &mut Generator, indices: &[Subscript]) -> Lines {
     }
     let target = Place::new(target, &point).text;
     vec![format!("{target} = aint(({})/5d0)", total.text)]
+}
+
+/// The range of the size number WHICH, without its ends, and perhaps DOWNWARDS.
+fn interior(g: &mut Generator, which: usize, downwards: bool) -> Header {
+    let header = Header::to_size(g, which, 2, -1);
+    if downwards { Header { first: header.last, last: header.first, step: ", -1".into(), ..header } } else { header }
+}
+
+/// A loop over planes that calls sweeps over rows, which mostly run the same way.
+fn planes(g: &mut Generator) -> Option<Lines> {
+    start(g)?;
+    when(g.may_call())?;
+    let (backwards, downwards) = (g.chance(30), g.chance(30));
+    let header = interior(g, 1, backwards);
+    Some(loops::over(g, header, |g| {
+        let calls = (0..g.pick(&[1, 1, 2, 3])).map(|_| {
+            let call = g.procedure(Signature::default(), |g, _| {
+                let mut all = if g.chance(10) { statement(g) } else { vec![] };
+                for _ in 0..g.pick(&[1, 1, 2]) {
+                    let contrary = g.chance(10);
+                    let header = interior(g, 0, downwards != contrary);
+                    all.extend(loops::over(g, header, row));
+                }
+                all
+            });
+            format!("call {}", call.text())
+        });
+        calls.collect()
+    }))
+}
+
+/// A cell of a plane, or of a work array that serves all planes, takes from its neighbours.
+fn row(g: &mut Generator) -> Lines {
+    let point: Vec<_> = g.indices().iter().rev().take(2).map(|index| g.subscript_of(index)).collect();
+    let around = |at: &Subscript| Range::new(at.values.low - 1, at.values.high + 1);
+    let ranges: Vec<_> = point.iter().map(around).collect();
+    let rank = g.pick(&[1, 2, 2, 2]);
+    let target = g.variable(&Want::write(Role::Data, &ranges[..rank]));
+    let mut total = Value::constant(1);
+    for term in 0..3 {
+        let rank = if term == 0 { rank } else { g.pick(&[1, 2]) };
+        let source = if term == 0 { target.clone() } else { g.variable(&Want::read(Role::Data, &ranges[..rank])) };
+        let neighbour: Vec<_> = point[..rank].iter().map(|at| at.shifted(g.pick(&[-1, -1, 0, 0, 1]))).collect();
+        let value = g.read(&Place::new(source, &neighbour));
+        total = g.sum(total, value);
+    }
+    let core = vec![g.store(&Place::new(target, &point[..rank]), total)];
+    if g.chance(15) { [core, statement(g)].concat() } else { core }
 }
