@@ -10,15 +10,16 @@
                      (not (symbol-has? entry 'maybe-intrinsic))))
          (quiet? (and *quiet-names* (member name *quiet-names*) (not (member (display-name name) *pure-names*)))))
     (dolist (argument arguments) (note-argument-value! unit argument))
-    (when (symbol-has? entry 'maybe-intrinsic) (note-intrinsic-reading! unit name arguments))
-    (when (null? targets) (note-undefined-call! unit entry name nil arguments))
-    (for-each (lambda (target indices)
-                (let ((actuals (place-passed-object unit target name arguments)))
-                  (if indices
-                      (dolist (index indices)
-                        (note-defined-call! unit name target (if quiet? (quiet-index index) index) actuals only?))
-                      (note-undefined-call! unit entry name target actuals))))
-              targets definitions)))
+    (parameterize ((*noted-calls* (collect-nodes +calling-heads+ arguments)))
+      (when (symbol-has? entry 'maybe-intrinsic) (note-intrinsic-reading! unit name arguments))
+      (when (null? targets) (note-undefined-call! unit entry name nil arguments))
+      (for-each (lambda (target indices)
+                  (let ((actuals (place-passed-object unit target name arguments)))
+                    (if indices
+                        (dolist (index indices)
+                          (note-defined-call! unit name target (if quiet? (quiet-index index) index) actuals only?))
+                        (note-undefined-call! unit entry name target actuals))))
+                targets definitions))))
 
 (defun note-argument-value! (unit argument)
   "Note what is evaluated before the call; what happens to a variable is up to the callee."

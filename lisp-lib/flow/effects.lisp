@@ -25,7 +25,8 @@ allocation status or bounds that it reads alone, or may change." (references haz
 
 (defun collect-effects (thunk)
   "The effects that THUNK notes."
-  (parameterize ((*references* nil) (*hazards* nil) (*shapes* nil) (*hidden-names* nil) (*within-expression* nil))
+  (parameterize ((*references* nil) (*hazards* nil) (*shapes* nil) (*hidden-names* nil) (*within-expression* nil)
+                 (*noted-calls* nil))
     (thunk)
     (make-effects :references (reverse *references*) :hazards (reverse *hazards*) :shapes *shapes*)))
 
@@ -103,6 +104,10 @@ build never uses the variable."
     (note-anywhere! variable 'write)
     (when (deferred-shape? variable) (note-shape! variable 'write))))
 
+(define *noted-calls* nil
+  "The calls within the arguments of the call in hand. To note them again for each of its targets would take
+exponential time.")
+
 (defun note-reads! (unit expressions)
   "Note what evaluating each of EXPRESSIONS does."
   (dolist (expression expressions) (note-read! unit expression)))
@@ -117,9 +122,10 @@ build never uses the variable."
                                  (note-reads! unit (filter pair? (cdr expression)))))
       ((intrinsic) (note-intrinsic! unit (second expression) (cddr expression)))
       ((function defined-operation bound-function)
-       (parameterize ((*within-expression* t))
-         (note-call! unit (second expression) (cddr expression))
-         (when (pointer-call? unit expression) (note-anywhere! +any-target+ 'read))))
+       (unless (any (partial eq? expression) *noted-calls*)
+         (parameterize ((*within-expression* t))
+           (note-call! unit (second expression) (cddr expression))
+           (when (pointer-call? unit expression) (note-anywhere! +any-target+ 'read)))))
       ((statement-function) (note-statement-function! unit (second expression) (cddr expression)))
       ((keyword structure array namelist type-spec) (note-reads! unit (cddr expression)))
       ((implied-do) (note-implied-do! unit expression note-read!))

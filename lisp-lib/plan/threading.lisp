@@ -93,8 +93,10 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
                                 (loop-threading unit statement)))
                       (inner (lambda () (append-map (partial chosen-threadings unit) (statement-blocks statement)))))
                   (cond ((not (and own (allowed-here? unit statement))) (inner))
-                        ((or (strip-loop? unit statement) (collapsible? unit own)) (list own))
+                        ((strip-loop? unit statement) (list own))
+                        ;; A loop over a few fields would give each thread other cells than neighbouring nests do.
                         ((few-trips? unit statement) (or (inner) (list own)))
+                        ((collapsible? unit own) (list own))
                         ((gives-way? unit statement)
                          (list (threading-with own :trips (estimated-trips unit statement) :under (inner))))
                         (else (list own)))))

@@ -49,6 +49,15 @@ fn an_unknown_statement_or_module_keeps_its_loop_serial() {
 }
 
 #[test]
+fn nested_calls_of_unknown_functions_are_each_looked_at_once() {
+    let nested = format!("a(i) = {}i{}", "f(&\n".repeat(60), ")".repeat(60));
+    let folder = Folder::new();
+    folder.write("x.f90", LOOP.replace("  real", "  use grid\n  real").replace("a(i) = i", &nested));
+    assert_eq!(folder.verdicts("x.f90"), ["serial"]);
+    assert!(!folder.sh("telaio parallelize x.f90").err.contains("too intricate"));
+}
+
+#[test]
 fn a_folder_is_mirrored_and_one_bad_file_stops_no_other() {
     let folder = Folder::new();
     folder.write("src/a b/good.f90", LOOP).write("src/bad.f90", "do i = 1, 2\n");
