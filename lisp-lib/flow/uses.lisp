@@ -21,7 +21,7 @@ ANYWHERE says that the use may run on past the part that it names."
     (cond ((null? variable) nil)
           ((eq? (car (variable-area variable)) 'construct) (note-construct-name! unit parts reference anywhere?))
           (else (note-oddities! unit variable)
-                (if-let (split (and (rest parts) (last-pointer-component unit parts)))
+                (if-let (split (and (rest parts) (last-shared-pointer unit parts)))
                     (note-pointee! unit variable parts split reference anywhere?)
                     (note-reference! reference variable (and (not anywhere?) parts)
                                      (or (not (eq? name (variable-name variable)))
@@ -64,6 +64,12 @@ ANYWHERE says that the use may run on past the part that it names."
 (defun last-pointer-component (unit parts)
   "The position in PARTS of the last component that is a pointer, or nil."
   (last-component-where (lambda (entry) (symbol-has? entry 'pointer)) unit parts))
+
+(defun last-shared-pointer (unit parts)
+  "As `last-pointer-component`, but for an owning component."
+  (last-component-where (lambda (entry)
+                          (and (symbol-has? entry 'pointer) (not (owning-component? unit (second entry)))))
+                        unit parts))
 
 (defun pointee-variable (name type shape)
   "The variable that stands for the target of the pointer NAME, which is no variable itself."

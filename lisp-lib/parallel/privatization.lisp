@@ -13,6 +13,7 @@
                                       (format "~a uses the original" (last (passing-path call)))
                                       "it is also used under another name")))
           ((when-let (why (uncopyable-because unit variable)) (refusal (first uses) why)))
+          ((holds-owners? unit variable) (refusal (first uses) "a copy would share what its pointers point to"))
           ((and (not with-parts?) (record-parts unit variable)) (refusal (first uses) "its components are used"))
           ((not (name-visible? unit loop (variable-name variable)))
            (refusal (first uses) "its name means something else, or nothing, where the loop starts"))
