@@ -144,7 +144,7 @@ impl Program {
         self.outlines.len()
     }
 
-    /// Every file loaded, no module is missing, and there is exactly one main program.
+    /// Every file loaded, no module is missing or may run code unseen, and there is exactly one main program.
     pub fn is_complete(&self) -> bool {
         self.complete
     }

@@ -38,7 +38,7 @@ pub fn enter_definition(known: &mut FxHashMap<Name, DerivedType>, global: Name, 
 }
 
 /// Types agree if their names do, and the names, types, shapes and attributes of their components.
-fn shared_name(name: &str, components: &[Symbol]) -> Name {
+pub fn shared_name(name: &str, components: &[Symbol]) -> Name {
     let mut hasher = DefaultHasher::new();
     for component in components {
         let is_indirect = [Attribute::Pointer, Attribute::Allocatable].map(|attribute| component.has(attribute));
@@ -234,7 +234,7 @@ fn generic_binding(specifics: Vec<Symbol>) -> Symbol {
     Symbol { data_type: common_result_type(&symbol.targets), ..symbol }
 }
 
-fn traits_given_by(component: &Symbol, owner: &str) -> Vec<Trait> {
+pub fn traits_given_by(component: &Symbol, owner: &str) -> Vec<Trait> {
     let mut traits: Vec<Trait> =
         component.has(Attribute::Initialized).then_some(Trait::Initialized).into_iter().collect();
     if component.has(Attribute::Pointer) {

@@ -1,5 +1,6 @@
 //! Name resolution: parsed units to trees with symbol tables.
 
+mod compiled;
 mod constants;
 mod declare;
 mod derived;
@@ -36,8 +37,8 @@ pub struct Resolved {
     /// Those of parsing too.
     pub warnings: Vec<Diagnostic>,
     pub layouts: Layouts,
-    /// The modules that the file needs and that were not given.
-    pub missing_modules: Vec<Name>,
+    /// The modules that the file needs and that were not given, each with the place that first needs it.
+    pub missing_modules: Vec<(Name, Diagnostic)>,
 }
 
 /// Whether what a name in `file` means may depend on the program's other files.
@@ -45,6 +46,10 @@ pub fn depends_on_other_files(file: &ParsedFile) -> bool {
     !file.defined_modules.is_empty()
         || !file.used_modules.is_empty()
         || file.places.iter().any(|place| intrinsics::may_call_recent(&place.text))
+}
+
+pub fn is_intrinsic_module(name: &str) -> bool {
+    intrinsics::module(name).is_some()
 }
 
 /// `modules` must have been built with `file` if that defines any. The only error is a
@@ -60,13 +65,9 @@ pub fn resolve(file: &ParsedFile, modules: &Modules) -> Result<Resolved, Diagnos
             unit.symbols.iter_mut().for_each(|symbol| scopes.marks.apply(symbol, &unit.key));
         }
         for (module, at) in scopes.missing {
-            if !resolved.missing_modules.contains(&module) {
+            if resolved.missing_modules.iter().all(|(known, _)| *known != module) {
                 let place = at.map_or(&file.places[unit.layout.first], |id| file.place(id));
-                let message = format!(
-                    "module {module} was not given, so any name that may come from it is unknown; add the file that defines it"
-                );
-                resolved.warnings.push(place.diagnostic(&file.path, message));
-                resolved.missing_modules.push(module);
+                resolved.missing_modules.push((module, place.diagnostic(&file.path, "")));
             }
         }
     }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
 
+use super::compiled::Reading;
 use super::declare::Specifications;
 use super::derived::{DerivedType, enter_definition};
 use super::intrinsics;
 use super::scope::{Entity, Exports, Import, Role, Scope, Scopes};
+use crate::fortran::compiled::CompiledModule;
+use crate::fortran::dialect::Dialect;
 use crate::fortran::parse::syntax::{ParsedUnit, Specification, Use};
 use crate::fortran::parse::{ParsedFile, module_name, modules_used_by};
 use crate::fortran::symbol::Attribute;
@@ -23,24 +26,38 @@ pub struct Modules {
     pub(super) derived: FxHashMap<Name, DerivedType>,
     /// The external procedures of the program that have the name of a recent intrinsic.
     pub(super) rivals_of_intrinsics: Vec<Name>,
+    /// A compiled module may run code that no call in the program names.
+    pub hides_code: bool,
 }
 
 impl Modules {
     /// The files may come in any order, and may be dropped afterwards.
     pub fn new<'a>(files: impl IntoIterator<Item = &'a ParsedFile>) -> Modules {
+        Modules::with_compiled(files, &[])
+    }
+
+    /// With the `compiled` modules too, which no file defines.
+    pub fn with_compiled<'a>(files: impl IntoIterator<Item = &'a ParsedFile>, compiled: &[CompiledModule]) -> Modules {
         let units = files.into_iter().flat_map(|file| file.units.iter().map(move |unit| (unit, file)));
         let named: Vec<_> = units.filter_map(|(unit, file)| Some((module_name(unit)?, unit, file))).collect();
-        let numbers: FxHashMap<&Name, usize> =
-            named.iter().enumerate().map(|(number, (name, ..))| (name, number)).collect();
+        let names = named.iter().map(|(name, ..)| name).chain(compiled.iter().map(|module| &module.name));
+        let numbers: FxHashMap<&Name, usize> = names.zip(0..).collect();
         let mut uses = DiGraphMap::<usize, ()>::new();
         for (user, (_, unit, _)) in named.iter().enumerate() {
             uses.add_node(user);
             uses.extend(modules_used_by(unit).iter().filter_map(|used| Some((user, *numbers.get(used)?))));
         }
+        for (module, user) in compiled.iter().zip(named.len()..) {
+            uses.add_node(user);
+            uses.extend(module.used_modules().filter_map(|used| Some((user, *numbers.get(used)?))));
+        }
         let mut modules = Modules::default();
         // Used modules come first. In a cycle, which no compiler takes, one of them is missing.
         for number in petgraph::algo::kosaraju_scc(&uses).concat() {
-            let (name, unit, file) = &named[number];
+            let Some((name, unit, file)) = named.get(number) else {
+                modules.add_compiled(&compiled[number - named.len()]);
+                continue;
+            };
             let mut scopes = Scopes::around(unit, file, &modules);
             scopes.open_unit(unit);
             scopes.top().has_opaque_declarations |= super::units::has_truncated_lines(file, unit);
@@ -54,6 +71,21 @@ impl Modules {
             derived.into_iter().for_each(|(global, each)| enter_definition(&mut modules.derived, global, each));
         }
         modules
+    }
+
+    fn add_compiled(&mut self, module: &CompiledModule) {
+        let mut scopes = Scopes::new(self, Dialect::default());
+        let mut reading = Reading::new(module, &mut scopes);
+        let (exports, hides_code) = (reading.exports(), reading.hides_code);
+        let derived = scopes.derived;
+        derived.into_iter().for_each(|(global, each)| enter_definition(&mut self.derived, global, each));
+        self.exports.insert(module.name.clone(), Arc::new(exports));
+        self.hides_code |= hides_code;
+    }
+
+    /// What the module `name` exports, if its source was given.
+    pub(super) fn source_exports(&self, name: &str) -> Option<&Exports> {
+        self.exports.get(name).filter(|_| self.scopes.contains_key(name)).map(Arc::as_ref)
     }
 
     /// For a program that defines the external procedures `names`.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::declare::Specifications;
 use super::scope::{Entity, Scope, Scopes};
 use crate::fortran::parse::syntax::Specification;
-use crate::fortran::symbol::{Attribute, Class, Storage, Type};
+use crate::fortran::symbol::{Attribute, Class, Storage, Symbol, Type};
 use crate::fortran::tree::{Expr, Name};
 
 /// For each variable, the others that it overlaps, with how many bytes later they start.
@@ -63,16 +63,21 @@ impl Scopes<'_> {
                 let end = ends.entry(block).or_insert(Some(0));
                 for member in members {
                     let symbol = self.local(&member.name).seen_from_outside("");
-                    // Compilers differ in the size of a pointer's descriptor, and in how they pad a record.
-                    let is_plain =
-                        !symbol.has(Attribute::Pointer) && !matches!(symbol.data_type, Some(Type::Derived(..)));
-                    let size = self.size_in_place(&symbol).filter(|_| is_plain);
-                    let start = end.and_then(|end| if end == 0 { Some(0) } else { size?.aligned(end) });
+                    let start = self.place_in_common(&symbol, end);
                     self.local(&member.name).symbol.storage = Some(Storage::Common(block.clone(), start));
-                    *end = start.and_then(|start| start.checked_add(size?.bytes));
                 }
             }
         }
+    }
+
+    /// The offset of `symbol` in a COMMON block that so far ends at `end`, which is moved past it.
+    pub fn place_in_common(&self, symbol: &Symbol, end: &mut Option<i64>) -> Option<i64> {
+        // Compilers differ in the size of a pointer's descriptor, and in how they pad a record.
+        let is_plain = !symbol.has(Attribute::Pointer) && !matches!(symbol.data_type, Some(Type::Derived(..)));
+        let size = self.size_in_place(symbol).filter(|_| is_plain);
+        let start = end.and_then(|end| if end == 0 { Some(0) } else { size?.aligned(end) });
+        *end = start.and_then(|start| start.checked_add(size?.bytes));
+        start
     }
 
     /// How far into its variable the object of an EQUIVALENCE starts.

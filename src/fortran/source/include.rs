@@ -1,12 +1,12 @@
 //! Replaces INCLUDE lines with the statements of their files.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::lines::{self, Lines, encode, strip_prefix_ignoring_case};
 use super::options::Margins;
+use super::scanner;
 use super::{MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, Options, SourceStatement, TextKind};
-use super::{preprocess, scanner};
+use crate::fortran::compiler;
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::tree::OriginFlag;
 
@@ -97,15 +97,8 @@ impl<'a> Includes<'a> {
             .chain(includer.parent())
             .map(|folder| folder.join(name))
             .find(|path| path.is_file())
-            .or_else(|| compiler_folder().map(|f| f.join(name)).filter(|p| p.is_file()))
+            .or_else(|| compiler::find_file(name))
     }
-}
-
-/// Where the compiler keeps `omp_lib.h`.
-fn compiler_folder() -> Option<PathBuf> {
-    let mut compiler: Command = preprocess::compiler();
-    let output = compiler.arg("-print-file-name=finclude").output().ok()?;
-    Some(String::from_utf8(output.stdout).ok()?.trim_end().into())
 }
 
 fn included_name(statement: &SourceStatement) -> Option<String> {

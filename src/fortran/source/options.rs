@@ -19,6 +19,8 @@ const FREE_EXTENSIONS: [&str; 6] = ["f90", "f95", "f03", "f08", "f18", "f23"];
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub include_dirs: Vec<PathBuf>,
+    /// Where the compiler puts modules, and looks for them after the include folders.
+    pub module_dir: Option<PathBuf>,
     /// `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
     /// By default the extension decides.
@@ -85,6 +87,7 @@ impl Options {
                 "-fd-lines-as-code" => self.debug_lines = Some(DebugLines::Code),
                 "-fd-lines-as-comments" => self.debug_lines = Some(DebugLines::Comments),
                 _ if flag.starts_with("-I") => self.include_dirs.extend(operand().map(PathBuf::from)),
+                _ if flag.starts_with("-J") => self.module_dir = operand().map(PathBuf::from),
                 _ if flag.starts_with("-D") => self.defines.extend(operand().map(String::from)),
                 _ if flag.starts_with("-U") => {
                     let name = operand();

@@ -12,7 +12,7 @@ use super::macros::MacroNames;
 use super::options::Margins;
 use super::scanner::{self, Scanned};
 use super::{MAX_FILE_BYTES, Options, SourceForm, SourceStatement, align};
-use crate::fortran::compiler::Compiler;
+use crate::fortran::compiler::{self, Compiler};
 use crate::fortran::diagnostic::Diagnostic;
 
 /// Put at the top of each branch of a conditional: if it comes out, the branch was taken.
@@ -48,7 +48,7 @@ pub(super) struct Expansion {
     taken: FxHashSet<usize>,
 }
 
-pub(super) fn compiler() -> Command {
+fn compiler() -> Command {
     Compiler::from_environment().command()
 }
 
@@ -192,6 +192,10 @@ impl<'a> Job<'a> {
         command.args(["-E", "-cpp"]).args(openmp.then_some("-fopenmp"));
         for folder in &self.options.include_dirs {
             command.arg("-I").arg(std::path::absolute(folder).map_err(failed)?);
+        }
+        if memchr::memmem::find(&self.input, compiler::MPI_HEADER.as_bytes()).is_some() {
+            let header = compiler::find_file(compiler::MPI_HEADER);
+            command.args(header.iter().filter_map(|path| path.parent()).flat_map(|folder| [Path::new("-I"), folder]));
         }
         command.args(self.options.defines.iter().map(|define| format!("-D{define}")));
         command.args(match self.margins.form {

@@ -36,7 +36,7 @@ pub(super) struct Loaded {
     pub units: Vec<(Outline, Chain)>,
     pub modules: Arc<Modules>,
     pub warnings: Vec<Diagnostic>,
-    pub lacks_modules: bool,
+    pub missing_modules: Vec<(Name, Diagnostic)>,
 }
 
 /// What every draft needs.
@@ -116,6 +116,6 @@ fn load(parsed: &ParsedFile, modules: &Arc<Modules>, desk: &Desk) -> Result<Stag
         units: units.collect::<Result<_>>()?,
         modules: modules.clone(),
         warnings: resolved.warnings,
-        lacks_modules: !resolved.missing_modules.is_empty(),
+        missing_modules: resolved.missing_modules,
     }))
 }

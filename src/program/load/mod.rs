@@ -1,11 +1,13 @@
 //! Loading a program: its own files, then what they need from libraries.
 
+mod compiled;
 mod draft;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use compiled::Compiled;
 use draft::{Desk, Draft, Stage};
 
 use super::library::{GlobalName, Libraries};
@@ -31,10 +33,12 @@ impl Program {
         // A file that another includes is a part of that one, whatever its extension.
         let included = real_includes(&drafts);
         drafts.retain(|draft| !included.contains(&draft.path.real));
+        let mut compiled = Compiled::default();
         loop {
             let mut needed = libraries.take_providers(missing_modules(&drafts))?;
             if needed.is_empty() {
-                resolve(&mut drafts, &desk)?;
+                undefined_modules(&drafts).for_each(|name| compiled.seek(name, &settings.source));
+                resolve(&mut drafts, &compiled, &desk)?;
                 needed = libraries.take_providers(missing_procedures(&drafts))?;
             }
             if needed.is_empty() {
@@ -45,6 +49,7 @@ impl Program {
         inputs.extend(included);
         inputs.extend(real_includes(&drafts));
         drafts.sort_by(|a, b| (a.library, &a.path.placed).cmp(&(b.library, &b.path.placed)));
+        warn_of_missing_modules(&drafts, &compiled, &messages);
 
         let mut program = Program {
             settings,
@@ -82,7 +87,7 @@ impl Program {
             self.states.push(Default::default());
         }
         loaded.warnings.into_iter().for_each(|warning| self.messages.add(Severity::Warning, warning));
-        self.complete &= !loaded.lacks_modules;
+        self.complete &= loaded.missing_modules.is_empty() && !loaded.modules.hides_code;
         self.files.push(File {
             path: draft.path,
             library: draft.library,
@@ -143,7 +148,7 @@ fn real_includes(drafts: &[Draft]) -> BTreeSet<PathBuf> {
 
 /// Resolve the files that wait for modules. A module that several files define is known only
 /// within each of them: nothing says which one the other files will be built with.
-fn resolve(drafts: &mut [Draft], desk: &Desk) -> Result<()> {
+fn resolve(drafts: &mut [Draft], compiled: &Compiled, desk: &Desk) -> Result<()> {
     let is_waiting = |draft: &Draft| matches!(draft.stage, Stage::AwaitingModules);
     if !drafts.iter().any(is_waiting) {
         return Ok(());
@@ -155,11 +160,11 @@ fn resolve(drafts: &mut [Draft], desk: &Desk) -> Result<()> {
     let is_unrivalled = |draft: &&Draft| draft.defined_modules.iter().all(|name| definers[name] == 1);
     let unrivalled: Vec<_> = drafts.iter().filter(is_unrivalled).filter_map(|draft| draft.parsed.as_ref()).collect();
     let procedures = || drafts.iter().flat_map(|draft| &draft.defined_procedures);
-    let shared = Arc::new(Modules::new(unrivalled.iter().copied()).beside(procedures()));
+    let shared = Arc::new(Modules::with_compiled(unrivalled.iter().copied(), &compiled.modules).beside(procedures()));
     let modules_of = |draft: &Draft| match &draft.parsed {
-        Some(own) if !is_unrivalled(&draft) => {
-            Arc::new(Modules::new(unrivalled.iter().copied().chain([own])).beside(procedures()))
-        }
+        Some(own) if !is_unrivalled(&draft) => Arc::new(
+            Modules::with_compiled(unrivalled.iter().copied().chain([own]), &compiled.modules).beside(procedures()),
+        ),
         _ => shared.clone(),
     };
     let modules: Vec<_> = drafts.iter().filter(|draft| is_waiting(draft)).map(modules_of).collect();
@@ -169,9 +174,24 @@ fn resolve(drafts: &mut [Draft], desk: &Desk) -> Result<()> {
     Ok(())
 }
 
-fn missing_modules(drafts: &[Draft]) -> BTreeSet<GlobalName> {
+/// Each is told once, at its first use.
+fn warn_of_missing_modules(drafts: &[Draft], compiled: &Compiled, messages: &Messages) {
+    let mut told = BTreeSet::new();
+    for draft in drafts {
+        let Stage::Loaded(loaded) = &draft.stage else { continue };
+        for (name, place) in loaded.missing_modules.iter().filter(|(name, _)| told.insert(name)) {
+            messages.add(Severity::Warning, compiled.warning(name, place.clone()));
+        }
+    }
+}
+
+fn undefined_modules(drafts: &[Draft]) -> impl Iterator<Item = &Name> {
     let defined: BTreeSet<&Name> = drafts.iter().flat_map(|draft| &draft.defined_modules).collect();
-    let used = drafts.iter().flat_map(|draft| &draft.used_modules).filter(|name| !defined.contains(name));
+    drafts.iter().flat_map(|draft| &draft.used_modules).filter(move |name| !defined.contains(name))
+}
+
+fn missing_modules(drafts: &[Draft]) -> BTreeSet<GlobalName> {
+    let used = undefined_modules(drafts);
     let from_libraries = drafts.iter().filter(|draft| draft.library).flat_map(|draft| &draft.defined_modules);
     let submodules = from_libraries.cloned().map(GlobalName::SubmodulesOf);
     used.cloned().map(GlobalName::Module).chain(submodules).collect()
