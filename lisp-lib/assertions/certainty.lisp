@@ -178,7 +178,7 @@ The reads are those that come before any store."
 (defun sure-call-regions (unit statement reference)
   "The regions that the callee behind REFERENCE of STATEMENT certainly touches."
   (let ((call (reference-call reference)) (program (unit-program unit)))
-    (and (procedure-footprint program (passing-index call) (passing-variable call))
+    (and (passing-index call) (procedure-footprint program (passing-index call) (passing-variable call))
          (not (variable-has? (passing-variable call) 'value))
          (let* ((footprint (sure-footprint program (passing-index call) (passing-variable call)
                                            (reference-mode reference)))

@@ -6,7 +6,9 @@
   "The regions that the callee behind REFERENCE of STATEMENT may `read`, may `write` or must `fill`."
   (let ((call (reference-call reference)))
     (passed-regions unit statement reference
-                    (procedure-footprint (unit-program unit) (passing-index call) (passing-variable call)) kind)))
+                    (or (passing-footprint call)
+                        (procedure-footprint (unit-program unit) (passing-index call) (passing-variable call)))
+                    kind)))
 
 (defun passed-regions (unit statement reference footprint kind)
   "As `call-regions`, for a callee with FOOTPRINT, which is nil if that is not known."

@@ -96,7 +96,7 @@ distance that may be fixed and for a callee that may write it."
 (defun overlap-in-call (unit statement a b)
   "(CALLEE (HOW X Y)) if the references A and B of one call provably meet."
   (let* ((x (reference-call a)) (y (reference-call b)))
-    (and (eq? (passing-bindings x) (passing-bindings y))
+    (and (passing-index x) (eq? (passing-bindings x) (passing-bindings y))
          (= (passing-index x) (passing-index y))
          (not (eq? (variable-name (passing-variable x)) (variable-name (passing-variable y))))
          (or (reference-designator a) (reference-designator b))

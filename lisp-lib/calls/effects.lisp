@@ -2,7 +2,8 @@
 
 (defanswer note-call! (unit name arguments)
   "Note the effects of calling the procedure NAME."
-  (let* ((entry (find-symbol unit name))
+  (let* ((earlier *hazards*)
+         (entry (find-symbol unit name))
          (targets (call-targets unit name))
          (known? (known-procedure? unit name))
          (definitions (map (lambda (target) (and known? (target-definitions unit target))) targets))
@@ -19,7 +20,8 @@
                         (dolist (index indices)
                           (note-defined-call! unit name target (if quiet? (quiet-index index) index) actuals only?))
                         (note-undefined-call! unit entry name target actuals))))
-                targets definitions))))
+                targets definitions))
+    (unless (eq? earlier *hazards*) (note-own-loans! unit))))
 
 (defun note-argument-value! (unit argument)
   "Note what is evaluated before the call; what happens to a variable is up to the callee."
@@ -167,13 +169,25 @@ something else writes them, just as a read of all their elements would."
 (defun note-undefined-call! (unit entry name target arguments)
   "Note a call to a procedure whose body is not known."
   (let ((label (display-name name))
-        (description (and target (not (symbol-has? entry 'indirect)) (procedure-description (second target)))))
+        (description (and target (not (symbol-has? entry 'indirect)) (procedure-description (second target))))
+        (call (library-call unit name target arguments)))
     (cond (description (note-described-call! unit label description arguments))
+          (call (note-library-call! unit name target call))
           ((or (member 'pure (getf (cddr target) :attributes)) (member label *pure-names*))
            (note-pure-call! unit entry target arguments))
           (else (note-unknown! 'call (undefined-call-message unit entry label) :variable label
                                :hint (undefined-call-hint unit entry label))
-                (dolist (argument arguments) (note-changed! unit argument))))))
+                (note-declared-arguments! unit target arguments)))))
+
+(defun note-declared-arguments! (unit target arguments)
+  "Note that TARGET, of which at most the interface is known, may change the ARGUMENTS that are not INTENT(IN)."
+  (let ((dummies (getf (cddr target) :dummies)))
+    (dolist (`(,name ,actual) (bind-arguments (map second dummies) arguments))
+      (let ((dummy (find (lambda (dummy) (eq? (second dummy) name)) dummies)))
+        (if (and (symbol-has? dummy 'intent-in) (designator? actual)
+                 (not (intersection '(pointer target volatile) (symbol-ref dummy :attributes))))
+            (note-use! unit actual 'read :anywhere t)
+            (note-changed! unit actual))))))
 
 (defun open-binding? (unit entry)
   "Whether ENTRY is a binding with a procedure of its own, whose type code that UNIT's program lacks could extend."

@@ -9,21 +9,27 @@
       ('misfit nil)
       (actuals (cons routine actuals)))))
 
-(defun note-library-call! (unit label target `(,routine . ,actuals))
-  "Note a call of the library's ROUTINE, which is TARGET and is called LABEL, with ACTUALS."
+(defun note-library-call! (unit name target `(,routine . ,actuals))
+  "Note a call of NAME with ACTUALS, whose TARGET is the library's ROUTINE."
   (if (eq? (library-routine-library routine) 'mpi)
-      (note-mpi-call! unit label routine actuals)
+      (note-mpi-call! unit (display-name name) routine actuals)
       (let ((copied (copied-actuals unit target (filter identity actuals)))
-            (extents (library-routine-extents routine)))
-        (when (and *strict-stop* (not (member label *pure-names*)) (checks-arguments? routine))
-          (note-hazard! 'stop (format "~a ends the run if an argument is wrong" label) :variable label
-                        :hint "leave out --strict-stop"))
+            (only? (not (or (rest (call-targets unit name)) (symbol-has? (find-symbol unit name) 'maybe-intrinsic)))))
+        (note-argument-check! (display-name name) routine)
         (for-each (lambda (k mode actual)
                     (when (designator? actual)
-                      (let ((passing (extent-passing unit routine actuals (nth k extents))))
+                      (let ((passing (extent-passing unit routine actuals (nth k (library-routine-extents routine))
+                                                     only?)))
                         (dolist (use (mode-uses mode))
-                          (note-numeric-argument! unit actual mode use passing (and (member actual copied) t))))))
+                          (note-numeric-argument! unit actual (if (and (eq? mode 's) (not only?)) 'w mode) use passing
+                                                  (and (member actual copied) t))))))
                   (range (length actuals)) (library-routine-modes routine) actuals))))
+
+(defun note-argument-check! (label routine)
+  "Note that ROUTINE, which is called LABEL, may end the run in XERBLA, if it matters which iteration does so."
+  (when (and *strict-stop* (not (member label *pure-names*)) (checks-arguments? routine))
+    (note-hazard! 'stop (format "~a ends the run if an argument is wrong" label) :variable label
+                  :hint "leave out --strict-stop")))
 
 (defun checks-arguments? (routine)
   "Whether ROUTINE may call XERBLA, which those of BLAS on vectors alone do not."
@@ -76,8 +82,9 @@
   (filter (lambda (`(,name ,_)) (and (symbol? name) (not (eq? name '_))))
           (zip (library-routine-extents routine) actuals)))
 
-(defun extent-passing (unit routine actuals extent)
-  "The passing of the array that has EXTENT in a call of ROUTINE with ACTUALS, or nil."
+(defun extent-passing (unit routine actuals extent only?)
+  "The passing of the array that has EXTENT in a call of ROUTINE with ACTUALS, or nil. ONLY? says that the call
+can run nothing else."
   (when-let* ((array? (pair? extent))
               (bindings (extent-bindings routine actuals))
               (array (if (eq? (car extent) 'filled) (second extent) extent))
@@ -86,7 +93,7 @@
                                  (list (at-least (dimension-value 0 k) 1) (at-most (dimension-value 0 k) size)))
                                (range (length sizes)) sizes))
            (regions (list (make-region :system system)))
-           (fills? (and dense? (eq? (car extent) 'filled)))
+           (fills? (and only? dense? (eq? (car extent) 'filled)))
            (inputs (map (lambda (`(,name ,_)) (list name (make-variable :name name :type +default-integer+) t))
                         bindings)))
       (make-passing :variable (make-variable :name 'array :attributes '(dummy) :area '(dummy)
@@ -104,7 +111,7 @@
 
 (defun array-layout (unit bindings array)
   "(BOUNDS SIZES DENSE?) for the ARRAY of some extents: it is used from 1 to SIZES, and all of that if DENSE?. A vector
-whose increment is not constant counts as a row of a matrix. Nil if an option that decides it is not known."
+with gaps counts as a row of a matrix. Nil if an option that decides it is not known."
   (let ((value (partial extent-size bindings)))
     (match array
       (`(indices ,size) (array-layout unit bindings `(vector ,size 1)))
@@ -114,8 +121,9 @@ whose increment is not constant counts as a row of a matrix. Nil if an option th
       (`(vector ,size ,increment)
        (when-let (size (value size))
          (match (if (integer? increment) increment (constant-value unit (lookup increment bindings)))
-           ((? integer? step) (let ((span (poly+ 1 (poly* (abs step) (poly- size 1)))))
-                                (list `((1 ,span)) (list span) (= (abs step) 1))))
+           ((or 1 -1) (list `((1 ,size)) (list size) t))
+           (0 '(((1 1)) (1) nil))
+           ((? integer? step) (list `((1 ,(abs step)) (1 ,size)) (list 1 size) nil))
            (_ (list `((1 ,(value increment)) (1 nil)) (list 1 size) nil))))))))
 
 (defun extent-size (bindings size)

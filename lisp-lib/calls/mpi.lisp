@@ -24,7 +24,9 @@
   "Whether PROGRAM makes a call of MPI that is not described, which may leave it a procedure to run or memory to use."
   (program-fact program 'extends-mpi
                 (lambda ()
-                  (any (lambda (index) (any mpi-name (undescribed-keys program index)))
+                  (any (lambda (index)
+                         (any (lambda (key) (or (mpi-name key) (string-prefix? "pmpi_" (str key))))
+                              (undescribed-keys program index)))
                        (range (program-size program))))))
 
 (defun resumes? (unit routine actuals)
@@ -46,14 +48,13 @@
       (note-lent! own))))
 
 (defun lent-globals (program)
-  "The variables that PROGRAM lends to MPI, and that outlast the procedure which does so."
+  "The variables that PROGRAM lends to MPI, and that other procedures or later calls can reach."
   (program-fact program 'lent-globals
                 (lambda ()
-                  (map second (group-by variable-identity
-                                        (filter (lambda (variable)
-                                                  (or (global-variable? variable) (variable-foreign variable)
-                                                      (variable-has? variable 'saved)))
-                                                (append-map second (loans program))))))))
+                  (unique (filter (lambda (variable)
+                                    (or (global-variable? variable)
+                                        (intersection '(saved captured) (variable-attributes variable))))
+                                  (append-map second (loans program)))))))
 
 (defun loans (program)
   "(INDEX VARIABLES) for each unit of PROGRAM that lends variables to MPI, itself or through its callees."

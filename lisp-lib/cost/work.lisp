@@ -119,15 +119,24 @@
 
 (defun call-work (unit `(,name . ,arguments) &optional quiet)
   "The estimate for one call, in the caller's terms. The flags of the procedures QUIET are off."
-  (when-let (index (first (procedure-definitions unit name)))
-    (let ((bindings (call-bindings unit name index arguments)))
-      (map (lambda (`(,cost . ,trips))
-             (cons cost (map (lambda (trip)
-                               (if (subset? (mentioned-names trip) (map first bindings))
-                                   (substitute (map (lambda (`(,dummy ,actual)) `((var ,dummy) ,actual)) bindings) trip)
-                                   'unknown))
-                             trips)))
-           (procedure-work (unit-program unit) (if (member name quiet) (quiet-index index) index))))))
+  (if-let (index (first (procedure-definitions unit name)))
+      (let ((bindings (call-bindings unit name index arguments)))
+        (map (lambda (`(,cost . ,trips))
+               (cons cost (map (lambda (trip)
+                                 (if (subset? (mentioned-names trip) (map first bindings))
+                                     (substitute (map (lambda (`(,dummy ,actual)) `((var ,dummy) ,actual)) bindings)
+                                                 trip)
+                                     'unknown))
+                               trips)))
+             (procedure-work (unit-program unit) (if (member name quiet) (quiet-index index) index))))
+      (library-call-work unit name arguments)))
+
+(defun library-call-work (unit name arguments)
+  "The estimate for a call of NAME with ARGUMENTS, if that is a routine of BLAS or LAPACK."
+  (match (library-call-sizes unit name arguments)
+    (nil nil)
+    ('(unknown) `((,+recursive-call-cost+ unknown)))
+    (sizes `((,(operation-cost '(+)) ,@sizes)))))
 
 (defun usual-work (work)
   "The estimate WORK as a number, with usual sizes for what is not known."

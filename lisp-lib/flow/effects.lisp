@@ -243,8 +243,9 @@ exponential time.")
 
 (defrecord passing "How a reference comes from a call to the unit INDEX: the callee's own view
 of the variable, its DUMMY or a global; what each dummy is bound to; and the procedures on the way.
-It is CERTAIN when the call can run nothing else. PATHS are the callee's `reference-paths`."
-  (index variable bindings path reduction certain (paths '(nil))))
+It is CERTAIN when the call can run nothing else. PATHS are the callee's `reference-paths`. A library's
+routine has no INDEX, and brings its FOOTPRINT."
+  (index variable bindings path reduction certain (paths '(nil)) footprint))
 
 (defhook note-call! (unit name arguments)
   "Note the effects of calling the procedure NAME on ARGUMENTS.")

@@ -114,9 +114,7 @@ block of a construct, or for all of UNIT if ID is nil."
   (and (program-complete? program)
        (program-fact program 'closed
                      (lambda ()
-                       (every (lambda (index)
-                                (every procedure-description (getf (program-outline program index) :unresolved)))
-                              (range (program-size program)))))))
+                       (not (any (partial undescribed-keys program) (range (program-size program))))))))
 
 (defun bind-arguments (dummies arguments)
   "The list of (DUMMY ACTUAL) for a call with ARGUMENTS to a procedure with the names DUMMIES."

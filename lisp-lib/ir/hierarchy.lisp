@@ -100,8 +100,8 @@ has (NAME BINDING...), POINTERS the names of its procedure components, and INTER
          (not (any (lambda (unit) (intersection '(opaque-declarations varies-with-openmp truncated-lines)
                                                 (unit-ref unit :attributes)))
                    units))
-         (every (lambda (key) (or (set-member? interfaces key) (procedure-description key)))
-                (append-map (lambda (outline) (getf outline :unresolved)) outlines))
+         (every (partial set-member? interfaces)
+                (append-map (partial undescribed-keys program) (range (program-size program))))
          (list types (append-map module-renames units)))))
 
 (defun possible-extensions (`(,types ,renames) type)

@@ -5,7 +5,7 @@ argument, a capital for an array: r is read, w may be written, b both, s is alwa
 later calls to use, and o is a handle that may stand for a procedure. EXTENTS are its `+argument-extents+`."
   (name library modes extents))
 
-(defun spelled-out (name)
+(defun routine-names (name)
   "The names that NAME stands for, which may be LETTERS:STEM."
   (match (split (str name) ":")
     (`(,letters ,stem) (map (lambda (letter) (symbol-append letter stem)) (letters-of letters)))
@@ -19,14 +19,14 @@ later calls to use, and o is a handle that may stand for a procedure. EXTENTS ar
   (let ((table (make-table)))
     (dolist (`(,library ,rows) `((blas ,+blas+) (lapack ,+lapack+) (mpi ,+mpi+)))
       (dolist (`(,modes . ,names) rows)
-        (dolist (name (if (eq? library 'mpi) (map (partial symbol-append "mpi_") names) (append-map spelled-out names)))
-          (table-set! table name (list library modes)))))
+        (dolist (name (append-map routine-names names))
+          (table-set! table (if (eq? library 'mpi) (symbol-append "mpi_" name) name) (list library modes)))))
     table)
   "(LIBRARY MODES) by the name of each routine.")
 
 (define +library-extents+
   (list->table (append-map (lambda (`(,names . ,extents))
-                             (map (lambda (name) (list name extents)) (append-map spelled-out names)))
+                             (map (lambda (name) (list name extents)) (append-map routine-names names)))
                            +argument-extents+))
   "The `+argument-extents+` by the name of each routine.")
 

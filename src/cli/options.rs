@@ -26,7 +26,7 @@ pub(super) struct Inputs {
     /// Fortran files, or folders of them; together they are one program
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Look in DIR for included files
+    /// Look in DIR for included files and compiled modules
     #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = READING)]
     pub include_dirs: Vec<PathBuf>,
     /// Define a macro for the preprocessor

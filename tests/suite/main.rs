@@ -9,6 +9,7 @@ mod generated;
 mod hints;
 mod input;
 mod interpreter;
+mod libraries;
 mod link;
 mod measuring;
 mod modules;
