@@ -40,7 +40,7 @@ ANYWHERE says that the use may run on past the part that it names."
     (`(unknown . ,modules)
      (let ((name (variable-label variable)))
        (note-unknown! 'unknown-module
-                      (format "~a may come from module ~a, which was not given" name (join modules " or "))
+                      (format "~a may come from module ~a, whose source was not given" name (join modules " or "))
                       :variable name
                       :hint (format "add the file that defines module ~a" (join modules " and ")))))
     (_ (dolist (attribute (variable-attributes variable))

@@ -61,7 +61,7 @@ program compiled
   end do
   ! expect: serial
   do i = 1, n
-    a(i) = a(i) + ((i > 3) + (i < 2))
+    a(i) = a(i) + (i .eqv. 2)
   end do
   ! expect: serial
   do i = 1, n

@@ -34,7 +34,7 @@ module toolbox
   interface scaled
     module procedure scaled_real, scaled_integer
   end interface
-  interface operator(+)
+  interface operator(.eqv.)
     module procedure joined
   end interface
   interface operator(.next.)
@@ -64,9 +64,9 @@ contains
   end function
 
   integer function joined(p, q)
-    logical, intent(in) :: p, q
+    integer, intent(in) :: p, q
     ticks = ticks + 1
-    joined = merge(ticks, 0, p .or. q)
+    joined = ticks*p + q
   end function
 
   subroutine take(to, from)

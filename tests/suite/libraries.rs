@@ -8,7 +8,9 @@ fn with_library(name: &str) -> Folder {
     for file in [format!("{name}.f90"), format!("{name}_library.f90")] {
         folder.write(&file, std::fs::read(project("tests/libraries").join(&file)).unwrap());
     }
-    folder.sh(&format!("mkdir lib; gfortran -c -frecursive -Jlib {name}_library.f90 -o lib/all.o; rm *_library.f90")).ok();
+    folder
+        .sh(&format!("mkdir lib; gfortran -c -frecursive -Jlib {name}_library.f90 -o lib/all.o; rm *_library.f90"))
+        .ok();
     folder
 }
 
@@ -16,13 +18,17 @@ fn with_library(name: &str) -> Folder {
 fn check(name: &str) -> Folder {
     let folder = with_library(name);
     let (source, loops) = (folder.read(&format!("{name}.f90")), folder.loops(&format!("{name}.f90 -I lib")));
-    let labels = source.lines().zip(2..).filter_map(|(line, next)| Some((line.trim().strip_prefix("! expect: ")?, next)));
+    let labels =
+        source.lines().zip(2..).filter_map(|(line, next)| Some((line.trim().strip_prefix("! expect: ")?, next)));
     for (label, line) in labels {
         let found = loops.iter().find(|entry| entry["line"] == line).unwrap();
         assert_eq!(found["verdict"], label, "{found:#}");
     }
-    let run = |file: &str| folder.sh(&format!("gfortran -fopenmp -Ilib {file} lib/all.o; OMP_NUM_THREADS=3 ./a.out")).ok();
-    folder.sh(&format!("telaio parallelize {name}.f90 -I lib --min-work 0 -o out.f90; grep -qi 'omp parallel' out.f90")).ok();
+    let run =
+        |file: &str| folder.sh(&format!("gfortran -fopenmp -Ilib {file} lib/all.o; OMP_NUM_THREADS=3 ./a.out")).ok();
+    folder
+        .sh(&format!("telaio parallelize {name}.f90 -I lib --min-work 0 -o out.f90; grep -qi 'omp parallel' out.f90"))
+        .ok();
     assert_eq!(run("out.f90"), run(&format!("{name}.f90")));
     folder
 }
@@ -54,7 +60,8 @@ fn calls_of_mpi_touch_only_their_arguments_and_what_they_were_lent() {
     assert_eq!(folder.verdicts("extended.f90")[0], "serial");
 }
 
-const USES_MPI: &str = "use mpi\ninclude 'mpif.h'\nreal a(9)\ndo i = 1, ranks + extra\na(i) = sqrt(1.0*i)\nend do\nend\n";
+const USES_MPI: &str =
+    "use mpi\ninclude 'mpif.h'\nreal a(9)\ndo i = 1, ranks + extra\na(i) = sqrt(1.0*i)\nend do\nend\n";
 
 /// Holds a program that needs an MPI, and the wrapper bin/mpif90 of one.
 fn with_wrapper() -> Folder {
@@ -93,7 +100,9 @@ fn a_missing_module_gets_one_message_whose_way_out_works() {
     assert_eq!(folder.verdicts("two"), ["serial"; 2]);
     assert_eq!(folder.verdicts("two -I lib"), ["parallel"; 2]);
     assert_eq!(folder.verdicts("two --fflags -Jlib"), ["parallel"; 2]);
-    for damage in ["echo '!mod$ v1'", "zcat lib/base.mod | sed \"1s/'1/'9/\" | gzip", "zcat lib/base.mod | head -20 | gzip"] {
+    for damage in
+        ["echo '!mod$ v1'", "zcat lib/base.mod | sed \"1s/'1/'9/\" | gzip", "zcat lib/base.mod | head -20 | gzip"]
+    {
         let told = folder.sh(&format!("mkdir -p bad; {damage} > bad/base.mod; telaio explain -q two -I bad")).err;
         assert!(told.lines().count() == 1 && told.contains("bad/base.mod") && told.contains("ONLY list"), "{told}");
     }
