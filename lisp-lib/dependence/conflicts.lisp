@@ -12,41 +12,6 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
           ((positive? step) `((,(at-least advance (max step 1)))))
           (else `((,(at-most advance (min step -1))))))))
 
-(defun block-direction (unit loop atom)
-  "1 if ATOM is a quotient that rises in each iteration of LOOP, -1 if it falls, else nil. That is so when the dividend
-moves by a multiple of the divisor, and truncation cannot round two of its values to 0."
-  (let* ((span (loop-span unit loop)) (index (span-atom span)))
-    (match atom
-      (`(term ratio ,dividend ,divisor)
-       (when-let* ((factor (and (not (integer? (span-step span))) (poly-coefficient dividend index)))
-                   (steady? (and (integer? factor)
-                                 (not (varies? (span-depth span)
-                                               (list divisor (poly- dividend (poly* factor (span-index span))))))))
-                   (move (poly* factor (span-step span)))
-                   (blocks (whole-multiple move divisor))
-                   (start (poly-substitute dividend `((,index ,(span-first span))))))
-         (and (/= blocks 0)
-              (or (whole-multiple start divisor)
-                  (let ((facts (with-definitions (numeric-facts unit loop) (list start move))))
-                    (and (implies? facts (at-least start 0)) (implies? facts (at-least move 0)))))
-              (sign blocks))))
-      (_ nil))))
-
-(defun whole-multiple (value unit-value)
-  "The integer that gives VALUE when it is multiplied by UNIT-VALUE, or nil."
-  (when-let (times (and (not (eq? unit-value 0)) (whole-steps value unit-value)))
-    (and (integer? times) (equal? (product-value times unit-value) value) times)))
-
-(defun block-number-facts (unit loop subscripts)
-  "What holds between the quotients in SUBSCRIPTS and their values in a later iteration of LOOP."
-  (let ((span (loop-span unit loop)))
-    (and (not (integer? (span-step span)))
-         (filter-map (lambda (atom)
-                       (when-let (direction (block-direction unit loop atom))
-                         (let ((number (poly* direction (poly-atom atom))))
-                           (greater (other-instance (span-depth span) number) number))))
-                     (unique (collect-nodes '(term) subscripts))))))
-
 (defun separating-value? (unit loop span value)
   "Whether VALUE is different in each iteration of LOOP."
   (match (filter (lambda (term) (varies? (span-depth span) term)) (poly-terms value))
@@ -57,7 +22,7 @@ moves by a multiple of the divisor, and truncation cannot round two of its value
         (and (member name (asserted-names (assertions-in-force unit loop) 'permutation))
              (not (varies? (span-depth span) version))
              (separating-value? unit loop span subscript)))
-       (_ (block-direction unit loop atom))))
+       (_ (block-direction unit loop nil atom))))
     (_ nil)))
 
 (defun plainly-apart? (unit loop accesses)
@@ -117,9 +82,12 @@ and the outcome of an earlier test only if it may be tested again."
   "The conflict between the access EARLIER and the access LATER in a later iteration of LOOP, or nil."
   (let* ((span (loop-span unit loop))
          (depth (span-depth span))
+         (meeting (meeting-within unit loop earlier later depth))
+         (system (append (packed-facts (access-region earlier) (access-region later) depth meeting) meeting))
          (subscripts (meeting-subscripts earlier later depth))
-         (system (append (block-number-facts unit loop subscripts) (meeting-within unit loop earlier later depth)))
-         (cases (append-map (lambda (order) (possible-cases (append order system) subscripts))
+         (cases (append-map (lambda (order)
+                              (possible-cases (append order (block-number-facts unit loop order subscripts) system)
+                                              subscripts))
                             (later-iteration-cases span))))
     (and cases (make-conflict :earlier earlier :later later :cases cases))))
 
