@@ -45,7 +45,12 @@
                        (when-let (translated (translate value)) (list relation translated)))
                      (region-constraints region))))
     (and (or (not (eq? kind 'fill)) (every identity system))
-         (region-with region :points nil :system (filter identity system)))))
+         (region-with region :points nil
+                      :system (with-arbitrary (filter identity system) (unique (collect-nodes '(counter) system)))))))
+
+(defun with-arbitrary (system atoms)
+  "SYSTEM with a new arbitrary unknown for each of ATOMS."
+  (if atoms (substitute-system system (map (lambda (atom) (list atom (arbitrary-value))) atoms)) system))
 
 (defun renumber-dimensions (system offset)
   "SYSTEM with the dummy's own subscripts set apart, and those of its components moved on by OFFSET."
@@ -79,11 +84,10 @@
   "Systems for SYSTEM over the actual's subscripts. The dummy's become arbitrary unknowns where they are multiplied by a
 pitch, or where a filled region would grow without them."
   (let* ((own (filter (lambda (atom) (matches? atom `(dim ,(? (partial eq? +dummy-part+)) ,_))) (system-atoms system)))
-         (`(,projected ,exact?) (project system own))
-         (hidden (delay (substitute-system system (map (lambda (atom) (list atom (arbitrary-value))) own)))))
-    (cond (exact? (list projected))
-          ((eq? kind 'fill) (filled-forms (force hidden)))
-          ((intersection own (flatten-once (system-products system))) (list (force hidden)))
+         (`(,projected ,exact?) (project system own)))
+    (cond ((eq? kind 'fill) (filled-forms (if exact? projected (with-arbitrary system own))))
+          ((and (not exact?) (intersection own (flatten-once (system-products system))))
+           (list (with-arbitrary system own)))
           (else (list projected)))))
 
 (defun passed-by-address? (unit reference dummy)

@@ -9,6 +9,8 @@ INPUTS holds (NAME VARIABLE DUMMY?) for each name whose value on entry they ment
 
 (define +most-fills+ 64 "Callers are told of no more filled regions, once those are merged.")
 
+(define +most-pieces+ 4 "A read that stores have cut into more pieces counts whole.")
+
 (define +row+ '(entry |the row|) "The atom for the row, in the footprint of one row of a sweep.")
 
 (defun procedure-footprint (program index variable)
@@ -37,7 +39,8 @@ down to the one that names it, so they are found together."
        (null? (indexed-aliases unit (used-index unit nil) variable))
        (let* ((exposure (variable-exposure unit nil variable))
               (bounds (array-bounds unit +entry-context+ variable))
-              (regions (list (outward-regions unit (map first (exposure-reads exposure)) bounds)
+              (regions (list (outward-regions unit (append-map (partial exposed-parts unit) (exposure-reads exposure))
+                                              bounds)
                              (outward-regions unit (filter write-access? (variable-accesses unit nil variable)) bounds)
                              (filled-regions variable bounds (exposure-must-writes exposure)))))
          (make-footprint :read (first regions) :write (second regions) :fill (third regions) :bounds bounds
@@ -60,9 +63,10 @@ down to the one that names it, so they are found together."
 (defun filled-region (variable bounds region)
   "The REGION of VARIABLE, which has BOUNDS, that a procedure fills; nil if its callers cannot know it. A store to
 all of a dimension ends with the dummy, which may be smaller than its actual."
-  (let ((ends (and (own-dummy? variable) (not (assumed-shape? variable)) (open-ends (region-system region) bounds))))
-    (and (every identity ends) (not (varies? 0 (region-constraints region)))
-         (region-with region :system (append ends (region-system region))))))
+  (let* ((system (with-counters (region-system region) (hidden-atoms (region-system region))))
+         (ends (and (own-dummy? variable) (not (assumed-shape? variable)) (open-ends system bounds))))
+    (and (every identity ends) (not (varies? 0 system))
+         (region-with region :system (append ends system)))))
 
 (defun open-ends (system bounds)
   "For each end of a dimension that SYSTEM leaves open, the constraint from BOUNDS, or nil if that is not known."
@@ -99,19 +103,39 @@ all of a dimension ends with the dummy, which may be smaller than its actual."
 (defun outward-region (unit access)
   "The region of ACCESS in terms of the values on entry, or nil if it cannot happen."
   (let* ((region (access-region access))
-         (system (bounded-access-system unit access))
-         (outward (without-atoms (with-definitions system (region-constraints region))
+         (kept (packed-indices region))
+         (outward (without-atoms (with-definitions (bounded-access-system unit access) (region-constraints region))
                                  (lambda (atom)
-                                   (or (varies? 0 atom) (matches? atom `(term ,(or 'truth 'pure) . ,_)))))))
+                                   (or (and (varies? 0 atom) (not (member atom kept)))
+                                       (matches? atom `(term ,(or 'truth 'pure) . ,_)))))))
     (and (feasible? outward)
-         (make-region :path (region-path region) :system (sort-by identity (simplify-system outward))))))
+         (make-region :path (region-path region)
+                      :system (sort-by identity (simplify-system (with-counters outward kept)))))))
+
+(defun packed-indices (region)
+  "The unknowns of a subscript of REGION that packs rows and columns with a pitch. Without them its gaps would be lost."
+  (any (lambda (`(,relation ,poly))
+         (let ((indices (and (pitch-of poly 0)
+                             (filter (lambda (atom) (matches? atom `(unknown . ,_))) (poly-atoms poly)))))
+           (and (or (rest indices) (eq? relation '>=)) indices)))
+       (region-constraints region)))
+
+(defun with-counters (system atoms)
+  "SYSTEM with an atom (counter K) for each of the unknowns ATOMS. It stands for any value, and means the same in all
+units."
+  (substitute-system system (map-indexed (lambda (k atom) (list atom (poly-atom `(counter ,k)))) atoms)))
+
+(defun exposed-parts (unit read)
+  "Accesses for what the exposed READ, an (ACCESS REGION...), may see from before the call."
+  (let ((pieces (uncovered-accesses unit read)))
+    (if (> (length pieces) +most-pieces+) (take read 1) pieces)))
 
 (defun caller-value (unit statement bindings inputs value)
   "The callee's VALUE as UNIT sees it at the call STATEMENT with BINDINGS; nil if it cannot."
   (let ((translate (partial caller-value unit statement bindings inputs)))
     (and value
          (replace-atoms (match-lambda
-                         ((and (or `(dim . ,_) (? (partial equal? +row+))) same) (poly-atom same))
+                         ((and (or `(dim . ,_) `(counter ,_) (? (partial equal? +row+))) same) (poly-atom same))
                          (`(entry ,name) (input-value unit statement bindings inputs name))
                          (`(term load (poly 0 (1 (entry ,name))) . ,parts)
                           (caller-load unit statement bindings (assoc name inputs) parts translate))

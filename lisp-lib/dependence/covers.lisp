@@ -14,6 +14,19 @@
                  (covered? (defined-for (bounded-access-system unit access) (access-region access) systems) systems))))
        t))
 
+(defun uncovered-pieces (system written)
+  "Systems that hold all of SYSTEM that is outside the systems WRITTEN. Subtraction gives up when the
+pieces grow many, so a cover that holds it all is looked for first."
+  (and (not (any (lambda (filled) (covered? system (list filled))) written))
+       (subtract-systems system written)))
+
+(defun uncovered-accesses (unit `(,access . ,written))
+  "ACCESS, cut down to the pieces that WRITTEN have not filled."
+  (if-let (systems (must-write-systems (access-region access) written))
+      (map (lambda (piece) (access-with access :facts piece))
+           (uncovered-pieces (defined-for (bounded-access-system unit access) (access-region access) systems) systems))
+      (list access)))
+
 (defun defined-for (system region systems)
   "SYSTEM with the definitions, and the facts about products, that may matter when REGION is compared with SYSTEMS."
   (let ((defined (with-definitions system

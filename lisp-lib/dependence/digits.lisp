@@ -47,11 +47,12 @@ B's unknowns from DEPTH on are `other`."
               (region-points a)))
 
 (defun pitch-of (value depth)
-  "The least factor, other than a number, by which VALUE multiplies an atom that varies at DEPTH; or nil."
-  (and (system-products `((= ,value)))
-       (min-by (lambda (pitch) (length (leading-term pitch)))
-               (remove (lambda (pitch) (or (integer? pitch) (varies? depth pitch)))
-                       (map (partial poly-coefficient value) (filter (partial varies? depth) (poly-atoms value)))))))
+  "The least factor other than a number, without its sign, by which VALUE multiplies an atom that varies at DEPTH."
+  (when-let* ((products (system-products `((= ,value))))
+              (factors (map (partial poly-coefficient value) (filter (partial varies? depth) (poly-atoms value))))
+              (pitch (min-by (compose length leading-term)
+                             (remove (lambda (factor) (or (integer? factor) (varies? depth factor))) factors))))
+    (poly* (sign (first (leading-term pitch))) pitch)))
 
 (defun digit-equations (gap depth system)
   "Equations that follow from SYSTEM if the value GAP is 0. It is some columns times a pitch, plus some rows, and if the
