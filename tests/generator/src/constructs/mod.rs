@@ -21,6 +21,7 @@ mod reductions;
 mod scope;
 mod searches;
 mod stack;
+mod work_arrays;
 
 use crate::model::{Feature, Generator, Group, LARGEST, Lines, Role, Value, Want};
 
@@ -54,6 +55,7 @@ const MAIN_PARTS: &Table<Lines> = &[
     (Group::Arrays, array_statements::MAIN_PARTS),
     (Group::Records, records::MAIN_PARTS),
     (Group::Aliases, pointers::MAIN_PARTS),
+    (Group::Calls, work_arrays::MAIN_PARTS),
     (Group::Loops, concurrent::MAIN_PARTS),
     (Group::Loops, searches::MAIN_PARTS),
 ];
