@@ -34,8 +34,11 @@
 (defun checks-arguments? (routine)
   "Whether ROUTINE may call XERBLA, which those of BLAS on vectors alone do not."
   (or (eq? (library-routine-library routine) 'lapack)
-      (not (any (partial string-contains? (str (library-routine-name routine)))
-                '("axp" "copy" "dot" "rot" "scal" "swap" "asum" "nrm2" "amax" "abs1")))))
+      (not (named-with? routine '("axp" "copy" "dot" "rot" "scal" "swap" "asum" "nrm2" "amax" "abs1")))))
+
+(defun named-with? (routine pieces)
+  "Whether the name of ROUTINE holds one of the strings PIECES."
+  (any (partial string-contains? (str (library-routine-name routine))) pieces))
 
 (defun mode-uses (mode)
   "The uses, `read` or `write`, that the letter MODE stands for."
@@ -74,7 +77,7 @@
 
 (defun whole-block (variable)
   "What stands for all of the COMMON block that holds VARIABLE."
-  (variable-with +anything+ :name (symbol-append (variable-name +anything+) "@" (second (variable-area variable)))
+  (variable-with +anything+ :name (symbol-append "the COMMON block of " (variable-label variable))
                             :members (set-of (variable-area variable))))
 
 (defun extent-bindings (routine actuals)
@@ -141,6 +144,17 @@ with gaps counts as a row of a matrix. Nil if an option that decides it is not k
   "For a call of BLAS or LAPACK by NAME, the ARGUMENTS whose product tells its work, or (unknown); else nil."
   (when-let* ((`(,routine . ,actuals) (library-call unit name (first (call-targets unit name)) arguments))
               (numeric? (not (eq? (library-routine-library routine) 'mpi))))
-    (or (filter-map (lambda (`(,name ,actual)) (and (member name '(m n k nrhs)) actual))
-                    (extent-bindings routine actuals))
-        '(unknown))))
+    (let ((bindings (extent-bindings routine actuals)))
+      (if (library-routine-extents routine)
+          (take (filter-map (lambda (size) (lookup size bindings))
+                            (if (named-with? routine '("trs")) '(m nrhs n n n) '(m k n n n)))
+                (work-degree routine))
+          '(unknown)))))
+
+(defun work-degree (routine)
+  "The power of the size with which the work of ROUTINE, whose extents are known, grows."
+  (cond ((or (named-with? routine '("gtsv" "gbsv"))
+             (not (contains-node? '(matrix) (library-routine-extents routine))))
+         1)
+        ((named-with? routine '("mv" "trsv" "ger" "lacpy" "laset")) 2)
+        (else 3)))
