@@ -114,9 +114,12 @@ with GUARD; t if none is needed."
 
 (defun guard-against (unit loop risks guard)
   "GUARD in a list, with the clauses under which none of the systems that RISKS goes through holds; nil
-if there is no useful test. The search is given up sooner in a short loop, and in one with calls."
+if there is no useful test. The search is given up sooner in a short loop, and in one that calls
+into the program."
   (let* ((facts (context-facts (statement-context unit loop)))
-         (budget (if (contains-node? '(call) loop) 8 (+ +guarded-cases+ (* 3 (length (statements-inside loop))))))
+         (budget (if (any (lambda (call) (procedure-definitions unit (third call))) (collect-nodes '(call) loop))
+                     8
+                     (+ +guarded-cases+ (* 3 (length (statements-inside loop))))))
          (excluded? (lambda (risk) (and guard (not (guard-satisfiable? guard risk)))))
          (hopeless? (lambda (risk)
                       (let ((clause (or (excluded? risk) (excluding-clause unit loop risk guard))))
