@@ -14,6 +14,7 @@ mod control;
 mod floating_point;
 mod loops;
 mod nests;
+mod obstacles;
 mod overloading;
 mod pointers;
 mod records;
@@ -44,6 +45,7 @@ const STATEMENTS: &Table<Lines> = &[
     (Group::Records, records::STATEMENTS),
     (Group::Aliases, pointers::STATEMENTS),
     (Group::Loops, searches::STATEMENTS),
+    (Group::Loops, obstacles::STATEMENTS),
 ];
 
 /// What the main loop can be, or stand in.
@@ -58,6 +60,7 @@ const MAIN_PARTS: &Table<Lines> = &[
     (Group::Calls, work_arrays::MAIN_PARTS),
     (Group::Loops, concurrent::MAIN_PARTS),
     (Group::Loops, searches::MAIN_PARTS),
+    (Group::Loops, obstacles::MAIN_PARTS),
 ];
 
 const VALUES: &Table<Value> = &[
