@@ -17,13 +17,13 @@
            calls-procedure? captured-name character-length clause-variables clipped-loop closed-program? closed?
            closing-note? collapses? common-extents conditional-statement? conjunction constant-extent constant-trips
            constraint->condition construct-declares? construct-name constructor-indices copy-statements
-           counted-loops-around declare-index! declared-variables declared-within? declaring-block deferred-shape?
-           deferred-symbol? descending? designator-name designator-parts designator-text designator? disjunction
-           dispatched? display-name divided divided? dormant-names drop-unused-symbols earlier-statements early-exit
-           element-bytes element-count element-stride elemental-procedure? elementwise-operands enclosing-loops
-           entered-by-jump? expand-statement-function expression->poly expression-extents extreme-over falls-through?
-           find-library-routine find-variable first-reached floating-type? fold-integers folded-shape for-this-body
-           fresh-id fresh-name global-variable? governed? group-callees has-array-work? has-assertions?
+           counted-loops-around declarations-of declare-index! declared-variables declared-within? declaring-block
+           deferred-shape? deferred-symbol? descending? designator-name designator-parts designator-text designator?
+           disjunction dispatched? display-name divided divided? dormant-names drop-unused-symbols earlier-statements
+           early-exit element-bytes element-count element-stride elemental-procedure? elementwise-operands
+           enclosing-loops entered-by-jump? expand-statement-function expression->poly expression-extents extreme-over
+           falls-through? find-library-routine find-variable first-reached floating-type? fold-integers folded-shape
+           for-this-body fresh-id fresh-name global-variable? governed? group-callees has-array-work? has-assertions?
            has-conditional? header-names index-coefficient innermost? inquiry-arguments inside? intrinsic-available?
            intrinsic-family jump-into-loop jump-labels jump-targets jumps-by-label known-procedure? label-jumps
            label-table leading-name leaves? letters-of library-arguments library-routine limits literal-step

@@ -41,6 +41,7 @@
   "The constant that a declaration or a DATA statement of UNIT gives its local VARIABLE, if only UNIT can change that."
   (when-let (text (and (variable-has? variable 'initialized)
                        (subset? (variable-attributes variable) '(saved initialized implicit))
+                       (null? (declarations-of unit 'derived-type 'interface))
                        (any (partial initializing-text (str (variable-name variable))) (unit-ref unit :declarations))))
     (match (variable-type variable)
       ('(logical 4) (and (member text '(".true." ".false.")) (truth-literal (equal? text ".true."))))
