@@ -14,9 +14,9 @@
            array-work-in? asserted-names assertions-in-force assumed-shape? assumed-size? awake backward-labels
            binary-operator? bind-arguments block-local? block-scopes body-table bound-at bound-constraints
            bounds-inquiry? call-targets call-with-unit-as-read called-units callee-fact calls-in calls-loops?
-           calls-procedure? captured-name character-length clause-variables clipped-loop closed-program? closed?
-           closing-note? collapses? common-extents conditional-statement? conjunction constant-extent constant-trips
-           constraint->condition construct-declares? construct-name constructor-indices copy-statements
+           calls-procedure? can-use? captured-name character-length clause-variables clipped-loop closed-program?
+           closed? closing-note? collapses? common-extents conditional-statement? conjunction constant-extent
+           constant-trips constraint->condition construct-declares? construct-name constructor-indices copy-statements
            counted-loops-around declarations-of declare-index! declared-variables declared-within? declaring-block
            deferred-shape? deferred-symbol? descending? designator-name designator-parts designator-text designator?
            disjunction dispatched? display-name divided divided? dormant-names drop-unused-symbols earlier-statements
@@ -43,7 +43,7 @@
            statement-heading statement-is? statement-rank statements-inside stood-for strip-loop? strip-parentheses
            strip-subject symbol-type target-definitions testable-trips? testable-variable? text-pieces tidy-bound
            times treatment trip-count type-bytes type-class type-has? type-parameter? under-array? undescribed-keys
-           unit-as-read unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view variable
+           unit-as-read unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view use-item variable
            variable-has? variable-identity variable-label variable-rank viewed viewing whole-or-single? whole-variable
            with-blocks with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

@@ -37,35 +37,92 @@
                           (string-contains? (fourth declaration) "=>"))))
                (unit-ref scope :declarations)))))
 
+(defun host-unit (unit)
+  "The unit that contains UNIT, and so comes before it; or nil."
+  (let back ((index (1- (unit-ref unit :index))))
+    (and (>= index 0)
+         (if (eq? (getf (outline-of (unit-program unit) index) :key) (unit-ref unit :host))
+             (program-unit (unit-program unit) index)
+             (back (1- index))))))
+
 (defun outer-scopes (scope name)
   "The host and the modules from which the unit SCOPE may get NAME, with nil for one that is not among the sources."
-  (let ((program (unit-program scope)))
-    (append (when-let (host (unit-ref scope :host))
-              (list (let back ((index (1- (unit-ref scope :index))))
-                      (and (>= index 0)
-                           (if (eq? (getf (outline-of program index) :key) host)
-                               (program-unit program index)
-                               (back (1- index)))))))
-            (append-map (lambda (use)
-                          (let ((words (declaration-words use)))
-                            (and (or (not (member "only" words)) (member (str name) words))
-                                 (not (member "intrinsic" words))
-                                 (list (keyed-module program (string->symbol (used-module-name words)))))))
-                        (declarations-of scope 'use)))))
+  (append (and (unit-ref scope :host) (list (host-unit scope)))
+          (append-map (lambda (use)
+                        (let ((words (declaration-words use)))
+                          (and (or (not (member "only" words)) (member (str name) words))
+                               (not (member "intrinsic" words))
+                               (list (keyed-module (unit-program scope) (string->symbol (used-module-name words)))))))
+                      (declarations-of scope 'use))))
 
 (defun used-module-name (words)
   "The module in the USE statement with the `declaration-words` WORDS."
   (first (difference (rest words) '("," ":" "non_intrinsic"))))
 
+(defun use-item (local name)
+  "The text by which a USE statement gives NAME the name LOCAL."
+  (if (eq? local name) name (format "~a => ~a" local name)))
+
+(defun can-use? (unit variable)
+  "Whether a new USE statement of UNIT could give it the module VARIABLE, and would change nothing else. The module is
+one that UNIT needs already, so the order in which files are compiled stays right."
+  (match (variable-area variable)
+    (`(module ,key ,name)
+     (and (not (variable-has? variable 'equivalenced)) (not (name-declared? unit name)) (not (find-symbol unit key))
+          (not (unit-has? unit 'opaque-declarations)) (not (unit-has? unit 'varies-with-openmp))
+          (not (contains-node? '(boundary) (unit-ref unit :declarations)))
+          (means-module? unit key)
+          (needs-module? unit key) (public-variable? (keyed-module (unit-program unit) key) name)))
+    (_ nil)))
+
+(defun means-module? (unit key)
+  "Whether the name of the module KEY has no other meaning in UNIT."
+  (or (member key (used-modules unit)) (not (name-declared? unit key))
+      (and (unit-ref unit :host) (not (member key (map construct-name (unit-statements unit))))
+           (not (any (lambda (statement) (and (statement-is? statement 'declaration)
+                                              (member (str key) (declaration-words statement))))
+                     (unit-ref unit :declarations)))
+           (when-let (host (host-unit unit)) (member key (used-modules host))))))
+
+(defun used-modules (unit)
+  "The modules that UNIT uses in every build."
+  (map (compose string->symbol used-module-name declaration-words)
+       (remove (partial conditional-statement? unit) (declarations-of unit 'use))))
+
+(defun needs-module? (unit key)
+  "Whether UNIT or its host uses the module KEY, itself or through others."
+  (let ((seen (make-table)))
+    (let reaches? ((scope unit))
+      (and scope (not (table-has? seen (unit-key scope))) (table-set! seen (unit-key scope) t)
+           (or (member key (used-modules scope))
+               (any (lambda (module) (reaches? (keyed-module (unit-program unit) module))) (used-modules scope))
+               (and (unit-ref scope :host) (reaches? (host-unit scope))))))))
+
+(defun public-variable? (module name)
+  "Whether the variable NAME of MODULE is plainly public."
+  (and module (not (unit-has? module 'opaque-declarations))
+       (let* ((all (map declaration-words (first (split-at-types module))))
+              (says? (lambda (word) (any (lambda (words) (and (member word words) (member (str name) words))) all))))
+         (and (not (says? "private"))
+              (or (not (member '("private") all))
+                  (any (lambda (words) (and (member "public" words) (declares-word? words (str name)))) all))))))
+
+(defun declares-word? (words word)
+  "Whether WORD stands in the declaration with WORDS as a whole item, or first in one, outside all parentheses."
+  (any (lambda (item) (equal? (first (text-pieces item)) word))
+       (split-outside-parentheses (last (split (join (if (member ":" words) words (rest words)) "") "::")) ",")))
+
+(defun split-at-types (module)
+  "(OUTSIDE INSIDE): the declarations of MODULE that are outside its type definitions, and those within."
+  (let ((within-type? nil))
+    (reverse (partition (lambda (`(declaration ,_ ,keyword . ,_))
+                          (when (member keyword '(derived-type end)) (set! within-type? (eq? keyword 'derived-type)))
+                          within-type?)
+                        (filter (lambda (statement) (statement-is? statement 'declaration))
+                                (unit-ref module :declarations))))))
+
 (defun public-component? (program name)
   "Whether the component NAME is of a type that a module of PROGRAM defines, and none of its types hides anything."
   (when-let (module (keyed-module program (string->symbol (first (split (str name) "::")))))
-    (let next ((pending (filter (lambda (statement) (statement-is? statement 'declaration))
-                                (unit-ref module :declarations)))
-               (within-type? nil))
-      (match pending
-        (nil t)
-        (`((declaration ,_ ,(and keyword (or 'derived-type 'end)) . ,_) . ,later) (next later (not (eq? keyword 'end))))
-        (`(,declaration . ,later)
-         (and (not (and within-type? (member "private" (declaration-words declaration))))
-              (next later within-type?)))))))
+    (not (any (lambda (declaration) (member "private" (declaration-words declaration)))
+              (second (split-at-types module))))))

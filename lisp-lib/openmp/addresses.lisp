@@ -72,10 +72,6 @@ apart. Each step is taken only if those before have made it safe."
                                     corners)))
           (new-assignment flag (conjunction (map (lambda (`(,a ,b)) `(or ,(below a b) ,(below b a))) pairs))))))
 
-(defun use-item (local name)
-  "The text by which a USE statement gives NAME the name LOCAL."
-  (if (eq? local name) name (format "~a => ~a" local name)))
-
 (defun declare-corners! (unit extent)
   "Declare, within `edit-unit`, an array for the addresses of the corners of EXTENT."
   `(var ,(declare-variable! unit (str (display-name (string->symbol (last (split (str (last extent)) "%")))) "_corners")

@@ -14,5 +14,5 @@
            runs-outside-regions? safe-candidate? safe-clause? scatter-names sharing sharing-entry size-conditions
            sound-sharing stack-demand starts-finite? steady-needs storing-conditions tails-on-threads tails-within
            tell-callees! thread-order-obstacle unit-proofs value-expression variable-refusal variable-sharing
-           variables-to-share warn-of-faults! with-outsiders with-own-names with-proofs with-proved with-work-areas
-           work-space? written-operator))
+           variables-to-share warn-of-faults! with-outsiders with-own-names with-proofs with-proved with-uses
+           with-work-areas work-space? written-operator))

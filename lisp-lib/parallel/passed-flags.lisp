@@ -105,17 +105,33 @@ each dummy."
               flags))
 
 (defun with-outsiders (unit outsiders)
-  "UNIT with a symbol for each of OUTSIDERS that it could name."
-  (if outsiders
-      (let ((entries (remove (lambda (entry) (find-symbol unit (second entry)))
-                             (filter-map (partial outsider-symbol unit) outsiders))))
-        (unit-with (awake unit) :symbols (append (map second (group-by second entries)) (unit-symbols unit))))
-      unit))
+  "UNIT with a symbol for each of OUTSIDERS that it could name. One with the key :used-as needs `with-uses`."
+  (fold (lambda (unit outsider)
+          (let ((entry (and (not (own-name unit outsider)) (outsider-symbol unit outsider))))
+            (if (and entry (not (find-symbol unit (second entry))))
+                (unit-with unit :symbols (cons entry (unit-symbols unit)))
+                unit)))
+        (if outsiders (awake unit) unit) outsiders))
 
 (defun outsider-symbol (unit outsider)
-  "The symbol by which the source of UNIT could name OUTSIDER, or nil."
-  (let ((whole (awake (program-unit (unit-program unit) (unit-ref unit :index)))) (entry (outsider-entry outsider)))
+  "The symbol by which UNIT could name OUTSIDER, or nil."
+  (let ((whole (awake (program-unit (unit-program unit) (unit-ref unit :index))))
+        (entry (outsider-entry outsider)) (variable (outsider-variable outsider)))
     (cond ((when-let (name (own-name whole outsider)) (find-symbol whole name)))
-          ((outsider-variable outsider)
-           (and (name-reaches? whole (second entry) (outsider-variable outsider)) entry))
-          (else (and (public-component? (unit-program unit) (second entry)) entry)))))
+          ((not variable) (and (public-component? (unit-program unit) (second entry)) entry))
+          ((name-reaches? whole (second entry) variable) entry)
+          ((can-use? whole variable)
+           `(symbol ,(fresh-name unit (third (variable-area variable))) ,@(cddr entry)
+                    :used-as ,(rest (variable-area variable))))
+          (else nil))))
+
+(defun with-uses (unit flags)
+  "UNIT with the USE statements that the symbols which `with-outsiders` has given it need for FLAGS."
+  (let ((texts (filter-map (lambda (name)
+                             (when-let (`(,module ,original) (symbol-ref (find-symbol unit name) :used-as))
+                               (format "use ~a, only: ~a" module (use-item name original))))
+                           (mentioned-names flags))))
+    (if-let (missing (difference texts (map fourth (declarations-of unit 'use))))
+        (unit-with unit :declarations (append (map (partial new-statement 'declaration 'use) missing)
+                                              (unit-ref unit :declarations)))
+        unit)))

@@ -57,7 +57,8 @@ first. It is given a function that puts a copy of the assertions of LOOP before 
     (if needs
         (when-let* ((tests (flag-tests named loop hushed needs)))
           (let ((`(,changed ,version) (with-versions named loop (partial flag-versions named loop hushed tests))))
-            (list (with-quiet changed (first (statement-ancestors changed version)) (hushed-names hushed))
+            (list (with-quiet (with-uses changed tests) (first (statement-ancestors changed version))
+                              (hushed-names hushed))
                   version tests)))
         (list (with-quiet unit loop (hushed-names hushed)) loop nil))))
 
