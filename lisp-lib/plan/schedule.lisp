@@ -53,4 +53,14 @@ loop in it as well."
   (and (inner-loops inner)
        (or (few-trips? unit loop)
            (and (not (eq? *min-work* 0)) (open-trips? unit loop) (any (partial long-enough? unit) (inner-loops inner))
-                (not (calls-loops? unit loop))))))
+                (not (calls-loops? unit loop)) (not (walks-cube? unit loop inner))))))
+
+(defun walks-cube? (unit loop inner)
+  "Whether an array is declared about as long in the dimension that LOOP walks as in the one that INNER does."
+  (any (lambda (`(element ,name . ,subscripts))
+         (let ((extent (lambda (walker)
+                         (any (lambda (subscript dimension)
+                                (and (mentions? subscript (loop-index walker)) (constant-extent unit dimension)))
+                              subscripts (symbol-ref (find-symbol unit name) :shape)))))
+           (when-let* ((outer (extent loop)) (within (extent inner))) (>= (* 2 outer) within))))
+       (collect-nodes '(element) inner)))
