@@ -17,7 +17,7 @@ end subroutine
 subroutine relax(m, u)
   real(8) :: u(m)
   do i = 2, m
-    u(i) = sin(u(i-1))
+    u(i) = sin(u(i-1)) + u(i)
   end do
 end subroutine
 subroutine empty_band(n, k, a, x)
