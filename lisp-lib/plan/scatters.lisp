@@ -53,7 +53,8 @@ LOOP stores into it."
   "SCATTERS, if a cheap search can tell their sizes; else with the sizes that callers give them, or nil."
   (and (every identity scatters)
        (let* ((open (filter endless? scatters))
-              (search (and open (end-search unit loop open (map (constantly '(var |the end|)) open)))))
+              (ends (map (lambda (scatter) (end-variables scatter (constantly '(var |the end|)))) open))
+              (search (and open (end-search unit loop open ends))))
          (if (or (null? open) (and search (search-pays? unit (loop-body loop) search)))
              scatters
              (let ((sized (map (partial with-callers-end unit) scatters))) (and (every identity sized) sized))))))

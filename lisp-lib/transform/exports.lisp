@@ -4,10 +4,10 @@
            tile time-tile unimodular unroll unroll-and-jam unswitch)
   :shared (*on-refusal* accumulators as-counted-loop association-obstacle banded-callee-edits can-hold-band?
            can-write-out? concurrent-refusal control-obstacle controls-by-stride crossing-temporaries declared-scatter
-           end-search endless? exit-search graft hidden-intrinsic-obstacle hidden-names index-test index-test-obstacle
-           inlining-obstacle isolated-nest jam-obstacle large-stand-in? leaving-statements loop-stand-ins
-           loop-wavefront name-strip-end nest-obstacle nest-symbols open-to-versions? other-callees passed?
-           permutation-matrix permutation-obstacle pure-call pure-work? record-updates remark-obstacle
+           end-search end-variables endless? exit-search graft hidden-intrinsic-obstacle hidden-names index-test
+           index-test-obstacle inlining-obstacle isolated-nest jam-obstacle large-stand-in? leaving-statements
+           loop-stand-ins loop-wavefront name-strip-end nest-obstacle nest-symbols open-to-versions? other-callees
+           passed? permutation-matrix permutation-obstacle pure-call pure-work? record-updates remark-obstacle
            replacement-obstacle rewriting-obstacle row-sweep safe-step? scatter-extents scatter-variable schedule
            sink-obstacle split-at-exit stand-in stand-in! statement-pure-call staying-body step-schedule
            stood-in-statements sunk-through swept-loops transformed-nest unswitched update-parts wavefront

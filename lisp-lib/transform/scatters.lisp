@@ -2,8 +2,8 @@
 ;;; size is known.
 
 (defrecord scatter "The BOUNDS of the part of VARIABLE that a loop may update, each (LOW HIGH). If the last HIGH is nil,
-a search finds it from the statements UPDATES."
-  (variable bounds updates))
+a search finds it from the statements UPDATES. The array may then end within its last column, at the row TOP."
+  (variable bounds updates top))
 
 (defun declared-scatter (unit loop variable)
   "The scatter for VARIABLE in LOOP by its own bounds, or nil if another array cannot take its place."
@@ -48,20 +48,39 @@ a search finds it from the statements UPDATES."
         (with-end scatter (+ low extent -1)))
       scatter))
 
+(defun end-variables (scatter make)
+  "(END TOP) as MAKE gives them for a suffix: the last column of SCATTER that is updated, and the last row of that. With
+one dimension TOP is nil."
+  (list (make "_end") (and (rest (scatter-bounds scatter)) (make "_top"))))
+
+(defun searchable? (unit scatter)
+  "Whether a search can find the last element that is updated of the open-ended SCATTER."
+  (and (last-start scatter) (end-type unit scatter)
+       (match (scatter-bounds scatter)
+         (`(,_) t)
+         (`(,_ ,_) (and (intrinsic-available? unit 'merge) (end-type unit scatter first)
+                        (not (eq? (type-class (variable-type (scatter-variable scatter))) 'logical))))
+         (_ nil))))
+
 (defun end-search (unit loop scatters ends)
-  "The body of a loop that raises each of the variables ENDS to the last subscripts at which LOOP updates its one of the
+  "The body of a loop that raises the `end-variables` ENDS to the last subscripts at which LOOP updates their one of the
 open-ended SCATTERS; or nil."
-  (and (intrinsic-available? unit 'max) (every last-start scatters) (every (partial end-type unit) scatters)
+  (and (intrinsic-available? unit 'max) (every (partial searchable? unit) scatters)
        (loop-slice unit loop (loop-body loop) (append-map end-edits scatters ends) loop)))
 
-(defun end-edits (scatter end)
-  "The edits that put, in place of each update of SCATTER, one of the variable END."
-  (map (lambda (update) `(,update (,(new-assignment end `(intrinsic max ,end ,(last (third update)))))))
+(defun end-edits (scatter `(,end ,top))
+  "The edits that put, in place of each update of SCATTER, those of its `end-variables` END and TOP."
+  (map (lambda (update)
+         (let* ((row (third (third update)))
+                (column (last (third update)))
+                (later `(or (> ,column ,end) (paren (and (== ,column ,end) (> ,row ,top))))))
+           `(,update (,@(and top (list (new-assignment top `(intrinsic merge ,row ,top ,later))))
+                      ,(new-assignment end `(intrinsic max ,end ,column))))))
        (scatter-updates scatter)))
 
-(defun end-type (unit scatter)
-  "The one type of the last subscripts in the updates of SCATTER, or nil."
-  (match (unique (map (lambda (update) (expression-type unit (last (third update)))) (scatter-updates scatter)))
+(defun end-type (unit scatter &optional (which last))
+  "The one type of the last subscripts in the updates of SCATTER, or of those that WHICH selects; or nil."
+  (match (unique (map (lambda (update) (expression-type unit (which (cddr (third update))))) (scatter-updates scatter)))
     (`(,(and type `(integer ,(or 4 8)))) type)
     (_ nil)))
 
@@ -76,7 +95,8 @@ TEST gives for them hold. Those that are open-ended must have an `end-search`."
                  (lambda (asserted)
                    (let* ((`(,open ,closed) (partition endless? scatters))
                           (ends (map (partial declare-end! unit) open))
-                          (sized (append (map with-end open ends) closed))
+                          (found (lambda (scatter `(,end ,top)) (scatter-with (with-end scatter end) :top top)))
+                          (sized (append (map found open ends) closed))
                           (`(,version . ,statements) (on-heap-copies unit loop sized asserted)))
                      `(,version
                        ,@(and open (search-statements unit loop open ends))
@@ -87,13 +107,17 @@ TEST gives for them hold. Those that are open-ended must have an `end-search`."
                              statements))))))
 
 (defun declare-end! (unit scatter)
-  "Declare, within `edit-unit`, a variable for the last upper bound of SCATTER."
-  `(var ,(declare-variable! unit (str (variable-label (scatter-variable scatter)) "_end")
-                            :type (end-type unit scatter))))
+  "The `end-variables` of SCATTER, declared within `edit-unit`."
+  (end-variables scatter
+                 (lambda (suffix)
+                   `(var ,(declare-variable! unit (str (variable-label (scatter-variable scatter)) suffix)
+                                             :type (end-type unit scatter (if (equal? suffix "_top") first last)))))))
 
 (defun search-statements (unit loop scatters ends)
   "The statements that set ENDS by the `end-search` for SCATTERS, within `edit-unit`."
-  `(,@(map (lambda (scatter end) (new-assignment end (1- (last-start scatter)))) scatters ends)
+  `(,@(append-map (lambda (scatter `(,end ,top))
+                    (cons (new-assignment end (1- (last-start scatter))) (and top (list (new-assignment top 0)))))
+                  scatters ends)
     ,(new-note 'serial "finds how much of the array the loop updates")
     ,(loop-copy-with unit loop (end-search unit loop scatters ends))))
 
@@ -107,15 +131,33 @@ TEST gives for them hold. Those that are open-ended must have an `end-search`."
          (renamed (partial rewrite (match-lambda (`(,(and head (or 'var 'element)) ,name . ,subscripts)
                                                   `(,head ,(lookup name (zip names copies) name) ,@subscripts))
                                                  (other other))))
-         (sections (lambda (arrays) (map scatter-section scatters arrays)))
+         (parts (lambda (arrays) (append-map existing-sections scatters arrays)))
          (version (renamed (loop-copy-with unit loop (loop-body loop)))))
     `(,version
-      ,(apply new-statement 'allocation 'allocate nil (sections copies))
-      ,@(map new-assignment (sections copies) (sections names))
+      ,(apply new-statement 'allocation 'allocate nil (map scatter-section scatters copies))
+      ,@(append-map last-column-cleared scatters copies)
+      ,@(map new-assignment (parts copies) (parts names))
       ,@(renamed (asserted)) ,version
-      ,@(map new-assignment (sections names) (sections copies))
+      ,@(map new-assignment (parts names) (parts copies))
       ,(apply new-statement 'allocation 'deallocate nil (map (partial list 'var) copies)))))
 
 (defun scatter-section (scatter array)
   "The section of ARRAY with the bounds of SCATTER."
   `(element ,array ,@(map (lambda (`(,low ,high)) `(range ,low ,high nil)) (scatter-bounds scatter))))
+
+(defun last-column (scatter array top)
+  "The section of ARRAY for the last column of SCATTER, down to the row TOP. It is empty if there is no column."
+  (let ((`((,low ,_) (,start ,end)) (scatter-bounds scatter)))
+    `(element ,array (range ,low ,top nil) (range ,(maximum-of start end) ,end nil))))
+
+(defun existing-sections (scatter array)
+  "Sections of ARRAY that hold all that is updated of SCATTER, and nothing past the end of the user's array."
+  (if-let (top (scatter-top scatter))
+      (list (scatter-section (with-end scatter (minus (second (last (scatter-bounds scatter))) 1)) array)
+            (last-column scatter array top))
+      (list (scatter-section scatter array))))
+
+(defun last-column-cleared (scatter copy)
+  "The statements that define what the `existing-sections` of SCATTER leave out of its COPY."
+  (and (scatter-top scatter)
+       (list (new-assignment (last-column scatter copy (second (first (scatter-bounds scatter)))) 0))))
