@@ -36,13 +36,6 @@ its value or its test."
                          (symbol-ref (find-symbol unit name) :targets))))
     (_ (map third (collect-nodes '(assign) (own-part statement))))))
 
-(defanalysis static-locals? (unit)
-  "Whether a new variable of the procedure UNIT would be static, by a SAVE with no list or by the compiler's flags."
-  (and (not (eq? (unit-kind unit) 'program))
-       (or (new-local-static? unit 16)
-           (any (match-lambda (`(declaration ,_ save ,text . ,_) (equal? (string-downcase text) "save")) (_ nil))
-                (unit-ref unit :declarations)))))
-
 (defun lowering-obstacle (unit statement)
   "Why STATEMENT must stay as it is, whatever its expressions are; or nil."
   (or (flow-obstacle unit)

@@ -7,6 +7,6 @@
            +stream-cost+ +uneven-chunk+ +usual-row+ +usual-trips+ +wavefront-rows+ access-cost arithmetic-along
            arithmetic-cost array-trips block-work blocked-strip call-work cost-as-written depth-tile estimated-trips
            few-trips? inlinable-function? inner-jam-factor leftover-loop? long-enough? longest-trips loop-elements
-           loop-nature mostly-formats? operation-cost outer-jam-factor outer-tile own-cost procedure-work real-product
-           reused-along? statement-work stored-elements streams? stride-along strided-elements testable-work
-           trips-range usual-work vector-width work-product work-range work-test work-threshold))
+           loop-nature loop-work mostly-formats? operation-cost outer-jam-factor outer-tile own-cost procedure-work
+           real-product reused-along? statement-work stored-elements streams? stride-along strided-elements
+           testable-work trips-range usual-work vector-width work-product work-range work-test work-threshold))

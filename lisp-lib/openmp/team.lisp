@@ -7,7 +7,7 @@
 (defun can-ask-team? (unit)
   "Whether UNIT can call the `+team-queries+`: each name means that function there, or can be declared so."
   (every (lambda (`(,name ,_))
-           (and (null? (program-definitions (unit-program unit) name))
+           (and (null? (program-definitions (unit-program unit) name)) (not (member name (implicit-inner-names unit)))
                 (not (any (lambda (block) (construct-declares? unit block name)) (scoping-constructs unit)))
                 (if (name-declared? unit name) (library-function? unit name) (not (may-import? unit)))))
          +team-queries+))
@@ -22,6 +22,17 @@
   "Whether UNIT may see names that telaio does not. A module that was not given hides every intrinsic."
   (or (unit-has? unit 'opaque-declarations) (name-declared? unit 'selected_char_kind)))
 
+(defun demands-external? (unit)
+  "Whether UNIT or a host of it has IMPLICIT NONE (EXTERNAL)."
+  (or (any (lambda (statement)
+             (and (statement-is? statement 'declaration) (string-prefix? "implicitnone(" (squeezed-text statement))
+                  (string-contains? (squeezed-text statement) "external")))
+           (unit-ref unit :declarations))
+      (when-let* ((program (and (unit-ref unit :host) (unit-program unit)))
+                  (host (find (lambda (index) (eq? (getf (outline-of program index) :key) (unit-ref unit :host)))
+                              (reverse (range (unit-ref unit :index))))))
+        (callee-fact program host '(demands-external) (lambda (own) (and (demands-external? own) t))))))
+
 (defun team-query! (unit name)
   "A call of the team query NAME, which is declared if need be; within `edit-unit`."
   (unless (or (name-declared? unit name) (find-symbol unit name))
@@ -29,6 +40,14 @@
                          (add-symbol! `(symbol ,name :class variable :type ,(lookup name +team-queries+)
                                                :attributes (new) :storage (local ,(unit-key unit) ,name 0))))))
   `(function ,name))
+
+(defun with-queries-external (unit)
+  "UNIT with an EXTERNAL statement for the team queries that have been declared in it, if it `demands-external?`."
+  (let ((names (filter (lambda (name) (symbol-has? (find-symbol unit name) 'new)) (map first +team-queries+))))
+    (if (and names (demands-external? unit))
+        (let ((external (new-statement 'declaration 'external (str "external " (join names ", ")))))
+          (unit-with unit :declarations (append (unit-ref unit :declarations) (list external))))
+        unit)))
 
 (defun with-team-test (unit test alone? trips make)
   "The statements that MAKE returns for a flag, within `edit-unit`. The flag says that TEST is nil or holds, that no

@@ -7,6 +7,17 @@
        (or (per-thread-field unit per-thread-data-in-parallel)
            (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
 
+(defanalysis static-locals? (unit)
+  "Whether a new variable of the procedure UNIT would be static, by a SAVE with no list or by the compiler's flags."
+  (and (not (eq? (unit-kind unit) 'program))
+       (or (new-local-static? unit 16)
+           (any (match-lambda (`(declaration ,_ save ,text . ,_) (equal? (string-downcase text) "save")) (_ nil))
+                (unit-ref unit :declarations)))))
+
+(defun shares-new-locals? (unit)
+  "Whether a new variable of UNIT would be one for several calls that run at once."
+  (and (static-locals? unit) (or (getf (unit-outline unit) :recursive) (called-in-parallel? unit))))
+
 (defun runs-in-parallel? (program index)
   "Whether some caller, direct or not, may run the unit INDEX of PROGRAM on threads."
   (let ((group (getf (outline-of program index) :component)))

@@ -53,7 +53,8 @@
   (match declaration
     (`(declaration ,_ data . ,_)
      (let next ((pieces (split (substring (squeezed-text declaration) (string-length "data")) "/")))
-       (and (rest pieces)
+       ;; After a string or a Hollerith constant, a slash may be part of it.
+       (and (rest pieces) (not (any (partial string-contains? (second pieces)) '("'" "\"" "h")))
             (if (member (first pieces) (list name (str "," name))) (second pieces) (next (cddr pieces))))))
     (`(declaration ,_ ,(or 'logical 'integer) . ,_)
      (any (lambda (item) (match (split item "=") (`(,(? (partial equal? name)) ,value) value) (_ nil)))

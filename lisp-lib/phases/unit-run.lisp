@@ -47,7 +47,7 @@
   (meet-needs! name (lambda (need) (set! unit (meet-unit-need unit need))))
   (set! unit (if (member name +library-phases+) (viewed unit) (public-form unit)))
   (push! (list name unit) *trail*)
-  (let ((result (well-placed name unit (budgeted-result unit name))))
+  (let ((result (well-placed name unit (reentrant name unit (budgeted-result unit name)))))
     (unless (and (unit? result) (eq? (unit-ref result :index) (unit-ref unit :index)))
       (error "it must return its unit, and returned ~a" (pretty-string result 60)))
     (when-let (problem (and (not (eq? result unit))
@@ -61,6 +61,14 @@
     (if (and (member name +library-phases+) (not (eq? (unit-body result) (unit-body unit))))
         (refreshed-view result)
         result)))
+
+(defun reentrant (name before after)
+  "AFTER, which the phase NAME has made of the unit BEFORE; but BEFORE if a library phase has added a variable that
+calls would share. The one that `heap-temporaries` adds is 0 in all of them."
+  (if (and (not (eq? after before)) (member name +library-phases+) (not (eq? name 'heap-temporaries)) (unit? after)
+           (shares-new-locals? before) (difference (added-variables after) (added-variables before)))
+      before
+      after))
 
 (defun well-placed (name before after)
   "AFTER, which the phase NAME has made of the unit BEFORE; but BEFORE if a library phase has written something

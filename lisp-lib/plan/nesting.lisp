@@ -29,7 +29,11 @@
   (and (called-in-parallel? unit)
        (not (and (not (per-thread-field unit per-thread-data-in-parallel))
                  (runs-outside-regions? (unit-program unit) (unit-ref unit :index))
-                 (can-ask-team? unit)))))
+                 (can-test-region? unit)))))
+
+(defun can-test-region? (unit)
+  "Whether each call of UNIT can find out for itself if a region is open."
+  (and (can-ask-team? unit) (not (static-locals? unit))))
 
 (defanswer gives-way? (unit loop)
   "Whether LOOP may be over a few large blocks, whose own loops could be threaded."
@@ -49,7 +53,7 @@
 
 (defun over-blocks? (unit loop)
   "Whether an iteration of LOOP looks like the work on a whole grid, rather than on a row or a plane of one."
-  (let* ((terms (map (lambda (`(,cost ,_ . ,trips)) (cons cost trips)) (statement-work unit loop)))
+  (let* ((terms (map (lambda (`(,cost ,_ . ,trips)) (cons cost trips)) (loop-work unit loop)))
          (calls? (calls-loops? unit loop))
          (side (if (and calls? (indexes-records? unit loop)) *fork-work* +usual-trips+)))
     (any (lambda (term)
@@ -106,7 +110,7 @@
         (callee-fact program index '(threaded-share)
                      (lambda (unit)
                        (let ((view (viewed unit)))
-                         (if (can-ask-team? view) (threaded-share view (unit-body view)) 0)))))))
+                         (if (can-test-region? view) (threaded-share view (unit-body view)) 0)))))))
 
 (defun runs-repeatedly? (program index)
   "Whether the unit INDEX of PROGRAM may be called from within a loop."

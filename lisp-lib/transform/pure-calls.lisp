@@ -107,6 +107,11 @@ subscripts count from 1, (new [VALUE]), or nil."
           (else (and (variable-bytes variable) (<= (variable-bytes variable) 1024) (not (variable-has? variable 'saved))
                      '(new))))))
 
+(defun unknown-kinds? (tree)
+  "Whether a literal in TREE names a kind whose number is not known. That name may mean nothing in another unit."
+  (any (lambda (`(literal ,type ,text ,_)) (and (string-contains? text "_") (not (type-bytes type))))
+       (collect-nodes '(literal) tree)))
+
 (defun constant-meaning (unit callee name)
   "An expression of UNIT for the named constant NAME of CALLEE, or nil."
   (let* ((entry (find-symbol callee name)) (value (symbol-ref entry :value)))
@@ -114,7 +119,7 @@ subscripts count from 1, (new [VALUE]), or nil."
           ((not value) (when-let (module (defining-module callee name)) (constant-meaning unit module name)))
           ((and (null? (mentioned-names value)) (equal? entry (find-symbol unit name))) `(var ,name))
           ((or (symbol-ref entry :shape) (not (equal? (expression-type callee value) (symbol-ref entry :type)))
-               (contains-node? '(element component substring array structure) value))
+               (contains-node? '(element component substring array structure) value) (unknown-kinds? value))
            nil)
           ((and (integer? value) (>= value 0)) value)
           (else (let ((inner (map (lambda (other) (list `(var ,other) (constant-meaning unit callee other)))
@@ -190,7 +195,7 @@ USE statements make up."
     (and (not (text-obstacle unit statement)) (not (unit-has? unit 'promoted-kinds))
          (not (any (lambda (around) (or (scoping-construct? around) (statement-is? around 'where)))
                    (statement-ancestors unit statement)))
-         (not (calls-procedure? trees)) (not (contains-node? '(component) trees))
+         (not (calls-procedure? trees)) (not (contains-node? '(component) trees)) (not (unknown-kinds? trees))
          (every (partial intrinsic-available? unit)
                 (list* 'lbound 'size 'allocated 'associated (map second (collect-nodes '(intrinsic) trees))))
          (not (any (lambda (name) (symbol-has? (find-symbol unit name) 'optional)) (mentioned-names statement)))
