@@ -16,7 +16,8 @@
           :when (in-family? unit variable)
           (if (or (global-variable? variable) (variable-has? variable 'captured))
               (when-let (`(,exposed) (sealed-family (unit-program unit) owner)) (not (member name exposed)))
-              (variable-has? variable 'saved)))
+              (and (variable-has? variable 'saved)
+                   (when-let (`(,exposed) (names-let-out unit)) (not (member name exposed))))))
          (`(,(or 'common 'module 'local) . ,_) (closed-program? (unit-program unit)))
          (_ nil))))
 
@@ -41,20 +42,26 @@ Such code can name none of them; it would have to be handed one, or a procedure 
                          (every identity found)
                          (list (unique (append-map first found))))))))
 
-(defun names-let-out (unit)
-  "(NAMES) for what UNIT hands to unknown code, or may take from an unknown module; nil if its text is not all known."
+(defanalysis names-let-out (unit)
+  "(NAMES) for what UNIT hands to code that may keep its address, or may take from an unknown module; nil if its text is
+not all known."
   (and (not (flow-obstacle unit)) (not (unit-has? unit 'varies-with-openmp)) (not (unit-has? unit 'has-entries))
        (not (contains-node? '(opaque) (unit-body unit)))
        (list (append (filter-map (lambda (variable)
                                    (and (eq? (car (variable-area variable)) 'unknown) (variable-label variable)))
                                  (unit-variables unit))
-                     (append-map (compose handed-names first)
-                                 (filter write-use? (variable-uses unit nil +anything+)))))))
+                     (append-map (partial handed-names unit) (running-statements (unit-body unit)))))))
 
-(defun handed-names (statement)
-  "The names of the variables that STATEMENT passes to procedures."
-  (map (compose display-name designator-name)
-       (filter designator? (map argument-value (append-map rest (calls-in statement))))))
+(defun handed-names (unit statement)
+  "The names of the variables that STATEMENT passes to procedures, if one of those is unknown or keeps state."
+  (and (any (lambda (hazard) (member (hazard-kind hazard) '(call unknown-module state alias opaque)))
+            (statement-hazards unit statement))
+       (map (compose display-name designator-name)
+            (filter designator?
+                    (map argument-value
+                         (append-map rest (append (calls-in statement)
+                                                  (map rest (collect-nodes '(intrinsic)
+                                                                           (statement-header statement))))))))))
 
 (defanalysis read-after-loop? (unit loop variable)
   "Whether the program may read what LOOP of UNIT leaves in the `followable?` VARIABLE."

@@ -111,6 +111,11 @@ fn wavefronts_cross_calls_as_labelled() {
 }
 
 #[test]
+fn hidden_scratch_is_found_as_labelled() {
+    check_threading("scratch");
+}
+
+#[test]
 fn array_statements_are_threaded_as_labelled_and_keep_their_results() {
     assert_eq!(check("arrays"), [""; 0]);
     let (folder, programs) = cases("arrays");

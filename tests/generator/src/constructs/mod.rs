@@ -20,6 +20,7 @@ mod pointers;
 mod records;
 mod reductions;
 mod scope;
+mod scratch;
 mod searches;
 mod stack;
 mod work_arrays;
@@ -46,6 +47,7 @@ const STATEMENTS: &Table<Lines> = &[
     (Group::Aliases, pointers::STATEMENTS),
     (Group::Loops, searches::STATEMENTS),
     (Group::Loops, obstacles::STATEMENTS),
+    (Group::Calls, scratch::STATEMENTS),
 ];
 
 /// What the main loop can be, or stand in.
