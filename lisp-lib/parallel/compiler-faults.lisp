@@ -65,6 +65,9 @@
     :name 'inquired-array-hides-type :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
     :sentence "takes a local array that only inquiries mention for its host's type or generic procedure of that name")
    (make-compiler-fault
+    :name 'unsaved-threadprivate :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
+    :sentence "lets threads share a main program's THREADPRIVATE variable that has no SAVE")
+   (make-compiler-fault
     :name 'deprecated-depend :compiler 'gfortran :versions "16" :remedy 'avoided
     :sentence "warns that depend(sink) and depend(source) are deprecated")
    (make-compiler-fault

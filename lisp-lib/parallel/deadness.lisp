@@ -82,8 +82,17 @@ not all known."
 (defun reads-old-value? (unit start variable statement)
   "Whether STATEMENT itself may read what START has left in VARIABLE."
   (any (lambda (reference)
-         (and (may-see? unit reference variable) (not (reads-afresh? unit start statement reference))))
+         (and (may-see? unit reference variable) (not (reads-afresh? unit start statement reference))
+              (or (not (coarse-reference? reference))
+                  (read-on-entry? (unit-program unit) (written-index (passing-index (reference-call reference)))
+                                  variable))))
        (statement-references unit statement)))
+
+(defun coarse-reference? (reference)
+  "Whether REFERENCE is a callee's use of a global array or of a bundle, of which the callee itself can tell more."
+  (let ((variable (reference-variable reference)) (call (reference-call reference)))
+    (and call (passing-index call) (not (reference-designator reference))
+         (or (variable-members variable) (and (variable-shape variable) (not (variable-has? variable 'pointer)))))))
 
 (defun may-see? (unit reference variable)
   "Whether REFERENCE may read the `followable?` VARIABLE. Another unit may make a COMMON variable a target."
@@ -97,15 +106,13 @@ not all known."
 (defun reads-afresh? (unit start statement reference)
   "Whether the read REFERENCE of STATEMENT sees only what its callee has stored, or an iteration of a loop that is not
 around START."
-  (let ((variable (reference-variable reference)) (call (reference-call reference)))
+  (let ((variable (reference-variable reference)))
     (and (member (car (variable-area variable)) '(common module local)) (not (variable-has? variable 'pointer))
          (not (reference-copy reference))
-         (or (and call (null? (reference-accesses unit statement reference)))
+         (or (and (reference-call reference) (null? (reference-accesses unit statement reference)))
              (any (lambda (loop) (and (not (and start (inside? unit start loop)))
                                       (null? (exposed-reads unit loop variable))))
-                  (counted-loops-around unit statement))
-             (and call (variable-shape variable) (not (reference-designator reference))
-                  (not (read-on-entry? (unit-program unit) (written-index (passing-index call)) variable)))))))
+                  (counted-loops-around unit statement))))))
 
 (defun read-on-entry? (program index variable)
   "Whether a call of the unit INDEX of PROGRAM may read what the global VARIABLE held before, given what its callers

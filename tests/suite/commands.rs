@@ -80,6 +80,7 @@ fn work_arrays_and_other_loop_forms_are_threaded() {
             .ok()
     };
     assert_eq!(output("common_work_array.f").matches("THREADPRIVATE(/WORK/)").count(), 2);
+    assert!(!output("offsets_from_outer_index.f90").contains("g innermost"));
     assert_eq!(output("raised_loops.f").matches("PARALLEL DO").count(), 4);
 }
 
