@@ -166,8 +166,37 @@
 (defun symbolic-range (unit loop trips)
   "The `likely-range` of the expression TRIPS where LOOP starts, or `untestable`."
   (if (and (testable-trips? unit trips) (not (test-obstacle unit loop (list trips))))
-      (likely-range unit (context-with (statement-context unit loop) :facts (numeric-facts unit loop)) trips)
+      (let ((range (likely-range unit (context-with (statement-context unit loop) :facts (numeric-facts unit loop))
+                                 trips)))
+        (list (first range) (or (second range) (declared-most unit loop trips))))
       'untestable))
+
+(defun declared-most (unit loop trips)
+  "The most that TRIPS can be, if a loop of the nest LOOP walks that far along a dimension of constant extent; or nil.
+Old programs declare A(1) for any length."
+  (let ((walkers (filter (lambda (inner) (and (equal? (estimated-trips unit inner) trips)
+                                              (not (early-exit unit inner))))
+                         (and (do-loop? loop) (nest-loops loop)))))
+    (when-let (extents (filter (partial < 1) (append-map (partial walked-extents unit) walkers)))
+      (apply min extents))))
+
+(defun walked-extents (unit loop)
+  "The constant extents of the dimensions that each iteration of LOOP steps along. A dummy's last may be only nominal."
+  (append-map (lambda (`(element ,name . ,subscripts))
+                (let* ((entry (find-symbol unit name)) (shape (symbol-ref entry :shape)))
+                  (filter-map (lambda (subscript dimension)
+                                (and (equal? subscript (loop-variable loop)) (constant-extent unit dimension)))
+                              subscripts
+                              (if (equal? (symbol-ref entry :storage) '(dummy)) (butlast shape) shape))))
+              (and (not (contains-node? '(goto cycle computed-goto arithmetic-if) loop))
+                   (collect-nodes '(element) (unconditional-assignments loop)))))
+
+(defun unconditional-assignments (loop)
+  "The assignments in LOOP that only loops are around."
+  (append-map (lambda (statement) (cond ((do-loop? statement) (unconditional-assignments statement))
+                                        ((statement-is? statement 'assign) (list statement))
+                                        (else nil)))
+              (loop-body loop)))
 
 (defun work-range (unit loop work)
   "(LOW HIGH) for WORK where LOOP starts."

@@ -1,7 +1,7 @@
 ;;; Why a parallel loop is not threaded.
 
-(defun why-not-threaded (unit loop actions)
-  "Why the parallel LOOP of UNIT is on no threads after the phases that did ACTIONS."
+(defun why-not-threaded (unit loop final actions)
+  "Why the parallel LOOP of UNIT is on no threads in FINAL, which the phases have made by ACTIONS."
   (let* ((threaded? (lambda (other) (any third (actions-on other actions))))
          (around (find threaded? (statement-ancestors unit loop)))
          (outcome (delay (threading-or-reason unit loop))))
@@ -9,7 +9,7 @@
           ((not (and (phase-enabled? 'thread) (with-nest-settings unit loop (lambda () *threading*))))
            "threading is turned off")
           ((string? (force outcome)) (force outcome))
-          ((kept-off-threads? unit) "a caller's loop has the threads, and regions must not nest")
+          ((kept-off-threads? final) "a caller's loop has the threads, and regions must not nest")
           (else (level-reason unit loop (any threaded? (statements-inside loop)) actions)))))
 
 (defun level-reason (unit loop within? actions)

@@ -3,7 +3,7 @@
 (defun report-unit (original final)
   "Record the verdict on each loop of the unit ORIGINAL, and what the phases did to give FINAL."
   (program-report! (unit-program original) (unit-ref original :index)
-                   (append (map (partial loop-report original (final-actions final))
+                   (append (map (partial loop-report original final (final-actions final))
                                 (filter any-loop? (unit-statements original)))
                            (array-statement-reports original (final-actions final)))))
 
@@ -11,8 +11,8 @@
   "What the phases did to give UNIT, in order and in the user's names."
   (in-user-names (and (unit-ref unit :actions) (stand-in-names unit)) (reverse (unit-ref unit :actions))))
 
-(defun loop-report (unit actions loop)
-  "The report on LOOP, with those of ACTIONS that concern it."
+(defun loop-report (unit final actions loop)
+  "The report on LOOP, with those of ACTIONS that concern it. They have made FINAL of UNIT."
   (let* ((`(,judged ,counted) (apply as-stood-in (as-counted-loop (with-own-work-space unit loop) loop)))
          (named (partial in-user-names (stand-in-names judged)))
          (refusals (if (statement-is? counted 'do-concurrent)
@@ -31,7 +31,7 @@
           :threaded (and (any third done) t)
           :actions (append (unique (map second done))
                            (and (null? refusals) (not (any third done))
-                                (list (str "not threaded: " (why-not-threaded judged counted actions))))))))
+                                (list (str "not threaded: " (why-not-threaded judged counted final actions))))))))
 
 (defun further-reasons (unit loop)
   "The refusals, with their hints, that would remain if the flags of LOOP were off and its exit were known."
