@@ -1,8 +1,8 @@
 (defexports parallel "Whether and how a loop can legally run on threads."
   :public (*compilers* loop-parallel? loop-refusals)
-  :shared (*guarding* +few-trips-note+ +roomy-trips+ along-calls? announced? as-unblocked asserted-of?
-           asserted-operator call-with-atomics call-with-test-passed called-in-parallel? can-all-hold? can-be-atomic?
-           can-store-unchanged? clause-conditions clause-obstacle compatible-part compiler-obstacle
+  :shared (*guarding* +few-trips-note+ +roomy-trips+ accumulating-operator along-calls? announced? as-unblocked
+           asserted-of? asserted-operator call-with-atomics call-with-test-passed called-in-parallel? can-all-hold?
+           can-be-atomic? can-store-unchanged? clause-conditions clause-obstacle compatible-part compiler-obstacle
            conditions-can-hold? control-repeats-call? copy-bytes copy-obstacle counting-conditions declaration-place
            definable? element-updates environment-users exposed-reads failing-tails fault-refusal faults-met
            floating-point-obstacle gives-way? guard-comparisons guard-conditions guard-satisfiable? guarded-sharings

@@ -173,14 +173,23 @@ cheap test makes LOOP parallel."
                 (facts (and guard (context-facts (statement-context unit loop)))))
            (and (or (null? guard)
                     (and (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts))
-                         (any (partial stores-under? unit loop guard) sharings)))
+                         (any (partial stores-under? unit loop guard) sharings)
+                         (not (any (partial idles-callee? unit loop guard) sharings))))
                 (list (distinct-sharings sharings) guard))))))
 
 (defun stores-under? (unit loop guard sharing)
   "Whether LOOP, with its callees, can still store a result in the variable of SHARING when GUARD holds."
   (and (or (sharing-operator sharing) (not (plain-scalar? (sharing-variable sharing))))
-       (any (lambda (access) (and (write-access? access) (guard-satisfiable? guard (access-system access))))
+       (any (lambda (access)
+              (and (write-access? access) (guard-satisfiable? guard (with-definitions (access-system access)))))
             (variable-accesses unit loop (sharing-variable sharing)))))
+
+(defun idles-callee? (unit loop guard sharing)
+  "Whether GUARD makes SHARING work only because the callees of LOOP then store nothing in its array."
+  (let ((variable (sharing-variable sharing)))
+    (and (sharing-refusal sharing) (variable-shape variable)
+         (every (lambda (use) (reference-call (second use))) (variable-uses unit loop variable))
+         (not (stores-under? unit loop guard sharing)))))
 
 (defun guard-comparisons (unit loop guard)
   "GUARD as logical expressions at LOOP, in integers without limits."

@@ -27,7 +27,7 @@ SHAPE of that, and the CONDITIONS say that DESIGNATOR exists and can be stored i
   "Whether LOOP seems only to accumulate into VARIABLE, to count in it, or to use it as work space."
   (or (asserted-of? unit loop variable 'private)
       (if (variable-whole variable)
-          (or (reduction-operator unit loop variable) (search-for unit loop variable)
+          (or (accumulating-operator unit loop variable) (search-for unit loop variable)
               (counts-in? unit loop variable) (not (map-inflows unit loop variable identity)))
           (every (match-lambda (`((assign ,_ ,target ,value) ,_) (accumulation-operator target value)) (_ nil))
                  (variable-uses unit loop variable)))))
