@@ -35,20 +35,3 @@ subroutine enough_work_or_no_overlap(n, a)
     a(i + 20) = sqrt(a(i))
   end do
 end subroutine
-subroutine idle_callee(x, n, levels)
-  real :: x(100, n)
-  do j = 1, n
-    x(1, j) = sum(exp(x(:, j)))
-    call smooth_levels(x(1, j), levels)
-  end do
-end subroutine
-subroutine smooth_levels(v, levels)
-  real :: v(100), w(100)
-  common /smoothing/ w
-  do l = 1, levels
-    do i = 2, 100
-      w(i) = w(i-1) + v(i)
-      v(i) = w(i)
-    end do
-  end do
-end subroutine
