@@ -20,7 +20,9 @@
                   (let ((uses (and (closed-program? program)
                                    (unique (append-map (lambda (index) (pointer-uses (program-unit program index)))
                                                        (range (program-size program)))))))
-                    (and (not (member 'copied uses))
+                    (and (assoc 'indexed (filter pair? uses)) (not (member 'copied uses))
+                         (not (any (lambda (index) (passes-record-twice? (program-unit program index)))
+                                   (range (program-size program))))
                          (filter-map (lambda (`(,how ,name))
                                        (and (eq? how 'indexed) (not (member `(shared ,name) uses)) name))
                                      uses))))))
@@ -97,3 +99,41 @@ that may get or give a target, and `copied` if it may make two records alike."
             (symbol-ref (find-symbol unit name) :targets)))
     (`(,head . ,_) (or (member head '(assign do while if where select io allocation element component array implied-do))
                        (eq? (treatment :expressions head) 'operands)))))
+
+(defun passes-record-twice? (unit)
+  "Whether a call in UNIT may give its callee two names for one record with pointers. The rule that keeps arguments
+apart does not hold for what they point to."
+  (any (lambda (`(,name . ,arguments))
+         (let* ((program (unit-program unit))
+                (roots (map (partial record-root unit)
+                            (filter (lambda (actual) (and (designator? actual) (holds-pointers? unit actual)))
+                                    (map argument-value arguments))))
+                (seen (and roots (append-map (partial global-records program)
+                                             (all-callees program (procedure-definitions unit name))))))
+           (or (intersection roots seen) (< (length (unique roots)) (length roots))
+               (and (member 'any roots) (or (rest roots) seen)) (member 'any seen))))
+       (append-map calls-in (unit-statements unit))))
+
+(defun record-root (unit designator)
+  "The area of the variable that holds the record DESIGNATOR, or `any` if a pointer leads to it."
+  (let ((entries (map (lambda (part) (find-symbol unit (car part))) (designator-parts designator))))
+    (match (symbol-ref (first entries) :storage)
+      (_ :when (any (lambda (entry) (symbol-has? entry 'pointer)) entries) 'any)
+      (`(associate ,selector) (if (designator? selector) (record-root unit selector) 'any))
+      (_ (if-let (variable (find-variable unit (designator-name designator))) (variable-area variable) 'any)))))
+
+(defun global-records (program index)
+  "The `record-root` of each record with pointers that the unit INDEX of PROGRAM names, and that others can name too."
+  (program-fact program `(global-records ,index)
+                (lambda ()
+                  (let ((unit (program-unit program index)))
+                    (unique (filter-map (lambda (node)
+                                          (and (designator? node) (holds-pointers? unit node)
+                                               (let ((root (record-root unit node))
+                                                     (variable (find-variable unit (designator-name node))))
+                                                 (and (or (eq? root 'any) (global-variable? variable)) root))))
+                                        (designators-under (unit-body unit))))))))
+
+(defun designators-under (tree)
+  "The variables, elements and components in TREE, with those that they are parts of."
+  (and (pair? tree) (append (and (designator? tree) (list tree)) (append-map designators-under tree))))

@@ -29,7 +29,25 @@
   (and (called-in-parallel? unit)
        (not (and (not (per-thread-field unit per-thread-data-in-parallel))
                  (runs-outside-regions? (unit-program unit) (unit-ref unit :index))
+                 (not (under-thread-data? (unit-program unit) (unit-ref unit :index)))
                  (can-test-region? unit)))))
+
+(defun under-thread-data? (program index)
+  "Whether the unit INDEX of PROGRAM has a caller, direct or not, with a region in which THREADPRIVATE data may be used.
+The run that wrote that region has left its callees serial."
+  (program-fact program `(under-thread-data ,index)
+                (lambda ()
+                  (let ((group (getf (outline-of program index) :component)))
+                    (any (lambda (caller)
+                           (or (and (contains-node? '(directive) (unit-body (program-lean-unit program caller)))
+                                    (first-reached program caller 'thread-data (partial has-thread-data? program)))
+                               (under-thread-data? program caller)))
+                         (difference (append-map (lambda (member) (getf (outline-of program member) :callers)) group)
+                                     group))))))
+
+(defun has-thread-data? (program index)
+  "Whether the unit INDEX of PROGRAM names a variable that is THREADPRIVATE."
+  (any (lambda (entry) (symbol-has? entry 'threadprivate)) (unit-symbols (program-lean-unit program index))))
 
 (defun can-test-region? (unit)
   "Whether each call of UNIT can find out for itself if a region is open."
