@@ -169,7 +169,8 @@ something else writes them, just as a read of all their elements would."
 (defun note-undefined-call! (unit entry name target arguments)
   "Note a call to a procedure whose body is not known."
   (let ((label (display-name name))
-        (description (and target (not (symbol-has? entry 'indirect)) (procedure-description (second target))))
+        (description (and target (not (symbol-has? entry 'indirect))
+                          (or (procedure-description (second target)) (c-description unit (second target) arguments))))
         (call (library-call unit name target arguments)))
     (cond (description (note-described-call! unit label description arguments))
           (call (note-library-call! unit name target call))
@@ -178,6 +179,19 @@ something else writes them, just as a read of all their elements would."
           (else (note-unknown! 'call (undefined-call-message unit entry label) :variable label
                                :hint (undefined-call-hint unit entry label))
                 (note-declared-arguments! unit target arguments)))))
+
+(defun c-description (unit key arguments)
+  "A description for a call of the C routine KEY whose ARGUMENTS are all plain numbers. It might keep the address of
+an array."
+  (and (c-routine? (unit-program unit) key)
+       (every (lambda (argument)
+                (and (scalar-expression? unit argument) (type-bytes (expression-type unit argument))
+                     (or (not (designator? argument))
+                         (and (matches? argument `(var ,_))
+                              (not (intersection '(pointer target equivalenced)
+                                                 (symbol-ref (find-symbol unit (second argument)) :attributes)))))))
+              (map argument-value arguments))
+       '(:writes all :state t)))
 
 (defun note-declared-arguments! (unit target arguments)
   "Note that TARGET, of which at most the interface is known, may change the ARGUMENTS that are not INTENT(IN)."

@@ -75,11 +75,16 @@ number of them, and so is some other procedure."
           (else arguments))))
 
 (defun undescribed-keys (program index)
-  "The keys that the unit INDEX of PROGRAM calls, and that have neither a definition nor a description."
+  "The keys that the unit INDEX of PROGRAM calls, and that have no definition, in Fortran or C, and no description."
   (let ((`(,known ,others) (partition (partial find-library-routine program)
-                                      (remove procedure-description
+                                      (remove (lambda (key) (or (procedure-description key) (c-routine? program key)))
                                               (getf (program-outline program index) :unresolved)))))
     (append others (and known (intersection known (misfit-keys (program-unit program index)))))))
+
+(defun c-routine? (program key)
+  "Whether a C file beside the sources of the complete PROGRAM defines KEY, and can name nothing of PROGRAM."
+  (and (program-complete? program)
+       (member key (program-fact program 'c-routines (lambda () (program-c-routines program))))))
 
 (defun misfit-keys (unit)
   "The keys of library routines that UNIT calls with another number of arguments than they take."

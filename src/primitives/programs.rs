@@ -193,6 +193,12 @@ primitive! {
         ]))
     }
 
+    /// Return the keys that PROGRAM calls and that a C file beside its sources defines, if that C code
+    /// can reach nothing of PROGRAM but what it is passed.
+    "program-c-routines" => fn(program: Handle) -> Result<Vec<Value>> {
+        Ok(program.c_routines().iter().map(|key| symbol(key)).collect())
+    }
+
     /// Whether every file of PROGRAM loaded, no module is missing, and it has one main program.
     "program-complete?" => fn(program: Handle) -> Result<bool> {
         Ok(program.is_complete())

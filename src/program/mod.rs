@@ -2,6 +2,7 @@
 //!
 //! Only outlines stay in memory. Source text, trees and reports are read from the store on demand.
 
+mod c_sources;
 mod calls;
 mod dormant;
 mod files;

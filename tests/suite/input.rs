@@ -58,6 +58,23 @@ fn nested_calls_of_unknown_functions_are_each_looked_at_once() {
 }
 
 #[test]
+fn a_routine_in_c_does_not_open_the_program_unless_it_names_its_data() {
+    let folder = Folder::new();
+    folder.write(
+        "x.f90",
+        "subroutine work(x)\n common /space/ w(9)\n w = x\n x = sum(w)\nend\n\
+         program p\n real a(90000)\n real(8) t\n a = 1\n do i = 1, 90000\n  call work(a(i))\n end do\n \
+         call clock(t)\n print *, a(5)\nend\n",
+    );
+    let per_thread = || folder.sh("telaio parallelize x.f90").ok().contains("threadprivate(/space/)");
+    assert!(!per_thread());
+    folder.write("clock.c", "void clock_(double *t)\n{\n  *t = 0;\n}\n");
+    assert!(per_thread());
+    folder.write("clock.c", "extern float space_[9];\nvoid clock_(double *t) { *t = space_[0]; }\n");
+    assert!(!per_thread());
+}
+
+#[test]
 fn a_folder_is_mirrored_and_one_bad_file_stops_no_other() {
     let folder = Folder::new();
     folder.write("src/a b/good.f90", LOOP).write("src/bad.f90", "do i = 1, 2\n");
