@@ -21,7 +21,7 @@
                           (note-defined-call! unit name target (if quiet? (quiet-index index) index) actuals only?))
                         (note-undefined-call! unit entry name target actuals))))
                 targets definitions))
-    (unless (eq? earlier *hazards*) (note-own-loans! unit))))
+    (unless (eq? earlier *hazards*) (note-own-loans! unit name))))
 
 (defun note-argument-value! (unit argument)
   "Note what is evaluated before the call; what happens to a variable is up to the callee."

@@ -10,7 +10,7 @@
                   (dolist (use (mode-uses mode))
                     (if (array-mode? mode) (note-run-on! unit actual use) (note-use! unit actual use)))))
               (library-routine-modes routine) actuals)
-    (dolist (variable (lent-globals program)) (note-lent! (adopt-variable unit variable)))
+    (dolist (`(,variable . ,paths) (lent-globals program)) (note-loan! label (adopt-variable unit variable) paths))
     (when (or (extends-mpi? program) (and (resumes? unit routine actuals) (not (closed-program? program))))
       (note-lent! +anything+)
       (note-shape! +anything+ 'write))))
@@ -19,6 +19,18 @@
   "Note that MPI may read and write any part of VARIABLE."
   (note-anywhere! variable 'read)
   (note-anywhere! variable 'write))
+
+(defun note-loan! (label variable paths)
+  "Note that the call of LABEL may read and write what the lists of components PATHS lead to in VARIABLE."
+  (if (member nil paths)
+      (note-lent! variable)
+      (let* ((regions (map (lambda (path) (make-region :path path)) paths))
+             (passing (make-passing :variable variable :path (list label) :paths paths
+                                    :footprint (make-footprint :read regions :write regions))))
+        (dolist (mode '(read write))
+          (push! (make-reference :variable variable :mode mode :indirect t :call passing :early *within-expression*
+                                 :parts `((,(variable-name variable))))
+                 *references*)))))
 
 (defun extends-mpi? (program)
   "Whether PROGRAM makes a call of MPI that is not described, which may leave it a procedure to run or memory to use."
@@ -41,23 +53,24 @@
                          (_ nil)))))
            (library-routine-modes routine) actuals)))
 
-(defun note-own-loans! (unit)
-  "Note a use of the variables of UNIT that it or its callees lend to MPI, by a call that may reach MPI."
-  (dolist (variable (lookup (unit-ref unit :index) (loans (unit-program unit))))
-    (when-let (own (find-variable unit (variable-name variable)))
-      (note-lent! own))))
+(defun note-own-loans! (unit name)
+  "Note a use of the variables of UNIT that it or its callees lend to MPI, by a call of NAME that may reach MPI."
+  (dolist (`(,variable ,path) (lookup (unit-ref unit :index) (loans (unit-program unit))))
+    (when-let (own (and (not (global-variable? variable)) (find-variable unit (variable-name variable))))
+      (note-loan! (display-name name) own (list path)))))
 
 (defun lent-globals (program)
-  "The variables that PROGRAM lends to MPI, and that other procedures or later calls can reach."
+  "(VARIABLE PATH...) for what PROGRAM lends to MPI, and other procedures or later calls can reach."
   (program-fact program 'lent-globals
                 (lambda ()
-                  (unique (filter (lambda (variable)
-                                    (or (global-variable? variable)
-                                        (intersection '(saved captured) (variable-attributes variable))))
-                                  (append-map second (loans program)))))))
+                  (filter-map (lambda (`(,variable . ,alike))
+                                (and (or (global-variable? variable)
+                                         (intersection '(saved captured) (variable-attributes variable)))
+                                     (cons variable (unique (map second alike)))))
+                              (group-by first (append-map second (loans program)))))))
 
 (defun loans (program)
-  "(INDEX VARIABLES) for each unit of PROGRAM that lends variables to MPI, itself or through its callees."
+  "(INDEX LOANS) for each unit of PROGRAM that lends storage to MPI, itself or through its callees."
   (program-fact program 'loans
                 (lambda ()
                   (let ((lent (make-table)))
@@ -65,14 +78,14 @@
                                                    (any mpi-name (getf (program-outline program index) :unresolved)))
                                                  (range (program-size program)))))
                       (when-let (`(,index . ,others) pending)
-                        (let* ((variables (unit-loans (program-unit program index) lent))
-                               (grown? (> (length variables) (length (table-ref lent index)))))
-                          (when grown? (table-set! lent index variables))
+                        (let* ((own (unit-loans (program-unit program index) lent))
+                               (grown? (> (length own) (length (table-ref lent index)))))
+                          (when grown? (table-set! lent index own))
                           (visit (if grown? (union others (getf (outline-of program index) :callers)) others)))))
                     (table->list lent)))))
 
 (defun unit-loans (unit lent)
-  "The variables that UNIT lends to MPI, given the table LENT of those that other units do."
+  "The `lent-storage` of all that UNIT lends to MPI, given the table LENT of the same for other units."
   (unique (append-map (partial lent-storage unit)
                       (append-map (lambda (`(,name . ,arguments))
                                     (append-map (partial lent-actuals unit lent name arguments)
@@ -84,7 +97,7 @@
   (if-let (`(,routine . ,actuals) (library-call unit name target arguments))
       (filter-map (lambda (mode actual) (and (member mode '(l L)) actual)) (library-routine-modes routine) actuals)
       (append-map (lambda (index)
-                    (when-let (dummies (map variable-name (filter own-dummy? (table-ref lent index))))
+                    (when-let (dummies (map variable-name (filter own-dummy? (map first (table-ref lent index)))))
                       (let ((defined (unit-ref (program-unit (unit-program unit) index) :dummies)))
                         (filter-map (lambda (`(,dummy ,actual))
                                       (and (or (member dummy dummies) (not (member dummy defined))) actual))
@@ -92,12 +105,16 @@
                   (target-definitions unit target))))
 
 (defun lent-storage (unit actual)
-  "The variables that hold all which MPI may reach from the buffer ACTUAL."
+  "Each (VARIABLE PATH) that holds something which MPI may reach from the buffer ACTUAL. It stays within an allocatable
+component."
   (when-let* ((parts (and (designator? actual) (designator-parts actual)))
               (variable (find-variable unit (car (first parts)))))
-    (append (match (symbol-ref (find-symbol unit (car (first parts))) :storage)
-              (`(associate ,selector) (lent-storage unit selector))
-              (`(common . ,_) (list (whole-block variable)))
-              (_ (list variable)))
-            (and (any (lambda (part) (symbol-has? (find-symbol unit (car part)) 'pointer)) parts)
-                 (list +any-target+)))))
+    (let* ((entries (map (lambda (part) (find-symbol unit (car part))) parts))
+           (pointer? (any (lambda (entry) (symbol-has? entry 'pointer)) entries))
+           (within? (and (not pointer?) (symbol-has? (last entries) 'allocatable)
+                         (not (any (lambda (entry) (symbol-has? entry 'parent)) entries)))))
+      (append (match (symbol-ref (first entries) :storage)
+                (`(associate ,selector) (lent-storage unit selector))
+                (`(common . ,_) `((,(whole-block variable) nil)))
+                (_ `((,variable ,(and within? (map car (rest parts)))))))
+              (and pointer? `((,+any-target+ nil)))))))

@@ -4,6 +4,11 @@ module buffers
   integer, parameter :: n = 40
   real(8) :: outgoing(4), scratch(4), field(n), first, second
   common /pair/ first, second
+  type halo
+    real(8), allocatable :: edge(:)
+    integer :: stride = 1
+  end type
+  type(halo) :: ring
 contains
   subroutine prepare(buffer, request)
     real(8) :: buffer(4)
@@ -27,10 +32,19 @@ program messages
   use buffers
   implicit none
   real(8) :: local(4)
-  integer :: j, rank, error, requests(2), ranks(n)
+  integer :: j, rank, error, requests(3), ranks(n)
   call mpi_init(error)
   call prepare(outgoing, requests(1))
   call prepare(local, requests(2))
+  allocate(ring%edge(4))
+  ring%stride = 2
+  call prepare(ring%edge, requests(3))
+  call mpi_comm_rank(0, rank, error)
+  ! Only the edge of the ring is lent, so its stride is still known.
+  ! expect: parallel
+  do j = 1, n/2
+    field(j*ring%stride) = j
+  end do
   ! No call of MPI reads scratch, so each thread may have its own.
   ! expect: parallel
   do j = 1, n
@@ -57,10 +71,21 @@ program messages
       field(j) = field(j) + sum(local)
     end if
   end do
+  ring%edge = 0
+  ! expect: serial
+  do j = 1, n
+    if (j < n/2) then
+      ring%edge(:) = 2*j
+      field(j) = field(j) + sum(ring%edge)
+    end if
+  end do
+  call send(requests(3))
   call send(requests(1))
   call send(requests(2))
+  ! The message runs on from the first variable of the block.
   first = 0
   second = 0
+  ! expect: serial
   do j = 1, n
     if (j < n/2) then
       second = j

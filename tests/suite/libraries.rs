@@ -57,7 +57,7 @@ fn calls_of_mpi_touch_only_their_arguments_and_what_they_were_lent() {
     let source = folder.read("messages.f90");
     let extended = "call mpi_init(error)\n  call mpi_op_create(fill, .true., rank, error)";
     folder.write("extended.f90", source.replace("call mpi_init(error)", extended));
-    assert_eq!(folder.verdicts("extended.f90")[0], "serial");
+    assert_eq!(parallel_loops(&folder, "extended.f90"), 0);
 }
 
 const USES_MPI: &str =
