@@ -96,8 +96,11 @@
         (>= (or (second (trips-range unit loop trips)) least) least))))
 
 (defun streams? (unit inner)
-  "Whether the innermost loop INNER moves through memory in steps of one element."
-  (null? (strided-elements unit inner (loop-index inner))))
+  "Whether the loop INNER moves through memory in steps of one element, for each iteration of any loops in it."
+  (let ((fixed (map (lambda (loop) (list (loop-variable loop) 1)) (rest (nest-loops inner)))))
+    (every (lambda (element)
+             (not (eq? (stride-along unit inner (loop-index inner) (substitute fixed element)) 'strided)))
+           (loop-elements unit inner))))
 
 (defun inlinable-function? (unit name)
   "Whether the function NAME has no loop and is in the file of UNIT."

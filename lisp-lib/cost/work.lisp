@@ -49,9 +49,18 @@
             ((do) (loop-work unit statement))
             ((while do-concurrent forall)
              (map (lambda (term) (append term '(unknown))) (block-work unit (last statement))))
+            ((if) (cons (list (own-cost statement))
+                        (append-map (partial block-work unit) (live-branches unit statement))))
             (else (cons (cons (own-cost statement) (array-trips unit statement))
                         (append-map (lambda (body) (block-work unit body)) (statement-blocks statement)))))
           (append-map (lambda (call) (call-work unit call (quiet-names unit statement))) (calls-in statement))))
+
+(defun live-branches (unit `(if ,_ ,_ ,test ,then ,otherwise))
+  "The blocks of this IF but for one that a comparison of constants turns off."
+  (match test
+    (`(,(and relation (or '== '/=)) ,(? (partial constant-value unit) a) ,(? (partial constant-value unit) b))
+     (list (if (eq? (eq? relation '==) (= (constant-value unit a) (constant-value unit b))) then otherwise)))
+    (_ (list then otherwise))))
 
 (defun array-trips (unit statement)
   "The extents that the array assignment STATEMENT runs over."

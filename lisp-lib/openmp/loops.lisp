@@ -116,5 +116,6 @@ holds."
               (not (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
               `(,loop (,(apply new-directive 'simd (sharing-clauses (map (partial named-sharing unit) names))) ,loop))))
     ((and directive `(omp ,id parallel do . ,clauses))
-     (and (not (member 'simd clauses)) `(,directive ((omp ,id parallel do simd ,@clauses)))))
+     (and (not (member 'simd clauses)) (not (and (collapses? directive) (inner-loops loop)))
+          `(,directive ((omp ,id parallel do simd ,@clauses)))))
     (_ nil)))

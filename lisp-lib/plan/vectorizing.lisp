@@ -1,11 +1,39 @@
 ;;; SIMD directives. In a parallel region a compiler no longer knows that arrays are apart, and it
 ;;; never reorders a sum of reals unless it is told that it may.
 
+(define +most-unrolled-statements+ 100 "A compiler writes out short loops until a body has about so many statements.")
+(define +largest-vector-private+ 128 "The bytes of a private array whose elements can each be a vector register.")
+
+(defun innermost-once-unrolled? (unit loop)
+  "Whether LOOP holds no loop but short ones of constant length."
+  (or (innermost? loop)
+      (when-let (size (unrolled-size unit (loop-body loop))) (<= size +most-unrolled-statements+))))
+
+(defun unrolled-size (unit body)
+  "How many statements BODY has with its loops written out, or nil if one is not of a constant length too short
+to be a SIMD loop itself."
+  (let ((sizes (map (lambda (statement)
+                      (when-let* ((trips (cond ((do-loop? statement)
+                                                (apply constant-trips unit (loop-control statement)))
+                                               ((any-loop? statement) nil)
+                                               (else 1)))
+                                  (short? (< trips (* 2 (vector-width))))
+                                  (size (unrolled-size unit (flatten-once (statement-blocks statement)))))
+                        (* trips (max 1 size))))
+                    body)))
+    (and (every identity sizes) (sum sizes))))
+
+(defun fits-registers? (loop variable)
+  "Whether each lane of a SIMD LOOP can keep its own VARIABLE in registers."
+  (or (plain-scalar? variable)
+      (and (not (innermost? loop)) (type-bytes (variable-type variable)) (variable-bytes variable)
+           (<= (variable-bytes variable) +largest-vector-private+))))
+
 (defun vectorizable-body? (unit loop)
   "Whether a compiler can turn the body of the innermost LOOP into vector instructions that pay.
 It needs no help with a plain copy."
   (and (member (literal-step loop) '(1 -1))
-       (every (lambda (statement) (and (statement-is? statement 'assign 'if 'continue)
+       (every (lambda (statement) (and (statement-is? statement 'assign 'if 'continue 'do)
                                        (or (not (statement-is? statement 'assign))
                                            (scalar-expression? unit (third statement)))))
               (statements-inside loop))
@@ -40,8 +68,10 @@ It needs no help with a plain copy."
     (and (not (intersection '(conditional unreachable) (statement-flags unit loop)))
          (not (live-index? unit loop))
          (null? (counting-conditions unit loop))
-         (every (lambda (sharing) (and (plain-scalar? (sharing-variable sharing))
-                                       (member (sharing-kind sharing) '(private reduction))
+         (every (lambda (sharing) (and (fits-registers? loop (sharing-variable sharing))
+                                       (or (eq? (sharing-kind sharing) 'private)
+                                           (and (eq? (sharing-kind sharing) 'reduction)
+                                                (plain-scalar? (sharing-variable sharing))))
                                        (safe-clause? unit loop sharing)))
                 copies)
          (list (map sharing-entry copies)))))
@@ -66,7 +96,7 @@ THREADING."
 (defun vector-loops-as-known (unit threading version)
   "As `threaded-vector-loops`, with no further test of addresses."
   (filter-map (lambda (original copy)
-                (cond ((not (innermost? original)) nil)
+                (cond ((not (innermost-once-unrolled? unit original)) nil)
                       ((eq? original (threading-loop threading))
                        (list (statement-id copy) (and (vectorizable-body? unit original)
                                                       (simd-entries unit original (threading-sharings threading)))))
@@ -77,8 +107,9 @@ THREADING."
               (nest-loops (threading-loop threading)) (nest-loops version)))
 
 (defun vector-candidate? (unit loop)
-  "Whether LOOP is innermost, and in a loop that this run has threaded or a nest that it has rewritten."
-  (and (innermost? loop)
+  "Whether LOOP is innermost, and in a loop that this run has threaded or a nest that it has rewritten. The short loops
+in one that was only threaded do not count."
+  (and (innermost-once-unrolled? unit loop) (not (and (inner-loops loop) (within-rewritten? unit loop)))
        (or (any (partial loop-directive unit) (cons loop (statement-ancestors unit loop)))
            (within-rewritten? unit loop))
        (not (closed? unit loop))))
