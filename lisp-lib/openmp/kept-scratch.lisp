@@ -10,7 +10,7 @@
   "Whether the serial LOOP holds only threaded loops, with private scratch arrays that one allocation can serve."
   (let* ((`(,allocations ,others) (partition (partial scratch-allocation? unit) (loop-body loop)))
          (names (map designator-name (append-map (lambda (statement) (drop statement 4)) allocations))))
-    (match (and allocations (threaded-runs (remove new-note? others)))
+    (match (and allocations (threaded-runs (constantly t) (remove new-note? others)))
       (`((threaded . ,pairs))
        (and (every (lambda (`(,directive ,inner))
                      (subset? (intersection names (mentioned-names inner)) (private-names directive)))

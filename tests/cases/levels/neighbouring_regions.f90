@@ -6,7 +6,7 @@ program neighbouring_regions
     ! level: threaded
     do j = 1, 120
       do i = 1, 200
-        v(i,j) = u(i-1,j) + u(i+1,j) + u(i,j-1)*u(i,j+1)
+        v(i,j) = u(i-1,j) + u(i+1,j) + u(i,j-1)/(1 + u(i,j+1))
       end do
     end do
     ! level: in one region with its neighbours
