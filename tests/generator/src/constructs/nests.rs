@@ -128,7 +128,8 @@ fn row(g: &mut Generator) -> Lines {
     let around = |at: &Subscript| Range::new(at.values.low - 1, at.values.high + 1);
     let ranges: Vec<_> = point.iter().map(around).collect();
     let rank = g.pick(&[1, 2, 2, 2]);
-    let target = g.variable(&Want::write(Role::Data, &ranges[..rank]));
+    let incoming = g.chance(90);
+    let target = g.variable(&Want { incoming, ..Want::write(Role::Data, &ranges[..rank]) });
     let mut total = Value::constant(1);
     for term in 0..3 {
         let rank = if term == 0 { rank } else { g.pick(&[1, 2]) };
