@@ -20,7 +20,7 @@
                  (lambda (index)
                    (and (positive? (getf (outline-of program index) :loops))
                         (any may-carry-rows?
-                             (filter do-loop? (outer-loops (unit-body (program-lean-unit program index)))))
+                             (filter do-loop? (outer-loops (unit-body (unit-as-read program index)))))
                         t))))
 
 (defun may-be-planes? (unit loop)

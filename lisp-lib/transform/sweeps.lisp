@@ -112,7 +112,7 @@ the global variables that its rows hang on."
   (and (not (intersection '(pure elemental has-entries varies-with-openmp) (unit-ref unit :attributes)))
        (not (flow-obstacle unit)) (not (static-locals? unit))
        (not (contains-node? '(directive) (unit-body unit)))
-       (every (partial intrinsic-available? unit) '(min max merge huge))))
+       (every (partial intrinsic-available? unit) '(min max huge))))
 
 (defun swept-loops (unit sweeps)
   "The (UNIT-INDEX ID) of the DO loops behind the SWEEPS of UNIT."

@@ -145,14 +145,24 @@ stand for the SWEEPS."
 refusal."
   (let ((ends (map (lambda (row) (and row (bound-expression unit loop (poly+ (poly* direction row) shift))))
                    ((if (positive? direction) identity reverse) (list (row-sweep-low sweep) (row-sweep-high sweep))))))
-    (if (and (every identity ends) (not (test-obstacle unit loop ends)))
+    (if (and (every identity ends) (same-on-threads? unit loop ends) (not (test-obstacle unit loop ends)))
         ends
         (refuse unit (row-sweep-statement sweep) 'loop-control "its rows are not known before the first plane"))))
+
+(defun same-on-threads? (unit loop expressions)
+  "Whether EXPRESSIONS have, on each thread and all through LOOP, the values that they had before it."
+  (and (invariant-in? unit loop (without-steady-inquiries unit loop expressions))
+       (not (any (lambda (variable) (or (per-thread? unit variable) (variable-has? variable 'threadprivate)))
+                 (filter-map (partial find-variable unit) (mentioned-names expressions))))))
 
 (defun bound-expression (unit loop value)
   "An expression that has VALUE before LOOP, or nil."
   (let ((spell (lambda (atom)
                  (match atom
+                   ((or `(term max ,(? integer? least) ,other) `(term max ,other ,(? integer? least)))
+                    :when (/= least 0)
+                    (when-let (excess (bound-expression unit loop (extreme-value 'max (poly- other least) 0)))
+                      (plus excess least)))
                    (`(term ,(and kind (or 'max 'min)) . ,operands)
                     (let ((parts (map (partial bound-expression unit loop) operands)))
                       (and (every identity parts) `(intrinsic ,kind ,@parts))))
@@ -213,7 +223,8 @@ refusal."
 its callees which by the variables BAND."
   (let* ((loop (wavefront-loop front))
          (`(,threads ,rows ,wave ,number)
-          (map (lambda (stem) `(var ,(declare-variable! unit stem))) '(team_size rows_each wave band)))
+          (map (lambda (stem) (once-in-edit stem (lambda () `(var ,(declare-variable! unit stem)))))
+               '(team_size rows_each wave band)))
          (`(,origin ,end) (wavefront-span front))
          (last-plane (minus (loop-high loop) (loop-low loop)))
          (last-band (divided (plus (minus end origin) (times (wavefront-skew front) last-plane)) rows))
@@ -256,14 +267,16 @@ its callees which by the variables BAND."
 (defun banded-callee-edits (unit loops `(,first-row ,row-count))
   "The edits that keep the sweeps LOOPS of UNIT to the band that a caller has set, if any; within `edit-unit`."
   (let* ((`(,low ,high) (map (lambda (stem) `(var ,(declare-variable! unit stem))) '(first_row last_row)))
-         (either (lambda (banded whole) `(intrinsic merge ,banded ,whole (> ,row-count 0))))
          (clipped (map (lambda (`(,loop (,cut)))
                          `(,loop (,(new-note 'rewritten "a pipeline may ask for just some rows") ,cut)))
                        (clipping-edits loops low high)))
          (start (or (last (statement-ancestors unit (first loops))) (first loops))))
     (with-leading clipped start
-                  (list (new-assignment low (either first-row '(neg (intrinsic huge 0))))
-                        (new-assignment high (either (plus first-row row-count -1) '(intrinsic huge 0)))))))
+                  (list (new-if `(> ,row-count 0)
+                                (list (new-assignment low first-row)
+                                      (new-assignment high (plus first-row row-count -1)))
+                                (list (new-assignment low `(neg (intrinsic huge ,low)))
+                                      (new-assignment high `(intrinsic huge ,high))))))))
 
 (defun with-leading (edits statement leading)
   "EDITS, and one that puts the statements LEADING before what they make of STATEMENT."
