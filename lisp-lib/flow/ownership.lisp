@@ -38,7 +38,8 @@ that may get or give a target, and `copied` if it may make two records alike."
                                       (or (type-has? (symbol-ref entry :type) 'sequence) (symbol-has? entry 'value))))
                  (unit-symbols unit)))
         '(copied)
-        (unique (uses-under unit nil (unit-body unit))))))
+        (unique (uses-under unit nil (list (unit-body unit)
+                                           (collect-nodes '(function defined-operation) (unit-symbols unit))))))))
 
 (defun declares-initial-target? (`(declaration ,_ ,_ ,text . ,_))
   "Whether this declaration may be of something that a pointer starts out aimed at."
@@ -108,8 +109,11 @@ apart does not hold for what they point to."
                 (roots (map (partial record-root unit)
                             (filter (lambda (actual) (and (designator? actual) (holds-pointers? unit actual)))
                                     (map argument-value arguments))))
-                (seen (and roots (append-map (partial global-records program)
-                                             (all-callees program (procedure-definitions unit name))))))
+                (seen (and roots (if (and (procedure-definitions unit name)
+                                          (not (symbol-has? (find-symbol unit name) 'indirect)))
+                                     (append-map (partial global-records program)
+                                                 (all-callees program (procedure-definitions unit name)))
+                                     '(any)))))
            (or (intersection roots seen) (< (length (unique roots)) (length roots))
                (and (member 'any roots) (or (rest roots) seen)) (member 'any seen))))
        (append-map calls-in (unit-statements unit))))
@@ -132,7 +136,7 @@ apart does not hold for what they point to."
                                                (let ((root (record-root unit node))
                                                      (variable (find-variable unit (designator-name node))))
                                                  (and (or (eq? root 'any) (global-variable? variable)) root))))
-                                        (designators-under (unit-body unit))))))))
+                                        (designators-under (list (unit-body unit) (unit-symbols unit)))))))))
 
 (defun designators-under (tree)
   "The variables, elements and components in TREE, with those that they are parts of."
