@@ -32,7 +32,7 @@
 that may get or give a target, and `copied` if it may make two records alike."
   (let ((text (list (unit-ref unit :declarations) (unit-body unit))))
     (if (or (intersection '(opaque-declarations varies-with-openmp truncated-lines) (unit-ref unit :attributes))
-            (contains-node? '(opaque directive) text)
+            (contains-node? '(opaque) text) (any (partial may-copy-records? unit) (collect-nodes '(directive) text))
             (any declares-initial-target? (collect-nodes '(declaration) text))
             (any (lambda (entry) (and (pointer-holder? (symbol-ref entry :type))
                                       (or (type-has? (symbol-ref entry :type) 'sequence) (symbol-has? entry 'value))))
@@ -40,6 +40,15 @@ that may get or give a target, and `copied` if it may make two records alike."
         '(copied)
         (unique (uses-under unit nil (list (unit-body unit)
                                            (collect-nodes '(function defined-operation) (unit-symbols unit))))))))
+
+(defun may-copy-records? (unit directive)
+  "False if DIRECTIVE is of a kind that telaio writes, and names no variable of UNIT that may have a pointer."
+  (let ((words (map (compose string-downcase str) (directive-words directive))))
+    (or (not (member (first words) '("parallel" "do" "simd" "end" "atomic" "critical" "threadprivate")))
+        (intersection '("default" "taskloop") words)
+        (any (lambda (entry) (and (pointer-holder? (symbol-ref entry :type))
+                                  (member (str (display-name (second entry))) words)))
+             (unit-symbols unit)))))
 
 (defun declares-initial-target? (`(declaration ,_ ,_ ,text . ,_))
   "Whether this declaration may be of something that a pointer starts out aimed at."
