@@ -50,8 +50,8 @@ the loop whose index is SUBJECT." (kind subject))
             (cons statement (statement-ancestors unit statement)))))
 
 (defrecord per-thread-data "The AREAS that this run has made THREADPRIVATE. WORK-AREAS has (LOOP-ID AREA) for each loop
-of the unit that uses one as work space. The unit is IN-PARALLEL if such a loop of another unit calls it."
-  (areas work-areas in-parallel))
+of the unit that uses one as work space, and PLAN is the `*work-plan*`. The unit is IN-PARALLEL if a pipeline calls it."
+  (areas work-areas plan in-parallel))
 
 (defun per-thread-field (unit field)
   "What the accessor FIELD gives for the per-thread-data of UNIT, or nil if it has none."

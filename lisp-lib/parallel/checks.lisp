@@ -67,7 +67,7 @@
   "The checkers that the unit INDEX of PROGRAM may call from a loop that it threads."
   (program-fact program `(announced-checkers ,index)
                 (lambda ()
-                  (let ((unit (unit-as-read program index)))
+                  (let ((unit (planned-unit program index)))
                     (and (not (getf (unit-outline unit) :library))
                          (unique (append-map (lambda (loop)
                                                (let ((checkers (and (hazard-within unit loop) (may-call-within? loop)

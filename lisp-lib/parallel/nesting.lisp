@@ -5,7 +5,8 @@
   "Whether UNIT may run inside a parallel region."
   (and (not (unit-ref unit :isolated))
        (or (per-thread-field unit per-thread-data-in-parallel)
-           (runs-in-parallel? (unit-program unit) (unit-ref unit :index)))))
+           (parameterize ((*work-plan* (or (per-thread-field unit per-thread-data-plan) *work-plan*)))
+             (runs-in-parallel? (unit-program unit) (unit-ref unit :index))))))
 
 (defanalysis static-locals? (unit)
   "Whether a new variable of the procedure UNIT would be static, by a SAVE with no list or by the compiler's flags."
@@ -35,7 +36,7 @@
   "The units that the unit INDEX of PROGRAM may call from a parallel region of its own."
   (program-fact program `(announced ,index)
                 (lambda ()
-                  (let* ((unit (unit-as-read program index))
+                  (let* ((unit (planned-unit program index))
                          (calling (filter (lambda (loop) (calls-loops? unit loop)) (unit-loops unit)))
                          (governed (and (contains-node? '(directive) (unit-body unit))
                                         (filter (partial governed? unit) (unit-statements unit)))))
@@ -59,7 +60,7 @@
 (defun calls-serially? (program caller callee)
   "Whether CALLEE is among the `serial-callees` of CALLER."
   (member callee (program-fact program `(serial-callees ,caller)
-                               (lambda () (serial-callees (unit-as-read program caller))))))
+                               (lambda () (serial-callees (planned-unit program caller))))))
 
 (defun along-calls? (program index key test)
   "Whether the recursive group of the unit INDEX of PROGRAM has no caller, or TEST holds for a caller from outside
@@ -105,7 +106,6 @@ it and a member. The answer is remembered under KEY."
   "Whether the callees of LOOP know that they may run on threads."
   (and (checkers-told? unit loop)
        (or (not (calls-loops? unit loop))
-           (assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas))
            (and (not (getf (unit-outline unit) :recursive))
                 (subset? (filter (partial reaches-loops? (unit-program unit)) (called-units unit loop))
                          (announced-callees (unit-program unit) (unit-ref unit :index))))

@@ -2,6 +2,9 @@
 ;;; a copy in each thread. That holds in every unit, so it needs the whole program. Serial code uses the main
 ;;; thread's copy, and the loops that are threaded use it only as a temporary.
 
+(defparameter *work-plan* nil "(AREAS (INDEX ENTRIES)...): what this run has made THREADPRIVATE, and the `work-entries`
+of the units. Each unit carries it, since the level to thread is chosen from callers and callees as they were read.")
+
 (defun per-thread? (unit variable)
   "Whether this run has made VARIABLE THREADPRIVATE."
   (and (member (variable-area variable) (per-thread-field unit per-thread-data-areas)) t))
@@ -19,18 +22,27 @@
          (table-values (uses-within unit loop)))))
 
 (defun hidden-work-areas (unit loop)
-  "The areas that callees of LOOP write, and of whose variables each iteration reads only what it has stored."
-  (let* ((used (map (lambda (uses) (use-variable (first uses))) (table-values (uses-within unit loop))))
-         (hidden? (lambda (variable)
-                    (and (member (car (variable-area variable)) '(common module local))
-                         (any (lambda (use) (and (write-use? use) (reference-indirect (second use))))
-                              (variable-uses unit loop variable))
-                         (not (sound-sharing unit loop variable)))))
-         (temporary? (lambda (variable)
-                       (and (member variable (written-variables unit loop)) (not (used-aliases unit loop variable))
-                            (null? (exposed-reads unit loop variable)) (not (selected-around? unit loop variable))))))
-    (filter (lambda (area) (every temporary? (filter (lambda (variable) (equal? (variable-area variable) area)) used)))
-            (unique (map variable-area (filter hidden? (written-variables unit loop)))))))
+  "The areas that LOOP writes and its callees use, and of whose variables each iteration reads only what it has stored."
+  (filter (partial work-area? unit loop)
+          (unique (map variable-area (filter (partial hidden-store? unit loop) (written-variables unit loop))))))
+
+(defun hidden-store? (unit loop variable)
+  "Whether a callee of LOOP uses the static VARIABLE, which LOOP writes, so that no clause can share it."
+  (and (member (car (variable-area variable)) '(common module local)) (not (variable-whole variable))
+       (any (compose reference-indirect second) (variable-uses unit loop variable))
+       (not (sound-sharing unit loop variable))))
+
+(defun used-in-area (unit loop area)
+  "The variables of AREA that LOOP uses, in callees too."
+  (filter (lambda (variable) (equal? (variable-area variable) area))
+          (map (compose use-variable first) (table-values (uses-within unit loop)))))
+
+(defun work-area? (unit loop area)
+  "Whether each iteration of LOOP reads only what it has stored of AREA."
+  (every (lambda (variable)
+           (and (member variable (written-variables unit loop)) (not (used-aliases unit loop variable))
+                (null? (exposed-reads unit loop variable)) (not (selected-around? unit loop variable))))
+         (used-in-area unit loop area)))
 
 (defun selected-around? (unit loop variable)
   "Whether a construct around LOOP may give VARIABLE another name, which would stand for the main thread's copy."
@@ -39,13 +51,29 @@
               (any (lambda (name) (equal? (find-variable unit name) variable)) (header-names around))))
        (statement-ancestors unit loop)))
 
-(defun with-work-areas (unit candidates areas &optional in-parallel?)
+(defun with-work-areas (unit candidates areas)
   "UNIT knowing that AREAS are THREADPRIVATE, and which of them the loops of CANDIDATES use as work space."
-  (unit-with unit :per-thread (make-per-thread-data
-                               :areas areas :in-parallel in-parallel?
-                               :work-areas (append-map (lambda (`(,loop . ,own))
-                                                         (map (partial list (statement-id loop)) own))
-                                                       candidates))))
+  (unit-with unit :per-thread (make-per-thread-data :areas areas :work-areas (work-entries candidates))))
+
+(defun work-entries (candidates)
+  "(LOOP-ID AREA) for each area of each (LOOP AREA...) of CANDIDATES."
+  (append-map (lambda (`(,loop . ,areas)) (map (partial list (statement-id loop)) areas)) candidates))
+
+(defun as-planned (unit)
+  "UNIT, which is as it was read, knowing the `*work-plan*`."
+  (match *work-plan*
+    (nil unit)
+    (`(,areas . ,entries)
+     (unit-with unit :per-thread (make-per-thread-data :areas areas :plan *work-plan*
+                                                       :work-areas (lookup (unit-ref unit :index) entries))))))
+
+(defun planned-unit (program index)
+  "The unit INDEX of PROGRAM as it was read, knowing what is THREADPRIVATE."
+  (as-planned (unit-as-read program index)))
+
+(defun has-work-areas? (unit loop)
+  "Whether LOOP relies on THREADPRIVATE."
+  (assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas)))
 
 (defun declaration-place (unit area)
   "The last declaration of UNIT that says what is in AREA, if UNIT is to name it THREADPRIVATE; else nil."
@@ -74,27 +102,57 @@ One that only a compiler flag saves does not count."
       (`(,_ (,attributes ,entities)) (and (member "save" (items attributes)) (member name (items entities))))
       (_ nil))))
 
-(defun area-obstacle? (units area)
-  "Whether AREA cannot be made THREADPRIVATE in all of UNITS."
-  (or (equal? area '(common //))
-      (any (lambda (unit)
-             (let ((variables (area-variables unit area)))
-               (or (unit-has? unit 'opaque-declarations)
-                   (contains-node? '(directive) (list (unit-body unit) (unit-ref unit :declarations)))
-                   (and variables (or (getf (unit-outline unit) :library) (unit-has? unit 'varies-with-openmp)
-                                      (unit-has? unit 'pure) (unit-has? unit 'has-entries)
-                                      (any block-local? variables)
-                                      (not (every (partial static? unit) variables))))
-                   (not (every variable-bytes variables))
-                   (> (sum (map variable-bytes variables)) (/ *stack-budget* 2))
-                   (any (lambda (variable)
-                          (or (not (type-bytes (variable-type variable)))
-                              (intersection '(equivalenced pointer target allocatable bind-c volatile in-namelist
-                                              maybe-shared)
-                                            (variable-attributes variable))))
-                        variables))))
-           units)
-      (not (any (lambda (unit) (declaration-place unit area)) units))))
+(defun area-obstacle (units area)
+  "Why AREA cannot be made THREADPRIVATE in all of UNITS, as a text; or nil."
+  (cond ((equal? area '(common //)) "blank COMMON cannot be")
+        ((any (lambda (unit) (unit-area-obstacle unit (area-variables unit area))) units))
+        ((not (any (lambda (unit) (declaration-place unit area)) units)) "its declaration is out of sight")
+        (else nil)))
+
+(defun unit-area-obstacle (unit variables)
+  "As `area-obstacle`, for UNIT, which has VARIABLES in the area."
+  (let ((about (lambda (text) (format text (unit-name unit)))))
+    (cond ((unit-has? unit 'opaque-declarations) (about "a declaration of ~a is not understood"))
+          ((contains-node? '(directive) (list (unit-body unit) (unit-ref unit :declarations)))
+           (about "~a has directives already"))
+          ((null? variables) nil)
+          ((getf (unit-outline unit) :library) (about "~a, which uses it, is in a library"))
+          ((intersection '(varies-with-openmp pure has-entries) (unit-ref unit :attributes))
+           (about "~a, which uses it, is PURE, has an ENTRY or depends on _OPENMP"))
+          (else (any (partial variable-area-obstacle unit) variables)))))
+
+(defun variable-area-obstacle (unit variable)
+  "As `area-obstacle`, for the VARIABLE of UNIT."
+  (when-let (why (cond ((or (block-local? variable) (not (static? unit variable))) "has no SAVE of its own")
+                       ((intersection '(pointer target allocatable) (variable-attributes variable))
+                        "is allocatable, a pointer or a target")
+                       ((not (and (variable-bytes variable) (type-bytes (variable-type variable))))
+                        "is not numbers or logical values of a known size")
+                       ((intersection '(equivalenced bind-c volatile in-namelist maybe-shared)
+                                      (variable-attributes variable))
+                        "may be reached in other ways than by its name")
+                       (else nil)))
+    (format "~a in ~a ~a" (variable-label variable) (unit-name unit) why)))
+
+(defun areas-fit? (units areas)
+  "Whether each thread has room for AREAS. glibc takes them out of its stack, which is just 2 MB where `ulimit -s` is
+unlimited, and private copies may take the other half."
+  (<= (sum (map (lambda (area)
+                  (apply max (map (lambda (unit) (sum (map variable-bytes (area-variables unit area)))) units)))
+                areas))
+      *stack-budget*))
+
+(defun dead-area? (units unit loop area)
+  "Whether nothing in UNITS reads what LOOP of UNIT leaves in AREA."
+  (or (dead-after? units unit loop area) (every (partial dead-global? unit loop) (used-in-area unit loop area))))
+
+(defun candidate-obstacle (units unit `(,loop . ,areas))
+  "Why the AREAS that LOOP of UNIT works in cannot be THREADPRIVATE in all of UNITS, as a text; or nil."
+  (cond ((any (partial area-obstacle units) areas))
+        ((not (areas-fit? units areas))
+         (format "the copies would take more than ~a of each thread's stack" (megabytes *stack-budget*)))
+        ((not (every (partial dead-area? units unit loop) areas)) "what the loop leaves there may be read afterwards")
+        (else nil)))
 
 (defun direct-reads (unit area)
   "The uses by which UNIT itself may read AREA, or pass it to a callee that may."
@@ -136,13 +194,3 @@ or is called only from one, or reads only what it stored since it was called and
                 (or (getf outline :escapes) (member index elsewhere)
                     (difference (getf outline :callers) (cons (unit-ref unit :index) below)))))
             below)))
-
-(defun safe-candidate? (units unit `(,loop . ,areas))
-  "Whether the AREAS that LOOP of UNIT works in can be THREADPRIVATE in all of UNITS."
-  (every (lambda (area)
-           (and (not (area-obstacle? units area))
-                (or (dead-after? units unit loop area)
-                    (every (lambda (variable)
-                             (or (not (equal? (variable-area variable) area)) (dead-global? unit loop variable)))
-                           (written-variables unit loop)))))
-         areas))

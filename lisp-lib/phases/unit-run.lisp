@@ -15,7 +15,8 @@
     (parameterize ((*phase-switches* (stretch-switches stretch)) (*unit-switches* (unit-ref start :switches))
                    (*zone* (stretch-zone stretch)) (*unit-zone* (unit-ref start :zone))
                    (*valid-phases* (stretch-valid stretch)) (*waiting-phases* nil)
-                   (*working-stack* (make-working-stack program)) (*in-unit-phase* t))
+                   (*working-stack* (make-working-stack program)) (*in-unit-phase* t)
+                   (*work-plan* (per-thread-field start per-thread-data-plan)))
       (call-with-unit-as-read
        (and (eq? status 'parsed) (viewed start))
        (lambda ()

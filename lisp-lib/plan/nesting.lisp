@@ -8,8 +8,12 @@
   "As `would-thread-calls?`, for LOOP as it stands."
   (and (not (thread-order-obstacle unit loop))
        (or (eq? *min-work* 0)
-           (not (or (and (few-trips? unit loop) (threads-under? unit loop)) (starves-others? unit loop))))
+           (not (or (better-under? unit loop) (and (not (has-work-areas? unit loop)) (starves-others? unit loop)))))
        (or (loop-threading unit loop) (apply loop-threading (as-stood-in unit loop)))))
+
+(defun better-under? (unit loop)
+  "Whether LOOP is known to have few iterations, and the loops under it can have the threads."
+  (and (few-trips? unit loop) (threads-under? unit loop)))
 
 (defun starves-others? (unit loop)
   "Whether threading LOOP would keep threads out of a heavy procedure that others call too."
@@ -113,7 +117,7 @@ The run that wrote that region has left its callees serial."
 
 (defun own-share (unit statement)
   "The `threaded-share` of STATEMENT."
-  (cond ((and (do-loop? statement) (loop-threading unit statement)) 1)
+  (cond ((and (do-loop? statement) (unblocked-threading unit statement)) 1)
         ((statement-is? statement 'where 'forall 'do-concurrent) 1)
         ((statement-blocks statement) (threaded-share unit (flatten-once (statement-blocks statement))))
         ((called-units unit statement)
@@ -127,7 +131,7 @@ The run that wrote that region has left its callees serial."
         0
         (callee-fact program index '(threaded-share)
                      (lambda (unit)
-                       (let ((view (viewed unit)))
+                       (let ((view (as-planned (viewed unit))))
                          (if (can-test-region? view) (threaded-share view (unit-body view)) 0)))))))
 
 (defun runs-repeatedly? (program index)

@@ -9,8 +9,21 @@
           ((not (and (phase-enabled? 'thread) (with-nest-settings unit loop (lambda () *threading*))))
            "threading is turned off")
           ((string? (force outcome)) (force outcome))
+          ((work-space-reason unit loop))
           ((kept-off-threads? final) "a caller's loop has the threads, and regions must not nest")
           (else (level-reason unit loop (any threaded? (statements-inside loop)) actions)))))
+
+(defun work-space-reason (unit loop)
+  "As `why-not-threaded`, for a LOOP that THREADPRIVATE, or the lack of it, keeps off threads; or nil."
+  (let ((planned (as-planned (unit-with unit :per-thread nil))))
+    (cond ((has-work-areas? planned loop) nil)
+          ((has-work-areas? unit loop)
+           (if (better-under? unit loop)
+               "it has few iterations, so the loops under it have the threads"
+               "its work space is not THREADPRIVATE, since other loops need it shared or need the room"))
+          (else (when-let (refusal (per-thread-obstacle planned loop))
+                  (format "it needs the main thread's ~a, which is THREADPRIVATE for another loop"
+                          (refusal-variable refusal)))))))
 
 (defun level-reason (unit loop within? actions)
   "As `why-not-threaded`, for a LOOP that could be. WITHIN? says that a loop in it is."

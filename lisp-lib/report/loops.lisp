@@ -26,8 +26,10 @@
           :private (map (compose named variable-label sharing-variable)
                         (remove sharing-operator (filter own-copy? sharings)))
           :reductions (named (map reduction-report (filter sharing-operator sharings)))
-          :reasons (named (map reason-report (append (with-hints judged counted refusals)
-                                                     (and (not (any third done)) (further-reasons judged counted)))))
+          :reasons (named (map reason-report (with-work-space-hint
+                                              judged counted
+                                              (append (with-hints judged counted refusals)
+                                                      (and (not (any third done)) (further-reasons judged counted))))))
           :threaded (and (any third done) t)
           :actions (append (unique (map second done))
                            (and (null? refusals) (not (any third done))

@@ -25,7 +25,7 @@
              (and (governed? unit loop) (not (any (partial loop-directive unit) (statement-ancestors unit loop))))
              (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
          (refuse unit loop 'directive "the loop has a directive"))
-        ((assoc (statement-id loop) (per-thread-field unit per-thread-data-work-areas))
+        ((and (unit-ref unit :per-thread) (any (partial has-work-areas? unit) (all-statements (list loop))))
          (refuse unit loop 'directive "the loop relies on THREADPRIVATE"))
         ((when-let (remark (find remark? (statements-inside loop)))
            (refuse unit remark 'directive "the nest holds a directive or a !$telaio comment")))
