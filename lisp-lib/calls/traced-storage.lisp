@@ -10,16 +10,50 @@
 (define *undo* nil "The keys that *filled* has gained, latest first.")
 
 (defanalysis stores-before-reads? (unit loop variable)
-  "Whether a trace shows that an iteration of LOOP reads only elements of the array VARIABLE that it has stored."
+  "Whether a trace shows that an iteration of LOOP reads only elements of the array VARIABLE that it has stored. The
+versions of UNIT, and the copies of LOOP, share a trace that goes by the same things."
   (and (variable-shape variable) (plain-storage? variable) (type-bytes (variable-type variable))
        (not (unit-nest unit)) (traceable? unit) (not (used-aliases unit loop variable))
-       (parameterize ((*traced* variable) (*filled* (make-table)) (*undo* nil))
-         (let ((call (new-activation unit (iteration-values unit loop) t)))
-           (with-fuel +iteration-fuel+
-                      (lambda ()
-                        (let ((views (and (not (variable-foreign variable))
-                                          (list (laid-view (entry-activation unit) variable 0)))))
-                          (not (trace-iteration (with-views call views) loop)))))))))
+       (parameterize ((*traced* variable))
+         (when-let (call (with-fuel +prelude-fuel+ (lambda () (iteration-activation unit loop))))
+           (let ((work (lambda () (reads-stored? call loop))))
+             (if (may-call-within? loop) (program-fact (unit-program unit) (trace-key call loop) work) (work)))))))
+
+(defun iteration-activation (unit loop)
+  "The call of UNIT as an iteration of LOOP starts, with its view of the traced array."
+  (with-views (new-activation unit (iteration-values unit loop) t)
+              (and (not (variable-foreign *traced*)) (list (laid-view (entry-activation unit) *traced* 0)))))
+
+(defun reads-stored? (call loop)
+  "Whether an iteration of LOOP in CALL can be traced to its end, and so reads only what it has stored."
+  (parameterize ((*filled* (make-table)) (*undo* nil))
+    (with-fuel +iteration-fuel+ (lambda () (not (trace-iteration call loop))))))
+
+(defun trace-key (call loop)
+  "All that the trace of LOOP in CALL takes from its unit, as plain data."
+  (let ((unit (activation-unit call)))
+    (list 'trace (unit-ref unit :index) (variable-identity *traced*) (activation-views call)
+          (table->list (activation-values call))
+          (rewrite-statements (lambda (statement) (list (list* (first statement) 0 (cddr statement)))) (list loop))
+          (map (partial find-symbol unit) (mentioned-names loop))
+          (map (partial traced-effects call) (statements-inside loop)))))
+
+(defun traced-effects (call statement)
+  "The integers that STATEMENT itself may change in CALL, and how it uses the traced array."
+  (let ((unit (activation-unit call)))
+    (list (filter (lambda (name) (followed-integer? unit name t)) (set->list (may-write unit statement)))
+          (changes-early? unit statement)
+          (map (lambda (reference)
+                 (list (reference-name reference) (reference-designator reference)
+                       (map (lambda (test) (and (test reference) t))
+                            (list write-reference? reference-sure reference-early reference-copy reference-indirect))
+                       (when-let (passing (reference-call reference)) (list (and (passing-certain passing) t)))))
+               (traced-references call statement)))))
+
+(defun changes-early? (unit statement)
+  "Whether STATEMENT may change a variable while it is still being evaluated."
+  (any (lambda (reference) (and (write-reference? reference) (reference-early reference) t))
+       (statement-references unit statement)))
 
 (defun cell-type (variable)
   "The type of the numbers that VARIABLE is made of."
@@ -47,14 +81,11 @@ is (LOWER UPPER STRIDE), with nil for what is not known."
                  (list lower upper own)))
              (variable-shape variable)))))
 
-(defun traced-names (call)
-  "The names under which the unit of CALL uses the traced array."
-  (unique (cons (variable-name (adopt-variable (activation-unit call) *traced*)) (map first (activation-views call)))))
-
 (defun with-views (call views)
   "CALL with VIEWS of the traced array."
-  (let ((seeing (activation-with call :views views)))
-    (activation-with seeing :touching (statements-using (activation-unit call) (traced-names seeing)))))
+  (let* ((unit (activation-unit call))
+         (names (unique (cons (variable-name (adopt-variable unit *traced*)) (map first views)))))
+    (activation-with call :views views :names names :touching (statements-using unit names))))
 
 (defanalysis statements-using (unit names)
   "The `holding-table` of the statements of UNIT that use one of the variables NAMES."
@@ -67,7 +98,7 @@ is (LOWER UPPER STRIDE), with nil for what is not known."
 (defun traced-references (call statement)
   "The references of STATEMENT itself to the traced array."
   (and (touching? call statement)
-       (let ((names (traced-names call)))
+       (let ((names (activation-names call)))
          (filter (lambda (reference) (member (reference-name reference) names))
                  (statement-references (activation-unit call) statement)))))
 
@@ -75,8 +106,7 @@ is (LOWER UPPER STRIDE), with nil for what is not known."
   "Check the reads of the traced array by STATEMENT itself, and note its stores. What it changes early is forgotten."
   (let* ((unit (activation-unit call))
          (`(,passed ,own) (partition reference-call (traced-references call statement))))
-    (when (any (lambda (reference) (and (write-reference? reference) (reference-early reference)))
-               (statement-references unit statement))
+    (when (changes-early? unit statement)
       (forget-names! call (may-write unit statement)))
     (dolist (read (remove write-reference? own))
       (insist (every all-stored? (insist (reference-runs call read)))))
@@ -186,7 +216,7 @@ is (LOWER UPPER STRIDE), with nil for what is not known."
 (defun swept! (call loop from step trips)
   "Trace all the TRIPS of LOOP, with FROM and STEP, at once, and return true. That takes a `straight-loop?` which reads
 only what was stored before it."
-  (and (> trips 1) (touching? call loop) (straight-loop? (activation-unit call) loop (traced-names call))
+  (and (> trips 1) (touching? call loop) (straight-loop? (activation-unit call) loop (activation-names call))
        (let ((references (append-map (partial traced-references call) (loop-body loop)))
              (numbers (lambda (references value)
                         (remember! call (loop-index loop) value)

@@ -2,9 +2,9 @@
 ;;; write is forgotten unless its value is known. traced-storage.lisp follows the elements of one array meanwhile.
 
 (defrecord activation "A call of UNIT in a trace. VALUES is a table of the integers that are known. VIEWS has (NAME
-START AXIS...) for each name of the traced array, and TOUCHING is the `holding-table` of the statements that use that.
-The OUTERMOST call follows its dummies and globals too."
-  (unit values views touching outermost))
+START AXIS...) for each name of the traced array, and TOUCHING is the `holding-table` of the statements that use it by
+one of NAMES. The OUTERMOST call follows its dummies and globals too."
+  (unit values views names touching outermost))
 
 (define +statement-fuel+ 16 "The fuel that a statement takes in a trace; an element takes one.")
 (define *fuel* 0 "What the trace in progress has left.")
