@@ -38,11 +38,18 @@ of the units. Each unit carries it, since the level to thread is chosen from cal
           (map (compose use-variable first) (table-values (uses-within unit loop)))))
 
 (defun work-area? (unit loop area)
-  "Whether each iteration of LOOP reads only what it has stored of AREA."
+  "Whether each iteration of LOOP reads only what it has stored of AREA. A compiler may make the index of a loop in it
+private, which callees would not see."
   (every (lambda (variable)
            (and (member variable (written-variables unit loop)) (not (used-aliases unit loop variable))
-                (null? (exposed-reads unit loop variable)) (not (selected-around? unit loop variable))))
+                (null? (exposed-reads unit loop variable)) (not (selected-around? unit loop variable))
+                (not (index-within? unit loop variable))))
          (used-in-area unit loop area)))
+
+(defun index-within? (unit loop variable)
+  "Whether VARIABLE is the index of LOOP or of a loop in it."
+  (any (lambda (inner) (and (do-loop? inner) (equal? (find-variable unit (loop-index inner)) variable)))
+       (all-statements (list loop))))
 
 (defun selected-around? (unit loop variable)
   "Whether a construct around LOOP may give VARIABLE another name, which would stand for the main thread's copy."

@@ -55,20 +55,31 @@ those within a loop that may have too few iterations."
               (candidates (and (may-have-work-areas? unit) (not (called-in-parallel? unit)) (work-candidates unit))))
     (cons unit candidates)))
 
+(defun loops-naming (unit areas)
+  "(LOOP AREA...) for the loops of UNIT that name variables of some of AREAS."
+  (when-let (own (filter (partial area-variables unit) areas))
+    (filter rest
+            (map (lambda (loop)
+                   (cons loop (filter (lambda (area)
+                                        (any (compose (partial mentions? loop) variable-name)
+                                             (area-variables unit area)))
+                                      own)))
+                 (unit-loops unit)))))
+
 (defun takes-threads? (units unit `(,loop . ,areas))
-  "Whether a host's variable among AREAS serves a threaded loop that LOOP of UNIT does not hold or call. Once it is
-THREADPRIVATE, that loop would be serial."
-  (when-let (locals (filter (lambda (area) (eq? (car area) 'local)) areas))
-    (let ((below (all-callees (unit-program unit) (called-units unit loop))))
-      (any (lambda (other)
-             (when-let (names (and (not (member (unit-ref other :index) below))
-                                   (map variable-name (append-map (partial area-variables other) locals))))
-               (any (lambda (rival)
-                      (and (not (and (= (unit-ref other :index) (unit-ref unit :index))
-                                     (or (same-statement? rival loop) (inside? other rival loop))))
-                           (any (partial mentions? rival) names) (loop-threading other rival)))
-                    (unit-loops other))))
-           units))))
+  "Whether AREAS serve a threaded loop of UNITS that LOOP of UNIT does not hold or call, and that would be serial once
+they are THREADPRIVATE. Unless the area is a unit's own, only a loop with as much work counts."
+  (let ((below (all-callees (unit-program unit) (called-units unit loop)))
+        (work (usual-work (statement-work unit loop))))
+    (any (lambda (other)
+           (and (not (member (unit-ref other :index) below))
+                (any (lambda (`(,rival . ,named))
+                       (and (not (and (= (unit-ref other :index) (unit-ref unit :index))
+                                      (or (same-statement? rival loop) (inside? other rival loop))))
+                            (or (assoc 'local named) (>= (usual-work (statement-work other rival)) work))
+                            (loop-threading other rival) (not (own-work-areas units other rival areas))))
+                     (loops-naming other areas))))
+         units)))
 
 (defun good-candidate? (units unit candidate)
   "Whether the CANDIDATE of UNIT is safe in all of UNITS, and worth taking."
@@ -98,19 +109,19 @@ with the most work first."
 (defun other-candidates (units unit known areas)
   "(LOOP AREA...) for the loops of UNIT, beside the candidates KNOWN, that name some of AREAS and use them only as work
 space. Those can no longer be private, so such a loop would lose its threads."
-  (when-let* ((names (and (unit-loops unit) (map variable-name (append-map (partial area-variables unit) areas))))
-              (view (and (any (partial mentions? (unit-body unit)) names) (may-have-work-areas? unit) (viewed unit))))
+  (when-let* ((naming (map first (loops-naming unit areas)))
+              (view (and (may-have-work-areas? unit) (viewed unit))))
     (let next ((loops (outer-loops (unit-body view))))
       (append-map (lambda (loop)
                     (let* ((known? (any (partial same-statement? loop) (map first known)))
                            (own (and (not known?) (own-work-areas units view loop areas))))
                       (append (and own `((,loop ,@own)))
                               (and (or (not (or known? own)) (may-be-short? view loop)) (next (inner-loops loop))))))
-                  (filter (lambda (loop) (any (partial mentions? loop) names)) loops)))))
+                  (filter (lambda (loop) (any (partial same-statement? loop) naming)) loops)))))
 
 (defun own-work-areas (units unit loop areas)
   "Those of AREAS that LOOP of UNIT uses, if it can be threaded with them as work space, for all that UNITS do."
-  (when-let (own (and (do-loop? loop) (filter (partial used-in-area unit loop) areas)))
+  (when-let (own (and (do-loop? loop) (may-have-work-areas? unit) (filter (partial used-in-area unit loop) areas)))
     (and (work-test unit loop) (every (partial work-area? unit loop) own)
          (unblocked-threading (with-work-areas unit `((,loop ,@own)) areas) loop)
          (every (partial dead-area? units unit loop) own)

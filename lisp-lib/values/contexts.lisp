@@ -180,10 +180,26 @@ expression."
     (with-facts (fold (partial with-clamped a b) merged differing)
                 (append-map (lambda (key)
                               (let ((x (current-value a key)) (y (current-value b key)))
-                                (and (integer? x) (integer? y)
-                                     (list (at-least (current-value merged key) (min x y))
-                                           (at-most (current-value merged key) (max x y))))))
+                                (if (and (integer? x) (integer? y))
+                                    (list (at-least (current-value merged key) (min x y))
+                                          (at-most (current-value merged key) (max x y)))
+                                    (mirrored-facts (context-facts merged) x y (current-value merged key)))))
                             differing))))
+
+(defun mirrored-facts (facts x y either)
+  "What FACTS say of both the values X and Y, said of EITHER, if those move against each other with one unknown, as `i`
+and `n + 1 - i` do."
+  (when-let* ((polys? (and (matches? x `(poly . ,_)) (matches? y `(poly . ,_))))
+              (atom (find (lambda (atom) (member (list (poly-coefficient x atom) (poly-coefficient y atom))
+                                                 '((1 -1) (-1 1))))
+                          (filter (lambda (atom) (eq? (car atom) 'unknown)) (poly-atoms x))))
+              (said-of (lambda (value fact)
+                         (let ((moved (poly* (poly-coefficient x atom) (poly- value x))))
+                           (substitute-system (list fact) `((,atom ,(poly+ (poly-atom atom) moved))))))))
+    (append-map (lambda (fact)
+                  (and (eq? (first fact) '>=) (member (poly-coefficient (second fact) atom) '(1 -1))
+                       (every (partial implies? facts) (said-of y fact)) (said-of either fact)))
+                facts)))
 
 (defun with-clamped (a b merged key)
   "MERGED with the lesser or the greater of the values of KEY in the contexts A and B, if the latest fact of each says
