@@ -51,7 +51,8 @@ in all of it, and must then not be named in another clause."
                    :when (and (can-join? unit pairs) (runs-on-every-thread? unit statement))
                    (in-region (list (loop-with statement :body (shared-out pairs)))))
                   (_ (list (map-blocks (partial joined-regions unit wanted?) statement))))))
-              (threaded-runs wanted? body)))
+              ;; A lone loop has no neighbour, and WANTED? is costly.
+              (threaded-runs (if (> (count directive? body) 1) wanted? (constantly t)) body)))
 
 (defun with-joined-regions (unit wanted?)
   "UNIT with its `joined-regions` for the loops that are WANTED?."

@@ -22,17 +22,6 @@
   "Whether UNIT may see names that telaio does not. A module that was not given hides every intrinsic."
   (or (unit-has? unit 'opaque-declarations) (name-declared? unit 'selected_char_kind)))
 
-(defun demands-external? (unit)
-  "Whether UNIT or a host of it has IMPLICIT NONE (EXTERNAL)."
-  (or (any (lambda (statement)
-             (and (statement-is? statement 'declaration) (string-prefix? "implicitnone(" (squeezed-text statement))
-                  (string-contains? (squeezed-text statement) "external")))
-           (unit-ref unit :declarations))
-      (when-let* ((program (and (unit-ref unit :host) (unit-program unit)))
-                  (host (find (lambda (index) (eq? (getf (outline-of program index) :key) (unit-ref unit :host)))
-                              (reverse (range (unit-ref unit :index))))))
-        (callee-fact program host '(demands-external) (lambda (own) (and (demands-external? own) t))))))
-
 (defun team-query! (unit name)
   "A call of the team query NAME, which is declared if need be; within `edit-unit`."
   (unless (or (name-declared? unit name) (find-symbol unit name))
@@ -42,12 +31,12 @@
   `(function ,name))
 
 (defun with-queries-external (unit)
-  "UNIT with an EXTERNAL statement for the team queries that have been declared in it, if it `demands-external?`."
-  (let ((names (filter (lambda (name) (symbol-has? (find-symbol unit name) 'new)) (map first +team-queries+))))
-    (if (and names (demands-external? unit))
-        (let ((external (new-statement 'declaration 'external (str "external " (join names ", ")))))
-          (unit-with unit :declarations (append (unit-ref unit :declarations) (list external))))
-        unit)))
+  "UNIT with an EXTERNAL statement for the team queries that have been declared in it. Without one, gfortran takes them
+for variables within an ASSOCIATE."
+  (if-let (names (filter (lambda (name) (symbol-has? (find-symbol unit name) 'new)) (map first +team-queries+)))
+      (let ((external (new-statement 'declaration 'external (str "external " (join names ", ")))))
+        (unit-with unit :declarations (append (unit-ref unit :declarations) (list external))))
+      unit))
 
 (defun with-team-test (unit test alone? trips make)
   "The statements that MAKE returns for a flag, within `edit-unit`. The flag says that TEST is nil or holds, that no

@@ -67,8 +67,16 @@ ATOMIC updates."
                                  ((force lost) (lost-store-refusal unit loop variable (first (first (force lost)))))
                                  (else nil))
                   :risks (and (not obstacle) (variable-shape variable)
-                              (lambda (f) (or (any-case (partial map-inflows unit loop variable) f)
+                              (lambda (f) (or (too-many-inflows? unit loop variable)
+                                              (any-case (partial map-inflows unit loop variable) f)
                                               (any f (append-map cdr (force lost)))))))))
+
+(define +pairs-per-statement+ 8 "The pairs of a read and a write that are searched for a run-time test.")
+
+(defun too-many-inflows? (unit loop variable)
+  "Whether going through all that `map-inflows` compares would take more than linear time, and not little."
+  (> (* (length (exposed-reads unit loop variable)) (count write-access? (variable-accesses unit loop variable)))
+     (* +pairs-per-statement+ (+ 100 (length (statements-inside loop))))))
 
 (defun accumulating-operator (unit loop variable)
   "The operator with which LOOP only accumulates into VARIABLE, by the user's word or by its text; or nil."
