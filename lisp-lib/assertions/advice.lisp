@@ -73,7 +73,7 @@ that the user must know to be true. A reduction has the text of its OPERATOR."
                                (every sharing-risks (filter sharing-refusal (map (partial nearest-sharing unit loop)
                                                                                 (variables-to-share unit loop))))
                                (guarded-sharings unit loop)))
-    (and (every (partial guard-satisfiable? guard) (call-systems unit))
+    (and (not (any fit-atom guard)) (every (partial guard-satisfiable? guard) (call-systems unit))
          (map (lambda (condition)
                 (make-advice :kind 'assume :argument condition
                              :proviso (format "~a always holds here" (source-text unit condition))))

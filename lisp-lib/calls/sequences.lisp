@@ -1,8 +1,9 @@
 ;;; Where the elements of a dummy lie when it is laid over the storage of its actual. A mapping is a system over the
 ;;; subscripts of both.
 
-(defrecord overlay "The array at PART of an actual, with BOUNDS, that is passed from the subscripts STARTS on."
-  (part bounds starts))
+(defrecord overlay "The array at PART of an actual, with BOUNDS, that is passed from the subscripts STARTS on.
+It is the VARIABLE, if it is no component. EXTENTS are those of the dummy, as far as it is used, or nil."
+  (part bounds starts variable extents))
 
 (defun overlay-dims (overlay)
   "The subscripts of the element of OVERLAY under discussion."
@@ -12,11 +13,14 @@
   "The mappings for the elements SYSTEM of a dummy with BOUNDS, which is given the address of the actual behind
 REFERENCE. For the KIND `fill` each is exact; else they hold all cases between them."
   (let* ((parts (reference-parts reference))
+         (variable (and (null? (rest parts)) (reference-variable reference)))
          (actual (last-part-bounds unit context (reference-variable reference) parts))
+         (actual (if (cdr (last parts)) (settled-bounds unit variable actual) actual))
          (starts (if (cdr (last parts))
                      (map (partial value-of unit context) (cdr (last parts)))
                      (map first actual)))
-         (overlay (make-overlay :part (1- (length parts)) :bounds actual :starts starts))
+         (overlay (make-overlay :part (1- (length parts)) :bounds actual :starts starts :variable variable
+                                :extents (and variable (not (eq? kind 'fill)) (block-extents bounds system actual))))
          (offsets (map (lambda (k `(,lower ,_)) (and lower (poly- (dimension-value +dummy-part+ k) lower)))
                        (range (length bounds)) bounds))
          (distance (storage-distance offsets bounds))
@@ -27,6 +31,42 @@ REFERENCE. For the KIND `fill` each is exact; else they hold all cases between t
           ((and distance (or fill? (null? (rest actual)) (linear-value? distance)))
            (limited-mappings overlay distance bounds system fill?))
           (else (and (not fill?) (limited-mappings overlay (arbitrary-value) bounds system nil))))))
+
+(defun block-extents (bounds system actual)
+  "The extents of a dummy with BOUNDS, of which the last ends with the elements SYSTEM; or nil. An end that is a
+multiple of one of the bounds ACTUAL is meant to stride across them."
+  (when-let* ((`(,lower ,declared) (last bounds))
+              (dim (first (poly-atoms (dimension-value +dummy-part+ (1- (length bounds))))))
+              (upper (or (find (lambda (end)
+                                 (not (or (equal? end declared) (contains-node? '(dim) end) (varies? 1 end)
+                                          (any (lambda (atom) (occurs? atom actual))
+                                               (flatten-once (system-products `((= ,end))))))))
+                               (filter-map (partial dimension-end dim -1) system))
+                         declared))
+              (extents (map extent-value (append (butlast bounds) `((,lower ,upper))))))
+    (and (every identity extents) extents)))
+
+(defun overrun-constraints (overlay extents dimensions)
+  "That a block with EXTENTS is longer than what the DIMENSIONS of OVERLAY hold from its start on. That is said only
+of a block that a loop moves along a later dimension, and where no linear test of variables could deny it."
+  (when-let* ((variable (and extents (varies? 1 (drop (overlay-starts overlay) (1+ (last dimensions))))
+                             (overlay-variable overlay)))
+              (sides (map (lambda (k) `(side ,k ,(nth k (overlay-starts overlay)) ,@(nth k (overlay-bounds overlay))))
+                          dimensions))
+              (plain? (and (every (partial every identity) sides)
+                           (not (varies? +arbitrary-depth+ (list sides extents)))))
+              (atom `(term overrun (extents ,@extents) (room ,(variable-name variable) ,@sides)))
+              (excess (overrun-excess atom)))
+    (and (not (integer? excess))
+         (or (deferred-shape? variable) (assumed-shape? variable) (not (linear-value? excess)))
+         (list (greater (poly-atom atom) 0)))))
+
+(defun overrun-excess (`(term overrun (extents . ,extents) (room ,_ . ,sides)))
+  "By how many elements this block is longer than its room."
+  (poly- (fold product-value 1 extents) 1
+         (fold (lambda (later `(side ,_ ,start ,lower ,upper))
+                 (poly+ (poly- upper start) (product-value (extent-value (list lower upper)) later)))
+               0 (reverse sides))))
 
 (defun storage-distance (offsets bounds)
   "How many elements apart two elements of an array with BOUNDS are, if their subscripts differ by OFFSETS; or nil."
@@ -100,9 +140,10 @@ SYSTEM of a dummy with one dimension holds both their ends. The dummy's element 
 
 (defun overflowing-mappings (overlay reached uppers)
   "For each of the subscripts REACHED in OVERLAY, the mapping in which it is past its one of UPPERS."
-  (map (lambda (value upper)
-         (cons (at-least (last (overlay-dims overlay)) (last reached)) (and upper (list (greater value upper)))))
-       reached uppers))
+  (map (lambda (k value upper)
+         (append (list (at-least (last (overlay-dims overlay)) (last reached))) (and upper (list (greater value upper)))
+                 (overrun-constraints overlay (take (drop (overlay-extents overlay) k) 1) (list k))))
+       (range (length reached)) reached uppers))
 
 (defun spilled-mappings (overlay offset)
   "For each dimension of OVERLAY after the first, the mapping in which OFFSET runs into it. The start is within bounds,
@@ -114,7 +155,8 @@ so OFFSET has then run out of each dimension before."
                (extent (and stride (extent-value ends)))
                (distance (and extent (poly+ distance (product-value stride (poly- (nth (1- k) starts) (first ends))))))
                (size (and extent (product-value stride extent)))
-               (passed (if size (cons (at-least distance size) passed) passed)))
+               (passed (append (overrun-constraints overlay (overlay-extents overlay) (range k))
+                               (and size (list (at-least distance size))) passed)))
           (cons (append passed (list (at-least (nth k dims) (nth k starts)))
                         (map equated (drop dims (1+ k)) (drop starts (1+ k))))
                 (next (1+ k) distance size passed)))))))

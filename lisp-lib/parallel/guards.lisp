@@ -115,19 +115,23 @@ with GUARD; t if none is needed."
 (defun guard-against (unit loop risks guard)
   "GUARD in a list, with the clauses under which none of the systems that RISKS goes through holds; nil
 if there is no useful test. The search is given up sooner in a short loop, and in one that calls
-into the program."
+into the program. Tests that blocks fit do not count, nor do the risks that a clause denies in so many words."
   (let* ((facts (context-facts (statement-context unit loop)))
+         (`(,fits ,guard) (partition fit-atom guard))
          (budget (if (any (lambda (call) (procedure-definitions unit (third call))) (collect-nodes '(call) loop))
                      8
                      (+ +guarded-cases+ (* 3 (length (statements-inside loop))))))
          (excluded? (lambda (risk) (and guard (not (guard-satisfiable? guard risk)))))
+         (fitted? (lambda (risk)
+                    (or (any (match-lambda (`((>= ,poly)) (member (greater 0 poly) risk)) (_ nil)) (append fits guard))
+                        (when-let (clause (fitting-clause unit loop risk)) (push! clause fits) t))))
          (hopeless? (lambda (risk)
                       (let ((clause (or (excluded? risk) (excluding-clause unit loop risk guard))))
                         (when (pair? clause) (set! guard (with-clause guard clause facts)))
                         (when (> (length guard) +most-guard-clauses+) (set! guard (shortened-guard guard facts)))
                         (or (null? clause) (negative? (inc! budget (if (eq? clause t) -1 -4)))
                             (> (length guard) +most-guard-clauses+))))))
-    (and (not (risks hopeless?)) (list guard))))
+    (and (not (risks (lambda (risk) (and (not (fitted? risk)) (hopeless? risk))))) (list (append fits guard)))))
 
 (defun shortened-guard (guard facts)
   "A guard of single constraints that implies GUARD. Those that relate several values are taken first."
@@ -172,10 +176,23 @@ cheap test makes LOOP parallel."
                                (variables-to-share unit loop)))
                 (facts (and guard (context-facts (statement-context unit loop)))))
            (and (or (null? guard)
-                    (and (guard-satisfiable? guard (append (roomy-system unit loop) (likely-facts unit) facts))
+                    (and (repeats-under? unit loop guard (append (roomy-system unit loop) (likely-facts unit) facts))
                          (any (partial stores-under? unit loop guard) sharings)
                          (not (any (partial idles-callee? unit loop guard) sharings))))
                 (list (distinct-sharings sharings) guard))))))
+
+(defun repeats-under? (unit loop guard known)
+  "Whether GUARD can hold along with the system KNOWN, while each loop of the nest LOOP whose step is not constant has
+a second iteration. No step is 0."
+  (let next ((loops (take (remove (lambda (inner) (integer? (span-step (loop-span unit inner))))
+                                  (filter (partial loop-span unit) (nest-loops loop)))
+                          +most-guard-clauses+))
+             (known known))
+    (if-let (span (and loops (loop-span unit (first loops))))
+        (let ((range (span-range span)))
+          (any (lambda (order) (next (rest loops) (append order range (other-instance (span-depth span) range) known)))
+               (later-iteration-cases span)))
+        (guard-satisfiable? guard known))))
 
 (defun stores-under? (unit loop guard sharing)
   "Whether LOOP, with its callees, can still store a result in the variable of SHARING when GUARD holds."
@@ -192,14 +209,14 @@ cheap test makes LOOP parallel."
          (not (stores-under? unit loop guard sharing)))))
 
 (defun guard-comparisons (unit loop guard)
-  "GUARD as logical expressions at LOOP, in integers without limits."
+  "GUARD, but for its `fit-conditions`, as logical expressions at LOOP, in integers without limits."
   (let ((spell (lambda (constraint)
                  (strict-comparison
                   (constraint->condition constraint (partial atom-expression unit (statement-context unit loop)))))))
     (map (match-lambda
           (`((>= ,a) (>= ,b)) :when (eq? (poly+ a b) -2) (spell `(/= ,(poly+ b 1))))
           (clause (disjunction (map spell clause))))
-         (reverse guard))))
+         (reverse (remove fit-atom guard)))))
 
 (defun strict-comparison (comparison)
   "COMPARISON without an added 1, which could overflow."
@@ -219,7 +236,7 @@ they do not overflow."
     (append (append-map (lambda (leaf) `((<= ,leaf ,(wide-literal +largest-tested-value+))
                                          (>= ,leaf ,(wide-literal (- +largest-tested-value+)))))
                         wide)
-            (counting-conditions unit loop)
+            (counting-conditions unit loop) (fit-conditions unit loop guard)
             (substitute (map (lambda (side) (list side (widened-within unit side))) risky) comparisons))))
 
 (defun conditions-can-hold? (unit loop conditions)

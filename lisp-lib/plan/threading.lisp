@@ -46,7 +46,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
                                     :worth (let ((worth (work-test unit loop))) (and (not (eq? worth t)) worth))))
          (tests (threading-tests threading)))
     (cond ((>= (first demand) *stack-budget*) "each thread would need too much stack")
-          ((not (every identity needs)) "a variable that it must copy may not be there")
+          ((not (every identity needs)) (why-no-clause unit loop (nth (position null? needs) sharings)))
           ((test-obstacle unit loop tests) "the test that it needs cannot be written before it")
           ((not (conditions-can-hold? unit loop tests)) "the test that it needs can never hold")
           ((and legal (text-obstacle unit loop))
@@ -56,6 +56,15 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
           ((and (not (eq? *min-work* 0)) (or (not (copies-pay? unit loop sharings)) (only-repeats? sharings)))
            "copying its arrays for each thread would cost more than threads save")
           (else threading))))
+
+(defun why-no-clause (unit loop sharing)
+  "Why SHARING has no `clause-conditions` at LOOP."
+  (let ((name (variable-label (sharing-variable sharing))))
+    (cond ((when-let (refusal (clause-obstacle unit loop sharing)) (refusal-message refusal)))
+          ((copying-back-conditions unit loop sharing)
+           (format "an intrinsic that the test of ~a needs is hidden by a name of this unit" name))
+          (else (format "threads would each copy all of ~a and store it back, and with no INTENT it may be a constant"
+                        name)))))
 
 (defun within-strips-only? (unit loop)
   "Whether LOOP does too small a part of a nest in strips to be threaded, or is a loop over strips that

@@ -1,8 +1,9 @@
 ;;; The context of every statement of a unit, found in one walk.
 
 (defrecord span "The iterations of a counted loop at DEPTH. ATOM tells them apart, INDEX is the
-value of the index, and BOUNDS is the system that it satisfies. STEP is an integer if constant."
-  (depth atom index first last step bounds))
+value of the index, and BOUNDS is the system that it satisfies. STEP is an integer if constant. If its sign is
+not known there are no BOUNDS, but the index may be known to lie in the system RANGE."
+  (depth atom index first last step bounds range))
 
 (define +most-facts+ 24 "Older facts are forgotten, so that long routines take linear time.")
 (define *contexts* nil "The table that the walk in progress fills.")
@@ -22,8 +23,8 @@ value of the index, and BOUNDS is the system that it satisfies. STEP is an integ
         (proved-ranges unit)))
 
 (defanalysis context-table (unit)
-  "A table from each statement id of UNIT to its context, from (span ID) to a loop's span, and from
-(condition ID) to that of an IF."
+  "A table from each statement id of UNIT to its context, from (span ID) to a loop's span, from
+(condition ID) to that of an IF, and from (choice VALUE) to the contexts that met in it and its key."
   (parameterize ((*contexts* (make-table)))
     (walk-forward unit nil
                   (or (when-let (nest (unit-nest unit)) (nest-context nest))
@@ -171,35 +172,16 @@ expression."
   (fold merge-two-contexts (first contexts) (rest contexts)))
 
 (defun merge-two-contexts (a b)
-  "What is known where paths with the contexts A and B meet."
+  "What is known where paths with the contexts A and B meet. The values that differ are recorded as choices."
   (let* ((differing (and (not (eq? (context-values a) (context-values b)))
                          (differing-keys (context-values a) (context-values b))))
          (merged (forgetting (context-with a :facts (common-facts (context-facts a) (context-facts b))
                                            :depth (min (context-depth a) (context-depth b)))
                              differing)))
-    (with-facts (fold (partial with-clamped a b) merged differing)
-                (append-map (lambda (key)
-                              (let ((x (current-value a key)) (y (current-value b key)))
-                                (if (and (integer? x) (integer? y))
-                                    (list (at-least (current-value merged key) (min x y))
-                                          (at-most (current-value merged key) (max x y)))
-                                    (mirrored-facts (context-facts merged) x y (current-value merged key)))))
-                            differing))))
-
-(defun mirrored-facts (facts x y either)
-  "What FACTS say of both the values X and Y, said of EITHER, if those move against each other with one unknown, as `i`
-and `n + 1 - i` do."
-  (when-let* ((polys? (and (matches? x `(poly . ,_)) (matches? y `(poly . ,_))))
-              (atom (find (lambda (atom) (member (list (poly-coefficient x atom) (poly-coefficient y atom))
-                                                 '((1 -1) (-1 1))))
-                          (filter (lambda (atom) (eq? (car atom) 'unknown)) (poly-atoms x))))
-              (said-of (lambda (value fact)
-                         (let ((moved (poly* (poly-coefficient x atom) (poly- value x))))
-                           (substitute-system (list fact) `((,atom ,(poly+ (poly-atom atom) moved))))))))
-    (append-map (lambda (fact)
-                  (and (eq? (first fact) '>=) (member (poly-coefficient (second fact) atom) '(1 -1))
-                       (every (partial implies? facts) (said-of y fact)) (said-of either fact)))
-                facts)))
+    (dolist (key differing)
+      (table-set! *contexts* `(choice ,(current-value merged key)) (list a b key)))
+    (fold (lambda (context key) (with-facts context (joined-range a b context key)))
+          (fold (partial with-clamped a b) merged differing) differing)))
 
 (defun with-clamped (a b merged key)
   "MERGED with the lesser or the greater of the values of KEY in the contexts A and B, if the latest fact of each says
@@ -232,7 +214,7 @@ that its own is that one, as after `if (last > n) last = n`."
         (let ((span (new-span unit loop (table-ref *contexts* (statement-id loop)))))
           (table-set! *contexts* `(span ,(statement-id loop)) span)
           (fold (lambda (context `(,name ,value)) (with-value context name value))
-                (with-facts inside (span-bounds span))
+                (with-facts inside (or (span-bounds span) (span-range span)))
                 (and (integer-index? unit loop) (index-values unit loop span context))))
         inside)))
 
@@ -248,14 +230,16 @@ that its own is that one, as after `if (last > n) last = n`."
          (counter (new-unknown depth (loop-index loop)))
          (strided? (and (integer? step) (< 1 (abs step) 65536)))
          (index (if strided? (poly+ from (poly* step counter)) counter))
-         (facts (context-facts context)))
+         (facts (context-facts context))
+         (bounds (cond ((not (integer-index? unit loop)) nil)
+                       ((if (integer? step) (positive? step) (implies? facts (greater step 0)))
+                        (list (at-least index from) (at-most index to)))
+                       ((or (integer? step) (implies? facts (greater 0 step)))
+                        (list (at-most index from) (at-least index to)))
+                       (else nil))))
     (make-span :depth depth :atom (first (poly-atoms counter)) :index index :first from :last to :step step
-               :bounds (cond ((not (integer-index? unit loop)) nil)
-                             ((if (integer? step) (positive? step) (implies? facts (greater step 0)))
-                              (list (at-least index from) (at-most index to)))
-                             ((or (integer? step) (implies? facts (greater 0 step)))
-                              (list (at-most index from) (at-least index to)))
-                             (else nil)))))
+               :bounds bounds
+               :range (and (not bounds) (integer-index? unit loop) (either-way-range index from to step facts)))))
 
 (defun iterations-done (span)
   "How many iterations come before the current one of SPAN, or nil if its step is not constant."

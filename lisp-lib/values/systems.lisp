@@ -46,7 +46,7 @@ Only the terms and products in the part ABOUT are looked into."
 
 (defun leading-factors (atoms)
   "The product ATOMS once for each of those that change most often, with that one first."
-  (let* ((depths (map (lambda (atom) (apply max 0 (map second (collect-nodes '(unknown other) atom)))) atoms))
+  (let* ((depths (map atom-depth atoms))
          (deepest (apply max depths)))
     (and (positive? deepest)
          (filter-map (lambda (i depth)

@@ -82,6 +82,7 @@
     (match atom
       (`(term max ,a ,b) (extreme-definition at-least self a b system))
       (`(term min ,a ,b) (extreme-definition at-most self a b system))
+      (`(term choice . ,_) (chosen-range self (merge-ways atom system)))
       (`(term quotient ,a ,divisor) (quotient-definition (poly- a (poly* divisor self)) a divisor system))
       (`(term remainder ,a ,b)
        (append (and (implies? system (greater b 0))

@@ -35,3 +35,16 @@ subroutine enough_work_or_no_overlap(n, a)
     a(i + 20) = sqrt(a(i))
   end do
 end subroutine
+subroutine step_is_the_distance(lo, hi, step, x)
+  integer :: lo, hi, step
+  real(8) :: x(*)
+  do j = lo, hi, step
+    x(j) = sin(x(j - step))
+  end do
+end subroutine
+subroutine either_direction(n, is, x)
+  real(8) :: x(0:n+1)
+  do j = merge(1, n, is > 0), merge(n, 1, is > 0), is
+    x(j) = sin(x(j - is))
+  end do
+end subroutine
