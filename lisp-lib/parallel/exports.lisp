@@ -11,9 +11,10 @@
            large-scatters live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings make-outsider
            map-flags map-inflows may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing needed-after?
            open-to-directives? outsider-variable outsiders-in overlap-test own-copy? parallel-as-it-is? parallel-loop
-           per-thread-obstacle per-thread? place-obstacle plain-flag? real-extreme? regrouping-obstacle repeats-call?
-           roomy-system runs-outside-regions? safe-clause? scatter-names shares-new-locals? sharing sharing-entry
-           size-conditions sound-sharing stack-demand starts-finite? static-locals? steady-needs storing-conditions
-           tails-on-threads tails-within tell-callees! thread-order-obstacle unit-proofs used-in-area value-expression
-           variable-refusal variable-sharing variables-to-share warn-of-faults! with-outsiders with-own-names
-           with-proofs with-proved with-uses with-work-areas work-area? work-entries work-space? written-operator))
+           passes-cells? per-thread-obstacle per-thread? place-obstacle plain-flag? real-extreme? regrouping-obstacle
+           repeats-call? roomy-system runs-outside-regions? safe-clause? scatter-names shares-new-locals? sharing
+           sharing-entry size-conditions sound-sharing stack-demand starts-finite? static-locals? steady-needs
+           storing-conditions tails-on-threads tails-within tell-callees! thread-order-obstacle unit-proofs
+           unnamed-extents used-in-area value-expression variable-refusal variable-sharing variables-to-share
+           warn-of-faults! with-outsiders with-own-names with-proofs with-proved with-uses with-work-areas work-area?
+           work-entries work-space? written-operator))

@@ -9,6 +9,35 @@
     (`((>= (poly 0 (-1 ,(and atom `(term overrun . ,_)))))) atom)
     (_ nil)))
 
+(defun overruns-in (tree)
+  "The overrun atoms of TREE."
+  (filter (lambda (atom) (eq? (second atom) 'overrun)) (unique (collect-nodes '(term) tree))))
+
+(defun passes-cells? (loop)
+  "Whether LOOP gives a subroutine an element of an array with several dimensions."
+  (any (lambda (call) (any (lambda (argument) (matches? argument `(element ,_ ,_ ,_ . ,_))) (drop call 3)))
+       (collect-nodes '(call) loop)))
+
+(defun unnamed-extents (unit loop)
+  "An outsider for each global that UNIT does not name, and that sizes a block which LOOP passes."
+  (let* ((uses (uses-within unit loop))
+         (overruns (append-map (lambda (variable)
+                                 (and (> (variable-rank variable) 1)
+                                      (overruns-in (map (compose region-system access-region)
+                                                        (variable-accesses unit loop variable)))))
+                               (written-variables unit loop)))
+         (used (filter-map (lambda (atom) (first (table-ref uses (last atom))))
+                           (unique (collect-nodes '(entry unknown) overruns)))))
+    (filter-map (partial callee-outsider unit loop) (filter variable-foreign (unique (map use-variable used))))))
+
+(defun callee-outsider (unit loop variable)
+  "The foreign VARIABLE as an outsider of one of the units that LOOP of UNIT reaches, or nil."
+  (any (lambda (index)
+         (let* ((callee (program-unit (unit-program unit) index)) (own (adopt-variable callee variable)))
+           (and (not (variable-foreign own))
+                (make-outsider :entry (find-symbol callee (variable-name own)) :variable own))))
+       (all-callees (unit-program unit) (called-units unit loop))))
+
 (defun fitting-clause (unit loop risk)
   "A clause that rules out the system RISK by a useful test before LOOP that a block fits, or nil. The largest room is
 taken."
@@ -17,9 +46,7 @@ taken."
                                (fit-condition unit loop atom)
                                (feasible? (list (at-most (overrun-excess atom) 0))
                                           (append (roomy-system unit loop) (numeric-facts unit loop)))))
-                        (sort-by (lambda (atom) (- (length (fourth atom))))
-                                 (filter (lambda (atom) (eq? (second atom) 'overrun))
-                                         (unique (collect-nodes '(term) risk))))))
+                        (sort-by (lambda (atom) (- (length (fourth atom)))) (overruns-in risk))))
     (list (at-most (poly-atom atom) 0))))
 
 (defun fit-conditions (unit loop guard)

@@ -1,5 +1,5 @@
 ;;; The phase that threads a version of a loop without the hazards that flags turn on, its early exits, or the arrays
-;;; that it scatters into and that are too large for a stack.
+;;; that it scatters into and that are too large for a stack. It also names the globals that a test of blocks needs.
 
 (define +least-quiet-share+ 0.25 "Flags that leave less than this share of a loop's work are seldom off.")
 
@@ -13,14 +13,24 @@ report says of it. Nil if there is none, or no need for one."
                  (cons loop (statement-ancestors unit loop))))
        (let ((unordered (and (thread-order-obstacle unit loop)
                              (or (with-flags-off unit loop nil) (with-exit-found unit loop)))))
-         (if-let (`(,changed ,version . ,texts) (with-scatters-on-heap (or (first unordered) unit)
-                                                                       (or (second unordered) loop)))
-             `(,changed ,version ,@(drop unordered 2) ,@texts)
-             unordered))))
+         (fold (lambda (so-far step)
+                 (if-let (`(,changed ,version . ,texts) (step (or (first so-far) unit) (or (second so-far) loop)))
+                     `(,changed ,version ,@(drop so-far 2) ,@texts)
+                     so-far))
+               unordered (list with-extents-named with-scatters-on-heap)))))
 
 (defun may-be-blocked? (unit loop)
   "False if neither LOOP nor a loop in it can have an `unblocking`."
-  (or (order-obstacle unit loop) (scatter-names unit loop)))
+  (or (order-obstacle unit loop) (scatter-names unit loop) (passes-cells? loop)))
+
+(defun with-extents-named (unit loop)
+  "As `unblocking`, for a LOOP whose test that blocks fit needs globals that only its callees name."
+  (when-let* ((outsiders (and (passes-cells? loop) (open-to-directives? unit loop) (not (loop-obstacle unit loop))
+                              (unnamed-extents unit loop)))
+              (needed? (not (guarded-sharings unit loop)))
+              (named (with-outsiders unit outsiders))
+              (extents (with-own-names named (map (partial list 'var) outsiders))))
+    (and (null? (outsiders-in extents)) (list (with-uses named extents) loop))))
 
 (defun with-flags-off (unit loop tolerated)
   "As `unblocking`, for the hazards and exits that are behind flags. Those of the statements TOLERATED may stay."

@@ -58,11 +58,34 @@ program blocks_that_must_fit
     allocate(u(3 - mod(short, 2), 1 - short/2:3 - short/2, 2, n + 1), part(5 - short, n + 1), source=2)
     allocate(g%a(3, 3 - short, n + 2), source=3)
     call update(n, g)
+    call by_use(n)
     call adjustable(g%a, 3, 3 - short, n)
     print *, flux, u, part, g%a
     deallocate(flux, u, part, g%a)
   end do
 end program
+
+subroutine by_use(n)
+  use grid, only: flux
+  implicit none
+  integer :: n, j
+  ! expect: threaded
+  do j = 1, n
+    call sweep(flux(1,j), j)
+  end do
+  ! expect: serial
+  do j = 1, n
+    call sweep_and_resize(flux(1,j), j)
+  end do
+end subroutine
+
+subroutine sweep_and_resize(f, k)
+  use grid, only: kt
+  implicit none
+  integer :: f(*), k
+  call sweep(f, k)
+  kt = 4 - mod(k, 2)
+end subroutine
 
 subroutine adjustable(a, rows, columns, n)
   implicit none

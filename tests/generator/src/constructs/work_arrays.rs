@@ -1,10 +1,14 @@
 //! Work space that is filled by elements, by packed columns or by a callee that sees another shape, and then read in
-//! one of those ways. Now and then the reader takes more than was filled.
+//! one of those ways. Now and then the reader takes more than was filled. Also cells that may not fit their array.
 
 use super::{Construct, as_main_part, datum, keep, loops, observe, when};
 use crate::model::{Generator, Group, LARGEST, Lines, Value, lines};
 
-pub const MAIN_PARTS: &[Construct<Lines>] = &[("packed work space", 8, |g| as_main_part(g, work_space))];
+pub const MAIN_PARTS: &[Construct<Lines>] = &[
+    ("packed work space", 8, |g| as_main_part(g, work_space)),
+    ("work space read either way", 4, |g| as_main_part(g, either_way)),
+    ("cells of an allocatable", 4, |g| as_main_part(g, cells)),
+];
 
 /// A matrix within the array BUFFER. PITCH is an expression.
 #[derive(Clone)]
@@ -77,4 +81,59 @@ fn each_element(g: &mut Generator, plane: &Plane, indices: [&str; 2], visit: imp
         2 => lines!["do {j} = 1, {columns}", "do {i} = 1, {rows}", "{one}", "end do", "end do"],
         _ => lines!["do {i} = 1, {rows}", "do {j} = 1, {columns}", "{one}", "end do", "end do"],
     }
+}
+
+/// A work array that is read forwards or backwards, as an IF or a MERGE chooses.
+fn either_way(g: &mut Generator) -> Option<Lines> {
+    let [work, n, i, at, total] = ["work", "k", "k", "k", "k"].map(|stem| g.name(stem));
+    g.unit().declarations.push(format!("integer :: {work}(0:9), {n}, {i}, {at}, {total}"));
+    let length = g.between(2, 7);
+    let past = if g.varies(Group::Loops, "work space read backwards past its fill", 35) { " + 1" } else { "" };
+    let nest = loops::counted(g, |g| {
+        let (seed, back) = (datum(g), format!("mod({total}, 2) == 0"));
+        let (mirrored, upwards) = (format!("{n}{past} + 1 - {i}"), format!("do {i} = 1, {n}"));
+        let head = match g.between(0, 2) {
+            0 => lines!["{upwards}", "{at} = {i}", "if ({back}) {at} = {mirrored}"],
+            1 => lines!["{upwards}", "{at} = merge({mirrored}, {i}, {back})"],
+            _ => lines![
+                "{at} = merge(-1, 1, {back})",
+                "do {i} = merge({n}{past}, 1, {at} < 0), merge(1, {n}, {at} < 0), {at}",
+                "{at} = {i}"
+            ],
+        };
+        let kept = keep(g, Value::integer_up_to(LARGEST, total.clone()));
+        let sum = format!("{total} = mod(3*{total} + {at} + {work}({at}), {LARGEST})");
+        lines!["{total} = {seed}", "{work}(1:{n}) = {total}", { head }, "{sum}", "end do", "{kept}", "{work} = {total}"]
+    });
+    Some(lines!["{work} = 1", "{n} = {length} + command_argument_count()", { nest }])
+}
+
+/// A loop that passes each cell of an allocatable array by its first element, to a dummy that may be larger.
+fn cells(g: &mut Generator) -> Option<Lines> {
+    when(g.may_call())?;
+    let [field, rows, cell] = ["work", "k", "k"].map(|stem| g.name(stem));
+    g.unit().declarations.extend(lines!["integer, allocatable :: {field}(:,:,:)", "integer :: {rows}, {cell}"]);
+    let (name, height, width) = (g.global_name("cell"), g.between(2, 4), g.between(2, 4));
+    let unknown = g.pick(&["", " + command_argument_count()"]);
+    let (mut start, mut columns) = (1, width);
+    if g.varies(Group::Loops, "cell that runs into the next", 35) {
+        if g.chance(50) { start += 1 } else { columns += 1 }
+    }
+    let last = if g.chance(50) { "*".to_string() } else { columns.to_string() };
+    g.externals.extend(lines![
+        "subroutine {name}(b, m, s)",
+        "integer :: m, s, b(m, {last})",
+        "b(:, :{columns}) = mod(3*b(:, :{columns}) + b(1, 1) + s, {LARGEST})",
+        "end subroutine"
+    ]);
+    let shown = observe(g, &field);
+    Some(lines![
+        "allocate({field}({height}{unknown}, {width}{unknown}, 14), source=1)",
+        "{rows} = {height}{unknown}",
+        "do {cell} = 1, 12",
+        "call {name}({field}({start}, 1, {cell}), {rows}, {cell})",
+        "end do",
+        "{shown}",
+        "deallocate({field})"
+    ])
 }
