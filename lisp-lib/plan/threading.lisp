@@ -63,7 +63,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
     (cond ((when-let (refusal (clause-obstacle unit loop sharing)) (refusal-message refusal)))
           ((copying-back-conditions unit loop sharing)
            (format "an intrinsic that the test of ~a needs is hidden by a name of this unit" name))
-          (else (format "threads would each copy all of ~a and store it back, and with no INTENT it may be a constant"
+          (else (format "the threads' copies would be stored back into ~a, which may be bound to a constant"
                         name)))))
 
 (defun within-strips-only? (unit loop)
