@@ -254,7 +254,12 @@ or both of its ends."
 
 (defun reduction-obstacle (unit loop variable operator)
   "Why VARIABLE, which LOOP accumulates with OPERATOR, cannot stand in a REDUCTION clause, or nil."
-  (or (copy-obstacle unit loop variable) (regrouping-obstacle unit loop variable)
+  (or (when-let (refusal (copy-obstacle unit loop variable))
+        (if (and (assumed-size? variable) (not (any (compose reference-indirect second)
+                                                    (variable-uses unit loop variable))))
+            (refusal-with refusal :hint "declare its last extent, so that it can be a reduction")
+            refusal))
+      (regrouping-obstacle unit loop variable)
       (and (member operator '(max min iand ior ieor)) (not (intrinsic-available? unit operator))
            (reduction-refusal unit loop variable 'reduction
                               "the intrinsic that would reduce ~a is hidden by a name of this unit"))))
