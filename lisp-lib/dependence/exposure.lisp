@@ -63,19 +63,26 @@ overwritten them, and that it always overwrites. Conditions and subscripts are n
 
 (defun with-must-writes (written regions)
   "WRITTEN with REGIONS added. They are not merged here, so that paths which meet find what they have in common."
-  (if regions (append (difference (unique (map plain-region regions)) written) written) written))
+  (append (remove (lambda (region) (member region written)) (unique (map plain-region regions))) written))
 
 (defun merged-must-writes (unit construct states)
   "The regions filled on all paths and, after an IF, those filled on one, under its condition."
-  (let ((common (fold intersection (first states) (rest states))))
-    (if (and construct (statement-is? construct 'if) (not (jump-into-block unit)))
-        (with-must-writes common
-                          (append-map (lambda (written truth)
-                                        (map (partial conditional-region
-                                                      (condition-system (branch-condition unit construct) truth))
-                                             (merged-regions (difference written common))))
-                                      states '(t nil)))
-        common)))
+  (let* ((earlier (fold shared-tail (first states) (rest states)))
+         (added (map (lambda (written) (take written (- (length written) (length earlier)))) states))
+         (everywhere (fold intersection (first added) (rest added))))
+    (with-must-writes (append everywhere earlier)
+                      (and construct (statement-is? construct 'if) (not (jump-into-block unit))
+                           (append-map (lambda (own truth)
+                                         (map (partial conditional-region
+                                                       (condition-system (branch-condition unit construct) truth))
+                                              (merged-regions (difference own everywhere))))
+                                       added '(t nil))))))
+
+(defun shared-tail (a b)
+  "The longest end that the lists A and B share as cells."
+  (let ((size (min (length a) (length b))))
+    (let next ((a (drop a (- (length a) size))) (b (drop b (- (length b) size))))
+      (if (eq? a b) a (next (rest a) (rest b))))))
 
 (defun conditional-region (condition region)
   "REGION where the system CONDITION holds."

@@ -84,7 +84,9 @@ impl Generator {
                 old = format!("m_{}", self.number);
             }
             let is_label = old.starts_with("loop");
-            let is_intrinsic_type = old.starts_with("record") && new == "real";
+            // gfortran takes `allocate (real(n))` for a type-spec.
+            let is_allocated = lines.iter().any(|line| line.contains("allocate") && line.contains(&old));
+            let is_intrinsic_type = new == "real" && (old.starts_with("record") || is_allocated);
             if !holds(&new)
                 && !is_intrinsic_type
                 && (module || is_label || implicitly_integer(&old) == implicitly_integer(&new))
