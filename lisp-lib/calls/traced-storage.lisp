@@ -118,7 +118,8 @@ is (LOWER UPPER STRIDE), with nil for what is not known."
   "Run the CALL STATEMENT, which makes the REFERENCES to the traced array."
   (insist (and (statement-is? statement 'call)
                (every (lambda (reference) (and (passing-certain (reference-call reference))
-                                               (not (reference-early reference)) (not (reference-copy reference))))
+                                               (not (reference-early reference)) (not (reference-copy reference))
+                                               (followed-into-callee? call reference)))
                       references)))
   (forget-names! call (may-write (activation-unit call) statement))
   (let* ((inner (traced-callee call (third statement) (drop statement 3)))
@@ -129,6 +130,11 @@ is (LOWER UPPER STRIDE), with nil for what is not known."
     (unless (table-has? *filled* key)
       (trace-body (with-views inner views))
       (mark! key))))
+
+(defun followed-into-callee? (call reference)
+  "Whether the callee has a view for its REFERENCE: it is passed the array, or names the traced variable itself. A dummy
+of CALL that it takes from its host is neither."
+  (or (reference-designator reference) (eq? (reference-name reference) (first (activation-names call)))))
 
 (defun passed-view (call inner reference)
   "The view of the dummy of the callee INNER that CALL binds to the traced array by REFERENCE."

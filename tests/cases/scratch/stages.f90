@@ -7,6 +7,7 @@ program stages
   call whole(a, 16, 3, 10)
   call short(b, 12, 10)
   call halves(b, 12, 10)
+  call through_a_host(b, 12, 10)
   print *, a, b
 end program
 integer function levels(n)
@@ -83,4 +84,24 @@ subroutine fill(w, n, k)
   do i = 1, n
     w(mod(5*i, n) + 1) = i*k
   end do
+end subroutine
+! An internal procedure reads, through its host's dummy, an element that the column before has stored.
+subroutine through_a_host(b, n, planes)
+  integer :: n, planes, b(n, planes), spare(13)
+  spare = 0
+  ! expect: serial
+  do k = 1, planes
+    call fill(spare, 12, k)
+    call second_of(spare(12), b(1, k))
+    b(:, k) = b(:, k) + spare(1:12)
+    spare(13) = k
+  end do
+end subroutine
+subroutine second_of(pair, found)
+  integer :: pair(2), found
+  call look()
+contains
+  subroutine look()
+    found = pair(2)
+  end subroutine
 end subroutine
