@@ -161,6 +161,9 @@ its value or its test."
 
 (defun lower-assignment! (unit statement target value)
   "Add the steps for the assignment STATEMENT."
+  (when (and (matches? target `(var ,_)) (may-reallocate? unit target value)
+             (matches? (symbol-ref (find-symbol unit (second target)) :storage) `(associate . ,_)))
+    (give-up "compilers differ on whether it allocates the selector of SELECT RANK"))
   (if (expression-extents unit target)
       (let* ((reallocated (may-reallocate? unit target value))
              (left (target-view unit target :reallocated reallocated))

@@ -30,10 +30,21 @@
 (defun note-reshaped! (unit designator)
   "Note that the allocatable or pointer at the end of DESIGNATOR, if there is one, may get other storage."
   (when-let (parts (and (designator? designator) (designator-parts designator)))
-    (when (deferred-symbol? (find-symbol unit (car (last parts))))
-      (if (rest parts)
-          (note-address! unit designator parts 'write)
-          (when-let (variable (find-variable unit (car (first parts)))) (note-shape! variable 'write))))))
+    (let* ((name (car (last parts))) (entry (descriptor-symbol unit name)))
+      (when (deferred-symbol? entry)
+        (if (rest parts)
+            (note-address! unit designator parts 'write)
+            (dolist (variable (filter-map (partial find-variable unit) (unique (list name (second entry)))))
+              (note-shape! variable 'write)))))))
+
+(defun descriptor-symbol (unit name)
+  "The entry of NAME; or of its selector if SELECT RANK gives it, since that can be allocated or aimed through NAME."
+  (let ((entry (find-symbol unit name)))
+    (match (symbol-ref entry :storage)
+      (`(associate (var ,selector))
+       :when (symbol-has? (find-symbol unit selector) 'assumed-rank)
+       (descriptor-symbol unit selector))
+      (_ entry))))
 
 (defun note-address! (unit designator parts mode)
   "Note a use in MODE of the address of the component that ends PARTS, which lead DESIGNATOR."
@@ -45,7 +56,7 @@
   (match target
     ((or `(var ,name) `(component ,_ ,name))
      (let* ((entry (find-symbol unit name)) (type (symbol-ref entry :type)))
-       (and (symbol-has? entry 'allocatable)
+       (and (symbol-has? (descriptor-symbol unit name) 'allocatable)
             (or (type-has? type 'polymorphic)
                 (and (eq? (type-class type) 'character) (null? (symbol-ref entry :value)))
                 (not (or (elementwise-in? target value)
