@@ -38,7 +38,7 @@ that the user must know to be true. A reduction has the text of its OPERATOR."
   (apart-from-caches
    (or (when-let (assumptions (assumption-advice unit loop))
          (and (frees? (advised-unit unit loop assumptions) loop assumptions) assumptions))
-       (search-advice unit loop nil nil))))
+       (search-advice unit loop nil nil) (threading-advice unit loop))))
 
 (defun advised-unit (unit loop all)
   "UNIT with the assertions of the list of advice ALL above LOOP."
@@ -91,7 +91,8 @@ that the user must know to be true. A reduction has the text of its OPERATOR."
   "The advice that might answer REFUSAL of LOOP and that a user could well know to be true, best first."
   (map (lambda (advice) (advice-with advice :subject (refusal-variable refusal)))
        (if (loop-obstacle unit loop)
-           (append (stop-advice unit loop) (purity-advice unit loop refusal))
+           (append (when-let (advice (stop-advice unit loop)) (and (settles-order? unit loop) advice))
+                   (purity-advice unit loop refusal))
            (when-let (variable (find (lambda (variable) (eq? (variable-label variable) (refusal-variable refusal)))
                                      (sort-by (lambda (variable) (if (variable-foreign variable) 1 0))
                                               (variables-to-share unit loop))))
@@ -220,11 +221,31 @@ set it, and the variable is given a value to start with or is set under just one
          (exposed-reads unit loop variable))))
 
 (defun stop-advice (unit loop)
-  "Advice that each STOP in LOOP is a failure, if it has one whose code does not say so."
-  (and (not *strict-stop*) (hazard-within unit loop) (contains-node? '(stop call) loop)
-       (> (length (tails-within unit loop t)) (length (failing-tails unit loop)))
+  "Advice that each STOP in LOOP is a failure, if it or a callee has one whose code does not say so."
+  (and (not *strict-stop*) (hazard-within unit loop) (not (any-stop-fails? unit loop))
+       (or (> (length (tails-within unit loop t)) (length (failing-tails unit loop))) (stops-in-callee? unit loop))
        (list (make-advice :kind 'stop_is_failure
                           :proviso "a STOP here means that the run has failed, and any iteration may report that"))))
+
+(defun settles-order? (unit loop)
+  "Whether `stop_is_failure` would turn a branch or a callee of LOOP into one that need not keep it serial."
+  (let ((tolerated (lambda () (+ (length (failing-tails unit loop)) (length (called-checkers unit loop))))))
+    (> (parameterize ((*any-stop* t)) (tolerated)) (tolerated))))
+
+(defun stops-in-callee? (unit loop)
+  "Whether LOOP calls a procedure with a STOP that is not known to be a failure."
+  (any (lambda (statement)
+         (any (lambda (hazard) (and (eq? (hazard-kind hazard) 'stop) (hazard-call-path hazard)))
+              (unchecked-hazards unit statement)))
+       (running-statements (list loop))))
+
+(defhook threaded-somehow? (unit loop)
+  "Whether LOOP of UNIT, or a version that the phases can make of it, can be threaded.")
+
+(defun threading-advice (unit loop)
+  "The `stop-advice` for LOOP, if the phases can then do the rest."
+  (when-let (advice (and (thread-order-obstacle unit loop) (stop-advice unit loop)))
+    (and (not (threaded-somehow? unit loop)) (threaded-somehow? (advised-unit unit loop advice) loop) advice)))
 
 (defun purity-advice (unit loop refusal)
   "Advice that the procedure which REFUSAL blames for keeping LOOP in order is pure, if that may well be."

@@ -77,7 +77,20 @@ is not known. The list holds `unseen` if UNIT has code that could allocate anyth
   "Whether the procedure NAME may have an allocatable dummy."
   (let ((targets (symbol-ref (find-symbol unit name) :targets)))
     (or (null? targets)
-        (any (lambda (`(target ,_ . ,fields))
-               (or (null? (getf fields :dummies))
-                   (any (lambda (dummy) (member 'allocatable (symbol-ref dummy :attributes))) (getf fields :dummies))))
+        (any (lambda (target)
+               (if-let (dummies (getf (cddr target) :dummies))
+                   (any (lambda (dummy) (member 'allocatable (symbol-ref dummy :attributes))) dummies)
+                   (not (defined-without-allocatables? unit name target))))
              targets))))
+
+(defun defined-without-allocatables? (unit name target)
+  "Whether TARGET, which a call of NAME runs, has its source in sight and no allocatable dummy there."
+  (when-let (indices (and (known-procedure? unit name) (not (symbol-has? (find-symbol unit name) 'indirect))
+                          (target-definitions unit target)))
+    (every (lambda (index)
+             (callee-fact (unit-program unit) index '(no-allocatable-dummy)
+                          (lambda (callee)
+                            (not (or (unit-has? callee 'has-entries) (unit-has? callee 'opaque-declarations)
+                                     (any (lambda (dummy) (symbol-has? (find-symbol callee dummy) 'allocatable))
+                                          (unit-ref callee :dummies)))))))
+           indices)))

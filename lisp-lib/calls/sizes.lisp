@@ -1,10 +1,14 @@
 ;;; The size that all callers give an assumed-size array.
 
+(defun callers-in-sight? (unit variable)
+  "Whether VARIABLE is a dummy of UNIT, and all that is passed for it can be seen."
+  (and (own-dummy? variable) (not (unit-ref unit :isolated)) (closed-program? (unit-program unit))
+       (not (getf (unit-outline unit) :escapes)) (not (getf (unit-outline unit) :recursive))
+       (not (unit-has? unit 'has-entries))))
+
 (defun callers-extent (unit variable)
   "The last extent of the assumed-size dummy VARIABLE of UNIT, if every call that can run passes that same one."
-  (when-let* ((known? (and (own-dummy? variable) (not (unit-ref unit :isolated)) (closed-program? (unit-program unit))
-                           (not (getf (unit-outline unit) :escapes)) (not (getf (unit-outline unit) :recursive))
-                           (not (unit-has? unit 'has-entries))))
+  (when-let* ((known? (callers-in-sight? unit variable))
               (`((,type ,count)) (unique (map (lambda (`(,sizes)) (lookup (variable-name variable) sizes))
                                               (caller-facts unit 'argument-sizes argument-sizes))))
               (stride (element-stride unit (variable-name variable) (1- (variable-rank variable)))))

@@ -1,7 +1,7 @@
 ;;; The order of the phases. Each definition says whether its phase is on.
 
 (defparameter *phase-order*
-  '(threadprivate check-stack wavefronts heap-temporaries
+  '(threadprivate atomic-callees check-stack wavefronts heap-temporaries
     unreachable-code constants copies common-subexpressions hoist-invariants dead-code
     raise-loops concurrent unblock inline arrays components inductions interchange restructure thread vectorize
     keep-scratch join-short-regions save-arrays join-regions)

@@ -10,20 +10,40 @@
     (`(,sign ,left ,right)
      (if-let (others (without-term target left)) `(,sign ,others ,right) (if (eq? sign '+) right `(neg ,right))))))
 
-(defun atomic-addends! (unit sharings)
-  "(NAME ADDEND) for each of SHARINGS that is atomic, with a new scalar for what is added to it; within `edit-unit`."
+(defun atomic-addends! (unit variables)
+  "(NAME ADDEND) for each of the arrays VARIABLES, with a new scalar for what is added to it; within `edit-unit`."
   (map (lambda (variable)
          (list (variable-name variable)
                `(var ,(declare-variable! unit (str (variable-label variable) "_term") :like (variable-name variable)))))
-       (map sharing-variable (filter sharing-atomic sharings))))
+       variables))
+
+(defun atomic-form (addends statement)
+  "The statements for STATEMENT if the updates of the arrays of the `atomic-addends!` ADDENDS are atomic."
+  (match statement
+    (`(assign ,id ,(and target `(element ,name . ,_)) ,sum) :when (assoc name addends)
+     (let ((addend (lookup name addends)))
+       (list `(assign ,id ,addend ,(strip-parentheses (without-term target sum)))
+             (new-directive 'atomic)
+             (new-assignment target `(+ ,target ,addend)))))
+    (_ (list statement))))
+
+(defun own-updates (unit construct variable)
+  "The assignments to elements of VARIABLE within CONSTRUCT, or in UNIT if that is nil."
+  (filter (partial element-update? unit variable) (using-statements unit construct variable)))
+
+(defun with-atomic-statements (unit variables)
+  "UNIT with each of its assignments to an element of VARIABLES made atomic."
+  (edit-unit unit (lambda ()
+                    (let ((addends (atomic-addends! unit (filter (partial own-updates unit nil) variables))))
+                      (map (lambda (update) (list update (atomic-form addends update)))
+                           (append-map (partial own-updates unit nil) variables))))))
+
+(defun locked-updates (unit loop sharings)
+  "The additions that let one thread at a time into each statement of LOOP that uses an array which SHARINGS lock."
+  (let ((critical '(clause critical nil (text "telaio_sum"))))
+    (map (lambda (statement) `(,statement (,(new-directive critical)) (,(new-directive 'end critical))))
+         (unique (append-map (partial using-statements unit loop) (updated-by 'lock sharings))))))
 
 (defun with-atomic-updates (addends loop)
   "LOOP with each update of an array of the `atomic-addends!` ADDENDS made atomic."
-  (first (rewrite-statements
-          (match-lambda (`(assign ,id ,(and target `(element ,name . ,_)) ,sum) :when (assoc name addends)
-                         (let ((addend (lookup name addends)))
-                           (list `(assign ,id ,addend ,(strip-parentheses (without-term target sum)))
-                                 (new-directive 'atomic)
-                                 (new-assignment target `(+ ,target ,addend)))))
-                        (other (list other)))
-          (list loop))))
+  (first (rewrite-statements (partial atomic-form addends) (list loop))))

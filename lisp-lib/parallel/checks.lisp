@@ -3,11 +3,16 @@
 
 (defun unit-tails (unit)
   "The `branch-tails` of all of UNIT."
-  (append-map (lambda (statement) (branch-tails unit statement nil)) (unit-statements unit)))
+  (let ((any-stop? (or *any-stop* (and (any stop-assertion? (unit-assertions unit)) t))))
+    (append-map (lambda (statement) (branch-tails unit statement any-stop?)) (unit-statements unit))))
 
 (defun ordering-hazards (program index)
   "The hazards of the unit INDEX of PROGRAM that keep its callers' loops off threads."
   (filter keeps-order? (summary-hazards (procedure-summary program index))))
+
+(defun may-stop? (program index)
+  "Whether the unit INDEX of PROGRAM has a hazard that may end the run."
+  (intersection '(stop state) (map hazard-kind (ordering-hazards program index))))
 
 (defun checker? (program index)
   "Whether the unit INDEX of PROGRAM has hazards, all of them in failing branches that can take a directive."
@@ -40,8 +45,8 @@
   "The checkers that STATEMENT itself calls, but for any that has the name of another of its callees."
   (and (any hazard-call-path (statement-hazards unit statement))
        (let* ((program (unit-program unit))
-              (`(,checkers ,others) (partition (partial checker? program)
-                                               (called-variants unit statement)))
+              (`(,checkers ,others) (parameterize ((*any-stop* (any-stop-fails? unit statement)))
+                                      (partition (partial checker? program) (called-variants unit statement))))
               (taken (map (partial callee-name program) others)))
          (remove (lambda (index) (member (callee-name program index) taken)) checkers))))
 
@@ -65,15 +70,17 @@
 
 (defun announced-checkers (program index)
   "The checkers that the unit INDEX of PROGRAM may call from a loop that it threads."
-  (program-fact program `(announced-checkers ,index)
-                (lambda ()
-                  (let ((unit (planned-unit program index)))
-                    (and (not (getf (unit-outline unit) :library))
-                         (unique (append-map (lambda (loop)
-                                               (let ((checkers (and (hazard-within unit loop) (may-call-within? loop)
-                                                                    (apply called-checkers (as-unblocked unit loop)))))
-                                                 (and checkers (would-thread-calls? unit loop) checkers)))
-                                             (unit-loops unit))))))))
+  (parameterize ((*any-stop* nil))
+    (program-fact program `(announced-checkers ,index) (lambda () (threaded-checkers (planned-unit program index))))))
+
+(defun threaded-checkers (unit)
+  "The `announced-checkers` of UNIT."
+  (and (not (getf (unit-outline unit) :library))
+       (unique (append-map (lambda (loop)
+                             (let ((checkers (and (hazard-within unit loop) (may-call-within? loop)
+                                                  (apply called-checkers (as-unblocked unit loop)))))
+                               (and checkers (would-thread-calls? unit loop) checkers)))
+                           (unit-loops unit)))))
 
 (defun checkers-told? (unit loop)
   "Whether the checkers that LOOP calls know that they may run on threads."
@@ -83,7 +90,7 @@
 (defun checks-on-threads? (program index)
   "Whether the unit INDEX of PROGRAM is a checker, at least with its flags off, that a loop which telaio threads may
 reach."
-  (and (intersection '(stop state) (map hazard-kind (ordering-hazards program index)))
+  (and (may-stop? program index)
        (program-fact program `(checks-on-threads ,index)
                      (lambda ()
                        (let ((callers (getf (outline-of program index) :callers)))
@@ -95,9 +102,26 @@ reach."
                                    callers)
                               t))))))
 
+(defun under-stop-assertion? (program index)
+  "Whether the unit INDEX of PROGRAM, or a caller, direct or not, has the assertion `stop_is_failure`."
+  (let ((group (getf (outline-of program index) :component)))
+    (program-fact program `(under-stop-assertion ,(first group))
+                  (lambda ()
+                    (any (lambda (member)
+                           (let ((unit (program-lean-unit program member)))
+                             (or (any stop-assertion?
+                                      (collect-nodes '(assertion)
+                                                     (list (unit-ref unit :declarations) (unit-body unit))))
+                                 (any (partial under-stop-assertion? program)
+                                      (difference (getf (outline-of program member) :callers) group)))))
+                         group)))))
+
 (defun tails-on-threads (unit)
   "The failing tails of UNIT that the threads of a caller's loop may reach."
-  (and (getf (unit-outline unit) :callers) (not (unit-ref unit :isolated))
-       (contains-node? '(if select) (unit-body unit)) (contains-node? '(stop call intrinsic-call) (unit-body unit))
-       (checks-on-threads? (unit-program unit) (unit-ref unit :index))
-       (remove (lambda (tail) (governed? unit (first tail))) (unit-tails unit))))
+  (let ((program (unit-program unit)) (index (unit-ref unit :index)))
+    (and (getf (unit-outline unit) :callers) (not (unit-ref unit :isolated))
+         (contains-node? '(if select) (unit-body unit)) (contains-node? '(stop call intrinsic-call) (unit-body unit))
+         (may-stop? program index)
+         (parameterize ((*any-stop* (under-stop-assertion? program index)))
+           (and (checks-on-threads? program index)
+                (remove (lambda (tail) (governed? unit (first tail))) (unit-tails unit)))))))

@@ -1,6 +1,16 @@
 ;;; Branches that end the run in failure. A loop that holds one fails on threads just when it fails in order, so it can
 ;;; be threaded if only one thread at a time gets to print its messages and stop.
 
+(defparameter *any-stop* nil "Whether each STOP is taken for a failure, because a caller's assertion says so.")
+
+(defun stop-assertion? (statement)
+  "Whether STATEMENT is the assertion `stop_is_failure`."
+  (matches? statement `(assertion ,_ stop_is_failure . ,_)))
+
+(defun any-stop-fails? (unit statement)
+  "Whether each STOP that STATEMENT can reach is taken for a failure."
+  (or *any-stop* (and (any stop-assertion? (assertions-in-force unit statement)) t)))
+
 (defun failing-status? (unit code)
   "Whether the stop CODE is a number that the system does not take for success."
   (when-let (status (constant-value unit code))
@@ -88,9 +98,7 @@ later iterations from running out of bounds."
 (defanalysis failing-tails (unit loop)
   "The lists of statements in LOOP that end the run in failure, and that are not to keep it serial."
   (and (hazard-within unit loop) (contains-node? '(stop call intrinsic-call) loop)
-       (tails-within unit loop (and (has-assertions? unit)
-                                    (any (lambda (assertion) (eq? (third assertion) 'stop_is_failure))
-                                         (assertions-in-force unit loop))))))
+       (tails-within unit loop (any-stop-fails? unit loop))))
 
 (defun outside-tails (body tails)
   "The statements of BODY, at any depth, that are in none of TAILS."

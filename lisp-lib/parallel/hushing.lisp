@@ -19,8 +19,9 @@ lists of flags KNOWN goes even if it has none."
                                              (and (plain-flag? unit flag)
                                                   (or loop (map-operands (partial exported-operand unit) flag))
                                                   (not (intersection (mentioned-names (list flag)) (force unfit))))))))
-    (when-let (plain (hush-block hushing body nil))
-      (hush-block (hushing-with hushing :known (map first (hushed-needs plain))) body nil))))
+    (parameterize ((*any-stop* (if loop (any-stop-fails? unit loop) *any-stop*)))
+      (when-let (plain (hush-block hushing body nil))
+        (hush-block (hushing-with hushing :known (map first (hushed-needs plain))) body nil)))))
 
 (defun unfit-names (unit body)
   "The variables that the statements BODY plainly assign, or that are sizes. A size is seldom 0 all the time."
@@ -196,10 +197,13 @@ each NEED met. TYPES has the type of each dummy."
                       unit needs)))
 
 (defanalysis hushed-procedure (unit)
-  "The body of the procedure UNIT hushed, or nil."
-  (and (not (flow-obstacle unit)) (hush unit nil (all-statements (flatten-once (unit-tails unit))))))
+  "The body of the procedure UNIT hushed, or nil. It has one such form, whatever is asserted of its STOPs."
+  (let ((hushed (lambda (any-stop?)
+                  (parameterize ((*any-stop* any-stop?))
+                    (hush unit nil (all-statements (flatten-once (unit-tails unit))))))))
+    (and (not (flow-obstacle unit)) (or (hushed nil) (and *any-stop* (hushed t))))))
 
 (defanswer quiet-unit (unit)
   "The procedure UNIT without the branches that its flags turn on."
-  (let ((hushed (hushed-procedure unit)))
+  (let ((hushed (parameterize ((*any-stop* t)) (hushed-procedure unit))))
     (unit-with unit :body (hushed-body hushed) :quiet `((nil ,@(hushed-names hushed))))))

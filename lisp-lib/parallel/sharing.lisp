@@ -3,7 +3,7 @@
 (defrecord sharing "KIND is `shared`, `private`, `firstprivate`, `lastprivate` (which is first too),
 `threadprivate`, or `reduction` with its OPERATOR. With a REFUSAL, that holds only if none of some systems does.
 (RISKS F) calls F on each of them until it returns true. Without RISKS it never holds. A shared variable may have
-ATOMIC updates."
+ATOMIC updates, each an `update` of its own or under a `lock`."
   (variable kind operator refusal risks atomic))
 
 (defun own-copy? (sharing)

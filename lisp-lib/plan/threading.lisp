@@ -113,7 +113,8 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
 
 (defun allowed-here? (unit loop)
   "Whether a region for LOOP could not nest: its callees know of it, and it can be skipped if a caller has one open."
-  (and (announced? unit loop) (not (and (called-in-parallel? unit) (text-obstacle unit loop)))))
+  (and (announced? unit loop) (adders-told? unit loop)
+       (not (and (called-in-parallel? unit) (text-obstacle unit loop)))))
 
 (defun will-thread? (unit loop)
   "Whether the phase `thread` would take LOOP, were no loop around it taken."

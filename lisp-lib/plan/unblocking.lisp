@@ -70,6 +70,15 @@ report says of it. Nil if there is none, or no need for one."
   "The `loop-threading` of LOOP, or of its version `as-unblocked`."
   (apply loop-threading (as-unblocked unit loop)))
 
+(defanswer threaded-somehow? (unit loop)
+  "Whether LOOP of UNIT, or a version that the phases can make of it, can be threaded."
+  (let ((program (unit-program unit)))
+    (or (unblocked-threading unit loop)
+        (when-let (areas (and (phase-enabled? 'threadprivate) (closed-program? program) (may-have-work-areas? unit)
+                              (freeing-areas unit loop)))
+          (not (candidate-obstacle (map (compose awake (partial program-unit program)) (range (program-size program)))
+                                   (awake unit) (cons loop areas)))))))
+
 (defun gains-by-unblocking? (unit version)
   "Whether the loop VERSION of UNIT is to be threaded itself."
   (let ((`(,unit ,version) (as-stood-in unit version)))

@@ -41,12 +41,32 @@ a search finds it from the statements UPDATES. The array may then end within its
   "SCATTER with HIGH for its last upper bound."
   (scatter-with scatter :bounds `(,@(butlast (scatter-bounds scatter)) (,(last-start scatter) ,high))))
 
-(defun with-callers-end (unit scatter)
-  "SCATTER with the upper bound that the callers of UNIT give it, if it has none; or nil."
+(defun with-callers-end (unit loop scatter)
+  "(UNIT SCATTER), with the upper bound that the callers of UNIT give SCATTER at LOOP if it has none; or nil."
   (if (endless? scatter)
-      (when-let* ((low (last-start scatter)) (extent (callers-extent unit (scatter-variable scatter))))
-        (with-end scatter (+ low extent -1)))
-      scatter))
+      (when-let* ((low (last-start scatter))
+                  (`(,named ,extent) (if-let (constant (callers-extent unit (scatter-variable scatter)))
+                                         (list unit constant)
+                                         (allocated-length unit loop (scatter-variable scatter)))))
+        (list named (with-end scatter (plus extent (1- low)))))
+      (list unit scatter)))
+
+(defun allocated-length (unit loop variable)
+  "(UNIT LENGTH): the `callers-size` of the vector VARIABLE as an expression that can stand before LOOP, and UNIT with
+the names for it; or nil."
+  (when-let (`(,type ,extents) (and (= (variable-rank variable) 1) (callers-size unit variable)))
+    (let* ((foreign (substitute (map (lambda (`(global ,own ,entry))
+                                       `((global ,own ,entry) (var ,(make-outsider :variable own :entry entry))))
+                                     (collect-nodes '(global) extents))
+                                extents))
+           (named (with-outsiders unit (outsiders-in foreign)))
+           (own (with-own-names named foreign))
+           (factors (map (lambda (extent) `(intrinsic max 0 ,extent)) own))
+           (length (fold (partial list '*) (if (rest own) `(intrinsic int ,(first factors) 8) (first factors))
+                         (rest factors))))
+      (and (equal? type (variable-type variable)) (null? (outsiders-in own))
+           (not (placement-obstacle (with-uses named own) loop (list length)))
+           (list (with-uses named own) length)))))
 
 (defun end-variables (scatter make)
   "(END TOP) as MAKE gives them for a suffix: the last column of SCATTER that is updated, and the last row of that. With
