@@ -101,6 +101,9 @@ fn scatters_are_threaded_as_labelled() {
     let (folder, _) = cases("scatters");
     let output = |name| folder.sh(&format!("telaio parallelize {name}")).ok();
     assert_eq!(output("atomic_updates.f90").matches("!$omp atomic").count(), 3);
+    let in_callees = folder.sh("telaio parallelize --min-work 0 scatter_in_a_callee.f90").ok();
+    assert_eq!(in_callees.matches("!$omp atomic").count(), 5);
+    assert_eq!(in_callees.matches("!$omp critical(telaio_sum)").count(), 4);
     // So few updates do not repay copies of so large an array.
     assert!(!output("too_large_for_a_stack.f90").contains("density_sum"));
 }

@@ -102,7 +102,7 @@ subroutine calls(n, order, x)
   do j = 1, n
     call progress(j)
   end do
-  ! offer: pure(checked)
+  ! offer: stop_is_failure
   do j = 1, n
     call checked(x(j))
   end do

@@ -1,5 +1,6 @@
 //! What keeps a loop serial as it is written, but not in a version of it: flags, exits, strings and large scatters.
 
+use super::calls::callable;
 use super::loops::{self, Header};
 use super::{Construct, as_main_part, body, condition, datum, keep, loop_body, observe, revisit, statement, when};
 use crate::model::{Generator, Lines, Role, Type, Value, Want, lines};
@@ -75,8 +76,26 @@ fn scatter(g: &mut Generator) -> Option<Lines> {
         let found = if g.chance(50) { long_computation(g, &place) } else { vec![format!("{place} = {}", datum(g))] };
         let (at, added) = (g.remainder_of(&place, 8), datum(g));
         let further = if g.chance(30) { statement(g) } else { vec![] };
-        lines![{ found }, "{bins}({at}) = {bins}({at}) + {added}", { further }]
+        let update = match g.chance(50).then(|| adder(g)).flatten() {
+            Some(adder) => format!("call {adder}({bins}, int({at}), int({added}))"),
+            None => format!("{bins}({at}) = {bins}({at}) + {added}"),
+        };
+        lines![{ found }, "{update}", { further }]
     });
     let shown = observe(g, &format!("{bins}(0:7)"));
     Some(lines!["{bins}(0:7) = 0", { nest }, "{shown}"])
+}
+
+/// A subroutine that adds to one element of an assumed-size array, or keeps the greatest there, or does neither.
+fn adder(g: &mut Generator) -> Option<String> {
+    callable(g)?;
+    let name = g.global_name("adder");
+    let value = g.pick(&["ka(ki) + kv", "kv + ka(ki) - 1", "max(ka(ki), kv)", "mod(2*ka(ki) + kv, 97)"]);
+    g.externals.extend(lines![
+        "subroutine {name}(ka, ki, kv)",
+        "integer :: ka(0:*), ki, kv",
+        "ka(ki) = {value}",
+        "end subroutine"
+    ]);
+    Some(name)
 }
