@@ -60,6 +60,11 @@ fn loops_get_their_verdicts_and_keep_their_results() {
 }
 
 #[test]
+fn blocks_cells_and_packed_buffers_get_their_verdicts_and_keep_their_results() {
+    assert_eq!(check("blocks"), [""; 0]);
+}
+
+#[test]
 fn every_form_is_read_and_keeps_its_results() {
     assert_eq!(check("forms"), [""; 0]);
 }

@@ -49,8 +49,9 @@ fn each_program_meets_its_fault() {
             "forget.lisp",
             format!("(use-internal +compiler-faults+ compiler-fault-name) (set! +compiler-faults+ {others})"),
         );
-        let run =
-            |options| folder.sh(&format!("telaio parallelize --min-work 0 {options} {} 2>&1", fault.program())).ok();
+        // A copy on the heap would take the place of some of the clauses that compilers get wrong.
+        let command = format!("telaio parallelize --min-work 0 --disable unblock {}", fault.program());
+        let run = |options| folder.sh(&format!("{command} {options} 2>&1")).ok();
         assert_ne!(run(""), run("--script forget.lisp"), "{}", fault.name);
     }
 }
