@@ -115,16 +115,15 @@ the call, if it follows in the same run of UNIT."
       (unit-body unit)))
 
 (defun written-by? (unit body variable)
-  "Whether the statements BODY of UNIT, or what they call, may write VARIABLE."
-  (any (lambda (statement)
-         (any (lambda (reference)
-                (let ((written (reference-variable reference)))
-                  (and (write-reference? reference)
-                       (or (equal? (variable-identity written) (variable-identity variable))
-                           (and (eq? (car (variable-area written)) 'anything)
-                                (or (not (variable-members written)) (in-bundle? variable written)))))))
-              (statement-references unit statement)))
-       (running-statements body)))
+  "Whether the statements BODY of UNIT, what they call, or a final procedure as UNIT returns may write VARIABLE."
+  (any (lambda (reference)
+         (let ((written (reference-variable reference)))
+           (and (write-reference? reference)
+                (or (equal? (variable-identity written) (variable-identity variable))
+                    (and (eq? (car (variable-area written)) 'anything)
+                         (or (not (variable-members written)) (in-bundle? variable written)))))))
+       (append (effects-references (declaration-effects unit))
+               (append-map (partial statement-references unit) (running-statements body)))))
 
 (defun settled-for-good? (unit statement variable &key past)
   "Whether nothing writes the module VARIABLE from STATEMENT of UNIT on, or PAST it, in callers too."
