@@ -78,7 +78,7 @@ REGION-NAMES are private in the region around LOOP."
 (defun critical-statements (unit loop)
   "The statements of a `critical` section that follows LOOP directly, with which each thread merges its copies."
   (let ((later (rest (drop-while (complement (partial same-statement? loop)) (statement-block unit loop)))))
-    (and (equal? (directive-words (first later)) '(critical))
+    (and (eq? (first (directive-words (first later))) 'critical)
          (take-while (complement directive?) (rest later)))))
 
 (defun run-merge! (statement)

@@ -90,14 +90,16 @@ holds."
                                         sharings))))
 
 (defun split-region (clauses merges statements)
-  "STATEMENTS in a parallel region with CLAUSES, among the statements of MERGES."
-  `(,@(append-map hand-merge-before merges)
-    ,(apply new-directive 'parallel clauses)
-    ,@(append-map hand-merge-start merges)
-    ,@statements
-    ,@(and merges `(,(new-directive 'critical) ,@(append-map hand-merge-end merges) ,(new-directive 'end 'critical)))
-    ,(new-directive 'end 'parallel)
-    ,@(append-map hand-merge-after merges)))
+  "STATEMENTS in a parallel region with CLAUSES, among the statements of MERGES. Their critical section has a name,
+since a caller may be in one that has none."
+  (let ((critical '(clause critical nil (text "telaio_merge"))))
+    `(,@(append-map hand-merge-before merges)
+      ,(apply new-directive 'parallel clauses)
+      ,@(append-map hand-merge-start merges)
+      ,@statements
+      ,@(and merges `(,(new-directive critical) ,@(append-map hand-merge-end merges) ,(new-directive 'end critical)))
+      ,(new-directive 'end 'parallel)
+      ,@(append-map hand-merge-after merges))))
 
 (defun new-directive (. clauses)
   "The OpenMP directive with CLAUSES."

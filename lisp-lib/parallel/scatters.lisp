@@ -127,8 +127,9 @@ callees too."
                       (filter-map use-dummy (variable-uses unit construct variable)))))
 
 (defun can-be-locked? (unit loop variable)
-  "Whether LOOP only accumulates into VARIABLE, in statements that can each be a critical section."
-  (and (reduction-operator unit loop variable)
+  "Whether LOOP only accumulates into VARIABLE, in statements that can each be a critical section. A caller's
+threaded loop may hold the same lock, and `omp_in_parallel` does not see a team of one."
+  (and (reduction-operator unit loop variable) (not (called-in-parallel? unit))
        (every (lambda (statement)
                 (and (statement-is? statement 'assign 'call) (takes-directives? unit statement)
                      (null? (jump-labels statement)) (null? (statement-hazards unit statement))))

@@ -146,6 +146,8 @@ void GOMP_atomic_start(void) { locks++; }
 void GOMP_atomic_end(void) { locks--; }
 void GOMP_critical_start(void) { locks++; }
 void GOMP_critical_end(void) { locks--; }
+void GOMP_critical_name_start(void **name) { locks++; }
+void GOMP_critical_name_end(void **name) { locks--; }
 int omp_get_num_threads(void) { return team; }
 int omp_get_thread_num(void) { return self; }
 int omp_get_num_threads_(void) { return team; }
