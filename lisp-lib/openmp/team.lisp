@@ -1,7 +1,7 @@
 ;;; Tests of the team: whether a region is open already, and how many threads a new one would have. They stand behind
 ;;; !$, so the serial build needs no OpenMP library.
 
-(define +team-queries+ '((omp_in_parallel (logical 4)) (omp_get_max_threads (integer 4)))
+(define +team-queries+ '((omp_get_level (integer 4)) (omp_get_max_threads (integer 4)))
   "The functions of the OpenMP library that a test may call, with their types.")
 
 (defun can-ask-team? (unit)
@@ -41,7 +41,7 @@ for variables within an ASSOCIATE."
 (defun with-team-test (unit test alone? trips make)
   "The statements that MAKE returns for a flag, within `edit-unit`. The flag says that TEST is nil or holds, that no
 region is open if ALONE?, and that TRIPS is nil or has an iteration for each thread. With neither, MAKE is given TEST."
-  (if-let (conditions (append (and alone? `((not ,(team-query! unit 'omp_in_parallel))))
+  (if-let (conditions (append (and alone? `((== ,(team-query! unit 'omp_get_level) 0)))
                               (and trips `((>= ,trips ,(team-query! unit 'omp_get_max_threads))))))
       (let ((flag (team-flag! unit)))
         `(,(new-assignment flag (or test '(literal (logical 4) ".true." nil)))

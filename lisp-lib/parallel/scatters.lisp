@@ -128,7 +128,7 @@ callees too."
 
 (defun can-be-locked? (unit loop variable)
   "Whether LOOP only accumulates into VARIABLE, in statements that can each be a critical section. A caller's
-threaded loop may hold the same lock, and `omp_in_parallel` does not see a team of one."
+threaded loop may hold the same lock."
   (and (reduction-operator unit loop variable) (not (called-in-parallel? unit))
        (every (lambda (statement)
                 (and (statement-is? statement 'assign 'call) (takes-directives? unit statement)

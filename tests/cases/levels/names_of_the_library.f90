@@ -1,10 +1,10 @@
-! A routine that has its own OMP_IN_PARALLEL cannot test the team, and one that uses OMP_LIB need not declare it.
+! A routine that has its own OMP_GET_LEVEL cannot test the team, and one that uses OMP_LIB need not declare it.
 subroutine own(x, n)
-  real(8) :: x(n), omp_in_parallel
-  omp_in_parallel = 2
+  real(8) :: x(n), omp_get_level
+  omp_get_level = 2
   ! level: not threaded: a caller's loop has the threads
   do i = 1, n
-    x(i) = sqrt(omp_in_parallel*i)
+    x(i) = sqrt(omp_get_level*i)
   end do
 end subroutine
 subroutine imported(x, n)

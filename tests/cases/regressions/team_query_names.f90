@@ -19,8 +19,8 @@ contains
     call mark
   contains
     subroutine mark
-      omp_in_parallel = 3.5
-      a(1) = int(omp_in_parallel)
+      omp_get_level = 3.5
+      a(1) = int(omp_get_level)
     end subroutine
   end subroutine
 end module

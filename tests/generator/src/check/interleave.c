@@ -153,7 +153,7 @@ int omp_get_thread_num(void) { return self; }
 int omp_get_num_threads_(void) { return team; }
 int omp_get_thread_num_(void) { return self; }
 int omp_get_max_threads_(void) { return TEAM; }
-int omp_in_parallel_(void) { return team > 1; }
+int omp_get_level_(void) { return team > 1; }
 
 void __tsan_init(void) {}
 void __tsan_func_entry(void *caller) {}
