@@ -110,14 +110,20 @@ since a caller may be in one that has none."
   (let ((`(,private ,others) (partition (lambda (clause) (matches? clause `(clause private . ,_))) directive)))
     (if variables `(,@others (clause private nil ,@(drop (first private) 3) ,@variables)) directive)))
 
+(defun simd-clauses (unit names)
+  "The `sharing-clauses` for NAMES, as `simd-edit` has them. A SIMD loop takes no first values."
+  (remove (lambda (clause) (eq? (second clause) 'firstprivate))
+          (sharing-clauses (map (partial named-sharing unit) names))))
+
 (defun simd-edit (unit loop names)
   "The edit that makes the innermost LOOP a SIMD loop, or nil. NAMES has (NAME KIND OPERATOR) for its own copies."
   (match (loop-directive unit loop)
     (_ :when (contains-node? '(omp) (loop-body loop)) nil)
     (nil (and (not (any directive? (remarks-above unit loop))) (not (control-repeats-call? loop))
               (not (any collapses? (filter-map (partial loop-directive unit) (take (statement-ancestors unit loop) 1))))
-              `(,loop (,(apply new-directive 'simd (sharing-clauses (map (partial named-sharing unit) names))) ,loop))))
+              `(,loop (,(apply new-directive 'simd (simd-clauses unit names)) ,loop))))
     ((and directive `(omp ,id parallel do . ,clauses))
-     (and (not (member 'simd clauses)) (not (and (collapses? directive) (inner-loops loop)))
+     (and (not (member 'simd clauses)) (not (member 'lastprivate (map second names)))
+          (not (and (collapses? directive) (inner-loops loop)))
           `(,directive ((omp ,id parallel do simd ,@clauses)))))
     (_ nil)))

@@ -64,6 +64,39 @@ worth jamming. The outer one is parallel, and will be tiled."
                              +stream-cost+)
                             (else +miss-cost+)))))))
 
+(define +cache-way-bytes+ 2048 "Columns a multiple of this apart compete for a few places in the first-level cache.")
+
+(defun crowding-arrays (unit chain vector)
+  "(NAME ELEMENTS) for the arrays whose columns a strip of VECTOR walks side by side, if it stores into one and they are
+several. They evict each other if a column is a multiple of ELEMENTS long."
+  (let* ((inner (last chain))
+         (walked (difference (strided-elements unit inner (loop-index vector)) (packable-elements unit chain vector)))
+         (names (unique (filter-map (lambda (element)
+                                      (and (mentions? (fourth element) (loop-index vector)) (second element)))
+                                    walked))))
+    (and (rest names) (intersection walked (stored-elements inner))
+         (filter-map (lambda (name) (when-let (bytes (type-bytes (symbol-type unit name)))
+                                      (list name (quotient +cache-way-bytes+ bytes))))
+                     names))))
+
+(defun column-length (unit name)
+  "The extent of the first dimension of the array NAME, as a number or an expression."
+  (or (constant-extent unit (first (symbol-ref (find-symbol unit name) :shape))) `(intrinsic size (var ,name) 1)))
+
+(defun crowded? (unit chain vector)
+  "Whether the `crowding-arrays` are known to evict each other."
+  (any (lambda (`(,name ,elements))
+         (let ((extent (column-length unit name))) (and (integer? extent) (zero? (mod extent elements)))))
+       (crowding-arrays unit chain vector)))
+
+(defun uncrowded-conditions (unit chain vector)
+  "A run-time test that the `crowding-arrays` do not evict each other, in a list. One array speaks for all."
+  (take (filter-map (lambda (`(,name ,elements))
+                      (and (pair? (column-length unit name))
+                           `(/= (intrinsic mod ,(column-length unit name) ,elements) 0)))
+                    (crowding-arrays unit chain vector))
+        1))
+
 (defun vector-loop-candidates (unit chain)
   "The outer loops of CHAIN that would make a faster innermost loop, best first."
   (let* ((inner (last chain))
@@ -73,7 +106,8 @@ worth jamming. The outer one is parallel, and will be tiled."
             (sort-by (partial cost-as-vector-loop unit chain)
                      (filter (lambda (loop) (if *vector-loop*
                                                 (eq? (loop-index loop) *vector-loop*)
-                                                (< (* +least-gain+ (cost-as-vector-loop unit chain loop)) present)))
+                                                (and (< (* +least-gain+ (cost-as-vector-loop unit chain loop)) present)
+                                                     (not (crowded? unit chain loop)))))
                              (reverse shaped))))))
 
 (defun moving-start? (unit loop)
@@ -122,6 +156,7 @@ worth jamming. The outer one is parallel, and will be tiled."
   "The plan that sinks strips of VECTOR to the bottom of CHAIN."
   (let ((`(,depth ,outer) (jam-candidates unit chain vector)))
     (make-plan :root (outermost-of chain (list vector outer)) :hot hot :long (list vector (last chain))
+               :pays-if (uncrowded-conditions unit chain vector)
                :steps `(,(if (and (not outer) (moving-start? unit vector))
                              `(strip-mine-aligned ,(loop-variable vector) ,(strip-size unit chain vector outer))
                              (strip-step vector (strip-size unit chain vector outer) outer))

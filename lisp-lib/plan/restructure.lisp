@@ -86,7 +86,8 @@ that it needs is refused. Its new variables have no name in the set TAKEN."
     (and (not (eq? *min-work* 0))
          (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (filter open? (map widest (plan-long plan))))
-                         (and (pair? work) (not (placement-obstacle unit root work)) (list work)))))))
+                         (remove (partial placement-obstacle unit root)
+                                 (append (and (pair? work) (list work)) (plan-pays-if plan))))))))
 
 (defun restructured-statements (unit plan nest)
   "What replaces the root of PLAN: the body of NEST under a comment, and the root itself for small sizes."

@@ -3,8 +3,9 @@
 ;;; `innermost`, `every-innermost`, or `within-strips` for the loop below the innermost loop over strips.
 
 (defrecord plan "STEPS that rewrite the loop ROOT for the sake of the statement HOT. They pay when the
-loops LONG have LEAST iterations. ONLY-ONCE? says that no other statement of ROOT is planned for afterwards."
-  (root hot steps long least only-once?))
+loops LONG have LEAST iterations, and the conditions PAYS-IF hold. ONLY-ONCE? says that no other statement of ROOT is
+planned for afterwards."
+  (root hot steps long least pays-if only-once?))
 
 (defun hot-copies (unit hot)
   "The statements of UNIT that come from the statement HOT, in source order."

@@ -69,12 +69,19 @@ It needs no help with a plain copy."
          (not (live-index? unit loop))
          (null? (counting-conditions unit loop))
          (every (lambda (sharing) (and (fits-registers? loop (sharing-variable sharing))
-                                       (or (eq? (sharing-kind sharing) 'private)
+                                       (or (eq? (sharing-kind sharing) 'private) (set-by-last-lane? unit loop sharing)
                                            (and (eq? (sharing-kind sharing) 'reduction)
                                                 (plain-scalar? (sharing-variable sharing))))
                                        (safe-clause? unit loop sharing)))
                 copies)
          (list (map sharing-entry copies)))))
+
+(defun set-by-last-lane? (unit loop sharing)
+  "Whether SHARING keeps the last value of a scalar that the innermost LOOP, which is not empty, always sets first."
+  (and (eq? (sharing-kind sharing) 'lastprivate) (plain-scalar? (sharing-variable sharing)) (innermost? loop)
+       (let ((`(,exposed ,defined) (scalar-exposure unit loop)) (name (variable-name (sharing-variable sharing))))
+         (and (set-member? defined name) (not (set-member? exposed name))))
+       (eq? (literal-step loop) 1) (proves? unit loop `(<= ,(loop-first loop) ,(loop-last loop)))))
 
 (defun with-vector-loops (unit threaded threadings versions)
   "THREADED, which THREADINGS have made of UNIT, with the `simd-sharings` of its innermost loops as they are found in

@@ -154,3 +154,15 @@ fn a_loop_that_is_parallel_only_at_some_sizes_has_both_versions() {
     let nest = "do i = 1, top - m; x(i + m) = x(i) + 1; end do";
     check_with("--min-work 0", nest, &["threaded when", "!$telaio serial: the same loop"]);
 }
+
+#[test]
+fn strips_of_columns_are_skipped_where_the_columns_would_evict_each_other() {
+    let nest = "do j = 1, m; do i = 2, n; a(i,j) = a(i-1,j)/2 + b(i,j)*c(i,j); end do; end do";
+    check_with("--min-work 60", nest, &["j in strips", "mod(size(a, 1), 256) /= 0"]);
+}
+
+#[test]
+fn a_simd_loop_keeps_the_last_value_of_a_scalar() {
+    let nest = "do j = 1, m; do i = 1, n; x(j) = b(i,j) + c(i,j); a(i,j) = a(i,j) + x(j)*x(j); end do; end do";
+    check(nest, &["simd lastprivate("]);
+}
