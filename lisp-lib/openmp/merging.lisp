@@ -24,13 +24,17 @@ variables that are PRIVATE in it; and ADDITIONS to its loop, as `with-additions`
     ((+ ieor) 0)
     ((*) 1)
     ((eqv) '(literal (logical 4) ".true." nil))
-    ((neqv) '(literal (logical 4) ".false." nil))
+    ((or neqv) '(literal (logical 4) ".false." nil))
     (else whole)))
 
 (defun merging-statement (unit loop sharing whole own)
   "The statement that merges OWN, a thread's copy for the reduction SHARING of LOOP, into WHOLE."
   (let ((operator (sharing-operator sharing)) (variable (sharing-variable sharing)))
-    (cond ((binary-operator? operator) (new-assignment whole `(,operator ,whole ,own)))
+    (cond ((eq? operator 'or)
+           ;; WHOLE may be undefined where the loop only stores .true., and its bits must then not get into the result.
+           (new-statement (if (variable-shape variable) 'where 'if) nil own
+                          (list (new-assignment whole '(literal (logical 4) ".true." nil))) nil))
+          ((binary-operator? operator) (new-assignment whole `(,operator ,whole ,own)))
           ((and (real-extreme? sharing) (kept-by-comparison? unit loop variable))
            (new-statement (if (variable-shape variable) 'where 'if) nil `(,(if (eq? operator 'max) '> '<) ,own ,whole)
                           (list (new-assignment whole own)) nil))

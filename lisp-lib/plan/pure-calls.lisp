@@ -8,9 +8,18 @@
                      (when-let (site (and (statement-is? statement 'call 'assign) (statement-pure-call unit statement)))
                        (and (open-to-directives? unit statement) (null? (remarks-above unit statement))
                             (not (any (partial loop-threading unit) (counted-loops-around unit statement)))
-                            (can-write-out? unit site)
+                            (not (operand-of-nest? unit statement)) (can-write-out? unit site)
                             site)))
                    (running-statements (unit-body unit)))))
+
+(defun operand-of-nest? (unit statement)
+  "Whether STATEMENT is one that an earlier run wrote, to evaluate a scalar of an array statement before its loops."
+  (match statement
+    (`(assign ,_ (var ,name) ,_)
+     (and (string-prefix? "scalar" (str name))
+          (any (lambda (later) (member 'rewritten (map note-word (remarks-above unit later))))
+               (drop-while (complement (partial same-statement? statement)) (statement-block unit statement)))))
+    (_ nil)))
 
 (defun with-calls-written-out (unit sites)
   "(UNIT STATEMENTS...): UNIT with the pure-calls SITES written out, and the statements for each."

@@ -22,7 +22,7 @@
 
 (defun iteration-increment (unit loop name)
   "What an iteration of LOOP adds to NAME, as a polynomial that is linear in its index and otherwise
-invariant; nil if that is not plain."
+invariant; nil if that is not plain. Terms cancel only if they are invariant too."
   (let ((amounts (map (lambda (statement)
                         (if (do-loop? statement)
                             (loop-increment unit statement name)
@@ -31,7 +31,7 @@ invariant; nil if that is not plain."
         (index (loop-variable loop)))
     (when-let (total (and amounts (every identity amounts) (apply poly+ amounts)))
       (and (not (any (partial skips-within? unit loop) (statements-inside loop)))
-           (invariant-in? unit loop (without index (poly-atoms total)))
+           (invariant-in? unit loop (without index (append-map poly-atoms amounts)))
            (<= (poly-degree total index) (if (eq? (literal-step loop) 1) 1 0))
            total))))
 

@@ -16,6 +16,8 @@
           ((find (partial statement-flags unit) (statements-inside loop))
            (refusal "the loop holds a statement that is included, behind !$ or made by a macro"))
           ((calls-procedure? controls) (refusal "the bounds call a procedure"))
+          ((when-let (control (find (partial may-step-out-of-kind? unit loop) controls))
+             (refusal "a step past the last value of ~a may overflow" (display-name (control-index control)))))
           ((and (rest controls) (not (invariant-in? unit loop (append-map control-range controls))))
            (refusal "the bounds read what the loop changes"))
           ((when-let (`(keyword ,_ ,local) (find (complement (partial replaceable-local? unit loop))
@@ -28,6 +30,19 @@
 (defun control-range (control)
   "The first value, last value and step of CONTROL."
   (take (cddr control) 3))
+
+(defun may-step-out-of-kind? (unit loop control)
+  "Whether the index of CONTROL, in LOOP, may overflow if it takes a step past its end, as that of a DO loop does."
+  (let* ((`(,_ ,to ,step) (control-range control))
+         (past `(+ ,to ,(or step 1))))
+    (match (symbol-type unit (control-index control))
+      (`(integer ,(and kind (or 1 2)))
+       (let ((largest (if (= kind 1) 127 32767)))
+         (not (and (statement-context unit loop)
+                   (proves? unit loop `(<= ,past ,largest)) (proves? unit loop `(>= ,past ,(- largest)))))))
+      ('(integer 4) (> (abs (+ (or (constant-value unit to) 0) (or (constant-value unit step) 1)))
+                       +largest-default-integer+))
+      (_ nil))))
 
 (defun without-block (statement)
   "What STATEMENT runs. A BLOCK can stay where it is while the loop around it changes."

@@ -16,9 +16,15 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
 (defun variable-value (context variable)
   "The value of VARIABLE in CONTEXT; a new one each time if it may change unseen."
   (if (or (member (car (variable-area variable)) '(construct unknown))
-          (intersection '(volatile cray) (variable-attributes variable)))
+          (intersection '(volatile cray) (variable-attributes variable))
+          (sized-by-block? variable))
       (arbitrary-value)
       (current-value context (variable-name variable))))
+
+(defun sized-by-block? (variable)
+  "Whether VARIABLE may have other bounds or another length each time that its BLOCK starts, with no store to show it."
+  (and (not (variable-bytes variable)) (not (deferred-shape? variable)) (block-local? variable)
+       (or (variable-shape variable) (member (type-class (variable-type variable)) '(character derived)))))
 
 (defun frozen-value (context value name)
   "VALUE as the result of one evaluation in CONTEXT, which can be kept."
