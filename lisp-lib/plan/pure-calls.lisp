@@ -13,10 +13,10 @@
                    (running-statements (unit-body unit)))))
 
 (defun operand-of-nest? (unit statement)
-  "Whether STATEMENT is one that an earlier run wrote, to evaluate a scalar of an array statement before its loops."
+  "Whether STATEMENT may be one that an earlier run wrote, to evaluate a scalar of an array statement before its loops."
   (match statement
-    (`(assign ,_ (var ,name) ,_)
-     (and (string-prefix? "scalar" (str name))
+    (`(assign ,_ ,(and target `(var ,_)) ,_)
+     (and (scalar-expression? unit target)
           (any (lambda (later) (member 'rewritten (map note-word (remarks-above unit later))))
                (drop-while (complement (partial same-statement? statement)) (statement-block unit statement)))))
     (_ nil)))

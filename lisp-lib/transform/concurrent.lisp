@@ -33,16 +33,14 @@
 
 (defun may-step-out-of-kind? (unit loop control)
   "Whether the index of CONTROL, in LOOP, may overflow if it takes a step past its end, as that of a DO loop does."
-  (let* ((`(,_ ,to ,step) (control-range control))
+  (let* ((`(,from ,to ,step) (control-range control))
          (past `(+ ,to ,(or step 1))))
     (match (symbol-type unit (control-index control))
       (`(integer ,(and kind (or 1 2)))
        (let ((largest (if (= kind 1) 127 32767)))
          (not (and (statement-context unit loop)
                    (proves? unit loop `(<= ,past ,largest)) (proves? unit loop `(>= ,past ,(- largest)))))))
-      ('(integer 4) (> (abs (+ (or (constant-value unit to) 0) (or (constant-value unit step) 1)))
-                       +largest-default-integer+))
-      (_ nil))))
+      (_ (and (not (member (constant-value unit from) '(0 1))) (extreme? unit (assigned-extremes unit) to))))))
 
 (defun without-block (statement)
   "What STATEMENT runs. A BLOCK can stay where it is while the loop around it changes."

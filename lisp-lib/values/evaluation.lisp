@@ -23,8 +23,10 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
 
 (defun sized-by-block? (variable)
   "Whether VARIABLE may have other bounds or another length each time that its BLOCK starts, with no store to show it."
-  (and (not (variable-bytes variable)) (not (deferred-shape? variable)) (block-local? variable)
-       (or (variable-shape variable) (member (type-class (variable-type variable)) '(character derived)))))
+  (and (or (eq? (type-class (variable-type variable)) 'character)
+           (and (not (deferred-shape? variable))
+                (or (variable-shape variable) (eq? (type-class (variable-type variable)) 'derived))))
+       (not (variable-bytes variable)) (block-local? variable)))
 
 (defun frozen-value (context value name)
   "VALUE as the result of one evaluation in CONTEXT, which can be kept."
