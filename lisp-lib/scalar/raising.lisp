@@ -67,6 +67,17 @@ STRICT?; else nil."
   (and (member `(var ,index) (map argument-value arguments))
        (or (occurs? 'intent-out (find-symbol unit name)) (occurs? 'intent-inout (find-symbol unit name)))))
 
+(defun named-by-internal? (unit index statement)
+  "Whether STATEMENT calls an internal procedure that names the variable INDEX. gfortran looks into those for anything
+that could define a DO index, whether it does or not."
+  (any (lambda (number)
+         (and (getf (outline-of (unit-program unit) number) :host)
+              (callee-fact (unit-program unit) number `(names-outer ,index)
+                           (lambda (callee)
+                             (when-let (own (and (mentions? (unit-body callee) index) (find-variable callee index)))
+                               (or (variable-has? own 'hosted) (global-variable? own)))))))
+       (called-units unit statement)))
+
 (defun cycle-counting (unit cycle before)
   "How CYCLE, which follows the statement BEFORE, counts; nil if it does not."
   (match (last (cycle-body cycle))
@@ -77,6 +88,7 @@ STRICT?; else nil."
             (plain-operands? unit (list bound `(var ,index)))
             (invariant-in? unit stepping bound)
             (not (any (partial may-define? unit index) (append-map calls-in (all-statements (cycle-body cycle)))))
+            (not (any (partial named-by-internal? unit index) (cycle-body cycle)))
             (every (lambda (statement) (invariant-in? unit statement (list bound `(var ,index))))
                    (butlast (cycle-body cycle)))
             (make-counting :index index :step step :bound bound :strict? strict?
