@@ -53,6 +53,7 @@
   "Whether OPERAND is one record of the type of TOTAL, whose components can be named: at once, or in a new local."
   (let ((type (expression-type unit total)))
     (match (strip-parentheses operand)
+      (`(keyword . ,_) nil)
       ((? plain-designator?) (and (equal? (expression-type unit operand) type) (scalar-expression? unit operand)
                                   (designator? operand)))
       (`(structure ,name . ,_) (and (spelled-here? unit total) (declared-as? unit (designator-name total) name)))
