@@ -47,6 +47,34 @@ variables that it declares. With no edits, UNIT itself.
       (`(,kind ,id ,old . ,fields) :when (statement-blocks statement) `(,kind ,id ,(name old) ,@fields))
       (_ (rewrite (match-lambda (`(jump ,old) `(jump ,(label old))) (other other)) statement)))))
 
+(defun later-branches (construct)
+  "The ELSE IF or ELSEWHERE branches of CONSTRUCT. Each is a nameless construct, alone in the last block of another."
+  (match construct
+    (`(,(and kind (or 'if 'where)) ,_ ,_ ,_ ,_ (,(and branch `(,(? (partial eq? kind)) ,_ nil . ,_))))
+     (cons branch (later-branches branch)))
+    (_ nil)))
+
+(defun branch-names (body)
+  "(ID NAME) for each of the `later-branches` of each construct in BODY that has a NAME."
+  (append-map (lambda (construct)
+                (map (lambda (branch) (list (statement-id branch) (construct-name construct)))
+                     (later-branches construct)))
+              (filter construct-name (collect-nodes '(if where) body))))
+
+(defun with-branches-renamed (before unit)
+  "UNIT, which was BEFORE, with no way back to the text of a branch that has left its named construct. That text may
+hold the name."
+  (if-let (old (map (lambda (`(,id ,name)) (list (source-id id) name)) (branch-names (unit-body before))))
+      (let* ((new (branch-names (unit-body unit)))
+             (renewed (lambda (statement)
+                        (let* ((id (statement-id statement))
+                               (name (and (positive? (source-id id)) (lookup (source-id id) old))))
+                          (list (if (and name (statement-is? statement 'if 'where) (not (eq? name (lookup id new))))
+                                    (apply new-statement (car statement) (cddr statement))
+                                    statement))))))
+        (unit-with unit :body (rewrite-statements renewed (unit-body unit))))
+      unit))
+
 (defun record-action (unit loop text &key threaded)
   "UNIT with TEXT added to what the report says was done with LOOP.
 

@@ -45,6 +45,7 @@
            target-definitions testable-trips? testable-variable? text-pieces tidy-bound times treatment trip-count
            type-bytes type-class type-has? type-parameter? under-array? undescribed-keys unit-as-read unit-assertions
            unit-has? unit-nest unit-outline unit-variables unit-view use-item variable variable-has? variable-identity
-           variable-label variable-rank viewed viewing whole-or-single? whole-variable with-blocks with-fresh-caches
-           within-rewritten? without-callers without-inquired wrapped-in written-index)
+           variable-label variable-rank viewed viewing whole-or-single? whole-variable with-blocks
+           with-branches-renamed with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in
+           written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))
