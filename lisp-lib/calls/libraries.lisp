@@ -55,14 +55,10 @@
     (cond ((not (array-mode? mode))
            (note-use! unit actual use :copy copied?
                       :sure (and (eq? mode 's) element? (equal? (expression-type unit actual) +default-integer+))))
-          ((and element? (not (array-element? actual))) (note-run-on! unit actual use))
+          ((and element? (not (subscripted? actual))) (note-run-on! unit actual use))
           (typed? (note-use! unit actual use :call passing :copy (and copied? (eq? use 'write)))
                   (when (and copied? (eq? mode 'R)) (note-use! unit actual 'read :copy t)))
           (else (note-use! unit actual use :anywhere element? :copy copied?)))))
-
-(defun array-element? (designator)
-  "Whether the last part of the scalar DESIGNATOR has subscripts."
-  (cdr (last (designator-parts designator))))
 
 (defun note-run-on! (unit actual use)
   "Note the USE of ACTUAL as the start of storage that may run on through its array, its record or its COMMON block."

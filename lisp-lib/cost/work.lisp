@@ -239,7 +239,7 @@ Old programs declare A(1) for any length."
     (match trips
       (nil (>= (sum (map car alike)) threshold))
       (`(,only) (and (or *min-work* (< needed +longest-matrix-side+) (not (walks-matrix? loop))) `(>= ,only ,needed)))
-      (_ `(>= ,(fold (lambda (left right) `(* ,left ,right)) '(literal (real 8) "1d0" nil) trips) ,needed)))))
+      (_ `(>= ,(real-product 1 trips) ,needed)))))
 
 (defun walks-matrix? (loop)
   "Whether the index of LOOP subscripts an array of several dimensions."

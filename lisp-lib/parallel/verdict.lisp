@@ -4,7 +4,7 @@
   "Why the DO statement of LOOP cannot be evaluated by every thread, or nil."
   (let* ((index (find-variable unit (loop-index loop)))
          (refusal (lambda (message &optional variable) (refuse unit loop 'loop-control message :variable variable)))
-         (written (apply set-union empty-set (map (partial written-names unit) (loop-body loop))))
+         (written (names-written-in unit (loop-body loop)))
          (changed (remove (partial divided? unit)
                           (set->list (set-intersection (may-read unit loop) (set-add written (loop-index loop)))))))
     (cond ((not (and index (integer-index? unit loop) (every (partial scalar-integer? unit) (loop-control loop))))

@@ -57,7 +57,7 @@
                   (match open
                     (`(,only)
                      (and (or *min-work* (rest extents) (long-row-possible? unit run least)) `(>= ,only ,least)))
-                    (_ `(>= ,(fold (partial list '*) '(literal (real 8) "1d0" nil) open) ,least))))))))
+                    (_ `(>= ,(real-product 1 open) ,least))))))))
 
 (defun computes? (unit run)
   "Whether RUN does more than to fill and to copy arrays."
