@@ -108,7 +108,7 @@ impl Bench {
         let log = fs::File::create(folder.join(LOG))?;
         command.current_dir(&folder).env("FC", self.harness.compiler.setting()).env("FFLAGS", flags);
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
-        let (ending, _) = process::run(command, BUILD_TIME_LIMIT, watch)?;
+        let (ending, _) = self.supervise(command, BUILD_TIME_LIMIT, watch)?;
         let problem = (ending != Ending::Exited(0)).then(|| format!("{ending}:\n{}", last_lines(&folder.join(LOG))));
         let build = Rc::new(Build { number, problem, folder });
         self.builds.insert(key, build.clone());
@@ -133,7 +133,7 @@ impl Bench {
         command.args(arguments).current_dir(folder).env("OMP_NUM_THREADS", threads.to_string());
         command.stdin(input.as_ref().map(fs::File::open).transpose()?.map_or(Stdio::null(), Stdio::from));
         command.stdout(fs::File::create(folder.join(STANDARD_OUTPUT))?).stderr(fs::File::create(folder.join(LOG))?);
-        let (ending, time) = process::run(command, limit, watch)?;
+        let (ending, time) = self.supervise(command, limit, watch)?;
         let names = [Path::new(STANDARD_OUTPUT)].into_iter().chain(outputs.iter().map(PathBuf::as_path));
         let read = |name| (ending != Ending::TimedOut).then(|| fs::read(folder.join(name)).ok()).flatten();
         Ok(Outcome {
@@ -143,6 +143,12 @@ impl Bench {
             complaint: last_lines(&folder.join(LOG)),
             outputs: names.map(read).collect(),
         })
+    }
+
+    /// A process that is killed leaves its temporary files behind, so they go in the scratch folder.
+    fn supervise(&self, mut command: Command, limit: Duration, watch: Watch) -> io::Result<(Ending, Duration)> {
+        command.env("TMPDIR", self.scratch.path());
+        process::run(command, limit, watch)
     }
 
     fn output_names(&self) -> impl Iterator<Item = String> {

@@ -86,3 +86,12 @@ fn ctrl_c_keeps_the_best_recipe_so_far() {
     folder.write("x.f90", folder.read("examples/products.f90").replace("900", "200"));
     assert!(folder.sh(script).ok().contains("(set-phases!"));
 }
+
+#[test]
+fn a_build_that_is_stopped_leaves_no_temporary_file() {
+    let script = "mkdir tmp; build=\"mktemp; touch $PWD/started; sleep 600\"
+                  TMPDIR=$PWD/tmp \"$TELAIO\" verify examples/relax.f90 --build \"$build\" --run true & checker=$!
+                  while kill -0 $checker && ! test -e started; do sleep 0.1; done
+                  kill -INT $checker; wait $checker || true; test -e started && rmdir tmp";
+    Folder::new().sh(script).ok();
+}
