@@ -1,4 +1,4 @@
 (defexports plan "What to do with each loop."
-  :public (*trace-plans* tune-nest)
+  :public (*trace-plans* loop-data-sharing loop-sections thread-loop tune-nest)
   :shared (*nest-settings* actions-on as-stood-in can-save-locals? check-recipe chosen-threadings savable? threading
            why-not-lowered why-not-threaded with-own-work-space with-work-space-hint))

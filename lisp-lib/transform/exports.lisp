@@ -12,4 +12,4 @@
            sink-obstacle split-at-exit stand-in stand-in! statement-pure-call staying-body step-schedule
            stood-in-statements sunk-through swept-loops transformed-nest unswitched update-parts wavefront
            wavefront-span wavefront-statements with-callers-end with-grafts with-heap-copies with-leading
-           with-record-updates with-row-names written-out))
+           with-record-updates with-row-names written-out unless-refused))

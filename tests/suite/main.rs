@@ -1,5 +1,6 @@
 //! Tests of the `telaio` command, in one binary so that they link once.
 
+mod by_hand;
 mod caches;
 mod cases;
 mod commands;
