@@ -25,7 +25,9 @@
         (varying-cost unit later (if (intersection varying (mentioned-names value))
                                      (cons (designator-name target) varying)
                                      varying))))
-    (`(,other . ,later) (+ (usual-work (statement-work unit other)) (varying-cost unit later varying)))))
+    (`(,other . ,later)
+     (+ (usual-work (remove rest (statement-work unit other)))
+        (varying-cost unit later (append (mentioned-names other) varying))))))
 
 (defun varying-operations (unit varying expression)
   "The operations of EXPRESSION that depend on one of the names VARYING."

@@ -12,6 +12,12 @@
 (defparameter *l2-bytes* 1048576 "The size of a core's second-level cache.
 
 *l2-bytes* => 1048576")
+(defparameter *l3-bytes* 16777216 "The size of the cache that the cores share.
+
+*l3-bytes* => 16777216")
+(defparameter *cores* 4 "The cores that candidates are compared on.
+
+*cores* => 4")
 (defparameter *threads* 12 "How many threads a loop should have iterations for. A shorter one shares out badly.
 
 *threads* => 12")
@@ -40,9 +46,15 @@
 
 *band-rows* => nil")
 
+(defparameter *element-bytes* 8 "The size of the numbers in the nest that is being planned.")
+
+(defun cache-sizes ()
+  "The size of each cache, from the nearest on."
+  (list *l1-bytes* *l2-bytes* *l3-bytes*))
+
 (defun vector-width ()
-  "How many numbers of 8 bytes a vector holds."
-  (max 1 (quotient *vector-bytes* 8)))
+  "How many numbers a vector holds."
+  (max 1 (quotient *vector-bytes* *element-bytes*)))
 
 (defun inner-jam-factor ()
   "How many copies of the loop around the innermost to jam."
@@ -54,13 +66,15 @@
 
 (defun blocked-strip ()
   "Eight strips, about as many as a jammed loop touches, fill half of the first-level cache."
-  (or *strip* (quotient *l1-bytes* (* 2 8 8))))
+  (or *strip* (quotient *l1-bytes* (* 2 8 *element-bytes*))))
 
 (defun depth-tile ()
   "So many strips fill an eighth of the second-level cache."
-  (or *depth-tile* (* (inner-jam-factor) (max 1 (quotient *l2-bytes* (* 8 8 (blocked-strip) (inner-jam-factor)))))))
+  (or *depth-tile* (* (inner-jam-factor)
+                      (max 1 (quotient *l2-bytes* (* 8 *element-bytes* (blocked-strip) (inner-jam-factor)))))))
 
 (defun outer-tile (triangular?)
   "So many strips fill a tenth of it. The tiles of a TRIANGULAR? nest are uneven, and smaller ones share out better."
   (or *outer-tile* (* (outer-jam-factor)
-                      (max 1 (quotient *l2-bytes* (* (if triangular? 20 10) 8 (blocked-strip) (outer-jam-factor)))))))
+                      (max 1 (quotient *l2-bytes* (* (if triangular? 20 10) *element-bytes* (blocked-strip)
+                                                     (outer-jam-factor)))))))

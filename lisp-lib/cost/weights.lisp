@@ -51,3 +51,33 @@
 (define +most-of-the-work+ 0.6 "The loops under a loop may take the threads from it if they do this share of its work.")
 
 (define +slight-share+ 0.02 "A statement with this share of the work of its heaviest neighbour is not looked into.")
+
+;;; What `predicted-cycles` knows of a core. benches/ranking.lisp compares its predictions with timings.
+
+(define +operations-per-cycle+ 3.5 "The operations that a loop's body issues in a cycle, a multiply-add being two.")
+(define +scalar-operations-per-cycle+ 2 "The same, with loads and stores, for statements outside innermost loops.")
+(define +loads-per-cycle+ 2 "The loads that a core issues in a cycle.")
+(define +stores-per-cycle+ 1 "The stores.")
+(define +issue-width+ 4 "The instructions of all kinds.")
+(define +gather-cost+ 1.5 "The loads or stores that each lane of a vector costs if the lanes are not neighbours.")
+(define +held-share+ 0.8 "The share of the registers that can hold what a loop does not change.")
+(define +longest-latency+ 60 "The cycles that an elementary function keeps the next operation waiting.")
+(define +overlapped-trips+ 12 "A chain of this many iterations is half hidden behind its neighbours.")
+(define +branch-cycles+ 1 "The cycles that an IF costs outside a vector loop.")
+(define +loop-cycles+ 4 "The cycles that it takes to enter and leave a loop.")
+(define +vector-loop-cycles+ 12 "The same for a vector loop.")
+(define +most-written-out+ 6 "A compiler writes out a loop of up to so many iterations.")
+(define +largest-written-out+ 100 "It does so until a body has about so many statements.")
+(define +fork-cycles+ 5000 "The cycles that it takes to start threads and to wait for them.")
+
+(define +line-bytes+ 64 "The size of a cache line.")
+(define +cache-ways+ 8 "How many lines of a cache an address can go to.")
+(define +usable-cache+ 0.9 "The share of a cache that a loop's data can fill before they evict each other.")
+(define +bandwidths+ '(32 20 10) "The bytes that come into each cache in a cycle.")
+(define +write-back+ 1.5 "A line that is stored into costs this many that are only read.")
+(define +run-bytes+ 64 "The start of a stretch of memory costs as much as this many bytes of it.")
+(define +jump-bytes+ 16 "The new bytes that an access through a table of indices is taken to bring in.")
+(define +shared-line-bytes+ 256 "Threads take twice as long where each stores into stretches of only so many bytes.")
+(define +least-memory-share+ 0.6 "Threads cut the time of transfers from memory to no less than this share.")
+(define +unhidden-share+ 0.3 "The share of arithmetic, or of transfers, that the longer of the two does not hide.")
+(define +least-work-kept+ 0.8 "A rewritten nest does at least this share of the operations of the original.")

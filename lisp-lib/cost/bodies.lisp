@@ -1,0 +1,186 @@
+;;; The cycles that a core spends on an innermost loop whose data are at hand: its arithmetic, loads and stores, in
+;;; vectors if a compiler can use them, and the wait for what each iteration takes from the one before.
+
+(defrecord visit "The ELEMENT at the sampled ADDRESS, and whether it is STORED?." (element address stored?))
+
+(defrecord flat-body "An iteration with its short loops written out: its VISITS, and its ASSIGNMENTS, each (TARGET VALUE
+PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (visits assignments))
+
+(defun short-trips (unit loop)
+  "The iterations of LOOP if they are so few that a compiler writes them out, else nil."
+  (when-let (trips (and (do-loop? loop) (apply constant-trips unit (loop-control loop))))
+    (and (<= trips +most-written-out+) trips)))
+
+(defanalysis written-out-size (unit body)
+  "How many statements BODY has with its loops written out, or nil if they are not all short."
+  :scope statement
+  (let ((sizes (map (lambda (statement)
+                      (when-let* ((trips (if (any-loop? statement) (short-trips unit statement) 1))
+                                  (size (written-out-size unit (flatten-once (statement-blocks statement)))))
+                        (* trips (max 1 size))))
+                    body)))
+    (and (every identity sizes) (sum sizes))))
+
+(defun straight? (unit body)
+  "Whether a compiler makes straight code of BODY."
+  (or (not (contains-node? '(do while do-concurrent) body))
+      (when-let (size (written-out-size unit body)) (<= size +largest-written-out+))))
+
+(defun flat-body-of (scene unit body)
+  "The flat-body of the `straight?` statements BODY."
+  (let ((visits nil) (assignments nil))
+    (let walk ((body body))
+      (dolist (statement body)
+        (let ((own (statement-visits scene unit statement)))
+          (set! visits (append own visits))
+          (match statement
+            (`(assign ,_ ,target ,value)
+             (set-sample! scene unit target value)
+             (push! (list target value (map (lambda (visit) (list (visit-element visit) (visit-place visit))) own))
+                    assignments))
+            ((? do-loop?)
+             (dotimes (k (short-trips unit statement))
+               (set-sample! scene unit (loop-variable statement)
+                            `(+ ,(loop-first statement) (* ,k ,(loop-step statement))))
+               (walk (loop-body statement))))
+            (_ (for-each walk (statement-blocks statement)))))))
+    (make-flat-body :assignments (reverse assignments)
+                    :visits (map second (group-by (lambda (visit) (cons (visit-stored? visit) (visit-place visit)))
+                                                   visits)))))
+
+(defun visit-place (visit)
+  "(NAME ADDRESS) for VISIT."
+  (list (second (visit-element visit)) (visit-address visit)))
+
+(defun statement-visits (scene unit statement)
+  "The visits of STATEMENT itself."
+  (let ((visit (lambda (element stored?)
+                 (make-visit :element element :address (sampled-address scene unit element) :stored? stored?)))
+        (reads (lambda (tree) (unique (collect-nodes '(element) tree)))))
+    (match statement
+      (`(assign ,_ ,(and target `(element ,_ . ,subscripts)) ,value)
+       (cons (visit target t) (map (lambda (element) (visit element nil)) (reads (list subscripts value)))))
+      (_ (map (lambda (element) (visit element nil)) (reads (statement-header statement)))))))
+
+(defun visit-boxes (unit visits)
+  "The boxes of VISITS."
+  (joined-boxes (map (lambda (visit)
+                       (element-box unit (second (visit-element visit)) (visit-address visit) (visit-stored? visit)))
+                     visits)))
+
+(defun carried-places (loop flat lanes)
+  "The places that an iteration of LOOP, whose body is FLAT, reads within LANES iterations of a store into them. Each is
+(READ STORED), with the two as that iteration names them."
+  (let ((`(,stores ,loads) (partition visit-stored? (flat-body-visits flat))))
+    (append-map (lambda (store)
+                  (let ((stride (motion (visit-address store) loop)) (`(,name ,address) (visit-place store)))
+                    (filter-map (lambda (load)
+                                  (when-let* ((same? (eq? name (second (visit-element load))))
+                                              (gap (poly- address (visit-address load))))
+                                    (and (integer? gap) (integer? stride)
+                                         (if (zero? stride)
+                                             (zero? gap)
+                                             (and (zero? (mod gap stride)) (< 0 (quotient gap stride) lanes)))
+                                         (list (visit-place load) (visit-place store)))))
+                                loads)))
+                stores)))
+
+(defanalysis carried-scalars (unit loop)
+  "The scalars, but for counters, that an iteration of LOOP takes from the one before."
+  :scope statement
+  (let ((counters (filter-map (match-lambda (`(assign ,_ (var ,name) (,(or '+ '-) (var ,name) ,increment))
+                                             (and (scalar-integer? unit `(var ,name))
+                                                  (invariant-in? unit loop increment) name))
+                                            (_ nil))
+                              (loop-body loop))))
+    (filter (lambda (name) (and (set-member? (first (scalar-exposure unit loop)) name) (not (member name counters))))
+            (unique (filter-map (match-lambda (`(assign ,_ (var ,name) ,_) name) (_ nil)) (statements-inside loop))))))
+
+(defun chain-latency (unit flat carried)
+  "The cycles from the start of an iteration FLAT until it has stored what the next one reads. CARRIED has each such
+(READ STORED)."
+  (let ((ready (list->table (map (lambda (`(,read ,_)) (list read 0)) carried))))
+    (dolist (`(,target ,value ,places) (flat-body-assignments flat))
+      (table-set! ready (lookup target places target)
+                  (ready-time ready places (floating-type? (expression-type unit target)) value)))
+    (apply max 0 (map (lambda (`(,_ ,stored)) (or (table-ref ready stored) 0)) carried))))
+
+(defun ready-time (ready places floating? expression)
+  "When EXPRESSION is there, given the table of when places are READY; nil if it waits for none of them."
+  (match expression
+    (`(var ,_) (table-ref ready expression))
+    (`(element . ,_) (table-ref ready (lookup expression places)))
+    ((or (? (complement pair?)) `(literal . ,_)) nil)
+    (`(,head . ,operands)
+     (when-let (times (filter-map (partial ready-time ready places floating?) operands))
+       (+ (apply max times)
+          (cond ((member head '(paren neg keyword)) 0)
+                ((> (operation-cost expression) +integer-power-cost+)
+                 (min +longest-latency+ (* +latency+ (operation-cost expression))))
+                (floating? +latency+)
+                (else 1)))))))
+
+(defanalysis loop-arithmetic (unit loop)
+  "The operations in an iteration of the `straight?` LOOP that a compiler cannot take out of it."
+  :scope statement
+  (varying-cost unit (loop-body loop)
+                (append (map loop-index (nest-loops loop)) (carried-scalars unit loop))))
+
+(defanalysis vector-obstacle? (unit loop)
+  "Whether a statement of LOOP keeps a compiler from using vectors."
+  :scope statement
+  (not (and (every (lambda (statement) (statement-is? statement 'assign 'if 'continue 'do 'omp 'note))
+                   (statements-inside loop))
+            (not (contains-node? '(substring bound-function defined-operation) loop))
+            (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop))))))
+
+(defun loop-lanes (unit flat)
+  "How many iterations FLAT a vector holds, going by the widest of their numbers."
+  (let ((names (append (map (compose second visit-element) (flat-body-visits flat))
+                       (filter-map (match-lambda (`((var ,name) . ,_) name) (_ nil)) (flat-body-assignments flat)))))
+    (max 1 (quotient *vector-bytes* (apply max 4 (map (partial bytes-of unit) (unique names)))))))
+
+(defun issue-cycles (unit loop flat lanes)
+  "The cycles that it takes to issue LANES iterations FLAT of LOOP at once."
+  (let ((loads 0) (stores 0) (held 0) (operations (loop-arithmetic unit loop)))
+    (dolist (visit (flat-body-visits flat))
+      (let* ((stride (motion (visit-address visit) loop))
+             (spread (if (integer? stride) (/ (abs stride) (bytes-of unit (second (visit-element visit)))) 1e9))
+             (cost (cond ((or (= lanes 1) (<= spread 1)) 1)
+                         (else (* +gather-cost+ (min lanes spread))))))
+        (cond ((eq? stride 0) (inc! held))
+              ((visit-stored? visit) (set! stores (+ stores cost)))
+              (else (set! loads (+ loads cost))))))
+    (let ((loads (+ loads (max 0 (- held (* +held-share+ *registers*))))))
+      (max (/ operations +operations-per-cycle+) (/ loads +loads-per-cycle+) (/ stores +stores-per-cycle+)
+           (/ (+ (* 0.5 operations) loads stores 1) +issue-width+)))))
+
+(defun innermost-cycles (unit loop flat trips)
+  "(PLAIN DIRECTED): the cycles of TRIPS iterations FLAT of LOOP, without a SIMD directive and with one."
+  (let* ((lanes (loop-lanes unit flat))
+         (scalars (carried-scalars unit loop))
+         (places (carried-places loop flat lanes))
+         (carried (append (map (lambda (name) (make-list 2 `(var ,name))) scalars) places))
+         ;; A short chain overlaps with that of the next run of the loop.
+         (wait (if carried (* (chain-latency unit flat carried) (/ trips (+ trips +overlapped-trips+))) 0))
+         (branches (* +branch-cycles+ (length (collect-nodes '(if) loop))))
+         (alone (max wait (+ branches (issue-cycles unit loop flat 1))))
+         (scalar (+ +loop-cycles+ (* trips alone)))
+         (vector (lambda ()
+                   (min scalar (+ +vector-loop-cycles+ (* alone (min trips (/ (1- lanes) 2)))
+                                  (* (max 0 (/ (- trips (/ (1- lanes) 2)) lanes))
+                                     (max wait (issue-cycles unit loop flat lanes))))))))
+    (cond ((or places (vector-obstacle? unit loop) (scatters? loop flat) (not (only-sums? unit loop scalars)))
+           (list scalar scalar))
+          ((any (lambda (name) (floating-type? (symbol-type unit name))) scalars)
+           (list scalar (if *strict-fp* scalar (vector))))
+          (else (make-list 2 (vector))))))
+
+(defun scatters? (loop flat)
+  "Whether the iterations FLAT of LOOP store at places that jump."
+  (any (lambda (visit) (and (visit-stored? visit) (eq? (motion (visit-address visit) loop) 'jump)))
+       (flat-body-visits flat)))
+
+(defun only-sums? (unit loop names)
+  "Whether LOOP only accumulates into the scalars NAMES."
+  (every (lambda (name) (when-let (variable (find-variable unit name)) (reduction-operator unit loop variable))) names))
