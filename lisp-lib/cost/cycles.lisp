@@ -113,12 +113,12 @@ each cache. OPERATIONS counts their arithmetic as it is written."
   "The ESTIMATE for TRIPS iterations of LOOP, each of which touches BOXES, with what threads would make of it."
   (estimate-with estimate
                  :threaded (delay (cond ((< (estimate-plain estimate) (* 2 +fork-cycles+)) (estimate-plain estimate))
-                                        ((and (> trips 1) (takes-threads? unit loop))
+                                        ((and (> trips 1) (goes-on-threads? unit loop))
                                          (+ +fork-cycles+ (* (estimate-directed estimate) (thread-share trips)
                                                              (false-sharing loop trips boxes))))
                                         (else (force (estimate-threaded estimate)))))))
 
-(defun takes-threads? (unit loop)
+(defun goes-on-threads? (unit loop)
   "Whether LOOP is likely to be put on threads, if no loop around it is."
   (cond ((loop-directive unit loop) (member 'do (directive-words (loop-directive unit loop))))
         ((contains-node? '(omp) loop) nil)

@@ -1,7 +1,8 @@
 (defexports cost "How much work a loop does, and how fast."
-  :public (*band-rows* *depth-tile* *fork-work* *jam* *l1-bytes* *l2-bytes* *outer-jam* *outer-tile* *registers*
-           *strip* *threads* *time-block* *vector-bytes*)
-  :shared (*largest-nest* +atomic-repaid+ +copy-repaid+ +elementary-function-cost+ +heap-copy-repaid+
+  :public (*band-rows* *cores* *depth-tile* *fork-work* *jam* *l1-bytes* *l2-bytes* *l3-bytes* *outer-jam*
+           *outer-tile* *registers* *strip* *threads* *time-block* *vector-bytes*)
+  :shared (*element-bytes* +decisive-gain+ +largest-guard+ +most-candidates+ predicted-cycles
+           *largest-nest* +atomic-repaid+ +copy-repaid+ +elementary-function-cost+ +heap-copy-repaid+
            +largest-jammed-cost+ +largest-versioned-loop+ +latency+ +least-gain+ +least-trips+ +lock-repaid+
            +locked-work-repaid+ +longest-matrix-side+ +miss-cost+ +most-of-the-work+ +packed-cost+ +pipeline-forks+
            +restructure-work+ +slight-share+ +stream-cost+ +uneven-chunk+ +usual-row+ +usual-trips+ +wavefront-rows+

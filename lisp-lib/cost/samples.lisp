@@ -9,11 +9,16 @@
 one that is not known, and 1 for the names STARTS. LONGEST is the largest, and VALUES a table of the samples so far."
   (unit anchor size starts longest values))
 
-(defun usual-size (statements)
-  "The extent that is assumed of the arrays in STATEMENTS, for which they would not fit in a core's caches."
+(defun usual-size (statements loops)
+  "The extent that is assumed of the arrays in STATEMENTS, which LOOPS are in or around, for which they would not fit in
+a core's caches."
   (let ((rank (apply max 1 (map (lambda (element) (length (cddr element))) (collect-nodes '(element) statements))))
-        (nested? (any inner-loops (outer-loops statements))))
-    (case rank ((1) (if nested? 2000 200000)) ((2) 1000) ((3) 120) (else 40))))
+        (walkers (filter (lambda (loop) (mentions? (collect-nodes '(element) loop) (loop-index loop))) loops)))
+    (case rank
+      ((1) (if (any (lambda (loop) (intersection (inner-loops loop) walkers)) walkers) 2000 200000))
+      ((2) 1000)
+      ((3) 120)
+      (else 40))))
 
 (defun start-names (loops)
   "The names that only shorten LOOPS as they grow, as the first row of a range does."
@@ -28,7 +33,7 @@ one that is not known, and 1 for the names STARTS. LONGEST is the largest, and V
 (defun scene-at (unit statements size)
   "The scene for STATEMENTS of UNIT, in which unknown sizes are SIZE, or the usual ones if that is nil."
   (let* ((loops (append (counted-loops-around unit (first statements)) (filter do-loop? (all-statements statements))))
-         (size (or size (usual-size statements)))
+         (size (or size (usual-size statements loops)))
          (scene (make-scene :unit unit :anchor (first statements) :size size :starts (start-names loops)
                             :values (make-table)))
          (ends (map (lambda (loop) (poly-constant (sample scene unit (loop-high loop)))) loops)))

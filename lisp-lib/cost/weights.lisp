@@ -34,6 +34,12 @@
 
 (define +least-gain+ 1.15 "A new order of loops must be estimated this many times as fast.")
 
+(define +decisive-gain+ 3 "With a gain of so many times for a nest, the loops within it are not searched.")
+
+(define +most-candidates+ 4 "So many plans for one loop are carried out and scored.")
+
+(define +largest-guard+ 512 "A test of sizes asks for no more iterations than this.")
+
 (define +least-trips+ 16 "A loop shorter than this is not worth restructuring.")
 
 (define +restructure-work+ 8000 "A nest with less work than this runs as it was written.")

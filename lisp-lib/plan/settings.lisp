@@ -43,11 +43,13 @@ are those of all its loops; if they are not, the source has changed, and that is
                                        (cons (list->set (map statement-id (all-statements (list loop)))) settings))))
                               (outer-loops (unit-body original)))))))
 
+(defun nest-settings (unit loop)
+  "The settings of the nest that LOOP comes from."
+  (cdr (find (lambda (entry) (set-member? (first entry) (source-id (statement-id loop)))) (settings-by-source unit))))
+
 (defun with-nest-settings (unit loop work)
-  "Call WORK with the settings of the nest that LOOP comes from."
-  (apply call-with-settings work
-         (cdr (find (lambda (entry) (set-member? (first entry) (source-id (statement-id loop))))
-                    (settings-by-source unit)))))
+  "Call WORK with the `nest-settings` of LOOP."
+  (apply call-with-settings work (nest-settings unit loop)))
 
 (defun check-recipe (program)
   "Signal an error if a nest that `tune-nest` names is not in PROGRAM as it was."

@@ -1,0 +1,146 @@
+;;; The search for the best rewrite of each nest. Generators list plans, each plan is carried out on a copy by checked
+;;; steps, and `predicted-cycles` scores what comes of it beside the nest as it is.
+
+(defun hot-statement (loop)
+  "The assignment that stands for the work of the innermost LOOP, or nil."
+  (when-let (assignments (filter (lambda (statement)
+                                   (and (statement-is? statement 'assign) (not (new-statement? statement))))
+                                 (statements-inside loop)))
+    (max-by (lambda (statement) (length (collect-nodes '(element) statement))) assignments)))
+
+(defun hot-statements (unit root)
+  "A statement for each of the deepest loops of ROOT that is long, heaviest first."
+  (let* ((loops (filter (lambda (loop) (and (innermost? loop) (long-enough? unit loop))) (nest-loops root)))
+         (deepest (apply max 0 (map (partial loop-depth unit) loops))))
+    (filter-map hot-statement (sort-by (lambda (loop) (- (arithmetic-cost unit loop)))
+                                       (filter (lambda (loop) (= (loop-depth unit loop) deepest)) loops)))))
+
+(defun chain-from (unit root statement)
+  "The counted loops around STATEMENT from ROOT inwards, if no other kind of loop is among them."
+  (let ((loops (filter any-loop? (loops-within unit root statement))))
+    (and (every do-loop? loops) loops)))
+
+(defun worth-restructuring? (unit loop)
+  "Whether LOOP may do enough work, over all its runs in UNIT, to repay a rewritten text."
+  (let ((outermost (or (first (enclosing-loops unit loop)) loop)))
+    (and (work-test unit loop (min +restructure-work+ (work-threshold)))
+         (or (not (do-loop? outermost)) (work-test unit outermost)))))
+
+(defun open-to-plans? (unit loop)
+  "Whether the nest LOOP may be rewritten, and can matter."
+  (and *restructuring*
+       (<= (length (statements-inside loop)) *largest-nest*)
+       (or (inner-loops loop) (enclosing-loops unit loop))
+       (not (closed? unit loop))
+       (not (governed? unit loop))
+       (not (order-obstacle unit loop))
+       (not (rewriting-obstacle unit loop))
+       (worth-restructuring? unit loop)))
+
+(defun candidate-plans (unit loop)
+  "The plans that rewrite LOOP itself, for the first of its hot statements that has any. The likeliest come first."
+  (and (open-to-plans? unit loop)
+       (any (lambda (hot) (with-numbers-of unit hot (lambda () (plans-rooted-at unit loop hot))))
+            (hot-statements unit loop))))
+
+(defun with-numbers-of (unit hot work)
+  "Call WORK with the sizes of vectors and tiles that suit the type which the assignment HOT stores."
+  (parameterize ((*element-bytes* (max 4 (or (type-bytes (expression-type unit (third hot))) 8)))) (work)))
+
+(defun plans-rooted-at (unit loop hot)
+  "What the generators list for HOT that starts at LOOP."
+  (when-let (chain (chain-from unit loop hot))
+    (let ((parent (and (null? (rest chain)) (filter do-loop? (take (statement-ancestors unit loop) 1)))))
+      (filter (lambda (plan) (and plan (eq? (plan-root plan) loop)))
+              (append (list (time-plan unit chain hot))
+                      (block-plans unit (append parent chain) hot))))))
+
+(defun carry-out (unit taken plan)
+  "An isolated copy of the root of PLAN after its steps, and after those for the other hot statements; nil if a step
+that it needs is refused. Its new variables have no name in the set TAKEN."
+  (let ((root (plan-root plan)))
+    (when-let (nest (attempt (lambda ()
+                               (run-steps (isolated-nest unit root taken) (plan-hot plan) (plan-steps plan)))))
+      (and (any step-text (unit-ref nest :steps))
+           (with-named-ends (fold follow-up nest
+                                  (and (not (plan-only-once? plan))
+                                       (without (plan-hot plan) (hot-statements unit root)))))))))
+
+(defun follow-up (nest hot)
+  "NEST after a plan for its further statement HOT, if that has not been copied yet."
+  (or (and (= (length (hot-copies nest hot)) 1)
+           (with-numbers-of nest hot
+                            (lambda ()
+                              (any (lambda (plan) (attempt (lambda () (run-steps nest hot (plan-steps plan)))))
+                                   (block-plans nest (main-chain nest hot) hot)))))
+      nest))
+
+(defun with-named-ends (nest)
+  "NEST with a variable for the end of each strip."
+  (fold (lambda (nest loop) (or (attempt (lambda () (name-strip-end nest loop))) nest))
+        nest (filter (partial strip-loop? nest) (unit-loops nest))))
+
+(defrecord proposal "The isolated NEST that PLAN gives. It takes CYCLES where the user's nest takes UNTOUCHED, and pays
+where sizes that are not known are at least LEAST." (plan nest cycles untouched least))
+
+(defun proposal-saving (proposal)
+  "The cycles that PROPOSAL saves."
+  (- (proposal-untouched proposal) (proposal-cycles proposal)))
+
+(defun scored-proposal (unit taken plan)
+  "The proposal for PLAN, or nil if it cannot be carried out."
+  (let* ((root (list (plan-root plan))) (untouched (predicted-cycles unit root)))
+    (apart-from-caches
+     (when-let (nest (carry-out unit taken plan))
+       (let ((cycles (predicted-cycles unit root :nest nest)))
+         (when *trace-plans*
+           (warn "~a:~a: ~a: predicted gain ~a" (unit-name unit) (statement-line unit (first root)) (plan-text nest)
+                 (/ (round (/ (* 100 untouched) (max 1 cycles))) 100.0)))
+         (make-proposal :plan plan :nest nest :cycles cycles :untouched untouched
+                         :least (and (< cycles untouched) (open-lengths unit plan +largest-guard+)
+                                     (least-paying-size unit root nest))))))))
+
+(defun least-paying-size (unit statements nest)
+  "The least size, to a power of two, from which NEST is faster than STATEMENTS of UNIT."
+  (let next ((size +least-trips+))
+    (if (or (>= size +largest-guard+)
+            (< (predicted-cycles unit statements :nest nest :size size) (predicted-cycles unit statements :size size)))
+        size
+        (next (* 2 size)))))
+
+(defun faster-by? (proposal factor)
+  "Whether PROPOSAL is predicted to be FACTOR times as fast as the user's nest."
+  (< (* factor (proposal-cycles proposal)) (proposal-untouched proposal)))
+
+(defun best-proposal (unit taken loop)
+  "The best proposal that rewrites LOOP itself, if its gain is clear or the user has asked for one; else nil."
+  (let* ((plans (candidate-plans unit loop))
+         (score (partial scored-proposal unit taken)))
+    (if *vector-loop*
+        (any score plans)
+        (when-let* ((proposals (filter-map score (take plans +most-candidates+)))
+                    (best (min-by proposal-cycles proposals)))
+          (and (or (faster-by? best +least-gain+) (insisted-on? unit loop)) best)))))
+
+(defun best-proposals (unit taken loops)
+  "The proposals for the nests LOOPS, and for those in them, that together save most. Their new variables have no name
+in the set TAKEN, nor one of each other's."
+  (append-map (lambda (loop)
+                (let* ((own (with-nest-settings unit loop (lambda () (best-proposal unit taken loop))))
+                       (inner (and (not (and own (or (faster-by? own +decisive-gain+) (insisted-on? unit loop))))
+                                   (best-proposals unit taken (inner-loops loop))))
+                       (chosen (if (and own (or (null? inner)
+                                                (>= (proposal-saving own) (sum (map proposal-saving inner)))))
+                                   (list own)
+                                   inner)))
+                  (set! taken (apply set-union taken (map (partial proposal-names unit) chosen)))
+                  chosen))
+              loops))
+
+(defun proposal-names (unit proposal)
+  "The set of the names that PROPOSAL would add to UNIT."
+  (list->set (map second (nest-symbols unit (proposal-nest proposal)))))
+
+(defun insisted-on? (unit loop)
+  "Whether a recipe has settings for the nest LOOP, or --min-work 0 asks for every rewrite."
+  (or (eq? *min-work* 0) (nest-settings unit loop)))
