@@ -11,12 +11,14 @@
 
 *min-work* => nil")
 
+(defparameter *comments-only* nil "Whether !$ lines are all that may be added, and nothing may be changed.")
+
 (defparameter *explaining* nil "Whether each unit is reported on after the phases.")
 
 (defun configure (options)
   "Apply the property list OPTIONS, whose keys are :phases, :enable, :disable and :dump-after, each
-with a list of names, and :dump-as, :strict-fp, :strict-stop, :min-work and :explaining. What is nil
-or left out stays as it is; the phases (none) are no phases.
+with a list of names, and :dump-as, :strict-fp, :strict-stop, :min-work, :comments-only and :explaining.
+What is nil or left out stays as it is; the phases (none) are no phases.
 
 (configure '(:strict-fp nil)) => nil"
   (apply apply-options! options))
@@ -24,11 +26,16 @@ or left out stays as it is; the phases (none) are no phases.
 (define +restructuring-phases+ '(wavefronts arrays components)
   "The phases that go off with `restructure` unless they are enabled by name, so that no statement is rewritten.")
 
-(defun apply-options! (&key phases enable disable dump-after dump-as strict-fp strict-stop min-work explaining)
+(define +commenting-phases+ '(threadprivate check-stack thread vectorize save-arrays)
+  "The phases of the library that can do their work with comments alone.")
+
+(defun apply-options! (&key phases enable disable dump-after dump-as strict-fp strict-stop min-work explaining
+                            comments-only)
   "Apply the options that `configure` takes."
   (set! *strict-fp* (or strict-fp *strict-fp*))
   (set! *strict-stop* (or strict-stop *strict-stop*))
   (set! *min-work* (or min-work *min-work*))
+  (set! *comments-only* (or comments-only *comments-only*))
   (set! *explaining* (or explaining *explaining*))
   (set! *dump-as* (or dump-as *dump-as*))
   (set! *dump-after* (or dump-after *dump-after*))
@@ -39,7 +46,16 @@ or left out stays as it is; the phases (none) are no phases.
     (for-each disable-phase! +restructuring-phases+))
   (for-each enable-phase! enable)
   (for-each disable-phase! disable)
-  (for-each check-not-needed disable))
+  (for-each check-not-needed disable)
+  (when *comments-only*
+    (keep-to-comments! (append phases enable))))
+
+(defun keep-to-comments! (asked)
+  "Turn off the phases of the library that change statements. It is an error if one is among those ASKED for."
+  (dolist (name (difference +library-phases+ +commenting-phases+))
+    (when (member name asked)
+      (error "the phase ~a changes statements, which --comments-only forbids" name))
+    (disable-phase! name)))
 
 (defun check-not-needed (name)
   "Signal an error if a phase that is on needs the phase NAME."

@@ -113,5 +113,5 @@
 (defun few-trips? (unit loop)
   "Whether LOOP is known to be too short to share out well."
   (and (not (eq? *min-work* 0))
-       (when-let (most (second (trips-range unit loop (estimated-trips unit loop))))
+       (when-let (most (or (measured-trips unit loop) (second (trips-range unit loop (estimated-trips unit loop)))))
          (< most *threads*))))

@@ -83,10 +83,11 @@ A nest that this run has rewritten is still open to be threaded."
   "The (UNIT-INDEX ID) of the loops that the phases are to leave alone while a fault is looked for.")
 
 (defun closed? (unit statement)
-  "Whether STATEMENT lies under a note that closes it. An assertion below the note reopens a
+  "Whether STATEMENT is cold, or lies under a note that closes it. An assertion below the note reopens a
 rewritten nest: telaio writes its notes below the assertions that it has seen."
   (let ((chain (cons statement (statement-ancestors unit statement))))
     (or (member (list (unit-ref unit :index) (source-id (statement-id statement))) *untouched*)
+        (cold? unit statement)
         (any (lambda (enclosing)
                (when-let (note (find closing-note? (remarks-above unit enclosing)))
                  (or (eq? (note-word note) 'serial)
@@ -155,3 +156,7 @@ above a loop."
 (defun collapses? (directive)
   "Whether DIRECTIVE applies to more than one loop."
   (intersection '(collapse ordered) (directive-words directive)))
+
+(defun only-comments? (unit)
+  "Whether writing UNIT would only add !$ lines to its file."
+  (adds-only-comments? (public-form unit)))

@@ -7,7 +7,8 @@
            simplify-integer statement-ancestors statement-blocks statement-id statement-kind statement-line
            substitute-variable symbol-has? symbol-ref text-obstacle unit-body unit-key unit-kind unit-loops unit-name
            unit-problem unit-program unit-ref unit-statements unit-symbols unit-with unit?)
-  :shared (*as-read* *cached-units* *described-procedures* *index-type* *new-symbols* *untouched* +address-intrinsics+
+  :shared (cold? keep-measurements! longest-time measured-trips measurement only-comments?
+           *as-read* *cached-units* *described-procedures* *index-type* *new-symbols* *untouched* +address-intrinsics+
            +any-target+ +anything+ +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+
            +resuming-mpi-calls+ +treatments+ active-symbols add-symbol! added-symbols added-variables adopt-variable
            affine-in? all-callees always-readable? any-loop? apart-from-caches area-variables argument-value

@@ -26,6 +26,12 @@ that they must reproduce, and the numbers of THREADS to check them on."
   "The flags with which the compiler FC builds a trial, unless the user gives others."
   (str "-O3 -march=native" (if (flang? fc) "" " -std=legacy") (if *strict-fp* " -ffp-contract=off" "")))
 
+(defun new-bench (program &rest options)
+  "A bench for PROGRAM, with the OPTIONS of `start-trial`."
+  (apply make-bench program (putf options :fflags (or (getf options :fflags) (default-flags (getf options :fc)))
+                                  :threads nil :timeout nil
+                                  :tolerance (or (getf options :tolerance) (if *strict-fp* 0 1e-9)))))
+
 (defun start-trial (units &rest options)
   "Build and run the program of UNITS as it was read, and return a trial for `measure`. OPTIONS are :fc,
 :fflags, :build, :run, :stdin, :arguments, :data, :outputs, :ignore, :tolerance, :abs-tolerance, :threads
@@ -33,10 +39,7 @@ and :timeout, as for `telaio verify`.
 
 (define units (fortran_front_end \"examples/totals.f90\"))
 (float? (measure (start-trial units :fflags \"-O1\") (run-phases units))) => t"
-  (let* ((program (unit-program (first units)))
-         (flags (or (getf options :fflags) (default-flags (getf options :fc))))
-         (bench (apply make-bench program (putf options :fflags flags :threads nil :timeout nil
-                                                :tolerance (or (getf options :tolerance) (if *strict-fp* 0 1e-9)))))
+  (let* ((bench (apply new-bench (unit-program (first units)) options))
          (build (bench-build bench nil (any uses-openmp? units))))
     (when (build-problem build)
       (error "the original program does not build: the compiler ~a" (build-problem build)))

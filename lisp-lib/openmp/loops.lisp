@@ -105,6 +105,10 @@ since a caller may be in one that has none."
   "The OpenMP directive with CLAUSES."
   (apply new-statement 'omp clauses))
 
+(defun conditional-line (text)
+  "The statement TEXT behind !$."
+  (new-directive `(clause conditional nil (text ,text))))
+
 (defun with-private (directive variables)
   "DIRECTIVE with VARIABLES added to its PRIVATE clause."
   (let ((`(,private ,others) (partition (lambda (clause) (matches? clause `(clause private . ,_))) directive)))

@@ -36,8 +36,14 @@ start. If REPORT is true, the unit is reported on afterwards."
                             (run-stretch program (list need) nil)))))
   (try (call-phase program name program)
        (catch fault (error "the phase ~a failed: ~a" name (error-report fault))))
+  (when (and *comments-only* (any (partial has-other-changes? program) (own-units program)))
+    (error "the phase ~a has changed more than comments, which --comments-only forbids" name))
   (note-phase-done! name)
   (dump-program-after name program))
+
+(defun has-other-changes? (program index)
+  "Whether the unit INDEX of PROGRAM has been changed in more than comments."
+  (and (eq? (program-unit-status program index) 'changed) (not (only-comments? (program-current-unit program index)))))
 
 (defun run-stretch (program phases report)
   "Take each unit through the unit PHASES, and REPORT on it if that is true."

@@ -136,6 +136,7 @@ threads if it SAVES." (choice test saves))
   "Why the array statement STATEMENT, which could be loops, is not."
   (let ((run (plain-run unit (list statement))))
     (cond ((not (phase-enabled? 'arrays)) "the phase arrays is off")
+          ((cold? unit statement) +cold-reason+)
           ((lowered-before? unit statement) "telaio has dealt with it before")
           ((and run (run-has? run 'follows)) "it may end early, and loops on threads would not")
           ((and run (not (run-work-test unit run))) "it has too little work for threads")

@@ -55,12 +55,12 @@ The run that wrote that region has left its callees serial."
 
 (defun can-test-region? (unit)
   "Whether each call of UNIT can find out for itself if a region is open."
-  (and (can-ask-team? unit) (not (static-locals? unit))))
+  (and (not *comments-only*) (can-ask-team? unit) (not (static-locals? unit))))
 
 (defanswer gives-way? (unit loop)
   "Whether LOOP may be over a few large blocks, whose own loops could be threaded."
   (and (or (calls-loops? unit loop) (inner-loops loop)) (over-blocks? unit loop) (open-trips? unit loop)
-       (not (text-obstacle unit loop)) (not (within-rewritten? unit loop)) (can-ask-team? unit)
+       (not *comments-only*) (not (text-obstacle unit loop)) (not (within-rewritten? unit loop)) (can-ask-team? unit)
        (testable-trips? unit (estimated-trips unit loop))
        (not (placement-obstacle unit loop (estimated-trips unit loop)))
        (threads-under? unit loop)))
@@ -68,7 +68,7 @@ The run that wrote that region has left its callees serial."
 (defun open-trips? (unit loop)
   "Whether only a test at run time can tell if LOOP has an iteration for each thread. A side of a cube has."
   (let ((trips (estimated-trips unit loop)))
-    (and (pair? trips) (literal-step loop)
+    (and (pair? trips) (literal-step loop) (not (measured-trips unit loop))
          (not (member trips (append-map cddr (statement-work unit loop))))
          (< (first (trips-range unit loop trips)) *threads*)
          (not (few-trips? unit loop)))))

@@ -29,7 +29,12 @@
 (defun allows-save? (unit)
   "Whether the text of UNIT lets its locals be saved."
   (not (or (intersection '(recursive pure elemental opaque-declarations varies-with-openmp) (unit-ref unit :attributes))
-           (getf (unit-outline unit) :recursive) (getf (unit-outline unit) :library))))
+           (getf (unit-outline unit) :recursive) (getf (unit-outline unit) :library)
+           (and *comments-only* (not (has-line-for-save? (program-unit (unit-program unit) (unit-ref unit :index))))))))
+
+(defun has-line-for-save? (unit)
+  "Whether a SAVE can follow the declarations of UNIT, which is as it was read, with no change to another line."
+  (only-comments? (unit-with unit :declarations (append (unit-ref unit :declarations) (list (save-statement nil))))))
 
 (defun can-save-locals? (unit)
   "Whether only one call of UNIT can be active at a time, as far as the program shows. telaio itself threads no loop
@@ -58,7 +63,7 @@ that reaches so large a frame by name."
 (defun savable-in? (unit variable)
   "Whether VARIABLE can be saved, and no threads of UNIT each need their own. A main program runs only once."
   (if-let (construct (declaring-block unit variable))
-      (and (savable? variable)
+      (and (savable? variable) (not *comments-only*)
            (not (or (governed? unit construct) (statement-flags unit construct)
                     (any (lambda (around) (statement-is? around 'do-concurrent))
                          (statement-ancestors unit construct)))))
@@ -66,8 +71,9 @@ that reaches so large a frame by name."
            (if (eq? (unit-kind unit) 'program) (not (variable-has? variable 'new)) (savable? variable)))))
 
 (defun save-statement (variables)
-  "A SAVE statement for VARIABLES."
-  (new-statement 'declaration 'save (str "save " (join (map variable-label variables) ", "))))
+  "A SAVE statement for VARIABLES. Only the OpenMP build needs it, so under --comments-only it stands behind !$."
+  (let ((text (str "save " (join (map variable-label variables) ", "))))
+    (if *comments-only* (conditional-line text) (new-statement 'declaration 'save text))))
 
 (defun with-saved (unit construct arrays)
   "UNIT with a SAVE statement for ARRAYS, in the BLOCK CONSTRUCT or, if that is nil, among its own declarations."
@@ -89,7 +95,7 @@ that reaches so large a frame by name."
 (defun moved-frame-bytes (unit)
   "The bytes that -fopenmp newly puts on the stack for a call of UNIT, once the phases have run. A RECURSIVE
 procedure has its locals there anyway."
-  (- (unsaved-bytes unit (and (phase-enabled? 'save-arrays) (allows-save? unit) (locals-to-save unit)
+  (- (unsaved-bytes unit (and (phase-enabled? 'save-arrays) (locals-to-save unit) (allows-save? unit)
                               (not (called-back-on-threads? unit)) (locals-to-save unit)))
      (if (unit-has? unit 'recursive) (sum (filter-map (partial known-bytes unit) (stack-locals unit))) 0)))
 

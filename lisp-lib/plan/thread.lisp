@@ -34,7 +34,8 @@
 OpenMP library, which costs a short loop many times its own time."
   (let ((loop (threading-loop threading)))
     (or (threading-legal threading) (tested-extents threading) (threading-trips threading) (called-in-parallel? unit)
-        (and (threading-worth threading) (not (within-rewritten? unit loop)) (not (text-obstacle unit loop))
+        (and (threading-worth threading) (not *comments-only*)
+             (not (within-rewritten? unit loop)) (not (text-obstacle unit loop))
              (or (enclosing-loops unit loop)
                  (and (not (eq? (unit-kind unit) 'program))
                       (or (<= (length (statements-inside loop)) +largest-versioned-loop+)

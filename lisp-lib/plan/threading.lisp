@@ -8,7 +8,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
 (defanalysis loop-threading (unit loop)
   "How the counted LOOP can be threaded with profit, or nil."
   (or (atomic-threading unit loop) (threading-as-known unit loop)
-      (when-let* ((open? (and (has-targets? unit) (open-to-directives? unit loop)
+      (when-let* ((open? (and (not *comments-only*) (has-targets? unit) (open-to-directives? unit loop)
                               (not (thread-order-obstacle unit loop))
                               (work-test unit loop) (not (text-obstacle unit loop))))
                   (test (loop-overlap-test unit loop))
@@ -25,16 +25,30 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
 
 (defun threading-or-reason (unit loop)
   "The `threading-as-known` of LOOP, or a text that says why it has none."
-  (cond ((not (open-to-directives? unit loop)) "it has a directive, or telaio has dealt with it before")
+  (cond ((cold? unit loop) +cold-reason+)
+        ((not (open-to-directives? unit loop)) "it has a directive, or telaio has dealt with it before")
         ((thread-order-obstacle unit loop) "its iterations must run in order")
         ((or (leftover-loop? loop) (not (or (eq? *min-work* 0) (long-enough? unit loop 2))))
          "it has too few iterations")
         ((within-strips-only? unit loop) "it does too small a part of a rewritten nest")
-        ((not (work-test unit loop)) "it has too little work for threads")
+        ((measured-reason unit loop))
+        ((not (or (work-test unit loop) (>= (or (longest-time unit loop) 0) +long-run+)))
+         "it has too little work for threads")
         ((mostly-formats? unit loop) "it does little but WRITE to strings, for which threads would wait on a lock")
         (else (if-let (`(,sharings ,guard) (guarded-sharings unit loop))
                   (tested-threading unit loop sharings guard)
                   "its variables cannot be shared"))))
+
+(define +short-run+ 4e-6 "The seconds below which a run of a loop cannot repay a fork.")
+(define +long-run+ 5e-5 "The seconds from which it does, whatever its estimated work.")
+
+(define +cold-reason+ "the profile has it take too little of the run" "Why a cold loop is left as it is.")
+
+(defun measured-reason (unit loop)
+  "Why the profile says that LOOP would not repay threads, or nil."
+  (cond ((eq? *min-work* 0) nil)
+        ((member (measured-trips unit loop) '(0 1)) "the profile has it run one iteration at a time")
+        ((< (or (longest-time unit loop) +short-run+) +short-run+) "the profile has each of its runs end too soon")))
 
 (defun tested-threading (unit loop sharings guard)
   "As `threading-or-reason`, for a LOOP that has work for threads and is parallel with SHARINGS under GUARD."
@@ -55,6 +69,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
            "its index is used later, and its text cannot be changed")
           ((and (not (eq? *min-work* 0)) (or (not (copies-pay? unit loop sharings)) (only-repeats? sharings)))
            "copying its arrays for each thread would cost more than threads save")
+          ((and *comments-only* (comments-reason unit threading)))
           (else threading))))
 
 (defun why-no-clause (unit loop sharing)

@@ -10,6 +10,7 @@
          (threaded? (and (any third done) t))
          (refusal (and (not threaded?) (array-statement-refusal unit statement))))
     (list :file (statement-file unit statement) :unit (unit-name unit) :line (statement-line unit statement)
+          :statement (statement-id statement)
           :index nil :array-statement t :verdict (if refusal 'serial 'parallel) :private nil
           :reductions (and (not refusal) (array-reduction-reports unit statement))
           :reasons (and refusal (list (reason-report refusal)))

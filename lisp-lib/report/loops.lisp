@@ -21,6 +21,7 @@
          (sharings (and (null? refusals) (loop-sharings judged counted)))
          (done (actions-on loop actions)))
     (list :file (statement-file unit loop) :unit (unit-name unit) :line (statement-line unit loop)
+          :statement (statement-id loop)
           :index (and (do-loop? counted) (named (display-name (loop-index counted))))
           :verdict (if refusals 'serial 'parallel)
           :private (map (compose named variable-label sharing-variable)

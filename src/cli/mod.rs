@@ -11,6 +11,7 @@ mod link;
 mod options;
 mod parallelize;
 mod phases;
+mod profile;
 mod scripts;
 mod session;
 mod signals;

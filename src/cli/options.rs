@@ -129,6 +129,12 @@ pub(super) struct PhaseOptions {
     /// Thread no loop whose estimated work is below N; 0 threads every nest that can be
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(0..), help_heading = PHASES)]
     pub min_work: Option<i64>,
+    /// Add only !$ lines, so that deleting them gives the input back
+    #[arg(long, help_heading = PHASES)]
+    pub comments_only: bool,
+    /// Choose what to thread by this profile, from explain --save-profile, and leave cold code as it is
+    #[arg(long, value_name = "FILE", help_heading = PHASES)]
+    pub use_profile: Option<PathBuf>,
     /// Print each unit after PHASE, or after `parse`, on standard error
     #[arg(long, value_name = "PHASE", value_delimiter = ',', help_heading = DEBUGGING)]
     pub dump_after: Vec<String>,
@@ -158,6 +164,7 @@ impl PhaseOptions {
             (":strict-fp", self.strict_fp.into_lisp()),
             (":strict-stop", self.strict_stop.into_lisp()),
             (":min-work", self.min_work.into_lisp()),
+            (":comments-only", self.comments_only.into_lisp()),
             (":explaining", explaining.into_lisp()),
             (":dump-as", symbol(&self.dump_as)),
         ];

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::failure::{Failure, Result};
 use super::options::{Inputs, PhaseOptions};
+use super::profile::Profile;
 use super::terminal;
 use crate::lisp::{self, FromLisp, IntoLisp, Value, ValueExt};
 use crate::program::{File, Program, tell, workers};
@@ -37,6 +38,9 @@ impl<'a> Session<'a> {
         let (for_workers, jobs) = (options.clone(), session.program.settings.jobs);
         let setup = move || for_workers.configure(explaining).is_ok();
         session.conclude(|session| {
+            if let Some(path) = &options.use_profile {
+                lisp::call_global("use-profile!", &[&session.handle, &Profile::read(path)?.to_lisp()])?;
+            }
             let summary = workers::with_workers(jobs, setup, || work(session))?;
             if options.dump_as == "pages" {
                 session.tell_records()?;
@@ -53,7 +57,10 @@ impl<'a> Session<'a> {
         }
         let mut program = Program::load(&inputs.paths, settings)?;
         program.timings.add("(read files)", started.elapsed());
-        options.iter().flat_map(|options| &options.choice.script).for_each(|script| program.protect(script));
+        options
+            .iter()
+            .flat_map(|options| options.choice.script.iter().chain(&options.use_profile))
+            .for_each(|path| program.protect(path));
         let (handle, program) = program.register();
         Ok(Session { program, handle: handle.into_lisp(), inputs, started })
     }

@@ -14,7 +14,8 @@ use super::signals;
 use crate::lisp::{self, IntoLisp, Value, ValueExt, list, symbol};
 use crate::trial::STOPPING;
 
-const TRIALS: &str = "Building and comparing";
+const BUILDING: &str = "Building and running the program";
+const TRIALS: &str = "Comparing";
 
 const VERIFY_EXAMPLES: &str = "\
 Examples:
@@ -55,18 +56,8 @@ struct Trial {
     inputs: Inputs,
     #[command(flatten)]
     phases: PhaseOptions,
-    /// The compiler [default: $FC, or gfortran]; without --fflags, gfortran gets -O3 -march=native -std=legacy
-    #[arg(long, value_name = "COMMAND", help_heading = TRIALS)]
-    fc: Option<String>,
-    /// Build with this shell command, in a copy of the inputs' folder, with $FC and $FFLAGS set
-    #[arg(long, value_name = "COMMAND", requires = "run", help_heading = TRIALS)]
-    build: Option<String>,
-    /// Run with this shell command, in a copy of the folder that was built in
-    #[arg(long, value_name = "COMMAND", requires = "build", help_heading = TRIALS)]
-    run: Option<String>,
-    /// Copy this file or folder to where the program runs
-    #[arg(long, value_name = "PATH", help_heading = TRIALS)]
-    data: Vec<String>,
+    #[command(flatten)]
+    running: Running,
     /// Compare this file that the program writes, too
     #[arg(long, value_name = "FILE", value_parser = relative_path, help_heading = TRIALS)]
     compare: Vec<String>,
@@ -83,8 +74,25 @@ struct Trial {
     #[arg(long, value_name = "N,N", value_delimiter = ',', help_heading = TRIALS,
           value_parser = clap::value_parser!(i64).range(1..=1024))]
     threads: Vec<i64>,
+}
+
+// How the program is built and run.
+#[derive(Args)]
+pub(super) struct Running {
+    /// The compiler [default: $FC, or gfortran]; without --fflags, gfortran gets -O3 -march=native -std=legacy
+    #[arg(long, value_name = "COMMAND", help_heading = BUILDING)]
+    fc: Option<String>,
+    /// Build with this shell command, in a copy of the inputs' folder, with $FC and $FFLAGS set
+    #[arg(long, value_name = "COMMAND", requires = "run", help_heading = BUILDING)]
+    build: Option<String>,
+    /// Run with this shell command, in a copy of the folder that was built in
+    #[arg(long, value_name = "COMMAND", requires = "build", help_heading = BUILDING)]
+    run: Option<String>,
+    /// Copy this file or folder to where the program runs
+    #[arg(long, value_name = "PATH", help_heading = BUILDING)]
+    data: Vec<String>,
     /// How long the original may run
-    #[arg(long, value_name = "SECONDS", default_value_t = 600.0, value_parser = seconds, help_heading = TRIALS)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 600.0, value_parser = seconds, help_heading = BUILDING)]
     timeout: f64,
     /// Arguments for the program
     #[arg(last = true, value_name = "ARGUMENT")]
@@ -129,45 +137,56 @@ impl Tune {
 impl Trial {
     /// Give WORK the session, and the options as a property list.
     fn run(&self, work: impl FnOnce(&Session, Value) -> Result<()>) -> Result<()> {
-        if let Some(missing) = self.data.iter().find(|path| !std::path::Path::new(path).exists()) {
-            return Err(Failure::Error(format!("{missing}: there is no such file or folder")));
-        }
         Session::run_with_phases(&self.inputs, &self.phases, false, |session| {
-            session.require_sound()?;
-            let input = self.saved_input(session)?;
-            signals::noting(&STOPPING)?;
-            work(session, self.options(input.as_ref()))?;
+            let comparing = [
+                (":outputs", self.compare.clone().into_lisp()),
+                (":ignore", list(self.ignore.iter().map(|pattern| pattern.to_string().into_lisp()))),
+                (":tolerance", self.tolerance.into_lisp()),
+                (":abs-tolerance", self.abs_tolerance.into_lisp()),
+                (":threads", self.threads.clone().into_lisp()),
+            ];
+            self.running.with_options(session, &self.inputs, comparing, |options| work(session, options))?;
             Ok(String::new())
         })
     }
+}
 
-    /// Each run reads standard input afresh. It is left alone if the program does not want it,
-    /// since it may be a pipe that never ends.
-    fn saved_input(&self, session: &Session) -> Result<Option<NamedTempFile>> {
-        if io::stdin().is_terminal() || session.call("reads-standard-input?", &[])?.is_nil() {
-            return Ok(None);
+impl Running {
+    /// Give WORK these options and OTHERS, as a property list.
+    pub fn with_options<T>(
+        &self,
+        session: &Session,
+        inputs: &Inputs,
+        others: impl IntoIterator<Item = (&'static str, Value)>,
+        work: impl FnOnce(Value) -> Result<T>,
+    ) -> Result<T> {
+        if let Some(missing) = self.data.iter().find(|path| !std::path::Path::new(path).exists()) {
+            return Err(Failure::Error(format!("{missing}: there is no such file or folder")));
         }
-        let mut file = NamedTempFile::new()?;
-        io::copy(&mut io::stdin(), &mut file)?;
-        Ok(Some(file))
-    }
-
-    fn options(&self, input: Option<&NamedTempFile>) -> Value {
+        session.require_sound()?;
+        let input = saved_input(session)?;
+        signals::noting(&STOPPING)?;
         let entries = [
             (":fc", self.fc.clone().into_lisp()),
-            (":fflags", self.inputs.fflags.clone().into_lisp()),
+            (":fflags", inputs.fflags.clone().into_lisp()),
             (":build", self.build.clone().into_lisp()),
             (":run", self.run.clone().into_lisp()),
-            (":stdin", input.map(|file| file.path().display().to_string()).into_lisp()),
+            (":stdin", input.as_ref().map(|file| file.path().display().to_string()).into_lisp()),
             (":arguments", self.arguments.clone().into_lisp()),
             (":data", self.data.clone().into_lisp()),
-            (":outputs", self.compare.clone().into_lisp()),
-            (":ignore", list(self.ignore.iter().map(|pattern| pattern.to_string().into_lisp()))),
-            (":tolerance", self.tolerance.into_lisp()),
-            (":abs-tolerance", self.abs_tolerance.into_lisp()),
-            (":threads", self.threads.clone().into_lisp()),
             (":timeout", self.timeout.into_lisp()),
         ];
-        list(entries.into_iter().flat_map(|(key, value)| [symbol(key), value]))
+        work(list(entries.into_iter().chain(others).flat_map(|(key, value)| [symbol(key), value])))
     }
+}
+
+/// Each run reads standard input afresh. It is left alone if the program does not want it,
+/// since it may be a pipe that never ends.
+fn saved_input(session: &Session) -> Result<Option<NamedTempFile>> {
+    if io::stdin().is_terminal() || session.call("reads-standard-input?", &[])?.is_nil() {
+        return Ok(None);
+    }
+    let mut file = NamedTempFile::new()?;
+    io::copy(&mut io::stdin(), &mut file)?;
+    Ok(Some(file))
 }

@@ -10,9 +10,9 @@ use std::thread::LocalKey;
 use super::programs::{Handle, Name, UnitForm};
 use super::tree::{Form, Fragment};
 use crate::fortran::layout::UnitLayout;
-use crate::fortran::source::{Lines, Options, SourceForm};
+use crate::fortran::source::{Lines, Options, SourceFile, SourceForm};
 use crate::fortran::tree::{Id, Unit, UnitAttribute};
-use crate::fortran::{print, resolve};
+use crate::fortran::{export, print, resolve};
 use crate::lisp::printer::brief;
 use crate::lisp::{Error, FromLisp, Result, Value, ValueExt, Values, list, primitive, symbol, symbol_name};
 use crate::program::{Destination, File, Program, Settings, Severity, tell};
@@ -133,6 +133,13 @@ primitive! {
         Ok(Unit::from_form(unit).err().map(|problem| problem.to_string()))
     }
 
+    /// Whether `export-fortran` would only add lines that start with !$ to the file of UNIT.
+    "adds-only-comments?" => fn(unit: UnitForm) -> Result<bool> {
+        let parsed = cached(&PARSED, &unit, |program, file| Ok(program.reopen(file)?))?;
+        let position = unit.index - unit.program.file_of(unit.index)?.units.start;
+        Ok(export::adds_only_comments(&parsed.0, &parsed.1, position, &unit.tree()?))
+    }
+
     /// Return the text of line LINE of UNIT's file, or nil if it has no such line.
     ///
     /// (source-line (read-unit "examples/relax.f90" 'relax) 2) => "program relax"
@@ -155,6 +162,7 @@ fn named_lists(lists: impl IntoIterator<Item = (&'static str, Vec<&'static str>)
 type Cache<T> = RefCell<Option<((usize, usize), Rc<T>)>>;
 
 thread_local! {
+    static PARSED: Cache<(SourceFile, resolve::Resolved)> = const { RefCell::new(None) };
     static TEXT: Cache<(Lines, Vec<u8>)> = const { RefCell::new(None) };
 }
 

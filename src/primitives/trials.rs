@@ -47,7 +47,7 @@ primitive! {
     }
 
     /// Build the program of BENCH with UNITS in place of those that were read, with OpenMP if OPENMP is
-    /// true. APPENDIX is Fortran to put at the end of the main program's file.
+    /// true. APPENDIX is Fortran to put at the end of the main program's file; the build then has line numbers.
     "bench-build" => fn(bench: &BenchObject, units: Vec<UnitForm>, openmp: bool, appendix: Option<&str>) -> Result<Rc<Build>> {
         let mut bench = bench.0.borrow_mut();
         let (program, trees) = (bench.program.clone(), trees_by_index(&units)?);
@@ -63,7 +63,7 @@ primitive! {
             }
             texts.push(text);
         }
-        watching(|watch| bench.build(texts, openmp, watch))
+        watching(|watch| bench.build(texts, openmp, appendix.is_some(), watch))
     }
 
     /// Return the number of BUILD. Builds of the same text have the same one.
@@ -87,9 +87,14 @@ primitive! {
         Ok(outcome.seconds)
     }
 
-    /// Return the text of the file telaio.profile that the run left, or nil.
-    "outcome-profile" => fn(outcome: &Outcome) -> Result<Option<String>> {
-        Ok(outcome.profile.clone())
+    /// Return (FRAMES SAMPLES) for each stack that the run sampled. FRAMES has (FILE LINE), innermost first.
+    "outcome-stacks" => fn(outcome: &Outcome) -> Result<Vec<(Vec<(String, usize)>, usize)>> {
+        Ok(outcome.measurements.stacks.clone())
+    }
+
+    /// Return the lists of numbers that the run counted.
+    "outcome-counts" => fn(outcome: &Outcome) -> Result<Vec<Vec<i64>>> {
+        Ok(outcome.measurements.counts.clone())
     }
 
     /// Return why OUTCOME cannot be what other runs are compared with, or nil.

@@ -18,6 +18,8 @@ pub struct LoopReport {
     pub actions: Vec<String>,
     /// It is on an array statement. In the JSON this is no key: it chooses the list.
     pub array_statement: bool,
+    /// The id by which a profile finds it. This is no key either.
+    pub statement: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 //! it writes. The searches that use this, `verify` and `tune`, are in lisp-lib/measure.
 
 mod compare;
+mod measurements;
 mod process;
 mod sources;
 
@@ -18,6 +19,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 pub use compare::Comparison;
+use measurements::Measurements;
 use process::Ending;
 
 use crate::fortran::compiler::Compiler;
@@ -30,8 +32,8 @@ const BUILD_TIME_LIMIT: Duration = Duration::from_secs(3600);
 const EXECUTABLE: &str = "telaio-trial";
 const LOG: &str = "telaio-trial.log";
 const STANDARD_OUTPUT: &str = "telaio-trial.out";
-/// Written by a program that has been given timers.
-const PROFILE: &str = "telaio.profile";
+/// Written by a program that is being profiled.
+const MEASUREMENTS: &str = "telaio-trial.measured";
 
 /// How the user's program is built and run.
 #[derive(Default)]
@@ -65,7 +67,7 @@ pub struct Build {
 
 pub struct Outcome {
     pub seconds: f64,
-    pub profile: Option<String>,
+    pub measurements: Measurements,
     ending: Ending,
     complaint: String,
     /// Standard output, then each named file; `None` for one that was not written.
@@ -80,8 +82,8 @@ impl Bench {
         Ok(Bench { program, harness, scratch: TempDir::with_prefix("telaio-")?, builds: HashMap::new() })
     }
 
-    /// Build the program with TEXTS for its own files.
-    pub fn build(&mut self, texts: Vec<Vec<u8>>, openmp: bool, watch: Watch) -> io::Result<Rc<Build>> {
+    /// Build the program with TEXTS for its own files, and with line numbers if it is to be PROFILED.
+    pub fn build(&mut self, texts: Vec<Vec<u8>>, openmp: bool, profiled: bool, watch: Watch) -> io::Result<Rc<Build>> {
         let key = (texts, openmp);
         if let Some(build) = self.builds.get(&key) {
             return Ok(build.clone());
@@ -89,6 +91,7 @@ impl Bench {
         let number = self.builds.len();
         let folder = self.scratch.path().join(number.to_string());
         let flags = format!("{}{}", self.harness.flags, if openmp { " -fopenmp" } else { "" });
+        let flags = if profiled { flags + " -g" } else { flags };
         if self.harness.build.is_some() {
             sources::copy_tree(&self.program.common_parent, &folder, self.scratch.path())?;
         }
@@ -131,6 +134,7 @@ impl Bench {
             sources::copy_tree(path, &folder.join(path.file_name().unwrap_or_default()), self.scratch.path())?;
         }
         command.args(arguments).current_dir(folder).env("OMP_NUM_THREADS", threads.to_string());
+        command.env(measurements::VARIABLE, std::path::absolute(folder.join(MEASUREMENTS))?);
         command.stdin(input.as_ref().map(fs::File::open).transpose()?.map_or(Stdio::null(), Stdio::from));
         command.stdout(fs::File::create(folder.join(STANDARD_OUTPUT))?).stderr(fs::File::create(folder.join(LOG))?);
         let (ending, time) = self.supervise(command, limit, watch)?;
@@ -138,7 +142,7 @@ impl Bench {
         let read = |name| (ending != Ending::TimedOut).then(|| fs::read(folder.join(name)).ok()).flatten();
         Ok(Outcome {
             seconds: time.as_secs_f64(),
-            profile: fs::read_to_string(folder.join(PROFILE)).ok(),
+            measurements: measurements::read(&folder.join(MEASUREMENTS), self.scratch.path())?,
             ending,
             complaint: last_lines(&folder.join(LOG)),
             outputs: names.map(read).collect(),

@@ -1,19 +1,31 @@
 //! `telaio explain`.
 
 mod html;
+mod json;
+mod overview;
+mod ranking;
+mod selection;
 mod text;
+
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use super::failure::Result;
 use super::options::{Inputs, PhaseOptions};
+use super::profile::Profile;
 use super::session::Session;
-use super::terminal::{self, counted};
-use crate::program::{File, LoopReport, Tally};
+use super::terminal::counted;
+use super::trials::Running;
+use crate::program::Destination;
+use ranking::Ranking;
+use selection::{Entry, Narrowing, Selection};
 
 const EXAMPLES: &str = "\
 Examples:
   telaio explain solver.f90
+  telaio explain src --serial --unit relax
+  telaio explain src --profile --save-profile run.json -- 512 < input.txt
   telaio explain src --format html > report.html
   telaio explain src --format json | jq '.loops[] | select(.verdict == \"serial\")'";
 
@@ -24,6 +36,14 @@ pub(super) struct Explain {
     /// The form of the report
     #[arg(long, default_value = "text")]
     format: Format,
+    /// Build and run the program, and list its loops by their share of the time
+    #[arg(long, conflicts_with = "use_profile")]
+    profile: bool,
+    /// Write that profile to FILE, for --use-profile
+    #[arg(long, value_name = "FILE", requires = "profile")]
+    save_profile: Option<PathBuf>,
+    #[command(flatten)]
+    narrowing: Narrowing,
     /// Also run the program in telaio, and list the serial loops in which that run meets no conflict
     #[arg(long, conflicts_with = "format")]
     observe: bool,
@@ -31,6 +51,8 @@ pub(super) struct Explain {
     inputs: Inputs,
     #[command(flatten)]
     phases: PhaseOptions,
+    #[command(flatten)]
+    running: Running,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,76 +65,42 @@ enum Format {
 impl Explain {
     pub fn run(self) -> Result<()> {
         Session::run_with_phases(&self.inputs, &self.phases, true, |session| {
+            self.narrowing.check(session)?;
+            let profile = match &self.phases.use_profile {
+                Some(path) => Some(Profile::read(path)?),
+                None => self.profile.then(|| self.take_profile(session)).transpose()?,
+            };
             session.run_pipeline()?;
             session.hide_progress();
-            let tally = match self.format {
-                Format::Text => print_text(session)?,
-                Format::Json => print_json(session)?,
-                Format::Html => html::print(session)?,
-            };
+            let ranking = profile.map(|profile| Ranking::new(session, &profile)).transpose()?;
+            let selection = Selection { session, narrowing: &self.narrowing, ranking: ranking.as_ref() };
+            let summary = selection.summary()?;
+            match self.format {
+                Format::Text => text::print(&selection, &summary)?,
+                Format::Json => json::print(&selection)?,
+                Format::Html => html::print(&selection)?,
+            }
             if self.observe {
                 session.require_sound()?;
                 session.call("observe-command", &[])?;
             }
-            let Tally { loops, parallel, threaded, array_statements, threaded_statements } = tally;
-            let statements = match array_statements {
-                0 => String::new(),
-                all => format!(", and {threaded_statements} of {}", counted(all, "array statement")),
-            };
             let files = counted(session.sound_files().count(), "file");
-            Ok(format!(
-                "{files} with {}: {parallel} parallel, {} serial; {threaded} would be threaded{statements}",
-                counted(loops, "loop"),
-                loops - parallel
-            ))
+            Ok(format!("{files} with {}", overview::tally_text(summary.tally)))
         })
     }
-}
 
-/// Give each file and its loops and array statements to SHOW, one file at a time.
-fn for_each_file(session: &Session, mut show: impl FnMut(&File, &[LoopReport]) -> Result<()>) -> Result<Tally> {
-    let mut tally = Tally::default();
-    for file in session.sound_files() {
-        let mut loops = Vec::new();
-        for unit in file.units.clone() {
-            loops.extend(session.program.report(unit)?);
+    /// A file that cannot be written is refused before the run.
+    fn take_profile(&self, session: &Session) -> Result<Profile> {
+        let program = &session.program;
+        let plan = |path: &PathBuf, text: String| -> Result<_> {
+            Ok(program.plan([], &Destination::File(path.clone()))?.with_generated(path.clone(), text.into_bytes())?)
+        };
+        self.save_profile.as_ref().map(|path| plan(path, String::new())).transpose()?;
+        let measure = |options| Profile::from_lisp(&session.call("profile-command", &[options])?);
+        let profile = self.running.with_options(session, &self.inputs, [], measure)?;
+        if let Some(path) = &self.save_profile {
+            plan(path, profile.text())?.write(|file| program.rewrite(file, |_| Ok(None)), &false.into())?;
         }
-        loops.iter().for_each(|report| tally.add(report));
-        show(file, &loops)?;
+        Ok(profile)
     }
-    Ok(tally)
-}
-
-fn print_text(session: &Session) -> Result<Tally> {
-    let colour = terminal::wants_colour();
-    for_each_file(session, |file, loops| {
-        terminal::print(text::render(&file.path.name(), &session.program.text(file)?, loops, colour))
-    })
-}
-
-/// One loop a line, so that the report is never whole in memory and can be searched with grep.
-fn print_json(session: &Session) -> Result<Tally> {
-    terminal::print("{\"loops\": [")?;
-    let tally = print_entries(session, false)?;
-    terminal::print("\n], \"array_statements\": [")?;
-    print_entries(session, true)?;
-    terminal::print("\n]}\n")?;
-    Ok(tally)
-}
-
-/// The reports on the ARRAY_STATEMENTS, or else on the loops.
-fn print_entries(session: &Session, array_statements: bool) -> Result<Tally> {
-    let mut separator = "\n";
-    for_each_file(session, |_, reports| {
-        let mut entries = Vec::new();
-        for report in reports.iter().filter(|report| report.array_statement == array_statements) {
-            let mut entry = serde_json::to_value(report)?;
-            if let Some(keys) = entry.as_object_mut() {
-                keys.shift_remove("array_statement");
-            }
-            entries.extend(std::mem::replace(&mut separator, ",\n").bytes());
-            serde_json::to_writer(&mut entries, &entry)?;
-        }
-        terminal::print(entries)
-    })
 }

@@ -1,41 +1,77 @@
 //! Loop reports as text, with excerpts of the source.
 
 use std::collections::HashMap;
+use std::fs;
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::overview::{self, Summary};
+use super::selection::{Entry, Selection};
+use crate::cli::failure::Result;
+use crate::cli::terminal;
 use crate::program::{LoopReport, Reason, Verdict};
 
 /// Marks further apart than this get excerpts of their own, so that no loop costs a pass over the file.
 const EXCERPT_GAP: u32 = 400;
 
-/// The report on LOOPS of the file NAME, which holds BYTES.
-pub(super) fn render(name: &str, bytes: &[u8], loops: &[LoopReport], colour: bool) -> String {
-    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-    let mut sources = HashMap::from([(name, Source::new(bytes))]);
-    let mut text = String::new();
-    for report in loops {
-        // A loop may stand in an included file. Without that, it is reported with no excerpt.
-        let included = || Source::new(&std::fs::read(&report.file).unwrap_or_default());
-        let source = sources.entry(&report.file).or_insert_with(included);
-        text += &renderer.render(&[describe(report, source)]);
-        text += "\n\n";
+/// A report with more entries starts with a summary; a ranking shows no more, unless it is narrowed.
+const SCREENFUL: usize = 20;
+
+pub(super) fn print(selection: &Selection, summary: &Summary) -> Result<()> {
+    let Some(ranking) = selection.ranking else {
+        if summary.tally.loops + summary.tally.array_statements > SCREENFUL {
+            terminal::print(summary.text())?;
+        }
+        return selection.for_each_file(|_, entries| print_entries(selection, &entries));
+    };
+    let mut entries = selection.by_time()?;
+    let shown = if selection.narrowing.is_on() { entries.len() } else { entries.len().min(SCREENFUL) };
+    terminal::print(overview::outlook(&ranking.outlook) + &overview::ranking(&entries[..shown]))?;
+    if shown < entries.len() {
+        let others = entries.len() - shown;
+        terminal::print(format!("... and {others} more; --unit NAME, --serial and --format html show them\n"))?;
     }
-    text
+    if !selection.narrowing.is_on() {
+        entries.retain(|entry| entry.measured.is_some_and(|measured| measured.way_out.is_some()));
+        terminal::print(if entries.is_empty() { "" } else { "\nHot, and not on threads:\n" })?;
+    }
+    terminal::print("\n")?;
+    print_entries(selection, &entries)
 }
 
-fn describe<'a>(report: &'a LoopReport, source: &'a Source) -> Group<'a> {
+fn print_entries(selection: &Selection, entries: &[Entry]) -> Result<()> {
+    let renderer = if terminal::wants_colour() { Renderer::styled() } else { Renderer::plain() };
+    let (mut sources, mut text) = (HashMap::new(), String::new());
+    for entry in entries {
+        let name = entry.report.file.as_str();
+        if !sources.contains_key(name) {
+            // A loop may stand in an included file. Without that, it is reported with no excerpt.
+            let is_own = name == entry.file.path.name();
+            let bytes =
+                if is_own { selection.session.program.text(entry.file)? } else { fs::read(name).unwrap_or_default() };
+            sources.insert(name, Source::new(&bytes));
+        }
+        text += &renderer.render(&[describe(entry, &sources[name])]);
+        text += "\n\n";
+    }
+    terminal::print(text)
+}
+
+fn describe<'a>(Entry { report, measured, .. }: &'a Entry, source: &'a Source) -> Group<'a> {
     let level = match report.verdict {
         Verdict::Parallel => Level::NOTE.with_name("parallel"),
         Verdict::Serial => Level::WARNING.with_name("serial"),
     };
-    let over = report.index.as_ref().map(|index| format!(" over {index}")).unwrap_or_default();
-    let subject = if report.array_statement { "array statement".to_owned() } else { format!("loop{over}") };
-    let title = level.primary_title(format!("{subject} in {}", report.unit));
+    let share = measured.map(|measured| format!(", {} of the run", overview::percent(measured.share)));
+    let title = format!("{} in {}{}", overview::subject(report), report.unit, share.unwrap_or_default());
     let excerpts = source.excerpts(&report.file, marks(report));
-    let notes = notes(report).into_iter().map(|(name, text)| Level::NOTE.with_name(name).message(text));
-    Group::with_title(title).elements(excerpts).elements(notes)
+    let mut notes = notes(report);
+    let way_out = measured.and_then(|measured| measured.way_out.clone());
+    let way_out = way_out.filter(|way_out| notes.iter().all(|(_, text)| text != way_out));
+    notes.extend(way_out.map(|way_out| ("help".into(), way_out)));
+    let notes = notes.into_iter().map(|(name, text)| Level::NOTE.with_name(name).message(text));
+    Group::with_title(level.primary_title(title)).elements(excerpts).elements(notes)
 }
 
 /// A line to show. The loop's own has no number; the others have that of their reason.

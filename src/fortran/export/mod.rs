@@ -14,7 +14,7 @@ mod style;
 
 use super::diagnostic::Diagnostic;
 use super::resolve::Resolved;
-use super::source::SourceFile;
+use super::source::{Lines, SourceFile};
 use super::tree::Unit;
 
 /// The bytes of `source` with `units` in place of those of `original`, in the same order.
@@ -26,4 +26,19 @@ pub fn export(source: &SourceFile, original: &Resolved, units: &[Unit]) -> Resul
         }
     }
     changes.apply()
+}
+
+/// Whether `source`, with `unit` at `position` among those of `original`, has all its lines and only `!$` lines more.
+pub fn adds_only_comments(source: &SourceFile, original: &Resolved, position: usize, unit: &Unit) -> bool {
+    let (layouts, mut changes) = (&original.layouts, splice::Changes::new(source));
+    let renderer = render::Renderer::new(source, layouts, &layouts.units[position], &original.units[position]);
+    let Ok(bytes) = renderer.change(unit, &mut changes).and_then(|()| changes.apply()) else { return false };
+    let mut old = lines(&source.bytes).peekable();
+    let is_allowed = |line: &[u8]| old.next_if_eq(&line).is_some() || line.trim_ascii_start().starts_with(b"!$");
+    lines(&bytes).all(is_allowed) && old.next().is_none()
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = Lines::new(bytes);
+    (0..lines.count()).map(move |line| &bytes[lines.range(line)])
 }

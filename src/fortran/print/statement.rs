@@ -61,11 +61,19 @@ fn narrowed_flag(clauses: &[Clause]) -> Option<(&Expr, &Expr)> {
     }
 }
 
+/// The statement of `(omp ID (clause conditional nil (text "STATEMENT")))`.
+fn conditional_text(clauses: &[Clause]) -> Option<&str> {
+    let [Clause { word, arguments, .. }] = clauses else { return None };
+    if let ("conditional", [Expr::Text(text)]) = (word.as_str(), arguments.as_slice()) { Some(text) } else { None }
+}
+
 impl Writer<'_> {
     /// A simple statement, or the first line of a construct. A DO names the label `terminal`.
     pub fn opening(&mut self, kind: &Kind, terminal: Option<Label>) -> Line {
         let text_kind = match kind {
-            Kind::Omp(clauses) if narrowed_flag(clauses).is_some() => TextKind::Conditional,
+            Kind::Omp(clauses) if narrowed_flag(clauses).is_some() || conditional_text(clauses).is_some() => {
+                TextKind::Conditional
+            }
             Kind::Omp(_) => TextKind::OpenMp,
             Kind::Directive(family, _) if family == "omp" => TextKind::OpenMp,
             Kind::Directive(family, _) if family == "acc" => TextKind::OpenAcc,
@@ -176,12 +184,13 @@ impl Writer<'_> {
                 _ => self.mark(word).arguments(arguments),
             },
             Kind::Note(text) => self.prose(text),
-            Kind::Omp(clauses) => match narrowed_flag(clauses) {
-                Some((flag, condition)) => {
+            Kind::Omp(clauses) => match (narrowed_flag(clauses), conditional_text(clauses)) {
+                (_, Some(text)) => self.text(text),
+                (Some((flag, condition)), _) => {
                     self.keyword("if").blank().open("(").expression(flag).close(")");
                     self.blank().expression(flag).spaced_mark("=").expression(condition)
                 }
-                None => clauses.iter().fold(self, |writer, clause| writer.blank().clause(clause)),
+                _ => clauses.iter().fold(self, |writer, clause| writer.blank().clause(clause)),
             },
             Kind::Boundary => self.prose("an INCLUDE or # line"),
         }

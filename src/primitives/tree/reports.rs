@@ -34,6 +34,7 @@ property_list! {
         ":threaded" threaded: Node,
         ":actions" actions: Many<Text>,
         ":array-statement" array_statement: Node,
+        ":statement" statement: Maybe<Node>,
     }
     Reduction, "a reduction" {
         ":operator" operator: WordOrText,

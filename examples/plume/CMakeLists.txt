@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(plume Fortran)
+add_executable(plume main.F90 grid.f90 particles.f90)
+target_compile_definitions(plume PRIVATE STEPS=40)
+target_compile_options(plume PRIVATE -O2)
