@@ -126,14 +126,6 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
   (varying-cost unit (loop-body loop)
                 (append (map loop-index (nest-loops loop)) (carried-scalars unit loop))))
 
-(defanalysis vector-obstacle? (unit loop)
-  "Whether a statement of LOOP keeps a compiler from using vectors."
-  :scope statement
-  (not (and (every (lambda (statement) (statement-is? statement 'assign 'if 'continue 'do 'omp 'note))
-                   (statements-inside loop))
-            (not (contains-node? '(substring bound-function defined-operation) loop))
-            (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop))))))
-
 (defun loop-lanes (unit flat)
   "How many iterations FLAT a vector holds, going by the widest of their numbers."
   (let ((names (append (map (compose second visit-element) (flat-body-visits flat))
@@ -163,7 +155,8 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
          (carried (append (map (lambda (name) (make-list 2 `(var ,name))) scalars) places))
          ;; A short chain overlaps with that of the next run of the loop.
          (wait (if carried (* (chain-latency unit flat carried) (/ trips (+ trips +overlapped-trips+))) 0))
-         (branches (* +branch-cycles+ (length (collect-nodes '(if) loop))))
+         (branches (+ (* +branch-cycles+ (length (collect-nodes '(if) loop)))
+                      (* +guess-cycles+ (length (guessed-branches unit loop)))))
          (alone (max wait (+ branches (issue-cycles unit loop flat 1))))
          (scalar (+ +loop-cycles+ (* trips alone)))
          (vector (lambda ()

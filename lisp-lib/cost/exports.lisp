@@ -3,6 +3,8 @@
            *outer-tile* *registers* *strip* *threads* *time-block* *vector-bytes*)
   :shared (*element-bytes* +decisive-gain+ +largest-guard+ +most-candidates+ predicted-cycles
            *largest-nest* +atomic-repaid+ +copy-repaid+ +elementary-function-cost+ +heap-copy-repaid+
+           +rounding-intrinsics+ conditional-parts real-parentheses scalar-operations unmaskable? vector-obstacle?
+           vector-statement?
            +largest-jammed-cost+ +largest-versioned-loop+ +latency+ +least-gain+ +least-trips+ +lock-repaid+
            +locked-work-repaid+ +longest-matrix-side+ +miss-cost+ +most-of-the-work+ +packed-cost+ +pipeline-forks+
            +restructure-work+ +slight-share+ +stream-cost+ +uneven-chunk+ +usual-row+ +usual-trips+ +wavefront-rows+

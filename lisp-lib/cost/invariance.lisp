@@ -22,18 +22,25 @@
     (nil 0)
     (`((assign ,_ ,target ,value) . ,later)
      (+ (varying-operations unit varying value)
-        (varying-cost unit later (if (intersection varying (mentioned-names value))
+        (varying-cost unit later (if (or (intersection varying (mentioned-names value)) (draws? unit value))
                                      (cons (designator-name target) varying)
                                      varying))))
     (`(,other . ,later)
      (+ (usual-work (remove rest (statement-work unit other)))
         (varying-cost unit later (append (mentioned-names other) varying))))))
 
+(defun draws? (unit expression)
+  "Whether EXPRESSION calls a function that changes something, as a generator of random numbers does."
+  (and (calls-procedure? expression)
+       (let ((effects (collect-effects (lambda () (note-read! unit expression)))))
+         (or (effects-hazards effects) (any write-reference? (effects-references effects))))))
+
 (defun varying-operations (unit varying expression)
   "The operations of EXPRESSION that depend on one of the names VARYING."
   (let ((within (lambda (operands) (sum (map (partial varying-operations unit varying) operands)))))
     (match expression
-      (_ :when (not (intersection varying (mentioned-names expression))) 0)
+      (`(function . ,call) :when (draws? unit expression) (max 1 (usual-work (call-work unit call))))
+      (_ :when (not (or (draws? unit expression) (intersection varying (mentioned-names expression)))) 0)
       ((? designator?) 0)
       (`(paren ,inner) (within (list inner)))
       (`(function ,name . ,arguments) (+ (within arguments) (varying-call-cost unit varying name arguments)))

@@ -70,6 +70,7 @@
 (define +longest-latency+ 60 "The cycles that an elementary function keeps the next operation waiting.")
 (define +overlapped-trips+ 12 "A chain of this many iterations is half hidden behind its neighbours.")
 (define +branch-cycles+ 1 "The cycles that an IF costs outside a vector loop.")
+(define +guess-cycles+ 5 "The further cycles of one that goes by the data, and is often guessed wrongly.")
 (define +loop-cycles+ 4 "The cycles that it takes to enter and leave a loop.")
 (define +vector-loop-cycles+ 12 "The same for a vector loop.")
 (define +most-written-out+ 6 "A compiler writes out a loop of up to so many iterations.")

@@ -15,7 +15,7 @@ POINTERS is what is known of pointers in it, and APART its `tested-names`."
   (when-let (nest (unit-nest unit)) (member name (field nest))))
 
 (defrecord loop-role "What the loops over a new index are for. With the KIND `strips`, they step from strip to strip of
-the loop whose index is SUBJECT." (kind subject))
+the loop whose index is SUBJECT; with `listed`, through a list of some of its iterations." (kind subject))
 
 (defun role-of (unit loop)
   "The loop-role of LOOP, or nil if it is the user's."
@@ -28,6 +28,10 @@ the loop whose index is SUBJECT." (kind subject))
 (defun strip-subject (unit strips)
   "The name of the index whose strips the loop STRIPS runs over."
   (loop-role-subject (role-of unit strips)))
+
+(defun listed-subject (unit loop)
+  "The name of the index of which LOOP runs over a list of some values, or nil if it does not."
+  (when-let (role (role-of unit loop)) (and (eq? (loop-role-kind role) 'listed) (loop-role-subject role))))
 
 (defun for-this-body (unit entries)
   "The list ENTRIES, each (ID VALUE), in a form that holds only while UNIT's body stays as it is."

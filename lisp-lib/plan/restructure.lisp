@@ -25,13 +25,15 @@
          (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
                               (open-lengths unit plan least))
                          (remove (partial placement-obstacle unit root)
-                                 (append (and (pair? work) (list work)) (plan-pays-if plan))))))))
+                                 (append (and (pair? work) (not (plan-light? plan)) (list work))
+                                         (plan-pays-if plan))))))))
 
 (defun restructured-statements (unit proposal)
   "What replaces the root of PROPOSAL: its nest under a comment, and the root itself for small sizes."
   (let* ((plan (proposal-plan proposal))
          (nest (proposal-nest proposal))
-         (guard (append (size-guard unit proposal) (limit-guard unit (plan-root plan) (unit-ref nest :steps)))))
+         (guard (append (size-guard unit proposal) (plan-needs plan)
+                        (limit-guard unit (plan-root plan) (unit-ref nest :steps)))))
     (cons (new-note 'rewritten (plan-text nest))
           (if guard
               (list (new-if (conjunction guard) (unit-body nest)

@@ -39,9 +39,10 @@
 
 (defun candidate-plans (unit loop)
   "The plans that rewrite LOOP itself, for the first of its hot statements that has any. The likeliest come first."
-  (and (open-to-plans? unit loop)
-       (any (lambda (hot) (with-numbers-of unit hot (lambda () (plans-rooted-at unit loop hot))))
-            (hot-statements unit loop))))
+  (append (lane-plans unit loop)
+          (and (open-to-plans? unit loop)
+               (any (lambda (hot) (with-numbers-of unit hot (lambda () (plans-rooted-at unit loop hot))))
+                    (hot-statements unit loop)))))
 
 (defun with-numbers-of (unit hot work)
   "Call WORK with the sizes of vectors and tiles that suit the type which the assignment HOT stores."

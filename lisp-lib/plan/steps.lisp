@@ -1,11 +1,13 @@
 ;;; Plans, and carrying them out. A step is (TRANSFORMATION PLACE ARGUMENT...), or (maybe STEP...) for steps
 ;;; that are done together or not at all. PLACE is the index of a loop around the hot statement,
 ;;; `innermost`, `every-innermost`, or `within-strips` for the loop below the innermost loop over strips.
+;;; (throughout FUNCTION ARGUMENT...) is for steps that FUNCTION chooses as it goes, given the isolated nest.
 
 (defrecord plan "STEPS that rewrite the loop ROOT for the sake of the statement HOT. They pay when the
 loops LONG have LEAST iterations, and the conditions PAYS-IF hold. ONLY-ONCE? says that no other statement of ROOT is
-planned for afterwards."
-  (root hot steps long least pays-if only-once?))
+planned for afterwards. A LIGHT? plan sets nothing up, and so pays however little work ROOT has. The steps are right only
+if the conditions NEEDS hold before ROOT."
+  (root hot steps long least pays-if only-once? light? needs))
 
 (defun hot-copies (unit hot)
   "The statements of UNIT that come from the statement HOT, in source order."
@@ -44,6 +46,7 @@ planned for afterwards."
           (match step
             (`(maybe . ,group) (or (attempt (lambda () (run-steps unit hot group))) unit))
             (`(prove-strips) (with-proved-strips unit))
+            (`(throughout ,name . ,arguments) (apply (library-value name) unit arguments))
             (`(,name every-innermost)
              (fold (lambda (unit loop) (or (attempt (lambda () (run-step unit name loop nil))) unit))
                    unit (step-loops unit hot 'every-innermost)))
@@ -84,7 +87,7 @@ jammed. Strips of the root have inherited one, if there is any."
     (`(,(and name (or 'pipeline 'time-tile)) ,index ,steps ,rows)
      (format "~a ~a in blocks of ~a over bands of ~a" index (if (eq? name 'pipeline) "pipelined" "tiled") steps rows))
     (`(as-written . ,_) "vectorized")
-    (_ nil)))
+    (_ (lane-step-text step))))
 
 (defun as-written (unit loop)
   "UNIT itself: the step of a plan that only marks LOOP to be vectorized."

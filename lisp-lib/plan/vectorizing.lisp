@@ -42,8 +42,23 @@ It needs no help with a plain copy."
        (not (hazard-within unit loop))
        (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
        (or (rest (loop-body loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
-       (or (streams? unit loop) (within-strip? unit loop))
+       (or (streams? unit loop) (within-strip? unit loop) (repays-strides? unit loop))
        (long-enough? unit loop (* 2 (vector-width)))))
+
+(define +work-per-gather+ 3 "The operations for each element that jumps with which a vector loop is still faster.")
+
+(defun repays-strides? (unit loop)
+  "Whether the innermost LOOP has the arithmetic to repay loading one by one the elements that jump. A compiler loads and
+stores up to four neighbouring columns whole; it has no good way to store others."
+  (let* ((narrow? (lambda (element)
+                    (match element
+                      (`(element ,name ,leading ,along . ,others)
+                       (and (member (element-stride unit name 1) '(2 3 4)) (constant-value unit leading)
+                            (eq? (stride-along unit loop (loop-index loop) `(element ,name ,along ,@others)) 'unit)))
+                      (_ nil))))
+         (jumping (remove narrow? (strided-elements unit loop (loop-index loop)))))
+    (and (innermost? loop) (not (vector-obstacle? unit loop)) (not (intersection jumping (stored-elements loop)))
+         (>= (arithmetic-cost unit loop) (max +least-stage-work+ (* +work-per-gather+ (length jumping)))))))
 
 (defun short-constant-row? (unit `(array ,_ . ,items))
   "Whether the ITEMS of a constructor are a few constant numbers, such as the weights of a stencil."

@@ -5,7 +5,7 @@
   (and (not (reference-indirect reference))
        (matches? (reference-designator reference) `(,(or 'var 'element) . ,_))
        (scalar-expression? unit (reference-designator reference))
-       (statement-is? statement 'assign 'if 'call 'do)
+       (or (statement-is? statement 'assign 'if 'call 'do) (matches? statement `(intrinsic-call ,_ random_number ,_)))
        (not (and (do-loop? statement) (write-reference? reference)))
        (not (passes-aggregate? reference))
        (reference-parts reference)))

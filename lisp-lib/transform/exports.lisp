@@ -4,6 +4,8 @@
            tile time-tile unimodular unroll unroll-and-jam unswitch)
   :shared (*on-refusal* accumulators as-counted-loop association-obstacle banded-callee-edits can-hold-band?
            can-write-out? concurrent-refusal control-obstacle controls-by-stride crossing-temporaries declared-scatter
+           +longest-unrolled+ conditional-sums constant-subscripts fission-shape-obstacle other-hazard short-values
+           statement-edges statement-parts
            end-search end-variables endless? exit-search graft hidden-intrinsic-obstacle hidden-names index-test
            index-test-obstacle inlining-obstacle isolated-nest jam-obstacle large-stand-in? leaving-statements
            loop-stand-ins loop-wavefront name-strip-end nest-obstacle nest-symbols open-to-versions? other-callees

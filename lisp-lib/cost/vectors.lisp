@@ -1,0 +1,88 @@
+;;; What keeps a compiler from turning a loop into vector instructions, as found with gfortran 12 at -O3.
+
+(define +rounding-intrinsics+ '(nint idnint anint dnint aint dint) "These have no vector form, but can be respelled.")
+
+(define +scalar-intrinsics+
+  '(gamma dgamma log_gamma bessel_j0 bessel_j1 bessel_y0 bessel_y1 erfc_scaled amod dmod fraction exponent scale
+    index scan verify len_trim)
+  "The other elemental intrinsics that have no vector form.")
+
+(defun scalar-operation? (unit node)
+  "Whether the expression NODE is computed for one iteration at a time, whatever its operands."
+  (let ((class (lambda (operand) (type-class (expression-type unit operand))))
+        (by-constant? (lambda (a b) (and (equal? (expression-type unit a) +default-integer+) (constant-value unit b)))))
+    (match node
+      (`(function ,name . ,_) (not (inlinable-function? unit name)))
+      (`(intrinsic ,(or 'mod 'modulo) ,a ,b) (not (by-constant? a b)))
+      (`(intrinsic ,name ,a . ,_)
+       (or (member name +rounding-intrinsics+) (member name +scalar-intrinsics+) (not (intrinsic-family name))
+           (and (eq? (class a) 'complex) (member name '(abs sqrt exp log sin cos)))))
+      (`(/ ,a ,b) (and (eq? (class node) 'integer) (not (by-constant? a b))))
+      (`(** ,a ,b) (and (eq? (class b) 'integer) (not (constant-value unit b)) (not (eq? a 2))))
+      (_ nil))))
+
+(defanalysis scalar-operations (unit loop)
+  "The expressions that LOOP computes anew in each iteration, and for one at a time. A compiler joins the sine and the
+cosine of one angle into such a call."
+  :scope statement
+  (let ((nodes (unique (collect-nodes '(function intrinsic / **) (loop-body loop)))))
+    (filter (lambda (node)
+              (and (or (scalar-operation? unit node)
+                       (matches? node `(intrinsic sin ,(? (lambda (angle) (member `(intrinsic cos ,angle) nodes))))))
+                   (or (calls-procedure? node) (not (invariant-in? unit loop node)))))
+            nodes)))
+
+(defun conditional-parts (loop)
+  "The statements of LOOP that lie in a branch, without those inside them."
+  (map statement-header (all-statements (append-map (compose flatten-once statement-blocks)
+                                                    (filter (lambda (statement) (statement-is? statement 'if))
+                                                            (statements-inside loop))))))
+
+(defun real-parentheses (unit tree)
+  "The parts of TREE that are real arithmetic in parentheses, outermost first."
+  (filter (lambda (node) (and (eq? (type-class (expression-type unit node)) 'real) (mentioned-names node)))
+          (collect-nodes '(paren) tree)))
+
+(defun unmaskable? (unit loop statement)
+  "Whether a compiler cannot run the STATEMENT of LOOP for only some lanes of a vector. It cannot if that walks an array
+with a stride, or converts a number that varies to a real."
+  (let ((varying-integer? (lambda (operand)
+                            (and (scalar-integer? unit operand) (not (invariant-in? unit loop operand))))))
+    (or (any (lambda (`(element ,_ ,_ . ,others)) (mentions? others (loop-index loop)))
+             (collect-nodes '(element) statement))
+        (any (match-lambda (`(intrinsic ,(or 'floor 'ceiling) . ,_) t)
+                           (`(intrinsic ,(or 'real 'dble 'float) ,operand . ,_) (varying-integer? operand))
+                           (`(intrinsic . ,_) nil)
+                           ((and node `(,_ . ,operands))
+                            (and (floating-type? (expression-type unit node)) (any varying-integer? operands))))
+             (collect-nodes '(intrinsic + - * /) statement)))))
+
+(defun vector-statement? (unit statement)
+  "Whether STATEMENT itself is of a kind that a vector loop may hold."
+  (and (statement-is? statement 'assign 'if 'continue 'do 'omp 'note)
+       (or (not (statement-is? statement 'assign)) (scalar-expression? unit (third statement)))
+       (not (contains-node? '(bound-function defined-operation) (statement-header statement)))
+       (every one-character? (collect-nodes '(substring) (statement-header statement)))))
+
+(defun one-character? (`(substring ,_ ,from ,to))
+  "Whether this substring plainly has one character."
+  (and from (equal? from to)))
+
+(defanalysis vector-obstacle? (unit loop)
+  "Whether a statement of LOOP keeps a compiler from using vectors."
+  :scope statement
+  (or (not (every (partial vector-statement? unit) (statements-inside loop)))
+      (and (scalar-operations unit loop) t)
+      (any (partial draws? unit) (collect-nodes '(function) (loop-body loop)))
+      (any (lambda (statement) (or (real-parentheses unit statement) (unmaskable? unit loop statement)))
+           (conditional-parts loop))))
+
+(defun guessed-branches (unit loop)
+  "The IFs of LOOP that go by its data, and that a compiler cannot turn into a choice between two values."
+  (filter (lambda (statement)
+            (and (statement-is? statement 'if) (stored-elements statement)
+                 (not (invariant-in? unit loop (fourth statement)))
+                 (or (contains-node? '(element substring) (fourth statement))
+                     (any (lambda (name) (not (eq? (type-class (symbol-type unit name)) 'integer)))
+                          (mentioned-names (fourth statement))))))
+          (statements-inside loop)))

@@ -1,0 +1,125 @@
+;;; Plans that make a long loop fit for vectors: its short loops and small arrays are written out, what has no vector
+;;; form is respelled, and what cannot be helped goes to loops of its own.
+
+(defun root-loops (nest)
+  "The long loops that stand for the root of the isolated NEST."
+  (filter (lambda (loop) (and (eq? (loop-index loop) (nest-root (unit-nest nest))) (long-enough? nest loop)))
+          (unit-loops nest)))
+
+(defun tried (nest name loop . arguments)
+  "NEST after the transformation NAME of its present version of LOOP, or as it is if that refuses."
+  (or (attempt (lambda () (run-step nest name (find-loop nest loop) arguments))) nest))
+
+(defun small-array-statements (unit loop)
+  "The array statements of LOOP, if they all run over a few constant elements; else nil."
+  (let ((own (filter (lambda (statement) (inside? unit statement loop)) (array-statements unit))))
+    (and (every (lambda (statement)
+                  (any (lambda (designator)
+                         (when-let (extents (expression-extents unit designator))
+                           (<= (or (element-count extents) +usual-trips+) +longest-unrolled+)))
+                       (collect-nodes '(var element array) (own-part statement))))
+                own)
+         own)))
+
+(defun lower-small-arrays (unit loop)
+  "UNIT with loops for those of the `small-array-statements` of LOOP that need no test."
+  (let* ((runs (filter-map (lambda (statement) (lone-run unit statement)) (small-array-statements unit loop)))
+         (`(,lowered . ,written)
+          (with-runs-lowered unit (map (lambda (run) (make-run-choice :run run :serial t)) runs)))
+         (statements (all-statements (flatten-once written))))
+    (when (or (null? runs) (member 'serial (map note-word statements)) (contains-node? '(allocation) statements)
+              (any (partial written-obstacle unit lowered) statements))
+      (*on-refusal* (refuse unit loop 'shape "its array statements are not plain loops")))
+    (edit-unit (unit-with lowered :rewritten nil)
+               (lambda () (map (lambda (note) (list note nil)) (filter remark? statements))))))
+
+(defun lone-run (unit statement)
+  "The run of the array assignment STATEMENT by itself, or nil."
+  (and (statement-is? statement 'assign) (plain-run unit (list statement))))
+
+(defun with-scalars-only (nest loop)
+  "NEST with the calls, the small array statements and the short loops of LOOP written out, as far as they can be."
+  (fold (lambda (nest name) (tried nest name loop))
+        nest '(lower-small-arrays unroll-short-loops scalarize-arrays)))
+
+(defun branch-parentheses (unit loop)
+  "The function from a statement of LOOP to the parentheses that keep it from being run for some lanes only."
+  (let ((ids (map statement-id (conditional-parts loop))))
+    (lambda (statement)
+      (and (member (statement-id statement) ids) (real-parentheses unit (statement-header statement))))))
+
+(defun with-vector-forms (nest loop)
+  "NEST with the accumulators of LOOP in scalars, and with what has no vector form respelled."
+  (let* ((nest (tried nest 'name-parts loop (branch-parentheses nest (find-loop nest loop))))
+         (nest (tried nest 'respell-roundings loop))
+         (nest (tried nest 'sum-apart loop)))
+    (if (accumulators nest (find-loop nest loop)) (tried nest 'replace-scalars loop) nest)))
+
+(defun straightened (nest)
+  "NEST with all done that makes its root an innermost loop of scalar statements with vector forms."
+  (let* ((root (first (root-loops nest)))
+         (nest (with-scalars-only nest root))
+         (nest (if (index-test (find-loop nest root)) (tried nest 'split-at-test root) nest)))
+    (fold with-vector-forms nest (root-loops nest))))
+
+(defun short-within? (unit loop)
+  "Whether all the loops within LOOP may be short ones."
+  (every (lambda (inner)
+           (and (do-loop? inner)
+                (or (short-values unit inner)
+                    (intersection (mentioned-names (loop-control inner)) (map loop-index (rest (nest-loops loop)))))))
+         (filter any-loop? (statements-inside loop))))
+
+(defun needs-straightening? (unit loop)
+  "Whether LOOP holds something that `straightened` takes away."
+  (or (inner-loops loop) (small-array-statements unit loop) (conditional-sums unit loop)
+      (any (lambda (node) (member (second node) +rounding-intrinsics+)) (collect-nodes '(intrinsic) (loop-body loop)))
+      (real-parentheses unit (conditional-parts loop))
+      (any (lambda (element) (constant-subscripts unit element)) (stored-elements loop))))
+
+(defun as-vector-loop (nest)
+  "NEST once `straightened`, if its root can then be a SIMD loop."
+  (let ((nest (straightened nest)))
+    (unless (every (lambda (loop) (and (innermost? loop) (not (vector-obstacle? nest loop)) (simd-sharings nest loop)))
+                   (root-loops nest))
+      (*on-refusal* (make-refusal :kind 'shape :message "it cannot be a SIMD loop even so")))
+    nest))
+
+(defun open-to-lanes? (unit loop)
+  "Whether LOOP may be rewritten for vectors, and can matter."
+  (and *restructuring* (phase-enabled? 'vectorize) (not *vector-loop*)
+       (<= (length (statements-inside loop)) *largest-nest*)
+       (not (short-values unit loop)) (long-enough? unit loop)
+       (not (closed? unit loop)) (not (governed? unit loop)) (not (early-exit unit loop))
+       (not (other-hazard unit loop)) (not (rewriting-obstacle unit loop))
+       (can-matter? unit loop)))
+
+(defun can-matter? (unit loop)
+  "Whether all the runs of LOOP in UNIT may have the work for threads; far more if it runs just once."
+  (let ((outermost (or (first (counted-loops-around unit loop)) loop)))
+    (work-test unit outermost (if (and (eq? (unit-kind unit) 'program) (null? (enclosing-loops unit loop)))
+                                  (* +lone-loop-forks+ (work-threshold))
+                                  (work-threshold)))))
+
+(define +lone-loop-forks+ 200 "A loop that runs once is rewritten only if its work would repay so many forks.")
+
+(defun lane-plans (unit loop)
+  "The plans that give the iterations of LOOP to the lanes of a vector."
+  (let* ((wanted (and (member (literal-step loop) '(1 -1)) (short-within? unit loop)
+                      (append (and (needs-straightening? unit loop) '(as-vector-loop))
+                              (and (eq? (literal-step loop) 1) (may-gain-by-fission? unit loop) '(in-stages))))))
+    (and wanted (open-to-lanes? unit loop)
+         (map (lambda (name) (make-plan :root loop :long (list loop) :only-once? t :light? t
+                                        :steps `((throughout ,name))))
+              wanted))))
+
+(defun lane-step-text (step)
+  "The `step-text` of a STEP of these plans."
+  (match step
+    (`(,(or 'unroll-short-loops 'lower-small-arrays) . ,_) "short loops written out")
+    (`(scalarize-arrays . ,_) "small arrays kept in scalars")
+    (`(sum-apart . ,_) "elements kept in scalars")
+    (`(,(or 'name-parts 'respell-roundings) . ,_) "expressions respelled for vectors")
+    (`(fission ,index ,stages) (format "~a split into ~a loops" index (length (unique stages))))
+    (`(compact . ,_) "iterations listed by their test")
+    (_ nil)))

@@ -1,0 +1,140 @@
+;;; The plan for a loop whose arithmetic would vectorize but for a scatter, a call or a recurrence: strips of it run
+;;; in stages, vector and serial by turns.
+
+(define +least-stage-work+ 10 "The operations that repay a loop of their own, with its buffers.")
+(define +least-named-work+ 5 "Those that repay one more buffer.")
+(define +stage-strip+ 128 "The iterations in a strip. Its buffers stay in the first-level cache.")
+
+(defun may-gain-by-fission? (unit loop)
+  "Whether LOOP has much arithmetic, and at a glance something that holds it up."
+  (and (or (vector-obstacle? unit loop) (calls-procedure? (loop-body loop)) (hazard-within unit loop)
+           (let ((written (written-names unit loop)) (exposed (first (scalar-exposure unit loop))))
+             (any (match-lambda
+                   (`(assign ,_ (var ,name) ,_)
+                    (and (set-member? exposed name) (not (reduction-operator unit loop (find-variable unit name)))))
+                   (`(assign ,_ (element ,_ . ,subscripts) ,_)
+                    (or (contains-node? '(element) subscripts)
+                        (any (partial set-member? written)
+                             (difference (mentioned-names subscripts) (map loop-index (nest-loops loop))))))
+                   (_ nil))
+                  (statements-inside loop))))
+       (>= (sum (map (lambda (statement) (* (own-cost statement)
+                                            (if (eq? (first (statement-ancestors unit statement)) loop) 1 3)))
+                     (statements-inside loop)))
+           +least-stage-work+)))
+
+(defanalysis ordered-names (unit loop)
+  "The names of the variables that keep the iterations of LOOP in order, or that it scatters into."
+  (map variable-name
+       (remove (lambda (variable)
+                 (when-let (sharing (sound-sharing unit loop variable))
+                   (or (plain-scalar? variable) (member (sharing-kind sharing) '(shared private)))))
+               (variables-to-share unit loop))))
+
+(defun stores-in-order? (unit loop statement)
+  "Whether STATEMENT of LOOP, or one within it, draws random numbers or stores into one of the `ordered-names`."
+  (or (hazard-within unit statement)
+      (any (partial set-member? (written-names unit statement)) (ordered-names unit loop))))
+
+(defun serial-statement? (unit loop statement)
+  "Whether STATEMENT, which lies in LOOP, has to be run for one iteration at a time."
+  (or (stores-in-order? unit loop statement)
+      (any (lambda (inner) (not (vector-statement? unit inner))) (all-statements (list statement)))
+      (any (lambda (node) (occurs? node statement)) (scalar-operations unit loop))
+      (any (partial unmaskable? unit loop)
+           (filter (lambda (part) (any (partial same-statement? part) (all-statements (list statement))))
+                   (conditional-parts loop)))))
+
+(defun outermost-parts (wanted? statement)
+  "The largest parts of STATEMENT for which WANTED? is true."
+  (let ((all (filter wanted? (unique (statement-parts statement)))))
+    (remove (lambda (part) (any (lambda (other) (and (not (eq? other part)) (occurs? part other))) all)) all)))
+
+(defun parts-to-separate (unit loop statement)
+  "The parts of STATEMENT of LOOP that belong in another stage than the rest: the arithmetic of an assignment that stores
+in order, or else what holds its arithmetic up."
+  (let* ((ordered (ordered-names unit loop))
+         (serial? (lambda (part) (or (member part (scalar-operations unit loop))
+                                     (matches? part `(function . ,_))
+                                     (matches? part `(,(or 'var 'element) ,(? (lambda (name) (member name ordered)))
+                                                      . ,_)))))
+         (heavy? (lambda (least part)
+                   (and (pair? part) (>= (own-cost part) least) (not (invariant-in? unit loop part))))))
+    (match statement
+      (`(assign ,_ (,_ ,(? (lambda (name) (member name ordered))) . ,_) ,_)
+       (outermost-parts (lambda (part) (and (heavy? +least-named-work+ part) (costly-operation? part)
+                                            (not (any serial? (collect-nodes '(var element function intrinsic / **)
+                                                                             part)))))
+                        statement))
+      (`(assign ,_ ,_ ,value)
+       (let ((parts (and (serial-or-waiting? unit loop statement) (outermost-parts serial? statement))))
+         (and parts (heavy? +least-stage-work+ (substitute (map (lambda (part) (list part (loop-variable loop))) parts)
+                                                           value))
+              parts)))
+      (_ nil))))
+
+(defun serial-or-waiting? (unit loop statement)
+  "Whether STATEMENT of LOOP is serial, or reads what a serial one stores in order."
+  (or (serial-statement? unit loop statement) (any (partial mentions? statement) (ordered-names unit loop))))
+
+(defun costly-operation? (expression)
+  "Whether EXPRESSION holds a division, a root or an elementary function."
+  (any (lambda (node) (> (operation-cost node) 2)) (collect-nodes '(/ ** intrinsic) expression)))
+
+(defun vector-start (unit loop statement)
+  "How many statements of the branch of the IF STATEMENT come before its first serial one; nil if it has none, or if its
+test is serial itself."
+  (and (not (any (partial mentions? (fourth statement)) (ordered-names unit loop)))
+       (not (invariant-in? unit loop (fourth statement)))
+       (position (partial serial-statement? unit loop) (nth 4 statement))))
+
+(defun statement-stages (unit loop)
+  "The stage of each statement of LOOP: even for a serial one, odd for one in vectors. Each is as early as it can be, but
+for serial ones that no vector waits for."
+  (let* ((body (loop-body loop))
+         (edges (statement-edges unit loop))
+         (groups (graph-components (make-graph (range (length body)) edges)))
+         (stages (make-table))
+         (linked (lambda (group near far)
+                   (filter-map (lambda (edge) (and (member (near edge) group) (not (member (far edge) group))
+                                                   (table-ref stages (far edge))))
+                               edges)))
+         (settle! (lambda (group stage) (dolist (k group) (table-set! stages k stage)))))
+    (dolist (group groups)
+      (let ((parity (if (any (lambda (k) (serial-statement? unit loop (nth k body))) group) 0 1))
+            (earliest (apply max 0 (linked group second first))))
+        (settle! group (+ earliest (mod (- earliest parity) 2)))))
+    (let ((final (apply max (table-values stages))))
+      (dolist (group (reverse groups))
+        (when (and (even? final) (even? (table-ref stages (first group)))
+                   (every (partial = final) (linked group first second)))
+          (settle! group final))))
+    (map (partial table-ref stages) (range (length body)))))
+
+(defun stage-work (loop stages)
+  "The operations of the statements of LOOP whose STAGES are in vectors."
+  (sum (map (lambda (statement stage)
+              (if (odd? stage) (sum (map own-cost (all-statements (list statement)))) 0))
+            (loop-body loop) stages)))
+
+(defun staged-loop (nest old)
+  "NEST with its loop OLD in strips and in stages."
+  (let* ((now (lambda (nest) (find-loop nest old)))
+         (nest (tried nest 'name-parts old (partial parts-to-separate nest (now nest))))
+         (nest (tried nest 'cut-branches old (partial vector-start nest (now nest))))
+         (loop (now nest))
+         (stages (and (innermost? loop) (not (fission-shape-obstacle nest loop)) (statement-stages nest loop))))
+    (unless (and (rest (unique stages)) (>= (stage-work loop stages) +least-stage-work+))
+      (*on-refusal* (refuse nest loop 'shape "too little of it can go to a vector loop")))
+    (let* ((stripped (run-step (with-proved nest (list loop)) 'strip-mine loop (list (or *strip* +stage-strip+))))
+           (strips (first (statement-ancestors stripped (now stripped))))
+           (split (run-step stripped 'fission (now stripped) (list stages))))
+      (fold (lambda (nest `(,piece ,stage))
+              (if (and (even? stage) (matches? (loop-body piece) `((if ,_ ,_ (element . ,_) ,_ nil))))
+                  (tried nest 'compact piece)
+                  nest))
+            split (zip (inner-loops (find-loop split strips)) (sort (unique stages)))))))
+
+(defun in-stages (nest)
+  "NEST once `straightened`, with each loop for its root in stages."
+  (let ((nest (straightened nest))) (fold staged-loop nest (root-loops nest))))

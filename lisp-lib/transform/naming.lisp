@@ -1,0 +1,135 @@
+;;; Parts of an expression get statements of their own, so that they can go to another loop, or take a form that has
+;;; vector instructions.
+
+(defun certain-parts (expression)
+  "EXPRESSION and those of its parts that are evaluated whenever it is, outermost first."
+  (cons expression
+        (append-map certain-parts
+                    (match expression
+                      (`(intrinsic ,name . ,arguments)
+                       (and (eq? (intrinsic-family name) 'elemental) (not (eq? name 'merge)) arguments))
+                      (`(element ,_ . ,subscripts) subscripts)
+                      (`(,(or '+ '- '* '/ '** 'neg 'pos 'paren 'not '< '<= '> '>= '== '/=) . ,operands) operands)
+                      (_ nil)))))
+
+(defun statement-parts (statement)
+  "The `certain-parts` of the assignment or IF STATEMENT."
+  (match statement
+    (`(assign ,_ ,target ,value) (append (rest (certain-parts target)) (certain-parts value)))
+    (`(if ,_ ,_ ,test . ,_) (certain-parts test))
+    (_ nil)))
+
+(defun nameable? (unit statement part)
+  "Whether PART of STATEMENT can be evaluated into a scalar just before it."
+  (let ((header (statement-header statement)))
+    (and (member part (statement-parts statement))
+         (type-bytes (expression-type unit part)) (scalar-expression? unit part)
+         (not (unit-has? unit 'promoted-kinds))
+         (not (contains-node? '(implied-do statement-function) header))
+         (match (calls-in statement)
+           (nil t)
+           (`(,call) (and (occurs? (cons 'function call) part) (stands-alone? unit statement part)))
+           (_ nil)))))
+
+(defun stands-alone? (unit statement part)
+  "Whether the call within PART is made once by STATEMENT, and changes nothing that the rest of that uses."
+  (let ((others (mentioned-names (substitute `((,part 0)) (statement-header statement)))))
+    (and (= (length (collect-nodes '(function) (statement-header statement))) 1)
+         (not (any (lambda (reference)
+                     (and (write-reference? reference) (reference-call reference)
+                          (any (lambda (name) (when-let (other (find-variable unit name))
+                                                (or (eq? name (reference-name reference))
+                                                    (may-alias? unit other (reference-variable reference)))))
+                               others)))
+                   (statement-references unit statement))))))
+
+(defun with-header (f statement)
+  "STATEMENT with F applied to all of it but the statements inside."
+  (let ((changed (f (statement-header statement))))
+    (if (statement-blocks statement) (with-blocks changed (statement-blocks statement)) changed)))
+
+(defun part-stem (statement suffix)
+  "What to call a variable for a part of STATEMENT."
+  (str (match statement (`(assign ,_ ,target ,_) (display-name (designator-name target))) (_ "test")) "_" suffix))
+
+(defun named-parts (unit statement parts spell)
+  "STATEMENT with variables for PARTS, after the statements that set those. Of two parts that are one within the other,
+the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER...)."
+  (let next ((parts (map (lambda (part) (list part (expression-type unit part))) (reverse parts)))
+             (statement statement) (setters nil))
+    (match parts
+      (nil (append setters (list statement)))
+      (`((,part ,type) . ,later)
+       (let* ((`(,value . ,own) (spell statement part type))
+              (replaced (partial substitute `((,part ,value)))))
+         (next (replaced later) (with-header replaced statement) (append setters own)))))))
+
+(defun part-variable! (unit statement suffix type value)
+  "(VARIABLE SETTER) for a new scalar of TYPE that holds VALUE for STATEMENT."
+  (let ((variable `(var ,(declare-variable! unit (part-stem statement suffix) :type type))))
+    (list variable (new-assignment variable value))))
+
+(defun with-parts-spelled (unit loop choose spell)
+  "LOOP, in a list, with the `named-parts` that CHOOSE returns for each statement."
+  (let within ((body (list loop)))
+    (append-map (lambda (statement)
+                  (named-parts unit (map-blocks within statement) (nameable-parts unit statement choose) spell))
+                body)))
+
+(defun nameable-parts (unit statement choose)
+  "Those of the parts that CHOOSE returns for STATEMENT that are `nameable?`, each after all that hold it."
+  (filter (partial nameable? unit statement)
+          (reverse (unique (reverse (choose statement))))))
+
+(defun naming-parts-obstacle (unit loop choose)
+  "Why no part that CHOOSE returns for a statement of LOOP can be named, or nil."
+  (or (rewriting-obstacle unit loop)
+      (and (not (any (lambda (statement) (nameable-parts unit statement choose)) (statements-inside loop)))
+           (refuse unit loop 'shape "no part of an expression is to be named"))))
+
+(defreordering name-parts (unit loop choose)
+  "Compute the parts that the function CHOOSE returns for each statement of LOOP by assignments before that."
+  :carries all
+  :obstacle naming-parts-obstacle
+  :rewrite (lambda (unit loop choose)
+             (with-parts-spelled unit loop choose
+                                 (lambda (statement part type)
+                                   (part-variable! unit statement 'part type (strip-parentheses part))))))
+
+(define +rounding-constants+ '(((real 4) "0.49999997" "1e9" 4) ((real 8) "0.49999999999999994d0" "1d18" 8))
+  "For each type: the number just below a half, a number from which all are whole, and a kind of integer to hold that.")
+
+(defun roundings (unit statement)
+  "The calls of NINT, ANINT and AINT in STATEMENT that can be respelled."
+  (filter (match-lambda (`(intrinsic ,(or 'nint 'idnint 'anint 'dnint 'aint 'dint) ,operand)
+                         (assoc (expression-type unit operand) +rounding-constants+))
+                        (_ nil))
+          (statement-parts statement)))
+
+(defun spelled-rounding (unit statement `(intrinsic ,name ,operand) _)
+  "(VALUE SETTER...) that come to the same bits as this rounding of OPERAND."
+  (let* ((`(,real ,half ,large ,kind) (assoc (expression-type unit operand) +rounding-constants+))
+         (half `(literal ,real ,half nil))
+         (`(,exact ,setter) (part-variable! unit statement 'exact real (strip-parentheses operand))))
+    (if (member name '(nint idnint))
+        `((intrinsic int (+ ,exact (intrinsic sign ,half ,exact))) ,setter)
+        (let* ((size `(intrinsic abs ,exact))
+               (`(,small ,other) (part-variable! unit statement 'small real
+                                                 `(intrinsic min ,size (literal ,real ,large nil))))
+               (whole `(intrinsic int ,(if (member name '(aint dint)) small `(+ ,small ,half)) ,kind)))
+          `((intrinsic sign (- ,size (paren (- ,small ,whole))) ,exact) ,setter ,other)))))
+
+(defun innermost-roundings (unit statement)
+  "The `roundings` of STATEMENT that hold no other."
+  (let ((all (roundings unit statement)))
+    (remove (lambda (node) (any (lambda (other) (occurs? other (third node))) all)) all)))
+
+(defreordering respell-roundings (unit loop)
+  "Write NINT, ANINT and AINT in LOOP by means of INT, which has vector instructions."
+  :carries all
+  :obstacle (lambda (unit loop)
+              (or (naming-parts-obstacle unit loop (partial innermost-roundings unit))
+                  (and (not (every (partial intrinsic-available? unit) '(int sign abs)))
+                       (refuse unit loop 'intrinsic "an intrinsic is hidden"))))
+  :rewrite (lambda (unit loop)
+             (with-parts-spelled unit loop (partial innermost-roundings unit) (partial spelled-rounding unit))))
