@@ -65,7 +65,7 @@
      (note-use! unit to 'write))
     (`(intrinsic-call ,_ random_number ,(? designator? harvest))
      (note-intrinsic! unit 'random_number nil)
-     (note-use! unit harvest 'write))
+     (note-use! unit harvest 'write :sure t))
     (`(intrinsic-call ,_ ,name . ,arguments)
      (note-intrinsic! unit name arguments)
      (when (and (eq? name 'move_alloc) (any (compose may-finalize? (partial expression-type unit)) arguments))

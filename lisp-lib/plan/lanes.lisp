@@ -116,10 +116,9 @@
 (defun lane-step-text (step)
   "The `step-text` of a STEP of these plans."
   (match step
-    (`(,(or 'unroll-short-loops 'lower-small-arrays) . ,_) "short loops written out")
-    (`(scalarize-arrays . ,_) "small arrays kept in scalars")
-    (`(sum-apart . ,_) "elements kept in scalars")
-    (`(,(or 'name-parts 'respell-roundings) . ,_) "expressions respelled for vectors")
+    (`(,(or 'unroll-short-loops 'lower-small-arrays) . ,_) "short loops unrolled")
+    (`(,(or 'scalarize-arrays 'sum-apart) . ,_) "elements kept in scalars")
+    (`(,(or 'name-parts 'respell-roundings) . ,_) "terms named")
     (`(fission ,index ,stages) (format "~a split into ~a loops" index (length (unique stages))))
-    (`(compact . ,_) "iterations listed by their test")
+    (`(compact . ,_) "compacted")
     (_ nil)))

@@ -12,8 +12,11 @@
              (any (match-lambda
                    (`(assign ,_ (var ,name) ,_)
                     (and (set-member? exposed name) (not (reduction-operator unit loop (find-variable unit name)))))
-                   (`(assign ,_ (element ,_ . ,subscripts) ,_)
+                   (`(assign ,_ ,(and target `(element ,_ . ,subscripts)) ,_)
                     (or (contains-node? '(element) subscripts)
+                        (and (member (substitute-variable (loop-index loop) (minus (loop-variable loop) 1) target)
+                                     (loop-elements unit loop))
+                             (mentions? target (loop-index loop)) (costly-operation? (loop-body loop)))
                         (any (partial set-member? written)
                              (difference (mentioned-names subscripts) (map loop-index (nest-loops loop))))))
                    (_ nil))
@@ -88,6 +91,10 @@ test is serial itself."
        (not (invariant-in? unit loop (fourth statement)))
        (position (partial serial-statement? unit loop) (nth 4 statement))))
 
+(defun serially-set (unit loop)
+  "The names of the variables that the serial statements of LOOP mention."
+  (mentioned-names (filter (partial serial-statement? unit loop) (loop-body loop))))
+
 (defun statement-stages (unit loop)
   "The stage of each statement of LOOP: even for a serial one, odd for one in vectors. Each is as early as it can be, but
 for serial ones that no vector waits for."
@@ -121,6 +128,7 @@ for serial ones that no vector waits for."
   "NEST with its loop OLD in strips and in stages."
   (let* ((now (lambda (nest) (find-loop nest old)))
          (nest (tried nest 'name-parts old (partial parts-to-separate nest (now nest))))
+         (nest (tried nest 'rename-temporaries old (serially-set nest (now nest))))
          (nest (tried nest 'cut-branches old (partial vector-start nest (now nest))))
          (loop (now nest))
          (stages (and (innermost? loop) (not (fission-shape-obstacle nest loop)) (statement-stages nest loop))))

@@ -133,3 +133,38 @@ the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER..
                        (refuse unit loop 'intrinsic "an intrinsic is hidden"))))
   :rewrite (lambda (unit loop)
              (with-parts-spelled unit loop (partial innermost-roundings unit) (partial spelled-rounding unit))))
+
+(defun starts-afresh? (name statement)
+  "Whether STATEMENT plainly sets the scalar NAME without reading it."
+  (match statement
+    (`(assign ,_ (var ,target) ,value) (and (eq? target name) (not (mentions? value name))))
+    (`(intrinsic-call ,_ random_number (var ,target)) (eq? target name))
+    (_ nil)))
+
+(defun reused-temporaries (unit loop names)
+  "Those of the scalars NAMES that serve several ends, one after another, in each iteration of LOOP."
+  (filter (lambda (name)
+            (when-let (variable (and (> (count (partial starts-afresh? name) (loop-body loop)) 1)
+                                     (find-variable unit name)))
+              (and (plain-scalar? variable) (only-plain-uses? unit loop variable) (temporary-of? unit loop variable))))
+          names))
+
+(defun renamed-afresh (unit body name)
+  "BODY with a new variable for NAME from each statement on, but the first, that `starts-afresh?`."
+  (let ((current nil))
+    (map (lambda (statement)
+           (when (starts-afresh? name statement)
+             (set! current (if current (declare-variable! unit (display-name name) :like name) name)))
+           (if current (substitute `(((var ,name) (var ,current))) statement) statement))
+         body)))
+
+(defreordering rename-temporaries (unit loop names)
+  "Give each use of the `reused-temporaries` of LOOP among NAMES a variable of its own."
+  :carries all
+  :obstacle (lambda (unit loop names)
+              (if (reused-temporaries unit loop names)
+                  (shape-obstacle unit loop)
+                  (refuse unit loop 'shape "no temporary is used again")))
+  :rewrite (lambda (unit loop names)
+             (list (loop-with loop :body (fold (partial renamed-afresh unit) (loop-body loop)
+                                               (reused-temporaries unit loop names))))))
