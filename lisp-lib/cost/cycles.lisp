@@ -92,7 +92,15 @@ each cache. OPERATIONS counts their arithmetic as it is written."
           ((and (not inside) (straight? unit (loop-body loop))) (innermost-estimate scene unit loop trips))
           (else (let* ((body (if inside (inside) (body-estimate scene unit (loop-body loop))))
                        (boxes (swept-boxes (estimate-boxes body) loop trips)))
-                  (on-threads unit loop trips (estimate-boxes body) (repeated-estimate body trips boxes)))))))
+                  (on-threads unit loop (shared-trips scene unit loop trips) (estimate-boxes body)
+                              (repeated-estimate body trips boxes)))))))
+
+(defun shared-trips (scene unit loop trips)
+  "The iterations that threads share out, of LOOP with TRIPS. Two loops over strips are collapsed."
+  (let ((inner (second (perfect-nest loop))))
+    (if (and inner (strip-loop? unit loop) (strip-loop? unit inner) (has-proof? unit inner))
+        (* trips (max 1 (enter-loop! scene unit inner)))
+        trips)))
 
 (defun swept-boxes (boxes loop trips)
   "All that BOXES cover in TRIPS iterations of LOOP."

@@ -1,7 +1,8 @@
 (defexports cost "How much work a loop does, and how fast."
   :public (*band-rows* *cores* *depth-tile* *fork-work* *jam* *l1-bytes* *l2-bytes* *l3-bytes* *outer-jam*
            *outer-tile* *registers* *strip* *threads* *time-block* *vector-bytes*)
-  :shared (*element-bytes* +decisive-gain+ +largest-guard+ +most-candidates+ predicted-cycles
+  :shared (*element-bytes* *product-tile* +largest-product-cost+ panel-width
+           +decisive-gain+ +largest-guard+ +most-candidates+ predicted-cycles
            *largest-nest* +atomic-repaid+ +copy-repaid+ +elementary-function-cost+ +heap-copy-repaid+
            +rounding-intrinsics+ conditional-parts real-parentheses scalar-operations unmaskable? vector-obstacle?
            vector-statement?

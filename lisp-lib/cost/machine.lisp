@@ -56,25 +56,34 @@
   "How many numbers a vector holds."
   (max 1 (quotient *vector-bytes* *element-bytes*)))
 
+(defparameter *product-tile* nil "Whether the nest that is being planned jams two loops around one light update.")
+
 (defun inner-jam-factor ()
-  "How many copies of the loop around the innermost to jam."
-  (or *jam* 4))
+  "How many copies of the loop around the innermost to jam. A product loads and stores its target once for them all."
+  (or *jam* (if *product-tile* 6 4)))
 
 (defun outer-jam-factor ()
-  "As many copies as leave a register for each of their coefficients and for each loaded vector."
-  (or *outer-jam* (max 2 (min 4 (1- (quotient *registers* (inner-jam-factor)))))))
+  "As many copies as leave a register for each of their coefficients and for each loaded vector. A product gains by one
+more, even if its coefficients are then loaded again."
+  (or *outer-jam* (if *product-tile* 4 (max 2 (min 4 (1- (quotient *registers* (inner-jam-factor))))))))
 
 (defun blocked-strip ()
-  "Eight strips, about as many as a jammed loop touches, fill half of the first-level cache."
-  (or *strip* (quotient *l1-bytes* (* 2 8 *element-bytes*))))
+  "The strips that a jammed loop touches, about eight or for a product ten, fill up to half of the first-level cache."
+  (or *strip* (quotient *l1-bytes* (* 2 (if *product-tile* 16 8) *element-bytes*))))
+
+(defun strips-within (share factor)
+  "The multiple of FACTOR strips that fills one part in SHARE of the second-level cache."
+  (* factor (max 1 (quotient *l2-bytes* (* share *element-bytes* (blocked-strip) factor)))))
 
 (defun depth-tile ()
   "So many strips fill an eighth of the second-level cache."
-  (or *depth-tile* (* (inner-jam-factor)
-                      (max 1 (quotient *l2-bytes* (* 8 *element-bytes* (blocked-strip) (inner-jam-factor)))))))
+  (or *depth-tile* (strips-within 8 (inner-jam-factor))))
 
 (defun outer-tile (triangular?)
   "So many strips fill a tenth of it. The tiles of a TRIANGULAR? nest are uneven, and smaller ones share out better."
-  (or *outer-tile* (* (outer-jam-factor)
-                      (max 1 (quotient *l2-bytes* (* (if triangular? 20 10) *element-bytes* (blocked-strip)
-                                                     (outer-jam-factor)))))))
+  (or *outer-tile* (strips-within (if triangular? 20 10) (outer-jam-factor))))
+
+(defun panel-width ()
+  "The steps in a block of a factorization: a multiple of both factors of a product's jam. A longer block would leave
+more of the work to its panel, which runs on one thread."
+  (or *depth-tile* 48))

@@ -48,6 +48,8 @@
 
 (define +largest-jammed-cost+ 14 "A body with more operations keeps the processor busy without being jammed.")
 
+(define +largest-product-cost+ 4 "An update of no more operations is jammed as a matrix product is.")
+
 (define +usual-row+ 1000 "The elements assumed along a dimension whose extent is not known.")
 
 (define +wavefront-rows+ 8 "How many rows of a recurrence are run side by side.")

@@ -39,7 +39,7 @@
            procedure-definitions procedure-description program-fact program-hierarchy public-component? public-form
            quiet-index quiet-names quiet-unit range-frame reached-indirectly reaches-loops? record-name record-parts
            rectangular? refusal-text region-change remark? remarks-above replace-statements result-symbol
-           rewritten-table running-statements runs-condition safe-bounds? same-statement? scalar-expression?
+           rewritten-table running-statements role-of runs-condition safe-bounds? same-statement? scalar-expression?
            scalar-integer? scalar-intrinsic? scoping-construct? scoping-constructs shifted-bound solved-bounds
            source-id source-text spelled-out spelled-part split-outside-parentheses squeezed-text statement-block
            statement-file statement-flags statement-function-calls statement-header statement-heading statement-is?

@@ -135,11 +135,12 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
 
 (defun reuse-steps (unit chain vector)
   "The steps that tile, pack and jam the loops of CHAIN around VECTOR, once that is innermost."
-  (let ((`(,depth ,outer) (jam-candidates unit chain vector))
-        (jam (lambda (loop factor . after)
-               (and loop (> factor 1) `((maybe (unroll-and-jam ,(loop-variable loop) ,factor) ,@after))))))
-    `(,@(and outer (eq? (literal-step depth) 1)
-             `((maybe ,(strip-step depth (depth-tile) nil)
+  (let* ((`(,depth ,outer) (jam-candidates unit chain vector))
+         (long? (and outer (long-enough? unit depth (1+ (depth-tile)))))
+         (jam (lambda (loop factor . after)
+                (and loop (> factor 1) `((maybe (unroll-and-jam ,(loop-variable loop) ,factor) ,@after))))))
+    `(,@(and outer (or (eq? (literal-step depth) 1) (not long?))
+             `((maybe ,@(and long? (list (strip-step depth (depth-tile) nil)))
                       ,(strip-step outer (outer-tile (mentions? (loop-control vector) (loop-index outer))) nil)
                       (sink ,(loop-variable outer) strips))))
       (prove-strips)
@@ -151,6 +152,13 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
 (defun outermost-of (chain loops)
   "The first loop of CHAIN that is among LOOPS."
   (find (lambda (loop) (member loop loops)) chain))
+
+(defun with-tile-for (unit chain vector work)
+  "Call WORK with the sizes of tiles that suit the loops CHAIN once VECTOR is innermost."
+  (parameterize ((*product-tile* (and (second (jam-candidates unit chain vector)) (not (or *jam* *outer-jam*))
+                                      (null? (rest (loop-body (last chain))))
+                                      (<= (arithmetic-cost unit (last chain)) +largest-product-cost+))))
+    (work)))
 
 (defun vector-loop-plan (unit chain hot vector)
   "The plan that sinks strips of VECTOR to the bottom of CHAIN."
@@ -183,6 +191,23 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                             :steps (append steps '((replace-scalars every-innermost)))))
           (else (register-plan unit chain hot)))))
 
+(defun tiled-in-place-plan (unit chain hot)
+  "The plan that tiles a product whose innermost loop, the last of CHAIN, is already the one to vectorize; or nil."
+  (let ((inner (last chain)))
+    (when-let* ((open? (and (cddr chain) (eq? (literal-step inner) 1)
+                            (not (within-strips unit chain)) (eq? (loop-nature unit inner) 'parallel)))
+                (`(,depth ,(? identity outer)) (jam-candidates unit chain inner))
+                (fixed? (not (mentions? (loop-control inner) (loop-index depth))))
+                (streaming? (subset? (strided-elements unit inner (loop-index inner))
+                                     (packable-elements unit chain inner))))
+      (with-tile-for unit chain inner
+                     (lambda ()
+                       (make-plan :root outer :hot hot :long (list inner outer)
+                                  :steps `(,(strip-step inner (blocked-strip) outer)
+                                           (sink ,(loop-variable depth) strips)
+                                           ,@(reuse-steps unit chain inner)
+                                           (replace-scalars every-innermost))))))))
+
 (defun register-plan (unit chain hot)
   "The plan that lets the innermost loop of CHAIN accumulate in registers, or nil."
   (let* ((inner (last chain))
@@ -212,5 +237,8 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
   (cond ((untesting-plan unit chain hot) (list (untesting-plan unit chain hot)))
         ((nest-obstacle unit (last chain)) nil)
         (else (append (and (not (within-strips unit chain))
-                           (map (partial vector-loop-plan unit chain hot) (vector-loop-candidates unit chain)))
-                      (filter identity (list (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))
+                           (map (lambda (vector)
+                                  (with-tile-for unit chain vector (partial vector-loop-plan unit chain hot vector)))
+                                (vector-loop-candidates unit chain)))
+                      (filter identity (list (tiled-in-place-plan unit chain hot)
+                                             (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))

@@ -22,11 +22,27 @@
                                         (* +pipeline-forks+ *fork-work*)
                                         +restructure-work+))))
     (and (not (eq? *min-work* 0))
-         (unique (append (map (lambda (trips) (constraint->condition (at-least (expression->poly trips) least)))
-                              (open-lengths unit plan least))
-                         (remove (partial placement-obstacle unit root)
-                                 (append (and (pair? work) (not (plan-light? plan)) (list work))
-                                         (plan-pays-if plan))))))))
+         (let ((sizes (fewest-constraints (map (lambda (trips) (at-least (expression->poly trips) least))
+                                               (open-lengths unit plan least)))))
+           (append (map constraint->condition sizes)
+                   (remove (partial placement-obstacle unit root)
+                           (append (and (pair? work) (not (plan-light? plan)) (not (assured-work? sizes work))
+                                        (list work))
+                                   (plan-pays-if plan))))))))
+
+(defun fewest-constraints (system)
+  "SYSTEM without the constraints that follow from its others."
+  (fold (lambda (kept constraint) (if (implies? (without constraint kept) constraint) (without constraint kept) kept))
+        (unique system) (unique system)))
+
+(defun assured-work? (sizes `(>= ,product ,needed))
+  "Whether the system SIZES makes the `work-test` on PRODUCT true."
+  (let ((least (let within ((factor product))
+                 (match factor
+                   (`(* ,left ,right) (* (within left) (within right)))
+                   (`(literal . ,_) 1.0)
+                   (_ (max 0 (or (first (poly-range (expression->poly factor) sizes)) 0)))))))
+    (>= least needed)))
 
 (defun restructured-statements (unit proposal)
   "What replaces the root of PROPOSAL: its nest under a comment, and the root itself for small sizes."
@@ -70,8 +86,11 @@
 
 (defun rewritten-entries (unit graft)
   "What UNIT is to have under :rewritten for GRAFT."
-  (map (lambda (loop) (list (statement-id loop) (work-test unit (graft-root graft))))
-       (outer-loops (unit-body (graft-nest graft)))))
+  (let ((nest (graft-nest graft)) (entry (lambda (test loop) (list (statement-id loop) test))))
+    (append-map (lambda (loop)
+                  (append (map (partial entry (work-test unit (graft-root graft))) (cons loop (block-parts nest loop)))
+                          (map (partial entry nil) (panel-loops nest loop))))
+                (outer-loops (unit-body nest)))))
 
 (defphase restructure (unit)
   "Rewrite nests for vectors and caches: strips, tiles, packing, jamming, wavefronts and pipelines."

@@ -33,16 +33,17 @@
        (or (inner-loops loop) (enclosing-loops unit loop))
        (not (closed? unit loop))
        (not (governed? unit loop))
-       (not (order-obstacle unit loop))
        (not (rewriting-obstacle unit loop))
        (worth-restructuring? unit loop)))
 
 (defun candidate-plans (unit loop)
   "The plans that rewrite LOOP itself, for the first of its hot statements that has any. The likeliest come first."
-  (append (lane-plans unit loop)
-          (and (open-to-plans? unit loop)
-               (any (lambda (hot) (with-numbers-of unit hot (lambda () (plans-rooted-at unit loop hot))))
-                    (hot-statements unit loop)))))
+  (let ((open? (open-to-plans? unit loop)))
+    (append (and open? (not *vector-loop*) (elimination-plans unit loop))
+            (lane-plans unit loop)
+            (and open? (not (order-obstacle unit loop))
+                 (any (lambda (hot) (with-numbers-of unit hot (lambda () (plans-rooted-at unit loop hot))))
+                      (hot-statements unit loop))))))
 
 (defun with-numbers-of (unit hot work)
   "Call WORK with the sizes of vectors and tiles that suit the type which the assignment HOT stores."
@@ -61,7 +62,8 @@
 that it needs is refused. Its new variables have no name in the set TAKEN."
   (let ((root (plan-root plan)))
     (when-let (nest (attempt (lambda ()
-                               (run-steps (isolated-nest unit root taken) (plan-hot plan) (plan-steps plan)))))
+                               (run-steps (unit-with (isolated-nest unit root taken) :steps nil)
+                                          (plan-hot plan) (plan-steps plan)))))
       (and (any step-text (unit-ref nest :steps))
            (with-named-ends (fold follow-up nest
                                   (and (not (plan-only-once? plan))

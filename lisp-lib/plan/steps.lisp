@@ -1,6 +1,6 @@
 ;;; Plans, and carrying them out. A step is (TRANSFORMATION PLACE ARGUMENT...), or (maybe STEP...) for steps
 ;;; that are done together or not at all. PLACE is the index of a loop around the hot statement,
-;;; `innermost`, `every-innermost`, or `within-strips` for the loop below the innermost loop over strips.
+;;; `root`, `innermost`, `every-innermost`, or `within-strips` for the loop below the innermost loop over strips.
 ;;; (throughout FUNCTION ARGUMENT...) is for steps that FUNCTION chooses as it goes, given the isolated nest.
 
 (defrecord plan "STEPS that rewrite the loop ROOT for the sake of the statement HOT. They pay when the
@@ -24,6 +24,7 @@ if the conditions NEEDS hold before ROOT."
   (let ((chain (main-chain unit hot)))
     (case place
       ((every-innermost) (unique (map (lambda (copy) (last (counted-loops-around unit copy))) (hot-copies unit hot))))
+      ((root) (take chain 1))
       ((innermost) (list (last chain)))
       ((within-strips) (take (reverse (take-while (complement (partial strip-loop? unit)) (reverse chain))) 1))
       (else (filter (lambda (loop) (equal? (loop-variable loop) place)) chain)))))
@@ -57,8 +58,9 @@ if the conditions NEEDS hold before ROOT."
   "UNIT after the transformation NAME of LOOP."
   (when *trace-plans* (warn "~a: ~a ~a ~a" (unit-name unit) name (and loop (loop-index loop)) arguments))
   (unless loop (*on-refusal* (make-refusal :kind 'shape :message "there is no such loop")))
-  (unit-with (apply (library-value name) unit loop arguments)
-             :steps (cons `(,name ,(display-name (loop-index loop)) ,@arguments) (unit-ref unit :steps))))
+  (apply (library-value name)
+         (unit-with unit :steps (cons `(,name ,(display-name (loop-index loop)) ,@arguments) (unit-ref unit :steps)))
+         loop arguments))
 
 (defun with-proved-strips (unit)
   "UNIT with proofs for the loops that lead a nest of strips, which are easier to find before the strips are packed and
@@ -86,6 +88,8 @@ jammed. Strips of the root have inherited one, if there is any."
     (`(replace-scalars . ,_) "elements kept in scalars")
     (`(,(and name (or 'pipeline 'time-tile)) ,index ,steps ,rows)
      (format "~a ~a in blocks of ~a over bands of ~a" index (if (eq? name 'pipeline) "pipelined" "tiled") steps rows))
+    (`(blocked-nest ,_ ,size) (format "steps in blocks of ~a" size))
+    (`(reorder-sums) "sums reordered")
     (`(as-written . ,_) "vectorized")
     (_ (lane-step-text step))))
 

@@ -2,7 +2,8 @@
   :public (collapse deftransformation distribute expand fuse inline-call interchange merge-updates normalize
            pack-array peel permute pipeline replace-scalars reverse-loop sink skew split-at-test split-loop strip-mine
            tile time-tile unimodular unroll unroll-and-jam unswitch)
-  :shared (*on-refusal* accumulators as-counted-loop association-obstacle banded-callee-edits can-hold-band?
+  :shared (block-steps leaves-obstacle nest-elimination reverses-sums? set-once? web with-homes with-sums-reordered
+           *on-refusal* accumulators as-counted-loop association-obstacle banded-callee-edits can-hold-band?
            can-write-out? concurrent-refusal control-obstacle controls-by-stride crossing-temporaries declared-scatter
            +longest-unrolled+ conditional-sums constant-subscripts fission-shape-obstacle other-hazard short-values
            statement-edges statement-parts

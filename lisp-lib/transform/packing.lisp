@@ -56,6 +56,14 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
                    (every (lambda (limit) (proves? unit statement `(<= ,subscript ,limit))) (limits 'min high))))))
          (cddr element) (cddr (packing-anchor packing)) (packing-box packing)))
 
+(defun outside-packing? (unit packing statement element)
+  "Whether ELEMENT, where STATEMENT names it, is certainly none of those in PACKING."
+  (any (lambda (subscript ends)
+         (when-let (`(,low ,high) ends)
+           (or (any (lambda (limit) (proves? unit statement `(< ,subscript ,limit))) (limits 'max low))
+               (any (lambda (limit) (proves? unit statement `(> ,subscript ,limit))) (limits 'min high)))))
+       (cddr element) (packing-box packing)))
+
 (defun packing-obstacle (unit loop name)
   "Why the array NAME cannot be packed for LOOP, or nil."
   (or (nest-obstacle unit loop)
@@ -69,9 +77,10 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
               ((not (every (lambda (`(,statement ,reference))
                              (and (not (reference-call reference))
                                   (invariant-subscripts? name (reference-designator reference))
-                                  (within-packing? unit packing statement (reference-designator reference))))
+                                  (any (lambda (known?) (known? unit packing statement (reference-designator reference)))
+                                       (list within-packing? outside-packing?))))
                            (filter write-use? (variable-uses unit loop variable))))
-               (refusal "a store may fall outside the block"))
+               (refusal "a store may fall inside the block or outside it"))
               (else nil)))))
 
 (defun invariant-subscripts? (name element)
@@ -106,7 +115,7 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
        (cons (substitute (map (lambda (node) (list node (packed node)))
                               (filter inside? (unique (collect-nodes '(element) statement))))
                          statement)
-             (and (eq? (second target) name) (list (new-assignment target (packed target))))))
+             (and (inside? target) (list (new-assignment target (packed target))))))
       (_ (list statement)))))
 
 (defreordering pack-array (unit loop name)

@@ -1,0 +1,71 @@
+;;; The plan for a dense factorization or triangular solve: block its steps, and plan each of the nests that this gives.
+
+(defun triangular-update? (unit chain hot)
+  "Whether HOT adds to something along one of the loops CHAIN, of which one starts or ends at another's index."
+  (and (<= 2 (length chain) 3) (update-parts unit hot)
+       (any (lambda (element) (intersection (map second (stored-elements (first chain))) (list (second element))))
+            (collect-nodes '(element) (third (update-parts unit hot))))
+       (not (rectangular? (substitute (plain-integers (first chain)) chain)))))
+
+(defun plain-integers (loop)
+  "(VARIABLE VALUE) for each assignment to a scalar directly in LOOP."
+  (filter-map (match-lambda (`(assign ,_ ,(and variable `(var ,_)) ,value) (list variable value)) (_ nil))
+              (loop-body loop)))
+
+(defun elimination-plans (unit root)
+  "The plan that blocks the steps of the nest ROOT, in a list; or nil if it is plainly no elimination."
+  (any (lambda (hot)
+         (when-let (chain (chain-from unit root hot))
+           (and (not (unit-nest unit)) (triangular-update? unit chain hot) (not (leaves-obstacle unit root))
+                (list (make-plan :root root :hot hot :long chain :only-once? t
+                                 :steps `((blocked-nest root ,(panel-width))))))))
+       (hot-statements unit root)))
+
+(defun spans-update? (unit web)
+  "Whether the scalar of WEB keeps an update with other statements, or a loop with the statement before it."
+  (let ((loops (filter do-loop? (all-statements (web-statements web)))))
+    (or (and loops (set-once? unit web) (not (scalar-integer? unit `(var ,(web-name web)))))
+        (any (lambda (loop) (or (mentions? (loop-control loop) (web-name web))
+                                (any (partial update-parts unit) (loop-body loop))))
+             loops))))
+
+(defun blocked-nest (nest root size)
+  "The isolated NEST with ROOT, or else each of the loops that it can be distributed into, in blocks of SIZE steps."
+  (let* ((housed (with-homes nest root spans-update?))
+         (root (find-loop housed root))
+         (blocked (lambda (nest loop)
+                    (let ((changed (block-steps nest loop size)))
+                      (if (reverses-sums? (nest-elimination nest (find-loop nest loop)))
+                          (with-sums-reordered changed)
+                          changed)))))
+    (with-planned-parts
+     (or (attempt (lambda () (blocked housed root)))
+         (let ((apart (distribute housed root)))
+           (fold (lambda (nest loop) (if (inner-loops loop) (blocked nest loop) nest))
+                 apart (outer-loops (unit-body apart))))))))
+
+(defun blocked-index (nest loop)
+  "The index whose steps LOOP of NEST takes in blocks, or nil if it is another kind of loop."
+  (when-let (role (role-of nest loop)) (and (eq? (loop-role-kind role) 'blocks) (loop-role-subject role))))
+
+(defun panel-loops (nest loop)
+  "The loops of the panel, if LOOP runs over blocks of steps and has one. They are too short for threads."
+  (when-let (panel (and (blocked-index nest loop) (first (inner-loops loop))))
+    (and (eq? (loop-index panel) (blocked-index nest loop)) (nest-loops panel))))
+
+(defun block-parts (nest loop)
+  "The nests that follow the panel, if LOOP runs over blocks of steps."
+  (and (blocked-index nest loop) (difference (remove leftover-loop? (inner-loops loop)) (panel-loops nest loop))))
+
+(defun with-planned-parts (nest)
+  "NEST with the best plans for the nests within its loops over blocks."
+  (let* ((parts (append-map (partial block-parts nest) (outer-loops (unit-body nest))))
+         (proposals (best-proposals nest empty-set parts)))
+    (unit-with (with-grafts nest (map (lambda (proposal)
+                                        (make-graft :root (plan-root (proposal-plan proposal))
+                                                    :nest (proposal-nest proposal)
+                                                    :statements (unit-body (proposal-nest proposal))))
+                                      proposals))
+               :steps (append (append-map (lambda (proposal) (unit-ref (proposal-nest proposal) :steps))
+                                          (reverse proposals))
+                              (unit-ref nest :steps)))))
