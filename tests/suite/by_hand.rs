@@ -34,7 +34,10 @@ fn a_loop_that_cannot_be_threaded_so_is_refused() {
     for (call, message) in [
         ("(thread-loop (read-unit \"examples/kernels.f90\" 'shift) 'i)", "flow dependence: a(i) is written on line 40"),
         ("(loop-data-sharing (read-unit \"examples/kernels.f90\" 'wave) 'j)", "flow dependence"),
-        ("(thread-loop (read-unit \"examples/kernels.f90\" 'multiply) 'i :collapse 3)", "k shares its variables in another way"),
+        (
+            "(thread-loop (read-unit \"examples/kernels.f90\" 'multiply) 'i :collapse 3)",
+            "k shares its variables in another way",
+        ),
         ("(thread-loop (unit 'triangle) 'j :collapse 2)", "i cannot be counted before"),
         ("(thread-loop (unit 'box) 'k :collapse 4)", "not a perfect nest of 4"),
         ("(thread-loop (unit 'triangle) '(2) :schedule 'dynamic)", "use the static schedule"),

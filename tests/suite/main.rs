@@ -6,6 +6,7 @@ mod cases;
 mod commands;
 mod compilers;
 mod docs;
+mod eliminations;
 mod generated;
 mod hints;
 mod input;

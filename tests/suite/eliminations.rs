@@ -1,0 +1,177 @@
+//! Factorizations and triangular solves are blocked in any order of loops, and only where that keeps their results.
+
+use crate::support::Folder;
+
+/// Each name, and its statements divided by `;`.
+type Kernels = &'static [(&'static str, &'static str)];
+
+const BLOCKED: Kernels = &[
+    (
+        "rows_with_a_multiplier",
+        "do k=1,n-1; do i=k+1,n; f=a(i,k)/a(k,k); a(i,k)=f; do j=k+1,n; a(i,j)=a(i,j)-f*a(k,j); end do; end do;
+         end do",
+    ),
+    (
+        "left_looking_columns",
+        "do j=1,n; do k=1,j-1; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; t=1/a(j,j); do i=j+1,n;
+         a(i,j)=a(i,j)*t; end do; end do",
+    ),
+    (
+        "dot_products_in_scalars",
+        "do i=1,n; do j=1,i-1; s=a(i,j); do k=1,j-1; s=s-a(i,k)*a(k,j); end do; a(i,j)=s/a(j,j); end do; do j=i,n;
+         s=a(i,j); do k=1,i-1; s=s-a(i,k)*a(k,j); end do; a(i,j)=s; end do; end do",
+    ),
+    (
+        "two_factors_in_other_arrays",
+        "do i=1,n; do j=i,n; s=0; do k=1,i-1; s=s+c(i,k)*b(k,j); end do; b(i,j)=a(i,j)-s; end do; c(i,i)=1;
+         do j=i+1,n; s=0; do k=1,i-1; s=s+c(j,k)*b(k,i); end do; c(j,i)=(a(j,i)-s)/b(i,i); end do; end do",
+    ),
+    (
+        "multipliers_that_are_not_stored",
+        "do k=1,n-1; do i=k+1,n; f=a(i,k)/a(k,k); do j=k,n; a(i,j)=a(i,j)-f*a(k,j); end do; x(i)=x(i)-f*x(k);
+         end do; end do",
+    ),
+    (
+        "rows_with_a_test_for_the_diagonal",
+        "do i=1,n; do j=1,i; s=0; do k=1,j-1; s=s+c(i,k)*c(j,k); end do; if (i==j) then; c(i,j)=sqrt(a(i,i)-s);
+         else; c(i,j)=(a(i,j)-s)/c(j,j); end if; end do; end do",
+    ),
+    (
+        "the_upper_triangle",
+        "do j=1,n; s=0; do k=1,j-1; t=a(k,j); do i=1,k-1; t=t-a(i,k)*a(i,j); end do; t=t/a(k,k); a(k,j)=t;
+         s=s+t*t; end do; a(j,j)=sqrt(a(j,j)-s); end do",
+    ),
+    (
+        "a_check_that_stops",
+        "do j=1,n; s=a(j,j); do k=1,j-1; s=s-a(j,k)**2; end do; if (s<=0) error stop 'not definite';
+         a(j,j)=sqrt(s); do i=j+1,n; s=0; do k=1,j-1; s=s+a(i,k)*a(j,k); end do; a(i,j)=(a(i,j)-s)/a(j,j); end do;
+         end do",
+    ),
+    (
+        "two_solves_for_many_sides",
+        "do j=1,m; do i=1,n; s=b(i,j); do k=1,i-1; s=s-a(i,k)*b(k,j); end do; b(i,j)=s/a(i,i); end do;
+         do i=n,1,-1; s=b(i,j); do k=i+1,n; s=s-a(k,i)*b(k,j); end do; b(i,j)=s/a(i,i); end do; end do",
+    ),
+    (
+        "an_inverse",
+        "do j=1,n; c(j,j)=1/a(j,j); do i=j+1,n; s=0; do k=j,i-1; s=s-a(i,k)*c(k,j); end do; c(i,j)=s/a(i,i);
+         end do; end do",
+    ),
+    (
+        "pivots_by_a_search",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=1,n;
+         t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; end if; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
+         do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
+    ),
+    (
+        "pivots_by_maxloc",
+        "do k=1,n-1; p=k-1+maxloc(abs(a(k:n,k)),1); a([k,p],:)=a([p,k],:); t=x(k); x(k)=x(p); x(p)=t; do i=k+1,n;
+         f=a(i,k)/a(k,k); a(i,k)=f; x(i)=x(i)-f*x(k); do j=k+1,n; a(i,j)=a(i,j)-f*a(k,j); end do; end do; end do",
+    ),
+    (
+        "a_bound_in_a_variable",
+        "do k=1,n-1; p=k+1; t=1/a(k,k); do j=p,n; a(k,j)=a(k,j)*t; end do; do j=p,n; do i=p,n;
+         a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
+    ),
+    (
+        "a_band",
+        "do k=1,n-1; do i=k+1,min(n,k+m); a(i,k)=a(i,k)/a(k,k); do j=k+1,min(k+m,n); a(i,j)=a(i,j)-a(i,k)*a(k,j);
+         end do; end do; end do",
+    ),
+    ("one_back_substitution", "do i=n,1,-1; s=x(i); do j=i+1,n; s=s-a(i,j)*x(j); end do; x(i)=s/a(i,i); end do"),
+];
+
+const NOT_BLOCKED: Kernels = &[
+    (
+        "an_exchange_of_part_of_the_rows",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=k,n;
+         t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; end if; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
+         do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
+    ),
+    (
+        "a_pivot_from_any_row",
+        "do k=1,n-1; p=k; do i=1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=1,n;
+         t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; end if; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
+         do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
+    ),
+    (
+        "an_update_that_depends_on_the_row",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=1,n;
+         t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; end if; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
+         do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j)/i; end do; end do; end do",
+    ),
+    (
+        "an_update_that_reads_the_next_column",
+        "do k=1,n-1; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n; t=a(k,j)+a(n,n)/9; do i=k+1,n;
+         a(i,j)=a(i,j)-a(i,k)*t; end do; end do; end do",
+    ),
+];
+
+/// Calls a kernel at each size. For one that pivots, the rows of the matrix are rotated.
+const DRIVER: &str = "
+subroutine try(kernel, pivots)
+  implicit none
+  external :: kernel
+  logical :: pivots
+  real(8), allocatable :: a(:, :), b(:, :), c(:, :), x(:)
+  integer :: n, i, j
+  !$telaio serial
+  do n = 0, 23
+    a = reshape([((1/(1 + 0.3d0*abs(i - j)) + merge(n, 0, i == j), i = 1, n), j = 1, n)], [n, n])
+    if (pivots) a = cshift(a, n/3)
+    b = reshape([(1 + mod(5*i, 13), i = 1, n*n)], [n, n])
+    c = 0*b
+    x = [(1 + mod(3*i, 7), i = 1, n)]
+    call kernel(n, n - n/3, a, b, c, x)
+    print '(4es26.17)', sum(abs(a)*b), sum(abs(b)), sum(abs(c)*b), sum(abs(x)*[(i, i = 1, n)])
+  end do
+end subroutine
+";
+
+/// Check that the KERNELS print the same with OPTIONS, and return the names of those that are blocked.
+fn blocked(kernels: Kernels, options: &str, tolerance: f64) -> Vec<&'static str> {
+    let mut source = DRIVER.to_owned();
+    let mut main = String::new();
+    for (name, statements) in kernels {
+        source += &format!(
+            "subroutine {name}(n, m, a, b, c, x)\ninteger :: n, m, i, j, k, p\n\
+             real(8) :: a(n, n), b(n, n), c(n, n), x(n), s, t, f\n{}\nend subroutine\n",
+            statements.replace(';', "\n")
+        );
+        main = format!("external {name}\n{main}call try({name}, .{}.)\n", statements.contains("abs("));
+    }
+    let folder = Folder::new();
+    folder.write("small.lisp", "(set! *strip* 4) (set! *depth-tile* 5) (set! *outer-tile* 6)");
+    folder.write("in.f90", format!("{source}{main}end\n"));
+    folder.sh(&format!("telaio parallelize in.f90 -o out.f90 --min-work 0 --script small.lisp {options}")).ok();
+    let before = folder.sh("gfortran in.f90 -o before; ./before").ok();
+    let after = folder.sh("gfortran -fopenmp -fcheck=bounds out.f90 -o after; OMP_NUM_THREADS=3 ./after").ok();
+    let numbers = |text: &str| text.split_whitespace().map(|word| word.parse().unwrap()).collect::<Vec<f64>>();
+    assert_eq!(numbers(&after).len(), 4 * 24 * kernels.len());
+    for (k, (old, new)) in numbers(&before).into_iter().zip(numbers(&after)).enumerate() {
+        assert!((old - new).abs() <= tolerance * old.abs(), "{}: {old} became {new}", kernels[k / (4 * 24)].0);
+    }
+    let output = folder.read("out.f90");
+    let is_blocked = |name: &&str| {
+        output
+            .split("end subroutine")
+            .any(|unit| unit.contains(&format!("subroutine {name}(")) && unit.contains("in blocks of"))
+    };
+    kernels.iter().map(|(name, _)| *name).filter(is_blocked).collect()
+}
+
+#[test]
+fn every_order_of_loops_is_blocked() {
+    assert_eq!(blocked(BLOCKED, "", 1e-11), BLOCKED.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+}
+
+#[test]
+fn strict_fp_blocks_without_reordering_a_sum() {
+    let names = blocked(&BLOCKED[6..9], "--strict-fp", 0.0);
+    assert_eq!(names, ["the_upper_triangle", "a_check_that_stops"]);
+}
+
+#[test]
+fn no_update_is_delayed_past_what_needs_it() {
+    assert_eq!(blocked(NOT_BLOCKED, "", 1e-11), [""; 0]);
+}
