@@ -4,7 +4,7 @@
   :shared (*element-bytes* *product-tile* +largest-product-cost+ panel-width
            +decisive-gain+ +largest-guard+ +most-candidates+ predicted-cycles
            *largest-nest* +atomic-repaid+ +copy-repaid+ +elementary-function-cost+ +heap-copy-repaid+
-           +rounding-intrinsics+ conditional-parts real-parentheses scalar-operations unmaskable? vector-obstacle?
+           +rounding-intrinsics+ conditional-parts one-character? real-parentheses scalar-operations unmaskable? vector-obstacle?
            vector-statement?
            +largest-jammed-cost+ +largest-versioned-loop+ +latency+ +least-gain+ +least-trips+ +lock-repaid+
            +locked-work-repaid+ +longest-matrix-side+ +miss-cost+ +most-of-the-work+ +packed-cost+ +pipeline-forks+

@@ -9,7 +9,7 @@
            unit-problem unit-program unit-ref unit-statements unit-symbols unit-with unit?)
   :shared (cold? keep-measurements! longest-time measured-trips measurement only-comments?
            *as-read* *cached-units* *described-procedures* *index-type* *new-symbols* *untouched* +address-intrinsics+
-           listed-subject
+           diagonals-loop? listed-subject
            +any-target+ +anything+ +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+
            +resuming-mpi-calls+ +treatments+ active-symbols add-symbol! added-symbols added-variables adopt-variable
            affine-in? all-callees always-readable? any-loop? apart-from-caches area-variables argument-value

@@ -15,7 +15,8 @@ POINTERS is what is known of pointers in it, and APART its `tested-names`."
   (when-let (nest (unit-nest unit)) (member name (field nest))))
 
 (defrecord loop-role "What the loops over a new index are for. With the KIND `strips`, they step from strip to strip of
-the loop whose index is SUBJECT; with `listed`, through a list of some of its iterations." (kind subject))
+the loop whose index is SUBJECT; with `listed`, through a list of some of its iterations; with `diagonals`, through
+those of it and the loop within it." (kind subject))
 
 (defun role-of (unit loop)
   "The loop-role of LOOP, or nil if it is the user's."
@@ -28,6 +29,10 @@ the loop whose index is SUBJECT; with `listed`, through a list of some of its it
 (defun strip-subject (unit strips)
   "The name of the index whose strips the loop STRIPS runs over."
   (loop-role-subject (role-of unit strips)))
+
+(defun diagonals-loop? (unit loop)
+  "Whether LOOP is one that a pass made to step from diagonal to diagonal."
+  (when-let (role (role-of unit loop)) (eq? (loop-role-kind role) 'diagonals)))
 
 (defun listed-subject (unit loop)
   "The name of the index of which LOOP runs over a list of some values, or nil if it does not."

@@ -10,20 +10,23 @@
   "NEST after the transformation NAME of its present version of LOOP, or as it is if that refuses."
   (or (attempt (lambda () (run-step nest name (find-loop nest loop) arguments))) nest))
 
-(defun small-array-statements (unit loop)
-  "The array statements of LOOP, if they all run over a few constant elements; else nil."
-  (let ((own (filter (lambda (statement) (inside? unit statement loop)) (array-statements unit))))
-    (and (every (lambda (statement)
-                  (any (lambda (designator)
-                         (when-let (extents (expression-extents unit designator))
-                           (<= (or (element-count extents) +usual-trips+) +longest-unrolled+)))
-                       (collect-nodes '(var element array) (own-part statement))))
-                own)
-         own)))
+(defun array-statements-in (unit loop)
+  "The array statements of LOOP."
+  (filter (lambda (statement) (inside? unit statement loop)) (array-statements unit)))
 
-(defun lower-small-arrays (unit loop)
-  "UNIT with loops for those of the `small-array-statements` of LOOP that need no test."
-  (let* ((runs (filter-map (lambda (statement) (lone-run unit statement)) (small-array-statements unit loop)))
+(defun only-small-arrays? (unit loop)
+  "Whether LOOP has array statements, and they all run over a few constant elements."
+  (when-let (statements (array-statements-in unit loop))
+    (every (lambda (statement)
+             (any (lambda (designator)
+                    (when-let (extents (expression-extents unit designator))
+                      (<= (or (element-count extents) +usual-trips+) +longest-unrolled+)))
+                  (collect-nodes '(var element array) (own-part statement))))
+           statements)))
+
+(defun lower-arrays (unit loop)
+  "UNIT with loops for the array statements of LOOP, if those need neither a test nor a new array."
+  (let* ((runs (filter-map (partial lone-run unit) (array-statements-in unit loop)))
          (`(,lowered . ,written)
           (with-runs-lowered unit (map (lambda (run) (make-run-choice :run run :serial t)) runs)))
          (statements (all-statements (flatten-once written))))
@@ -40,7 +43,7 @@
 (defun with-scalars-only (nest loop)
   "NEST with the calls, the small array statements and the short loops of LOOP written out, as far as they can be."
   (fold (lambda (nest name) (tried nest name loop))
-        nest '(lower-small-arrays unroll-short-loops scalarize-arrays)))
+        nest '(write-out-calls lower-arrays unroll-short-loops scalarize-arrays)))
 
 (defun branch-parentheses (unit loop)
   "The function from a statement of LOOP to the parentheses that keep it from being run for some lanes only."
@@ -60,6 +63,7 @@
   (let* ((root (first (root-loops nest)))
          (nest (with-scalars-only nest root))
          (nest (if (index-test (find-loop nest root)) (tried nest 'split-at-test root) nest)))
+    (when (holds-unsized? nest) (*on-refusal* (make-refusal :kind 'shape :message "a callee has an automatic array")))
     (fold with-vector-forms nest (root-loops nest))))
 
 (defun short-within? (unit loop)
@@ -72,7 +76,8 @@
 
 (defun needs-straightening? (unit loop)
   "Whether LOOP holds something that `straightened` takes away."
-  (or (inner-loops loop) (small-array-statements unit loop) (conditional-sums unit loop)
+  (or (inner-loops loop) (contains-node? '(call) loop) (calls-loops? unit loop)
+      (only-small-arrays? unit loop) (conditional-sums unit loop)
       (any (lambda (node) (member (second node) +rounding-intrinsics+)) (collect-nodes '(intrinsic) (loop-body loop)))
       (real-parentheses unit (conditional-parts loop))
       (any (lambda (element) (constant-subscripts unit element)) (stored-elements loop))))
@@ -116,9 +121,12 @@
 (defun lane-step-text (step)
   "The `step-text` of a STEP of these plans."
   (match step
-    (`(,(or 'unroll-short-loops 'lower-small-arrays) . ,_) "short loops unrolled")
+    (`(write-out-calls . ,_) "calls inlined")
+    (`(unroll-short-loops . ,_) "short loops unrolled")
+    (`(lockstep ,index) (format "~a in lockstep" index))
     (`(,(or 'scalarize-arrays 'sum-apart) . ,_) "elements kept in scalars")
     (`(,(or 'name-parts 'respell-roundings) . ,_) "terms named")
     (`(fission ,index ,stages) (format "~a split into ~a loops" index (length (unique stages))))
+    (`(by-diagonals ,index ,size . ,_) (format "swept by diagonals, ~a in bands of ~a" index size))
     (`(compact . ,_) "compacted")
     (_ nil)))

@@ -4,7 +4,7 @@
   "Steps that run several rows of the recurrence at the end of CHAIN together, each a little behind; or nil."
   (match (take (reverse chain) 2)
     (`(,inner ,rows)
-     (and (eq? (loop-nature unit inner) 'recurrence) (streams? unit inner)
+     (and (member (loop-nature unit inner) '(recurrence serial)) (streams? unit inner)
           (equal? (loop-body rows) (list inner)) (eq? (literal-step inner) 1) (eq? (literal-step rows) 1)
           (long-enough? unit rows) (not (eq? *jam* 1))
           (null? (accumulators unit inner))
@@ -22,3 +22,49 @@
                :steps (append (and (may-pipeline? unit rows) (long-enough? unit (last chain) 512)
                                    `((maybe ,@(pipeline-steps rows (* 2 +wavefront-rows+) (or *band-rows* 256)))))
                               steps))))
+
+(defun may-be-lattice? (unit loop)
+  "Whether LOOP holds, at a glance, a long loop whose iterations each take from the one before, and stores rows that are
+read again."
+  (and (eq? (literal-step loop) 1) (<= 1 (length (inner-loops loop)) 4) (every innermost? (inner-loops loop))
+       (any (lambda (cells)
+              (let ((elements (loop-elements unit cells)) (stored (stored-elements cells))
+                    (back (lambda (around element)
+                            (substitute-variable (loop-index around) (minus (loop-variable around) 1) element))))
+                (and (any (lambda (element) (and (mentions? element (loop-index cells))
+                                                 (or (not (mentions? element (loop-index loop)))
+                                                     (member (back loop element) elements))))
+                          stored)
+                     (member (loop-nature unit cells) '(recurrence serial))
+                     (long-enough? unit cells +least-diagonal+))))
+            (inner-loops loop))
+       (long-enough? unit loop +least-diagonal+)))
+
+(define +least-diagonal+ 64 "The rows and the columns from which diagonals are long enough for vectors.")
+
+(defun diagonal-plans (unit loop)
+  "The plans that sweep the recurrence LOOP by diagonals: on threads if it can be, and else on one."
+  (when-let* ((open? (and (may-be-lattice? unit loop) (phase-enabled? 'vectorize) (not *vector-loop*)))
+              (lattice (lattice-of unit loop))
+              (sound? (and (lattice? lattice) (not (placement-obstacle unit loop (lattice-conditions lattice))))))
+    (let* ((`(,unstored ,stored) (partition (partial only-corner-needed? unit lattice) (lattice-tables lattice)))
+           (bytes (apply max 4 (filter-map (lambda (element) (type-bytes (expression-type unit element)))
+                                           (stored-elements (lattice-cells lattice)))))
+           (size (or *band-rows* (if stored 128 (quotient 2048 bytes))))
+           (plan (lambda (stretch)
+                   (make-plan :root loop :long (list loop (lattice-cells lattice)) :least +least-diagonal+
+                              :only-once? t :light? t :needs (lattice-conditions lattice)
+                              :steps `((throughout on-root by-diagonals ,size ,stretch
+                                                   ,(map (compose second table-use-here) unstored)))))))
+      (append (and (may-pipeline? unit loop) (long-enough? unit loop (* 4 size))
+                   (long-enough? unit (lattice-cells lattice) (* 4 size))
+                   (list (plan (or *time-block* 256))))
+              (list (plan nil))))))
+
+(defun on-root (nest name . arguments)
+  "The isolated NEST after the transformation NAME of its root."
+  (run-step nest name (first (unit-loops nest)) arguments))
+
+(defun only-edges? (nest loop)
+  "Whether LOOP only prepares, or follows up, a sweep by diagonals of NEST."
+  (and (assoc 'by-diagonals (unit-ref nest :steps)) (not (any (partial diagonals-loop? nest) (nest-loops loop)))))

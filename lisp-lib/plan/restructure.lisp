@@ -88,7 +88,8 @@
   "What UNIT is to have under :rewritten for GRAFT."
   (let ((nest (graft-nest graft)) (entry (lambda (test loop) (list (statement-id loop) test))))
     (append-map (lambda (loop)
-                  (append (map (partial entry (work-test unit (graft-root graft))) (cons loop (block-parts nest loop)))
+                  (append (map (partial entry (and (not (only-edges? nest loop)) (work-test unit (graft-root graft))))
+                               (cons loop (block-parts nest loop)))
                           (map (partial entry nil) (panel-loops nest loop))))
                 (outer-loops (unit-body nest)))))
 

@@ -41,6 +41,8 @@
   (let ((open? (open-to-plans? unit loop)))
     (append (and open? (not *vector-loop*) (elimination-plans unit loop))
             (lane-plans unit loop)
+            (column-plans unit loop)
+            (and open? (diagonal-plans unit loop))
             (and open? (not (order-obstacle unit loop))
                  (any (lambda (hot) (with-numbers-of unit hot (lambda () (plans-rooted-at unit loop hot))))
                       (hot-statements unit loop))))))

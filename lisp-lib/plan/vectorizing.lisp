@@ -37,7 +37,8 @@ It needs no help with a plain copy."
                                        (or (not (statement-is? statement 'assign))
                                            (scalar-expression? unit (third statement)))))
               (statements-inside loop))
-       (not (contains-node? '(substring component implied-do bound-function defined-operation) loop))
+       (not (contains-node? '(component implied-do bound-function defined-operation) loop))
+       (every one-character? (collect-nodes '(substring) loop))
        (every (partial short-constant-row? unit) (collect-nodes '(array) loop))
        (not (hazard-within unit loop))
        (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
@@ -68,8 +69,9 @@ stores up to four neighbouring columns whole; it has no good way to store others
               items)))
 
 (defun within-strip? (unit loop)
-  "Whether LOOP runs over one strip of a loop around it."
-  (any (lambda (around) (and (strip-loop? unit around) (mentions? (loop-first loop) (loop-index around))))
+  "Whether LOOP runs over one strip of a loop around it, or along one of its diagonals."
+  (any (lambda (around) (and (or (strip-loop? unit around) (diagonals-loop? unit around))
+                             (mentions? (loop-first loop) (loop-index around))))
        (statement-ancestors unit loop)))
 
 (defun simd-sharings (unit loop)

@@ -5,7 +5,8 @@
   (and (not (reference-indirect reference))
        (matches? (reference-designator reference) `(,(or 'var 'element) . ,_))
        (scalar-expression? unit (reference-designator reference))
-       (or (statement-is? statement 'assign 'if 'call 'do) (matches? statement `(intrinsic-call ,_ random_number ,_)))
+       (or (statement-is? statement 'assign 'if 'call 'do 'while)
+           (matches? statement `(intrinsic-call ,_ random_number ,_)))
        (not (and (do-loop? statement) (write-reference? reference)))
        (not (passes-aggregate? reference))
        (reference-parts reference)))
@@ -28,6 +29,11 @@
                    (refuse unit loop 'not-private (format "~a cannot be expanded: ~a" (variable-label variable) why)
                            :variable variable))))
     (cond ((not (only-plain-uses? unit loop variable)) (refusal "it is used as a whole, or passed on"))
+          ((and (unsized? (find-symbol unit (variable-name variable)))
+                (not (every (lambda (end) (and (testable-trips? unit end) (invariant-in? unit loop end)
+                                               (not (mentions? end (loop-index loop)))))
+                            (flatten-once (declared-ranges variable)))))
+           (refusal "its size is not known before the loop"))
           ((>= (variable-rank variable) 7) (refusal "it has too many dimensions"))
           ((not (and (member (literal-step loop) '(1 -1)) (safe-bounds? unit loop)))
            (refusal "the loop has no plain range"))
@@ -39,7 +45,9 @@
   "The (LOW HIGH) of each dimension of VARIABLE, as expressions that hold wherever it exists."
   (map-indexed (lambda (k `(bounds . ,ends))
                  (map (lambda (end inquiry)
-                        (if (integer? end) end `(intrinsic ,inquiry (var ,(variable-name variable)) ,(1+ k))))
+                        (if (or (integer? end) (and end (variable-has? variable 'new)))
+                            end
+                            `(intrinsic ,inquiry (var ,(variable-name variable)) ,(1+ k))))
                       ends '(lbound ubound)))
                (variable-shape variable)))
 

@@ -5,6 +5,8 @@
   :shared (block-steps leaves-obstacle nest-elimination reverses-sums? set-once? web with-homes with-sums-reordered
            *on-refusal* accumulators as-counted-loop association-obstacle banded-callee-edits can-hold-band?
            can-write-out? concurrent-refusal control-obstacle controls-by-stride crossing-temporaries declared-scatter
+           repetition unsized?
+           lattice lattice-of only-corner-needed? table-use
            +longest-unrolled+ conditional-sums constant-subscripts fission-shape-obstacle other-hazard short-values
            statement-edges statement-parts
            end-search end-variables endless? exit-search graft hidden-intrinsic-obstacle hidden-names index-test

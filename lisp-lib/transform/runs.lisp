@@ -34,6 +34,7 @@
   (match (drop-while (lambda (statement) (not (mentions? statement name))) body)
     (nil t)
     (`((assign ,_ (var ,target) ,value) . ,_) :when (eq? target name) (not (mentions? value name)))
+    (later :when (surely-sets? `(var ,name) later) t)
     (`(,statement . ,later)
      (and (statement-is? statement 'do 'if)
           (if (and (do-loop? statement) (eq? (loop-index statement) name))
@@ -50,7 +51,7 @@
              (and (plain-scalar? variable) (every (partial set-before-use? name) runs))
              (and (null? (rest runs)) (any (partial same-statement? (first (first runs))) (loop-body loop)))))))
 
-(defun iteration-temporaries (unit loop)
+(defanalysis iteration-temporaries (unit loop)
   "The variables that each iteration of LOOP has to itself, unless their elements keep them apart."
   (filter (lambda (variable)
             (and (or (null? (variable-shape variable))
@@ -72,17 +73,19 @@
        (direction (member direction '(> *)))))
     (_ nil)))
 
+(defun leaves-iterations-free? (unit loop variable)
+  "Whether VARIABLE lets the iterations of LOOP be interleaved in any way, once its temporaries are expanded."
+  (or (member variable (iteration-temporaries unit loop))
+      (only-an-index? unit loop variable)
+      (scalar-reduction? unit loop variable)
+      (and (not (used-aliases unit loop variable))
+           (not (first-carried-conflict unit loop (variable-accesses unit loop variable))))))
+
 (defun inward-obstacle (unit loop passed)
   "A dependence that keeps LOOP from moving into the loops PASSED, as a refusal; or nil."
   (let* ((runs (map all-statements (nest-runs passed loop)))
          (run-number (lambda (access) (or (position (lambda (run) (passed? run (access-statement access))) runs) 0)))
-         (temporaries (iteration-temporaries unit loop))
-         (free? (lambda (variable)
-                  (or (member variable temporaries)
-                      (only-an-index? unit loop variable)
-                      (scalar-reduction? unit loop variable)
-                      (and (not (used-aliases unit loop variable))
-                           (not (first-carried-conflict unit loop (variable-accesses unit loop variable))))))))
+         (free? (partial leaves-iterations-free? unit loop)))
     (if passed
         (any (lambda (variable)
                (when-let (dependence (find (partial overtakes? passed run-number)

@@ -34,8 +34,12 @@ constant, and refuses a division by zero even where it is never reached. INDICES
          (not (any (lambda (operand)
                      (and (mentions? operand index)
                           (not (any (partial find-variable unit) (difference (mentioned-names operand) indices)))))
-                   (append-map (match-lambda (`(/ ,_ ,divisor) (list divisor)) (`(,_ . ,operands) operands))
-                               (collect-nodes '(/ ** intrinsic substring) (loop-body loop))))))))
+                   (risky-operands (loop-body loop)))))))
+
+(defun risky-operands (tree)
+  "The operands in TREE for which a compiler refuses some constants."
+  (append-map (match-lambda (`(/ ,_ ,divisor) (list divisor)) (`(,_ . ,operands) operands))
+              (collect-nodes '(/ ** intrinsic substring) tree)))
 
 (defun iteration-at (unit indices loop value)
   "The statements of the short LOOP for when its index has VALUE."

@@ -134,12 +134,15 @@ It trails the first of its step by SHIFT rows."
 
 (defun pipeline-obstacle (unit loop steps rows)
   "Why the blocks of steps of LOOP cannot run as a pipeline, or nil."
-  (or (time-tile-obstacle unit loop steps rows)
-      (place-obstacle unit loop)
+  (or (time-tile-obstacle unit loop steps rows) (waves-obstacle unit loop (pipeline-sharings unit loop))))
+
+(defun waves-obstacle (unit loop sharings)
+  "Why pieces of LOOP cannot run on threads with SHARINGS, whatever their order; or nil."
+  (or (place-obstacle unit loop)
       (per-thread-obstacle unit loop)
       (floating-point-obstacle unit loop)
       (compiler-obstacle unit loop)
-      (any (lambda (sharing) (pipeline-clause-obstacle unit loop sharing)) (pipeline-sharings unit loop))
+      (any (lambda (sharing) (pipeline-clause-obstacle unit loop sharing)) sharings)
       (when-let (fault (first (faults-met 'split unit loop))) (fault-refusal unit loop fault))
       (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
            (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))

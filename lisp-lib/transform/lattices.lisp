@@ -1,0 +1,301 @@
+;;; Recurrences over rows and columns, as in dynamic programming. Each cell takes from the one to its left, the one
+;;; above and the one between those, be they kept in a table, in a row or two, or in scalars.
+
+(defrecord lattice "The loop ROWS around the loop CELLS. BEFORE and AFTER hold the other statements of a row, and
+row-copies. An element of the arrays LINES belongs to the column that is OFFSET less than its subscript. TABLES has a
+table-use for each array with an element for each cell. SCALARS names what each row has to itself, and SEARCHES keep a
+best cell. It is all as it seems if CONDITIONS hold before ROWS."
+  (rows cells before after lines offset tables scalars searches conditions))
+
+(defrecord row-copy "The elements FROM to TO of the array TARGET get those of the array SOURCE, or else VALUE, if
+CONDITIONS hold." (target source value from to conditions))
+
+(defrecord table-use "A cell stores the element HERE, whose subscript at the position ACROSS counts the columns."
+  (here across))
+
+(defun offset-from (subscript loop)
+  "The number by which SUBSCRIPT exceeds the index of LOOP, or nil."
+  (and (not (matches? subscript `(range . ,_)))
+       (let ((gap (minus subscript (loop-variable loop)))) (and (integer? gap) gap))))
+
+(defun line-range (unit expression)
+  "(NAME FROM TO) if EXPRESSION is an array of numbers with one dimension, or a range of its neighbours; else nil."
+  (when-let* ((`(,(or 'var 'element) ,name . ,subscripts) expression)
+              (variable (find-variable unit name))
+              (`((,low ,high)) (and (type-bytes (variable-type variable)) (declared-ranges variable))))
+    (match subscripts
+      (nil (list name low high))
+      (`((range ,from ,to nil)) (list name (or from low) (or to high)))
+      (_ nil))))
+
+(defun row-copies (unit rows statement)
+  "The row-copies that STATEMENT of the loop ROWS comes to, or nil."
+  (let* ((steady? (lambda (tree) (and (not (calls-procedure? tree)) (invariant-in? unit rows tree))))
+         (copy (lambda (target from to . fields)
+                 (and (every (lambda (end) (and (testable-trips? unit end) (steady? end))) (list from to))
+                      (apply make-row-copy :target target :from from :to to fields))))
+         (fill? (lambda (value) (and (scalar-expression? unit value) (steady? value))))
+         (copies (match statement
+                   (`(assign ,_ ,target ,value)
+                    (match (list (line-range unit target) (line-range unit value))
+                      (`(nil ,_) nil)
+                      (`((,name ,from ,to) nil) (list (and (fill? value) (copy name from to :value value))))
+                      (`((,name ,from ,to) (,source ,low ,high))
+                       (list (and (every (partial testable-trips? unit) (list low high)) (steady? (list low high))
+                                  (copy name from to :source source :conditions `((== ,from ,low) (== ,to ,high))))))))
+                   (`(do ,_ ,_ ,index ,from ,to 1 ,body)
+                    (map (match-lambda
+                          (`(assign ,_ (element ,name ,(? (partial equal? index))) ,value)
+                           (match value
+                             (`(element ,source ,(? (partial equal? index))) (copy name from to :source source))
+                             (_ (and (fill? value) (copy name from to :value value)))))
+                          (_ nil))
+                         body))
+                   (_ nil))))
+    (and (every identity copies) copies)))
+
+(defun scalar-statements? (unit body)
+  "Whether BODY is only IFs and assignments to scalars and single elements."
+  (every (lambda (statement)
+           (or (statement-is? statement 'if 'continue)
+               (and (statement-is? statement 'assign) (matches? (third statement) `(,(or 'var 'element) . ,_))
+                    (scalar-expression? unit (third statement)))))
+         (all-statements body)))
+
+(defun row-parts (unit rows)
+  "(BEFORE CELLS AFTER) for the statements of ROWS, or nil if it has another shape."
+  (let* ((parts (append-map (lambda (statement) (or (row-copies unit rows statement) (list statement)))
+                            (loop-body rows)))
+         (statements (remove row-copy? parts)))
+    (match (filter do-loop? statements)
+      (`(,cells)
+       (and (scalar-statements? unit (append (loop-body cells) (without cells statements)))
+            (let ((before (take-while (lambda (part) (not (eq? part cells))) parts)))
+              (list before cells (drop parts (1+ (length before)))))))
+      (_ nil))))
+
+(defun neighbour (table down right)
+  "The element of the table-use TABLE for the cell that is DOWN rows and RIGHT columns from the present one."
+  (let ((`(element ,name . ,subscripts) (table-use-here table)))
+    `(element ,name ,@(map-indexed (lambda (k subscript) (plus subscript (if (= k (table-use-across table)) right down)))
+                                   subscripts))))
+
+(defun tidy-element (`(element ,name . ,subscripts))
+  "This element with the sums in its subscripts collected."
+  `(element ,name ,@(map simplify-integer subscripts)))
+
+(defun surely-sets? (target body)
+  "Whether every way through BODY stores TARGET before it reads that."
+  (match (drop-while (lambda (statement) (not (occurs? target statement))) body)
+    (`((assign ,_ ,(? (partial equal? target)) ,value) . ,_) (not (occurs? target value)))
+    (`((if ,_ ,_ ,test ,then ,otherwise) . ,_)
+     (and (not (occurs? target test)) (surely-sets? target then) (surely-sets? target otherwise)))
+    (_ nil)))
+
+(defun with-tidy-elements (names tree)
+  "TREE with the `tidy-element` for each element of the arrays NAMES."
+  (rewrite (lambda (node) (if (and (eq? (car node) 'element) (member (second node) names)) (tidy-element node) node))
+           tree))
+
+(defun table-use-of (rows cells name)
+  "The table-use of the array NAME, if each of CELLS stores its own element and reads only its three neighbours."
+  (when-let* ((stored (find (lambda (element) (eq? (second element) name)) (stored-targets cells)))
+              (`(element ,_ ,a ,b) stored)
+              (across (cond ((and (offset-from a cells) (offset-from b rows)) 0)
+                            ((and (offset-from b cells) (offset-from a rows)) 1)
+                            (else nil)))
+              (table (make-table-use :here (tidy-element stored) :across across))
+              (all-scalar? (not (contains-node? '(range) (elements-of name cells))))
+              (tidy (with-tidy-elements (list name) cells)))
+    (and (subset? (elements-of name tidy) (map (partial apply neighbour table) '((0 0) (0 -1) (-1 0) (-1 -1))))
+         (subset? (elements-of name (stored-targets tidy)) (list (table-use-here table)))
+         (surely-sets? (table-use-here table) (loop-body tidy))
+         table)))
+
+(defun stored-targets (loop)
+  "The targets of the assignments in LOOP."
+  (map third (collect-nodes '(assign) loop)))
+
+(defun line? (cells offset variable)
+  "Whether CELLS store VARIABLE only at their own columns, OFFSET further on, and read it there or one to the left."
+  (let ((offsets (lambda (tree) (map (lambda (element) (offset-from (third element) cells))
+                                     (elements-of (variable-name variable) tree)))))
+    (and (= (variable-rank variable) 1)
+         (subset? (offsets cells) (list offset (1- offset)))
+         (subset? (offsets (stored-targets cells)) (list offset)))))
+
+(defun own-to-row? (unit rows after name)
+  "Whether ROWS names just one element of the array NAME in each row, another in each, and none in the parts AFTER."
+  (match (elements-of name rows)
+    (`((element ,_ . ,subscripts))
+     (and (not (mentions? (remove row-copy? after) name))
+          (any (lambda (subscript) (offset-from subscript rows)) subscripts)
+          (every (lambda (subscript) (or (offset-from subscript rows) (constant-value unit subscript))) subscripts)))
+    (_ nil)))
+
+(defun beside-cells? (cells offset subscript)
+  "Whether SUBSCRIPT, less OFFSET, is plainly no column of CELLS."
+  (and (not (matches? subscript `(range . ,_)))
+       (let ((below (minus (plus (loop-first cells) offset) subscript))
+             (above (minus subscript (plus (loop-last cells) offset))))
+         (or (and (integer? below) (positive? below)) (and (integer? above) (positive? above))))))
+
+(defun used-in-the-open? (unit rows variable)
+  "Whether the text of ROWS shows each use of VARIABLE, and no procedure changes it or is given more than one element."
+  (and (not (used-aliases unit rows variable)) (not (variable-has? variable 'pointer))
+       (every (lambda (`(,_ ,reference))
+                (not (or (reference-indirect reference) (passes-aggregate? reference)
+                         (and (reference-call reference) (write-reference? reference)))))
+              (variable-uses unit rows variable))))
+
+(defun variable-role (unit lattice variable)
+  "What VARIABLE, which the rows of LATTICE write, is to them: `edge` if no cell uses it, `cell` for a temporary, `sum`,
+`scalar`, `row` for an array with an element for each, `line`, a table-use or a search. Nil if it is none of those."
+  (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (name (variable-name variable))
+         (`(,copies ,edges) (partition row-copy? (append (lattice-before lattice) (lattice-after lattice))))
+         (copied? (member name (append (map row-copy-target copies) (map row-copy-source copies))))
+         (set? (set-member? (written-names unit cells) name))
+         (apart? (lambda (position offset)
+                   (every (lambda (element) (beside-cells? cells offset (nth (+ 2 position) element)))
+                          (elements-of name edges)))))
+    (cond ((not (used-in-the-open? unit rows variable)) nil)
+          ((not (or copied? (mentions? cells name))) 'edge)
+          ((not (type-bytes (variable-type variable))) nil)
+          ((variable-shape variable)
+           (cond ((occurs? `(var ,name) (cons cells edges)) nil)
+                 ((line? cells (lattice-offset lattice) variable) (and (apart? 0 (lattice-offset lattice)) 'line))
+                 (copied? nil)
+                 ((own-to-row? unit rows (lattice-after lattice) name) 'row)
+                 (else (when-let (table (table-use-of rows cells name))
+                         (let ((across (table-use-across table)))
+                           (and (apart? across (offset-from (nth (+ 2 across) (table-use-here table)) cells))
+                                table))))))
+          ((not (and (plain-scalar? variable) (always-readable? variable))) nil)
+          ((not set?) 'scalar)
+          ((temporary-of? unit cells variable) 'cell)
+          ((mentions? (remove row-copy? (lattice-after lattice)) name) nil)
+          ((temporary-of? unit rows variable) 'scalar)
+          ((mentions? edges name) nil)
+          ((when-let (search (search-for unit rows variable))
+             (and (member (search-relation search) '(< >))
+                  (every (compose plain-scalar? (partial find-variable unit)) (search-names search))
+                  search)))
+          (else (and (scalar-reduction? unit rows variable) 'sum)))))
+
+(defun certain-elements (cells)
+  "The elements that each of CELLS reads or stores, in tidy form."
+  (map tidy-element
+       (filter (lambda (part) (and (matches? part `(element . ,_)) (not (contains-node? '(range) part))))
+               (append-map (lambda (statement)
+                             (append (and (statement-is? statement 'assign) (list (third statement)))
+                                     (statement-parts statement)))
+                           (loop-body cells)))))
+
+(defun left-element (lattice name)
+  "The element of the line NAME of LATTICE to the left of the present cell, if the cells read that; else nil."
+  (let* ((cells (lattice-cells lattice))
+         (left `(element ,name ,(plus (loop-variable cells) (1- (lattice-offset lattice))))))
+    (and (member left (map tidy-element (elements-of name cells))) left)))
+
+(defun read-neighbours (lattice table)
+  "Those of the steps (DOWN RIGHT) to a neighbour in TABLE that the cells of LATTICE take."
+  (let ((read (map tidy-element (elements-of (second (table-use-here table)) (lattice-cells lattice)))))
+    (filter (lambda (step) (member (apply neighbour table step) read)) '((0 -1) (-1 0) (-1 -1)))))
+
+(defun fetched-elements (lattice)
+  "The elements that a sweep by diagonals reads for each cell of LATTICE, whichever way its tests go."
+  (append (append-map (lambda (name)
+                        (when-let (left (left-element lattice name))
+                          (list left `(element ,name ,(plus (third left) 1)))))
+                      (lattice-lines lattice))
+          (append-map (lambda (table)
+                        (let ((steps (read-neighbours lattice table)))
+                          (map (partial apply neighbour table)
+                               (if (member '(-1 -1) steps) (unique (cons '(-1 0) steps)) steps))))
+                      (lattice-tables lattice))))
+
+(defun bounds-conditions (unit lattice `(element ,name . ,subscripts))
+  "The conditions under which this element exists for each cell of LATTICE. A table reaches as far as it is stored."
+  (let ((loops (list (lattice-cells lattice) (lattice-rows lattice))))
+    (append-map (lambda (subscript `(,low ,high))
+                  (let ((at (lambda (end)
+                              (fold (lambda (e loop) (bound-at e (loop-index loop) (end loop))) subscript loops))))
+                    (cons `(<= ,low ,(at loop-first)) (and (null? (rest subscripts)) `((>= ,high ,(at loop-last)))))))
+                subscripts (declared-ranges (find-variable unit name)))))
+
+(define +most-lattice-rows+ 4000000 "A sweep by diagonals keeps a few numbers for each row, and so takes no more rows.")
+
+(defun lattice-needs (unit lattice)
+  "The conditions of LATTICE that are not known to hold."
+  (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (offset (lattice-offset lattice))
+         (copies (filter row-copy? (append (lattice-before lattice) (lattice-after lattice)))))
+    (remove (lambda (condition) (or (equal? (second condition) (third condition)) (proves? unit rows condition)))
+            (unique `(,(runs-condition cells) ,(runs-condition rows) (<= ,(loop-last rows) ,+most-lattice-rows+)
+                      (>= ,(loop-first rows) ,(- +most-lattice-rows+))
+                      ,@(append-map (lambda (copy)
+                                      `(,@(row-copy-conditions copy)
+                                        (<= ,(row-copy-from copy) ,(plus (loop-first cells) offset))
+                                        (>= ,(row-copy-to copy) ,(plus (loop-last cells) offset))))
+                                    copies)
+                      ,@(append-map (partial bounds-conditions unit lattice)
+                                    (difference (fetched-elements lattice) (certain-elements cells))))))))
+
+(defun lattice-shape-obstacle (unit rows cells)
+  "Why the loop ROWS and its loop CELLS do not run over a plain rectangle, or nil."
+  (or (nest-obstacle unit rows) (kind-obstacle unit (list rows cells))
+      (step-obstacle unit rows '(1)) (step-obstacle unit cells '(1))
+      (and (not (and (safe-bounds? unit rows) (safe-bounds? unit cells) (invariant-in? unit rows (loop-control cells))
+                     (not (contains-node? '(implied-do) rows))
+                     (every (partial intrinsic-available? unit) '(lbound ubound))))
+           (refuse unit cells 'shape "its rows are not all alike"))))
+
+(defanalysis lattice-of (unit rows)
+  "The lattice that the loop ROWS is, or a refusal."
+  (block search
+    (let* ((fail (lambda (refusal) (when refusal (return-from search refusal))))
+           (`(,before ,cells ,after)
+            (or (row-parts unit rows) (fail (refuse unit rows 'shape "it is not one loop among edges and copies of rows"))))
+           (offset (any (match-lambda (`(element ,_ ,subscript) (offset-from subscript cells)) (_ nil))
+                        (stored-targets cells)))
+           (shape (make-lattice :rows rows :cells cells :before before :after after :offset (or offset 0)))
+           (roles (or (fail (lattice-shape-obstacle unit rows cells))
+                      (map (lambda (variable)
+                             (list (variable-name variable)
+                                   (or (variable-role unit shape variable)
+                                       (fail (refuse unit rows 'dependence
+                                                     (format "~a is not passed from cell to neighbouring cell"
+                                                             (variable-label variable))
+                                                     :variable variable)))))
+                           (remove (partial only-an-index? unit rows) (written-variables unit rows)))))
+           (having (lambda (role) (map first (filter (lambda (entry) (eq? (second entry) role)) roles))))
+           (lattice (lattice-with shape :lines (having 'line) :scalars (having 'scalar)
+                                  :tables (filter table-use? (map second roles))
+                                  :searches (unique (filter search? (map second roles))))))
+      (lattice-with lattice :conditions (lattice-needs unit lattice)))))
+
+(defun only-corner-needed? (unit lattice table)
+  "Whether all that UNIT reads of TABLE outside the rows of LATTICE is its last cell, straight after them. The cells
+start at the same place in every run, so no run has the edge of another among its cells."
+  (let* ((rows (lattice-rows lattice))
+         (variable (find-variable unit (second (table-use-here table))))
+         (corner (corner-element lattice table))
+         (later (take-while (lambda (statement)
+                              (and (invariant-in? unit statement (cddr corner))
+                                   (not (contains-node? '(label entry) statement))))
+                            (rest (drop-while (complement (partial same-statement? rows)) (statement-block unit rows))))))
+    (and (not (unit-nest unit)) (not (outlives-call? unit variable)) (not (variable-aliases unit variable))
+         (not (used-aliases unit nil variable)) (not (variable-whole variable))
+         (every (compose (partial constant-value unit) loop-first) (list rows (lattice-cells lattice)))
+         (every (lambda (`(,statement ,reference))
+                  (or (inside? unit statement rows) (matches? statement `(allocation ,_ ,_ nil . ,_))
+                      (and (write-reference? reference) (not (reference-call reference)))
+                      (and (not (reference-indirect reference)) (not (passes-aggregate? reference))
+                           (any (partial same-statement? statement) (all-statements later))
+                           (equal? (reference-designator reference) corner))))
+                (variable-uses unit nil variable)))))
+
+(defun corner-element (lattice table)
+  "The element of TABLE for the last cell of LATTICE."
+  (tidy-element (substitute (map (lambda (loop) `(,(loop-variable loop) (paren ,(loop-last loop))))
+                                 (list (lattice-rows lattice) (lattice-cells lattice)))
+                            (table-use-here table))))
