@@ -95,8 +95,8 @@ test is serial itself."
   "The names of the variables that the serial statements of LOOP mention."
   (mentioned-names (filter (partial serial-statement? unit loop) (loop-body loop))))
 
-(defun statement-stages (unit loop)
-  "The stage of each statement of LOOP: even for a serial one, odd for one in vectors. Each is as early as it can be, but
+(defun statement-stages (unit loop serial?)
+  "The stage of each statement of LOOP: even for a SERIAL? one, odd for one in vectors. Each is as early as it can be, but
 for serial ones that no vector waits for."
   (let* ((body (loop-body loop))
          (edges (statement-edges unit loop))
@@ -108,7 +108,7 @@ for serial ones that no vector waits for."
                                edges)))
          (settle! (lambda (group stage) (dolist (k group) (table-set! stages k stage)))))
     (dolist (group groups)
-      (let ((parity (if (any (lambda (k) (serial-statement? unit loop (nth k body))) group) 0 1))
+      (let ((parity (if (any (lambda (k) (serial? (nth k body))) group) 0 1))
             (earliest (apply max 0 (linked group second first))))
         (settle! group (+ earliest (mod (- earliest parity) 2)))))
     (let ((final (apply max (table-values stages))))
@@ -131,7 +131,8 @@ for serial ones that no vector waits for."
          (nest (tried nest 'rename-temporaries old (serially-set nest (now nest))))
          (nest (tried nest 'cut-branches old (partial vector-start nest (now nest))))
          (loop (now nest))
-         (stages (and (innermost? loop) (not (fission-shape-obstacle nest loop)) (statement-stages nest loop))))
+         (stages (and (innermost? loop) (not (fission-shape-obstacle nest loop))
+                      (statement-stages nest loop (partial serial-statement? nest loop)))))
     (unless (and (rest (unique stages)) (>= (stage-work loop stages) +least-stage-work+))
       (*on-refusal* (refuse nest loop 'shape "too little of it can go to a vector loop")))
     (let* ((stripped (run-step (with-proved nest (list loop)) 'strip-mine loop (list (or *strip* +stage-strip+))))

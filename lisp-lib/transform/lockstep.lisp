@@ -11,7 +11,7 @@ otherwise. An EXIT must end the only branch of an IF."
   (match body
     (nil again)
     (`((if ,id ,name ,test ,(? (lambda (then) (leaves-plainly? inner (last then))) then) nil) . ,later)
-     (list (new-if test (append (butlast then) (list (new-assignment going '(literal (logical 4) ".false." nil))))
+     (list (new-if test (append (butlast then) (list (new-assignment going 0)))
                    (flagged-body inner going later again))))
     (`(,statement . ,later) (cons statement (flagged-body inner going later again)))))
 
@@ -31,6 +31,7 @@ otherwise. An EXIT must end the only branch of an IF."
           ((not (scalar-statements? unit (flagged-body inner '(var going) (last inner) nil)))
            (refusal "it has a jump other than a plain EXIT, or more than assignments and IFs"))
           ((calls-procedure? (statement-header inner)) (refusal "its test calls a procedure"))
+          ((not (intrinsic-available? unit 'merge)) (refusal "a name of this unit hides the intrinsic merge"))
           ((do-loop? inner)
            (or (header-obstacle unit inner) (step-obstacle unit inner '(1))
                (and (not (every (lambda (part) (equal? (expression-type unit part) (symbol-type unit (loop-index inner))))
@@ -39,14 +40,15 @@ otherwise. An EXIT must end the only branch of an IF."
           (else nil))))
 
 (defun flagged-statements (unit inner)
-  "The statements that do what the loop INNER does by a DO WHILE over a flag."
-  (let* ((going `(var ,(declare-variable! unit 'going :type '(logical 4))))
+  "The statements that do what the loop INNER does by a DO WHILE over a flag. An integer makes better
+vector code than a logical."
+  (let* ((going `(var ,(declare-variable! unit 'going :type +default-integer+)))
          (test (if (do-loop? inner) `(<= ,(loop-variable inner) ,(loop-last inner)) (fourth inner)))
          (again (append (and (do-loop? inner) (list (new-assignment (loop-variable inner) `(+ ,(loop-variable inner) 1))))
-                        (and test (list (new-assignment going test))))))
+                        (and test (list (new-assignment going `(intrinsic merge 1 0 ,test)))))))
     `(,@(and (do-loop? inner) (list (new-assignment (loop-variable inner) (loop-first inner))))
-      ,(new-assignment going (or test '(literal (logical 4) ".true." nil)))
-      ,(new-statement 'while nil going (flagged-body inner going (last inner) again)))))
+      ,(new-assignment going (if test `(intrinsic merge 1 0 ,test) 1))
+      ,(new-statement 'while nil `(/= ,going 0) (flagged-body inner going (last inner) again)))))
 
 (defreordering flag-repetition (unit loop)
   "Write the `repetition` of LOOP as a DO WHILE over a flag."
@@ -72,7 +74,8 @@ otherwise. An EXIT must end the only branch of an IF."
 (defun lockstep-obstacle (unit loop)
   "Why the iterations of LOOP cannot go round together, or nil."
   (or (nest-obstacle unit loop)
-      (and (not (matches? (repetition loop) `(while ,_ ,_ (var ,_) ,_))) (refuse unit loop 'shape "it repeats no flagged loop"))
+      (and (not (matches? (repetition loop) `(while ,_ ,_ (/= (var ,(? (lambda (name) (symbol-has? (find-symbol unit name) 'new)))) 0) ,_)))
+           (refuse unit loop 'shape "it repeats no flagged loop"))
       (when-let (variable (find (complement (partial leaves-iterations-free? unit loop)) (variables-to-share unit loop)))
         (refuse unit loop 'dependence (format "~a passes between its iterations" (variable-label variable))
                 :variable variable))
@@ -84,7 +87,7 @@ otherwise. An EXIT must end the only branch of an IF."
   (let* ((`(,before (,round) ,after) (fold (lambda (pieces variable) (expanded-body unit loop variable nil pieces))
                                            (lockstep-pieces loop) (lockstep-temporaries unit loop)))
          (busy `(var ,(declare-variable! unit 'still_going :type +default-integer+)))
-         (tally (new-assignment busy `(+ ,busy (intrinsic merge 1 0 ,(fourth round))))))
+         (tally (new-assignment busy `(+ ,busy ,(second (fourth round))))))
     `(,(loop-copy loop before)
       ,(new-assignment busy 1)
       ,(new-statement 'while nil `(> ,busy 0) (list (new-assignment busy 0) (loop-with loop :body (list round tally))))
@@ -92,7 +95,4 @@ otherwise. An EXIT must end the only branch of an IF."
 
 (defreordering lockstep (unit loop)
   "Take the iterations of LOOP through the rounds of their flagged repetitions together."
-  :obstacle (lambda (unit loop)
-              (or (lockstep-obstacle unit loop)
-                  (and (not (intrinsic-available? unit 'merge)) (refuse unit loop 'intrinsic "MERGE is hidden"))))
-  :rewrite lockstep-statements)
+  :obstacle lockstep-obstacle :rewrite lockstep-statements)
