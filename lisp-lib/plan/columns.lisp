@@ -14,25 +14,52 @@
                      (inner-loops loop))))))
 
 (defun column-plans (unit loop)
-  "The plan that runs strips of the iterations of LOOP together, in a list."
+  "The plans that run strips of the iterations of LOOP together. Where columns evict each other, few are taken."
   (and (may-be-columns? unit loop) (open-to-lanes? unit loop) (member (loop-nature unit loop) '(parallel reduction))
-       (list (make-plan :root loop :long (list loop) :only-once? t :light? t :steps '((throughout side-by-side))))))
+       (let* ((walked (walked-columns unit loop))
+              (spread (take (append-map (lambda (name) (spread-conditions unit loop name 0)) walked) 1))
+              (plan (lambda (size conditions)
+                      (make-plan :root loop :long (list loop) :only-once? t :light? t :pays-if conditions
+                                 :steps `((throughout side-by-side ,(or *strip* size)))))))
+         (cond ((null? walked) (list (plan (* 8 (vector-width)) nil)))
+               ((member nil spread) (list (plan +crowded-columns+ nil)))
+               (else (list (plan (* 4 (vector-width)) spread)))))))
 
-(defun side-by-side (nest)
-  "NEST with strips of its root innermost, once all that would stand in their way is written out."
+(define +crowded-columns+ 4 "So many columns that compete for the same places still fit in the first-level cache.")
+
+(defun walked-columns (unit loop)
+  "The names of the arrays of which each iteration of LOOP may walk a long column."
+  (unique (filter-map (match-lambda
+                       (`(element ,name ,leading . ,others)
+                        (and (mentions? others (loop-index loop)) (not (mentions? leading (loop-index loop)))
+                             (> (or (element-stride unit name 1) +usual-row+) +longest-unrolled+) name)))
+                      (loop-elements unit loop))))
+
+(defun spread-conditions (unit loop name less)
+  "The conditions before LOOP under which elements of the array NAME that are a column LESS so many apart spread over
+the first-level cache, with nil for one that is known to fail."
+  (let* ((period (quotient +crowding-bytes+ (or (type-bytes (symbol-type unit name)) 8)))
+         (extent (column-length unit name))
+         (known (or (and (integer? extent) extent)
+                    (match (trips-range unit loop extent) (`(,size ,size) size) (_ nil)))))
+    (cond ((not known) `((/= (intrinsic mod ,(minus extent less) ,period) 0)))
+          ((zero? (mod (- known less) period)) '(nil))
+          (else nil))))
+
+(define +crowding-bytes+ 1024 "Elements that are a multiple of this apart have few places in the first-level cache.")
+
+(defun side-by-side (nest size)
+  "NEST with strips of SIZE of its root innermost, once all that would stand in their way is written out."
   (let* ((root (first (root-loops nest)))
          (plain (with-scalars-only nest root))
-         (plain (if (repetition (find-loop plain root)) (run-step plain 'flag-repetition (find-loop plain root) nil) plain))
-         (loop (find-loop plain root))
-         (walks-columns? (any (lambda (inner) (strided-elements plain inner (loop-index loop)))
-                              (filter innermost? (rest (nest-loops loop)))))
-         (size (or *strip* (* (vector-width) (if walks-columns? 4 8))))
-         (stripped (run-step (with-proved plain (list loop)) 'strip-mine loop (list size)))
-         (done (if (repetition loop)
-                   (with-vector-forms (run-step stripped 'lockstep (find-loop stripped root) nil) root)
-                   (let ((sunk (run-step stripped 'sink (find-loop stripped root) '(all))))
-                     (fold with-columns-buffered sunk (root-lanes sunk))))))
-    (when (or (holds-unsized? done) (and (repetition loop) (vector-obstacle? done (find-loop done root))))
+         (repeats? (repetition (find-loop plain root)))
+         (step (lambda (nest name . arguments) (run-step nest name (find-loop nest root) arguments)))
+         (plain (if repeats? (step plain 'flag-repetition) plain))
+         (stripped (step (with-proved plain (list (find-loop plain root))) 'strip-mine size))
+         (done (if repeats?
+                   (with-vector-forms (step stripped 'lockstep) root)
+                   (let ((sunk (step stripped 'sink 'all))) (fold with-columns-buffered sunk (root-lanes sunk))))))
+    (when (or (holds-unsized? done) (and repeats? (vector-obstacle? done (find-loop done root))))
       (*on-refusal* (refuse nest root 'shape "its strips cannot run in vectors")))
     done))
 

@@ -43,7 +43,7 @@
 (defun with-scalars-only (nest loop)
   "NEST with the calls, the small array statements and the short loops of LOOP written out, as far as they can be."
   (fold (lambda (nest name) (tried nest name loop))
-        nest '(write-out-calls lower-arrays unroll-short-loops scalarize-arrays)))
+        nest '(write-out-calls propagate-sizes spell-constructors lower-arrays unroll-short-loops scalarize-arrays)))
 
 (defun branch-parentheses (unit loop)
   "The function from a statement of LOOP to the parentheses that keep it from being run for some lanes only."

@@ -33,7 +33,8 @@ read again."
                             (substitute-variable (loop-index around) (minus (loop-variable around) 1) element))))
                 (and (any (lambda (element) (and (mentions? element (loop-index cells))
                                                  (or (not (mentions? element (loop-index loop)))
-                                                     (member (back loop element) elements))))
+                                                     (member (back loop element) elements)
+                                                     (contains-node? '(intrinsic) element))))
                           stored)
                      (member (loop-nature unit cells) '(recurrence serial))
                      (long-enough? unit cells +least-diagonal+))))
@@ -48,18 +49,23 @@ read again."
               (lattice (lattice-of unit loop))
               (sound? (and (lattice? lattice) (not (placement-obstacle unit loop (lattice-conditions lattice))))))
     (let* ((`(,unstored ,stored) (partition (partial only-corner-needed? unit lattice) (lattice-tables lattice)))
+           (stored (remove table-use-first-turn stored))
            (bytes (apply max 4 (filter-map (lambda (element) (type-bytes (expression-type unit element)))
                                            (stored-elements (lattice-cells lattice)))))
            (size (or *band-rows* (if stored 128 (quotient 2048 bytes))))
+           (crowding (append-map (lambda (table) (spread-conditions unit loop (second (table-use-here table)) 1))
+                                 stored))
            (plan (lambda (stretch)
                    (make-plan :root loop :long (list loop (lattice-cells lattice)) :least +least-diagonal+
                               :only-once? t :light? t :needs (lattice-conditions lattice)
+                              :pays-if crowding
                               :steps `((throughout on-root by-diagonals ,size ,stretch
                                                    ,(map (compose second table-use-here) unstored)))))))
-      (append (and (may-pipeline? unit loop) (long-enough? unit loop (* 4 size))
-                   (long-enough? unit (lattice-cells lattice) (* 4 size))
-                   (list (plan (or *time-block* 256))))
-              (list (plan nil))))))
+      (and (every identity crowding)
+           (append (and (may-pipeline? unit loop) (long-enough? unit loop (* 4 size))
+                        (long-enough? unit (lattice-cells lattice) (* 4 size))
+                        (list (plan (or *time-block* 256))))
+                   (list (plan nil)))))))
 
 (defun on-root (nest name . arguments)
   "The isolated NEST after the transformation NAME of its root."

@@ -88,10 +88,17 @@
   "What UNIT is to have under :rewritten for GRAFT."
   (let ((nest (graft-nest graft)) (entry (lambda (test loop) (list (statement-id loop) test))))
     (append-map (lambda (loop)
-                  (append (map (partial entry (and (not (only-edges? nest loop)) (work-test unit (graft-root graft))))
+                  (append (map (partial entry (rewritten-work-test unit graft loop))
                                (cons loop (block-parts nest loop)))
                           (map (partial entry nil) (panel-loops nest loop))))
                 (outer-loops (unit-body nest)))))
+
+(defun rewritten-work-test (unit graft loop)
+  "The `work-test` for an outermost LOOP of GRAFT. It is that of the user's nest, unless a callee hid sizes from that."
+  (let ((nest (graft-nest graft)))
+    (cond ((only-edges? nest loop) nil)
+          ((assoc 'write-out-calls (unit-ref nest :steps)) (or (work-test unit (graft-root graft)) (work-test nest loop)))
+          (else (work-test unit (graft-root graft))))))
 
 (defphase restructure (unit)
   "Rewrite nests for vectors and caches: strips, tiles, packing, jamming, wavefronts and pipelines."

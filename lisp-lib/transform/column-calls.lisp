@@ -29,11 +29,11 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
 
 (defun own-shape (callee name)
   "The bounds of the array NAME, with numbers for constants, if CALLEE works those out on entry; else nil."
-  (when-let (variable (find-variable callee name))
-    (and (not (global-variable? variable))
+  (let ((variable (find-variable callee name)))
+    (and (not (and variable (global-variable? variable)))
          (map (lambda (`(bounds ,low ,high))
                 `(bounds ,(if low (or (constant-value callee low) low) 1) ,(or (constant-value callee high) high)))
-              (variable-shape variable)))))
+              (symbol-ref (find-symbol callee name) :shape)))))
 
 (defun fits-in? (unit site)
   "Whether the statements of the callee of SITE, whatever its names become, can stand in the place of the call."
@@ -62,7 +62,7 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
          (statement (pure-call-statement site))
          (variable (find-variable callee name))
          (actual (lookup name (pure-call-bindings site))))
-    (cond ((not variable) (pure-meaning unit site name))
+    (cond ((not variable) (or (pure-meaning unit site name) (table-meaning callee name)))
           ((or (not (type-bytes (variable-type variable)))
                (intersection '(optional value pointer allocatable volatile equivalenced threadprivate assumed-rank
                                coarray maybe-shared)
@@ -82,6 +82,15 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
           ((stands-for-dummy? unit site variable actual) `(same ,(if (matches? actual (or (? integer?) `(var ,_))) actual
                                                                      `(paren ,actual))))
           (else (argument-meaning unit statement callee variable actual)))))
+
+(defun table-meaning (callee name)
+  "(new VALUE) if NAME is a constant of CALLEE that lists a few numbers, such as the coefficients of a polynomial."
+  (match (list (own-shape callee name) (symbol-ref (find-symbol callee name) :value))
+    (`(((bounds ,(? integer?) ,(? integer?))) ,(and value `(array nil . ,items)))
+     (and (type-bytes (symbol-type callee name)) (<= (length items) +longest-unrolled+) (null? (mentioned-names items))
+          (not (contains-node? '(intrinsic) items)) (not (unknown-kinds? items))
+          `(new ,value)))
+    (_ nil)))
 
 (defun stands-for-dummy? (unit site dummy actual)
   "Whether the integer expression ACTUAL can be written wherever the callee of SITE names DUMMY. A constant cannot where
@@ -194,7 +203,8 @@ dummy in the caller's terms."
     (dolist (name (sort-by (lambda (name) (length (mentioned-names (own-shape callee name)))) locals))
       (let ((own `(var ,(declare-variable! unit (display-name name) :type (symbol-type callee name)
                                            :shape (translate (own-shape callee name))))))
-        (when-let (`(new ,value) (column-meaning unit site name)) (push! (new-assignment own value) setup))
+        (when-let (`(new ,value) (column-meaning unit site name))
+          (push! (new-assignment own (if (find-variable callee name) value (with-known-kinds unit value))) setup))
         (push! `(,name (same ,own)) meanings)))
     `(,@(reverse setup)
       ,@(rewrite-statements (lambda (`(,kind ,_ . ,fields))
@@ -225,3 +235,26 @@ dummy in the caller's terms."
 (defun unsized? (entry)
   "Whether the symbol ENTRY is a new array whose bounds hold only where it is used, so that it cannot be declared."
   (and (symbol-has? entry 'new) (mentioned-names (symbol-ref entry :shape)) t))
+
+(defun settled-size (unit loop)
+  "The one assignment to a new integer of LOOP whose value, such as the size of a column, holds throughout; or nil."
+  (find (match-lambda
+         (`(assign ,_ (var ,name) ,value)
+          (and (symbol-has? (find-symbol unit name) 'new) (scalar-integer? unit `(var ,name))
+               (mentions? (map loop-control (nest-loops loop)) name)
+               (equal? (expression-type unit value) (symbol-type unit name))
+               (testable-trips? unit value) (invariant-in? unit loop value)
+               (not (and (constant-value unit value) (mentions? (risky-operands (collect-nodes '(if) loop)) name)))
+               (let ((variable (find-variable unit name)))
+                 (and (= (count write-use? (variable-uses unit nil variable)) 1) (temporary-of? unit loop variable)))))
+         (_ nil))
+        (loop-body loop)))
+
+(defun propagate-sizes (unit loop)
+  "UNIT with its value in the place of each `settled-size` of LOOP."
+  (if-let (statement (settled-size unit loop))
+      (let* ((`(assign ,_ (var ,name) ,value) statement)
+             (body (substitute-variable name value (without statement (loop-body loop))))
+             (changed (replace-statement unit loop (list (loop-with loop :body body)))))
+        (propagate-sizes changed (find-loop changed loop)))
+      unit))

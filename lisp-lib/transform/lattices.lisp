@@ -10,8 +10,9 @@ best cell. It is all as it seems if CONDITIONS hold before ROWS."
 (defrecord row-copy "The elements FROM to TO of the array TARGET get those of the array SOURCE, or else VALUE, if
 CONDITIONS hold." (target source value from to conditions))
 
-(defrecord table-use "A cell stores the element HERE, whose subscript at the position ACROSS counts the columns."
-  (here across))
+(defrecord table-use "A cell stores the element HERE, whose subscript at the position ACROSS counts the columns. The other
+is ABOVE for the row before. If two rows take turns, that starts as the number FIRST-TURN."
+  (here across above first-turn))
 
 (defun offset-from (subscript loop)
   "The number by which SUBSCRIPT exceeds the index of LOOP, or nil."
@@ -31,19 +32,19 @@ CONDITIONS hold." (target source value from to conditions))
 (defun row-copies (unit rows statement)
   "The row-copies that STATEMENT of the loop ROWS comes to, or nil."
   (let* ((steady? (lambda (tree) (and (not (calls-procedure? tree)) (invariant-in? unit rows tree))))
-         (copy (lambda (target from to . fields)
-                 (and (every (lambda (end) (and (testable-trips? unit end) (steady? end))) (list from to))
-                      (apply make-row-copy :target target :from from :to to fields))))
+         (fixed? (partial every (lambda (end) (or (null? end) (and (testable-trips? unit end) (steady? end))))))
          (fill? (lambda (value) (and (scalar-expression? unit value) (steady? value))))
+         (copy (lambda (target from to . fields) (apply make-row-copy :target target :from from :to to fields)))
          (copies (match statement
                    (`(assign ,_ ,target ,value)
-                    (match (list (line-range unit target) (line-range unit value))
-                      (`(nil ,_) nil)
+                    (match (and (fixed? (append-map rest (collect-nodes '(range) statement)))
+                                (list (line-range unit target) (line-range unit value)))
                       (`((,name ,from ,to) nil) (list (and (fill? value) (copy name from to :value value))))
                       (`((,name ,from ,to) (,source ,low ,high))
-                       (list (and (every (partial testable-trips? unit) (list low high)) (steady? (list low high))
-                                  (copy name from to :source source :conditions `((== ,from ,low) (== ,to ,high))))))))
+                       (list (copy name from to :source source :conditions `((== ,from ,low) (== ,to ,high)))))
+                      (_ nil)))
                    (`(do ,_ ,_ ,index ,from ,to 1 ,body)
+                    :when (fixed? (list from to))
                     (map (match-lambda
                           (`(assign ,_ (element ,name ,(? (partial equal? index))) ,value)
                            (match value
@@ -74,11 +75,18 @@ CONDITIONS hold." (target source value from to conditions))
               (list before cells (drop parts (1+ (length before)))))))
       (_ nil))))
 
+(defun table-element (table column row)
+  "The element of the array of TABLE with the subscripts COLUMN and ROW."
+  `(element ,(second (table-use-here table)) ,@(if (zero? (table-use-across table)) (list column row) (list row column))))
+
+(defun table-column (table) "The subscript that counts the columns of TABLE."
+  (nth (+ 2 (table-use-across table)) (table-use-here table)))
+(defun table-row (table) "The subscript for the present row of TABLE."
+  (nth (- 3 (table-use-across table)) (table-use-here table)))
+
 (defun neighbour (table down right)
-  "The element of the table-use TABLE for the cell that is DOWN rows and RIGHT columns from the present one."
-  (let ((`(element ,name . ,subscripts) (table-use-here table)))
-    `(element ,name ,@(map-indexed (lambda (k subscript) (plus subscript (if (= k (table-use-across table)) right down)))
-                                   subscripts))))
+  "The element of TABLE for the cell that is DOWN rows and RIGHT columns from the present one: each 0 or -1."
+  (table-element table (plus (table-column table) right) (if (zero? down) (table-row table) (table-use-above table))))
 
 (defun tidy-element (`(element ,name . ,subscripts))
   "This element with the sums in its subscripts collected."
@@ -97,20 +105,25 @@ CONDITIONS hold." (target source value from to conditions))
   (rewrite (lambda (node) (if (and (eq? (car node) 'element) (member (second node) names)) (tidy-element node) node))
            tree))
 
-(defun table-use-of (rows cells name)
+(defun table-use-of (unit rows cells name)
   "The table-use of the array NAME, if each of CELLS stores its own element and reads only its three neighbours."
-  (when-let* ((stored (find (lambda (element) (eq? (second element) name)) (stored-targets cells)))
-              (`(element ,_ ,a ,b) stored)
-              (across (cond ((and (offset-from a cells) (offset-from b rows)) 0)
-                            ((and (offset-from b cells) (offset-from a rows)) 1)
-                            (else nil)))
-              (table (make-table-use :here (tidy-element stored) :across across))
-              (all-scalar? (not (contains-node? '(range) (elements-of name cells))))
-              (tidy (with-tidy-elements (list name) cells)))
+  (when-let* ((all-scalar? (every (partial scalar-expression? unit) (elements-of name cells)))
+              (tidy (with-tidy-elements (list name) cells))
+              (`(,(and here `(element ,_ ,a ,b))) (elements-of name (stored-targets tidy)))
+              (across (cond ((offset-from a cells) 0) ((offset-from b cells) 1) (else nil)))
+              (table (with-row-above unit rows cells (make-table-use :here here :across across) (elements-of name tidy))))
     (and (subset? (elements-of name tidy) (map (partial apply neighbour table) '((0 0) (0 -1) (-1 0) (-1 -1))))
-         (subset? (elements-of name (stored-targets tidy)) (list (table-use-here table)))
-         (surely-sets? (table-use-here table) (loop-body tidy))
+         (surely-sets? here (loop-body tidy))
          table)))
+
+(defun with-row-above (unit rows cells table elements)
+  "TABLE with the subscript by which its ELEMENTS name the row before, or nil."
+  (let ((now (table-row table)))
+    (if (offset-from now rows)
+        (table-use-with table :above (minus now 1))
+        (when-let* ((`(,earlier) (without now (unique (map (partial nth (- 3 (table-use-across table))) elements))))
+                    (turn (first-turn unit rows cells now earlier)))
+          (table-use-with table :above earlier :first-turn turn)))))
 
 (defun stored-targets (loop)
   "The targets of the assignments in LOOP."
@@ -166,10 +179,8 @@ CONDITIONS hold." (target source value from to conditions))
                  ((line? cells (lattice-offset lattice) variable) (and (apart? 0 (lattice-offset lattice)) 'line))
                  (copied? nil)
                  ((own-to-row? unit rows (lattice-after lattice) name) 'row)
-                 (else (when-let (table (table-use-of rows cells name))
-                         (let ((across (table-use-across table)))
-                           (and (apart? across (offset-from (nth (+ 2 across) (table-use-here table)) cells))
-                                table))))))
+                 (else (when-let (table (table-use-of unit rows cells name))
+                         (and (apart? (table-use-across table) (offset-from (table-column table) cells)) table)))))
           ((not (and (plain-scalar? variable) (always-readable? variable))) nil)
           ((not set?) 'scalar)
           ((temporary-of? unit cells variable) 'cell)
@@ -215,12 +226,17 @@ CONDITIONS hold." (target source value from to conditions))
                       (lattice-tables lattice))))
 
 (defun bounds-conditions (unit lattice `(element ,name . ,subscripts))
-  "The conditions under which this element exists for each cell of LATTICE. A table reaches as far as it is stored."
-  (let ((loops (list (lattice-cells lattice) (lattice-rows lattice))))
+  "The conditions under which this element exists for each cell of LATTICE. A table reaches as far as it is stored, and of
+two rows that take turns only the first to be read may never be stored."
+  (let* ((loops (list (lattice-cells lattice) (lattice-rows lattice)))
+         (table (find (lambda (table) (eq? (second (table-use-here table)) name)) (lattice-tables lattice)))
+         (turn (and table (table-use-first-turn table))))
     (append-map (lambda (subscript `(,low ,high))
                   (let ((at (lambda (end)
                               (fold (lambda (e loop) (bound-at e (loop-index loop) (end loop))) subscript loops))))
-                    (cons `(<= ,low ,(at loop-first)) (and (null? (rest subscripts)) `((>= ,high ,(at loop-last)))))))
+                    (cond ((and turn (not (offset-from subscript (first loops)))) `((<= ,low ,turn) (>= ,high ,turn)))
+                          (table `((<= ,low ,(at loop-first))))
+                          (else `((<= ,low ,(at loop-first)) (>= ,high ,(at loop-last)))))))
                 subscripts (declared-ranges (find-variable unit name)))))
 
 (define +most-lattice-rows+ 4000000 "A sweep by diagonals keeps a few numbers for each row, and so takes no more rows.")
@@ -238,11 +254,18 @@ CONDITIONS hold." (target source value from to conditions))
                                         (>= ,(row-copy-to copy) ,(plus (loop-last cells) offset))))
                                     copies)
                       ,@(append-map (partial bounds-conditions unit lattice)
-                                    (difference (fetched-elements lattice) (certain-elements cells))))))))
+                                    (remove (lambda (element) (surely-sets? element (loop-body cells)))
+                                            (difference (fetched-elements lattice) (certain-elements cells)))))))))
 
 (defun lattice-shape-obstacle (unit rows cells)
   "Why the loop ROWS and its loop CELLS do not run over a plain rectangle, or nil."
-  (or (nest-obstacle unit rows) (kind-obstacle unit (list rows cells))
+  (or (shape-obstacle unit rows) (order-obstacle unit rows) (any (partial control-obstacle unit) (inner-loops rows))
+      ;; A row-copy allocates nothing under its conditions.
+      (when-let (`(,statement ,_) (find (lambda (`(,statement ,_))
+                                          (not (and (member statement (loop-body rows)) (row-copies unit rows statement))))
+                                        (reshapings-within unit rows)))
+        (refuse unit statement 'allocation "this may allocate an array again"))
+      (kind-obstacle unit (list rows cells))
       (step-obstacle unit rows '(1)) (step-obstacle unit cells '(1))
       (and (not (and (safe-bounds? unit rows) (safe-bounds? unit cells) (invariant-in? unit rows (loop-control cells))
                      (not (contains-node? '(implied-do) rows))
@@ -271,7 +294,11 @@ CONDITIONS hold." (target source value from to conditions))
            (lattice (lattice-with shape :lines (having 'line) :scalars (having 'scalar)
                                   :tables (filter table-use? (map second roles))
                                   :searches (unique (filter search? (map second roles))))))
-      (lattice-with lattice :conditions (lattice-needs unit lattice)))))
+      (let ((conditions (lattice-needs unit lattice)))
+        (if (any (match-lambda (`(intrinsic ubound (var ,name) ,_) (assumed-size? (find-variable unit name))) (_ nil))
+                 (collect-nodes '(intrinsic) conditions))
+            (refuse unit rows 'shape "the size of a row is not declared")
+            (lattice-with lattice :conditions conditions))))))
 
 (defun only-corner-needed? (unit lattice table)
   "Whether all that UNIT reads of TABLE outside the rows of LATTICE is its last cell, straight after them. The cells
@@ -283,7 +310,7 @@ start at the same place in every run, so no run has the edge of another among it
                               (and (invariant-in? unit statement (cddr corner))
                                    (not (contains-node? '(label entry) statement))))
                             (rest (drop-while (complement (partial same-statement? rows)) (statement-block unit rows))))))
-    (and (not (unit-nest unit)) (not (outlives-call? unit variable)) (not (variable-aliases unit variable))
+    (and (not (unit-nest unit)) (not (table-use-first-turn table)) (not (outlives-call? unit variable)) (not (variable-aliases unit variable))
          (not (used-aliases unit nil variable)) (not (variable-whole variable))
          (every (compose (partial constant-value unit) loop-first) (list rows (lattice-cells lattice)))
          (every (lambda (`(,statement ,reference))
