@@ -71,21 +71,9 @@ each cache. OPERATIONS counts their arithmetic as it is written."
 (defun simple-estimate (scene unit statement)
   "The estimate for a STATEMENT that holds no others."
   (let* ((work (sampled-work scene unit (statement-work unit statement)))
-         (cycles (/ work (call-rate unit statement))))
+         (cycles (/ work +scalar-operations-per-cycle+)))
     (serial-estimate cycles cycles (visit-boxes unit (flat-body-visits (flat-body-of scene unit (list statement))))
                      work)))
-
-(defun call-rate (unit statement)
-  "The operations that STATEMENT does in a cycle, with the loops of its callees. One that waits for itself does few."
-  (if (and (calls-loops? unit statement)
-           (any (lambda (index) (callee-fact (unit-program unit) index '(waits) holds-recurrence?))
-                (called-units unit statement)))
-      +waiting-operations-per-cycle+
-      +scalar-operations-per-cycle+))
-
-(defun holds-recurrence? (unit)
-  "Whether an innermost loop of UNIT passes reals from one iteration to the next."
-  (any (lambda (loop) (and (innermost? loop) (eq? (loop-nature unit loop) 'recurrence))) (unit-loops unit)))
 
 (defun sampled-work (scene unit work)
   "The `statement-work` WORK as a number."
@@ -124,7 +112,7 @@ each cache. OPERATIONS counts their arithmetic as it is written."
          (boxes (visit-boxes unit (flat-body-visits flat)))
          (`(,plain ,directed) (innermost-cycles unit loop flat trips))
          (calls (* trips (/ (sampled-work scene unit (filter rest (block-work unit (loop-body loop))))
-                            (call-rate unit loop)))))
+                            +scalar-operations-per-cycle+))))
     (on-threads unit loop trips boxes
                 (serial-estimate (+ calls (if (unit-nest unit) directed plain)) (+ calls directed)
                                  (swept-boxes boxes loop trips) (* trips (arithmetic-cost unit loop))))))

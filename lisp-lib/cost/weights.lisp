@@ -64,7 +64,6 @@
 
 (define +operations-per-cycle+ 3.5 "The operations that a loop's body issues in a cycle, a multiply-add being two.")
 (define +scalar-operations-per-cycle+ 2 "The same, with loads and stores, for statements outside innermost loops.")
-(define +waiting-operations-per-cycle+ 0.8 "The same for a callee that holds a recurrence.")
 (define +loads-per-cycle+ 2 "The loads that a core issues in a cycle.")
 (define +stores-per-cycle+ 1 "The stores.")
 (define +issue-width+ 4 "The instructions of all kinds.")

@@ -124,6 +124,12 @@
   (any (lambda (inner) (uses-shape? unit inner 'write (find-variable unit name)))
        (running-statements (list statement))))
 
+(defun may-end? (unit statement name)
+  "As `may-release?`, but for assignments to the variable NAME itself, which leave it other storage."
+  (any (lambda (inner) (and (not (matches? inner `(assign ,_ (var ,(? (partial eq? name))) ,_)))
+                            (uses-shape? unit inner 'write (find-variable unit name))))
+       (running-statements (list statement))))
+
 (defun tests-existence? (condition name)
   "Whether CONDITION is true only if the variable NAME is there."
   (match condition
@@ -164,7 +170,7 @@ or else TEST."
                                            (statement-block unit statement)))))
     (cond ((null? earlier) (exists-on-entering? unit statement name))
           ((leaves-existing? unit (first earlier) name) t)
-          ((or (statement-is? (first earlier) 'label 'entry) (may-release? unit (first earlier) name)) nil)
+          ((or (statement-is? (first earlier) 'label 'entry) (may-end? unit (first earlier) name)) nil)
           (else (back (rest earlier))))))
 
 (defun exists-on-entering? (unit statement name)
@@ -174,7 +180,7 @@ or else TEST."
       (`(if ,_ ,_ ,test ,then ,_) :when (and (tests-existence? (flag-test unit around test) name)
                                                 (any (partial same-statement? statement) then))
        t)
-      (_ (and (not (may-release? unit (if (any-loop? around) around (statement-header around)) name))
+      (_ (and (not (may-end? unit (if (any-loop? around) around (statement-header around)) name))
               (exists-at? unit around name))))))
 
 (defun existence-conditions (unit statement tree)

@@ -95,3 +95,10 @@ arithmetic to repay them. gfortran gives up vectors for such a stride when it is
         nest)))
 
 (define +work-per-buffer+ 6 "The operations for each element that jumps with which a buffer for it pays.")
+
+(defun only-inlined (unit root nest)
+  "An isolated copy of the loop ROOT of UNIT with nothing done but to inline its calls, if NEST has had that done. It
+stands for ROOT when the two are compared, since the cost model does not look into callees."
+  (and (assoc 'write-out-calls (unit-ref nest :steps))
+       (let* ((copy (isolated-nest unit root empty-set)) (loop (first (unit-loops copy))))
+         (fold (lambda (copy name) (tried copy name loop)) copy '(write-out-calls propagate-sizes)))))

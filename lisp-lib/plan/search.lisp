@@ -94,22 +94,25 @@ where sizes that are not known are at least LEAST." (plan nest cycles untouched 
 
 (defun scored-proposal (unit taken plan)
   "The proposal for PLAN, or nil if it cannot be carried out."
-  (let* ((root (list (plan-root plan))) (untouched (predicted-cycles unit root)))
+  (let* ((root (list (plan-root plan))) (as-it-is (predicted-cycles unit root)))
     (apart-from-caches
      (when-let (nest (carry-out unit taken plan))
-       (let ((cycles (predicted-cycles unit root :nest nest)))
+       (let* ((cycles (predicted-cycles unit root :nest nest))
+              (inlined (only-inlined unit (first root) nest))
+              (untouched (if inlined (predicted-cycles unit root :nest inlined) as-it-is)))
          (when *trace-plans*
            (warn "~a:~a: ~a: predicted gain ~a" (unit-name unit) (statement-line unit (first root)) (plan-text nest)
                  (/ (round (/ (* 100 untouched) (max 1 cycles))) 100.0)))
          (make-proposal :plan plan :nest nest :cycles cycles :untouched untouched
                          :least (and (< cycles untouched) (open-lengths unit plan +largest-guard+)
-                                     (least-paying-size unit root nest))))))))
+                                     (least-paying-size unit root nest inlined))))))))
 
-(defun least-paying-size (unit statements nest)
-  "The least size, to a power of two, from which NEST is faster than STATEMENTS of UNIT."
+(defun least-paying-size (unit statements nest inlined)
+  "The least size, to a power of two, from which NEST is faster than STATEMENTS of UNIT, or than the nest INLINED."
   (let next ((size +least-trips+))
     (if (or (>= size +largest-guard+)
-            (< (predicted-cycles unit statements :nest nest :size size) (predicted-cycles unit statements :size size)))
+            (< (predicted-cycles unit statements :nest nest :size size)
+               (predicted-cycles unit statements :nest inlined :size size)))
         size
         (next (* 2 size)))))
 

@@ -241,12 +241,23 @@ two rows that take turns only the first to be read may never be stored."
 
 (define +most-lattice-rows+ 4000000 "A sweep by diagonals keeps a few numbers for each row, and so takes no more rows.")
 
+(defun tightest (conditions)
+  "CONDITIONS without those for which another sets the same thing a plainly tighter limit."
+  (let ((all (unique conditions)))
+    (remove (lambda (`(,relation ,thing ,limit))
+              (any (match-lambda (`(,(? (partial eq? relation)) ,(? (partial equal? thing)) ,other)
+                                  (let ((gap (minus other limit)))
+                                    (and (integer? gap) (case relation ((<=) (< gap 0)) ((>=) (> gap 0)) (else nil)))))
+                                 (_ nil))
+                   all))
+            all)))
+
 (defun lattice-needs (unit lattice)
   "The conditions of LATTICE that are not known to hold."
   (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (offset (lattice-offset lattice))
          (copies (filter row-copy? (append (lattice-before lattice) (lattice-after lattice)))))
     (remove (lambda (condition) (or (equal? (second condition) (third condition)) (proves? unit rows condition)))
-            (unique `(,(runs-condition cells) ,(runs-condition rows) (<= ,(loop-last rows) ,+most-lattice-rows+)
+            (tightest `(,(runs-condition cells) ,(runs-condition rows) (<= ,(loop-last rows) ,+most-lattice-rows+)
                       (>= ,(loop-first rows) ,(- +most-lattice-rows+))
                       ,@(append-map (lambda (copy)
                                       `(,@(row-copy-conditions copy)
