@@ -213,13 +213,13 @@ an array."
   (format "~a ~a, so it may read and write anything" (last (split (str label) "::"))
           (cond ((open-binding? unit entry) "may be overridden by a type that is not among the sources")
                 ((symbol-has? entry 'indirect) "is chosen at run time")
-                ((eq? (symbol-ref entry :class) 'unknown) "may come from a module that was not given")
+                ((eq? (symbol-ref entry :class) 'unknown) "may come from a module whose contents are unknown")
                 (else "is not among the sources"))))
 
 (defun undefined-call-hint (unit entry label)
   "What the user can do about the unknown procedure ENTRY."
   (match (symbol-ref entry :storage)
-    (`(unknown . ,modules) (format "add the file that defines module ~a" (join modules " and ")))
+    (`(unknown . ,modules) (unknown-module-hint unit modules))
     (_ :when (open-binding? unit entry)
        "give the main program with all that it calls, or declare the binding NON_OVERRIDABLE if no type overrides it")
     (_ (format "~aif it has no side effects, write !$telaio pure(~a)"

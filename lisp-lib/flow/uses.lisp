@@ -34,15 +34,24 @@ ANYWHERE says that the use may run on past the part that it names."
                          :indirect (or indirect? (reference-indirect reference)))
          *references*))
 
+(defun module-trouble (unit modules)
+  "What the user must do if one of MODULES, of which UNIT knows nothing, was given; else nil."
+  (and (unit-program unit) (any (partial program-module-trouble (unit-program unit)) modules)))
+
+(defun unknown-module-hint (unit modules)
+  "What the user can do about MODULES, of which UNIT knows nothing."
+  (or (module-trouble unit modules) (format "add the file that defines module ~a" (join modules " and "))))
+
 (defun note-oddities! (unit variable)
   "Note the hazard of using VARIABLE at all, if it has one."
   (match (variable-area variable)
     (`(unknown . ,modules)
      (let ((name (variable-label variable)))
        (note-unknown! 'unknown-module
-                      (format "~a may come from module ~a, whose source was not given" name (join modules " or "))
+                      (format "~a may come from module ~a, whose source ~a" name (join modules " or ")
+                              (if (module-trouble unit modules) "cannot be used" "was not given"))
                       :variable name
-                      :hint (format "add the file that defines module ~a" (join modules " and ")))))
+                      :hint (unknown-module-hint unit modules))))
     (_ (dolist (attribute (variable-attributes variable))
          (case (treatment :attributes attribute)
            ((ordered unknown) (note-odd-attribute! attribute (variable-label variable)))

@@ -167,7 +167,7 @@ a signal handler must not.")
 PROBE in it."
   (let ((build (bench-build bench (map with-probe-started units) (any uses-openmp? units) probe)))
     (when (build-problem build)
-      (user-error "the program does not build: the compiler ~a" (build-problem build)))
+      (user-error "the program does not build: ~a" (build-problem build)))
     (let ((outcome (bench-run bench build 1 limit)))
       (when-let (flaw (outcome-flaw bench outcome))
         (user-error "the program does not run: ~a" flaw))

@@ -22,14 +22,9 @@ that they must reproduce, and the numbers of THREADS to check them on."
               (unit-statements unit)))
        (program-units program)))
 
-(defun default-flags (fc)
-  "The flags with which the compiler FC builds a trial, unless the user gives others."
-  (str "-O3 -march=native" (if (flang? fc) "" " -std=legacy") (if *strict-fp* " -ffp-contract=off" "")))
-
 (defun new-bench (program &rest options)
   "A bench for PROGRAM, with the OPTIONS of `start-trial`."
-  (apply make-bench program (putf options :fflags (or (getf options :fflags) (default-flags (getf options :fc)))
-                                  :threads nil :timeout nil
+  (apply make-bench program (putf options :strict-fp *strict-fp* :threads nil :timeout nil
                                   :tolerance (or (getf options :tolerance) (if *strict-fp* 0 1e-9)))))
 
 (defun start-trial (units &rest options)
@@ -42,7 +37,7 @@ and :timeout, as for `telaio verify`.
   (let* ((bench (apply new-bench (unit-program (first units)) options))
          (build (bench-build bench nil (any uses-openmp? units))))
     (when (build-problem build)
-      (error "the original program does not build: the compiler ~a" (build-problem build)))
+      (error "the original program does not build: ~a" (build-problem build)))
     (let ((outcome (bench-run bench build 1 (or (getf options :timeout) 600))))
       (when-let (flaw (outcome-flaw bench outcome))
         (error "the original program does not run: ~a" flaw))
@@ -53,17 +48,20 @@ and :timeout, as for `telaio verify`.
   "The build of the program of TRIAL as it was read."
   (bench-build (trial-bench trial) nil (any uses-openmp? (trial-units trial))))
 
+(defun trial-outcome (trial build threads)
+  "The outcome of BUILD on THREADS threads. With more threads than cores, each wait is slow, so it is given much longer."
+  (bench-run (trial-bench trial) build threads
+             (* (+ 10 (* 20 (outcome-seconds (trial-expected trial)))) (if (> threads (core-count)) 12 1))))
+
 (defun run-once (trial build threads)
-  "The seconds that BUILD takes on THREADS threads or, as a string, how it differs from the original.
-With more threads than cores, each wait is slow, so it is given much longer."
-  (let* ((limit (* (+ 10 (* 20 (outcome-seconds (trial-expected trial)))) (if (> threads (core-count)) 12 1)))
-         (outcome (bench-run (trial-bench trial) build threads limit)))
+  "The seconds that BUILD takes on THREADS threads or, as a string, how it differs from the original."
+  (let ((outcome (trial-outcome trial build threads)))
     (or (outcome-difference (trial-bench trial) (trial-expected trial) outcome) (outcome-seconds outcome))))
 
 (defun build-fault (trial build &key (threads (trial-threads trial)) (repeats 1))
   "Nil if BUILD does what the original does on each number of THREADS, REPEATS times; else what is wrong."
   (if (build-problem build)
-      (str "it does not build: the compiler " (build-problem build))
+      (str "it does not build: " (build-problem build))
       (any (lambda (count) (let ((result (run-once trial build count)))
                              (and (string? result) (format "on ~a, ~a" (counted count "thread") result))))
            (flatten-once (make-list repeats threads)))))
@@ -95,10 +93,12 @@ what the original of TRIAL does, a string that says how.
   (unless (or (getf options :build)
               (any (lambda (index) (eq? (getf (program-outline program index) :kind) 'program)) (own-units program)))
     (user-error "there is no main program to run; add its file, or give --build and --run"))
-  (let ((trial (blaming-user (apply start-trial (program-units program) options))))
-    (match (blaming-user (run-once trial (original-build trial) 1))
-      ((? string? difference)
-       (user-error (str "the original program differs from one run to the next: ~a~%"
-                        "leave such lines out with --ignore PATTERN")
-                   difference))
-      (seconds (list trial (min seconds (outcome-seconds (trial-expected trial))))))))
+  (let* ((trial (blaming-user (apply start-trial (program-units program) options)))
+         (outcomes (list (trial-expected trial) (blaming-user (trial-outcome trial (original-build trial) 1)))))
+    (when-let (difference (outcome-difference (trial-bench trial) (first outcomes) (second outcomes) t))
+      (user-error "the original program differs from one run to the next: ~a~%leave such lines out with --ignore ~a"
+                  difference
+                  (if-let (pattern (apply outcome-varying-lines (trial-bench trial) outcomes))
+                    (str "'" pattern "'")
+                    "PATTERN")))
+    (list trial (apply min (map outcome-seconds outcomes)))))

@@ -82,17 +82,28 @@ must win by its least time and in the middle round. A hopeless challenger is giv
   "A time, or that a candidate was dropped, in a column."
   (padded (if (string? result) "dropped" (str (decimal result 4) " s")) 10))
 
-(defun search-from (tuning start choices)
-  "The best candidate found from START. CHOICES are gone through again while one of them helps."
-  (let ((best start))
-    (try (let next ((left choices) (improved? nil))
-           (cond ((or (stopping?) (> (clock) (tuning-deadline tuning))) nil)
-                 (left (let ((before best))
-                         (set! best (try-choice tuning best (first left)))
-                         (next (rest left) (or improved? (not (eq? best before))))))
-                 (improved? (next choices nil))))
-         (catch fault (unless (stopping?) (error "~a" (error-report fault)))))
-    best))
+(defun search-from (tuning best choices note-best)
+  "The best candidate found from BEST. CHOICES are gone through again while one of them helps. NOTE-BEST is called
+with the best so far after each."
+  (let next ((best best) (left choices) (improved? nil))
+    (cond ((> (clock) (tuning-deadline tuning)) best)
+          (left (let ((better (try-choice tuning best (first left))))
+                  (note-best better)
+                  (next better (rest left) (or improved? (not (eq? better best))))))
+          (improved? (next best choices nil))
+          (else best))))
+
+(defun best-candidate (tuning default nests)
+  "The fastest candidate that changes to NESTS make of DEFAULT or, after Ctrl-C, the best so far."
+  (let* ((so-far default) (note-best (lambda (candidate) (set! so-far candidate))))
+    (or (call-until-stopped
+         (lambda ()
+           (println "  " (result-text (candidate-result tuning default)) "  the default plan")
+           (let* ((units (recipe-units (tuning-trial tuning) (candidate-recipe default)))
+                  (single (search-from tuning default (all-choices nests units (enabled-phases)) note-best))
+                  (best (search-from tuning single (promising-pairs tuning) note-best)))
+             (if (or (eq? best default) (beats? tuning best default)) best default))))
+        so-far)))
 
 (defun promising-pairs (tuning)
   "The choices that have measured fastest, two at a time. Gains too small to tell from noise may add up."
@@ -131,10 +142,7 @@ must win by its least time and in the middle round. A hopeless challenger is giv
       (println "  " (if (hot-nest-seconds nest) (result-text (hot-nest-seconds nest)) (padded "" 10)) "    "
                (format "in ~a nest ~a, line ~a" (unit-key (hot-nest-unit nest)) (hot-nest-path nest)
                        (statement-line (hot-nest-unit nest) (hot-nest-loop nest)))))
-    (println "  " (result-text (candidate-result tuning default)) "  the default plan")
-    (let* ((single (search-from tuning default (all-choices nests (recipe-units trial given) (enabled-phases))))
-           (best (search-from tuning single (promising-pairs tuning)))
-           (winner (if (or (eq? best default) (stopping?) (blaming-user (beats? tuning best default))) best default)))
+    (let ((winner (blaming-user (best-candidate tuning default nests))))
       (print-ranking tuning winner seconds)
       (recipe-text (candidate-recipe winner) nests
                    (format "~a s on ~a; the original took ~a s." (decimal (candidate-result tuning winner) 4)

@@ -16,25 +16,37 @@
        (print-times trial seconds results)
        (if fault
            (progn (println "not verified: " fault) (print-cause trial) nil)
-           (print-speed-up trial seconds results))))))
+           (progn (print-omissions trial) (print-verdict trial seconds results (build-changed? build)) t))))))
 
 (defun print-times (trial seconds results)
   "Print a line for the original, which took SECONDS, and one for each of RESULTS."
-  (println (padded "original" 14) (decimal seconds 3) " s")
+  (println (padded "original" 14) (decimal seconds 3) " s"
+           (if (any uses-openmp? (trial-units trial)) "  with its own OpenMP, on 1 thread" ""))
   (for-each (lambda (count result)
               (println (padded (counted count "thread") 14)
-                       (if (string? result) "differs"
-                           (format "~a s  ~ax  same results" (decimal result 3) (decimal (/ seconds result) 2)))))
+                       (cond ((not (string? result))
+                              (format "~a s  ~ax  same results" (decimal result 3) (decimal (/ seconds result) 2)))
+                             ((string-prefix? "it " result) (first (split result ", and")))
+                             (else "differs"))
+                       (if (> count (core-count)) (str "  (on " (counted (core-count) "core") ")") "")))
             (trial-threads trial) results))
 
-(defun print-speed-up (trial seconds results)
-  "Print the best speed-up among RESULTS, and return t."
+(defun print-omissions (trial)
+  "Say what the original of TRIAL writes that has not been compared."
+  (when-let (files (outcome-other-files (trial-expected trial)))
+    (println "not compared: " (join (take files 5) ", ") (if (> (length files) 5) " and more" "")
+             "; name a file with --compare")))
+
+(defun print-verdict (trial seconds results changed?)
+  "Print what has been verified, with the best speed-up among RESULTS if the program has been CHANGED? and timed."
   (let ((`(,count ,best) (min-by second (zip (trial-threads trial) results))))
-    (if (< seconds 0.02)
-        (println "verified: the same results; the run is too short to time")
-        (println "verified: the same results, "
-                 (decimal (/ seconds best) 2) " times as fast on " (counted count "thread")))
-    t))
+    (println "verified: "
+             (if (outcome-silent? (trial-bench trial) (trial-expected trial))
+                 "only the exit status, since there is no output to compare"
+                 "the same results")
+             (cond ((not changed?) "; nothing in the program is changed")
+                   ((< seconds 0.02) "; the run is too short to time")
+                   (else (format ", ~a times as fast on ~a" (decimal (/ seconds best) 2) (counted count "thread")))))))
 
 (defun least-failing (count fails?)
   "The least number from 1 to COUNT for which FAILS? is true, given that it is for COUNT."
@@ -59,7 +71,10 @@
   (let* ((phases (enabled-phases))
          (with-phases (lambda (count) (run-phases (trial-units trial) (take phases count)))))
     (if (or (null? phases) (version-fails? trial nil))
-        (println "cause: the original itself differs when it is built with OpenMP")
+        (println "cause: the original itself "
+                 (if (build-problem (bench-build (trial-bench trial) nil t))
+                     "does not build with OpenMP"
+                     "differs when it is built with OpenMP"))
         (let* ((count (least-failing (length phases) (lambda (count) (version-fails? trial (with-phases count)))))
                (loops (changed-loops (with-phases count)))
                (fails? (lambda (kept) (parameterize ((*untouched* (drop loops kept)))

@@ -5,18 +5,23 @@ use std::path::{Path, PathBuf};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, capture_diff_slices, group_diff_ops};
 
-use crate::program::{File, Program};
+use crate::program::{File, Program, common_parent};
 
 const CONTEXT_LINES: usize = 3;
 
-/// The file's name in a patch: from the current folder or, since a patch cannot lead out of where
-/// it is applied, from the common parent of the inputs.
-pub(super) fn path_of(program: &Program, file: &File) -> PathBuf {
-    let here = Path::new(".").canonicalize().ok().filter(|here| program.common_parent.starts_with(here));
-    let base = here.as_ref().unwrap_or(&program.common_parent);
-    // A patch is not applied through a link.
-    let relative = file.path.real.strip_prefix(base).or(file.path.placed.strip_prefix(base));
-    relative.unwrap_or(&file.path.given).into()
+/// The folder that the names in a patch start from, if that is not the current one. A patch can neither lead out of
+/// where it is applied nor be applied through a link.
+pub(super) fn other_base(program: &Program) -> Option<PathBuf> {
+    let files = &program.files()[program.own_files()];
+    let folders = || files.iter().filter_map(|file| file.path.real.parent());
+    let is_here = Path::new(".").canonicalize().is_ok_and(|here| folders().all(|folder| folder.starts_with(&here)));
+    (!is_here).then(|| common_parent(folders().chain([program.common_parent.as_path()])))
+}
+
+/// The file's name in a patch that starts from BASE, or else from the current folder.
+pub(super) fn path_of(file: &File, base: Option<&Path>) -> PathBuf {
+    let base = base.map_or_else(|| Path::new(".").canonicalize().unwrap_or_default(), PathBuf::from);
+    file.path.real.strip_prefix(base).unwrap_or(&file.path.given).into()
 }
 
 /// Lines end at line feeds alone, as they do for git, and their bytes are kept as they are.

@@ -22,6 +22,7 @@ impl Failure {
             Failure::Usage(message) => (message, 2),
             Failure::Exit(status) => return status,
         };
+        super::signals::end_if_pipe_is_closed();
         tell(format_args!("error: {message}"));
         status
     }

@@ -41,7 +41,8 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.inputs.output_folder = self.output.clone();
         Session::run_with_phases(&self.inputs, &self.phases, false, |session| {
             session.require_sound()?;
             let arrays = list(self.virtual_arrays.iter().map(|name| name.to_lowercase().into_lisp()));

@@ -80,7 +80,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Option<Command>) -> Result<()> {
-    signals::survive_size_limit()?;
+    signals::survive_failed_writes()?;
     match command {
         None => Ok(lisp::repl()?),
         Some(Command::Parallelize(command)) => command.run(),

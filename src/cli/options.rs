@@ -2,14 +2,16 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::failure::{Failure, Result};
+use crate::fortran::flags;
 use crate::fortran::source::{self, SourceForm};
 use crate::lisp::{self, IntoLisp, Value, list, symbol};
-use crate::program::Settings;
+use crate::program::{Database, Main, Settings};
 use crate::store::{DEFAULT_WINDOW_PAGES, MIN_WINDOW_PAGES};
 
 const READING: &str = "Reading Fortran";
@@ -24,8 +26,14 @@ const MAX_JOBS: usize = 256;
 #[derive(Args)]
 pub(super) struct Inputs {
     /// Fortran files, or folders of them; together they are one program
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "compile_commands", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// Take the files, and the flags of each, from this compile_commands.json; no PATH is then needed
+    #[arg(long, value_name = "FILE", help_heading = READING)]
+    pub compile_commands: Option<PathBuf>,
+    /// Take this main program, with the files that it reaches; NAME may also be its file or its target in the build
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    pub main: Option<String>,
     /// Look in DIR for included files and compiled modules
     #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = READING)]
     pub include_dirs: Vec<PathBuf>,
@@ -57,6 +65,12 @@ pub(super) struct Inputs {
     /// Say where the time went
     #[arg(long, help_heading = DEBUGGING)]
     pub time_phases: bool,
+    /// The program is to be linked, so it may have only one main program.
+    #[arg(skip)]
+    pub is_linked: bool,
+    /// The folder that the command writes to.
+    #[arg(skip)]
+    pub output_folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -73,13 +87,13 @@ fn line_length(text: &str) -> std::result::Result<usize, &'static str> {
 impl Inputs {
     /// Whether the paths may stand for more than one file.
     pub fn are_several(&self) -> bool {
-        self.paths.len() > 1 || self.paths.iter().any(|path| path.is_dir())
+        self.paths.len() != 1 || self.paths.iter().any(|path| path.is_dir())
     }
 
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Result<Settings> {
         let defaults = Settings::default();
-        Settings {
-            source: source::Options {
+        Ok(Settings {
+            given: source::Options {
                 include_dirs: self.include_dirs.clone(),
                 defines: self.defines.clone(),
                 form: self.form.map(|form| match form {
@@ -88,13 +102,16 @@ impl Inputs {
                 }),
                 line_length: self.line_length,
                 ..source::Options::default()
-            }
-            .with_flags(self.fflags.as_deref().unwrap_or_default()),
+            },
+            flags: flags::split(self.fflags.as_deref().unwrap_or_default()),
+            database: self.compile_commands.as_deref().map(Database::read).transpose()?.map(Arc::new),
+            main: self.main.clone().map_or(if self.is_linked { Main::Only } else { Main::All }, Main::Named),
+            skipped: self.output_folder.clone(),
             libraries: self.libraries.clone(),
             jobs: self.jobs.map_or(defaults.jobs, usize::from).min(MAX_JOBS),
             window_pages: self.window_pages,
             ..defaults
-        }
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use super::options::{Inputs, PhaseOptions};
 use super::session::Session;
 use super::terminal::{self, counted};
 use super::{diff, signals};
-use crate::program::{Destination, Plan, Threaded};
+use crate::program::{Destination, Plan, Threaded, tell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +40,8 @@ pub(super) struct Parallelize {
 }
 
 impl Parallelize {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.inputs.output_folder = self.output.clone();
         let destination = self.destination()?;
         Session::run_with_phases(&self.inputs, &self.phases, false, |session| {
             let program = &session.program;
@@ -48,6 +49,11 @@ impl Parallelize {
             let plan = destination.map(|destination| program.plan(program.own_files(), &destination)).transpose()?;
             session.run_pipeline()?;
             let changed = program.timings.measure("(write files)", || self.deliver(session, plan))?;
+            if program.other_mains > 0 && changed > 0 && (self.in_place || self.diff) {
+                tell(
+                    "warning: the changes hold for this main program alone; others must be built from the original files",
+                );
+            }
             summary(session, changed)
         })
     }
@@ -73,14 +79,20 @@ impl Parallelize {
         let mut changed = 0;
         if self.diff || plan.is_none() {
             session.hide_progress();
+            let base = diff::other_base(program);
             for file in session.sound_files() {
                 let text = program.rewrite_with_stored_edits(file)?;
                 changed += usize::from(text.changed.is_some());
                 match &text.changed {
                     _ if !self.diff => terminal::print(text.bytes())?,
-                    Some(new) => terminal::print(diff::patch(&diff::path_of(program, file), &text.original, new))?,
+                    Some(new) => {
+                        terminal::print(diff::patch(&diff::path_of(file, base.as_deref()), &text.original, new))?
+                    }
                     None => {}
                 }
+            }
+            if let Some(base) = base.filter(|_| self.diff && changed > 0) {
+                tell(format_args!("note: apply the patch in {}, where its paths start", base.display()));
             }
         }
         let Some(plan) = plan else { return Ok(changed) };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::failure::Result;
-use super::terminal;
+use super::{signals, terminal};
 use crate::lisp::{self, IntoLisp};
 
 /// Print the value of a Lisp expression
@@ -37,6 +37,7 @@ pub(super) struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
+        signals::clear_up_on_signal()?;
         lisp::define_global("*arguments*", self.arguments.into_lisp());
         lisp::load(&self.script)?;
         Ok(())

@@ -51,7 +51,7 @@ impl<'a> Session<'a> {
 
     fn open(inputs: &'a Inputs, options: Option<&PhaseOptions>) -> Result<Session<'a>> {
         let started = Instant::now();
-        let mut settings = inputs.settings();
+        let mut settings = inputs.settings()?;
         if !inputs.quiet {
             settings.progress = terminal::progress_bar();
         }

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use super::failure::{Failure, Result};
 use crate::program::slow_unit;
 
-/// Write to standard output. A closed pipe or a full disk is an error like any other.
+/// Write to standard output. A closed pipe or a full disk ends the command.
 pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
     let written = out.write_all(bytes.as_ref()).and_then(|()| out.flush());

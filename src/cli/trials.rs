@@ -1,25 +1,28 @@
 //! `telaio verify` and `telaio tune`.
 
+use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
 use regex::bytes::Regex;
-use tempfile::NamedTempFile;
 
 use super::failure::{Failure, Result};
 use super::options::{Inputs, PhaseOptions};
 use super::session::Session;
 use super::signals;
 use crate::lisp::{self, IntoLisp, Value, ValueExt, list, symbol};
-use crate::trial::STOPPING;
+use crate::trial::{Scratch, explained};
 
 const BUILDING: &str = "Building and running the program";
 const TRIALS: &str = "Comparing";
 
+const INPUT: &str = "input";
+
 const VERIFY_EXAMPLES: &str = "\
 Examples:
   telaio verify solver.f90
+  telaio verify --compile-commands build/compile_commands.json --main solver
   telaio verify src --ignore 'seconds' --compare result.dat -- 512 < input.txt
   telaio verify src --build 'make FC=\"$FC\" FFLAGS=\"$FFLAGS\"' --run ./solver";
 
@@ -79,7 +82,7 @@ struct Trial {
 // How the program is built and run.
 #[derive(Args)]
 pub(super) struct Running {
-    /// The compiler [default: $FC, or gfortran]; without --fflags, gfortran gets -O3 -march=native -std=legacy
+    /// The compiler [default: that of --compile-commands, $FC, or gfortran]
     #[arg(long, value_name = "COMMAND", help_heading = BUILDING)]
     fc: Option<String>,
     /// Build with this shell command, in a copy of the inputs' folder, with $FC and $FFLAGS set
@@ -113,7 +116,7 @@ fn relative_path(text: &str) -> std::result::Result<String, &'static str> {
 }
 
 impl Verify {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         self.trial.run(|session, options| {
             if session.call("verify-command", &[options])?.is_nil() { Err(Failure::Exit(1)) } else { Ok(()) }
         })
@@ -121,7 +124,7 @@ impl Verify {
 }
 
 impl Tune {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         self.trial.run(|session, options| {
             let plan = session.program.plan([], &crate::program::Destination::File(self.output.clone()))?;
             let plan = plan.with_generated(self.output.clone(), Vec::new())?;
@@ -136,7 +139,8 @@ impl Tune {
 
 impl Trial {
     /// Give WORK the session, and the options as a property list.
-    fn run(&self, work: impl FnOnce(&Session, Value) -> Result<()>) -> Result<()> {
+    fn run(&mut self, work: impl FnOnce(&Session, Value) -> Result<()>) -> Result<()> {
+        self.running.prepare(&mut self.inputs)?;
         Session::run_with_phases(&self.inputs, &self.phases, false, |session| {
             let comparing = [
                 (":outputs", self.compare.clone().into_lisp()),
@@ -152,6 +156,12 @@ impl Trial {
 }
 
 impl Running {
+    /// To be called before INPUTS are loaded.
+    pub fn prepare(&self, inputs: &mut Inputs) -> Result<()> {
+        inputs.is_linked = self.build.is_none();
+        Ok(signals::clear_up_on_signal()?)
+    }
+
     /// Give WORK these options and OTHERS, as a property list.
     pub fn with_options<T>(
         &self,
@@ -165,13 +175,12 @@ impl Running {
         }
         session.require_sound()?;
         let input = saved_input(session)?;
-        signals::noting(&STOPPING)?;
         let entries = [
             (":fc", self.fc.clone().into_lisp()),
             (":fflags", inputs.fflags.clone().into_lisp()),
             (":build", self.build.clone().into_lisp()),
             (":run", self.run.clone().into_lisp()),
-            (":stdin", input.as_ref().map(|file| file.path().display().to_string()).into_lisp()),
+            (":stdin", input.as_ref().map(|folder| folder.path().join(INPUT).display().to_string()).into_lisp()),
             (":arguments", self.arguments.clone().into_lisp()),
             (":data", self.data.clone().into_lisp()),
             (":timeout", self.timeout.into_lisp()),
@@ -182,11 +191,11 @@ impl Running {
 
 /// Each run reads standard input afresh. It is left alone if the program does not want it,
 /// since it may be a pipe that never ends.
-fn saved_input(session: &Session) -> Result<Option<NamedTempFile>> {
+fn saved_input(session: &Session) -> Result<Option<Scratch>> {
     if io::stdin().is_terminal() || session.call("reads-standard-input?", &[])?.is_nil() {
         return Ok(None);
     }
-    let mut file = NamedTempFile::new()?;
-    io::copy(&mut io::stdin(), &mut file)?;
-    Ok(Some(file))
+    let folder = Scratch::new()?;
+    io::copy(&mut io::stdin(), &mut File::create(folder.path().join(INPUT))?).map_err(explained)?;
+    Ok(Some(folder))
 }

@@ -24,8 +24,8 @@ struct Kinds {
 }
 
 impl Dialect {
-    /// Takes note of one of gfortran's flags. Most mean nothing here.
-    pub fn note(&mut self, flag: &str) {
+    /// Takes note of one of gfortran's flags. Returns whether it means anything here.
+    pub fn note(&mut self, flag: &str) -> bool {
         let (word, number) = flag.split_at(flag.trim_end_matches(|last: char| last.is_ascii_digit()).len());
         let number = number.parse().ok();
         match word {
@@ -38,8 +38,9 @@ impl Dialect {
             "-fmax-stack-var-size=" => self.max_stack_bytes = number,
             "-fno-automatic" | "-fautomatic" => self.no_automatic = word == "-fno-automatic",
             "-frecursive" | "-fno-recursive" => self.recursive = word == "-frecursive",
-            _ => {}
+            _ => return false,
         }
+        true
     }
 
     pub fn promotes_kinds(&self) -> bool {

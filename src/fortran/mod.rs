@@ -12,6 +12,7 @@ pub mod compiler;
 pub mod diagnostic;
 pub mod dialect;
 pub mod export;
+pub mod flags;
 pub mod layout;
 pub mod parse;
 pub mod print;

@@ -25,6 +25,8 @@ pub fn load(path: &Path) -> Result<Value> {
     let name = path.display().to_string();
     let text =
         std::fs::read_to_string(path).map_err(|error| Error::verbatim(format!("cannot read {name}: {error}")))?;
+    // A comment must end with its line, however lines end.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // A script may name its interpreter on the first line.
     eval_text(&if text.starts_with("#!") { format!(";{text}") } else { text }, &name)
 }

@@ -12,7 +12,7 @@ use super::tree::{Form, Fragment};
 use crate::fortran::layout::UnitLayout;
 use crate::fortran::source::{Lines, Options, SourceFile, SourceForm};
 use crate::fortran::tree::{Id, Unit, UnitAttribute};
-use crate::fortran::{export, print, resolve};
+use crate::fortran::{export, flags, print, resolve};
 use crate::lisp::printer::brief;
 use crate::lisp::{Error, FromLisp, Result, Value, ValueExt, Values, list, primitive, symbol, symbol_name};
 use crate::program::{Destination, File, Program, Settings, Severity, tell};
@@ -104,7 +104,7 @@ primitive! {
     /// Whether the flags that UNIT is built with would make a new local of BYTES bytes static, so that
     /// threads which call UNIT would share it. BYTES is nil when it is not known.
     "new-local-static?" => fn(unit: UnitForm, bytes: Option<i64>) -> Result<bool> {
-        let limit = unit.program.settings.source.dialect.static_above();
+        let limit = unit.program.settings.options_for(&unit.program.file_of(unit.index)?.path).dialect.static_above();
         let is_recursive = unit.program.outline(unit.index)?.attributes.contains(&UnitAttribute::Recursive);
         Ok(!is_recursive && limit.is_some_and(|limit| bytes.is_none_or(|bytes| bytes > limit)))
     }
@@ -235,7 +235,7 @@ fn settings(options: Values) -> Result<Settings> {
             }
         }
     }
-    Ok(Settings { source: source.with_flags(&flags), libraries, ..Settings::default() })
+    Ok(Settings { given: source, flags: flags::split(&flags), libraries, ..Settings::default() })
 }
 
 fn export(units: &[UnitForm], path: Option<&Path>) -> Result<Option<String>> {

@@ -199,6 +199,11 @@ primitive! {
         Ok(program.c_routines().iter().map(|key| symbol(key)).collect())
     }
 
+    /// Return what the user must do if the module NAME of PROGRAM was given but cannot be used, or else nil.
+    "program-module-trouble" => fn(program: Handle, name: Name) -> Result<Option<String>> {
+        Ok(program.unusable_modules.get(&name.0).cloned())
+    }
+
     /// Whether every file of PROGRAM loaded, no module is missing, and it has one main program.
     "program-complete?" => fn(program: Handle) -> Result<bool> {
         Ok(program.is_complete())

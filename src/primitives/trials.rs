@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::LazyLock;
-use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use regex::bytes::Regex;
@@ -14,8 +13,8 @@ use super::programs::{Handle, UnitForm};
 use crate::fortran::compiler::Compiler;
 use crate::fortran::tree::UnitKind;
 use crate::lisp::printer::brief;
-use crate::lisp::{Error, Object, Result, ValueExt, Values, poll, primitive, symbol_name};
-use crate::trial::{Bench, Build, Harness, Outcome, STOPPING, Watch};
+use crate::lisp::{Error, Function, NIL, Object, Result, Value, ValueExt, Values, poll, primitive, symbol_name};
+use crate::trial::{Bench, Build, Harness, Outcome, Version, Watch, until_stopped};
 
 struct BenchObject(RefCell<Bench>);
 
@@ -34,14 +33,9 @@ impl Object for Outcome {
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 primitive! {
-    /// Whether the compiler that the command FC runs is flang. Without FC, it is $FC or gfortran.
-    "flang?" => fn(fc: Option<&str>) -> Result<bool> {
-        Ok(fc.map_or_else(Compiler::from_environment, Compiler::named).is_flang())
-    }
-
     /// Return a scratch folder in which versions of PROGRAM are built and run. OPTIONS are :fc,
     /// :fflags, :build, :run and :stdin, each a string; :arguments, :data, :outputs and :ignore, each
-    /// a list of strings; and the numbers :tolerance and :abs-tolerance.
+    /// a list of strings; the numbers :tolerance and :abs-tolerance; and :strict-fp.
     "make-bench" => fn(program: Handle, options: Values) -> Result<BenchObject> {
         Ok(BenchObject(RefCell::new(Bench::new(program.program, harness(options)?)?)))
     }
@@ -63,12 +57,17 @@ primitive! {
             }
             texts.push(text);
         }
-        watching(|watch| bench.build(texts, openmp, appendix.is_some(), watch))
+        watching(|watch| bench.build(Version { texts, openmp, is_instrumented: appendix.is_some() }, watch))
     }
 
     /// Return the number of BUILD. Builds of the same text have the same one.
     "build-number" => fn(build: &Build) -> Result<usize> {
         Ok(build.number)
+    }
+
+    /// Whether some file of BUILD differs from the original.
+    "build-changed?" => fn(build: &Build) -> Result<bool> {
+        Ok(build.is_changed)
     }
 
     /// Return what went wrong in making BUILD, or nil.
@@ -102,14 +101,30 @@ primitive! {
         Ok(bench.0.borrow().flaw(outcome))
     }
 
-    /// Return how the outcome GOT differs from EXPECTED, or nil.
-    "outcome-difference" => fn(bench: &BenchObject, expected: &Outcome, got: &Outcome) -> Result<Option<String>> {
-        Ok(bench.0.borrow().difference(expected, got))
+    /// Return how the outcome GOT differs from EXPECTED, or nil. If AGAIN is true, both are of one build.
+    "outcome-difference" => fn(bench: &BenchObject, expected: &Outcome, got: &Outcome, again: Option<bool>) -> Result<Option<String>> {
+        let labels = if again == Some(true) { ["first run", "second run"] } else { ["original", "rewritten"] };
+        Ok(bench.0.borrow().difference(expected, got, labels))
     }
 
-    /// Whether the user has asked `verify` or `tune` to stop.
-    "stopping?" => fn() -> Result<bool> {
-        Ok(STOPPING.load(SeqCst))
+    /// Return a pattern that the lines match in which the outcomes ONE and OTHER differ, or nil.
+    "outcome-varying-lines" => fn(bench: &BenchObject, one: &Outcome, other: &Outcome) -> Result<Option<String>> {
+        Ok(bench.0.borrow().varying_lines(one, other))
+    }
+
+    /// Whether OUTCOME has nothing to compare but its exit status.
+    "outcome-silent?" => fn(bench: &BenchObject, outcome: &Outcome) -> Result<bool> {
+        Ok(bench.0.borrow().is_silent(outcome))
+    }
+
+    /// Return the names of the files that the run of OUTCOME wrote and that are not compared.
+    "outcome-other-files" => fn(outcome: &Outcome) -> Result<Vec<String>> {
+        Ok(outcome.other_files.clone())
+    }
+
+    /// Call THUNK and return its value. A signal such as Ctrl-C ends only that, and the value is then nil.
+    "call-until-stopped" => fn(thunk: Function) -> Result<Value> {
+        until_stopped(|| thunk.call(&[])).unwrap_or(Ok(NIL))
     }
 
     /// Return the seconds since some moment before the first call.
@@ -130,7 +145,7 @@ fn watching<T>(work: impl FnOnce(Watch) -> std::io::Result<T>) -> Result<T> {
     let mut interrupt = Ok(());
     let result = work(&mut || {
         interrupt = poll();
-        interrupt.is_err() || STOPPING.load(SeqCst)
+        interrupt.is_err()
     });
     interrupt?;
     result.map_err(|error| Error::verbatim(error.to_string()))
@@ -143,8 +158,9 @@ fn harness(options: Values) -> Result<Harness> {
         let paths = || Ok::<_, Error>(option::<Vec<String>>(key, value)?.into_iter().map(PathBuf::from).collect());
         match symbol_name(key) {
             _ if value.is_nil() => {}
-            Some(":fc") => harness.compiler = Compiler::named(option(key, value)?),
-            Some(":fflags") => harness.flags = option(key, value)?,
+            Some(":fc") => harness.compiler = Some(Compiler::named(option(key, value)?)),
+            Some(":strict-fp") => harness.strict_fp = true,
+            Some(":fflags") => harness.flags = Some(option(key, value)?),
             Some(":build") => harness.build = Some(option(key, value)?),
             Some(":run") => harness.run = Some(option(key, value)?),
             Some(":stdin") => harness.input = Some(option::<String>(key, value)?.into()),

@@ -1,7 +1,7 @@
-//! Routines that have no Fortran source because a C file beside the sources defines them.
+//! Routines that have no Fortran source because a C file beside the sources, or in their build, defines them.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -25,8 +25,13 @@ impl Program {
     /// The keys that are called, have no Fortran source and are defined in C. None if C code might name a routine or
     /// a global variable of the program, or be handed a procedure.
     pub fn c_routines(&self) -> Vec<String> {
-        let folders: BTreeSet<&Path> = self.files.iter().filter_map(|file| file.path.real.parent()).collect();
-        let texts: Vec<String> = folders.into_iter().flat_map(c_texts).collect();
+        let companions = self.settings.database.iter().flat_map(|database| &database.companions);
+        let mut paths: BTreeSet<PathBuf> = companions.map(|companion| companion.file.clone()).collect();
+        let sources = self.files.iter().map(|file| &file.path.real).chain(&paths);
+        let folders: BTreeSet<PathBuf> = sources.filter_map(|path| Some(path.parent()?.into())).collect();
+        paths.extend(folders.iter().flat_map(|folder| c_files(folder)));
+        let contents = paths.iter().filter_map(|path| std::fs::read(path).ok());
+        let texts: Vec<String> = contents.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect();
         let names = |pattern: &Regex| -> BTreeSet<String> {
             texts.iter().flat_map(|text| pattern.captures_iter(text)).map(|found| found[1].to_lowercase()).collect()
         };
@@ -44,12 +49,8 @@ impl Program {
     }
 }
 
-/// The text of each C source and header in FOLDER.
-fn c_texts(folder: &Path) -> Vec<String> {
+/// The C sources and headers in FOLDER.
+fn c_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths
-        .filter(|path| path.extension().is_some_and(|extension| extension == "c" || extension == "h"))
-        .filter_map(|path| std::fs::read(path).ok())
-        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-        .collect()
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "c" || extension == "h"))
 }

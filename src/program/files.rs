@@ -1,11 +1,14 @@
 //! From the PATHs that a user gives to a sorted list of source files.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::{Compilation, Settings};
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::source;
 
@@ -17,11 +20,17 @@ pub struct SourcePath {
     pub placed: PathBuf,
     /// With every link followed: two paths name the same file when this is equal.
     pub real: PathBuf,
+    /// How the user's build compiles it.
+    pub compilation: Option<Arc<Compilation>>,
 }
 
 impl SourcePath {
     pub fn name(&self) -> String {
         self.given.display().to_string()
+    }
+
+    pub(super) fn target(&self) -> Option<&str> {
+        self.compilation.as_ref()?.target.as_deref()
     }
 }
 
@@ -31,22 +40,50 @@ pub(super) struct Found {
     pub files: Vec<SourcePath>,
     /// The deepest folder that is or holds every PATH.
     pub common_parent: PathBuf,
+    /// The symbolic links that were met, to files and to folders.
+    pub links: Vec<SourcePath>,
     pub errors: Vec<Diagnostic>,
 }
 
-/// A file is taken whatever its name; a folder gives the Fortran sources below it.
-pub(super) fn find(paths: &[PathBuf]) -> Found {
+/// The program's own files. With a database, they are all that it lists if there are no PATHS, and a folder gives no
+/// others.
+pub(super) fn find_own(paths: &[PathBuf], settings: &Settings) -> Found {
+    let mut found = find(paths, settings.skipped.as_deref());
+    let Some(database) = &settings.database else { return found };
+    if paths.is_empty() {
+        found.files = database.sources().collect();
+        found.files.sort_by(|a, b| a.placed.cmp(&b.placed));
+        found.common_parent = common_parent(found.files.iter().filter_map(|file| file.placed.parent()));
+        return found;
+    }
+    found.files.iter_mut().for_each(|file| file.compilation = database.compilations(&file.real).first().cloned());
+    found.files.retain(|file| file.compilation.is_some() || paths.contains(&file.given));
+    if found.files.is_empty() && found.errors.is_empty() {
+        let message = "it lists no file in the folders that were given";
+        found.errors.push(Diagnostic::of_file(database.path.display().to_string(), message));
+    }
+    found
+}
+
+/// The deepest folder that is or holds each of FOLDERS.
+pub fn common_parent<'a>(mut folders: impl Iterator<Item = &'a Path>) -> PathBuf {
+    let first = folders.next().unwrap_or(Path::new(""));
+    let widen = |so_far: &'a Path, folder: &Path| so_far.ancestors().find(|outer| folder.starts_with(outer));
+    folders.try_fold(first, widen).unwrap_or(Path::new("")).into()
+}
+
+/// A file is taken whatever its name; a folder gives the Fortran sources below it, but for those in the folder SKIPPED.
+pub(super) fn find(paths: &[PathBuf], skipped: Option<&Path>) -> Found {
+    let skipped = skipped.and_then(|folder| folder.canonicalize().ok());
     let mut found = Found::default();
     let mut parents = Vec::new();
     for path in paths {
-        match found.add(path) {
+        match found.add(path, skipped.as_deref()) {
             Ok(parent) => parents.push(parent),
             Err(error) => found.errors.push(unreadable(path, &error)),
         }
     }
-    let holds_all = |folder: &&Path| parents.iter().all(|parent| parent.starts_with(folder));
-    found.common_parent =
-        parents.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("")).into();
+    found.common_parent = common_parent(parents.iter().map(PathBuf::as_path));
 
     // Of the paths to one file, keep one that is no link if there is such a path.
     found.files.sort_by(|a, b| (a.placed != a.real, &a.placed).cmp(&(b.placed != b.real, &b.placed)));
@@ -58,25 +95,37 @@ pub(super) fn find(paths: &[PathBuf]) -> Found {
 
 impl Found {
     /// Returns the real folder that PATH is or lies in.
-    fn add(&mut self, path: &Path) -> io::Result<PathBuf> {
+    fn add(&mut self, path: &Path, skipped: Option<&Path>) -> io::Result<PathBuf> {
         if !path.metadata()?.is_dir() {
             let placed = place(path)?;
             let real = path.canonicalize().unwrap_or_else(|_| placed.clone());
             let parent = placed.parent().unwrap_or(&placed).to_owned();
-            self.files.push(SourcePath { given: path.into(), placed, real });
+            let file = SourcePath { given: path.into(), placed, real, compilation: None };
+            self.links.extend(path.is_symlink().then(|| file.clone()));
+            self.files.push(file);
             return Ok(parent);
         }
         let root = path.canonicalize()?;
         let before = self.files.len() + self.errors.len();
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
-        for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
+        let is_output = |entry: &DirEntry| {
+            entry.file_type().is_dir() && skipped.is_some() && entry.path().canonicalize().ok().as_deref() == skipped
+        };
+        let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !is_ignored(entry.path()) && !is_output(entry);
+        for entry in walk.into_iter().filter_entry(is_wanted) {
             match entry {
-                Ok(entry) if entry.file_type().is_file() && source::is_fortran(entry.path()) => {
-                    let placed = root.join(entry.path().strip_prefix(path).unwrap_or(entry.path()));
-                    let real = entry.path().canonicalize()?;
-                    self.files.push(SourcePath { given: entry.into_path(), placed, real });
+                Ok(entry) => {
+                    let is_source = entry.file_type().is_file() && source::is_fortran(entry.path());
+                    let is_link = entry.path_is_symlink() && entry.depth() > 0;
+                    if is_source || is_link {
+                        let placed = root.join(entry.path().strip_prefix(path).unwrap_or(entry.path()));
+                        let real = entry.path().canonicalize()?;
+                        let file = SourcePath { given: entry.into_path(), placed, real, compilation: None };
+                        self.links.extend(is_link.then(|| file.clone()));
+                        self.files.extend(is_source.then_some(file));
+                    }
                 }
-                Ok(_) => {}
+                Err(error) if error.depth() > 0 && error.path().is_some_and(is_ignored) => {}
                 Err(error) => {
                     // A link back to a folder that is being read, or a broken link that is not a
                     // source, hides nothing.
@@ -102,9 +151,15 @@ pub(super) fn place(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Version control, editors and archivers keep stale or binary copies under such names.
-fn is_hidden(entry: &DirEntry) -> bool {
-    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+/// Version control, editors and archivers keep locks, and stale or binary copies, under such names.
+fn is_ignored(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    [&b"."[..], b"#", b"~$"].iter().any(|start| name.as_encoded_bytes().starts_with(start)) || is_build_tools_own(name)
+}
+
+/// CMake and Meson keep the programs with which they probe the compiler in folders of this NAME.
+pub(super) fn is_build_tools_own(name: &OsStr) -> bool {
+    name == "CMakeFiles" || name == "meson-private"
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

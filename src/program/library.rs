@@ -30,9 +30,14 @@ pub(super) struct Libraries<'a> {
 }
 
 impl<'a> Libraries<'a> {
-    /// The program's OWN files are left out, should they lie in a library's folder.
+    /// The program's OWN files are left out, should they lie in a library's folder. The other files of its
+    /// build count as a library.
     pub fn open(settings: &'a Settings, own: &[SourcePath], messages: &Messages) -> Libraries<'a> {
-        let found = files::find(&settings.libraries);
+        let mut found = files::find(&settings.libraries, settings.skipped.as_deref());
+        if let Some(database) = &settings.database {
+            found.files.retain(|file| database.compilations(&file.real).is_empty());
+            found.files.extend(database.sources());
+        }
         found.errors.into_iter().for_each(|error| messages.add(Severity::Error, error));
         let own: BTreeSet<_> = own.iter().map(|file| &file.real).collect();
         let files = found.files.into_iter().filter(|file| !own.contains(&file.real)).map(Some).collect();
@@ -58,7 +63,7 @@ impl<'a> Libraries<'a> {
             wanted.iter().filter_map(|name| index.get(name.spelling())).flatten().copied().collect();
         let candidates = candidates.into_iter().filter_map(|number| Some((number, self.files[number].as_ref()?)));
         let providers = self.settings.in_parallel("searching libraries", candidates.collect(), |(number, file)| {
-            let provides = match contain(|| defined_names(file, &self.settings.source)) {
+            let provides = match contain(|| defined_names(file, &self.settings.options_for(file))) {
                 Ok(Ok(names)) => names.iter().any(|name| wanted.contains(name)),
                 _ => true,
             };
@@ -77,7 +82,7 @@ impl GlobalName {
 
 fn build_index(files: &[Option<SourcePath>], settings: &Settings) -> Result<BTreeMap<Name, Vec<usize>>> {
     let names = settings.in_parallel("indexing libraries", files.iter().collect(), |file| {
-        Ok(file.as_ref().map(|file| apparent_names(file, &settings.source)).unwrap_or_default())
+        Ok(file.as_ref().map(|file| apparent_names(file, &settings.options_for(file))).unwrap_or_default())
     })?;
     let mut index = BTreeMap::<Name, Vec<usize>>::new();
     for (number, names) in names.into_iter().enumerate() {

@@ -2,11 +2,13 @@
 //!
 //! Only outlines stay in memory. Source text, trees and reports are read from the store on demand.
 
+mod build;
 mod c_sources;
 mod calls;
 mod dormant;
 mod files;
 mod library;
+mod links;
 mod load;
 mod messages;
 mod names;
@@ -17,24 +19,26 @@ mod registry;
 mod report;
 mod rewrite;
 mod running;
+mod settings;
 mod staging;
 mod state;
 mod timings;
 pub mod workers;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use build::{Compilation, Database};
 pub use calls::Calls;
 pub use dormant::{dormant_names, lean};
-pub use files::SourcePath;
+pub use files::{SourcePath, common_parent};
+pub use load::Main;
 pub use messages::{Messages, Severity, tell};
 pub use outline::Outline;
 pub use output::{Destination, Plan};
@@ -43,6 +47,7 @@ pub use registry::{any_failed, registered};
 pub use report::{LoopReport, Reason, Reduction, Tally, Threaded, Verdict};
 pub use rewrite::Rewritten;
 pub use running::slow_unit;
+pub use settings::Settings;
 pub use state::UnitStatus;
 pub use timings::Timings;
 
@@ -50,9 +55,8 @@ use state::UnitState;
 
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::resolve::Modules;
-use crate::fortran::source;
 use crate::fortran::tree::Unit;
-use crate::store::{self, Chain, DEFAULT_WINDOW_PAGES, RecordKind, Store};
+use crate::store::{self, Chain, RecordKind, Store};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -66,34 +70,13 @@ pub enum Error {
     Thread(#[from] rayon::ThreadPoolBuildError),
     #[error("the program has no unit {0}")]
     NoUnit(usize),
+    #[error("{0}")]
+    Choice(String),
     #[error("interrupted; nothing was written")]
     Interrupted,
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// How a program is loaded.
-#[derive(Clone)]
-pub struct Settings {
-    pub source: source::Options,
-    /// Folders that are searched for the procedures and modules that the program lacks.
-    pub libraries: Vec<PathBuf>,
-    pub jobs: usize,
-    pub window_pages: usize,
-    pub progress: ProgressBar,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            source: source::Options::default(),
-            libraries: Vec::new(),
-            jobs: std::thread::available_parallelism().map_or(1, usize::from),
-            window_pages: DEFAULT_WINDOW_PAGES,
-            progress: ProgressBar::hidden(),
-        }
-    }
-}
 
 /// Shared by all threads. Units are numbered by file and then in source order; the user's files
 /// come sorted, and those from libraries after them.
@@ -104,6 +87,12 @@ pub struct Program {
     pub timings: Timings,
     /// The folder that an output folder mirrors.
     pub common_parent: PathBuf,
+    /// How many main programs were left out in favour of the one that was asked for.
+    pub other_mains: usize,
+    /// The modules that were given and that other files cannot use, each with what the user must do.
+    pub unusable_modules: BTreeMap<String, String>,
+    /// The symbolic links that were met in the folders.
+    links: Vec<SourcePath>,
     recent_names: names::RecentNames,
     files: Vec<File>,
     outlines: Vec<Outline>,

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::staging::{Staged, Stager};
-use super::{Error, File, Program, Result, Rewritten, files};
+use super::links::Link;
+use super::staging::{Staged, Stager, require_writable};
+use super::{Error, File, Program, Result, Rewritten, Severity, files};
 use crate::fortran::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug)]
@@ -34,6 +36,7 @@ pub struct Plan<'a> {
     program: &'a Program,
     in_place: bool,
     outputs: BTreeMap<PathBuf, Content<'a>>,
+    links: Vec<Link>,
 }
 
 enum Content<'a> {
@@ -69,12 +72,23 @@ impl Program {
             }
         }
         let in_place = matches!(destination, Destination::InPlace);
+        let links = match destination {
+            Destination::Folder(folder) => self.mirrored_links(folder, |path| {
+                outputs.range(path.to_owned()..).next().is_some_and(|(first, _)| first.starts_with(path))
+            }),
+            _ => Vec::new(),
+        };
         let replaces_input = |target: &&PathBuf| !in_place && self.inputs.contains(&eventual_path(target));
-        if let Some(target) = outputs.keys().find(replaces_input) {
+        if let Some(target) = outputs
+            .keys()
+            .chain(links.iter().map(|link| &link.path).filter(|path| !path.is_symlink()))
+            .find(replaces_input)
+        {
             let message = "this is an input, and an output would overwrite it; write somewhere else, or use --in-place";
             return Err(Diagnostic::of_file(target.display().to_string(), message));
         }
-        Ok(Plan { program: self, in_place, outputs })
+        outputs.keys().next().filter(|_| !in_place).map(|first| require_writable(first)).transpose()?;
+        Ok(Plan { program: self, in_place, outputs, links })
     }
 }
 
@@ -99,10 +113,12 @@ impl Plan<'_> {
     /// The plan with a file that telaio makes from nothing. It replaces no input and no other output.
     pub fn with_generated(mut self, target: PathBuf, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
         let is_taken = self.outputs.get(&target).is_some_and(|content| !matches!(content, Content::Generated(_)));
-        if is_taken || target.is_dir() || self.program.inputs.contains(&eventual_path(&target)) {
+        let is_folder = matches!(Destination::named(&target, false), Destination::Folder(_));
+        if is_taken || is_folder || self.program.inputs.contains(&eventual_path(&target)) {
             let message = "this is an input or a folder, and an output would overwrite it; write somewhere else";
             return Err(Diagnostic::of_file(target.display().to_string(), message));
         }
+        require_writable(&target)?;
         self.outputs.insert(target, Content::Generated(bytes));
         Ok(self)
     }
@@ -135,13 +151,21 @@ impl Plan<'_> {
                 )
                 .into());
             }
+            if self.in_place && target.metadata().is_ok_and(|existing| existing.nlink() > 1) {
+                let message = "this file has other hard links, and they will keep the old text";
+                self.program.messages.add(Severity::Warning, Diagnostic::of_file(file.path.name(), message));
+            }
             Ok(stager.stage(&target, text.bytes())?)
         };
         let staged = self.program.settings.in_parallel("writing", self.outputs.into_iter().collect(), stage)?;
         if interrupted.load(Relaxed) {
             return Err(Error::Interrupted);
         }
+        if self.in_place {
+            self.program.settings.progress.suspend(|| self.program.messages.tell());
+        }
         staged.into_iter().flatten().try_for_each(Staged::commit)?;
+        self.links.iter().try_for_each(Link::make)?;
         Ok(changed.into_inner())
     }
 }

@@ -18,6 +18,9 @@ impl Settings {
         items: Vec<T>,
         work: impl Fn(T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
+        if items.is_empty() {
+            return Ok(Vec::new());
+        }
         self.start(activity, items.len());
         let step = |item| work(item).inspect(|_| self.progress.inc(1));
         let Stacks { threads, bytes } = Stacks::share(self.jobs.min(items.len()), STACK_SIZE, STACK_SIZE / 2);

@@ -24,7 +24,7 @@ impl Rewritten {
 impl Program {
     /// Read the stored text again, for what is too large to keep: statements and their layouts.
     pub fn reopen(&self, file: &File) -> Result<(SourceFile, Resolved)> {
-        let source = source::from_bytes(&file.path.given, self.text(file)?, &self.settings.source)?;
+        let source = source::from_bytes(&file.path.given, self.text(file)?, &self.settings.options_for(&file.path))?;
         let resolved = resolve(&parse(&source)?, &file.modules)?;
         let mut is_same = resolved.units.len() == file.units.len();
         if !file.included.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -84,22 +85,29 @@ impl Staged {
     }
 }
 
+/// Fails if no file can be made at TARGET, and leaves no trace.
+pub(super) fn require_writable(target: &Path) -> Result<(), Diagnostic> {
+    let check = || {
+        let target = target.canonicalize().or_else(|_| std::path::absolute(target))?;
+        let is_device = target.metadata().is_ok_and(|existing| !existing.is_file());
+        let nearest = folder_of(&target).ancestors().find(|folder| folder.exists()).filter(|_| !is_device);
+        nearest.map_or(Ok(()), |folder| tempfile::tempfile_in(folder).map(drop))
+    };
+    check().map_err(|error| unwritable(target, &error))
+}
+
 fn folder_of(target: &Path) -> &Path {
     target.parent().unwrap_or(target)
 }
 
 fn inherit(file: &File, existing: &Metadata) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; for anyone else the new file is their own.
-        let _ = fchown(file, None, Some(existing.gid()));
-        let _ = fchown(file, Some(existing.uid()), None);
-    }
+    // Only root may give a file away; for anyone else the new file is their own.
+    let _ = fchown(file, None, Some(existing.gid()));
+    let _ = fchown(file, Some(existing.uid()), None);
     file.set_permissions(existing.permissions())
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+pub(super) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::of_file(path.display().to_string(), format!("cannot write: {error}"))
 }
 

@@ -44,8 +44,8 @@ impl Real {
 }
 
 impl Comparison {
-    /// Where GOT first differs from EXPECTED.
-    pub fn difference(&self, expected: &[u8], got: &[u8]) -> Option<String> {
+    /// Where GOT first differs from EXPECTED. LABELS name the two.
+    pub fn difference(&self, expected: &[u8], got: &[u8], labels: [&str; 2]) -> Option<String> {
         let (mut expected, mut got) = (self.lines(expected), self.lines(got));
         loop {
             let (number, before, after) = match (expected.next(), got.next()) {
@@ -55,8 +55,20 @@ impl Comparison {
                 (Some((number, before)), None) => (number, shown(before), "(nothing)".into()),
                 (None, Some((number, after))) => (number, "(nothing)".into(), shown(after)),
             };
-            return Some(format!("line {}:\n  original:  {before}\n  rewritten: {after}", number + 1));
+            let [first, second] = labels.map(|label| format!("{label}:"));
+            let width = first.len().max(second.len());
+            return Some(format!("line {}:\n  {first:width$} {before}\n  {second:width$} {after}", number + 1));
         }
+    }
+
+    /// The first words of each line in which ONE and OTHER differ. `None` if some such line has none.
+    pub fn patterns_of_differences(&self, one: &[u8], other: &[u8]) -> Option<Vec<String>> {
+        static WORDS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?-u)[A-Za-z_]{2,}(?: [A-Za-z_]+)*").expect("the pattern is well formed"));
+        let differing = self.lines(one).zip(self.lines(other)).filter(|((_, a), (_, b))| !self.same_line(a, b));
+        differing
+            .map(|((_, line), _)| Some(String::from_utf8_lossy(WORDS.find(line)?.as_bytes()).into_owned()))
+            .collect()
     }
 
     fn lines<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = (usize, &'t [u8])> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::Watch;
+use super::scratch::leftovers;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -33,7 +34,20 @@ impl fmt::Display for Ending {
 
 pub(super) fn run(mut command: Command, limit: Duration, watch: Watch) -> io::Result<(Ending, Duration)> {
     let started = Instant::now();
-    let mut child = command.process_group(0).spawn()?;
+    let mut held = leftovers();
+    let child = command.process_group(0).spawn()?;
+    let group = Pid::from_child(&child);
+    held.groups.push(group);
+    // The command holds the writing end of any pipe.
+    drop((held, command));
+    let outcome = wait(child, started, limit, watch);
+    // What it has left running in the background goes too.
+    let _ = kill_process_group(group, Signal::KILL);
+    leftovers().groups.retain(|other| *other != group);
+    outcome
+}
+
+fn wait(mut child: Child, started: Instant, limit: Duration, watch: Watch) -> io::Result<(Ending, Duration)> {
     let group = Pid::from_child(&child);
     let (sender, finished) = mpsc::channel();
     // A thread that only waits gives the time of the end exactly.

@@ -1,15 +1,14 @@
-//! A program's files in a scratch folder, and the arguments that compile them.
+//! A program's files in a scratch folder, and the order in which they are compiled.
 
-use std::ffi::OsString;
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use walkdir::WalkDir;
 
-use crate::fortran::source::SourceForm;
+use super::scratch::make_folder;
 use crate::fortran::tree::{StatementKind, UnitKind};
 use crate::program::Program;
 
@@ -17,10 +16,14 @@ use crate::program::Program;
 pub(super) fn copy_tree(from: &Path, to: &Path, skipped: &Path) -> io::Result<()> {
     let wanted = |entry: &walkdir::DirEntry| entry.file_name() != ".git" && entry.path() != skipped;
     for entry in WalkDir::new(from).follow_links(true).into_iter().filter_entry(wanted) {
-        let entry = entry?;
+        let entry = match entry {
+            // A link that leads nowhere, as an editor's lock does, or back to a folder that is being copied.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(Path::is_symlink) => continue,
+            entry => entry?,
+        };
         let target: PathBuf = to.iter().chain(entry.path().iter().skip(from.iter().count())).collect();
         if entry.file_type().is_dir() {
-            fs::create_dir_all(target)?;
+            make_folder(&target)?;
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), &target)?;
             // `make` is to rebuild what depends on the sources, which are written afterwards.
@@ -36,7 +39,7 @@ pub(super) fn write(program: &Program, texts: &[Vec<u8>], folder: &Path) -> io::
         let Some(text) = texts.get(number) else { return Ok(file.path.placed.clone()) };
         let relative = file.path.placed.strip_prefix(&program.common_parent).map_err(io::Error::other)?;
         let path = folder.join(relative);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        make_folder(path.parent().unwrap_or(folder))?;
         // A copy may be read-only.
         let _ = fs::remove_file(&path);
         fs::write(&path, text)?;
@@ -45,47 +48,8 @@ pub(super) fn write(program: &Program, texts: &[Vec<u8>], folder: &Path) -> io::
     program.files().iter().enumerate().map(place).collect()
 }
 
-/// The options that the program was read with, as the compiler spells them, and then PATHS in an order
-/// in which each module is compiled before its users.
-pub(super) fn compiler_arguments(program: &Program, paths: &[PathBuf], is_flang: bool) -> io::Result<Vec<OsString>> {
-    let options = &program.settings.source;
-    let mut arguments: Vec<OsString> = options.defines.iter().map(|define| format!("-D{define}").into()).collect();
-    let mut homes: Vec<&Path> = program.files().iter().filter_map(|file| file.path.placed.parent()).collect();
-    homes.dedup();
-    // The scratch folder comes first, so that no old .mod file beside the sources is taken.
-    arguments.push("-I.".into());
-    for folder in homes.into_iter().chain(options.include_dirs.iter().map(PathBuf::as_path)) {
-        arguments.extend(["-I".into(), absolute(folder)?.into()]);
-    }
-    arguments
-        .extend(options.form.map(|form| if form == SourceForm::Fixed { "-ffixed-form" } else { "-ffree-form" }.into()));
-    if let Some(length) = options.line_length {
-        let length = if length == 0 { "none".into() } else { length.to_string() };
-        // flang sets no limit in free form.
-        let forms = if is_flang { &["fixed"][..] } else { &["fixed", "free"] };
-        arguments.extend(forms.iter().map(|form| format!("-f{form}-line-length-{length}").into()));
-    }
-    for file in module_order(program).map_err(io::Error::other)? {
-        if !is_flang {
-            arguments.extend(["-x".into(), language(&paths[file]).into()]);
-        }
-        arguments.push(paths[file].clone().into());
-    }
-    Ok(arguments)
-}
-
-/// gfortran does not know every usual extension.
-fn language(path: &Path) -> &'static str {
-    match path.extension().and_then(|extension| extension.to_str()) {
-        Some("f77") => "f77",
-        Some("F77") => "f77-cpp-input",
-        Some("f18" | "f23") => "f95",
-        Some("F18" | "F23") => "f95-cpp-input",
-        _ => "none",
-    }
-}
-
-fn module_order(program: &Program) -> crate::program::Result<Vec<usize>> {
+/// The numbers of the files, in an order in which each module is compiled before its users.
+pub(super) fn module_order(program: &Program) -> crate::program::Result<Vec<usize>> {
     let outlines = (0..program.size()).map(|unit| program.outline(unit)).collect::<Result<Vec<_>, _>>()?;
     let modules: Vec<_> =
         outlines.iter().filter(|outline| matches!(outline.kind, UnitKind::Module | UnitKind::Submodule)).collect();

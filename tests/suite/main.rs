@@ -1,8 +1,10 @@
 //! Tests of the `telaio` command, in one binary so that they link once.
 
+mod builds;
 mod by_hand;
 mod caches;
 mod cases;
+mod causes;
 mod commands;
 mod compilers;
 mod docs;
@@ -22,3 +24,4 @@ mod resolving;
 mod screens;
 mod searches;
 mod support;
+mod unix;

@@ -63,7 +63,10 @@ enum Format {
 }
 
 impl Explain {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        if self.profile {
+            self.running.prepare(&mut self.inputs)?;
+        }
         Session::run_with_phases(&self.inputs, &self.phases, true, |session| {
             self.narrowing.check(session)?;
             let profile = match &self.phases.use_profile {

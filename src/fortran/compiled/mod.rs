@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 pub(super) use entries::{Bounds, Constant, Declared, Entry, Number};
 use items::Item;
 
-use super::compiler;
 use super::source::{MAX_FILE_BYTES, Options};
 use super::tree::Name;
 
@@ -54,8 +53,8 @@ pub(super) struct Common {
 /// The file that the compiler would take for the module `name`.
 pub fn find(name: &str, options: &Options) -> Option<PathBuf> {
     let file = format!("{name}.mod");
-    let given = options.include_dirs.iter().chain(&options.module_dir).map(|folder| folder.join(&file));
-    given.into_iter().find(|path| path.is_file()).or_else(|| compiler::find_file(&file))
+    let given = options.include_dirs.iter().map(|folder| folder.join(&file));
+    given.into_iter().find(|path| path.is_file()).or_else(|| options.compiler().find_file(&file))
 }
 
 impl CompiledModule {

@@ -28,6 +28,8 @@ use syntax::{ParsedUnit, Specification, TypeSpec};
 
 pub const MAX_PARENTHESES: usize = 256;
 pub const MAX_NESTING: usize = 256;
+/// How the warning about an opaque statement starts.
+pub const NOT_UNDERSTOOD: &str = "statement not understood";
 
 /// A file's units before name resolution. Parsing the same file again gives the same ids.
 #[derive(Debug, Default)]
@@ -81,6 +83,20 @@ impl Place {
 }
 
 impl ParsedFile {
+    /// The name of its main program, and the line where that starts.
+    pub fn main_program(&self) -> Option<(Name, u32)> {
+        let unit = self.units.iter().find(|unit| unit.header.kind == UnitKind::Program)?;
+        Some((unit.header.name.clone(), self.places[unit.layout.first].line))
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub fn has_block_data(&self) -> bool {
+        self.units.iter().any(|unit| unit.header.kind == UnitKind::BlockData)
+    }
+
     pub(super) fn place(&self, id: Id) -> &Place {
         &self.places[self.layouts[id.0 as usize - 1].statement]
     }

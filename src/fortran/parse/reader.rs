@@ -1,11 +1,11 @@
 //! A position among a file's statements, with the ids, layouts and warnings made so far.
 
 use super::statement::{self, Parsed};
-use super::{MAX_PARENTHESES, Place, text};
+use super::{MAX_PARENTHESES, NOT_UNDERSTOOD, Place, text};
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::layout::{Form, StatementLayout};
 use crate::fortran::source::{SourceStatement, TextKind};
-use crate::fortran::tree::{Id, Statement, StatementKind};
+use crate::fortran::tree::{Id, OriginFlag, Statement, StatementKind};
 
 pub struct Reader<'a> {
     path: &'a str,
@@ -61,7 +61,9 @@ impl<'a> Reader<'a> {
         let written = self.written(at);
         let shown: String = written.chars().take(SHOWN).flat_map(printable).collect();
         let more = if written.chars().count() > SHOWN { "..." } else { "" };
-        let message = format!("statement not understood, so it may do anything: {shown}{more}");
+        let is_conditional = self.source[at].has(OriginFlag::Conditional);
+        let note = if is_conditional { "; a line behind !$ is code in an OpenMP build" } else { "" };
+        let message = format!("{NOT_UNDERSTOOD}, so it may do anything: {shown}{more}{note}");
         self.warnings.push(self.error(at, message));
     }
 

@@ -22,7 +22,7 @@ mod units;
 mod values;
 
 pub use fragments::{parse_expression, parse_statements};
-pub use intrinsics::{FUNCTION_NAMES, names as intrinsic_names};
+pub use intrinsics::{FUNCTION_NAMES, is_recent as is_recent_intrinsic, names as intrinsic_names};
 pub use modules::Modules;
 
 use super::diagnostic::Diagnostic;

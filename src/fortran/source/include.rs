@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use super::lines::{self, Lines, encode, strip_prefix_ignoring_case};
 use super::options::Margins;
 use super::scanner;
-use super::{MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, Options, SourceStatement, TextKind};
-use crate::fortran::compiler;
+use super::{MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, MISSING_INCLUDE, Options, SourceStatement, TextKind};
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::tree::OriginFlag;
 
@@ -59,7 +58,7 @@ impl<'a> Includes<'a> {
         let refuse = |message: String| Diagnostic::new(includer.display().to_string(), line.line, line.column, message);
         let path = self
             .find(name, includer)
-            .ok_or_else(|| refuse(format!("cannot find the included file '{name}'; name its folder with -I")))?;
+            .ok_or_else(|| refuse(format!("cannot find the included file '{name}'{MISSING_INCLUDE}")))?;
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
         if self.open.contains(&identity) {
             return Err(refuse(format!("'{name}' includes itself")));
@@ -97,7 +96,7 @@ impl<'a> Includes<'a> {
             .chain(includer.parent())
             .map(|folder| folder.join(name))
             .find(|path| path.is_file())
-            .or_else(|| compiler::find_file(name))
+            .or_else(|| self.options.compiler().find_file(name))
     }
 }
 

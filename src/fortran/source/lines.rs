@@ -100,7 +100,7 @@ pub(super) fn strip_prefix_ignoring_case<'a>(bytes: &'a [u8], prefix: &str) -> O
 }
 
 /// Stops one byte past the size limit, which [`check_text`] then refuses.
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let read = || -> std::io::Result<Vec<u8>> {
         let file = File::open(path)?;
         let limit = MAX_FILE_BYTES as u64 + 1;

@@ -21,7 +21,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-pub use lines::{Lines, encode, is_word_byte, latin1, words};
+pub use lines::{Lines, encode, is_word_byte, latin1, read_file, words};
 pub use macros::MacroUse;
 pub use options::{MAX_FILE_BYTES, MAX_INCLUDE_DEPTH, MAX_STATEMENT_BYTES, Options, SourceForm, is_fortran};
 pub use preprocess::Preprocessed;
@@ -29,6 +29,9 @@ pub use preprocess::Preprocessed;
 use super::diagnostic::Diagnostic;
 use super::dialect::Dialect;
 use super::tree::{Label, OriginFlag};
+
+/// How the message about an included file that is not found ends.
+pub const MISSING_INCLUDE: &str = "; name its folder with -I";
 
 /// A file's bytes, and the statements that a compiler would find in it.
 #[derive(Clone, Debug)]

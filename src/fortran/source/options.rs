@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::fortran::compiler::Compiler;
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::dialect::Dialect;
+use crate::fortran::flags::Flags;
 
 /// Also the limit on what the preprocessor gives, and on the sum of a file's INCLUDEs.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -19,8 +21,6 @@ const FREE_EXTENSIONS: [&str; 6] = ["f90", "f95", "f03", "f08", "f18", "f23"];
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub include_dirs: Vec<PathBuf>,
-    /// Where the compiler puts modules, and looks for them after the include folders.
-    pub module_dir: Option<PathBuf>,
     /// `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
     /// By default the extension decides.
@@ -30,10 +30,12 @@ pub struct Options {
     /// The same for one form alone, where `line_length` is not given.
     pub fixed_line_length: Option<usize>,
     pub free_line_length: Option<usize>,
-    /// Whatever the extension is.
-    pub preprocess: bool,
+    /// By default the extension decides.
+    pub preprocess: Option<bool>,
     pub debug_lines: Option<DebugLines>,
     pub dialect: Dialect,
+    /// What preprocesses the file and knows the folders of the system, if that is not `$FC`.
+    pub compiler: Option<Compiler>,
 }
 
 /// What the lines of fixed form with a D in column 1 are.
@@ -74,45 +76,47 @@ fn form_of(path: &Path) -> Option<SourceForm> {
 }
 
 impl Options {
-    /// With what the compiler's `flags` say, where nothing else has been said. Other flags are ignored.
-    pub fn with_flags(mut self, flags: &str) -> Options {
-        let (mut words, mut form) = (flags.split_whitespace(), None);
-        while let Some(flag) = words.next() {
-            let mut operand = || Some(&flag[2..]).filter(|joined| !joined.is_empty()).or_else(|| words.next());
+    /// With what the compiler's `flags` say, after all that has been said.
+    pub fn with_flags(mut self, flags: &Flags) -> Options {
+        for flag in flags.meaningful() {
             let length = |prefix: &str| flag.strip_prefix(prefix)?.get(1..)?.replace("none", "0").parse().ok();
-            match flag {
-                "-cpp" => self.preprocess = true,
-                "-ffixed-form" => form = Some(SourceForm::Fixed),
-                "-ffree-form" => form = Some(SourceForm::Free),
+            match flag.as_str() {
+                "-cpp" | "-nocpp" => self.preprocess = Some(flag == "-cpp"),
+                "-ffixed-form" => self.form = Some(SourceForm::Fixed),
+                "-ffree-form" => self.form = Some(SourceForm::Free),
                 "-fd-lines-as-code" => self.debug_lines = Some(DebugLines::Code),
                 "-fd-lines-as-comments" => self.debug_lines = Some(DebugLines::Comments),
-                _ if flag.starts_with("-I") => self.include_dirs.extend(operand().map(PathBuf::from)),
-                _ if flag.starts_with("-J") => self.module_dir = operand().map(PathBuf::from),
-                _ if flag.starts_with("-D") => self.defines.extend(operand().map(String::from)),
-                _ if flag.starts_with("-U") => {
-                    let name = operand();
-                    self.defines.retain(|define| define.split('=').next() != name);
-                }
+                _ if flag.starts_with("-I") => self.include_dirs.push(flag[2..].into()),
+                _ if flag.starts_with("-D") => self.defines.push(flag[2..].into()),
+                _ if flag.starts_with("-U") => self.defines.retain(|define| define.split('=').next() != flag.get(2..)),
                 _ => {
                     self.fixed_line_length = length("-ffixed-line-length").or(self.fixed_line_length);
                     self.free_line_length = length("-ffree-line-length").or(self.free_line_length);
-                    self.dialect.note(flag);
+                    self.dialect.note(&flag);
                 }
             }
         }
-        Options { form: self.form.or(form), ..self }
+        self
+    }
+
+    pub fn compiler(&self) -> Compiler {
+        self.compiler.clone().unwrap_or_else(Compiler::from_environment)
+    }
+
+    /// The form that the file at `path` is read in.
+    pub fn form_of(&self, path: &Path) -> Option<SourceForm> {
+        self.form.or_else(|| form_of(path))
     }
 
     pub(super) fn asks_for_preprocessor(&self, path: &Path) -> bool {
         let extension = path.extension().and_then(|extension| extension.to_str());
-        self.preprocess || extension.is_some_and(|extension| extension == "fpp" || extension.starts_with('F'))
+        self.preprocess.unwrap_or(extension.is_some_and(|extension| extension == "fpp" || extension.starts_with('F')))
     }
 
     pub(super) fn margins(&self, path: &Path) -> Result<Margins, Diagnostic> {
         let refuse = |message| Diagnostic::of_file(path.display().to_string(), message);
         let form = self
-            .form
-            .or_else(|| form_of(path))
+            .form_of(path)
             .ok_or_else(|| refuse("the extension does not tell the source form; give --form fixed or --form free"))?;
         let of_form = if form == SourceForm::Fixed { self.fixed_line_length } else { self.free_line_length };
         let given = self.line_length.or(of_form.map(|length| if length > 10_000 { 0 } else { length }));

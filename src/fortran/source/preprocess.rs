@@ -11,8 +11,8 @@ use super::lines::{self, Lines};
 use super::macros::MacroNames;
 use super::options::Margins;
 use super::scanner::{self, Scanned};
-use super::{MAX_FILE_BYTES, Options, SourceForm, SourceStatement, align};
-use crate::fortran::compiler::{self, Compiler};
+use super::{MAX_FILE_BYTES, MISSING_INCLUDE, Options, SourceForm, SourceStatement, align};
+use crate::fortran::compiler;
 use crate::fortran::diagnostic::Diagnostic;
 
 /// Put at the top of each branch of a conditional: if it comes out, the branch was taken.
@@ -46,10 +46,6 @@ pub(super) struct Expansion {
     pub headers: Vec<PathBuf>,
     /// The lines that open the branches that were taken.
     taken: FxHashSet<usize>,
-}
-
-fn compiler() -> Command {
-    Compiler::from_environment().command()
 }
 
 /// Scans the file as the OpenMP build sees it, and adds its headers' contents to `included`.
@@ -166,7 +162,7 @@ impl<'a> Job<'a> {
             let message = format!(
                 "the line markers of the preprocessor `{}` are not understood; set FC to a gfortran, and give \
                  verify and tune the other compiler with --fc",
-                compiler().get_program().display()
+                self.options.compiler().program
             );
             Diagnostic::of_file(self.path.display().to_string(), message)
         })?;
@@ -184,7 +180,7 @@ impl<'a> Job<'a> {
     }
 
     fn run(&self, openmp: bool) -> Result<Vec<u8>, Diagnostic> {
-        let mut command = compiler();
+        let mut command = self.options.compiler().command();
         let program = command.get_program().display().to_string();
         let refuse = |message| Diagnostic::of_file(self.path.display().to_string(), message);
         let failed =
@@ -194,7 +190,7 @@ impl<'a> Job<'a> {
             command.arg("-I").arg(std::path::absolute(folder).map_err(failed)?);
         }
         if memchr::memmem::find(&self.input, compiler::MPI_HEADER.as_bytes()).is_some() {
-            let header = compiler::find_file(compiler::MPI_HEADER);
+            let header = self.options.compiler().find_file(compiler::MPI_HEADER);
             command.args(header.iter().filter_map(|path| path.parent()).flat_map(|folder| [Path::new("-I"), folder]));
         }
         command.args(self.options.defines.iter().map(|define| format!("-D{define}")));
@@ -238,7 +234,13 @@ impl<'a> Job<'a> {
                 break;
             }
         }
-        let hint = if is_missing { "; name its folder with -I" } else { "" };
+        let hint = match reason {
+            _ if is_missing => MISSING_INCLUDE,
+            _ if reason.starts_with("#error") => {
+                "; if the build defines macros, give them with -D or --compile-commands"
+            }
+            _ => "",
+        };
         failure.message = format!("the preprocessor failed: {reason}{hint}");
         failure
     }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::causes;
+use super::defines::Defines;
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::parse::{self, ParsedFile};
 use crate::fortran::resolve::{self, Modules};
-use crate::fortran::source;
+use crate::fortran::source::{self, SourceFile};
 use crate::fortran::tree::Name;
 use crate::program::parallel::contain;
 use crate::program::{Error, Outline, Result, Settings, Severity, SourcePath, put};
@@ -18,9 +20,8 @@ pub(super) struct Draft {
     /// `None` if it could not be read.
     pub text: Option<Chain>,
     pub included: Vec<PathBuf>,
-    pub defined_modules: Vec<Name>,
+    pub defines: Defines,
     pub used_modules: Vec<Name>,
-    pub defined_procedures: Vec<Name>,
     /// Kept for a file that defines modules. Others are parsed again, to save memory.
     pub parsed: Option<ParsedFile>,
     pub stage: Stage,
@@ -36,6 +37,8 @@ pub(super) struct Loaded {
     pub units: Vec<(Outline, Chain)>,
     pub modules: Arc<Modules>,
     pub warnings: Vec<Diagnostic>,
+    /// Variables that have no type.
+    pub untyped: Vec<Name>,
     pub missing_modules: Vec<(Name, Diagnostic)>,
 }
 
@@ -54,38 +57,48 @@ impl Draft {
             library,
             text: None,
             included: Vec::new(),
-            defined_modules: Vec::new(),
+            defines: Defines::default(),
             used_modules: Vec::new(),
-            defined_procedures: Vec::new(),
             parsed: None,
             stage: Stage::AwaitingModules,
         };
         draft.advance(|draft| {
-            let source = source::read(&draft.path.given, &desk.settings.source)?;
-            draft.text = Some(desk.store.write_chain(&source.bytes)?);
+            let bytes = source::read_file(&draft.path.given)?;
+            draft.text = Some(desk.store.write_chain(&bytes)?);
+            let source = source::from_bytes(&draft.path.given, bytes, &desk.settings.options_for(&draft.path))?;
             draft.included = source.included_paths();
             let parsed = parse::parse(&source)?;
-            draft.defined_modules = parsed.defined_modules.clone();
+            draft.defines = Defines::of(&parsed);
             draft.used_modules = parsed.used_modules.clone();
-            draft.defined_procedures = parsed.defined_procedures.clone();
-            if !draft.defined_modules.is_empty() {
+            if !draft.defines.modules.is_empty() {
                 draft.parsed = Some(parsed);
             } else if !resolve::depends_on_other_files(&parsed) {
                 return load(&parsed, &desk.no_modules, desk);
             }
             Ok(Stage::AwaitingModules)
         })?;
+        if draft.has_failed() {
+            draft.defines = Defines::apparent(&draft.bytes(desk)?);
+        }
         Ok(draft)
     }
 
+    pub fn has_failed(&self) -> bool {
+        matches!(self.stage, Stage::Failed(..))
+    }
+
+    pub fn bytes(&self, desk: &Desk) -> Result<Vec<u8>> {
+        Ok(self.text.map(|text| desk.store.read_chain(text)).transpose()?.unwrap_or_default())
+    }
+
+    pub fn source(&self, desk: &Desk) -> Result<SourceFile> {
+        Ok(source::from_bytes(&self.path.given, self.bytes(desk)?, &desk.settings.options_for(&self.path))?)
+    }
+
     pub fn resolve(&mut self, modules: &Arc<Modules>, desk: &Desk) -> Result<()> {
-        self.advance(|draft| match (&draft.parsed, draft.text) {
-            (Some(parsed), _) => load(parsed, modules, desk),
-            (None, text) => {
-                let bytes = text.map(|text| desk.store.read_chain(text)).transpose()?.unwrap_or_default();
-                let source = source::from_bytes(&draft.path.given, bytes, &desk.settings.source)?;
-                load(&parse::parse(&source)?, modules, desk)
-            }
+        self.advance(|draft| match &draft.parsed {
+            Some(parsed) => load(parsed, modules, desk),
+            None => load(&parse::parse(&draft.source(desk)?)?, modules, desk),
         })
     }
 
@@ -115,6 +128,7 @@ fn load(parsed: &ParsedFile, modules: &Arc<Modules>, desk: &Desk) -> Result<Stag
     Ok(Stage::Loaded(Loaded {
         units: units.collect::<Result<_>>()?,
         modules: modules.clone(),
+        untyped: causes::untyped_names(&resolved.units),
         warnings: resolved.warnings,
         missing_modules: resolved.missing_modules,
     }))

@@ -1,12 +1,18 @@
 //! Loading a program: its own files, then what they need from libraries.
 
+mod causes;
+mod choice;
 mod compiled;
+mod defines;
 mod draft;
+mod reports;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use choice::Main;
+use choice::Reserve;
 use compiled::Compiled;
 use draft::{Desk, Draft, Stage};
 
@@ -20,12 +26,13 @@ impl Program {
     /// Load the files and folders at PATHS as one program. A file that cannot be loaded is left
     /// out, with an error among the program's messages.
     pub fn load(paths: &[PathBuf], settings: Settings) -> Result<Program> {
-        let found = files::find(paths);
+        let found = files::find_own(paths, &settings);
         let store = Arc::new(Store::new(settings.window_pages));
         let messages = Messages::default();
         found.errors.into_iter().for_each(|error| messages.add(Severity::Error, error));
         let mut libraries = Libraries::open(&settings, &found.files, &messages);
         let mut inputs: BTreeSet<PathBuf> = found.files.iter().map(|file| file.real.clone()).collect();
+        inputs.extend(settings.database.iter().flat_map(|database| database.path.canonicalize()));
         inputs.extend(libraries.files().map(|file| file.real.clone()));
 
         let desk = Desk { settings: &settings, store: &store, no_modules: Arc::new(Modules::new([])) };
@@ -33,23 +40,12 @@ impl Program {
         // A file that another includes is a part of that one, whatever its extension.
         let included = real_includes(&drafts);
         drafts.retain(|draft| !included.contains(&draft.path.real));
-        let mut compiled = Compiled::default();
-        loop {
-            let mut needed = libraries.take_providers(missing_modules(&drafts))?;
-            if needed.is_empty() {
-                undefined_modules(&drafts).for_each(|name| compiled.seek(name, &settings.source));
-                resolve(&mut drafts, &compiled, &desk)?;
-                needed = libraries.take_providers(missing_procedures(&drafts))?;
-            }
-            if needed.is_empty() {
-                break;
-            }
-            drafts.extend(read(needed, true, &desk)?);
-        }
+        let mut reserve = Reserve::set_aside(&mut drafts, &desk)?;
+        let compiled = gather(&mut drafts, &mut reserve, &mut libraries, &desk)?;
         inputs.extend(included);
         inputs.extend(real_includes(&drafts));
         drafts.sort_by(|a, b| (a.library, &a.path.placed).cmp(&(b.library, &b.path.placed)));
-        warn_of_missing_modules(&drafts, &compiled, &messages);
+        reports::tell(&mut drafts, &compiled, &desk, &messages)?;
 
         let mut program = Program {
             settings,
@@ -57,6 +53,9 @@ impl Program {
             messages,
             timings: Default::default(),
             common_parent: found.common_parent,
+            other_mains: reserve.rivals,
+            unusable_modules: reports::unusable_modules(&drafts),
+            links: found.links,
             recent_names: Default::default(),
             files: Vec::new(),
             outlines: Vec::new(),
@@ -74,11 +73,7 @@ impl Program {
     }
 
     fn add(&mut self, draft: Draft) {
-        let (loaded, text) = match (draft.stage, draft.text) {
-            (Stage::Loaded(loaded), Some(text)) => (loaded, text),
-            (Stage::Failed(severity, error), _) => return self.messages.add(severity, error),
-            _ => unreachable!("every file that was read has been resolved"),
-        };
+        let (Stage::Loaded(loaded), Some(text)) = (draft.stage, draft.text) else { return };
         let first = self.size();
         for (mut outline, tree) in loaded.units {
             outline.file = self.files.len();
@@ -86,7 +81,6 @@ impl Program {
             self.trees.push(tree);
             self.states.push(Default::default());
         }
-        loaded.warnings.into_iter().for_each(|warning| self.messages.add(Severity::Warning, warning));
         self.complete &= loaded.missing_modules.is_empty() && !loaded.modules.hides_code;
         self.files.push(File {
             path: draft.path,
@@ -115,7 +109,11 @@ impl Program {
             }
         }
         for (name, units) in &modules {
-            self.warn_of_repeats(&format!("module {name}"), units, "other files that use it know nothing of it")?;
+            self.warn_of_repeats(
+                &format!("module {name}"),
+                units,
+                "other files that use it know nothing of it; leave one out, or choose a program with --main",
+            )?;
         }
         self.calls = calls::call_graph(&self.outlines, &definitions);
         let mains = self.outlines.iter().filter(|outline| outline.kind == UnitKind::Program).count();
@@ -130,6 +128,43 @@ impl Program {
             self.remark(Severity::Warning, repeat, self.outlines[repeat].line, &message)?;
         }
         Ok(())
+    }
+}
+
+/// Add to DRAFTS the files that they need, and resolve them all. Returns the modules that have no source.
+fn gather(drafts: &mut Vec<Draft>, reserve: &mut Reserve, libraries: &mut Libraries, desk: &Desk) -> Result<Compiled> {
+    let mut compiled = Compiled::default();
+    loop {
+        let mut needed = reserve.take_modules(drafts);
+        if needed.is_empty() {
+            needed = read(libraries.take_providers(missing_modules(drafts))?, true, desk)?;
+        }
+        if needed.is_empty() {
+            seek_compiled(drafts, &mut compiled, desk);
+            resolve(drafts, &compiled, desk)?;
+            needed = reserve.take_procedures(drafts);
+        }
+        if needed.is_empty() {
+            let wanted = missing_procedures(drafts).cloned().map(GlobalName::Procedure).collect();
+            needed = read(libraries.take_providers(wanted)?, true, desk)?;
+        }
+        if needed.is_empty() {
+            needed = reserve.take_foreign(drafts, desk)?;
+        }
+        if needed.is_empty() {
+            return Ok(compiled);
+        }
+        drafts.extend(needed);
+    }
+}
+
+/// Each module that no file defines is sought with the flags of the first file that uses it.
+fn seek_compiled(drafts: &[Draft], compiled: &mut Compiled, desk: &Desk) {
+    let mut undefined: BTreeSet<&Name> = undefined_modules(drafts).collect();
+    for draft in drafts {
+        for name in draft.used_modules.iter().filter(|name| undefined.remove(name)) {
+            compiled.seek(name, &desk.settings.options_for(&draft.path));
+        }
     }
 }
 
@@ -154,12 +189,12 @@ fn resolve(drafts: &mut [Draft], compiled: &Compiled, desk: &Desk) -> Result<()>
         return Ok(());
     }
     let mut definers = BTreeMap::<&Name, usize>::new();
-    for name in drafts.iter().flat_map(|draft| &draft.defined_modules) {
+    for name in drafts.iter().flat_map(|draft| &draft.defines.modules) {
         *definers.entry(name).or_default() += 1;
     }
-    let is_unrivalled = |draft: &&Draft| draft.defined_modules.iter().all(|name| definers[name] == 1);
+    let is_unrivalled = |draft: &&Draft| draft.defines.modules.iter().all(|name| definers[name] == 1);
     let unrivalled: Vec<_> = drafts.iter().filter(is_unrivalled).filter_map(|draft| draft.parsed.as_ref()).collect();
-    let procedures = || drafts.iter().flat_map(|draft| &draft.defined_procedures);
+    let procedures = || drafts.iter().flat_map(|draft| &draft.defines.procedures);
     let shared = Arc::new(Modules::with_compiled(unrivalled.iter().copied(), &compiled.modules).beside(procedures()));
     let modules_of = |draft: &Draft| match &draft.parsed {
         Some(own) if !is_unrivalled(&draft) => Arc::new(
@@ -174,32 +209,21 @@ fn resolve(drafts: &mut [Draft], compiled: &Compiled, desk: &Desk) -> Result<()>
     Ok(())
 }
 
-/// Each is told once, at its first use.
-fn warn_of_missing_modules(drafts: &[Draft], compiled: &Compiled, messages: &Messages) {
-    let mut told = BTreeSet::new();
-    for draft in drafts {
-        let Stage::Loaded(loaded) = &draft.stage else { continue };
-        for (name, place) in loaded.missing_modules.iter().filter(|(name, _)| told.insert(name)) {
-            messages.add(Severity::Warning, compiled.warning(name, place.clone()));
-        }
-    }
-}
-
 fn undefined_modules(drafts: &[Draft]) -> impl Iterator<Item = &Name> {
-    let defined: BTreeSet<&Name> = drafts.iter().flat_map(|draft| &draft.defined_modules).collect();
+    let defined: BTreeSet<&Name> = drafts.iter().flat_map(|draft| &draft.defines.modules).collect();
     drafts.iter().flat_map(|draft| &draft.used_modules).filter(move |name| !defined.contains(name))
 }
 
 fn missing_modules(drafts: &[Draft]) -> BTreeSet<GlobalName> {
     let used = undefined_modules(drafts);
-    let from_libraries = drafts.iter().filter(|draft| draft.library).flat_map(|draft| &draft.defined_modules);
+    let from_libraries = drafts.iter().filter(|draft| draft.library).flat_map(|draft| &draft.defines.modules);
     let submodules = from_libraries.cloned().map(GlobalName::SubmodulesOf);
     used.cloned().map(GlobalName::Module).chain(submodules).collect()
 }
 
-fn missing_procedures(drafts: &[Draft]) -> BTreeSet<GlobalName> {
+fn missing_procedures(drafts: &[Draft]) -> impl Iterator<Item = &Name> {
     let outlines = || drafts.iter().flat_map(Draft::outlines);
     let defined: BTreeSet<&Name> = outlines().flat_map(|outline| &outline.defines).collect();
     let called = outlines().flat_map(|outline| outline.calls.iter().chain(&outline.exposes));
-    called.filter(|key| !defined.contains(key)).cloned().map(GlobalName::Procedure).collect()
+    called.filter(move |key| !defined.contains(key))
 }

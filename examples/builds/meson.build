@@ -1,0 +1,5 @@
+project('plate', 'fortran', 'c')
+m = meson.get_compiler('c').find_library('m')
+plate = static_library('plate', 'src/plate.F90', 'src/edge.c', fortran_args: '-DCELLS=400', include_directories: 'include', dependencies: m)
+executable('heat', 'app/heat.f90', link_with: plate)
+executable('cells', 'app/cells.f90', link_with: plate)
