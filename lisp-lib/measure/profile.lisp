@@ -18,7 +18,6 @@
   "The `site-counts`, or none after a warning: the times are of use without them."
   (try (blaming-user (site-counts bench units sites limit))
        (catch fault
-         (when (stopping?) (raise (error-value fault)))
          (warn "there are no trip counts: with its counters, ~a" (second (error-value fault)))
          (make-table))))
 

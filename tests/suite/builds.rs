@@ -95,7 +95,8 @@ fn each_file_is_read_with_its_own_flags() {
         "      subroutine e(a)\n      real a(9)\n      do i = 2, 9\n{:72}+ a(i-1)\n      end do\n      end\n",
         "      a(i) = 1"
     );
-    let kinds = "subroutine g(a)\nreal a(99)\ndo i = 9, 99\na(i) = a(i - kind(a) + 8)\nend do\nend\n";
+    let kinds =
+        "subroutine g(a)\nreal a(99)\nparameter (k = kind(1.0))\ndo i = 9, 90\na(i) = a(i - k + 8)\nend do\nend\n";
     folder.write("a.F90", shifted("a0")).write("b.f90", shifted("b")).write("e.f", long).write("g.f90", kinds);
     folder
         .write("c.f", shifted("c").replace("  real", "include 'back.h'\nreal"))
