@@ -97,6 +97,11 @@ loops over edges are noted as having no work."
                                     (_ nil))
                       (array-run-steps run))))
 
+(defun narrow-run-loops (unit run)
+  "The serial loops for RUN with default integers for their indices and inquiries, within `edit-unit`."
+  (parameterize ((*declared* (make-table)) (*edge-loops* nil) (*wide* nil) (*in-order* t))
+    (with-plain-inquiries (with-temporaries-declared unit (run-loops unit run nil)))))
+
 (defun spelled-step (unit step)
   "The statements for STEP, which is no pass."
   (match step

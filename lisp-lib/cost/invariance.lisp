@@ -11,9 +11,9 @@
       (arithmetic-cost unit inner)))
 
 (defun inlined-arithmetic? (unit body)
-  "Whether BODY is only assignments, with calls of functions that a compiler can inline."
+  "Whether BODY is only assignments and IFs, with calls of functions that a compiler can inline."
   (when-let (calls (collect-nodes '(function) body))
-    (and (every (lambda (statement) (statement-is? statement 'assign)) body)
+    (and (every (lambda (statement) (statement-is? statement 'assign 'if)) (all-statements body))
          (every (partial inlinable-function? unit) (map second calls)))))
 
 (defun varying-cost (unit body varying)
@@ -25,6 +25,14 @@
         (varying-cost unit later (if (or (intersection varying (mentioned-names value)) (draws? unit value))
                                      (cons (designator-name target) varying)
                                      varying))))
+    (`((if ,_ ,_ ,test ,then ,otherwise) . ,later)
+     :when (not (contains-node? '(do while) (list then otherwise)))
+     (+ (varying-operations unit varying test)
+        (varying-cost unit (append then otherwise later)
+                      (append (and (intersection varying (mentioned-names test))
+                                   (map (compose designator-name third)
+                                        (collect-nodes '(assign) (list then otherwise))))
+                              varying))))
     (`(,other . ,later)
      (+ (usual-work (remove rest (statement-work unit other)))
         (varying-cost unit later (append (mentioned-names other) varying))))))

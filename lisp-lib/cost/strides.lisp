@@ -11,12 +11,23 @@
 
 (defanalysis stride-along (unit inner index element)
   "`fixed`, `unit` or `strided`: how ELEMENT of the loop INNER moves as the variable INDEX steps."
-  (let ((`(element ,_ ,leading . ,others) element))
+  (let* ((element (with-offsets-spelled unit inner element)) (`(element ,_ ,leading . ,others) element))
     (cond ((not (invariant-in? unit inner (substitute `((,(loop-variable inner) 1)) (cddr element)))) 'strided)
           ((any (partial mentions? (cddr element)) (index-followers unit inner index)) 'strided)
           ((not (mentions? (cddr element) index)) 'fixed)
           ((and (not (mentions? others index)) (member (index-coefficient (window-start leading) index) '(1 -1))) 'unit)
           (else 'strided))))
+
+(defun with-offsets-spelled (unit inner element)
+  "ELEMENT with its value for each integer that the loop INNER assigns once, from other things."
+  (fold (lambda (element statement)
+          (match statement
+            (`(assign ,_ ,(and offset `(var ,name)) ,value)
+             :when (and (occurs? offset element) (not (occurs? offset value)) (scalar-integer? unit offset)
+                        (= (count (lambda (node) (equal? (third node) offset)) (collect-nodes '(assign) inner)) 1))
+             (substitute `((,offset (paren ,value))) element))
+            (_ element)))
+        element (reverse (loop-body inner))))
 
 (defanalysis index-followers (unit inner index)
   "The scalars that the loop over INDEX around INNER computes from INDEX, or from their own last values."

@@ -63,8 +63,12 @@
     (_ (list then otherwise))))
 
 (defun array-trips (unit statement)
-  "The extents that the array assignment STATEMENT runs over."
+  "The extents that the array assignment STATEMENT runs over, or the section that it reduces."
   (match statement
+    (`(assign ,id ,(? (partial scalar-expression? unit)) ,value)
+     (when-let (section (find (partial contains-node? '(range)) (collect-nodes '(element) value)))
+       (and (not (calls-procedure? value)) (not (scalar-expression? unit section))
+            (array-trips unit `(assign ,id ,section 0)))))
     (`(assign ,_ ,(and target `(,(or 'var 'element) ,name . ,subscripts)) ,_)
      (let ((shape (symbol-ref (find-symbol unit name) :shape)))
        (filter-map (lambda (subscript `(bounds ,low ,high))

@@ -10,4 +10,4 @@
            reorders-rounding? scalar-exposure search search-for search-names search-operator separating-value?
            system-products uncovered-accesses uncovered-pieces use-operator use-text use-variable used-aliases
            used-index uses-within variable-accesses variable-dependences variable-exposure variable-uses
-           widened-regions with-points write-access? write-use? written-variables))
+           leading-term whole-steps widened-regions with-points write-access? write-use? written-variables))

@@ -203,9 +203,10 @@ or else TEST."
 evaluate both sides of .and., so the test asks about an array only after it has seen that it is allocated."
   (match (existence-conditions unit statement conditions)
     (`(nil) (make (conjunction conditions)))
-    (`(,existing)
-     (let ((flag `(var ,(declare-variable! unit 'can_thread :type '(logical 4))))
-           (allocated? (conjunction existing)))
+    (`(,needed)
+     (let* ((flag `(var ,(declare-variable! unit 'can_thread :type '(logical 4))))
+            (existing (union needed (filter (lambda (test) (matches? test `(intrinsic allocated ,_))) conditions)))
+            (allocated? (conjunction existing)))
        `(,(new-if allocated?
                   (list (new-assignment flag (conjunction (difference conditions existing))))
                   (list (new-assignment flag '(literal (logical 4) ".false." nil))))

@@ -49,5 +49,5 @@
            unit-has? unit-nest unit-outline unit-variables unit-view use-item variable variable-has? variable-identity
            variable-label variable-rank viewed viewing whole-or-single? whole-variable with-blocks
            with-branches-renamed with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in
-           written-index)
+           avoid-names! written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

@@ -11,6 +11,10 @@
   (push! entry *new-symbols*)
   (table-set! *new-names* (second entry) entry))
 
+(defun avoid-names! (names)
+  "Give no new variable one of the set NAMES, within `edit-unit`."
+  (dolist (name (set->list names)) (table-set! *new-names* name nil)))
+
 (defun once-in-edit (key declare)
   "What DECLARE returns, the first time that KEY is asked for within one `edit-unit`."
   (table-ensure! *new-names* (list key) declare))

@@ -39,7 +39,7 @@
 (defun name-visible? (unit statement name &optional (original unit))
   "Whether NAME, written at STATEMENT, means what it does in the ORIGINAL of UNIT. An index of a constructor or
 a FORALL goes wherever its statement does, and the constructs around an isolated nest are those that it came from."
-  (or (unit-nest unit)
+  (or (unit-nest unit) (symbol-ref (find-symbol unit name) :grid)
       (and (part-steps unit name) (name-visible? unit statement (record-name unit name) original))
       (equal? (symbol-ref (find-symbol unit name) :storage) '(construct))
       (let ((owner (when-let (construct (and (scoping-constructs unit) (declaring-construct unit statement name)))

@@ -9,7 +9,7 @@
   "Whether jamming LOOP around the loop VECTOR would save the light body INNER some loads or stores."
   (and loop
        (<= (arithmetic-cost unit inner) +largest-jammed-cost+)
-       (every (lambda (statement) (statement-is? statement 'assign)) (loop-body inner))
+       (every (lambda (statement) (statement-is? statement 'assign 'if)) (statements-inside inner))
        (not (calls-procedure? (loop-body inner)))
        (member (literal-step loop) '(1 -1))
        (long-enough? unit loop)
@@ -234,11 +234,13 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
 
 (defun block-plans (unit chain hot)
   "The plans for the loops CHAIN around the statement HOT, best first."
-  (cond ((untesting-plan unit chain hot) (list (untesting-plan unit chain hot)))
-        ((nest-obstacle unit (last chain)) nil)
-        (else (append (and (not (within-strips unit chain))
-                           (map (lambda (vector)
-                                  (with-tile-for unit chain vector (partial vector-loop-plan unit chain hot vector)))
-                                (vector-loop-candidates unit chain)))
-                      (filter identity (list (tiled-in-place-plan unit chain hot)
-                                             (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))
+  (filter identity
+          (cons (untesting-plan unit chain hot)
+                (and (not (nest-obstacle unit (last chain)))
+                     (append (and (not (within-strips unit chain))
+                                  (map (lambda (vector)
+                                         (with-tile-for unit chain vector
+                                                        (partial vector-loop-plan unit chain hot vector)))
+                                       (vector-loop-candidates unit chain)))
+                             (list (tiled-in-place-plan unit chain hot)
+                                   (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))

@@ -77,6 +77,12 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
     (every (lambda (sharing) (or (own-copy? sharing) (not (stood-for trial (sharing-variable sharing)))))
            (threading-sharings threading))))
 
+(defun plans-on-stand-ins? (unit trial loop)
+  "Whether LOOP has a plan in the unit TRIAL, where scalars stand in for components, and none in UNIT."
+  (and (phase-enabled? 'restructure) (inner-loops loop)
+       (every (compose plain-scalar? stand-in-variable) (loop-stand-ins unit loop))
+       (within-plan? trial loop) (not (within-plan? unit loop))))
+
 (defun with-counters-computed (trial loops)
   "The unit TRIAL as the phase `inductions` will leave its LOOPS."
   (if (phase-enabled? 'inductions)
@@ -91,7 +97,8 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
                                                    (work-test unit loop) (announced? unit loop)))
                                open))
            (trial (with-counters-computed (with-stand-ins unit candidates) candidates))
-           (chosen (filter (partial threads-on-stand-ins? trial) candidates)))
+           (chosen (filter (lambda (loop) (or (threads-on-stand-ins? trial loop) (plans-on-stand-ins? unit trial loop)))
+                           candidates)))
       (append chosen (loops-for-stand-ins unit (append-map inner-loops (difference open chosen)))))))
 
 (defun may-have-records? (unit)

@@ -9,12 +9,19 @@
   (any (lambda (around) (and (do-loop? around) (will-thread? unit around)))
        (cons (find-loop unit loop) (statement-ancestors unit loop))))
 
+(defun gains-plan? (unit loop)
+  "Whether LOOP is within a nest of UNIT that will be restructured, or bounds a loop that is."
+  (or (within-plan? unit loop)
+      (any (lambda (inner) (and (mentions? (loop-control inner) (loop-index loop)) (within-plan? unit inner)))
+           (rest (nest-loops (find-loop unit loop))))))
+
 (defphase raise-loops (unit)
-  "Turn counted DO WHILE and GOTO loops into DO loops, where that lets them be threaded."
+  "Turn counted DO WHILE and GOTO loops into DO loops, where that lets them be threaded or restructured."
   (if (and (or (contains-node? '(while) (unit-body unit)) (not (set-empty? (backward-labels unit))))
            (not (flow-obstacle unit)) (not (unit-has? unit 'varies-with-openmp)))
       (let* ((`(,all ,raised) (raised-unit unit empty-set))
-             (idle (and (only-when-useful?) (remove (lambda (entry) (gains-threads? all (second entry))) raised)))
+             (idle (and (only-when-useful?)
+                        (remove (lambda (`(,_ ,loop)) (or (gains-threads? all loop) (gains-plan? all loop))) raised)))
              (`(,final ,kept) (if idle (raised-unit unit (list->set (map first idle))) (list all raised))))
         (fold (lambda (unit `(,_ ,loop)) (record-action unit loop "raised to a DO loop")) final kept))
       unit))

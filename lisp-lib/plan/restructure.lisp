@@ -44,12 +44,16 @@
                    (_ (max 0 (or (first (poly-range (expression->poly factor) sizes)) 0)))))))
     (>= least needed)))
 
+(defun proposal-guard (unit proposal)
+  "The conditions under which the nest of PROPOSAL is to run."
+  (append (size-guard unit proposal) (plan-needs (proposal-plan proposal))
+          (limit-guard unit (plan-root (proposal-plan proposal)) (unit-ref (proposal-nest proposal) :steps))))
+
 (defun restructured-statements (unit proposal)
   "What replaces the root of PROPOSAL: its nest under a comment, and the root itself for small sizes."
   (let* ((plan (proposal-plan proposal))
          (nest (proposal-nest proposal))
-         (guard (append (size-guard unit proposal) (plan-needs plan)
-                        (limit-guard unit (plan-root plan) (unit-ref nest :steps)))))
+         (guard (proposal-guard unit proposal)))
     (cons (new-note 'rewritten (plan-text nest))
           (if guard
               (list (new-if (conjunction guard) (unit-body nest)
@@ -73,12 +77,12 @@
 
 (defun best-graft (unit taken loop)
   "The graft for the `best-proposal` for LOOP, or nil."
-  (when-let (proposal (best-proposal unit taken loop)) (proposal-graft unit proposal)))
+  (when-let (proposal (normal-proposal unit taken loop)) (proposal-graft unit proposal)))
 
 (defun proposal-graft (unit proposal)
   "The graft that puts PROPOSAL into UNIT."
   (make-graft :root (plan-root (proposal-plan proposal)) :nest (proposal-nest proposal)
-              :statements (restructured-statements unit proposal)))
+              :statements (or (proposal-statements proposal) (restructured-statements unit proposal))))
 
 (defun chosen-grafts (unit)
   "A graft for each of the best proposals for the nests of UNIT."
@@ -86,19 +90,22 @@
 
 (defun rewritten-entries (unit graft)
   "What UNIT is to have under :rewritten for GRAFT."
-  (let ((nest (graft-nest graft)) (entry (lambda (test loop) (list (statement-id loop) test))))
+  (or (unit-ref (graft-nest graft) :rewritten) (work-entries-of unit (graft-root graft) (graft-nest graft))))
+
+(defun work-entries-of (unit root nest)
+  "(ID TEST) for the loops of the isolated NEST that stand for ROOT of UNIT, with the test of their work for threads."
+  (let ((entry (lambda (test loop) (list (statement-id loop) test))))
     (append-map (lambda (loop)
-                  (append (map (partial entry (rewritten-work-test unit graft loop))
+                  (append (map (partial entry (rewritten-work-test unit root nest loop))
                                (cons loop (block-parts nest loop)))
                           (map (partial entry nil) (panel-loops nest loop))))
                 (outer-loops (unit-body nest)))))
 
-(defun rewritten-work-test (unit graft loop)
-  "The `work-test` for an outermost LOOP of GRAFT. It is that of the user's nest, unless a callee hid sizes from that."
-  (let ((nest (graft-nest graft)))
-    (cond ((only-edges? nest loop) nil)
-          ((assoc 'write-out-calls (unit-ref nest :steps)) (or (work-test unit (graft-root graft)) (work-test nest loop)))
-          (else (work-test unit (graft-root graft))))))
+(defun rewritten-work-test (unit root nest loop)
+  "The `work-test` for an outermost LOOP of NEST. It is that of ROOT of UNIT, unless a callee hid sizes from that."
+  (cond ((only-edges? nest loop) nil)
+        ((assoc 'write-out-calls (unit-ref nest :steps)) (or (work-test unit root) (work-test nest loop)))
+        (else (work-test unit root))))
 
 (defphase restructure (unit)
   "Rewrite nests for vectors and caches: strips, tiles, packing, jamming, wavefronts and pipelines."

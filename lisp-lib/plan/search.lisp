@@ -86,7 +86,8 @@ that it needs is refused. Its new variables have no name in the set TAKEN."
         nest (filter (partial strip-loop? nest) (unit-loops nest))))
 
 (defrecord proposal "The isolated NEST that PLAN gives. It takes CYCLES where the user's nest takes UNTOUCHED, and pays
-where sizes that are not known are at least LEAST." (plan nest cycles untouched least))
+where sizes that are not known are at least LEAST. One for a normal form has its STATEMENTS ready."
+  (plan nest cycles untouched least statements))
 
 (defun proposal-saving (proposal)
   "The cycles that PROPOSAL saves."
@@ -134,7 +135,7 @@ where sizes that are not known are at least LEAST." (plan nest cycles untouched 
   "The proposals for the nests LOOPS, and for those in them, that together save most. Their new variables have no name
 in the set TAKEN, nor one of each other's."
   (append-map (lambda (loop)
-                (let* ((own (with-nest-settings unit loop (lambda () (best-proposal unit taken loop))))
+                (let* ((own (with-nest-settings unit loop (lambda () (normal-proposal unit taken loop))))
                        (inner (and (not (and own (or (faster-by? own +decisive-gain+) (insisted-on? unit loop))))
                                    (best-proposals unit taken (inner-loops loop))))
                        (chosen (if (and own (or (null? inner)

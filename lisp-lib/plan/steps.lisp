@@ -91,6 +91,7 @@ jammed. Strips of the root have inherited one, if there is any."
     (`(blocked-nest ,_ ,size) (format "steps in blocks of ~a" size))
     (`(reorder-sums) "sums reordered")
     (`(as-written . ,_) "vectorized")
+    (`(plainly-written . ,_) "respelled")
     (_ (lane-step-text step))))
 
 (defun as-written (unit loop)

@@ -42,7 +42,7 @@ It needs no help with a plain copy."
        (every (partial short-constant-row? unit) (collect-nodes '(array) loop))
        (not (hazard-within unit loop))
        (every (partial inlinable-function? unit) (map second (collect-nodes '(function) loop)))
-       (or (rest (loop-body loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
+       (or (rest (statements-inside loop)) (contains-node? '(+ - * / intrinsic function) (map last (loop-body loop))))
        (or (streams? unit loop) (within-strip? unit loop) (repays-strides? unit loop))
        (long-enough? unit loop (* 2 (vector-width)))))
 

@@ -2,8 +2,9 @@
 
 (defrecord cycle "A loop that is not a DO. It replaces the statements OLD, and runs BODY, whose last
 statement steps the index, while TEST holds. If BOTTOM?, the first iteration is not tested. EXIT is a
-label to go to afterwards, or nil."
-  (old test body bottom? exit))
+label to go to afterwards, or nil. As it is written, the index may be stepped first: `before-test` or `after-test`, as
+LEAD says."
+  (old test body bottom? exit lead))
 
 (defrecord counting "How a cycle counts: INDEX goes by STEP as far as BOUND, which it does not reach if STRICT?.
 START is the value that the statement just before gives it, if that can stand in a DO statement; else nil."
@@ -14,27 +15,6 @@ START is the value that the statement just before gives it, if that can stand in
 (defun only-jump? (unit label jump)
   "Whether JUMP is the one statement that jumps to the statement LABEL."
   (equal? (map statement-id (table-ref (jumps-by-label unit) (statement-id label))) (list (statement-id jump))))
-
-(defun cycle-at (unit statements)
-  "The cycle with which the list STATEMENTS starts, or nil."
-  (match statements
-    (`((while ,_ ,_ ,(? pair? test) ,body) . ,_) (make-cycle :old (take statements 1) :test test :body body))
-    (`(,(and label `(label ,id ,target)) . ,later)
-     :when (and (set-member? (backward-labels unit) id) (null? (rest (table-ref (jumps-by-label unit) id))))
-     (let* ((back? (lambda (statement)
-                     (and (matches? statement `(goto ,_ ,(? (partial eq? target)))) (only-jump? unit label statement))))
-            (closes? (lambda (statement) (or (back? statement) (and (matches? statement `(if ,_ nil ,_ (,_ . ,_) nil))
-                                                                    (back? (last (nth 4 statement)))))))
-            (between (take-while (complement closes?) later))
-            (end (nth (length between) later))
-            (cycle (partial make-cycle :old `(,label ,@between ,end))))
-       (match (list between end)
-         (`(nil (if ,_ ,_ ,test ,then ,_)) (cycle :test test :body (butlast then)))
-         (`(,_ (if ,_ ,_ ,test (,_) ,_)) (cycle :test test :body between :bottom? t))
-         (`(((if ,_ nil ,test ((goto ,_ ,exit)) nil) . ,body) (goto . ,_))
-          (cycle :test `(not ,test) :body body :exit exit))
-         (_ nil))))
-    (_ nil)))
 
 (defun index-bound (test index step)
   "(BOUND STRICT?) if TEST holds until the variable INDEX, which goes by STEP, is past BOUND, or is at it if
@@ -115,13 +95,10 @@ that could define a DO index, whether it does or not."
 
 (defun runs-through? (unit cycle)
   "Whether an iteration of CYCLE that starts always comes to its last statement."
-  (let* ((inside (all-statements (cycle-body cycle)))
-         (stays? (match-lambda (`(,_ ,target) (any (partial same-statement? target) inside)) (_ nil))))
-    (every (lambda (statement)
-             (and (every stays? (jump-targets unit statement))
-                  (subset? (map hazard-kind (effects-hazards (statement-effects unit statement)))
-                           '(allocation pointer))))
-           inside)))
+  (every (lambda (statement)
+           (and (every (partial stays-within? (cycle-body cycle)) (jump-targets unit statement))
+                (subset? (map hazard-kind (effects-hazards (statement-effects unit statement))) '(allocation pointer))))
+         (all-statements (cycle-body cycle))))
 
 (defun safe-header? (unit cycle counting)
   "Whether a DO statement can evaluate the limit of COUNTING and store its index before CYCLE would have."
@@ -227,10 +204,12 @@ unless CYCLE holds a loop, which is remembered by its id."
         (tested? (needs-entry-test? unit cycle counting before))
         (`(,old . ,others) (cycle-old cycle)))
     `((,old (,@(if tested? (list (under-test cycle loop)) loop)
+             ,@(step-back cycle counting)
              ,@(and (cycle-exit cycle) (not (matches? after `(label ,_ ,(? (partial eq? (cycle-exit cycle))))))
                     (list (new-statement 'goto (cycle-exit cycle))))))
       ,@(map (lambda (statement) (list statement nil))
-             (if (and (counting-start counting) (not tested?)) (cons before others) others)))))
+             (if (and (counting-start counting) (not tested?)) (cons before others) others))
+      ,@(and tested? (cycle-lead cycle) `((,before (,before)))))))
 
 (defun without-idle-labels (unit)
   "UNIT without the label statements that nothing jumps to any more."
@@ -248,7 +227,10 @@ started, and what it became. Cycles that are apart are raised together, since ea
              (changed (edit-unit unit (lambda ()
                                         (set! edits (map (partial apply raised-edits unit) found))
                                         (flatten-once edits))))
-             (`(,final ,raised) (raised-unit (without-idle-labels changed) tried)))
+             (steps (filter-map (lambda (`(,cycle . ,_) `((,_ ,new) . ,_))
+                                  (and (eq? (cycle-lead cycle) 'after-test) (assoc 'assign (reverse new))))
+                                found edits))
+             (`(,final ,raised) (raised-unit (without-idle-steps (without-idle-labels changed) steps) tried)))
         (list final
               (append (map (lambda (`((,old ,new) . ,_)) (list (statement-id old) (first (outer-loops new)))) edits)
                       raised)))
@@ -278,7 +260,9 @@ of the ids TRIED. The last comes first."
 
 (defun raisable-cycle (unit before statements)
   "(CYCLE COUNTING BEFORE AFTER) if STATEMENTS, which follow BEFORE, start with a cycle that can be raised."
-  (when-let* ((cycle (cycle-at unit statements))
+  (when-let* ((written (cycle-at unit statements))
+              (`(,cycle ,before) (stepping-last unit written before))
               (counting (cycle-counting unit cycle before)))
-    (and (raisable? unit cycle) (safe-header? unit cycle counting) (span-fits? unit cycle counting before)
+    (and (or (counting-start counting) (not (cycle-lead cycle)))
+         (raisable? unit cycle) (safe-header? unit cycle counting) (span-fits? unit cycle counting before)
          (list cycle counting before (nth (length (cycle-old cycle)) statements)))))

@@ -11,8 +11,9 @@
        (not (passes-aggregate? reference))
        (reference-parts reference)))
 
-(defun only-plain-uses? (unit loop variable)
-  "Whether each mention of VARIABLE in the body of LOOP is a plain use of a number or a logical value."
+(defun only-plain-uses? (unit loop variable &key inquired)
+  "Whether each mention of VARIABLE in the body of LOOP is a plain use of a number or a logical value. If it may be
+INQUIRED about, asking for its bounds does not count."
   (let* ((name (variable-name variable))
          (uses (variable-uses unit loop variable))
          (designators (map (compose reference-designator second) uses)))
@@ -21,7 +22,7 @@
          (every (partial plain-use? unit) uses)
          (not (contains-node? '(implied-do) loop))
          (every (lambda (node) (or (not (eq? (second node) name)) (member node designators)))
-                (collect-nodes '(var element) (loop-body loop))))))
+                (collect-nodes '(var element) ((if inquired without-inquired identity) (loop-body loop)))))))
 
 (defun expansion-obstacle (unit loop variable)
   "Why the temporary VARIABLE of LOOP cannot be given a further dimension, or nil."

@@ -10,6 +10,8 @@
            +longest-unrolled+ conditional-sums constant-subscripts fission-shape-obstacle other-hazard short-values
            statement-edges statement-parts
            end-search end-variables endless? exit-search graft hidden-intrinsic-obstacle hidden-names index-test
+           +largest-inlined+ argument-meaning constant-meaning moderate-point? only-plain-uses? rewording-obstacle
+           roomy-integer? safe-condition? set-before-use? temporary-of? unknown-kinds? with-header with-known-kinds
            index-test-obstacle inlining-obstacle isolated-nest jam-obstacle large-stand-in? leaving-statements
            loop-stand-ins loop-wavefront name-strip-end nest-obstacle nest-symbols open-to-versions? other-callees
            passed? permutation-matrix permutation-obstacle pure-call pure-work? record-updates remark-obstacle

@@ -42,12 +42,15 @@
 
 (defanalysis rewriting-obstacle (unit loop)
   "Why LOOP cannot be written anew, whatever its jumps; or nil."
+  (or (rewording-obstacle unit loop) (absent-bounds-obstacle unit loop)))
+
+(defanalysis rewording-obstacle (unit loop)
+  "As `rewriting-obstacle`, if the bounds of the loops in LOOP stay where they are."
   (cond ((not (do-loop? loop)) (refuse unit loop 'loop-control "it is not a counted DO loop"))
         (else (or (flow-obstacle unit) (text-obstacle unit loop) (remark-obstacle unit loop)
                   (hidden-intrinsic-obstacle unit loop) (control-obstacle unit loop)
                   (floating-point-obstacle unit loop) (association-obstacle unit loop)
-                  (absent-bounds-obstacle unit loop) (hidden-index-obstacle unit loop)
-                  (blanket-save-obstacle unit loop)))))
+                  (hidden-index-obstacle unit loop) (blanket-save-obstacle unit loop)))))
 
 (defun hidden-index-obstacle (unit loop)
   "A refusal if a constructor in LOOP hides a name of its DO statements, which a rewrite may put there; or nil."

@@ -39,12 +39,23 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
                 (high (widest 'high (loop-high loop))))
       (loop-with loop :from low :to high :step 1))))
 
-(defun find-packing (unit loop variable)
-  "How VARIABLE can be packed for LOOP, or nil."
-  (any (lambda (`(,statement ,reference))
-         (and (statement-is? statement 'assign) (reference-designator reference)
-              (anchored-packing unit loop statement (reference-designator reference))))
-       (variable-uses unit loop variable)))
+(defun possible-packings (unit loop variable)
+  "A packing of VARIABLE for LOOP for each of its elements that names a box."
+  (filter-map (lambda (`(,statement ,reference))
+                (and (statement-is? statement 'assign) (reference-designator reference)
+                     (anchored-packing unit loop statement (reference-designator reference))))
+              (variable-uses unit loop variable)))
+
+(defanalysis find-packing (unit loop variable)
+  "The first of the `possible-packings` that each store into VARIABLE is known to be in or out of, or nil."
+  (find (lambda (packing)
+          (every (lambda (`(,statement ,reference))
+                   (and (not (reference-call reference))
+                        (invariant-subscripts? (variable-name variable) (reference-designator reference))
+                        (any (lambda (known?) (known? unit packing statement (reference-designator reference)))
+                             (list within-packing? outside-packing?))))
+                 (filter write-use? (variable-uses unit loop variable))))
+        (possible-packings unit loop variable)))
 
 (defun within-packing? (unit packing statement element)
   "Whether ELEMENT, where STATEMENT names it, is certainly one of those in PACKING."
@@ -70,17 +81,11 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
       (let* ((variable (find-variable unit name))
              (refusal (lambda (why)
                         (refuse unit loop 'shape (format "~a cannot be packed: ~a" name why) :variable name)))
-             (packing (and variable (variable-shape variable) (only-plain-uses? unit loop variable)
-                           (find-packing unit loop variable))))
-        (cond ((not packing) (refusal "the nest does not read a plain block of it across its layout"))
+             (plain? (and variable (variable-shape variable) (only-plain-uses? unit loop variable :inquired t))))
+        (cond ((not (and plain? (possible-packings unit loop variable)))
+               (refusal "the nest does not read a plain block of it across its layout"))
               ((used-aliases unit loop variable) (refusal "it may share storage"))
-              ((not (every (lambda (`(,statement ,reference))
-                             (and (not (reference-call reference))
-                                  (invariant-subscripts? name (reference-designator reference))
-                                  (any (lambda (known?) (known? unit packing statement (reference-designator reference)))
-                                       (list within-packing? outside-packing?))))
-                           (filter write-use? (variable-uses unit loop variable))))
-               (refusal "a store may fall inside the block or outside it"))
+              ((not (find-packing unit loop variable)) (refusal "a store may fall inside the block or outside it"))
               (else nil)))))
 
 (defun invariant-subscripts? (name element)

@@ -23,7 +23,8 @@
   "The elements that the assignments directly in LOOP name, if their subscripts change only with its index."
   (let ((plain? (memoized (lambda (name)
                             (when-let (variable (find-variable unit name))
-                              (and (only-plain-uses? unit loop variable) (not (used-aliases unit loop variable))
+                              (and (only-plain-uses? unit loop variable :inquired t)
+                                   (not (used-aliases unit loop variable))
                                    (not (any (compose reference-call second) (variable-uses unit loop variable)))))))))
     (filter (lambda (element)
               (and (plain? (second element))

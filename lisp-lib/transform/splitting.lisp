@@ -59,43 +59,95 @@
                   (and (not (member end '(first last))) (refuse unit loop 'argument "the end must be first or last"))))
   :rewrite peeled-statements)
 
+(defun tested-point (loop comparison)
+  "The value that COMPARISON, by == or /=, holds the index of LOOP against; or nil."
+  (match comparison
+    (`(,_ ,(? (partial equal? (loop-variable loop))) ,point) point)
+    (`(,_ ,point ,(? (partial equal? (loop-variable loop)))) point)
+    (`(,_ ,left ,right)
+     (when-let (factor (and (affine-in? nil left) (affine-in? nil right)
+                            (find (partial eq? (index-coefficient (minus left right) (loop-index loop))) '(1 -1))))
+       (minus (loop-variable loop) (times factor (minus left right)))))))
+
 (defun index-test (loop)
-  "(POINT AT-POINT ELSEWHERE) if the body of LOOP starts by testing whether its index equals POINT."
-  (let ((index (loop-variable loop))
-        (skips? (lambda (body) (matches? body `((cycle ,_ ,(or 'nil (? (partial eq? (third loop))))))))))
-    (match (loop-body loop)
-      (`((if ,_ ,_ ,test ,then ,otherwise) . ,later)
-       (when-let (`(,relation ,point) (match (strip-parentheses test)
-                                        (`(,(and relation (or '== '/=)) ,left ,right)
-                                         (cond ((equal? left index) (list relation right))
-                                               ((equal? right index) (list relation left))
-                                               (else nil)))
-                                        (_ nil)))
-         (let ((paths (map (lambda (branch) (if (skips? branch) nil (append branch later))) (list then otherwise))))
-           (cons point (if (eq? relation '==) paths (reverse paths))))))
-      (_ nil))))
+  "(STATEMENT COMPARISON) for the first IF directly in LOOP that tests whether its index has some value, or nil."
+  (any (lambda (statement)
+         (when-let (comparison (and (statement-is? statement 'if) (not (calls-procedure? (fourth statement)))
+                                    (find (partial tested-point loop) (equality-tests (fourth statement)))))
+           (list statement comparison)))
+       (loop-body loop)))
+
+(defun equality-tests (condition)
+  "The comparisons by == and /= that CONDITION is made of."
+  (match condition
+    (`(,(or '== '/=) ,_ ,_) (list condition))
+    (`(,(or 'and 'or 'not 'paren) . ,operands) (append-map equality-tests operands))
+    (_ nil)))
+
+(defun decided (condition comparison truth)
+  "What is left of CONDITION, which may be `true` or `false`, where its COMPARISON has the TRUTH value."
+  (match condition
+    (_ :when (equal? condition comparison) truth)
+    (`(,(and head (or 'not 'paren)) ,inner)
+     (match (decided inner comparison truth)
+       ((? symbol? known) (if (eq? head 'paren) known (if (eq? known 'true) 'false 'true)))
+       (left (list head left))))
+    (`(,(and head (or 'and 'or)) . ,operands)
+     (let ((left (map (lambda (operand) (decided operand comparison truth)) operands))
+           (`(,neutral ,final) (if (eq? head 'and) '(true false) '(false true))))
+       (match (without neutral left)
+         ((? (partial member final)) final)
+         (nil neutral)
+         (`(,only) only)
+         (both (cons head both)))))
+    (_ condition)))
+
+(defun tested-bodies (loop)
+  "(AT-POINT ELSEWHERE): the body of LOOP where its index has the value of its `index-test`, and where it has not."
+  (let* ((`(,(and test `(if ,id ,name ,condition ,then ,otherwise)) ,comparison) (index-test loop))
+         (earlier (take-while (complement (partial eq? test)) (loop-body loop)))
+         (later (drop (loop-body loop) (1+ (length earlier))))
+         (skips? (lambda (body) (matches? (last body) `(cycle ,_ ,(or 'nil (? (partial eq? (third loop)))))))))
+    (map (lambda (truth)
+           (match (decided condition comparison truth)
+             ((? symbol? known) (let ((branch (if (eq? known 'true) then otherwise)))
+                                  (append earlier (if (skips? branch) (butlast branch) (append branch later)))))
+             (left `(,@earlier (if ,id ,name ,left ,then ,otherwise) ,@later))))
+         (if (eq? (car comparison) '==) '(true false) '(false true)))))
 
 (defun index-test-obstacle (unit loop)
   "Why the test of its index cannot be taken out of LOOP, or nil."
   (or (rewriting-obstacle unit loop)
       (match (index-test loop)
-        (nil (refuse unit loop 'shape "its body does not start with a test of its index"))
-        (`(,point . ,paths)
-         (or (jump-obstacle unit (loop-with loop :body (flatten-once paths))) (cut-obstacle unit loop point))))))
+        (`(,_ ,comparison) :when (every (partial roomy-integer? unit) (rest comparison))
+         (or (jump-obstacle unit (loop-with loop :body (flatten-once (tested-bodies loop))))
+             (cut-obstacle unit loop (tested-point loop comparison))))
+        (_ (refuse unit loop 'shape "its body does not test its index for one value")))))
+
+(defun idle? (unit loop body)
+  "Whether BODY, as an iteration of LOOP, only sets its temporaries."
+  (every (match-lambda (`(assign ,_ (var ,name) ,value)
+                        (let ((variable (find-variable unit name)))
+                          (and (plain-scalar? variable) (always-readable? variable) (not (calls-procedure? value))
+                               (temporary-of? unit loop variable))))
+                       (_ nil))
+         body))
 
 (defun untested-loops (unit loop)
   "LOOP as loops below, at and above the index that it tests for."
-  (let* ((`(,point ,at-point ,elsewhere) (index-test loop))
+  (let* ((point (tested-point loop (second (index-test loop))))
+         (`(,at-point ,elsewhere) (tested-bodies loop))
          (`(,low ,high) (list (loop-low loop) (loop-high loop)))
          (piece (lambda (lows highs body . tests)
-                  (and body (piece-under unit loop point tests (loop-piece unit loop lows highs body))))))
+                  (and (not (idle? unit loop body))
+                       (piece-under unit loop point tests (loop-piece unit loop lows highs body))))))
     (in-loop-order loop (filter identity (list (piece nil (list (minus point 1)) elsewhere `(> ,point ,low))
                                                (piece (list point) (list point) at-point
                                                       `(>= ,point ,low) `(<= ,point ,high))
                                                (piece (list (plus point 1)) nil elsewhere `(< ,point ,high)))))))
 
 (defreordering split-at-test (unit loop)
-  "Split LOOP, which starts with a test such as `if (j == i) cycle`, so that the test is not needed.
+  "Split LOOP, which holds a test such as `if (j == i) cycle`, so that the test is not needed.
 
 (loop-indices (split-at-test (read-unit \"examples/kernels.f90\" 'pairs) 'j)) => (i j j)"
   :obstacle index-test-obstacle :rewrite untested-loops)

@@ -1,0 +1,210 @@
+;;; Small functions and subroutines, written out where a nest calls them.
+
+(defrecord helper "The CALL, (NAME ARGUMENT...), that STATEMENT makes of the `plain-callee` CALLEE. MEANINGS has
+(NAME MEANING) for the names that it needs, as `helper-meaning` gives them."
+  (statement call callee meanings))
+
+(define +largest-formula+ 16 "A function of scalars with more operations is left for the compiler to inline.")
+(define +most-inlined+ 12 "No more calls than this are written out in one nest.")
+(define *within-helper* nil "Whether the calls in hand are a helper's own, which its caller may have no name for.")
+
+(defun without-helpers (form &optional (left +most-inlined+))
+  "FORM with the statements of the helpers that it calls in place of the calls, up to LEFT of them."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (or (and (positive? left) (may-call-within? loop) (not (unit-has? unit 'promoted-kinds))
+             (not (any scoping-construct? (append (statement-ancestors unit loop) (statements-inside loop))))
+             (any (lambda (statement)
+                    (any (lambda (call)
+                           (when-let* ((helper (called-helper unit statement call))
+                                       (changed (with-helper-written form helper)))
+                             (without-helpers changed (1- left))))
+                         (liftable-calls statement)))
+                  (statements-inside loop)))
+        form)))
+
+(defun liftable-calls (statement)
+  "The calls that STATEMENT makes exactly once, and whose arguments call nothing."
+  (let ((header (statement-header statement)))
+    (and (statement-is? statement 'assign 'call 'if)
+         (not (contains-node? '(implied-do and or) header))
+         (not (member 'merge (called-intrinsics header)))
+         (remove (compose calls-procedure? rest) (calls-in statement)))))
+
+(defun called-helper (unit statement call)
+  "The helper that CALL of STATEMENT runs, if it can be written out and hides something from the planner; else nil."
+  (when-let* ((written (and (not (symbol-has? (find-symbol unit (first call)) 'indirect))
+                            (small-callee unit (first call))))
+              (callee (plain-callee written))
+              (wanted? (and (hides-work? callee) (calls-alike? unit callee)
+                            (or (not (unit-ref callee :result)) (only-computes? unit statement callee))))
+              (meaning (partial helper-meaning unit statement callee
+                                (call-bindings unit (first call) (unit-ref callee :index) (rest call)))))
+    (let ((meanings (map (lambda (name) (list name (meaning name))) (helper-names callee))))
+      (and (every second meanings) (make-helper :statement statement :call call :callee callee :meanings meanings)))))
+
+(defun hides-work? (callee)
+  "Whether the planner needs to see the statements of CALLEE."
+  (or *within-helper* (not (unit-ref callee :result)) (contains-node? '(do element) (unit-body callee))
+      (<= (length (collect-nodes '(+ - * / ** intrinsic) (unit-body callee))) +largest-formula+)))
+
+(defun calls-alike? (unit callee)
+  "Whether the functions and intrinsics that CALLEE calls have the same names in UNIT."
+  (let ((body (unit-body callee)))
+    (and (every (partial intrinsic-available? unit) (list* 'lbound 'size (called-intrinsics body)))
+         (not (any module-intrinsic? (called-intrinsics body)))
+         (every (lambda (`(function ,name . ,_))
+                  (and (not (symbol-has? (find-symbol callee name) 'indirect))
+                       (equal? (find-symbol unit name) (find-symbol callee name))))
+                (collect-nodes '(function) body)))))
+
+(defun helper-names (callee)
+  "The variables and constants that writing out CALLEE needs."
+  (let ((dummies (unit-ref callee :dummies)))
+    (unique (append (map second (collect-nodes '(var element) (unit-body callee)))
+                    dummies (filter identity (list (unit-ref callee :result)))
+                    (mentioned-names (map variable-shape (filter-map (partial find-variable callee) dummies)))))))
+
+(defun small-callee (unit name)
+  "The one unit that a call of NAME in UNIT runs, if it is a `plain-callee`; else nil."
+  (and (match (procedure-definitions unit name)
+         (`(,index) (and (not (getf (outline-of (unit-program unit) index) :recursive))
+                         (callee-fact (unit-program unit) index '(helper)
+                                      (lambda (callee) (and (plain-callee (public-form callee)) t)))))
+         (_ nil))
+       (only-callee unit name)))
+
+(defun plain-callee (callee)
+  "CALLEE with only assignments, loops and IFs, if they are few and call only functions of scalars once its own
+helpers are written out; else nil."
+  (when-let* ((plain? (and (<= (length (all-statements (unit-body callee))) +largest-inlined+)
+                           (not (contains-node? '(component substring structure array implied-do text io allocation
+                                                  statement-function)
+                                                (unit-body callee)))
+                           (not (flow-obstacle callee))
+                           (not (intersection '(has-entries varies-with-openmp promoted-kinds)
+                                              (unit-ref callee :attributes)))
+                           (not (contains-node? '(assertion directive) (unit-ref callee :declarations)))
+                           (not (any (partial statement-flags callee) (unit-statements callee)))))
+              (structured (jumpless-body callee (unit-body callee) (lambda (jump) (matches? jump `(return ,_ nil)))))
+              (flat (with-own-helpers (unit-with callee :body structured)))
+              (body (unit-body flat)))
+    (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if)) (all-statements body))
+         (<= (length (all-statements body)) (* 2 +largest-inlined+))
+         (every (partial only-reads-scalars? flat) (all-statements body))
+         (not (names-in-complex? body)) (not (unknown-kinds? body))
+         (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
+         flat)))
+
+(defun only-reads-scalars? (unit statement)
+  "Whether the functions that STATEMENT calls, if any, are given scalars and store nothing."
+  (and (not (contains-node? '(bound-function defined-operation) (statement-header statement)))
+       (every (lambda (reference)
+                (not (and (reference-call reference)
+                          (or (write-reference? reference)
+                              (and (reference-designator reference) (passes-aggregate? reference))))))
+              (statement-references unit statement))))
+
+(defun with-own-helpers (callee)
+  "CALLEE with the helpers written out that need no test."
+  (let ((whole (new-if '(literal (logical 4) ".true." nil) (unit-body callee))))
+    (if (may-call-within? whole)
+        (let ((form (parameterize ((*within-helper* t))
+                      (without-helpers (make-normal-form :unit (unit-with callee :body (list whole)) :loop whole)))))
+          (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form)))))
+        callee)))
+
+(defun only-computes? (unit statement callee)
+  "Whether the function CALLEE gives one value, and no function in STATEMENT has an effect."
+  (and (plain-scalar? (find-variable callee (unit-ref callee :result)))
+       (not (statement-is? statement 'call))
+       (not (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
+                 (statement-references unit statement)))))
+
+(defun helper-meaning (unit statement callee bindings name)
+  "What NAME of CALLEE, whose dummies have BINDINGS, becomes at STATEMENT: (same EXPRESSION), (new [VALUE]) for a new
+variable, a lens, or nil."
+  (let ((variable (find-variable callee name)) (actual (lookup name bindings)))
+    (cond ((not variable) (when-let (value (constant-meaning unit callee name)) `(same ,value)))
+          ((or (not (type-bytes (variable-type variable)))
+               (intersection '(optional pointer volatile equivalenced threadprivate maybe-shared assumed-rank coarray)
+                             (variable-attributes variable))
+               (and (variable-has? variable 'value) (stores-into? callee variable)))
+           nil)
+          ((variable-has? variable 'dummy)
+           (and actual (equal? (expression-type unit actual) (variable-type variable))
+                (if (variable-shape variable)
+                    (dummy-lens unit statement callee variable actual)
+                    (scalar-meaning unit statement callee variable actual))))
+          ((global-variable? variable)
+           (let ((own (adopt-variable unit variable)))
+             (and (not (variable-foreign own)) (not (block-local? own)) (not (variable-has? own 'protected))
+                  `(same (var ,(variable-name own))))))
+          (else (and (variable-bytes variable) (<= (variable-bytes variable) 1024) (not (variable-has? variable 'saved))
+                     (not (deferred-shape? variable))
+                     '(new))))))
+
+(defun scalar-meaning (unit statement callee dummy actual)
+  "As `helper-meaning`, for the scalar DUMMY that is bound to ACTUAL."
+  (cond ((deferred-shape? dummy) nil)
+        ((variable-has? dummy 'value) (and (scalar-expression? unit actual) `(new ,actual)))
+        ((member (variable-name dummy) (map loop-index (unit-loops callee))) nil)
+        ((and (fixed-integer? unit statement actual) (not (stores-into? callee dummy))
+              (or (not (folds? unit actual)) (only-addresses? (variable-name dummy) (unit-body callee))))
+         `(same ,actual))
+        ((and (matches? actual `(element . ,_)) (scalar-expression? unit actual))
+         (cond ((not (statement-is? statement 'call)) `(new ,actual))
+               ((invariant-in? unit statement (cddr actual))
+                (and (or (not (stores-into? callee dummy)) (assignable? unit actual)) `(same ,actual)))
+               (else nil)))
+        (else (argument-meaning unit statement callee dummy actual))))
+
+(defun with-helper-written (form helper)
+  "FORM with the statements of HELPER in place of its call, or nil if no test shows that its arrays lie as they must."
+  (block written
+    (let* ((unit (normal-form-unit form))
+           (loop (normal-form-loop form))
+           (statement (helper-statement helper))
+           (lenses (helper-lenses helper)))
+      (parameterize ((*needs* (append-map (partial lower-bound-needs unit statement) lenses))
+                     (*unwritable* (lambda () (return-from written nil))))
+        (let* ((own nil)
+               (write (lambda ()
+                        (let ((`(,body ,left) (helper-statements unit helper)))
+                          (set! own body)
+                          (first (replace-statements `((,statement ,(append body left))) (list loop))))))
+               (changed (with-normal-loop form write))
+               (conditions (cons (assuring-conditions unit loop statement (unique *needs*))
+                                 (map (partial column-conditions changed (filter lens-runs-on lenses))
+                                      (all-statements own)))))
+          (and (every identity conditions) (with-conditions changed (append-map first conditions))))))))
+
+(defun helper-lenses (helper)
+  "The lenses of the dummy arrays of HELPER."
+  (filter lens? (map second (helper-meanings helper))))
+
+(defun helper-statements (unit helper)
+  "(BODY LEFT): the statements of HELPER, and what is left of the one that calls it; within `edit-unit`."
+  (let* ((callee (helper-callee helper))
+         (statement (helper-statement helper))
+         (setup nil)
+         (meanings (map (match-lambda
+                         (`(,name (new . ,value))
+                          (let ((own `(var ,(declare-variable! unit (str (display-name name) "_" (unit-name callee))
+                                                               :type (symbol-type callee name)
+                                                               :shape (variable-shape (find-variable callee name))))))
+                            (when value (push! (new-assignment own (first value)) setup))
+                            `(,name (same ,own))))
+                         (other other))
+                        (helper-meanings helper)))
+         (translate (partial in-caller unit callee meanings)))
+    (list (as-if-written (append (reverse setup) (as-nameless (translate (unit-body callee)))))
+          (when-let (result (unit-ref callee :result))
+            (list (with-header (partial substitute `((,(cons 'function (helper-call helper))
+                                                      ,(translate `(var ,result)))))
+                               statement))))))
+
+(defun as-nameless (body)
+  "BODY as new statements, with no construct names."
+  (rewrite-statements (lambda (`(,kind ,_ . ,fields))
+                        (list (apply new-statement kind (if (member kind '(do if)) (cons nil (rest fields)) fields))))
+                      body))

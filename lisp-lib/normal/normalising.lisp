@@ -1,0 +1,55 @@
+;;; The steps from a nest to its normal form, in their order.
+
+(defun structured-form (unit loop taken)
+  "The form of LOOP with IFs for its jumps, or nil if its text must stay as it is. Its new variables will have no name
+in the set TAKEN."
+  (when-let* ((open? (not (or (text-obstacle unit loop) (remark-obstacle unit loop) (shares-new-locals? unit))))
+              (form (with-own-index (make-normal-form :unit unit :loop loop :taken taken))))
+    (and (not (rewording-obstacle (normal-form-unit form) (normal-form-loop form))) (without-jumps form))))
+
+(defun with-own-index (form)
+  "FORM with a new index, if the last value of its own is needed afterwards."
+  (let* ((unit (normal-form-unit form)) (loop (normal-form-loop form)) (index (loop-index loop)))
+    (if (and (eq? (loop-step loop) 1) (not (header-obstacle unit loop)) (live-index? unit loop)
+             (not (early-exit unit loop)) (not (contains-node? '(implied-do) loop))
+             (every (partial fixed-integer? unit loop) (loop-control loop)) (not (inquired-names (loop-control loop)))
+             (own-scalar? unit loop (find-variable unit index)))
+        (normal-form-with
+         (with-normal-loop form (lambda ()
+                                  (let ((own (declare-variable! unit (str (display-name index) "_") :like index)))
+                                    (substitute `(((var ,index) (var ,own))) loop))))
+         :after (list (new-assignment `(var ,index) (maximum-of (loop-first loop) (plus (loop-last loop) 1)))))
+        form)))
+
+(defun normalised (form)
+  "The normal form that the `structured-form` FORM has."
+  (parameterize ((*unwritten* 0))
+    (fold (lambda (form step) (step form))
+          form
+          (list without-helpers without-sections without-offsets without-settled-tests with-tests-as-bounds
+                without-temporaries with-grids with-plain-origins where-allocated))))
+
+(defun where-allocated (form)
+  "FORM under a test that the arrays are allocated whose bounds it asks for, if that is not known."
+  (let* ((unit (normal-form-unit form))
+         (loop (normal-form-loop form))
+         (tests (first (existence-conditions unit loop (without-grids form loop)))))
+    (if tests
+        (normal-form-with (with-conditions form tests)
+                          :unit (replace-statement unit loop (list (new-if (conjunction tests) (list loop)))))
+        form)))
+
+(defun in-users-terms (form nest)
+  "NEST, which a plan has made of an isolated copy of the loop of FORM, with the arrays that the user has and with the
+statements that follow that loop; nil if it cannot be put so. What was proved of the grids is carried over."
+  (let* ((grids (map (lambda (grid) (list (grid-name grid) (grid-array grid))) (normal-form-grids form)))
+         (proved (if grids (with-proved nest (filter (partial open-to-proof? nest) (unit-loops nest))) nest))
+         (body (append (as-unwritten (without-grids form (unit-body nest))) (normal-form-after form))))
+    (and (not (intersection (map first grids) (mentioned-names body)))
+         (with-proofs (unit-with nest :body body :symbols (remove (lambda (entry) (assoc (second entry) grids))
+                                                                  (unit-symbols nest)))
+                      (substitute grids (unit-proofs proved))))))
+
+(defun open-to-proof? (nest loop)
+  "Whether a later phase may ask if LOOP of the isolated NEST is parallel."
+  (or (innermost? loop) (not (any (partial strip-loop? nest) (cons loop (statement-ancestors nest loop))))))

@@ -1,0 +1,81 @@
+;;; Array statements within a nest, as the inner loops that they stand for.
+
+(define +longest-narrow-array+ 1000000000 "Default integers can count along an array whose bounds stay within this.")
+
+(defun without-sections (form)
+  "FORM with loops for its array statements, but for those that are plainly small or would need a temporary array."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (fold with-run-as-loops form
+          (and (any (partial long-array-statement? unit) (statements-inside loop)) (structured? loop)
+               (append-map (lambda (body)
+                             (and (any (partial long-array-statement? unit) body)
+                                  (filter (lambda (run)
+                                            (and (every (lambda (covered) (statement-is? covered 'assign))
+                                                        (covered-statements run))
+                                                 (any (partial long-array-statement? unit) (covered-statements run))))
+                                          (block-runs unit body))))
+                           (append-map statement-blocks (all-statements (list loop))))))))
+
+(defun long-array-statement? (unit statement)
+  "Whether STATEMENT is an array assignment or a reduction that is not plainly short."
+  (and (statement-is? statement 'assign) (array-statement? unit statement)
+       (any (lambda (designator)
+              (when-let (extents (expression-extents unit designator)) (>= (or (element-count extents) 16) 16)))
+            (collect-nodes '(var element) statement))))
+
+(defun with-run-as-loops (form run)
+  "FORM with loops for RUN, if those are plain, and tests before the nest can show that they do the same."
+  (let* ((unit (normal-form-unit form))
+         (root (normal-form-loop form))
+         (`(,start . ,others) (covered-statements run))
+         (declared (partial with-declared-bounds unit start))
+         (loops nil)
+         (changed (with-normal-loop form (lambda ()
+                                           (set! loops (as-if-written (declared (narrow-run-loops unit run))))
+                                           (first (replace-statements (cons (list start loops)
+                                                                            (map (lambda (old) (list old nil)) others))
+                                                                      (list root)))))))
+    (or (when-let* ((plain? (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if))
+                                        (all-statements loops))
+                                 (not (any (partial array-statement? (normal-form-unit changed))
+                                           (all-statements loops)))
+                                 (not (contains-node? '(component) loops))
+                                 (not (member +wide-integer+ (map (partial expression-type unit)
+                                                                  (declared (with-plain-inquiries
+                                                                             (array-run-frame run))))))
+                                 (every (lambda (array) (matches? array `(var ,_))) (array-run-needed run))))
+                    (`(,conditions) (assuring-conditions unit root start
+                                                         (append (declared (with-plain-inquiries
+                                                                            (array-run-conditions run)))
+                                                                 (narrow-limits loops)))))
+          (with-conditions changed (append (map (lambda (array) `(intrinsic allocated ,array)) (array-run-needed run))
+                                           conditions)))
+        form)))
+
+(defun with-declared-bounds (unit statement tree)
+  "TREE with what the declarations say for its inquiries about bounds, where that holds at STATEMENT. A size is then
+negative for an empty array, and so is kept where it is not known that this does no harm."
+  (rewrite (match-lambda
+            (`(do ,id ,name ,index ,from ,to ,step ,body)
+             `(do ,id ,name ,index ,(tidy-bound from)
+                  ,(tidy-bound (rewrite (lambda (node) (or (declared-size unit statement node) node)) to)) ,step ,body))
+            (node (or (when-let (size (declared-size unit statement node))
+                        (and (proves? unit statement `(>= ,size 0)) size))
+                      node)))
+           tree))
+
+(defun declared-size (unit statement node)
+  "The extent that NODE asks for, by the bounds that are declared; nil if it is no such inquiry or they do not tell."
+  (when-let (`(intrinsic size (var ,name) ,(? integer? k)) node)
+    (and (find-variable unit name)
+         (let ((ends (map (lambda (side) (present-bound unit statement name side (1- k))) '(ubound lbound))))
+           (and (not (inquired-names ends)) (plus (apply minus ends) 1))))))
+
+(defun narrow-limits (loops)
+  "The comparisons under which default integers hold what the statements LOOPS ask of the bounds of arrays."
+  (append-map (lambda (`(intrinsic ,inquiry . ,arguments))
+                (let ((wide `(intrinsic ,inquiry ,@arguments (keyword kind 8))))
+                  (cons `(<= ,wide ,+longest-narrow-array+)
+                        (and (eq? inquiry 'lbound) `((>= ,wide (neg ,+longest-narrow-array+)))))))
+              (unique (filter (lambda (node) (matches? node `(intrinsic ,(or 'size 'lbound) ,_ ,(? integer?))))
+                              (collect-nodes '(intrinsic) loops)))))

@@ -1,0 +1,132 @@
+;;; IFs that the loop bounds or the known facts can stand for, and IFs whose outcome the nest does not change.
+
+(defun without-settled-tests (form)
+  "FORM without the comparisons of integers whose outcome is known."
+  (let* ((unit (normal-form-unit form))
+         (settled? (lambda (statement test) (and (integer-comparison? unit test) (proves? unit statement test)))))
+    (with-branches-chosen form
+                          (lambda (statement)
+                            (let ((tests (test-parts unit (fourth statement))))
+                              (cond ((calls-procedure? tests) (fourth statement))
+                                    ((any (lambda (test) (settled? statement (negated unit test))) tests) nil)
+                                    (else (or (conjunction (remove (partial settled? statement) tests)) t))))))))
+
+(defun test-parts (unit condition)
+  "The conditions that must all hold for CONDITION to, with each .NOT. taken inwards."
+  (match condition
+    (`(,(or 'and 'paren) . ,operands) (append-map (partial test-parts unit) operands))
+    (`(not ,inner) (match (negated unit inner)
+                     ((and same `(not ,_)) (list same))
+                     (opposite (test-parts unit opposite))))
+    (_ (list condition))))
+
+(defun with-branches-chosen (form outcome)
+  "FORM with what OUTCOME gives for the test of each of its IFs: t, nil or a condition."
+  (let ((parts (partial test-parts (normal-form-unit form))) (loop (normal-form-loop form)))
+    (if (and (contains-node? '(if) loop) (not (contains-node? '(label) loop)))
+        (with-normal-statements form
+                                (match-lambda
+                                 ((and statement `(if ,_ nil ,test ,then ,otherwise))
+                                  (match (outcome statement)
+                                    (t then)
+                                    (nil otherwise)
+                                    (new (list (if (equal? (parts new) (parts test))
+                                                   statement
+                                                   (replace-nth 3 statement new))))))
+                                 (other (list other))))
+        form)))
+
+(defun integer-comparison? (unit test)
+  "Whether TEST compares two default integers that can be evaluated anywhere."
+  (and (matches? test `(,(or '== '/= '< '<= '> '>=) ,_ ,_))
+       (every (lambda (side) (and (testable-trips? unit side) (equal? (expression-type unit side) +default-integer+)))
+              (rest test))))
+
+(defun with-tests-as-bounds (form)
+  "FORM with narrower loops where an IF around all that they do limits an index."
+  (let ((unit (normal-form-unit form)))
+    (if (and (contains-node? '(if) (normal-form-loop form)) (structured? (normal-form-loop form)))
+        (with-normal-statements form (lambda (statement)
+                                       (list (if (do-loop? statement) (narrowed-loop unit statement) statement))))
+        form)))
+
+(defun narrowed-loop (unit loop)
+  "LOOP with as many as can be of the tests at the bottom of its perfect nest in its bounds."
+  (let ((loops (perfect-nest loop)) (written (find-loop unit loop)))
+    (match (loop-body (last loops))
+      (`((if ,id nil ,test ,then nil))
+       (or (any (lambda (limit)
+                  (when-let (`(,lows ,highs) (and (not (calls-procedure? (list test (map loop-control loops))))
+                                                  (not (any (partial live-index? unit) (nest-loops written)))
+                                                  (index-limits unit written loop limit)))
+                    (let ((others (conjunction (without limit (test-parts unit test)))))
+                      (narrowed-loop unit (first (wrapped-in (cons (clipped-loop loop lows highs) (rest loops))
+                                                             (if others `((if ,id nil ,others ,then nil)) then)))))))
+                (test-parts unit test))
+           loop))
+      (_ loop))))
+
+(defun index-limits (unit written loop test)
+  "(LOWS HIGHS) for the index of LOOP, which UNIT has as WRITTEN, that hold just when TEST does; or nil."
+  (when-let* ((plain? (and (integer-comparison? unit test) (member (literal-step loop) '(1 -1))
+                           (equal? (symbol-type unit (loop-index loop)) +default-integer+)))
+              (gap (minus (second test) (third test)))
+              (factor (find (partial eq? (index-coefficient gap (loop-index loop))) '(1 -1)))
+              (point (minus (loop-variable loop) (times factor gap)))
+              (steady? (and (invariant-in? unit written point) (moderate-point? unit written point))))
+    (case (car test)
+      ((==) nil)
+      ((/=) (cond ((eq? (minus point (loop-low loop)) 0) `((,(plus point 1)) nil))
+                  ((eq? (minus point (loop-high loop)) 0) `(nil (,(plus point -1))))
+                  (else nil)))
+      (else (solved-bounds (loop-index loop) (map expression->poly (margins test)))))))
+
+(defun steady-test (form)
+  "A condition that the nest of FORM does not change, and that an IF tests in an innermost loop, around a loop or
+before a hazard; or nil."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (any (lambda (statement)
+           (and (matches? statement `(if ,_ nil . ,_))
+                (or (innermost? (last (counted-loops-around unit statement))) (contains-node? '(do) statement)
+                    (hazard-within unit statement) (same-statement? (first (statement-ancestors unit statement)) loop))
+                (find (lambda (test) (and (harmless-condition? unit test) (invariant-in? unit loop test)
+                                          (not (placement-obstacle unit loop test))))
+                      (test-parts unit (fourth statement)))))
+         (and (not (contains-node? '(label) loop)) (statements-inside loop)))))
+
+(defun harmless-condition? (unit condition)
+  "Whether CONDITION can be evaluated where the program would not have. A real may be tested only if it is an argument
+or a global, since a local that has no value yet can trap."
+  (match condition
+    (`(,(or 'and 'or 'eqv 'neqv 'not 'paren) . ,operands) (every (partial harmless-condition? unit) operands))
+    (`(,(or '== '/= '< '<= '> '>=) . ,sides) :when (not (every (partial scalar-integer? unit) sides))
+     (and (not *strict-fp*) (every (partial given-number? unit) sides)))
+    (_ (safe-condition? unit condition))))
+
+(defun given-number? (unit expression)
+  "Whether EXPRESSION is a constant, or a scalar that UNIT is given."
+  (match expression
+    ((or (? integer?) `(literal . ,_)) t)
+    (`(,(or 'neg 'paren) ,inner) (given-number? unit inner))
+    (`(var ,name) (if-let (variable (find-variable unit name))
+                      (and (plain-scalar? variable) (testable-variable? unit variable) (outlives-call? unit variable))
+                      (scalar-expression? unit expression)))
+    (_ nil)))
+
+(defun with-outcome (form test holds?)
+  "FORM for when its `steady-test` TEST is true, if HOLDS?, or else false."
+  (let* ((unit (normal-form-unit form))
+         (`(,true ,false) ((if holds? identity reverse) (list test (negated unit test))))
+         (outcome (lambda (statement)
+                    (let ((tests (test-parts unit (fourth statement))))
+                      (cond ((calls-procedure? tests) (fourth statement))
+                            ((member false tests) nil)
+                            (else (or (conjunction (without true tests)) t)))))))
+    (with-conditions (with-branches-chosen (beside-itself form true) outcome) (list true))))
+
+(defun beside-itself (form test)
+  "FORM under TEST, with a copy for when that fails. A later run of the copy may read what this one stores."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (normal-form-with form :unit (edit-unit unit (lambda ()
+                                                   (let ((copy (duplicate-statements unit (list loop))))
+                                                     `((,loop (,(new-if test (list loop) copy))))))))))

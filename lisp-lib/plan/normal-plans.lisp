@@ -1,0 +1,140 @@
+;;; Planning a nest in its normal form, and putting the plan in the place of the user's text.
+
+(defun normal-proposal (unit taken loop)
+  "The `best-proposal` for LOOP, however it is spelled."
+  (if-let (start (and (worth-normalising? unit loop) (apart-from-caches (structured-form unit loop taken))))
+      (or (apart-from-caches (when-let (test (steady-test start))
+                               (versions-proposal unit taken loop (map (partial with-outcome start test) '(t nil)))))
+          (and (not (order-obstacle unit loop)) (single-proposal unit loop start)))
+      (best-proposal unit taken loop)))
+
+(defun single-proposal (unit loop start)
+  "The proposal for LOOP of UNIT, which has the `structured-form` START, or nil."
+  (match (apart-from-caches (let ((form (normalised start)))
+                              (if (eq? (normal-form-unit form) unit) 'plain (planned-version unit loop form))))
+    ('plain (best-proposal unit (normal-form-taken start) loop))
+    (version (and version (placed-proposal unit loop (list version) t)))))
+
+(defun worth-normalising? (unit loop)
+  "Whether the nest LOOP is open to plans in some spelling, and can matter."
+  (and *restructuring*
+       (<= (length (statements-inside loop)) *largest-nest*)
+       (not (closed? unit loop)) (not (governed? unit loop))
+       (or (not (order-obstacle unit loop)) (contains-node? '(if) loop))
+       (or (holds-sections? unit loop) (worth-restructuring? unit loop))))
+
+(defun holds-sections? (unit loop)
+  "Whether LOOP holds an array statement that stands for a long loop."
+  (and (phase-enabled? 'arrays) (any (partial long-array-statement? unit) (statements-inside loop))))
+
+(defun planned-version (written loop form)
+  "(PROPOSAL GUARD) for FORM, the normal form of LOOP of the unit WRITTEN, both in the user's terms; or nil."
+  (when-let* ((unit (normal-form-unit form))
+              (proposal (or (best-proposal unit (normal-form-taken form) (normal-form-loop form))
+                            (respelling-proposal written loop form)))
+              (nest (in-users-terms form (proposal-nest proposal))))
+    (list (proposal-with proposal
+                         :nest (unit-with nest :rewritten (work-entries-of unit (normal-form-loop form)
+                                                                           (proposal-nest proposal))))
+          (unique (append (normal-form-conditions form) (without-grids form (proposal-guard unit proposal)))))))
+
+(defun respelling-proposal (written loop form)
+  "The best proposal for the normal FORM of LOOP of the unit WRITTEN, that form itself among them, if it pays beside the
+user's text by a directive that this lacks; else nil."
+  (let ((unit (normal-form-unit form)) (normal (normal-form-loop form)))
+    (when-let* ((gains? (and (phase-enabled? 'thread) (open-to-plans? unit normal)
+                             (gains-directive? written loop unit normal)))
+                (hot (any hot-statement (reverse (filter innermost? (nest-loops normal)))))
+                (plain (make-plan :root normal :hot hot :only-once? t
+                                  :steps `((plainly-written ,(loop-variable normal)))))
+                (scored (filter-map (partial scored-proposal unit (normal-form-taken form))
+                                    (cons plain (take (candidate-plans unit normal) +most-candidates+))))
+                (best (proposal-with (min-by proposal-cycles scored)
+                                     :untouched (predicted-cycles written (list loop)))))
+      (and (or (faster-by? best +least-gain+) (insisted-on? written loop)) best))))
+
+(defun gains-directive? (written loop unit normal)
+  "Whether the loop NORMAL of UNIT is to be threaded, and has a directive that LOOP of the unit WRITTEN would lack."
+  (and (member (loop-nature unit normal) '(parallel reduction)) (will-thread? unit normal)
+       (or (not (loop-threading written loop))
+           (any (lambda (inner)
+                  (when-let (own (and (innermost-once-unrolled? unit inner)
+                                      (find-statement written (statement-id inner))))
+                    (and (not (and (innermost-once-unrolled? written own) (vectorizable-body? written own)))
+                         (simd-sharings unit inner))))
+                (nest-loops normal)))))
+
+(defun plainly-written (unit loop)
+  "UNIT itself: the step of a plan that only writes LOOP in its normal form."
+  unit)
+
+(defun versions-proposal (unit taken loop forms)
+  "The proposal that has a version of LOOP for each of the structured FORMS that has a plan, or nil."
+  (let ((versions (map (lambda (form)
+                         (when-let* ((open? (not (order-obstacle (normal-form-unit form) (normal-form-loop form))))
+                                     (version (planned-version unit loop
+                                                               (normalised (normal-form-with form :taken taken)))))
+                           (set! taken (set-union taken (proposal-names unit (first version))))
+                           version))
+                       forms)))
+    (and (any identity versions) (placed-proposal unit loop (filter identity versions) (every identity versions)))))
+
+(defun placed-proposal (unit loop versions complete?)
+  "One proposal for LOOP of UNIT, with the statements that choose among its planned VERSIONS; nil if their tests cannot
+be made there. Unless they are COMPLETE?, the user's text may run at any size, and stays open to threads."
+  (let* ((proposals (map first versions))
+         (nest (joined-nest unit (map proposal-nest proposals)))
+         (statements nil)
+         (fallback (if (and complete? (not (any guesses? versions)))
+                       (list (new-note 'serial "the nest as it was, for small sizes") loop)
+                       (list loop))))
+    (and (not (any (lambda (`(,_ ,guard)) (test-obstacle unit loop guard)) versions))
+         (not (and (contains-node? '(omp) (unit-body nest)) (threading-fault unit loop)))
+         (let ((declared (edit-unit nest
+                                    (lambda ()
+                                      (set! statements (chosen-versions unit nest loop versions fallback))
+                                      `((,(first (unit-body nest)) ,(take (unit-body nest) 1)))))))
+           (proposal-with (max-by proposal-saving proposals)
+                          :plan (plan-with (proposal-plan (first proposals)) :root loop)
+                          :nest (unit-with nest :symbols (unit-symbols declared)) :statements statements)))))
+
+(defun guesses? (`(,_ ,guard))
+  "Whether the GUARD of this version takes an array to start at 1."
+  (any (lambda (test) (matches? test `(== (intrinsic lbound . ,_) 1))) guard))
+
+(defun threading-fault (unit loop)
+  "Why the storage that LOOP names cannot be used on threads. A pipeline of its normal form may not have seen that."
+  (or (per-thread-obstacle unit loop) (first (faults-met 'split unit loop))))
+
+(defun joined-nest (unit nests)
+  "One isolated nest with the statements, steps and proofs of NESTS, and with the symbols that they add to UNIT."
+  (with-proofs (unit-with (first nests)
+                          :body (append-map unit-body nests)
+                          :rewritten (append-map (lambda (nest) (unit-ref nest :rewritten)) nests)
+                          :steps (append-map (lambda (nest) (unit-ref nest :steps)) (reverse nests))
+                          :symbols (append (unit-symbols unit)
+                                           (unique (append-map (partial nest-symbols unit) nests))))
+               (append-map unit-proofs nests)))
+
+(defun chosen-versions (unit nest loop versions fallback)
+  "The statements, within `edit-unit`, that run the first of VERSIONS of LOOP whose guard holds, or else FALLBACK."
+  (let ((note (new-note 'rewritten (plan-text nest))))
+    (match versions
+      (`((,only nil)) (cons note (with-continued-note (proposal-nest only))))
+      (_ (let ((statements (fold (lambda (otherwise `(,proposal ,guard))
+                                   (with-safe-test (unit-with unit :symbols (unit-symbols nest)) loop guard
+                                                   (lambda (test)
+                                                     (list (new-if test (unit-body (proposal-nest proposal))
+                                                                   otherwise)))))
+                                 fallback (reverse versions))))
+           `(,@(butlast statements) ,note ,(last statements)))))))
+
+(defun within-plan? (unit statement)
+  "Whether the phase `restructure` would now rewrite STATEMENT, or a loop around it, as a whole."
+  (when-let (loops (and (phase-enabled? 'restructure)
+                        (filter do-loop? (cons statement (statement-ancestors unit statement)))))
+    (intersection (map statement-id loops) (planned-roots unit (find-loop unit (last loops))))))
+
+(defanalysis planned-roots (unit loop)
+  "The ids of the loops of the nest LOOP that its `best-proposals` rewrite."
+  (map (compose statement-id plan-root proposal-plan) (best-proposals unit empty-set (list loop))))
