@@ -87,6 +87,8 @@ A keyword is a name in the interface, which need not be the definition's."
         (push! (hazard-with hazard :call-path (cons callee (hazard-call-path hazard))) *hazards*)))
     (when (summary-opaque summary)
       (dolist (argument arguments) (note-changed! unit argument)))
+    ;; A pass may have given the callee a dummy since it was read.
+    (dolist (`(,dummy ,actual) bindings) (unless dummy (note-changed! unit actual)))
     (dolist (mod-ref (summary-mod-refs summary))
       (let ((passing (make-passing :index index :variable (mod-ref-variable mod-ref) :bindings bindings
                                    :path (cons callee (mod-ref-path mod-ref))

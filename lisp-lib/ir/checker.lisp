@@ -1,11 +1,7 @@
 ;;; Whether a unit that a pass has made is well formed.
 
-(defun unit-problem (unit)
-  "Nil if UNIT is well formed, and otherwise a message that names what is wrong.
-
-(define unit (read-unit \"examples/kernels.f90\" 'shift))
-(unit-problem unit) => nil
-(unit-problem (unit-with unit :body (list (new-assignment '(var z) 0)))) => \"z = 0: z is not declared\""
+(defun body-problem (unit)
+  "Nil if UNIT's body is well formed and has only names of its table, and otherwise a message that says what is not."
   (or (tree-problem unit)
       (let* ((statements (all-statements (unit-body unit)))
              (targets (filter-map (match-lambda (`(label ,_ ,label) label) (_ nil)) statements))

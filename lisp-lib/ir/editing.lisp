@@ -8,11 +8,11 @@ variables that it declares. With no edits, UNIT itself.
 (unit-body (edit-unit unit (lambda () `((,(find-loop unit 'i) nil))))) => nil"
   (parameterize ((*new-symbols* nil) (*new-names* (make-table)))
     (if-let (edits (make-edits))
-        (unit-with unit
-                   :body (replace-statements edits (unit-body unit))
-                   :symbols (if *new-symbols*
-                                (append (unit-symbols unit) (reverse *new-symbols*))
-                                (unit-symbols unit)))
+        (with-found-symbols (unit-with unit
+                                       :body (replace-statements edits (unit-body unit))
+                                       :symbols (if *new-symbols*
+                                                    (append (unit-symbols unit) (reverse *new-symbols*))
+                                                    (unit-symbols unit))))
         unit)))
 
 (defun replace-statement (unit statement replacements)
@@ -90,12 +90,37 @@ hold the name."
 (define unit (rewrite-unit (match-lambda (`(* 2 ,x) `(+ ,x ,x)) (other other)) shift))
 (fortran-text (fourth (second (unit-statements unit)))) => \"a(i) + a(i)\""
   (let ((body (rewrite f (unit-body unit))))
-    (if (eq? body (unit-body unit)) unit (unit-with unit :body body))))
+    (if (eq? body (unit-body unit)) unit (with-found-symbols (unit-with unit :body body)))))
+
+(define *found-symbols* (make-table)
+  "For each (PROGRAM INDEX), a table of the symbols that `fortran-statements` has found outside that unit's own.")
 
 (defun fortran-statements (unit text)
-  "The statements written in TEXT, with fresh ids and with their names resolved in UNIT. Within `edit-unit`
-they may name the new variables.
+  "The statements written in TEXT, of any kind, with fresh ids and with their names resolved in UNIT. They may name what
+its host or a module gives it, a new external procedure and, within `edit-unit`, the new variables.
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
-(map statement-kind (fortran-statements unit \"a(1) = 0; print *, n\")) => (assign io)"
-  (copy-statements (parse-statements (unit-with unit :symbols (append (unit-symbols unit) *new-symbols*)) text)))
+(map statement-kind (fortran-statements unit \"a(1) = 0; print *, n; call tick(n)\")) => (assign io call)"
+  (let* ((found (table-ensure! *found-symbols* (list (unit-program unit) (unit-ref unit :index)) make-table))
+         ;; The names of an earlier text's constructs are not given out again.
+         (taken (filter (lambda (entry) (not (eq? (second entry) (display-name (second entry))))) (table-values found)))
+         (`(,statements ,symbols)
+          (read-statements (unit-with unit :symbols (append (unit-symbols unit) *new-symbols* taken)) text)))
+    (dolist (entry symbols) (table-set! found (second entry) entry))
+    (copy-statements statements)))
+
+(defun used-names (tree)
+  "The names in TREE that a symbol table has: those of variables, constants, procedures and components."
+  (unique (append (map second (collect-nodes '(var element function statement-function bound-function defined-operation)
+                                             tree))
+                  (map third (collect-nodes '(call bound-call defined-assign component) tree)))))
+
+(defun with-found-symbols (unit)
+  "UNIT with the symbols that `fortran-statements` has found for the names in its body."
+  (if-let (found (and (positive? (table-count *found-symbols*))
+                      (table-ref *found-symbols* (list (unit-program unit) (unit-ref unit :index)))))
+      (match (filter-map (lambda (name) (and (not (find-symbol unit name)) (table-ref found name)))
+                         (used-names (unit-body unit)))
+        (nil unit)
+        (entries (unit-with unit :symbols (append entries (unit-symbols unit)))))
+      unit))

@@ -6,8 +6,9 @@
            perfect-nest plus read-unit record-action refusal refuse replace-statement rewrite-statements rewrite-unit
            simplify-integer statement-ancestors statement-blocks statement-id statement-kind statement-line
            substitute-variable symbol-has? symbol-ref text-obstacle unit-body unit-key unit-kind unit-loops unit-name
-           unit-problem unit-program unit-ref unit-statements unit-symbols unit-with unit?)
-  :shared (cold? keep-measurements! longest-time measured-trips measurement only-comments?
+           unit-program unit-ref unit-statements unit-symbols unit-with unit?)
+  :shared (body-problem contained-units host-unit keyed-module used-names with-found-symbols
+           cold? keep-measurements! longest-time measured-trips measurement only-comments?
            *as-read* *cached-units* *described-procedures* *index-type* *new-symbols* *untouched* +address-intrinsics+
            diagonals-loop? listed-subject
            +any-target+ +anything+ +calling-heads+ +calling-intrinsics+ +default-integer+ +reduction-intrinsics+

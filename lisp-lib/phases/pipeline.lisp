@@ -14,7 +14,16 @@ start. If REPORT is true, the unit is reported on afterwards."
     (unless *chosen-units* (check-recipe program))
     (dump-program-after 'parse program)
     (follow-phases (phase-names) (partial run-to-program-phase program))
+    (unless (or *chosen-units* (subset? (enabled-phases) +library-phases+)) (check-users-changes program))
     nil))
+
+(defun check-users-changes (program)
+  "Stop the run unless the changed units of PROGRAM, on which a phase of the user's has worked, fit together."
+  (let ((changed (map (partial program-current-unit program)
+                      (filter (lambda (index) (eq? (program-unit-status program index) 'changed))
+                              (own-units program)))))
+    (dolist (`(,stored ,exportable) (zip changed (blaming-user (exportable-units changed))))
+      (unless (eq? stored exportable) (program-store-unit! exportable 'alone)))))
 
 (defun run-to-program-phase (program names)
   "Run NAMES up to and including the first whole-program phase that is on, and return the rest."

@@ -3,6 +3,7 @@
            pack-array peel permute pipeline replace-scalars reverse-loop sink skew split-at-test split-loop strip-mine
            tile time-tile unimodular unroll unroll-and-jam unswitch)
   :shared (block-steps leaves-obstacle nest-elimination reverses-sums? set-once? web with-homes with-sums-reordered
+           edit-nest inlined-statements
            *on-refusal* accumulators as-counted-loop association-obstacle banded-callee-edits can-hold-band?
            can-write-out? concurrent-refusal control-obstacle controls-by-stride crossing-temporaries declared-scatter
            repetition unsized?

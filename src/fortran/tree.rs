@@ -27,7 +27,7 @@ impl Id {
     }
 }
 
-/// `(unit :kind K :name N :key K :file "f" :line L :host H :dummies (..) :result R
+/// `(unit :kind K :name N :key K :file "f" :line L :host H :dummies (..) :result R :header-type "T"
 /// :attributes (..) :symbols (..) :declarations (..) :body (..) :origins (..))`
 ///
 /// Contained procedures are units of their own. A unit is self-contained: its table holds every
@@ -45,6 +45,8 @@ pub struct Unit {
     /// `*` stands for an alternate return.
     pub dummies: Vec<Name>,
     pub result: Option<Name>,
+    /// The type that stands in a FUNCTION statement, as text.
+    pub header_type: Option<String>,
     pub attributes: Vec<UnitAttribute>,
     pub symbols: Vec<Symbol>,
     pub declarations: Block,

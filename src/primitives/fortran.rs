@@ -14,7 +14,9 @@ use crate::fortran::source::{Lines, Options, SourceFile, SourceForm};
 use crate::fortran::tree::{Id, Unit, UnitAttribute};
 use crate::fortran::{export, flags, print, resolve};
 use crate::lisp::printer::brief;
-use crate::lisp::{Error, FromLisp, Result, Value, ValueExt, Values, list, primitive, symbol, symbol_name};
+use crate::lisp::{
+    Error, FromLisp, Result, Value, ValueExt, Values, call_global, list, primitive, symbol, symbol_name,
+};
 use crate::program::{Destination, File, Program, Settings, Severity, tell};
 
 /// One value, or a list of them.
@@ -50,11 +52,14 @@ primitive! {
 
     /// Splice the changes in UNITS, a unit or a list of them, into the text of their files. Return
     /// that text or, given PATH, write it there: to a file, or to a folder that mirrors the inputs.
-    /// An input is never overwritten.
+    /// An input is never overwritten. It is an error if a change cannot be exported, or leaves a
+    /// name undeclared or a call that does not fit.
     ///
     /// (equal? (export-fortran (fortran_front_end "examples/relax.f90")) (read-file "examples/relax.f90")) => t
     "export-fortran" => fn(units: OneOrMore<UnitForm>, path: Option<&str>) -> Result<Option<String>> {
-        export(&units.0, path.map(Path::new))
+        trees_by_index(&units.0)?;
+        let checked = call_global("exportable-units", &[&list(units.0.into_iter().map(|unit| unit.form))])?;
+        export(&Vec::from_lisp(&checked).unwrap_or_default(), path.map(Path::new))
     }
 
     /// Return NODE, an expression, statement, block or unit, as free-form Fortran.
@@ -73,11 +78,6 @@ primitive! {
     /// (parse-expression (read-unit "examples/relax.f90" 'relax) "u(i, 1)") => (element u (var i) 1)
     "parse-expression" => fn(unit: &Value, text: &str) -> Result<Value> {
         Ok(resolve::parse_expression(text, &Unit::from_form(unit)?).map_err(Error::new)?.to_form())
-    }
-
-    /// Return the block of statements written in TEXT, with ids of 0 and names resolved in UNIT.
-    "parse-statements" => fn(unit: &Value, text: &str) -> Result<Value> {
-        Ok(resolve::parse_statements(text, &Unit::from_form(unit)?).map_err(Error::new)?.to_form())
     }
 
     /// Whether NAME, in any case, is visible in UNIT, is a macro, or occurs in the text of its file
@@ -159,14 +159,14 @@ fn named_lists(lists: impl IntoIterator<Item = (&'static str, Vec<&'static str>)
 }
 
 /// Something derived from the file last asked about, under the numbers of its program and itself.
-type Cache<T> = RefCell<Option<((usize, usize), Rc<T>)>>;
+pub(super) type Cache<T> = RefCell<Option<((usize, usize), Rc<T>)>>;
 
 thread_local! {
     static PARSED: Cache<(SourceFile, resolve::Resolved)> = const { RefCell::new(None) };
     static TEXT: Cache<(Lines, Vec<u8>)> = const { RefCell::new(None) };
 }
 
-fn cached<T>(
+pub(super) fn cached<T>(
     cache: &'static LocalKey<Cache<T>>,
     unit: &UnitForm,
     derive: impl FnOnce(&Program, &File) -> Result<T>,
@@ -193,6 +193,11 @@ fn front_end(paths: OneOrMore<String>, options: Values) -> Result<Vec<Value>> {
         let lines: Vec<String> = errors.iter().map(|error| error.diagnostic.to_string()).collect();
         return Err(Error::verbatim(lines.join("\n")));
     }
+    registered_units(program)
+}
+
+/// Keep PROGRAM, and return the units of its own files.
+pub(super) fn registered_units(program: Program) -> Result<Vec<Value>> {
     program.messages.tell_immediately();
     let (number, program) = program.register();
     let program = Handle { number, program };
@@ -254,7 +259,7 @@ fn export(units: &[UnitForm], path: Option<&Path>) -> Result<Option<String>> {
     Ok(None)
 }
 
-/// The trees of UNITS, which must be different units of one program.
+/// The trees of UNITS, which must be different units of one program, and those of their companions.
 pub(super) fn trees_by_index(units: &[UnitForm]) -> Result<BTreeMap<usize, Unit>> {
     let mut trees = BTreeMap::new();
     for unit in units {
@@ -263,6 +268,13 @@ pub(super) fn trees_by_index(units: &[UnitForm]) -> Result<BTreeMap<usize, Unit>
         }
         if trees.insert(unit.index, unit.tree()?).is_some() {
             return Err(Error::new(format!("{} is given twice", unit.program.outline(unit.index)?.key)));
+        }
+    }
+    for companion in units.iter().flat_map(UnitForm::companions) {
+        let (tree, parsed) = (companion.tree()?, companion.program.unit(companion.index)?);
+        if trees.insert(companion.index, tree.clone()).is_some_and(|given| given != parsed && given != tree) {
+            let hint = "call reread after a change that reaches other units";
+            return Err(Error::new(format!("{} has been changed in two ways at once; {hint}", parsed.key)));
         }
     }
     Ok(trees)

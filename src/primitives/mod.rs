@@ -6,6 +6,7 @@ mod comparison;
 mod constraints;
 mod dependence;
 mod digraph;
+mod editing;
 mod environment;
 mod fortran;
 mod graphs;
@@ -34,6 +35,7 @@ pub(crate) const ALL: crate::lisp::Primitives = &[
     comparison::PRIMITIVES,
     constraints::PRIMITIVES,
     dependence::PRIMITIVES,
+    editing::PRIMITIVES,
     environment::PRIMITIVES,
     fortran::PRIMITIVES,
     graphs::PRIMITIVES,

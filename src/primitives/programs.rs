@@ -77,6 +77,12 @@ impl UnitForm {
         Ok(Unit::from_form(&self.form)?)
     }
 
+    /// The other units that had to change with it.
+    pub fn companions(&self) -> Vec<UnitForm> {
+        let listed = self.form.as_list().map_or(NIL, |form| getf(&form.cdr(), ":companions"));
+        Vec::from_lisp(&listed).unwrap_or_default()
+    }
+
     /// The statements that `record-action` has been told are threaded.
     fn threaded_ids(&self) -> Vec<Id> {
         let actions = self.form.as_list().map_or(NIL, |form| getf(&form.cdr(), ":actions"));
@@ -141,6 +147,11 @@ primitive! {
     /// Unless ALONE is true, the change is taken to be right only along with those to other units,
     /// so that a fault in any unit undoes them all.
     "program-store-unit!" => fn(unit: UnitForm, alone: Option<bool>) -> Result<()> {
+        if let Some(other) = unit.companions().first() {
+            let other = &unit.program.outline(other.index)?.key;
+            let hint = "make it outside any phase, and call reread";
+            return Err(Error::verbatim(format!("this change reaches {other} too; {hint}")));
+        }
         let form = Datum::from_value(&unit.form)?;
         Ok(unit.program.edit(unit.index, &unit.tree()?, &form, alone == Some(true), &unit.threaded_ids())?)
     }

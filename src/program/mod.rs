@@ -17,6 +17,7 @@ mod output;
 mod parallel;
 mod registry;
 mod report;
+mod revision;
 mod rewrite;
 mod running;
 mod settings;
@@ -117,7 +118,7 @@ pub struct File {
     text: Chain,
     included: Vec<PathBuf>,
     /// What its names were resolved against.
-    modules: Arc<Modules>,
+    pub modules: Arc<Modules>,
 }
 
 impl Program {

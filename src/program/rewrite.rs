@@ -22,9 +22,14 @@ impl Rewritten {
 }
 
 impl Program {
+    /// BYTES, read as FILE was.
+    pub fn source(&self, file: &File, bytes: Vec<u8>) -> Result<SourceFile> {
+        Ok(source::from_bytes(&file.path.given, bytes, &self.settings.options_for(&file.path))?)
+    }
+
     /// Read the stored text again, for what is too large to keep: statements and their layouts.
     pub fn reopen(&self, file: &File) -> Result<(SourceFile, Resolved)> {
-        let source = source::from_bytes(&file.path.given, self.text(file)?, &self.settings.options_for(&file.path))?;
+        let source = self.source(file, self.text(file)?)?;
         let resolved = resolve(&parse(&source)?, &file.modules)?;
         let mut is_same = resolved.units.len() == file.units.len();
         if !file.included.is_empty() {

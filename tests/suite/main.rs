@@ -8,6 +8,7 @@ mod causes;
 mod commands;
 mod compilers;
 mod docs;
+mod editing;
 mod eliminations;
 mod generated;
 mod hints;

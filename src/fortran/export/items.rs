@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use crate::fortran::layout::{Form, Layouts, StatementLayout};
 use crate::fortran::print::line::Line;
-use crate::fortran::print::statement::{next_branch, sole_action};
+use crate::fortran::print::statement::{next_branch, sole_action, split_label};
 use crate::fortran::print::writer::Writer;
 use crate::fortran::tree::{Expr, Id, Label, Statement, StatementKind as Kind, Unit};
 use crate::fortran::walk::ending;
@@ -71,6 +71,25 @@ impl Item<'_> {
                 Role::Case => self.values == other.values,
                 Role::Else | Role::Close => true,
             }
+    }
+
+    /// Whether the two differ at most in what can be edited within one statement.
+    pub fn can_become(&self, other: &Item) -> bool {
+        let label = |item: &Item| match &item.node.kind {
+            Kind::Declaration(_, text, _) => split_label(text).0,
+            _ => None,
+        };
+        let is_code = |item: &Item| !item.is_remark() && item.label().is_none();
+        discriminant(&self.node.kind) == discriminant(&other.node.kind)
+            && is_code(self)
+            && is_code(other)
+            && ending(&self.node.kind) == ending(&other.node.kind)
+            && label(self) == label(other)
+    }
+
+    /// Whether it has to precede the declarations of variables.
+    pub fn opens_declarations(&self) -> bool {
+        matches!(&self.node.kind, Kind::Declaration(keyword, ..) if matches!(&**keyword, "use" | "import" | "implicit"))
     }
 
     /// A DO statement names the label `terminal`.

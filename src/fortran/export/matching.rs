@@ -10,6 +10,8 @@ pub struct Matcher<'a, 't> {
     pub layouts: &'a Layouts,
     pub old: &'a [Item<'t>],
     pub new: &'a [Item<'t>],
+    /// Whether the text of the old item can be edited where it stands, to do for the new one.
+    pub is_patched: &'a dyn Fn(usize) -> bool,
     /// The statement that ends the unit's body.
     pub end: usize,
 }
@@ -19,13 +21,12 @@ impl Matcher<'_, '_> {
     pub fn kept(&self) -> Vec<Option<usize>> {
         let positions: FxHashMap<(Id, Role), usize> =
             self.old.iter().enumerate().map(|(at, item)| ((item.id, item.role), at)).collect();
-        let candidate = |item: &Item| {
-            positions
-                .get(&(item.id, item.role))
-                .copied()
-                .filter(|&at| self.old[at].loops == item.loops && self.old[at].reads_like(item))
+        let candidate = |(new, item): (usize, &Item)| {
+            positions.get(&(item.id, item.role)).copied().filter(|&at| {
+                self.old[at].loops == item.loops && (self.old[at].reads_like(item) || (self.is_patched)(new))
+            })
         };
-        let mut kept = longest_ascending(self.new.iter().map(candidate).collect());
+        let mut kept = longest_ascending(self.new.iter().enumerate().map(candidate).collect());
         let partners = partners(self.new);
         loop {
             let written_labels = self

@@ -1,16 +1,25 @@
 //! Splices the changes in a file's units into its original bytes.
 //!
 //! Both versions of a unit are flattened to one item for each line of Fortran. Items that agree
-//! stay where they are, byte for byte; the others are cut out or written in the file's manner.
+//! stay where they are, byte for byte. In one that has changed, only the tokens that differ are
+//! replaced. The others are cut out or written in the file's manner.
 
+mod composer;
 mod conditions;
 mod declarations;
+mod graft;
+mod header;
 mod items;
 mod matching;
 mod page_text;
+mod patch;
 mod render;
 mod splice;
 mod style;
+mod tokens;
+
+pub use graft::{Graft, Piece, Site, graft};
+pub use tokens::token_ranges;
 
 use super::diagnostic::Diagnostic;
 use super::resolve::Resolved;

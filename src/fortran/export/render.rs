@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::conditions::under_conditions;
 use super::items::{Item, Role, flatten};
 use super::matching::{Matcher, partners};
+use super::patch::Patch;
 use super::splice::{Change, Changes};
 use super::style::Style;
 use crate::fortran::diagnostic::Diagnostic;
@@ -34,6 +35,8 @@ struct Plan<'t> {
     kept: Vec<Option<usize>>,
     partners: Vec<usize>,
     indents: Vec<usize>,
+    /// Those of the items that have changed and moved too.
+    patches: Vec<Option<Patch>>,
 }
 
 impl<'a> Renderer<'a> {
@@ -58,8 +61,19 @@ impl<'a> Renderer<'a> {
         let is_unchanged =
             |node: &Statement| self.positions.get(&(node.id, Role::Whole)).is_some_and(|&at| self.old[at].node == node);
         let items = flatten(unit, self.layouts, &is_unchanged);
-        let kept = Matcher { layouts: self.layouts, old: &self.old, new: &items, end: self.end }.kept();
-        let plan = Plan { partners: partners(&items), indents: self.indents(&items, &kept), items, kept };
+        let mut patches: Vec<_> = items.iter().map(|item| self.patch_for(item)).collect();
+        let is_level = |item: &Item| self.original(item).is_some_and(|old| self.old[old].depth == item.depth);
+        let is_patched = |at: usize| patches[at].is_some() && is_level(&items[at]);
+        let kept =
+            Matcher { layouts: self.layouts, old: &self.old, new: &items, is_patched: &is_patched, end: self.end }
+                .kept();
+        for (patch, old) in patches.iter_mut().zip(&kept).filter(|(patch, _)| patch.is_some()) {
+            if let Some(old) = old {
+                self.change_at(changes, self.statement(*old)).patch = patch.take();
+            }
+        }
+        self.change_header(self.unit, unit, changes)?;
+        let plan = Plan { partners: partners(&items), indents: self.indents(&items, &kept), items, kept, patches };
         self.declare(unit, changes)?;
         let staying: FxHashSet<usize> = plan.kept.iter().flatten().map(|&at| self.statement(at)).collect();
         let mut commented = FxHashSet::default();
@@ -78,13 +92,31 @@ impl<'a> Renderer<'a> {
             for at in run_start..run_end {
                 let lines = self.lines(&plan, at, &mut commented)?;
                 let change = self.change_at(changes, if at < unit.declarations.len() { place } else { body_place });
-                if at < split { &mut change.above_comments } else { &mut change.below_comments }.extend(lines);
+                match at < split {
+                    _ if plan.items[run_start..=at].iter().all(Item::opens_declarations) => {
+                        change.foremost.extend(lines)
+                    }
+                    true => change.above_comments.extend(lines),
+                    false => change.below_comments.extend(lines),
+                }
             }
             commented.remove(&place);
             (next_old, run_start) = (old + 1, run_end + 1);
         }
         self.cut(&plan, &staying, &commented, changes);
         Ok(())
+    }
+
+    /// The edit that makes the text of a statement do for `item`, which is that statement with other fields.
+    fn patch_for(&self, item: &Item) -> Option<Patch> {
+        let at = *self.positions.get(&(item.id, item.role))?;
+        let old = &self.old[at];
+        if !old.can_become(item) || old.reads_like(item) {
+            return None;
+        }
+        let abbreviations = self.abbreviations(self.statement(at));
+        let print = |item: &Item| item.print(&mut Writer::new(self.style.habits, &abbreviations), self.terminal(item));
+        self.patch(self.statement(at), &print(old), &print(item))
     }
 
     /// Removes the statements that do not stay, and the labels that are written anew.
@@ -132,6 +164,8 @@ impl<'a> Renderer<'a> {
 
     fn indents(&self, items: &[Item], kept: &[Option<usize>]) -> Vec<usize> {
         let mut levels = vec![self.body_indent];
+        let first = self.old.first().filter(|first| matches!(first.node.kind, Kind::Declaration(..)));
+        let declared = first.map(|_| self.source.indent_of(self.statement(0)));
         let mut indents = Vec::with_capacity(items.len());
         for (item, kept) in items.iter().zip(kept) {
             levels.resize(item.depth + 1, levels[levels.len() - 1] + self.style.step);
@@ -142,7 +176,8 @@ impl<'a> Renderer<'a> {
             {
                 levels[item.depth] = self.source.indent_of(self.statement(old));
             }
-            indents.push(levels[item.depth]);
+            let is_declared = item.depth == 0 && matches!(item.node.kind, Kind::Declaration(..));
+            indents.push(declared.filter(|_| is_declared).unwrap_or(levels[item.depth]));
         }
         // A directive lines up with the statement that it stands above.
         for at in (1..items.len()).rev() {
@@ -194,13 +229,13 @@ impl<'a> Renderer<'a> {
         };
         let keeps_terminal = item.role == Role::Open && plan.kept[plan.partners[at]].is_some();
         let is_reusable = |old: &usize| {
-            self.old[*old].reads_like(item)
+            (self.old[*old].reads_like(item) || plan.patches[at].is_some())
                 && !item.is_remark()
                 && (item.role != Role::Open || self.terminal(item).is_none())
         };
         let code = original
             .filter(is_reusable)
-            .and_then(|old| self.reused(self.statement(old), label, indent))
+            .and_then(|old| self.reused(self.statement(old), plan.patches[at].as_ref(), label, indent))
             .unwrap_or_else(|| {
                 let abbreviations = statement.map(|statement| self.abbreviations(statement)).unwrap_or_default();
                 let line = item.print(
@@ -233,13 +268,15 @@ impl<'a> Renderer<'a> {
     }
 
     /// The statement's own text at another indentation, if it is one line and fits there.
-    fn reused(&self, at: usize, label: Option<Label>, indent: usize) -> Option<Vec<String>> {
+    fn reused(&self, at: usize, patch: Option<&Patch>, label: Option<Label>, indent: usize) -> Option<Vec<String>> {
         let statement = &self.source.statements[at];
-        let line = self.style.page.margin(label, indent)
-            + &latin1(&self.source.bytes[statement.span.text as usize..statement.span.end as usize]);
+        let own = || latin1(&self.source.bytes[statement.span.text as usize..statement.span.end as usize]);
+        let line = self.style.page.margin(label, indent) + &patch.map_or_else(own, |patch| patch.code.clone());
         let growth: usize = statement.macros.iter().map(|used| used.width.saturating_sub(used.spelling.len())).sum();
         let tabs = 8 * line.matches('\t').count();
-        (self.source.lines_of(at).len() == 1 && line.chars().count() + growth + tabs <= self.style.page.width)
+        (self.source.lines_of(at).len() == 1
+            && !line.contains('\n')
+            && line.chars().count() + growth + tabs <= self.style.page.width)
             .then(|| vec![line])
     }
 
@@ -258,7 +295,7 @@ impl<'a> Renderer<'a> {
     }
 
     /// The comments that stood on the statement's lines, as lines of their own.
-    fn comment_lines(&self, at: usize, indent: usize) -> Vec<String> {
+    pub fn comment_lines(&self, at: usize, indent: usize) -> Vec<String> {
         self.source
             .comments_within(at)
             .into_iter()

@@ -3,15 +3,23 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::patch::Patch;
 use crate::fortran::diagnostic::Diagnostic;
 use crate::fortran::source::{SourceFile, SourceForm, encode};
 
 /// What happens at one statement, and in the gap before it.
 #[derive(Default)]
 pub struct Change {
+    /// Lines that no other new ones may precede.
+    pub foremost: Vec<String>,
     /// Lines that go before the comments above the statement, and lines that go after those.
     pub above_comments: Vec<String>,
     pub below_comments: Vec<String>,
+    /// Lines that no other new ones may follow.
+    pub last_lines: Vec<String>,
+    pub patch: Option<Patch>,
+    /// Lines that go directly after the statement.
+    pub after: Vec<String>,
     pub drops_comments: bool,
     pub drops_statement: bool,
     pub drops_label: bool,
@@ -56,14 +64,18 @@ impl<'s> Changes<'s> {
     fn edits(&self, at: usize, change: &Change) -> Result<Vec<(Range<usize>, String)>, Diagnostic> {
         let source = self.source;
         let span = source.span(at);
-        let adds_lines = !(change.above_comments.is_empty() && change.below_comments.is_empty());
+        let added = [&change.foremost, &change.above_comments, &change.below_comments, &change.last_lines];
+        let adds_lines = added.iter().any(|lines| !lines.is_empty());
         let is_apart = source.has_gap_before(at) && source.statements[at].file.is_none();
         if adds_lines && !source.has_gap_before(at) || (change.drops_statement || change.drops_label) && !is_apart {
             return Err(self.refusal(at));
         }
         let line_end = source.line_end_near(span.start);
         let joined = |lines: &[String]| lines.iter().map(|line| format!("{line}{line_end}")).collect::<String>();
-        let (above, below) = (joined(&change.above_comments), joined(&change.below_comments));
+        let (above, below) = (
+            joined(&change.foremost) + &joined(&change.above_comments),
+            joined(&change.below_comments) + &joined(&change.last_lines),
+        );
         let follows_dropped = at > 0 && self.changes.get(&(at - 1)).is_some_and(|before| before.drops_statement);
         let mut edits = Vec::new();
         let mut start = span.start;
@@ -93,6 +105,15 @@ impl<'s> Changes<'s> {
             })];
             let blanked = label.iter().map(|&byte| if byte.is_ascii_digit() { ' ' } else { byte as char });
             edits.push((span.start..span.start + label.len(), blanked.collect()));
+        }
+        edits.extend(change.patch.iter().map(|patch| (patch.range.clone(), patch.text.clone())));
+        if !change.after.is_empty() {
+            if source.follows_on_line(at + 1) || !is_apart {
+                return Err(self.refusal(at));
+            }
+            let end = source.line_start(source.lines_of(at).end);
+            let unfinished = if source.bytes[..end].ends_with(b"\n") { "" } else { line_end };
+            edits.push((end..end, unfinished.to_owned() + &joined(&change.after)));
         }
         Ok(edits)
     }

@@ -156,7 +156,9 @@ impl<'r, 'a> Builder<'r, 'a> {
         self.labels.jumps.extend(jumps(&kind).into_iter().map(|label| (label, at)));
         match &kind {
             Kind::AssignLabel(_, label) => self.labels.assigned.push((*label, at)),
-            Kind::Exit(name) | Kind::Cycle(name) if !self.left_construct(at, name)?.understood => {
+            Kind::Exit(name) | Kind::Cycle(name)
+                if !self.reader.is_fragment && !self.left_construct(at, name)?.understood =>
+            {
                 kind = Kind::Opaque(self.reader.written(at), Vec::new());
             }
             _ => {}

@@ -31,6 +31,13 @@ impl Labels {
     /// Checks every jump, records the targets, and returns the labels in use.
     pub fn finish(self, constructs: &mut Constructs, reader: &Reader) -> Result<Vec<Label>, Diagnostic> {
         let runs = |label: &Label| self.defined.get(label).is_some_and(|&(_, runs)| runs);
+        if reader.is_fragment {
+            let ends_loop =
+                |label| reader.layouts.iter().any(|layout| layout.terminal.is_some_and(|end| end.label == label));
+            let open = self.defined.keys().copied().filter(|&label| !ends_loop(label));
+            constructs.jump_targets = open.chain(self.jumps.iter().map(|&(label, _)| label)).collect();
+            return Ok(Vec::new());
+        }
         let mut named = self.jumps.iter().chain(&self.assigned);
         if let Some((label, at)) = named.find(|(label, _)| !self.defined.contains_key(label)) {
             return Err(reader.error(*at, format!("label {label} is not defined")));

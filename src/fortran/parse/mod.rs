@@ -10,6 +10,7 @@ mod expression;
 mod grammar;
 mod header;
 mod labels;
+mod outline;
 mod reader;
 mod statement;
 pub(super) mod syntax;
@@ -18,6 +19,10 @@ mod units;
 
 pub(super) use directive::is_declarative;
 pub(super) use expression::{generic_name, type_parameters};
+pub(super) use header::{PREFIXES, revised as revised_header};
+pub use outline::{Part, declaration_parts};
+pub(super) use statement::{SYNONYMS, read_alike};
+pub(super) use text::with_blanks;
 
 use super::diagnostic::Diagnostic;
 use super::dialect::Dialect;
@@ -103,7 +108,13 @@ impl ParsedFile {
 }
 
 pub fn parse(source: &SourceFile) -> Result<ParsedFile, Diagnostic> {
+    read(source, false)
+}
+
+/// A fragment may jump to labels, and leave constructs, that it does not hold.
+pub(super) fn read(source: &SourceFile, is_fragment: bool) -> Result<ParsedFile, Diagnostic> {
     let mut reader = reader::Reader::new(&source.path, &source.statements)?;
+    reader.is_fragment = is_fragment;
     reader.warn_of_overflows();
     let units = units::file(&mut reader)?;
     let mut used_modules: Vec<Name> = units.iter().flat_map(modules_used_by).collect();

@@ -14,6 +14,7 @@ pub struct Reader<'a> {
     pub next: usize,
     pub layouts: Vec<StatementLayout>,
     pub warnings: Vec<Diagnostic>,
+    pub is_fragment: bool,
     /// Of constructs, interface bodies and contained procedures together.
     depth: usize,
 }
@@ -21,7 +22,16 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(path: &'a str, source: &'a [SourceStatement]) -> Result<Self, Diagnostic> {
         let places = source.iter().map(Place::of).collect();
-        let reader = Reader { path, source, places, next: 0, layouts: Vec::new(), warnings: Vec::new(), depth: 0 };
+        let reader = Reader {
+            path,
+            source,
+            places,
+            next: 0,
+            layouts: Vec::new(),
+            warnings: Vec::new(),
+            is_fragment: false,
+            depth: 0,
+        };
         let too_deep = |statement: &SourceStatement| {
             statement.kind == TextKind::Code
                 && statement.text.len() > MAX_PARENTHESES

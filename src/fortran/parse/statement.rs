@@ -1,6 +1,6 @@
 //! Tells what kind of statement a text is, and enters the grammar at its rule.
 
-use super::grammar::{Rule, match_start, match_whole};
+use super::grammar::{Pair, Rule, match_start, match_whole};
 use super::syntax::{Guard, Interface, Specification, TypeDefinition};
 use super::{declaration, executable, text};
 use crate::fortran::tree::{Expr, Label, Name, StatementKind};
@@ -202,6 +202,41 @@ pub fn parse(statement: &str, first_break: Option<usize>) -> Parsed {
         }
         _ => unread(rest, name.map(str::to_owned)),
     }
+}
+
+/// The keyword of the declaration `statement`, and what the grammar makes of it.
+pub fn match_declaration(statement: &str) -> Option<(&'static str, Pair<'_>)> {
+    let mut candidates = KEYWORDS.iter().filter(|(keyword, ..)| statement.starts_with(keyword));
+    candidates.find_map(|&(_, rule, keyword)| keyword.zip(match_whole(rule, statement)))
+}
+
+/// Spellings with one meaning.
+pub const SYNONYMS: [(&str, &str); 8] = [
+    ("(/", "["),
+    ("/)", "]"),
+    (".eq.", "=="),
+    (".ne.", "/="),
+    (".lt.", "<"),
+    (".le.", "<="),
+    (".gt.", ">"),
+    (".ge.", ">="),
+];
+
+/// Whether two statements without blanks certainly mean the same.
+pub fn read_alike(one: &str, other: &str) -> bool {
+    let (one, other) = (text::fold_case(one), text::fold_case(other));
+    let plain = |text: &str| SYNONYMS.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
+    one == other
+        || match (parse(&one, None), parse(&other, None)) {
+            (Parsed::Simple(a), Parsed::Simple(b)) => a == b,
+            (Parsed::OneLine(a, _, x), Parsed::OneLine(b, _, y)) => (a, x) == (b, y),
+            (Parsed::Open(a, x), Parsed::Open(b, y)) => (a, x) == (b, y),
+            (Parsed::Middle(Middle::ElseIf(a)), Parsed::Middle(Middle::ElseIf(b))) => a == b,
+            (Parsed::Middle(Middle::ElseWhere(a)), Parsed::Middle(Middle::ElseWhere(b))) => a == b,
+            (Parsed::Middle(Middle::Case(a, None)), Parsed::Middle(Middle::Case(b, None))) => a == b,
+            (Parsed::Declaration(..), Parsed::Declaration(..)) => plain(&one) == plain(&other),
+            _ => false,
+        }
 }
 
 /// A statement that is not understood keeps its part in the block structure.

@@ -60,6 +60,7 @@ pub struct Header {
     pub dummies: Vec<Name>,
     pub result: Option<Name>,
     pub result_type: Option<TypeSpec>,
+    pub type_text: Option<String>,
     pub attributes: Vec<UnitAttribute>,
     /// BIND(C) gives it a linker name other than its own.
     pub renamed: bool,
@@ -84,6 +85,7 @@ impl Header {
             dummies: Vec::new(),
             result: None,
             result_type: None,
+            type_text: None,
             attributes: Vec::new(),
             renamed: false,
             separate: None,

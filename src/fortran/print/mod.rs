@@ -12,9 +12,10 @@ use self::line::Line;
 use self::page::Page;
 use self::statement::{next_branch, sole_action, split_label};
 use self::writer::Writer;
+use super::parse::PREFIXES;
 use super::source::{TextKind, words};
 use super::symbol::Attribute;
-use super::tree::{Expr, Label, Statement, StatementKind as Kind, Unit, UnitAttribute, UnitKind};
+use super::tree::{Expr, Label, Statement, StatementKind as Kind, Unit, UnitKind};
 use super::walk::ending;
 
 const INDENT: usize = 2;
@@ -55,12 +56,7 @@ pub fn unit(unit: &Unit) -> String {
 
 fn header(unit: &Unit, word: &str) -> Line {
     let mut writer = Writer::default();
-    let prefixes = [
-        (UnitAttribute::Recursive, "recursive"),
-        (UnitAttribute::Pure, "pure"),
-        (UnitAttribute::Elemental, "elemental"),
-    ];
-    for (_, prefix) in prefixes.iter().filter(|(attribute, _)| unit.attributes.contains(attribute)) {
+    for (_, prefix) in PREFIXES.iter().filter(|(attribute, _)| unit.attributes.contains(attribute)) {
         writer.keyword(prefix).blank();
     }
     if let Some(type_text) = type_in_header(unit) {

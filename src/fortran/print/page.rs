@@ -71,6 +71,11 @@ impl Page {
         self.first_start(TextKind::Code, label, indent).text
     }
 
+    /// The same for a line that continues a statement at `indent`.
+    pub fn hanging_margin(&self, indent: usize) -> String {
+        self.next_start(TextKind::Code, indent.min(self.width / 2 - FIXED_MARGIN)).text
+    }
+
     fn sentinel(&self, kind: TextKind) -> Option<&'static str> {
         let [lower, upper] = match kind {
             TextKind::Code => return None,

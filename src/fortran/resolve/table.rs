@@ -24,7 +24,8 @@ pub struct Resolver<'r, 'm> {
     pub blocks: FxHashMap<Id, BlockNames>,
     /// The names in input or output statements for which an interface block may supply a procedure.
     pub transferred: FxHashSet<Name>,
-    opened: usize,
+    /// How many constructs have been opened, which gives the next its suffix.
+    pub opened: usize,
 }
 
 /// Where the symbol of a name that has been mentioned is kept.

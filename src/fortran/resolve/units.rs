@@ -51,6 +51,7 @@ pub fn resolve(
         host,
         dummies: header.dummies.clone(),
         result: (header.kind == UnitKind::Function).then(|| header.result.as_ref().unwrap_or(&header.name).clone()),
+        header_type: header.type_text.clone(),
         attributes: attributes(scopes, file, parsed),
         symbols,
         declarations,
@@ -78,7 +79,7 @@ pub fn resolve(
 
 impl Resolver<'_, '_> {
     /// The declarations and the body. Directives above the first statement belong to the body.
-    fn parts(&mut self, statements: &[Statement]) -> (Block, Block) {
+    pub(super) fn parts(&mut self, statements: &[Statement]) -> (Block, Block) {
         let (mut declarations, mut start) = (Block::new(), 0);
         for (at, statement) in statements.iter().enumerate() {
             let declared = match &statement.kind {
@@ -103,7 +104,7 @@ impl Resolver<'_, '_> {
 }
 
 /// Adds what follows from its type and its targets.
-fn complete_symbol(scopes: &Scopes, symbol: &mut Symbol) {
+pub(super) fn complete_symbol(scopes: &Scopes, symbol: &mut Symbol) {
     take_result_shape(symbol);
     if let Some(derived @ Type::Derived(..)) = &symbol.data_type {
         symbol.bytes = scopes.element_size(derived, None).map(|size| size.bytes);

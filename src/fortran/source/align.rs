@@ -50,7 +50,7 @@ impl<'a> Original<'a> {
         for region in self.regions(written.statements, expanded, expansion) {
             self.place_region(region, &mut statements);
         }
-        Scanned { statements, comments: written.comments, fault: None }
+        Scanned { statements, comments: written.comments, ..Scanned::default() }
     }
 
     /// The file with blanks for all that the preprocessor drops.

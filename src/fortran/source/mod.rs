@@ -50,6 +50,7 @@ pub struct SourceFile {
     /// The contents of the files that it includes.
     included: Vec<(PathBuf, Vec<u8>)>,
     names: OnceLock<FxHashSet<String>>,
+    margins: options::Margins,
 }
 
 /// One logical statement or significant comment of a file, with its lines joined.
@@ -135,10 +136,31 @@ pub fn from_bytes(path: &Path, bytes: Vec<u8>, options: &Options) -> Result<Sour
         preprocessed,
         included: includes.contents,
         names: OnceLock::new(),
+        margins,
     })
 }
 
+/// Reads free-form `text` that comes from no file.
+pub fn from_text(text: &[u8]) -> Result<SourceFile, Diagnostic> {
+    from_bytes(Path::new("text.f90"), text.to_vec(), &Options { line_length: Some(0), ..Options::default() })
+}
+
 impl SourceFile {
+    /// The text of the statement that starts at `start` in `lines`, which have this file's form and whose macros
+    /// are not expanded, and where each of its characters stands.
+    pub fn scan_statement(&self, lines: &[u8], start: usize) -> Option<(String, Vec<usize>)> {
+        let scanned = scanner::scan_with_offsets(lines, &Lines::new(lines), self.margins).or_first_fault("").ok()?;
+        let statement = scanned.statements.into_iter().find(|statement| statement.span.text as usize >= start)?;
+        let mut offsets = scanned.offsets?;
+        offsets.retain(|offset| (start..statement.span.end as usize).contains(offset));
+        Some((statement.text, offsets))
+    }
+
+    /// The column past which a fixed-form line holds no code.
+    pub fn last_fixed_column(&self) -> Option<usize> {
+        self.margins.last_column.filter(|_| self.form == SourceForm::Fixed)
+    }
+
     pub fn included_paths(&self) -> Vec<PathBuf> {
         self.included.iter().map(|(path, _)| path.clone()).collect()
     }

@@ -15,6 +15,8 @@ pub(super) struct Scanned {
     /// The first thing that a compiler would refuse. Scanning goes on past it, because the text
     /// of a file need not be Fortran until it is preprocessed.
     pub fault: Option<Diagnostic>,
+    /// Where each character of code stands, if that was asked for.
+    pub offsets: Option<Vec<usize>>,
 }
 
 impl Scanned {
@@ -33,6 +35,12 @@ pub(super) fn scan(bytes: &[u8], lines: &Lines, margins: Margins) -> Scanned {
 /// Records breaks in fixed form too: the preprocessor ends a word at a blank.
 pub(super) fn scan_with_breaks(bytes: &[u8], lines: &Lines, margins: Margins) -> Scanned {
     Scanner::new(bytes, margins, true).run(lines)
+}
+
+pub(super) fn scan_with_offsets(bytes: &[u8], lines: &Lines, margins: Margins) -> Scanned {
+    let mut scanner = Scanner::new(bytes, margins, false);
+    scanner.output.offsets = Some(Vec::new());
+    scanner.run(lines)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -253,6 +261,7 @@ impl<'a> Scanner<'a> {
         if let Some(open) = &mut self.open {
             open.span.end = end as u32;
         }
+        self.output.offsets.iter_mut().for_each(|offsets| offsets.push(end - 1));
     }
 
     fn code_character(&mut self, offset: usize, byte: u8) {
@@ -267,6 +276,7 @@ impl<'a> Scanner<'a> {
             open.breaks.push(self.text.len() as u32);
         }
         open.span.end = offset as u32 + 1;
+        self.output.offsets.iter_mut().for_each(|offsets| offsets.push(offset));
         self.after_blank = false;
         if matches!(byte, b'H' | b'h')
             && !separated

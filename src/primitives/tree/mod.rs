@@ -40,6 +40,7 @@ whole_forms! {
     Block: Many<Node>,
     Statement: Node,
     Expr: Node,
+    Vec<crate::fortran::symbol::Symbol>: Many<Node>,
     Vec<LoopReport>: Many<Node>,
     crate::fortran::tree::UnitKind: Node,
     Vec<UnitAttribute>: Many<Node>

@@ -17,6 +17,7 @@ structure! {
         ":host" host: Maybe<Word>,
         ":dummies" dummies: Many<Word>,
         ":result" result: Maybe<Word>,
+        ":header-type" header_type: Maybe<Text>,
         ":attributes" attributes: Many<Node>,
         ":symbols" symbols: Many<Node>,
         ":declarations" declarations: Many<Node>,

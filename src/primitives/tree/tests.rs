@@ -84,7 +84,7 @@ fn every_kind_of_expression_comes_back() {
 }
 
 const UNIT: &str = "(unit :kind function :name f :key m::f :file \"m.f90\" :line 3 :host m
-    :dummies (a) :result f :attributes (pure bind-c)
+    :dummies (a) :result f :header-type nil :attributes (pure bind-c)
     :symbols ((symbol a :class variable :type (real 8) :shape ((bounds 1 nil))
                       :attributes (intent-in) :storage (dummy))
               (symbol c :class variable :storage (common // 8) :like a)

@@ -1,5 +1,6 @@
 //! One file on its way into a program.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -47,6 +48,8 @@ pub(super) struct Desk<'a> {
     pub settings: &'a Settings,
     pub store: &'a Store,
     pub no_modules: Arc<Modules>,
+    /// By real path, what is read in place of a file.
+    pub texts: &'a BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl Draft {
@@ -63,7 +66,8 @@ impl Draft {
             stage: Stage::AwaitingModules,
         };
         draft.advance(|draft| {
-            let bytes = source::read_file(&draft.path.given)?;
+            let bytes =
+                desk.texts.get(&draft.path.real).cloned().map_or_else(|| source::read_file(&draft.path.given), Ok)?;
             draft.text = Some(desk.store.write_chain(&bytes)?);
             let source = source::from_bytes(&draft.path.given, bytes, &desk.settings.options_for(&draft.path))?;
             draft.included = source.included_paths();

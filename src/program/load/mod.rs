@@ -26,7 +26,15 @@ impl Program {
     /// Load the files and folders at PATHS as one program. A file that cannot be loaded is left
     /// out, with an error among the program's messages.
     pub fn load(paths: &[PathBuf], settings: Settings) -> Result<Program> {
-        let found = files::find_own(paths, &settings);
+        Program::load_found(files::find_own(paths, &settings), settings, &BTreeMap::new())
+    }
+
+    /// TEXTS are read in place of the files with those real paths.
+    pub(super) fn load_found(
+        found: files::Found,
+        settings: Settings,
+        texts: &BTreeMap<PathBuf, Vec<u8>>,
+    ) -> Result<Program> {
         let store = Arc::new(Store::new(settings.window_pages));
         let messages = Messages::default();
         found.errors.into_iter().for_each(|error| messages.add(Severity::Error, error));
@@ -35,7 +43,7 @@ impl Program {
         inputs.extend(settings.database.iter().flat_map(|database| database.path.canonicalize()));
         inputs.extend(libraries.files().map(|file| file.real.clone()));
 
-        let desk = Desk { settings: &settings, store: &store, no_modules: Arc::new(Modules::new([])) };
+        let desk = Desk { settings: &settings, store: &store, no_modules: Arc::new(Modules::new([])), texts };
         let mut drafts = read(found.files, false, &desk)?;
         // A file that another includes is a part of that one, whatever its extension.
         let included = real_includes(&drafts);

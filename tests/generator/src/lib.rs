@@ -6,4 +6,4 @@ mod check;
 mod constructs;
 mod model;
 
-pub use check::{Campaign, Report};
+pub use check::{Campaign, Report, write_programs};

@@ -8,12 +8,12 @@ mod setting;
 pub use report::Report;
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::{io, thread};
+use std::{fs, io, thread};
 
 use crate::constructs;
-use crate::model::Program;
+use crate::model::{Program, Style};
 use bench::Bench;
 use comparison::Comparison;
 use setting::Setting;
@@ -37,6 +37,16 @@ pub struct Campaign {
     /// Keep each failing program in this folder
     #[arg(short, long, value_name = "DIR", default_value = "target/faults")]
     pub keep: PathBuf,
+}
+
+/// Writes `count` main programs into `folder`, for another check to use. Every fifth is in fixed form.
+pub fn write_programs(folder: &Path, count: u64, seed: u64) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    (0..count).try_for_each(|number| {
+        let style = Style { alone: true, large: false, strict: true, fixed_form: number % 5 == 4 };
+        let source = Program::source(&[&Program::generate(seed, number, style, constructs::program)]);
+        fs::write(folder.join(format!("p{number}.{}", if style.fixed_form { "f" } else { "f90" })), source)
+    })
 }
 
 impl Campaign {
