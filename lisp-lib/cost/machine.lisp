@@ -22,6 +22,16 @@
 
 *threads* => 12")
 
+(defun use-machine! (&key vector-bytes registers cores l1-bytes l2-bytes l3-bytes)
+  "Plan for a machine with these parameters. Those that are left out stay as they are."
+  (set! *vector-bytes* (or vector-bytes *vector-bytes*))
+  (set! *registers* (or registers *registers*))
+  (set! *cores* (or cores *cores*))
+  (set! *threads* (max (or cores 0) *threads*))
+  (set! *l1-bytes* (or l1-bytes *l1-bytes*))
+  (set! *l2-bytes* (or l2-bytes *l2-bytes*))
+  (set! *l3-bytes* (or l3-bytes *l3-bytes*)))
+
 ;;; Sizes that follow from the machine, unless they are set.
 
 (defparameter *strip* nil "The iterations in a strip of the vectorized loop, or nil for the cost model's choice.

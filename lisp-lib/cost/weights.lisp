@@ -36,6 +36,10 @@
 
 (define +decisive-gain+ 3 "With a gain of so many times for a nest, the loops within it are not searched.")
 
+(define +set-up-share+ 0.005 "A rewrite that saves less than this share of the time of another nest is not made.")
+
+(define +part-share+ 0.3 "The same for the parts of one blocked nest, whose text is long as it is.")
+
 (define +most-candidates+ 4 "So many plans for one loop are carried out and scored.")
 
 (define +largest-guard+ 512 "A test of sizes asks for no more iterations than this.")

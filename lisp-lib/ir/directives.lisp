@@ -82,6 +82,16 @@ A nest that this run has rewritten is still open to be threaded."
 (defparameter *untouched* nil
   "The (UNIT-INDEX ID) of the loops that the phases are to leave alone while a fault is looked for.")
 
+(define +failed-tests-note+ "the same loops, for when the test above fails"
+  "The serial note that closes all the statements of an ELSE block.")
+
+(defun block-closing-note (unit statement)
+  "The `+failed-tests-note+` at the start of the ELSE block that holds STATEMENT, or nil."
+  (match (first (statement-ancestors unit statement))
+    (`(if ,_ ,_ ,_ ,_ (,(and note `(note ,_ ,text)) . ,closed))
+     (and (string-suffix? +failed-tests-note+ text) (any (partial same-statement? statement) closed) note))
+    (_ nil)))
+
 (defun closed? (unit statement)
   "Whether STATEMENT is cold, or lies under a note that closes it. An assertion below the note reopens a
 rewritten nest: telaio writes its notes below the assertions that it has seen."
@@ -89,7 +99,8 @@ rewritten nest: telaio writes its notes below the assertions that it has seen."
     (or (member (list (unit-ref unit :index) (source-id (statement-id statement))) *untouched*)
         (cold? unit statement)
         (any (lambda (enclosing)
-               (when-let (note (find closing-note? (remarks-above unit enclosing)))
+               (when-let (note (or (find closing-note? (remarks-above unit enclosing))
+                                   (block-closing-note unit enclosing)))
                  (or (eq? (note-word note) 'serial)
                      (not (any (lambda (loop) (asserted-after? unit loop note)) chain)))))
              chain))))

@@ -146,8 +146,9 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
       (prove-strips)
       ,@(map (lambda (name) `(pack-array within-strips ,name))
              (unique (map second (packable-elements unit chain vector))))
-      ,@(jam depth (inner-jam-factor) '(merge-updates every-innermost))
-      ,@(jam outer (outer-jam-factor)))))
+      ,@(let ((jams `(,@(jam depth (inner-jam-factor) '(merge-updates every-innermost))
+                      ,@(jam outer (outer-jam-factor)))))
+          (if outer `((with-plain-leftover ,(loop-variable outer) ,@jams)) jams)))))
 
 (defun outermost-of (chain loops)
   "The first loop of CHAIN that is among LOOPS."

@@ -60,7 +60,7 @@
 (defun with-planned-parts (nest)
   "NEST with the best plans for the nests within its loops over blocks."
   (let* ((parts (append-map (partial block-parts nest) (outer-loops (unit-body nest))))
-         (proposals (best-proposals nest empty-set parts)))
+         (proposals (proposals-worth-reading nest parts +part-share+)))
     (unit-with (with-grafts nest (map (lambda (proposal)
                                         (make-graft :root (plan-root (proposal-plan proposal))
                                                     :nest (proposal-nest proposal)

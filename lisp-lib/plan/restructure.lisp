@@ -86,11 +86,24 @@
 
 (defun chosen-grafts (unit)
   "A graft for each of the best proposals for the nests of UNIT."
-  (map (partial proposal-graft unit) (best-proposals unit empty-set (outer-loops (unit-body unit)))))
+  (map (partial proposal-graft unit) (proposals-worth-reading unit (outer-loops (unit-body unit)) +set-up-share+)))
 
 (defun rewritten-entries (unit graft)
   "What UNIT is to have under :rewritten for GRAFT."
-  (or (unit-ref (graft-nest graft) :rewritten) (work-entries-of unit (graft-root graft) (graft-nest graft))))
+  (map (lambda (`(,id ,test))
+         (list id (or (and (matches? test `(>= ,_ ,(? integer?))) (assured-work? (guarded-sizes graft) test)) test)))
+       (or (unit-ref (graft-nest graft) :rewritten) (work-entries-of unit (graft-root graft) (graft-nest graft)))))
+
+(defun guarded-sizes (graft)
+  "The system of the least sizes that the test around GRAFT asks for."
+  (match (graft-statements graft)
+    (`(,_ (if ,_ ,_ ,guard ,_ (,(? (lambda (note) (eq? (note-word note) 'serial))) . ,_)))
+     (let conjuncts ((test guard))
+       (match test
+         (`(and ,left ,right) (append (conjuncts left) (conjuncts right)))
+         (`(>= ,size ,least) (list (at-least (expression->poly size) (expression->poly least))))
+         (_ nil))))
+    (_ nil)))
 
 (defun work-entries-of (unit root nest)
   "(ID TEST) for the loops of the isolated NEST that stand for ROOT of UNIT, with the test of their work for threads."

@@ -153,3 +153,11 @@ in the set TAKEN, nor one of each other's."
 (defun insisted-on? (unit loop)
   "Whether a recipe has settings for the nest LOOP, or --min-work 0 asks for every rewrite."
   (or (eq? *min-work* 0) (nest-settings unit loop)))
+
+(defun proposals-worth-reading (unit loops share)
+  "The `best-proposals` for LOOPS, without those that save less than SHARE of what the longest of them still takes."
+  (let* ((proposals (best-proposals unit empty-set loops))
+         (least (* share (apply max 0 (map proposal-cycles proposals)))))
+    (filter (lambda (proposal) (or (>= (proposal-saving proposal) least)
+                                   (insisted-on? unit (plan-root (proposal-plan proposal)))))
+            proposals)))

@@ -46,6 +46,8 @@ if the conditions NEEDS hold before ROOT."
   (fold (lambda (unit step)
           (match step
             (`(maybe . ,group) (or (attempt (lambda () (run-steps unit hot group))) unit))
+            (`(with-plain-leftover ,place . ,group)
+             (with-plain-leftover (first (step-loops unit hot place)) (run-steps unit hot group)))
             (`(prove-strips) (with-proved-strips unit))
             (`(throughout ,name . ,arguments) (apply (library-value name) unit arguments))
             (`(,name every-innermost)
@@ -53,6 +55,17 @@ if the conditions NEEDS hold before ROOT."
                    unit (step-loops unit hot 'every-innermost)))
             (`(,name ,place . ,arguments) (run-step unit name (first (step-loops unit hot place)) arguments))))
         unit steps))
+
+(defun with-plain-leftover (loop unit)
+  "UNIT, in which the body of LOOP has been reordered and LOOP then jammed, with the body as it was in the few iterations
+that are left over. That is shorter to read."
+  (match (and loop (find-statement unit (statement-id loop)) (next-statement unit (find-loop unit loop)))
+    ((? (lambda (next) (and next (do-loop? next) (leftover-loop? next)
+                            (= (source-id (statement-id next)) (source-id (statement-id loop)))
+                            (not (equal? (loop-step loop) (loop-step (find-loop unit loop))))))
+        leftover)
+     (with-body-as-before unit leftover (loop-body loop)))
+    (_ unit)))
 
 (defun run-step (unit name loop arguments)
   "UNIT after the transformation NAME of LOOP."

@@ -38,7 +38,8 @@ OpenMP library, which costs a short loop many times its own time."
              (not (within-rewritten? unit loop)) (not (text-obstacle unit loop))
              (or (enclosing-loops unit loop)
                  (and (not (eq? (unit-kind unit) 'program))
-                      (or (<= (length (statements-inside loop)) +largest-versioned-loop+)
+                      (or (and (<= (length (statements-inside loop)) +largest-versioned-loop+)
+                               (not (closed-program? (unit-program unit))))
                           (runs-repeatedly? (unit-program unit) (unit-ref unit :index)))))))))
 
 (defun threaded-statements (unit threading version)

@@ -35,6 +35,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
         ((measured-reason unit loop))
         ((not (or (work-test unit loop) (>= (or (longest-time unit loop) 0) +long-run+)))
          "it has too little work for threads")
+        ((outgrown? unit loop) "at any size that would repay threads, its procedure has far more to do")
         ((mostly-formats? unit loop) "it does little but WRITE to strings, for which threads would wait on a lock")
         (else (if-let (`(,sharings ,guard) (guarded-sharings unit loop))
                   (tested-threading unit loop sharings guard)

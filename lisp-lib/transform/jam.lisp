@@ -120,6 +120,10 @@ scalars, among them the partial SUMS. COUNTER promises a variable that runs over
                                                                                (parts name))))
                              sums)))))
 
+(defun with-body-as-before (unit loop body)
+  "UNIT with a copy of BODY in LOOP, whose present body transformations have made of BODY."
+  (reordered-unit unit loop 'around (lambda () (list (loop-with loop :body (duplicate-statements unit body))))))
+
 (defreordering unroll-and-jam (unit loop factor)
   "Unroll LOOP FACTOR times, and fuse the copies of the loops in it, so that they share what they load.
 

@@ -8,6 +8,7 @@ mod explain;
 mod failure;
 mod graph;
 mod link;
+mod machine;
 mod options;
 mod parallelize;
 mod phases;

@@ -8,6 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::failure::{Failure, Result};
+use super::machine;
 use crate::fortran::flags;
 use crate::fortran::source::{self, SourceForm};
 use crate::lisp::{self, IntoLisp, Value, list, symbol};
@@ -152,6 +153,9 @@ pub(super) struct PhaseOptions {
     /// Choose what to thread by this profile, from explain --save-profile, and leave cold code as it is
     #[arg(long, value_name = "FILE", help_heading = PHASES)]
     pub use_profile: Option<PathBuf>,
+    /// Plan for a typical machine, the same everywhere, or for the vectors, caches and cores of this one
+    #[arg(long, default_value = "generic", value_parser = ["generic", "native"], help_heading = PHASES)]
+    pub machine: String,
     /// Print each unit after PHASE, or after `parse`, on standard error
     #[arg(long, value_name = "PHASE", value_delimiter = ',', help_heading = DEBUGGING)]
     pub dump_after: Vec<String>,
@@ -186,6 +190,10 @@ impl PhaseOptions {
             (":dump-as", symbol(&self.dump_as)),
         ];
         configure(parameters.clone())?;
+        if self.machine == "native" {
+            let known = machine::native().into_iter().flat_map(|(key, value)| [symbol(key), value.into_lisp()]);
+            lisp::call_global("use-machine!", &known.collect::<Vec<_>>().iter().collect::<Vec<_>>())?;
+        }
         self.choice.configure()?;
         configure(parameters.into_iter().chain([(":dump-after", names(&self.dump_after))]))
     }

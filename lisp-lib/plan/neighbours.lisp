@@ -1,0 +1,56 @@
+;;; One test of sizes for neighbouring loops that each have a serial version. The diff then shows the loops on threads
+;;; together, and the user's loops together.
+
+(define +joined-thresholds+ 4 "Loops share a test if none asks for more than this many times the work of another.")
+
+(defun size-tested (statement)
+  "(WORK LEAST) if STATEMENT is a new test, for one loop and its serial version, that WORK is at least the number LEAST."
+  (match statement
+    (`(if ,_ nil (>= ,work ,(? integer? least)) (,(? (lambda (first) (statement-is? first 'omp))) ,(? do-loop?))
+          ((note ,_ ,text) ,(? do-loop?)))
+     (and (new-statement? statement) (string-suffix? +failed-test-note+ text) (list work least)))
+    (_ nil)))
+
+(defun work-shape (work)
+  "The product WORK without the constants that are added to its factors."
+  (match work
+    (`(* ,left ,right) (append (work-shape left) (work-shape right)))
+    (`(literal . ,_) nil)
+    (_ (list (poly-terms (expression->poly work))))))
+
+(defun can-share-test? (unit run statement)
+  "Whether the test of any of the statements RUN, or that of the STATEMENT after them, can stand for all."
+  (when-let (`(,work ,least) (size-tested statement))
+    (and (null? (remarks-above unit statement))
+         (every (lambda (earlier)
+                  (let ((`(,other ,fewest) (size-tested earlier)))
+                    (and (equal? (sort (work-shape work)) (sort (work-shape other)))
+                         (<= (max least fewest) (* +joined-thresholds+ (min least fewest)))
+                         (invariant-in? unit earlier (list work other)))))
+                run)
+         (not (test-obstacle unit (first run) (list (fourth statement)))))))
+
+(defun tested-runs (unit body)
+  "The runs of several statements in BODY, and in the blocks within it, that can share a test."
+  (match body
+    (nil nil)
+    (`(,(? size-tested start) . ,later)
+     (let ((run (let grow ((run (list start)) (later later))
+                  (if (and later (can-share-test? unit run (first later)))
+                      (grow (append run (take later 1)) (rest later))
+                      run))))
+       (append (and (rest run) (list run)) (tested-runs unit (drop body (length run))))))
+    (`(,other . ,later)
+     (append (append-map (partial tested-runs unit) (statement-blocks other)) (tested-runs unit later)))))
+
+(defun shared-test-edits (run)
+  "The edits that put the statements RUN under the strictest of their tests."
+  (let ((blocks (map statement-blocks run)))
+    `((,(first run) (,(new-if (fourth (max-by (compose second size-tested) run))
+                              (append-map first blocks)
+                              (cons (new-note 'serial +failed-tests-note+) (map (compose second second) blocks)))))
+      ,@(map (lambda (statement) (list statement nil)) (rest run)))))
+
+(defphase join-tests (unit)
+  "Test the sizes once for neighbouring loops that each have a serial version."
+  (edit-unit unit (lambda () (append-map shared-test-edits (tested-runs unit (unit-body unit))))))
