@@ -163,11 +163,25 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
                    (min scalar (+ +vector-loop-cycles+ (* alone (min trips (/ (1- lanes) 2)))
                                   (* (max 0 (/ (- trips (/ (1- lanes) 2)) lanes))
                                      (max wait (issue-cycles unit loop flat lanes))))))))
-    (cond ((or places (vector-obstacle? unit loop) (scatters? loop flat) (not (only-sums? unit loop scalars)))
+    (cond ((or places (vector-obstacle? unit loop) (scatters? loop flat) (sweeps-own-operand? loop flat trips)
+               (not (only-sums? unit loop scalars)))
            (list scalar scalar))
           ((any (lambda (name) (floating-type? (symbol-type unit name))) scalars)
            (list scalar (if *strict-fp* scalar (vector))))
           (else (make-list 2 (vector))))))
+
+(defun sweeps-own-operand? (loop flat trips)
+  "Whether TRIPS iterations FLAT of LOOP store over an element that they all read."
+  (let ((`(,stores ,loads) (partition visit-stored? (flat-body-visits flat))))
+    (any (lambda (load)
+           (and (eq? (motion (visit-address load) loop) 0)
+                (any (lambda (store)
+                       (let ((stride (motion (visit-address store) loop)))
+                         (and (eq? (first (visit-place store)) (first (visit-place load))) (integer? stride)
+                              (< (abs (poly-constant (poly- (visit-address store) (visit-address load))))
+                                 (* (abs stride) (- (/ trips 2) 1))))))
+                     stores)))
+         loads)))
 
 (defun scatters? (loop flat)
   "Whether the iterations FLAT of LOOP store at places that jump."

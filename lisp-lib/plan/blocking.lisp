@@ -244,4 +244,6 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                                                         (partial vector-loop-plan unit chain hot vector)))
                                        (vector-loop-candidates unit chain)))
                              (list (tiled-in-place-plan unit chain hot)
+                                   (crossing-plan unit chain hot)
+                                   (outward-strips-plan unit chain hot)
                                    (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))

@@ -57,7 +57,10 @@
     (cons (new-note 'rewritten (plan-text nest))
           (if guard
               (list (new-if (conjunction guard) (unit-body nest)
-                            (list (new-note 'serial "the nest as it was, for small sizes") (plan-root plan))))
+                            (if (plan-pays-if plan)
+                                ;; Large sizes may fail this test too, so the user's nest stays open to threads.
+                                (list (plan-root plan))
+                                (list (new-note 'serial "the nest as it was, for small sizes") (plan-root plan)))))
               (with-continued-note nest)))))
 
 (defun with-continued-note (nest)

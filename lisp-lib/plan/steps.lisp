@@ -98,6 +98,7 @@ jammed. Strips of the root have inherited one, if there is any."
     (`(unroll-and-jam ,index ,factor) (format "~a jammed ~a times" index factor))
     (`(skew ,index ,_) (format "skewed along ~a" index))
     (`(split-at-test ,index) (format "~a split at its test" index))
+    (`(split-around ,index ,point) (format "~a split around ~a" index (fortran-text point)))
     (`(replace-scalars . ,_) "elements kept in scalars")
     (`(,(and name (or 'pipeline 'time-tile)) ,index ,steps ,rows)
      (format "~a ~a in blocks of ~a over bands of ~a" index (if (eq? name 'pipeline) "pipelined" "tiled") steps rows))

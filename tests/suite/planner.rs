@@ -1,6 +1,6 @@
 //! Each path of the planner is taken, and what it writes gives the same results at small and awkward sizes.
 
-use crate::support::Folder;
+use crate::support::{Folder, project};
 
 /// Calls `kernel` with every pair of sizes. The data are small whole numbers, so sums are exact in any order.
 const DRIVER: &str = "
@@ -165,4 +165,45 @@ fn strips_of_columns_are_skipped_where_the_columns_would_evict_each_other() {
 fn a_simd_loop_keeps_the_last_value_of_a_scalar() {
     let nest = "do j = 1, m; do i = 1, n; x(j) = b(i,j) + c(i,j); a(i,j) = a(i,j) + x(j)*x(j); end do; end do";
     check(nest, &["simd lastprivate("]);
+}
+
+#[test]
+fn a_row_and_a_column_that_all_iterations_read_are_split_off() {
+    let nest =
+        "do k = 1, n; do j = 1, m; do i = 1, n; a(i, j) = min(a(i, j), a(i, k) + a(k, j) - 1); end do; end do; end do";
+    check(nest, &["i split around k", "j split around k", "parallel do"]);
+}
+
+#[test]
+fn strips_of_rows_go_through_a_recurrence_across_columns() {
+    let nest = "do j = 2, m; do i = 1, n; a(i, j) = max(a(i, j - 1), b(i, j)) + c(i, j); end do; end do";
+    check(nest, &["do i_strip", "parallel do"]);
+}
+
+#[test]
+fn tiles_follow_the_size_of_the_numbers_and_the_machine_that_is_asked_for() {
+    let folder = Folder::new();
+    let double = folder.read("examples/products.f90");
+    folder.write("single.f90", double.replace("real(8)", "real(4)"));
+    assert!(folder.sh("telaio parallelize examples/products.f90").ok().contains("in strips of 128"));
+    assert!(folder.sh("telaio parallelize single.f90").ok().contains("in strips of 256"));
+
+    folder.write("show.lisp", "(warn \"~a cores\" *cores*)");
+    let told = |options| folder.sh(&format!("telaio parallelize single.f90 --script show.lisp {options}")).err;
+    assert!(told("").starts_with("4 cores"));
+    assert!(told("--machine native").starts_with(&format!("{} cores", std::thread::available_parallelism().unwrap())));
+}
+
+#[test]
+fn neighbouring_loops_share_a_test_and_no_variable_is_left_unused() {
+    let folder = Folder::new();
+    let sweep = |low, statement| format!("do j = {low}, m\ndo i = 1, n\n{statement}\nend do\nend do\n");
+    let sweeps = sweep(1, "a(i, j) = sin(a(i, j))") + &sweep(2, "b(i, j) = cos(b(i, j))");
+    folder.write("two.f90", format!("subroutine two(n, m, a, b)\nreal :: a(n, m), b(n, m)\n{sweeps}end\n"));
+    let output = folder.sh("telaio parallelize two.f90 | tee once.f90").ok();
+    assert_eq!((output.matches("parallel do").count(), output.matches("else").count()), (2, 1), "{output}");
+    assert_eq!(folder.sh("telaio parallelize once.f90").ok(), output);
+
+    folder.write("solve.f90", std::fs::read(project("benches/programs/plain/cholsolve.f90")).unwrap());
+    folder.sh("telaio parallelize solve.f90 -o out.f90; gfortran -fopenmp -Werror=unused-variable -c out.f90").ok();
 }
