@@ -109,7 +109,8 @@
       (println (format "it relies on this assertion, which may be false: ~a:~a: ~a" (statement-file unit assertion)
                        (statement-line unit assertion) (statement-heading assertion))))
     (when (and (not *strict-fp*) (do-loop? loop) (any (partial reorders-sum? unit) (nest-loops loop)))
-      (println "it reorders a sum of reals; allow more with --tolerance, or keep the order with --strict-fp"))))
+      (println "it reorders a sum of reals; allow more with --tolerance, or with --abs-tolerance for a value near 0, "
+               "or keep the order with --strict-fp"))))
 
 (defun reorders-sum? (unit loop)
   "Whether running LOOP in another order would change the rounding of one of its reductions."

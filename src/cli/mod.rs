@@ -83,7 +83,10 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>) -> Result<()> {
     signals::survive_failed_writes()?;
     match command {
-        None => Ok(lisp::repl()?),
+        None => {
+            signals::end_as_soon_as_pipe_is_closed()?;
+            Ok(lisp::repl()?)
+        }
         Some(Command::Parallelize(command)) => command.run(),
         Some(Command::Explain(command)) => command.run(),
         Some(Command::Verify(command)) => command.run(),

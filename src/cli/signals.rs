@@ -33,6 +33,11 @@ pub(super) fn end_if_pipe_is_closed() {
     }
 }
 
+/// For the REPL, which goes on after an error.
+pub(super) fn end_as_soon_as_pipe_is_closed() -> io::Result<()> {
+    flag::register_conditional_default(SIGPIPE, Arc::new(AtomicBool::new(true))).map(drop)
+}
+
 fn end_by(signal: i32) {
     trial::clear_up(|| {
         let _ = low_level::emulate_default_handler(signal);

@@ -13,7 +13,7 @@ use super::programs::{Handle, UnitForm};
 use crate::fortran::compiler::Compiler;
 use crate::fortran::tree::UnitKind;
 use crate::lisp::printer::brief;
-use crate::lisp::{Error, Function, NIL, Object, Result, Value, ValueExt, Values, poll, primitive, symbol_name};
+use crate::lisp::{Error, Function, IntoLisp, NIL, Object, Result, Value, ValueExt, Values, poll, primitive, symbol_name};
 use crate::trial::{Bench, Build, Harness, Outcome, Version, Watch, until_stopped};
 
 struct BenchObject(RefCell<Bench>);
@@ -87,8 +87,8 @@ primitive! {
     }
 
     /// Return (FRAMES SAMPLES) for each stack that the run sampled. FRAMES has (FILE LINE), innermost first.
-    "outcome-stacks" => fn(outcome: &Outcome) -> Result<Vec<(Vec<(String, usize)>, usize)>> {
-        Ok(outcome.measurements.stacks.clone())
+    "outcome-stacks" => fn(outcome: &Outcome) -> Result<Value> {
+        Ok(outcome.measurements.stacks.clone().into_lisp())
     }
 
     /// Return the lists of numbers that the run counted.

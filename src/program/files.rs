@@ -43,18 +43,23 @@ pub(super) struct Found {
     /// The symbolic links that were met, to files and to folders.
     pub links: Vec<SourcePath>,
     pub errors: Vec<Diagnostic>,
+    /// A walk has met the output folder.
+    has_skipped: bool,
 }
 
 /// The program's own files. With a database, they are all that it lists if there are no PATHS, and a folder gives no
 /// others.
-pub(super) fn find_own(paths: &[PathBuf], settings: &Settings) -> Found {
+pub(super) fn find_own(paths: &[PathBuf], settings: &Settings) -> Result<Found, Diagnostic> {
     let mut found = find(paths, settings.skipped.as_deref());
-    let Some(database) = &settings.database else { return found };
+    if let Some(output) = settings.skipped.as_ref().filter(|_| found.has_skipped) {
+        require_only_copies(output, &found.common_parent)?;
+    }
+    let Some(database) = &settings.database else { return Ok(found) };
     if paths.is_empty() {
         found.files = database.sources().collect();
         found.files.sort_by(|a, b| a.placed.cmp(&b.placed));
         found.common_parent = common_parent(found.files.iter().filter_map(|file| file.placed.parent()));
-        return found;
+        return Ok(found);
     }
     found.files.iter_mut().for_each(|file| file.compilation = database.compilations(&file.real).first().cloned());
     found.files.retain(|file| file.compilation.is_some() || paths.contains(&file.given));
@@ -62,7 +67,15 @@ pub(super) fn find_own(paths: &[PathBuf], settings: &Settings) -> Found {
         let message = "it lists no file in the folders that were given";
         found.errors.push(Diagnostic::of_file(database.path.display().to_string(), message));
     }
-    found
+    Ok(found)
+}
+
+/// An OUTPUT folder among the inputs must be a mirror of ORIGINALS, or it may hold the user's only copy of a source.
+fn require_only_copies(output: &PathBuf, originals: &Path) -> Result<(), Diagnostic> {
+    let is_copy = |file: &&SourcePath| file.given.strip_prefix(output).is_ok_and(|name| originals.join(name).exists());
+    let message = "this lies in the output folder but is a copy of no input; write somewhere else, or delete it";
+    let sources = find(std::slice::from_ref(output), None).files;
+    sources.iter().find(|file| !is_copy(file)).map_or(Ok(()), |file| Err(Diagnostic::of_file(file.name(), message)))
 }
 
 /// The deepest folder that is or holds each of FOLDERS.
@@ -106,6 +119,7 @@ impl Found {
             return Ok(parent);
         }
         let root = path.canonicalize()?;
+        self.has_skipped |= skipped.is_some_and(|folder| folder != root && folder.starts_with(&root));
         let before = self.files.len() + self.errors.len();
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
         let is_output = |entry: &DirEntry| {

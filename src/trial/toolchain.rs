@@ -59,6 +59,8 @@ impl<'a> Toolchain<'a> {
             Some(way) => usual.chain(way.flags.meaningful().into_iter().filter(|flag| takes(family, flag))).collect(),
             None => usual.collect(),
         };
+        // A folder for modules may not exist until the user has built, and the compiler would warn of it.
+        flags.retain(|flag| flag.strip_prefix("-I").is_none_or(|folder| Path::new(folder).exists()));
         let is_strict = self.harness.strict_fp && self.harness.flags.is_none();
         flags.extend(family.strict_flag().filter(|_| is_strict).map(String::from));
         flags.extend_from_slice(&self.given.compiling);

@@ -202,6 +202,8 @@ fn main_takes_one_program_with_what_it_reaches() {
     let run = folder.sh("telaio parallelize -q src --main src/a/main.f90 -o out; cd out; ls */*");
     assert_eq!(run.err, "");
     assert_eq!(run.out, "a/main.f90\na/sizes.f90\nlib/body.f90\nlib/data.f90\nlib/helper.f90\nlib/tools.f90\n");
+    folder.write("src/lib/helper.f90", LOOP.replace("s(n, a)", "helper(n)").replace("a(n)", "a(900000)"));
+    assert!(folder.sh("telaio parallelize src --main a --diff").err.contains("this main program alone"));
     folder.sh("telaio explain src --main c").fails(1, "no main program is called c");
     folder.sh("telaio explain src --main main").fails(1, "several main programs are called main");
     folder
@@ -247,4 +249,5 @@ fn a_walk_skips_the_output_and_locks_and_mirrors_links() {
     assert!(!run.err.contains("warning"), "{}", run.err);
     assert_eq!(run.ok(), "s.f90\nsrc\n./far.f90\n./src/s.f90\n");
     assert!(folder.read("p/threaded/far.f90").contains("!$omp") && !folder.read("far.f90").contains("!$omp"));
+    folder.sh("cd p; telaio parallelize . -o src").fails(1, "is a copy of no input");
 }

@@ -67,6 +67,8 @@ fn a_closed_pipe_ends_a_command_quietly() {
         assert_eq!(String::from_utf8_lossy(&run.stderr), "", "{arguments}");
     }
     folder.sh("rmdir tmp").ok();
+    let repl = folder.sh("yes '(println 1)' | head -99999 | telaio | head -1");
+    assert_eq!((repl.out.as_str(), repl.err.as_str()), ("1\n", ""));
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl Program {
     /// Load the files and folders at PATHS as one program. A file that cannot be loaded is left
     /// out, with an error among the program's messages.
     pub fn load(paths: &[PathBuf], settings: Settings) -> Result<Program> {
-        Program::load_found(files::find_own(paths, &settings), settings, &BTreeMap::new())
+        Program::load_found(files::find_own(paths, &settings)?, settings, &BTreeMap::new())
     }
 
     /// TEXTS are read in place of the files with those real paths.
