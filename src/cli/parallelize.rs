@@ -50,9 +50,7 @@ impl Parallelize {
             session.run_pipeline()?;
             let changed = program.timings.measure("(write files)", || self.deliver(session, plan))?;
             if program.other_mains > 0 && changed > 0 && (self.in_place || self.diff) {
-                tell(
-                    "warning: the changes hold for this main program alone; others must be built from the original files",
-                );
+                tell("warning: the changes hold for this main program alone; build others from the original files");
             }
             summary(session, changed)
         })

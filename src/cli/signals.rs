@@ -61,8 +61,8 @@ pub(super) fn deferring<T>(work: impl FnOnce(&AtomicBool) -> T) -> io::Result<T>
     Ok(result)
 }
 
-/// Called once by a command that builds and runs programs. From now on a signal ends the process once its children and scratch
-/// folders are gone. During a search that can end early, the first signal ends only that.
+/// Called once by a command that builds and runs programs. From now on a signal ends the process once its children
+/// and scratch folders are gone. During a search that can end early, the first signal ends only that.
 pub(super) fn clear_up_on_signal() -> io::Result<()> {
     let mut signals = Signals::new(ENDING.iter())?;
     std::thread::spawn(move || signals.forever().find(|_| !trial::stop_search()).map(end_by));

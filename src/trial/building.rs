@@ -130,7 +130,7 @@ impl Bench {
         problem.map_or(Ok(()), |problem| Err(io::Error::other(problem)))
     }
 
-    /// Run COMMAND in FOLDER. If it fails, returns how, in its own words. Those are kept off the disk, which may be full.
+    /// Run COMMAND in FOLDER. If it fails, returns how, in its own words. Those stay off the disk, which may be full.
     fn step(&self, mut command: Command, folder: &Path, watch: Watch) -> io::Result<Option<String>> {
         let ((mut reader, writer), (sender, receiver)) = (io::pipe()?, mpsc::channel());
         command.current_dir(folder).env("LC_ALL", "C").stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);

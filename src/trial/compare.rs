@@ -102,7 +102,7 @@ mod tests {
 
     fn same(relative: f64, a: &str, b: &str) -> bool {
         let ignored = vec![Regex::new("^ *time").unwrap()];
-        Comparison { relative, absolute: 0.0, ignored }.difference(a.as_bytes(), b.as_bytes()).is_none()
+        Comparison { relative, absolute: 0.0, ignored }.difference(a.as_bytes(), b.as_bytes(), ["a", "b"]).is_none()
     }
 
     #[test]
