@@ -13,7 +13,9 @@ use super::programs::{Handle, UnitForm};
 use crate::fortran::compiler::Compiler;
 use crate::fortran::tree::UnitKind;
 use crate::lisp::printer::brief;
-use crate::lisp::{Error, Function, IntoLisp, NIL, Object, Result, Value, ValueExt, Values, poll, primitive, symbol_name};
+use crate::lisp::{
+    Error, Function, IntoLisp, NIL, Object, Result, Value, ValueExt, Values, poll, primitive, symbol_name,
+};
 use crate::trial::{Bench, Build, Harness, Outcome, Version, Watch, until_stopped};
 
 struct BenchObject(RefCell<Bench>);

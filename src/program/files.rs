@@ -44,7 +44,7 @@ pub(super) struct Found {
     pub links: Vec<SourcePath>,
     pub errors: Vec<Diagnostic>,
     /// A walk has met the output folder.
-    has_skipped: bool,
+    pub has_skipped: bool,
 }
 
 /// The program's own files. With a database, they are all that it lists if there are no PATHS, and a folder gives no

@@ -15,10 +15,11 @@ impl Program {
             files: own.iter().map(|file| file.path.clone()).collect(),
             common_parent: self.common_parent.clone(),
             links: self.links.clone(),
-            errors: Vec::new(),
+            ..Default::default()
         };
         let mut program = Program::load_found(found, self.settings.clone(), &texts)?;
         program.inputs.extend(self.inputs.iter().cloned());
+        program.other_mains = self.other_mains;
         match program.messages.take().into_iter().find(|message| message.severity != Severity::Warning) {
             Some(error) => Err(error.diagnostic.into()),
             None => Ok(program),
