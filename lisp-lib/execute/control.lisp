@@ -7,8 +7,7 @@ in the present one."
 
 (define *steps-left* 0 "How many more steps may be run.")
 (define *running-place* nil "The unit and the statement that are being run.")
-(define *printed* nil "The values that each PRINT has given so far, latest first.")
-(define *stop* nil "A function that ends the run.")
+(define *stop* nil "A function that ends the run, given the (VERB CODE...) of the STOP statement.")
 (define *loop-observer* nil "A function that is told (LOOP start), (LOOP next) and (LOOP end), or nil.")
 
 (defun charge-steps! (steps)
@@ -53,9 +52,10 @@ in the present one."
     (match node
       ((? integer?) (let ((statement (find-statement unit node)))
                       (set! *running-place* (list unit statement))
-                      (and (not (conditional-statement? unit statement)) (run-statement unit statement))))
+                      (cond ((conditional-statement? unit statement) nil)
+                            (*iteration* (run-in-iteration unit statement))
+                            (else (run-statement unit statement)))))
       (`(next ,id) (next-iteration unit (find-statement unit id)))
-      ('stop (*stop*))
       (_ nil))))
 
 (defun branch-to (unit statement body)
@@ -72,118 +72,82 @@ in the present one."
 (defun run-statement (unit statement)
   "Run STATEMENT, and return the node to go on with if it chooses one."
   (match statement
-    (`(assign ,_ ,target ,value) (assign! target (evaluate value)) nil)
-    (`(if ,_ ,_ ,test ,then ,otherwise) (branch-to unit statement (if (eq? (evaluate test) 'true) then otherwise)))
+    (`(assign ,_ ,target ,value) (let ((value (evaluate value))) (run-assignment (operand-of target) value)) nil)
+    (`(if ,_ ,_ ,test ,then ,otherwise) (branch-to unit statement (if (true-value? (evaluate test)) then otherwise)))
     ((? do-loop?) (start-loop unit statement))
     (`(while ,id ,_ ,test ,body)
-     (if (or (null? test) (eq? (evaluate test) 'true))
+     (if (or (null? test) (true-value? (evaluate test)))
          (if body (statement-id (first body)) id)
          (branch-to unit statement nil)))
+    (`(do-concurrent . ,_) (next-concurrent-iteration unit statement))
+    (`(select-type . ,_) (branch-to unit statement (enter-select-type! unit statement)))
     (`(select ,_ ,_ ,selector ,cases) (branch-to unit statement (fourth (matching-case (evaluate selector) cases))))
     (`(arithmetic-if ,_ ,value . ,targets)
      (label-node unit (nth (1+ (sign (round (sign (as-number (evaluate value)))))) targets)))
     (`(computed-goto ,id ,index . ,targets)
-     (let ((chosen (evaluate index)) (nodes (map (partial label-node unit) targets)))
+     (let ((chosen (evaluate-integer index)) (nodes (map (partial label-node unit) targets)))
        (if (<= 1 chosen (length nodes))
            (nth (1- chosen) nodes)
            (or (first (difference (successors (flow-graph unit) id) nodes))
                (statement-id (next-statement unit statement))))))
-    (_ (run-plain-statement unit statement) nil)))
+    (_ (run-plain-statement statement) nil)))
 
-(defun run-plain-statement (unit statement)
+(defun run-plain-statement (statement)
   "Run STATEMENT, which has one successor."
   (match statement
-    (`(call ,_ ,name . ,arguments) (call-procedure (callee-of name) (map operand-of arguments)))
+    (`(call ,_ ,name . ,arguments) (call-named name (map operand-of arguments) t))
+    (`(bound-call ,_ ,name ,object . ,arguments) (call-bound name (operand-of object) (map operand-of arguments)))
+    (`(intrinsic-call ,_ ,name . ,arguments) (run-intrinsic-subroutine name (map operand-of arguments)))
+    (`(defined-assign ,_ ,name ,target ,value)
+     (let ((source (operand-of value))) (run-defined-assignment name (operand-of target) source)))
+    (`(point ,_ ,pointer ,target) (run-pointer-assignment pointer target))
     (`(io ,_ ,(or 'print 'write) ,specifiers . ,items) (run-output specifiers items))
-    (`(allocation ,_ ,(or 'allocate 'deallocate) nil . ,objects)
-     (for-each (partial run-allocation unit (third statement)) objects))
-    (`(where . ,_) (run-where statement 'true))
+    (`(allocation ,_ ,verb ,specifiers . ,objects) (run-allocation verb specifiers objects))
+    (`(,(or 'where 'forall) . ,_) (run-masked statement '((true))))
     (`(block . ,_) (enter-block! statement))
     (`(associate ,_ ,_ ,selectors ,_)
-     (dolist (`(keyword ,name ,selector) selectors)
-       (table-set! (frame-slots (current-frame)) name (new-slot (as-view name (operand-of selector))))))
-    ((or `(return ,_ nil) `(stop ,_ stop . ,_)) nil)
-    ((? remark?) nil)
+     (dolist (`(keyword ,name ,selector) selectors) (associate! name (operand-of selector))))
+    (`(stop ,_ ,(and verb (or 'stop 'error-stop)) ,code . ,_)
+     (*stop* (cons verb (and code (list (plain-value (evaluate code)))))))
+    ((or `(return ,_ nil) (? remark?) `(io ,_ flush . ,_)) nil)
     (`(,(or 'label 'goto 'exit 'cycle 'continue 'declaration 'boundary) . ,_) nil)
-    (`(,(or 'io 'intrinsic-call) ,_ ,verb . ,_) (uncovered "~a" (string-upcase (str verb))))
-    (`(,kind . ,_)
-     (uncovered "~a" (lookup kind '((point "pointers") (bound-call "type-bound procedures")
-                                    (allocation "the options of ALLOCATE"))
-                             (str "the statement " kind))))))
-
-(defun as-view (name operand)
-  "OPERAND, or a new variable called NAME that holds it."
-  (if (view? operand) operand (holding name (value-type (first (value-elements operand))) operand)))
-
-(defun assign! (target value)
-  "Assign VALUE to the designator TARGET. An allocatable array takes the shape of its value."
-  (let ((view (operand-of target)))
-    (if (and (array-value? value) (matches? target `(var ,_))
-             (symbol-has? (find-symbol (running-unit) (second target)) 'allocatable)
-             (not (and (view? view) (equal? (view-extents view) (array-value-extents value)))))
-        (vector-set! (name-slot (second target)) 0
-                     (holding (second target) (symbol-type (running-unit) (second target)) value))
-        (store! (if (view? view) view (loaded view)) value))))
+    (`(,(or 'io 'stop) ,_ ,verb . ,_) (uncovered "~a" (string-upcase (str verb))))
+    (`(,kind . ,_) (uncovered "the statement ~a" kind))))
 
 (defun matching-case (value cases)
   "The one of CASES that VALUE selects, or nil."
-  (or (find (lambda (`(case ,_ ,choices ,_))
-              (any (lambda (choice)
-                     (match (evaluate choice)
-                       (`(range ,low ,high ,_) (<= (or low value) value (or high value)))
-                       (only (equal? only value))))
-                   choices))
-            cases)
-      (find (complement third) cases)))
+  (let ((beyond? (lambda (end side) (and end (= (scalar-order value (evaluate end)) side)))))
+    (or (find (lambda (`(case ,_ ,choices ,_))
+                (any (match-lambda (`(range ,low ,high ,_) (not (or (beyond? low -1) (beyond? high 1))))
+                                   (only (zero? (scalar-order value (evaluate only)))))
+                     choices))
+              cases)
+        (find (complement third) cases))))
 
-(defun run-output (specifiers items)
-  "Collect the values of ITEMS. A format is not applied."
-  (when (any (lambda (specifier) (matches? specifier (or `(keyword unit (var ,_)) `(keyword nml ,_)))) specifiers)
-    (uncovered "writing to a file or a variable"))
-  (note-access! +output-view+ 0 t)
-  (push! (map plain-value (append-map (compose value-elements evaluate) items)) *printed*))
-
-(define +output-view+
-  (make-view :name '|standard output| :storage (make-storage :number 0)) "What printing counts as a store into.")
-
-(defun plain-value (value)
-  "The scalar or array VALUE as plain Lisp data."
-  (match value
-    ((? array-value?) (map plain-value (array-value-elements value)))
-    (`(single ,number) number)
-    (_ value)))
-
-(defun run-allocation (unit verb `(,head ,name . ,bounds))
-  "Allocate or deallocate one object."
-  (unless (member head '(var element)) (uncovered "derived types"))
-  (vector-set! (name-slot name) 0
-               (if (eq? verb 'allocate)
-                   (new-view name (symbol-type unit name)
-                             (map (lambda (bound) (match (evaluate bound) (`(range ,lower ,upper ,_) (list lower upper))
-                                                    (upper (list 1 upper))))
-                                  bounds))
-                   'absent)))
-
-(defun run-where (statement mask)
-  "Run STATEMENT, a WHERE or an assignment in one, where MASK is true."
-  (match statement
-    (`(where ,_ ,_ ,test ,then ,otherwise)
-     (let ((outcome (evaluate test)))
-       (for-each (lambda (body wanted)
-                   (let ((inner (elementwise (lambda (outer own) (as-truth (and (eq? outer 'true) (eq? own wanted))))
-                                             (list mask outcome))))
-                     (dolist (each body) (run-where each inner))))
-                 (list then otherwise) '(true false))))
-    (`(assign ,_ ,target ,value)
-     (let ((view (operand-of target)))
-       (for-each (lambda (offset flag element) (when (eq? flag 'true) (write-cell! view offset element)))
-                 (view-offsets view) (value-elements mask) (conforming (view-extents view) (evaluate value)))))))
+(defun next-concurrent-iteration (unit loop)
+  "Start the DO CONCURRENT LOOP, or go on with it. The frame keeps what its local names stand for outside it, and the
+iterations that are left."
+  (let* ((`(do-concurrent ,id ,_ ,controls ,mask ,locality ,body) loop)
+         (running (frame-loops (current-frame)))
+         (locals (filter-map (match-lambda (`(keyword ,(and kind (or 'local 'local_init)) (var ,name)) (list name kind))
+                                           (_ nil))
+                             locality))
+         (`(,outer . ,left) (or (table-ref running id)
+                                (cons (map (compose name-operand first) locals) (index-bindings controls mask)))))
+    (for-each (lambda (`(,name ,kind) operand)
+                (bind-name! name (if left (private-copy operand (eq? kind 'local_init)) operand)))
+              locals outer)
+    (for-each (partial apply bind-name!) (first left))
+    (table-set! running id (and left (cons outer (rest left))))
+    (cond ((null? left)
+           (first (difference (successors (flow-graph unit) id) (list (statement-id (or (first body) loop))))))
+          (else (statement-id (or (first body) loop))))))
 
 (defun loop-iterations (loop)
   "(FIRST STEP TRIPS) for LOOP, evaluated now."
-  (let ((`(,from ,to ,step) (map evaluate (loop-control loop))))
+  (let ((`(,from ,to ,step) (map evaluate-integer (loop-control loop))))
     (unless (every integer? (list from to step)) (uncovered "loops over reals"))
-    (list from step (max 0 (quotient (+ (- to from) step) step)))))
+    (list from step (iteration-count from to step))))
 
 (defun start-loop (unit loop)
   "Run the DO statement of LOOP."
@@ -198,7 +162,7 @@ in the present one."
   "Step the index of LOOP."
   (let ((`(,trips ,step) (table-ref (frame-loops (current-frame)) (statement-id loop)))
         (index (name-view (loop-index loop))))
-    (store! index (+ (loaded index) step))
+    (store! index (+ (as-number (loaded index)) step))
     (continue-loop unit loop (1- trips) step)))
 
 (defun continue-loop (unit loop trips step)

@@ -1,130 +1,123 @@
 ;;; Scopes at run time. Each call pushes a frame on the data stack. Its display lists the scopes whose
-;;; variables it can name: its own, those of its hosts, and its BLOCKs that have been entered.
+;;; variables it can name: its own and those of its hosts.
 
-(defrecord frame "A call of UNIT. SLOTS is a table from names to slots, each a vector of one view or
-`absent`. DISPLAY is a table from each scope around it to that scope's slots, and LOOPS one from each
-running loop to its iterations left and its step."
-  (unit slots display loops))
+(defrecord frame "A call of UNIT with the (DUMMY OPERAND) in ACTUALS. SLOTS is a table from names to what they stand
+for: a view, a holder, a callable or `absent`. DISPLAY has (KEY SLOTS) for each scope, and LOOPS is a table from each
+running loop to what is left of it."
+  (unit actuals slots display loops))
 
 (define *data-stack* nil "The frames of the calls in progress, latest first.")
-(define *statics* nil "A table from each area of COMMON, of a module or that is saved, to its slot or storage.")
+(define *statics* nil "A table of what outlives calls: COMMON blocks, saved and module variables, and constants.")
 
 (defun current-frame () "The frame of the running call." (first *data-stack*))
 (defun running-unit () "The unit of the running call." (frame-unit (current-frame)))
 
-(defun new-frame (unit)
-  "A frame for a call of UNIT. An internal procedure sees the frame of its host that its caller sees."
-  (let ((slots (make-table)) (display (make-table)))
-    (when-let (host (and *data-stack* (table-ref (frame-display (current-frame)) (unit-ref unit :host))))
-      (table-set! display (unit-ref unit :host) host))
-    (table-set! display (unit-key unit) slots)
-    (make-frame :unit unit :slots slots :display display :loops (make-table))))
+(defun new-frame (unit display &optional actuals)
+  "A frame for a call of UNIT, whose hosts are in DISPLAY."
+  (let ((slots (make-table)))
+    (make-frame :unit unit :actuals actuals :slots slots :display (cons (list (unit-key unit) slots) display)
+                :loops (make-table))))
 
-(defun new-slot (view) "A slot that holds VIEW." (list->vector (list view)))
-(defun slot-view (slot) "What SLOT holds." (vector-ref slot 0))
+(defun name-operand (name)
+  "What NAME stands for in the running call. A variable is made when it is first needed."
+  (let ((frame (current-frame)))
+    (or (table-ref (frame-slots frame) name)
+        (bind-name! name
+                    (declared-operand (or (find-symbol (frame-unit frame) name) (uncovered "the name ~a" name)))))))
 
-(defun name-slot (name)
-  "The slot of the variable or constant NAME in the running call, which is made when it is first needed."
-  (let* ((frame (current-frame))
-         (scope (table-ref (block-scopes (frame-unit frame)) name)))
-    (table-ensure! (if scope (table-ref (frame-display frame) scope) (frame-slots frame)) name
-                   (lambda () (declared-slot (find-symbol (frame-unit frame) name))))))
+(defun bind-name! (name operand)
+  "Have NAME stand for OPERAND in the running call, and return that."
+  (table-set! (frame-slots (current-frame)) name operand)
+  operand)
 
 (defun name-view (name)
   "The view of NAME in the running call."
-  (let ((view (slot-view (name-slot name))))
-    (if (view? view) view (error "~a is not allocated, or is absent" (display-name name)))))
+  (let ((operand (name-operand name)))
+    (if (eq? operand 'absent) (error "the argument ~a is absent" (display-name name)) (target-of operand))))
+
+(defun bind-index! (name value)
+  "Give the construct's own variable NAME new storage, which holds VALUE."
+  (bind-name! name (holding (display-name name) (declared-type (find-symbol (running-unit) name)) value)))
 
 (defun declared-ranges-now (entry)
   "The (LOWER UPPER) of each dimension of the symbol ENTRY, evaluated now."
-  (map (lambda (`(bounds . ,ends)) (map evaluate ends)) (symbol-ref entry :shape)))
+  (map (lambda (`(bounds . ,ends)) (map evaluate-integer ends)) (symbol-ref entry :shape)))
 
-(defun declared-slot (entry)
-  "A slot for the symbol ENTRY, in the storage that it is declared to have."
+(defun new-variable (name entry)
+  "A view or a holder called NAME, in storage of its own, for the symbol ENTRY."
+  (let ((type (declared-type entry)))
+    (cond ((or (deferred-symbol? entry) (equal? type '(procedure))) (new-holder name entry type))
+          ((equal? type '(string nil)) (uncovered "the length of ~a" name))
+          (else (new-view name type (declared-ranges-now entry))))))
+
+(defun declared-operand (entry)
+  "What the symbol ENTRY stands for, in the storage that it is declared to have."
   (let* ((name (display-name (second entry)))
-         (type (symbol-ref entry :type))
-         (own (lambda () (new-slot (if (symbol-has? entry 'allocatable)
-                                       'absent
-                                       (new-view name type (declared-ranges-now entry))))))
-         (overlaid (lambda (areas key offset)
-                     (new-slot (make-view :name name :storage (table-ensure! areas key new-storage) :type type
-                                          :base (or offset (uncovered "the layout around ~a" name))
-                                          :axes (dense-axes type (declared-ranges-now entry)))))))
-    (when-let (attribute (first (intersection '(pointer cray threadprivate) (symbol-ref entry :attributes))))
+         (own (lambda () (new-variable name entry)))
+         (overlaid (lambda (key offset)
+                     (when (deferred-symbol? entry) (uncovered "pointers in COMMON"))
+                     (make-view :name name :storage (table-ensure! *statics* key new-storage)
+                                :type (declared-type entry)
+                                :base (or offset (uncovered "the layout around ~a" name))
+                                :axes (dense-axes (declared-type entry) (declared-ranges-now entry))))))
+    (when-let (attribute (first (intersection '(cray threadprivate coarray assumed-rank)
+                                              (symbol-ref entry :attributes))))
       (uncovered "~a variables" attribute))
     (match (list (symbol-ref entry :class) (symbol-ref entry :storage))
-      (`(constant ,_) (let ((slot (own)))
-                        (store! (slot-view slot)
-                                (evaluate (or (symbol-ref entry :value) (uncovered "the constant ~a" name))))
-                        slot))
-      (`(variable (common ,block-name ,offset)) (overlaid *statics* `(common ,block-name) offset))
-      (`(variable (,(and kind (or 'local 'module)) ,owner ,area ,offset))
-       (let ((areas (if (or (eq? kind 'module) (symbol-has? entry 'saved) (symbol-has? entry 'equivalenced))
-                        *statics*
-                        (table-ref (frame-display (current-frame)) owner))))
-         (cond ((symbol-has? entry 'equivalenced) (overlaid areas (list 'overlay owner area) offset))
-               ((eq? areas *statics*) (table-ensure! areas (list owner area) own))
-               ((eq? owner (unit-key (running-unit))) (own))
-               (else (table-ref areas area)))))
+      (`(constant ,_) (constant-view entry))
+      (`(,_ (dummy)) (dummy-operand entry (lookup (second entry) (frame-actuals (current-frame)) 'absent)))
+      (`(variable (common ,block-name ,offset)) (overlaid `(common ,block-name) offset))
+      (`(,_ (,(and kind (or 'local 'module)) ,owner ,area ,offset))
+       (cond ((symbol-has? entry 'equivalenced) (overlaid (list 'overlay owner area) offset))
+             ((or (eq? kind 'module) (symbol-has? entry 'saved)) (table-ensure! *statics* (list owner area) own))
+             ((eq? owner (unit-key (running-unit))) (own))
+             (else (hosts-operand owner area))))
       (`(variable (construct)) (own))
-      (`(procedure ,_) (new-slot `(procedure ,(callee-of (second entry)))))
+      (`(procedure ,_) (if (symbol-has? entry 'pointer) (procedure-pointer entry) (named-callable entry)))
       (_ (uncovered "the name ~a" name)))))
 
-(defun declare-locals! (entries)
-  "Make the locals among the symbols ENTRIES now, while their bounds still have the values from the call."
-  (dolist (entry entries)
-    (when (and (eq? (symbol-ref entry :class) 'variable) (or (symbol-ref entry :shape) (symbol-has? entry 'captured))
-               (matches? (symbol-ref entry :storage) `(local ,(? (partial eq? (unit-key (running-unit)))) . ,_)))
-      (name-slot (second entry)))))
+(defun hosts-operand (host name)
+  "What NAME stands for in the call of HOST that the running call is within."
+  (or (when-let (slots (lookup host (frame-display (current-frame)))) (table-ref slots name))
+      (uncovered "this use of the host's ~a" (display-name name))))
 
-(defun enter-block! (`(block ,id ,_ ,locals ,_))
-  "Give the BLOCK a new scope in the display."
-  (table-set! (frame-display (current-frame)) id (make-table))
-  (declare-locals! (map (lambda (local) (find-symbol (running-unit) (second local))) locals)))
+(defun procedure-pointer (entry)
+  "The holder of the procedure pointer ENTRY, whose symbol does not say whose it is."
+  (let* ((name (second entry))
+         (declares? (lambda (key) (member name (defined-in key :procedure-pointers))))
+         (module? (lambda (key) (member (unit-kind (defined-in key :unit)) '(module submodule))))
+         (own (lambda () (new-variable name entry))))
+    (match (or (take (filter declares? (map first (frame-display (current-frame)))) 1)
+               (filter module? (filter declares? (table-keys (force *definitions*)))))
+      (`(,owner) (cond ((or (module? owner) (symbol-has? entry 'saved)) (table-ensure! *statics* (list owner name) own))
+                       ((eq? owner (unit-key (running-unit))) (own))
+                       (else (hosts-operand owner name))))
+      (_ (uncovered "the procedure pointer ~a" name)))))
 
-(defun initialize-statics! (unit)
-  "Store the values that the DATA statements and initializers of UNIT give."
-  (when (any (lambda (entry) (symbol-has? entry 'initialized)) (unit-symbols unit))
-    (parameterize ((*data-stack* (list (new-frame unit))))
-      (dolist (statement (append (unit-ref unit :declarations) (unit-statements unit)))
-        (set! *running-place* (list unit statement))
-        (match statement
-          (`(declaration ,_ data ,text . ,_)
-           (initialize-data! unit (split-outside-parentheses (substring text (data-start text)) "/")))
-          (`(declaration ,_ ,_ ,text . ,_) (for-each (partial initialize-entity! unit) (declared-entities text)))
-          (_ nil))))))
+(defanalysis entry-names (unit)
+  "The dummies of UNIT, and the locals that must be made as it starts: their bounds may not keep their values, or what
+it contains may name them."
+  (append (unit-ref unit :dummies)
+          (filter-map (lambda (entry)
+                        (and (or (and (eq? (symbol-ref entry :class) 'variable)
+                                      (or (symbol-ref entry :shape) (symbol-ref entry :value)
+                                          (symbol-has? entry 'captured))
+                                      (matches? (symbol-ref entry :storage)
+                                                `(local ,(? (partial eq? (unit-key unit))) . ,_)))
+                                 (and (eq? (symbol-ref entry :class) 'procedure) (symbol-has? entry 'pointer)
+                                      (unit-has? unit 'has-contains)))
+                             (not (table-has? (block-scopes unit) (second entry)))
+                             (second entry)))
+                      (unit-symbols unit))))
 
-(defun data-start (text)
-  "Where what follows the word DATA starts in TEXT."
-  (+ 4 (string-length (first (split (string-downcase text) "data")))))
+(defun enter-block! (`(block ,_ ,_ ,locals ,_))
+  "Give the BLOCK new variables."
+  (dolist (`(var ,name) locals) (table-remove! (frame-slots (current-frame)) name))
+  (dolist (`(var ,name) locals) (name-operand name)))
 
-(defun declared-entities (text)
-  "The pieces of the declaration TEXT after its `::`."
-  (match (split text "::")
-    (`(,_ . ,after) :when after (split-outside-parentheses (join after "::") ","))
-    (_ (and (rest (split-outside-parentheses text "/")) (not (member (leading-name text) '("common" "save" "namelist")))
-            (uncovered "initial values between slashes in a declaration")))))
-
-(defun initialize-entity! (unit text)
-  "Store the initial value in the piece TEXT of a declaration, if it has one."
-  (let ((name (string->symbol (leading-name text))) (sides (split-outside-parentheses text "=")))
-    (when (and (rest sides) (symbol-has? (find-symbol unit name) 'initialized) (find-variable unit name))
-      (store! (name-view name) (evaluate (parse-expression unit (join (rest sides) "=")))))))
-
-(defun initialize-data! (unit pieces)
-  "Store the values of a DATA statement, whose PIECES are lists of objects and of values in turn."
-  (when-let (`(,objects ,values . ,more) pieces)
-    (let* ((items (lambda (text) (without "" (split-outside-parentheses text ","))))
-           (value (lambda (text) (evaluate (parse-expression unit text))))
-           (places (append-map (lambda (text)
-                                 (when (string-prefix? "(" text) (uncovered "implied DOs in DATA"))
-                                 (let ((view (operand-of (parse-expression unit text))))
-                                   (map (partial list view) (view-offsets view))))
-                               (items objects))))
-      (for-each (lambda (`(,view ,offset) scalar) (write-cell! view offset scalar))
-                places
-                (append-map (lambda (text) (match (split text "*")
-                                             (`(,repeats ,constant) (make-list (value repeats) (value constant)))
-                                             (_ (list (value text)))))
-                            (items values))))
-    (initialize-data! unit more)))
+(defun associate! (name operand)
+  "Have the associate NAME stand for OPERAND, in the type that it is declared with."
+  (let ((view (as-view (display-name name) operand)) (entry (find-symbol (running-unit) name)))
+    (bind-name! name (match (symbol-ref entry :type)
+                       (`(derived ,key . ,_) :when (view-declared view) (view-with view :declared `(derived ,key)))
+                       (_ view)))))

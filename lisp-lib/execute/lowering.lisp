@@ -6,14 +6,15 @@
 (postfix '(+ (var a) (* 2 (element b (var i))))) => ((var a) 2 (var i) (element 1 b) (* 2) (+ 2))"
   (match expression
     ((or 'nil (? integer?) `(,(or 'var 'literal 'text 'implied-do) . ,_)) (list expression))
-    (`(,(and head (or 'element 'function 'intrinsic 'statement-function 'keyword 'array)) ,name . ,operands)
+    (`(component ,base ,name . ,subscripts)
+     `(,@(append-map postfix (cons base subscripts)) (component ,(1+ (length subscripts)) ,name)))
+    (`(,(and head (or 'element 'function 'intrinsic 'statement-function 'keyword 'array 'structure 'type-spec
+                      'bound-function 'defined-operation))
+       ,name . ,operands)
      `(,@(append-map postfix operands) (,head ,(length operands) ,name)))
-    (`(,(and head (or (? binary-operator?) 'neg 'pos 'not 'paren 'range)) . ,operands)
+    (`(,(and head (or (? binary-operator?) 'neg 'pos 'not 'paren 'range 'substring 'complex)) . ,operands)
      `(,@(append-map postfix operands) (,head ,(length operands))))
-    (`(,head . ,_)
-     (error "the executor does not cover ~a" (lookup head '((component "derived types") (structure "derived types")
-                                                           (substring "characters") (complex "complex numbers"))
-                                                    head)))))
+    (`(,head . ,_) (uncovered "~a" (lookup head '((jump "alternate returns") (coindexed "coarrays")) head)))))
 
 (defun operator-token? (token)
   "Whether the TOKEN of a postfix list is an operator."

@@ -13,29 +13,50 @@ that keeps it serial to `none`, `reuse` or `flow`, and from :iterations to the m
                 refusals)
          (map refusal-variable refusals))))
 
+(defun named-areas (sighting name)
+  "The numbers of the areas that the variable or part NAME of the unit of SIGHTING has now."
+  (let ((`(,base . ,path) (map first (designator-parts (spelled-out (sighting-unit sighting) `(var ,name))))))
+    (parameterize ((*access-watchers* nil))
+      (unique (operand-areas (name-operand base) (map member-name path))))))
+
+(defun operand-areas (operand path)
+  "The numbers of the areas that hold OPERAND or, if there is a PATH of components, that part of it."
+  (let ((view (pointee operand)))
+    (cond ((not (view? view)) nil)
+          ((eq? (first (view-type view)) 'derived)
+           (append-map (lambda (element)
+                         (append-map (lambda (`(,entry . ,_))
+                                       (and (if path (eq? (second entry) (first path))
+                                                (not (symbol-has? entry 'pointer)))
+                                            (operand-areas (component-operand element (second entry)) (rest path))))
+                                     (components-of element)))
+                       (element-views view)))
+          (else (map (compose storage-number view-storage) (if (view-locate view) (element-views view) (list view)))))))
+
 (defun conflict-watcher (sighting iteration)
   "A watcher for one run of the loop of SIGHTING. The function ITERATION tells which is running."
-  (let ((names (filter-map (lambda (name) (when-let (view (and (not (keyword? name)) (slot-view (name-slot name))))
-                                            (and (view? view) (list (storage-number (view-storage view)) name))))
-                           (table-keys (sighting-worst sighting))))
+  (let ((names (list->table (append-map (lambda (name)
+                                          (map (lambda (area) (list area name)) (named-areas sighting name)))
+                                        (remove keyword? (table-keys (sighting-worst sighting))))))
         (worst (sighting-worst sighting))
         (shadow (make-table)))
     (lambda (view offset write?)
-      (when-let (name (lookup (storage-number (view-storage view)) names))
-        (let ((`(,written ,read) (table-ref shadow (list name offset) '(nil nil)))
+      (when-let (name (table-ref names (storage-number (view-storage view))))
+        (let ((`(,written ,read) (table-ref shadow (cell-key view offset) '(nil nil)))
               (other? (lambda (earlier) (and earlier (/= earlier (iteration))))))
           (cond ((and (not write?) (other? written)) (table-set! worst name 'flow))
                 ((and write? (or (other? written) (other? read)) (not (eq? (table-ref worst name) 'flow)))
                  ;; A private copy would not hold the value from before the loop.
                  (table-set! worst name (if written 'reuse 'flow))))
-          (table-set! shadow (list name offset)
+          (table-set! shadow (cell-key view offset)
                       (if write? (list (iteration) read) (list written (or read (iteration))))))))))
 
 (defun loop-observer (sightings)
   "A `*loop-observer*` that fills the table SIGHTINGS."
   (let ((running nil))
     (lambda (loop event)
-      (let* ((unit (running-unit))
+      (let* ((unit (viewed (running-unit)))
+             (loop (find-loop unit loop))
              (sighting (table-ensure! sightings (list (unit-ref unit :index) (statement-id loop))
                                       (lambda () (when-let (names (assertable-variables unit loop))
                                                    (make-sighting :unit unit :loop loop

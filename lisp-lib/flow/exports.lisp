@@ -21,4 +21,5 @@
            storage-overlaps? subscripted? takes-only-values? test-obstacle tested-names through-pointer? unaliased?
            unmodelled-feature unreached? used-by-declarations? uses-shape? value-fate variable-aliases
            visible-after-return walk-forward walker whole-name with-safe-test within-unknown-reach?
-           existence-conditions unknown-module-hint without-steady-inquiries write-reference? written-obstacle))
+           existence-conditions unknown-module-hint without-steady-inquiries write-reference? written-obstacle
+           solution))

@@ -49,5 +49,5 @@
            unit-variables unit-view use-item used-names variable variable-has? variable-identity variable-label
            variable-rank viewed viewing whole-or-single? whole-variable with-blocks with-branches-renamed
            with-found-symbols with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in
-           written-index)
+           wider-type written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

@@ -64,7 +64,7 @@ file to be written beside the sources, or `failed`."
          (format "~a is not defined; it is needed at ~a" name (join (unique (map second needs)) ", ")))
        (group-by first (append-map (lambda (unit)
                                      (map (lambda (name) (list name (unit-place unit)))
-                                          (append (remove procedure-description (getf (unit-outline unit) :unresolved))
+                                          (append (remove procedure-description (missing-procedures unit))
                                                   (map (partial str "the module ")
                                                        (append-map (lambda (entry) (match (symbol-ref entry :storage)
                                                                                      (`(unknown . ,modules)
@@ -72,6 +72,17 @@ file to be written beside the sources, or `failed`."
                                                                                      (_ nil)))
                                                                    (unit-symbols unit))))))
                                    units))))
+
+(defun missing-procedures (unit)
+  "The keys that UNIT calls or passes by name, and that no unit defines. The interface of a deferred binding, a
+procedure pointer or a dummy is none."
+  (when-let (unresolved (getf (unit-outline unit) :unresolved))
+    (let ((text (list (unit-body unit) (map (lambda (entry) (symbol-ref entry :value)) (unit-symbols unit)))))
+      (intersection unresolved
+                    (append-map (lambda (entry)
+                                  (and (symbol-ref entry :targets) (not (symbol-has? entry 'indirect))
+                                       (occurs? (second entry) text) (map second (symbol-ref entry :targets))))
+                                (unit-symbols unit))))))
 
 (defun call-disagreements (unit)
   "A message for each call in UNIT, with no interface, that does not fit what it calls."
@@ -183,7 +194,7 @@ file to be written beside the sources, or `failed`."
 (defun print-memory (units)
   "Print how much memory the program of UNITS takes."
   (let* ((program (unit-program (first units)))
-         (running (filter (lambda (unit) (member (unit-kind unit) '(program subroutine function))) units))
+         (running (filter (lambda (unit) (member (unit-kind unit) '(program subroutine function))) (map viewed units)))
          (root (and running
                     (unit-ref (max-by (lambda (unit) (list (unit-stack program (unit-ref unit :index))
                                                            (if (eq? (unit-kind unit) 'program) 1 0)))

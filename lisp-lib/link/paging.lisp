@@ -1,4 +1,4 @@
-;;; The generated routines that keep some pages of a virtual array in memory, and the calls of them.
+;;; The generated routines that keep some pages of a virtual array in memory.
 
 (define +virtual-page+ 4096 "The elements in a page of a virtual array.")
 (define +virtual-frames+ 257 "How many of its pages are in memory. A prime keeps columns from colliding.")
@@ -65,6 +65,49 @@ subroutine @prefix_open(bounds)
   call start(bounds)
 end subroutine @prefix_open
 
+subroutine @prefix_close
+  use @prefix_pages, only: file, is_open
+  implicit none
+  if (is_open) close (file)
+  is_open = .false.
+end subroutine @prefix_close
+
+! The lower bound (1), upper bound (2) or extent (3) of a dimension; or 1 if the array is allocated (0).
+function @prefix_bound(which, k) result(bound)
+  use @prefix_pages, only: start, is_open, lower, upper
+  implicit none
+  integer(8), intent(in) :: which, k
+  integer(8) :: bound, bounds(3)
+  bound = merge(1, 0, is_open)
+  if (which == 0) return
+  if (.not. is_open) @opening
+  bounds = [lower(k), upper(k), upper(k) - lower(k) + 1]
+  if (bounds(3) <= 0) bounds = [1, 0, 0]
+  bound = bounds(which)
+end function @prefix_bound
+
+! Copy all of the array to memory, or back from there.
+subroutine @prefix_copy(whole, back)
+  use @prefix_pages, only: locate, lower, upper, window, changed
+  implicit none
+  @type :: whole(*)
+  logical, intent(in) :: back
+  integer(8) :: subscripts(@rank), n
+  integer :: at, frame, k
+  subscripts = lower
+  do n = 1, product(max(upper - lower + 1, 0_8))
+    call locate(subscripts, at, frame)
+    if (back) window(at, frame) = whole(n)
+    if (back) changed(frame) = .true.
+    whole(n) = window(at, frame)
+    do k = 1, @rank
+      subscripts(k) = subscripts(k) + 1
+      if (subscripts(k) <= upper(k)) exit
+      subscripts(k) = lower(k)
+    end do
+  end do
+end subroutine @prefix_copy
+
 function @prefix_get(@subscripts) result(element)
   use @prefix_pages, only: locate, window
   implicit none
@@ -123,61 +166,7 @@ end subroutine @prefix_put
     (let next ((number 1))
       (let ((prefix (symbol-append stem (if (= number 1) "" number))))
         (if (or (member prefix used)
-                (any (compose taken? (partial symbol-append prefix)) '("_get" "_put" "_open" "_pages" "_element")))
+                (any (compose taken? (partial symbol-append prefix))
+                     '("_get" "_put" "_open" "_close" "_bound" "_copy" "_pages" "_element")))
             (next (1+ number))
             prefix)))))
-
-(defun array-node? (names node)
-  "Whether NODE is the whole or a part of an array with one of NAMES."
-  (matches? node `(,(or 'var 'element) ,(? (lambda (name) (member name names))) . ,_)))
-
-(defun wide-integers (unit expressions)
-  "The subscripts or bounds EXPRESSIONS of UNIT, as the paging routines take them."
-  (map (match-lambda ((? integer? value) `(literal (integer 8) ,(str value "_8") ,value))
-                     (wide :when (equal? (expression-type unit wide) '(integer 8)) wide)
-                     (other `(intrinsic int ,other 8)))
-       expressions))
-
-(defun allocated-bounds (`(element ,_ . ,dimensions))
-  "The lower and the upper bound of each dimension of this object of an ALLOCATE."
-  (append-map (match-lambda (`(range ,lower ,upper ,_) (list lower upper)) (upper (list 1 upper))) dimensions))
-
-(defun paged-statements (unit names prefix statement)
-  "STATEMENT with calls of the routines PREFIX for the array that has NAMES."
-  (let* ((own? (partial array-node? names))
-         (holder `(var ,(symbol-append prefix "_element")))
-         (call (lambda (ending arguments) (apply new-statement 'call (symbol-append prefix ending) arguments)))
-         (paged (partial rewrite (lambda (node)
-                                   (if (own? node)
-                                       `(function ,(symbol-append prefix "_get") ,@(wide-integers unit (cddr node)))
-                                       node)))))
-    (match statement
-      (`(assign ,id ,(? own? target) ,value)
-       (list `(assign ,id ,holder ,(paged value))
-             (call "_put" `(,@(paged (wide-integers unit (cddr target))) ,holder))))
-      (`(allocation ,id ,verb ,_ . ,objects)
-       :when (any own? objects)
-       (append (and (rest objects) `((allocation ,id ,verb nil ,@(remove own? objects))))
-               (and (eq? verb 'allocate)
-                    (let ((bounds (allocated-bounds (find own? objects))))
-                      (list (call "_open" `((array nil ,@(wide-integers unit bounds)))))))))
-      (_ (list (paged statement))))))
-
-(defun paging-declarations (variable prefix body)
-  "The declarations of the names that start with PREFIX in BODY, which pages VARIABLE."
-  (let ((keyword (type-class (variable-type variable)))
-        (type (element-type-text variable)))
-    (filter-map (lambda (`(,ending ,keyword ,text))
-                  (let ((name (symbol-append prefix ending)))
-                    (and (occurs? name body) (new-statement 'declaration keyword (str text " :: " name)))))
-                `(("_element" ,keyword ,type) ("_get" ,keyword ,(str type ", external"))
-                  ("_put" external "external") ("_open" external "external")))))
-
-(defun with-paging (unit variable prefix)
-  "UNIT with its uses of the array VARIABLE, under any name, paged by the routines PREFIX."
-  (let ((names (names-for unit variable)))
-    (if (intersection names (mentioned-names (unit-body unit)))
-        (let ((body (rewrite-statements (partial paged-statements unit names prefix) (unit-body unit))))
-          (unit-with unit :body body
-                     :declarations (append (unit-ref unit :declarations) (paging-declarations variable prefix body))))
-        unit)))

@@ -36,16 +36,26 @@
   (cond ((in-common? variable) "it is in COMMON, whose layout would change")
         ((not (type-bytes (variable-type variable))) "its type is not a plain number or logical")
         ((function-result? owner variable) "it is the result of a function")
-        ((not (or (variable-bytes variable) (variable-has? variable 'allocatable))) "it is an automatic array")
+        ((not (or (variable-bytes variable) (deferred-shape? variable))) "it is an automatic array")
         ((or (getf (unit-outline owner) :recursive) (getf (unit-outline owner) :library))
          "its unit is recursive, or from a library")
         ((any (lambda (unit) (or (contains-node? '(opaque) (unit-body unit)) (unit-has? unit 'opaque-declarations)))
               units)
          "a statement of the program was not understood")
+        ((and (freed-on-return? owner variable) (unit-has? owner 'has-entries)
+              (any (lambda (unit) (any (lambda (name) (occurs? `(intrinsic allocated (var ,name)) (unit-body unit)))
+                                       (names-for unit variable)))
+                   units))
+         "its unit has ENTRY statements, and asks whether it is allocated")
         ((and (variable-bytes variable) (not (editable-shape? owner variable)))
          "its declaration is included, behind !$ or made by a macro")
         (else (when-let (`(,attribute . ,_) (intersection +unpageable-attributes+ (variable-attributes variable)))
                 (format "it is ~a" attribute)))))
+
+(defun freed-on-return? (owner variable)
+  "Whether the array VARIABLE is deallocated whenever its OWNER returns."
+  (and (variable-has? variable 'allocatable) (not (variable-has? variable 'saved))
+       (member (unit-kind owner) '(subroutine function))))
 
 (defun function-result? (unit variable)
   "Whether VARIABLE may hold the result of UNIT, or of one of its entries."
@@ -76,16 +86,17 @@ passed as an argument can be called from anywhere."
   (or (statement-flags unit statement) (governed? unit statement) (getf (unit-outline unit) :library)
       (unit-has? unit 'pure) (unit-has? unit 'elemental) (not (intrinsic-available? unit 'int))
       (any (lambda (around) (statement-is? around 'do-concurrent 'forall 'where))
-           (cons statement (statement-ancestors unit statement)))))
+           (statement-ancestors unit statement))))
 
 (defun pageable-use? (unit names statement)
-  "Whether STATEMENT only reads single elements of the array with NAMES, assigns one, or allocates it."
+  "Whether STATEMENT only reads single elements of the array with NAMES, assigns one, asks about its bounds or
+allocates it."
   (let* ((own? (partial array-node? names))
-         (header (statement-header statement))
+         (header (with-paged-inquiries unit names 'any (statement-header statement)))
          (nodes (filter own? (collect-nodes '(var element) header))))
     (match statement
-      (`(allocation ,_ ,_ ,options . ,objects) (and (null? options) (null? (rest nodes)) (any own? objects)))
-      (`(,(or 'associate 'point) . ,_) nil)
+      (`(allocation ,_ ,_ ,options . ,objects) :when (any own? objects) (and (null? options) (null? (rest nodes))))
+      (`(,(or 'associate 'point 'do-concurrent 'forall 'where) . ,_) nil)
       (_ (and (every (lambda (node) (and (matches? node `(element . ,_)) (scalar-expression? unit node))) nodes)
               (not (any (compose own? second) (collect-nodes '(component) header)))
               (not (any own? (append-map (partial variable-actuals unit) (calls-in statement))))
@@ -127,13 +138,14 @@ an initial value uses is not in the symbol table, so those that are POSSIBLE cou
                                    possible)))
     (filter (lambda (declaration) (intersection words (expression-words declaration))) (all-declarations unit))))
 
-(defun use-refusals (unit variable possible threaded?)
+(defun use-refusals (unit variable possible threaded? rare)
   "A message for each use of the array VARIABLE in UNIT that cannot be paged. POSSIBLE are its `possible-names`,
-and THREADED? says that UNIT may run on several threads."
+and THREADED? says that UNIT may run on several threads. The statements with the ids RARE can use a copy in memory."
   (let* ((names (names-for unit variable))
-         (uses (filter (lambda (statement) (intersection names (mentioned-names (statement-header statement))))
-                       (unit-statements unit)))
-         (convertible? (lambda (use) (and (not (unpageable-place? unit use)) (pageable-use? unit names use))))
+         (uses (filter (partial uses-array? names) (unit-statements unit)))
+         (convertible? (lambda (use)
+                         (or (intersection rare (map statement-id (cons use (statement-ancestors unit use))))
+                             (and (not (unpageable-place? unit use)) (pageable-use? unit names use)))))
          (refusal (lambda (why statement)
                     (format "~a:~a: cannot page this use of ~a~a: ~a" (statement-file unit statement)
                             (statement-line unit statement) (variable-label variable) why
@@ -147,32 +159,37 @@ and THREADED? says that UNIT may run on several threads."
                 (map (partial refusal ", which may run in a parallel region") uses)
                 (map (partial refusal "") (remove convertible? uses))))))
 
-(defun require-pageable (units `(,owner ,variable))
-  "Signal an error for the user unless the array VARIABLE of OWNER, and each use of it in UNITS, can be paged."
+(defun require-pageable (units rares `(,owner ,variable))
+  "Signal an error for the user unless the array VARIABLE of OWNER, and each use of it in UNITS, can be paged.
+RARES has the `rare-ids` of each unit."
   (when-let (why (virtual-obstacle units owner variable))
     (user-error "~a: ~a cannot be virtual: ~a" (unit-place owner) (variable-label variable) why))
   (let ((possible (possible-names units variable))
         (threaded (run-on-threads units)))
-    (when-let (refusals (append-map (lambda (unit)
-                                      (use-refusals unit variable possible (member (unit-ref unit :index) threaded)))
-                                    units))
+    (when-let (refusals (append-map (lambda (unit rare)
+                                      (use-refusals unit variable possible (member (unit-ref unit :index) threaded)
+                                                    rare))
+                                    units rares))
       (user-error "~a" (join refusals "\n")))))
 
-(defun with-virtual-array (units `(,owner ,variable) prefix)
-  "UNITS with the array VARIABLE of OWNER moved to the file of the routines PREFIX."
-  (map (lambda (unit)
-         (let ((paged (with-paging unit variable prefix)))
-           (if (and (= (unit-ref unit :index) (unit-ref owner :index)) (variable-bytes variable))
-               (without-storage paged (variable-name variable))
-               paged)))
-       units))
+(defun with-virtual-array (units rares `(,owner ,variable) prefix)
+  "UNITS, whose `rare-ids` are RARES, with the array VARIABLE of OWNER moved to the file of the routines PREFIX."
+  (map (lambda (unit rare)
+         (let* ((own? (= (unit-ref unit :index) (unit-ref owner :index)))
+                (paged (with-paging unit rare variable prefix
+                                    (and own? (freed-on-return? owner variable) (not (unit-has? owner 'has-entries))))))
+           (if (and own? (variable-bytes variable)) (without-storage paged (variable-name variable)) paged)))
+       units rares))
 
 (defun with-virtual-arrays (units names)
   "(UNITS FILES) with each of the arrays NAMES moved to a file; FILES has the (NAME TEXT) of their routines."
   (let* ((arrays (unique (map (partial named-array units) names)))
          (prefixes (fold (lambda (used `(,owner ,variable)) `(,@used ,(paging-prefix units owner variable used)))
-                         nil arrays)))
-    (for-each (partial require-pageable units) arrays)
-    (list (fold (lambda (units `(,array ,prefix)) (with-virtual-array units array prefix)) units (zip arrays prefixes))
+                         nil arrays))
+         (lowered (map (lambda (unit) (with-element-loops unit (map second arrays))) units))
+         (rares (map second lowered)))
+    (for-each (partial require-pageable (map first lowered) rares) arrays)
+    (list (fold (lambda (units `(,array ,prefix)) (with-virtual-array units rares array prefix))
+                (map first lowered) (zip arrays prefixes))
           (map (lambda (`(,_ ,variable) prefix) (list (str prefix "_pages.f90") (paging-text prefix variable)))
                arrays prefixes))))

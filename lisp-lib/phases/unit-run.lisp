@@ -121,7 +121,14 @@ where it cannot stand."
                   (message (format "the phase ~a failed on ~a" name (unit-key unit))))
              (when *chosen-units*
                (error "~a: ~a" message (error-report fault)))
-             (program-fault! (unit-program unit) (unit-ref unit :index)
-                             (str message ", which is left unchanged: " (error-report fault)))
-             (dump-unit (str "before " name) before)
+             (record-fault! unit name before message fault)
              nil)))))
+
+(defun record-fault! (unit name before message fault)
+  "Report, with MESSAGE, the FAULT of the phase NAME on UNIT, which it was given as BEFORE. A wrong call in the user's
+code is no fault of telaio's."
+  (let ((program (unit-program unit)) (index (unit-ref unit :index)))
+    (if-let (site (error-call-site fault))
+        (program-error! program index (unit-ref unit :line) (format "~a: ~a: ~a" message site (error-message fault)))
+        (progn (program-fault! program index (str message ", which is left unchanged: " (error-report fault)))
+               (dump-unit (str "before " name) before)))))

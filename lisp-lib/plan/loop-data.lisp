@@ -3,9 +3,10 @@
 
 (defun loop-data-sharing (unit address)
   "(NAME KIND) for each variable that the parallel loop of UNIT at ADDRESS uses, or an error that says what keeps it
-serial. KIND is `shared`, `private`, `firstprivate`, `lastprivate` (which is first too), `threadprivate` or `index`,
-or `live-index` if the index is read after the loop. A reduction is (NAME reduction OPERATOR). It is
-(NAME merged OPERATOR) if a REDUCTION clause would not do, as for a maximum that is kept with its position.
+serial. A phase can write a directive of its own from them. KIND is `shared`, `private`, `firstprivate`, `lastprivate`
+(which is first too), `threadprivate` or `index`, or `live-index` if the index is read after the loop. A reduction is
+(NAME reduction OPERATOR). It is (NAME merged OPERATOR) if a REDUCTION clause would not do, as for a maximum that is
+kept with its position.
 
 (loop-data-sharing (read-unit \"examples/kernels.f90\" 'apply) 'i)
   => ((i index) (s private) (k private) (y shared) (n shared) (a shared) (x shared))"
@@ -50,7 +51,7 @@ or `live-index` if the index is read after the loop. A reduction is (NAME reduct
   "(NAME MODE SECTION) for each variable that the loop of UNIT at ADDRESS may `read`, and each that it may `write`,
 as MODE says, in callees too. SECTION is an expression that can stand before the loop. It holds every element that may
 be touched, and none outside the array's bounds. An end that is not known is left out, as in a(2:). SECTION is nil
-for data that only a callee has a name for.
+for data that only a callee has a name for. A directive that moves data, such as MAP, can be written from them.
 
 (define unit (read-unit \"examples/kernels.f90\" 'shift))
 (map (lambda (`(,_ ,mode ,section)) (list mode (fortran-text section))) (loop-sections unit 'i))

@@ -1,3 +1,3 @@
 (defexports repl "Help and the REPL."
   :public (*1 *2 *3 *repl-lines* apropos diff help profile show undo)
-  :commands (reference-text repl-answer))
+  :commands (argument-checker reference-text repl-answer))

@@ -35,20 +35,34 @@ Tab completes, Ctrl-C stops an evaluation, Ctrl-D leaves.
        (println "  [" file (if line (str ":" line) "") (if (public-name? name) "" ", internal") "]")))))
 
 (defun apropos (word)
-  "Print the public names whose name or summary contains WORD, in any case.
+  "Print the public names whose name or summary contains WORD, in any case; then those whose further
+documentation does. A final e or s is left out of WORD, so that \"outline\" finds \"outlining\".
 
   (with-output-to-string (apropos \"set-size\"))
     => \"set-size  Return the number of members of SET.\\n\""
-  (let* ((word (string-downcase (str word)))
-         (mentions-word? (lambda (text) (string-contains? (string-downcase (str text)) word)))
-         (entries (filter (lambda (entry) (any mentions-word? entry))
-                          (map (lambda (name) (list name (doc-summary name))) (public-names))))
-         (`(,by-name ,by-summary) (partition (compose mentions-word? first) entries))
+  (let* ((stem (word-stem (string-downcase (str word))))
+         (mentions-word? (lambda (text) (string-contains? (string-downcase (str text)) stem)))
+         (entries (map (lambda (name) (list name (doc-summary name)))
+                       (filter (lambda (name) (or (mentions-word? name) (mentions-word? (doc-prose name))))
+                               (public-names))))
          (width (apply max 0 (map (compose string-length str first) entries))))
     (unless entries
       (println "No public name mentions \"" word "\"."))
-    (dolist (`(,name ,summary) (append by-name by-summary))
+    (dolist (`(,name ,summary) (sort-by (lambda (entry) (or (position mentions-word? entry) 2)) entries))
       (println (string-trim (str name (padding (- width (string-length (str name)))) "  " summary))))))
+
+(defun word-stem (word)
+  "WORD without a final e or s, if enough is left."
+  (if (and (> (string-length word) 5) (not (string-contains? word "-"))
+           (or (string-suffix? "e" word) (string-suffix? "s" word)))
+      (substring word 0 (1- (string-length word)))
+      word))
+
+(defun doc-prose (name)
+  "The doc string of NAME without its examples."
+  (join (remove (lambda (paragraph) (string-contains? paragraph "=>"))
+                (split (or (second (documentation name)) "") "\n\n"))
+        "\n"))
 
 (defun reference-topic (file)
   "The part and the section of the reference that hold what FILE defines."

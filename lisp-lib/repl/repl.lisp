@@ -39,15 +39,18 @@
   "The start of TEXT, up to so many LINES and CHARACTERS."
   (join (take (split (substring text 0 (min characters (string-length text))) "\n") lines) "\n"))
 
-(defun show (value)
-  "Print the whole of VALUE, as Fortran if it is a unit, a statement, an expression or a list of them.
+(defun show (value &optional unit)
+  "Print the whole of VALUE, as Fortran if it is a unit, a statement, an expression or a list of them. A table, a graph,
+a data-flow solution, dependences and refusals take a line for each entry. The nodes of a flow graph are shown as the
+statements of UNIT, which is by default the last unit that a function was given.
 
   (with-output-to-string (show '(+ (var i) 1))) => \"i + 1\\n\""
+  (when unit (vector-set! +unit-in-hand+ 0 unit))
   (println (value-text value nil)))
 
 (defun value-text (value limit)
-  "VALUE as Fortran if it is that, or else as about LIMIT characters of Lisp data."
-  (or (try (fortran-view value) (catch _ nil))
+  "VALUE as Fortran if it is that, or as a listing, or else as about LIMIT characters of Lisp data."
+  (or (try (or (fortran-view value) (listing (vector-ref +unit-in-hand+ 0) value)) (catch _ nil))
       (pretty-string value limit)))
 
 (defun fortran-view (value)

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::{NIL, Object, Value, printer};
+use super::{NIL, Object, Value, library, printer};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -22,6 +22,18 @@ struct Unwinding {
     line: Option<u32>,
     trace: Vec<Step>,
     omitted: usize,
+    blame: Blame,
+}
+
+/// What is known of how an error came about.
+#[derive(Clone, Copy, PartialEq)]
+enum Blame {
+    /// It was signalled on purpose.
+    None,
+    /// A primitive or a pattern was given a value that it cannot take.
+    Misfit,
+    /// It has come out of a public function of the library.
+    Call,
 }
 
 /// A frame of a backtrace, and how many times in a row it occurs.
@@ -72,7 +84,7 @@ impl Object for Condition {
 impl Error {
     #[cold]
     fn from_cause(cause: Cause) -> Error {
-        Error(Box::new(Unwinding { cause, line: None, trace: Vec::new(), omitted: 0 }))
+        Error(Box::new(Unwinding { cause, line: None, trace: Vec::new(), omitted: 0, blame: Blame::None }))
     }
 
     /// An error in a primitive, whose name will be put before `message`.
@@ -83,6 +95,13 @@ impl Error {
     /// An error whose `message` is complete as it stands.
     pub fn verbatim(message: impl Into<String>) -> Error {
         Error::from_cause(Cause::Failure(message.into(), NIL))
+    }
+
+    /// An error with a complete `message`, about a value that does not fit.
+    pub(super) fn misfit(message: String) -> Error {
+        let mut error = Error::verbatim(message);
+        error.0.blame = Blame::Misfit;
+        error
     }
 
     /// The error that `(raise value)` makes.
@@ -170,8 +189,34 @@ impl Error {
     pub(super) fn signed(mut self, primitive: &str) -> Error {
         if let Cause::Unsigned(text) = &self.0.cause {
             self.0.cause = Cause::Failure(format!("{primitive}: {text}"), NIL);
+            self.0.blame = Blame::Misfit;
         }
         self
+    }
+
+    /// Note that the error has left the public `function` for the user's code. It loses the library's frames.
+    #[cold]
+    pub(super) fn leaving_library(mut self, function: &str) -> Error {
+        let is_librarys = |step: &Step| library::has_file(&step.location.file);
+        let Unwinding { cause, trace, omitted, blame, .. } = &mut *self.0;
+        if trace.first().is_some_and(is_librarys) {
+            if let (Cause::Failure(text, _), Blame::Misfit) = (cause, *blame) {
+                *text =
+                    format!("{function} cannot work with these arguments; see (help {function}). Within it, {text}");
+            }
+            *blame = Blame::Call;
+        }
+        trace.retain(|step| !is_librarys(step));
+        if trace.len() <= INNER_FRAMES {
+            *omitted = 0;
+        }
+        self
+    }
+
+    /// Where the user's code made the call of a public function that has failed.
+    pub(crate) fn call_site(&self) -> Option<String> {
+        let step = self.0.trace.first().filter(|step| !library::has_file(&step.location.file))?;
+        (self.0.blame != Blame::None).then(|| step.location.to_string())
     }
 
     #[cold]

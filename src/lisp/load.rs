@@ -1,6 +1,7 @@
 //! Evaluating forms, text and files.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::compile::{Author, EXPANSION_LIMIT, compile, endless, expand, expander};
@@ -8,6 +9,11 @@ use super::error::Location;
 use super::procedure::{Closure, Procedure};
 use super::reader::{Form, read_forms};
 use super::{Error, ListExt, NIL, Result, Symbol, Value, ValueExt, names, poll, symbol_name};
+
+thread_local! {
+    /// The folder of the file that is being loaded.
+    static LOADING_FOLDER: RefCell<Option<PathBuf>> = const { RefCell::new(None) };
+}
 
 /// Evaluate `value` as a top-level form.
 pub fn eval(value: &Value) -> Result<Value> {
@@ -27,8 +33,17 @@ pub fn load(path: &Path) -> Result<Value> {
         std::fs::read_to_string(path).map_err(|error| Error::verbatim(format!("cannot read {name}: {error}")))?;
     // A comment must end with its line, however lines end.
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let outer = LOADING_FOLDER.replace(path.parent().map(Path::to_owned));
     // A script may name its interpreter on the first line.
-    eval_text(&if text.starts_with("#!") { format!(";{text}") } else { text }, &name)
+    let result = eval_text(&if text.starts_with("#!") { format!(";{text}") } else { text }, &name);
+    LOADING_FOLDER.set(outer);
+    result
+}
+
+/// `path` taken from the folder of the file that is being loaded, unless it is only found from the current one.
+pub fn beside_loading_file(path: &Path) -> PathBuf {
+    let beside = LOADING_FOLDER.with_borrow(|folder| folder.as_ref().map(|folder| folder.join(path)));
+    beside.filter(|beside| beside.exists() || !path.exists()).unwrap_or_else(|| path.to_owned())
 }
 
 /// Expand `form` until it is not a macro call.

@@ -5,6 +5,7 @@
 //! interpreter, which [`spawn`] starts and hands its primitives.
 
 mod advice;
+mod boundary;
 pub(crate) mod changes;
 mod compile;
 mod convert;
@@ -39,7 +40,7 @@ mod value;
 pub use convert::{FromLisp, IntoLisp, Object};
 pub use datum::Datum;
 pub use error::{Error, Result};
-pub use load::{eval, eval_text, load, macroexpand};
+pub use load::{beside_loading_file, eval, eval_text, load, macroexpand};
 pub use order::{Key, Sought, compare, equal, equal_to, identical};
 pub(crate) use primitive::{Arity, Parameter, Primitive, primitive};
 pub use primitive::{Rest, Values};

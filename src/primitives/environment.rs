@@ -48,6 +48,12 @@ primitive! {
         Ok(error.0.to_string())
     }
 
+    /// Return FILE:LINE of the user's call that a public function failed in with the caught ERROR, or nil
+    /// if it had another cause.
+    "error-call-site" => fn(error: &Condition) -> Result<Option<String>> {
+        Ok(error.0.call_site())
+    }
+
     /// Evaluate FORM at the top level.
     ///
     /// (eval '(+ 1 2)) => 3

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::strings::{concatenate, format};
 use crate::lisp::output::{capture, print};
-use crate::lisp::{Error, Function, Result, Value, Values, load, primitive, printer, written};
+use crate::lisp::{Error, Function, Result, Value, Values, beside_loading_file, load, primitive, printer, written};
 
 primitive! {
     /// Print the displayed forms of VALUES, run together.
@@ -64,12 +64,13 @@ primitive! {
         std::fs::write(path, text).map_err(|error| Error::new(format!("cannot write {path}: {error}")))
     }
 
-    /// Evaluate the forms in the file at PATH, and return the last value.
+    /// Evaluate the forms in the file at PATH, and return the last value. While a file is being
+    /// loaded, a relative PATH is looked for beside that file, and then in the current folder.
     ///
     /// (write-file "sum.lisp" "(+ 1 2)")
     /// (load "sum.lisp") => 3
     "load" => fn(path: &str) -> Result<Value> {
-        load(Path::new(path))
+        load(&beside_loading_file(Path::new(path)))
     }
 
     /// Leave the program with STATUS, or 0, once pending cleanups have run.

@@ -25,6 +25,9 @@ primitive! {
             ("sinh", None) => x.sinh(),
             ("cosh", None) => x.cosh(),
             ("tanh", None) => x.tanh(),
+            ("asinh", None) => x.asinh(),
+            ("acosh", None) => x.acosh(),
+            ("atanh", None) => x.atanh(),
             ("aint", None) => x.trunc(),
             ("anint", None) => x.round(),
             ("atan2", Some(y)) => x.atan2(y),
@@ -44,6 +47,30 @@ primitive! {
             "ieor" => Ok(a ^ b),
             other => Err(Error::new(format!("there is no bit function {other}"))),
         }
+    }
+
+    /// Return the integer A of WIDTH bits, shifted left by COUNT or right by minus that. Zeros come in.
+    "shifted-bits" => fn(a: i64, count: i64, width: u32) -> Result<i64> {
+        let spare = i64::BITS.checked_sub(width).filter(|_| width > 0).ok_or_else(|| Error::new("no such width"))?;
+        let (bits, distance) = (a.cast_unsigned() << spare, u32::try_from(count.unsigned_abs()).unwrap_or(u32::MAX));
+        let shifted = if count < 0 { bits.unbounded_shr(distance) } else { bits.unbounded_shl(distance) };
+        Ok(shifted.cast_signed() >> spare)
+    }
+
+    /// Return X with DIGITS after the point, and as `1.5e3` if it is to be SCIENTIFIC.
+    "real-digits" => fn(x: f64, digits: usize, scientific: bool) -> Result<String> {
+        let digits = digits.min(u16::MAX.into());
+        Ok(if scientific { format!("{x:.digits$e}") } else { format!("{x:.digits$}") })
+    }
+
+    /// Return the code of the first character of TEXT, or nil.
+    "character-code" => fn(text: &str) -> Result<Option<i64>> {
+        Ok(text.chars().next().map(|character| u32::from(character).into()))
+    }
+
+    /// Return the string of the one character with CODE.
+    "code-character" => fn(code: u32) -> Result<String> {
+        char::from_u32(code).map(String::from).ok_or_else(|| Error::new(format!("no character has the code {code}")))
     }
 }
 

@@ -4,6 +4,7 @@
 mod analyses;
 mod comparison;
 mod constraints;
+mod definitions;
 mod dependence;
 mod digraph;
 mod editing;
@@ -34,6 +35,7 @@ pub(crate) const ALL: crate::lisp::Primitives = &[
     analyses::PRIMITIVES,
     comparison::PRIMITIVES,
     constraints::PRIMITIVES,
+    definitions::PRIMITIVES,
     dependence::PRIMITIVES,
     editing::PRIMITIVES,
     environment::PRIMITIVES,

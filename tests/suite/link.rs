@@ -50,9 +50,8 @@ fn a_virtual_array_may_be_four_times_the_memory_limit() {
 #[test]
 fn an_allocatable_array_can_be_virtual_and_other_uses_are_refused_by_line() {
     let folder = Folder::new();
-    folder
-        .sh("telaio link examples/products.f90 --virtual c -o paged")
-        .fails(1, "products.f90:22: cannot page this use of c");
+    folder.write("x.f90", "real, allocatable :: c(:)\nallocate(c(9))\nc = 1\nprint *, c\nend\n");
+    folder.sh("telaio link x.f90 --virtual c -o paged").fails(1, "x.f90:4: cannot page this use of c");
     assert!(!folder.path("paged").exists());
     folder.write("x.f90", folder.read("examples/products.f90").replace("900", "70"));
     let script = "telaio link x.f90 --virtual a --virtual products:b -o paged
@@ -86,6 +85,19 @@ fn a_virtual_array_keeps_its_values_however_it_is_declared() {
         );
         Folder::new().write("x.f90", text).sh(&script).ok();
     }
+}
+
+#[test]
+fn array_statements_on_a_virtual_array_become_loops() {
+    let script = "telaio link tests/lisp/paged.f90 --virtual a --virtual u --virtual v --virtual w -o paged > map
+                  gfortran tests/lisp/paged.f90 -o before; gfortran -fcheck=bounds paged/*.f90 -o after; ./before; echo @; ./after";
+    let printed = Folder::new().sh(script).ok();
+    let (before, after) = printed.split_once("@\n").unwrap();
+    assert_eq!(before, after);
+    let large = "real(8), allocatable :: a(:,:)\nallocate(a(3000,3000), source=1d0)\na(:,2) = 2*a(:,1)
+                 where (a > 1) a = a + 1\ns = sum(a)\nprint *, nint(s)\nend\n";
+    let script = "telaio link x.f90 --virtual a -o paged > map; gfortran -O1 paged/*.f90; ulimit -v 32768; ./a.out";
+    assert_eq!(Folder::new().write("x.f90", large).sh(script).ok().trim(), "9006000");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of the `telaio` command, in one binary so that they link once.
 
+mod arguments;
 mod builds;
 mod by_hand;
 mod caches;
@@ -10,6 +11,7 @@ mod compilers;
 mod docs;
 mod editing;
 mod eliminations;
+mod executor;
 mod generated;
 mod hints;
 mod input;

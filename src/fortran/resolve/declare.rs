@@ -144,6 +144,7 @@ impl Scopes<'_> {
             *upper = Expr::Integer(last);
             self.fold(entity);
         }
+        entity.origin = self.constant_origin(&entity.symbol);
         entity.constant = self.constant_value(entity, entity.symbol.value.as_ref(), written);
         let integer = entity.constant.as_ref().and_then(Value::as_integer).map(Expr::Integer);
         entity.folded_value = integer.clone().or_else(|| self.plain_constant(written));

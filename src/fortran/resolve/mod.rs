@@ -3,6 +3,7 @@
 mod compiled;
 mod constants;
 mod declare;
+mod definitions;
 mod derived;
 mod expressions;
 mod folding;
@@ -21,6 +22,7 @@ mod table;
 mod units;
 mod values;
 
+pub use definitions::{DefinedType, Definitions, definitions};
 pub use fragments::{parse_expression, parse_statements};
 pub use intrinsics::{FUNCTION_NAMES, is_recent as is_recent_intrinsic, names as intrinsic_names};
 pub use modules::Modules;

@@ -167,7 +167,12 @@ impl<'m> Scopes<'m> {
             }
             exports.entities.insert(
                 name.clone(),
-                Arc::new(Entity { role: entity.role, constant: entity.constant, ..Entity::of(symbol) }),
+                Arc::new(Entity {
+                    role: entity.role,
+                    constant: entity.constant,
+                    origin: entity.origin,
+                    ..Entity::of(symbol)
+                }),
             );
         }
         for entity in

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Modules;
+use super::definitions::{ConstantOrigin, Definitions};
 use super::derived::DerivedType;
 use super::marks::Marks;
 use super::values::Value;
@@ -25,6 +26,7 @@ pub struct Entity {
     pub folded_value: Option<Expr>,
     /// What a named constant is, if that could be worked out.
     pub constant: Option<Value>,
+    pub origin: Option<Arc<ConstantOrigin>>,
     pub role: Role,
     pub mentioned: bool,
 }
@@ -93,6 +95,8 @@ pub struct Scopes<'m> {
     pub missing: Vec<(Name, Option<Id>)>,
     pub dialect: Dialect,
     pub marks: Marks,
+    /// By the key of their unit, if they are asked for.
+    pub definitions: Option<FxHashMap<Name, Definitions>>,
 }
 
 pub enum Meaning<'s> {
@@ -120,6 +124,7 @@ impl Entity {
         };
         Entity {
             constant,
+            origin: None,
             folded_shape: symbol.shape.clone(),
             folded_value: symbol.value.clone(),
             symbol,
@@ -180,6 +185,7 @@ impl<'m> Scopes<'m> {
             missing: Vec::new(),
             dialect,
             marks: Marks::default(),
+            definitions: None,
         }
     }
 

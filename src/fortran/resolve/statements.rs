@@ -237,6 +237,7 @@ impl Resolver<'_, '_> {
         self.blocks.insert(id, if is_known { names } else { BlockNames::Any });
         self.mention_bound_procedures(specifications);
         let body = self.block(body);
+        self.note_definitions(specifications);
         self.scopes.stack[self.base].has_opaque_declarations |= self.scopes.top().has_opaque_declarations;
         Kind::Block(name.clone(), self.close_construct(), body)
     }

@@ -33,6 +33,7 @@ pub fn resolve(
             format!("this assertion names {name}, which {} neither declares nor uses", header.name),
         ));
     }
+    resolver.note_definitions(&parsed.specifications);
     let mut symbols = resolver.own_symbols();
     let Resolver { table, blocks, transferred, .. } = resolver;
     symbols.extend(table.into_values());

@@ -27,7 +27,7 @@ use super::node::{Again, Call, Callee, Lambda, Node};
 use super::procedure::Macro;
 use super::reader::Form;
 use super::{Error, FromLisp, Function, List, ListExt, NIL, Result, Symbol, Value, ValueExt};
-use super::{library, poll, printer, steps};
+use super::{boundary, library, poll, printer, steps};
 
 /// Who wrote a form. The library's definitions never replace the user's.
 #[derive(Clone, Copy, PartialEq)]
@@ -283,8 +283,23 @@ impl Compiler<'_> {
                 return Ok(node);
             }
         }
-        let call = self.call(Callee::Global(symbol.clone()), arguments, tail)?;
+        if let Some(entrance) = self.entrance(&symbol) {
+            let callee = Callee::Computed(entrance, symbol.name().into());
+            return Ok(Node::Call(self.call(callee, arguments, NOT_TAIL)?));
+        }
+        let mut call = self.call(Callee::Global(symbol.clone()), arguments, tail)?;
+        if let Some(first @ Node::Global(..)) = call.arguments.first_mut()
+            && let Node::Global(passed, _) = &*first
+            && let Some(entrance) = self.entrance(passed).filter(|_| boundary::calls_first_argument(&symbol))
+        {
+            *first = entrance;
+        }
         Ok(shortcuts::shortcut(symbol, call))
+    }
+
+    /// What stands for the global `symbol`, if that is a public function of the library and this is the user's code.
+    fn entrance(&self, symbol: &Rc<Symbol>) -> Option<Node> {
+        (self.author == Author::User).then(|| boundary::entrance(symbol)).flatten().map(Node::Constant)
     }
 
     /// What the macro call `form` expands to, which is the same each time that the form is compiled.

@@ -75,6 +75,10 @@ pub(super) fn is_public(name: &str) -> bool {
     LIBRARY.as_ref().map_or(true, |library| library.public.get_or_init(|| library.public_names()).contains(name))
 }
 
+pub(super) fn has_file(path: &str) -> bool {
+    LIBRARY.as_ref().is_ok_and(|library| library.files.iter().any(|file| file.path == path))
+}
+
 pub(crate) fn defines(name: &str) -> bool {
     entry(name).is_some()
 }

@@ -23,7 +23,7 @@ impl Frame<'_> {
                 return Ok(&clause.body);
             }
         }
-        Err(Error::verbatim(format!("match: no clause fits {}", brief(&subject))).at(matching.line))
+        Err(Error::misfit(format!("match: no clause fits {}", brief(&subject))).at(matching.line))
     }
 
     #[inline(never)]
@@ -46,7 +46,7 @@ impl Frame<'_> {
             return Ok(());
         }
         let message = format!("{} does not fit the pattern {}", brief(&value), brief(&binding.source));
-        Err(Error::verbatim(message).at(binding.line))
+        Err(Error::misfit(message).at(binding.line))
     }
 
     /// `fits`, for a value that is not needed afterwards.
@@ -139,7 +139,7 @@ impl Frame<'_> {
                 Value::List(list) => list.items().for_each(|item| items.push(item)),
                 other => {
                     let message = format!("only a list can be spliced into a list, got {}", brief(&other));
-                    return Err(Error::verbatim(message).at(template.line));
+                    return Err(Error::misfit(message).at(template.line));
                 }
             }
         }

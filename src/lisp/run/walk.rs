@@ -9,7 +9,7 @@ use crate::lisp::{Error, List, ListExt, NIL, Result, Value, ValueExt, printer};
 
 #[cold]
 fn not_a_list(walk: &Walk, what: &str, value: &Value) -> Error {
-    Error::verbatim(format!("{}: {what}, got {}", walk.name, printer::brief(value))).at(walk.element.line)
+    Error::misfit(format!("{}: {what}, got {}", walk.name, printer::brief(value))).at(walk.element.line)
 }
 
 /// A list in the making.

@@ -41,6 +41,7 @@ whole_forms! {
     Statement: Node,
     Expr: Node,
     Vec<crate::fortran::symbol::Symbol>: Many<Node>,
+    crate::fortran::symbol::Symbol: Node,
     Vec<LoopReport>: Many<Node>,
     crate::fortran::tree::UnitKind: Node,
     Vec<UnitAttribute>: Many<Node>
