@@ -21,7 +21,7 @@ OWNER), its BINDINGS and its GENERICS include those that it inherits. OWNER is t
                         (let* ((unit (getf found :unit)) (key (unit-key unit)))
                           (list key (putf found :unit (unit-with unit :program program
                                                                  :index (table-ref indices key 0))))))
-                      (unit-definitions program changed)))))
+                      (unit-definitions program (and changed (exportable-units changed)))))))
 
 (defun defined-in (key field)
   "The FIELD of the `unit-definitions` of the unit KEY."

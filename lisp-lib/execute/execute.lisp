@@ -10,9 +10,10 @@ has the :errors written to standard error, and the (VERB CODE) of a :stop.
 (getf (execute (fortran_front_end \"examples/totals.f90\")) :printed) => ((78 936))
 (getf (execute (read-unit \"examples/kernels.f90\" 'shift) :arguments '(2 (1 2) (0 0))) :arguments)
   => (2 (1.0 4.0) (0.0 1.0))"
-  (let* ((units (if (unit? units) (list units) units))
+  (let* ((given (if (unit? units) (list units) units))
+         (units (if (any (lambda (unit) (unit-ref unit :companions)) given) (reread given) given))
          (unit (cond (name (find-unit units name))
-                     ((null? (rest units)) (first units))
+                     ((null? (rest given)) (find-unit units (unit-key (first given))))
                      ((find (lambda (unit) (eq? (unit-kind unit) 'program)) units))
                      (else (error "execute: there is no main program; give the :name of a procedure")))))
     (unless (= (length arguments) (length (unit-ref unit :dummies)))

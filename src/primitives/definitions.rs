@@ -3,9 +3,7 @@
 use super::fortran::trees_by_index;
 use super::programs::{Handle, UnitForm, plist};
 use super::tree::Form;
-use crate::fortran::parse::parse;
 use crate::fortran::resolve::{DefinedType, Definitions, Modules, definitions};
-use crate::fortran::source;
 use crate::fortran::tree::{Name, Unit};
 use crate::lisp::{IntoLisp, NIL, Result, Value, list, primitive, symbol};
 
@@ -15,11 +13,7 @@ primitive! {
     /// the :unit whose symbols they speak of.
     "unit-definitions" => fn(program: Handle, changed: Vec<UnitForm>) -> Result<Vec<Value>> {
         let trees = trees_by_index(&changed)?;
-        let mut files = Vec::new();
-        for file in program.files() {
-            let text = program.rewrite(file, |unit| Ok(trees.get(&unit).cloned()))?;
-            files.push(parse(&source::from_bytes(&file.path.given, text.bytes().into(), &program.settings.source)?)?);
-        }
+        let files: Vec<_> = program.files().iter().map(|file| program.parse_with(file, &trees)).collect::<Result<_, _>>()?;
         let (modules, mut forms) = (Modules::new(&files), Vec::new());
         for file in &files {
             forms.extend(definitions(file, &modules)?.iter().map(|(unit, found)| definitions_form(unit, found)));

@@ -81,7 +81,7 @@ fn the_repl_lists_the_results_of_analyses() {
 
 #[test]
 fn apropos_finds_the_jobs_that_people_look_for() {
-    for (word, name) in [("directive", "thread-loop"), ("directives", "loop-sections")] {
+    for (word, name) in [("rename", "rename-variable"), ("outline", "outline-loop"), ("directives", "loop-sections")] {
         assert!(Folder::new().eval(&format!("(apropos \"{word}\")")).ok().contains(name), "{word}");
     }
 }

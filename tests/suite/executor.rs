@@ -65,6 +65,16 @@ fn objects_pointers_characters_and_complex_numbers_run() {
 }
 
 #[test]
+fn an_edited_program_runs_with_its_new_declarations() {
+    let folder = Folder::new();
+    folder.write("x.f90", "type t\nreal :: x = 0.1\nend type\ntype(t) :: v\ninteger :: n = 4\ncall s\ncontains\nsubroutine s\nprint *, n, v\nend\nend\n");
+    let script = "(define units (fortran_front_end \"x.f90\"))
+                  (list (same-behaviour? units (rename-variable (first units) 'n 'm))
+                        (getf (execute (change-kind units 4 8)) :printed))";
+    assert_eq!(folder.eval(script).ok(), "(t ((4 0.1)))\n");
+}
+
+#[test]
 fn parallel_mode_knows_exits_locks_and_records() {
     Folder::new().sh("telaio run tests/lisp/parallel-mode.lisp").ok();
 }
