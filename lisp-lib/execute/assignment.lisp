@@ -80,7 +80,7 @@
          (status (lookup 'stat options))
          (model (when-let (source (or (lookup 'source options) (lookup 'mold options)))
                   (as-view 'source (operand-of source))))
-         (type (if model (view-type model) (and (assoc 'type options) (written-type (lookup 'type options))))))
+         (type (if model (view-type model) (and (assoc 'type options) (spelled-run-type (lookup 'type options))))))
     (dolist (`(,holder ,bounds) (map object-and-bounds objects))
       (when-let (problem (allocation-problem verb holder))
         (if status (uncovered "a failure with STAT=") (error "~a is ~a" (holder-name holder) problem)))

@@ -34,7 +34,7 @@
   (let ((unit (callable-unit callable)) (place *running-place*))
     (parameterize ((*data-stack* (cons (new-frame unit (callable-display callable) actuals) *data-stack*))
                    (*copies* nil) (*masked* nil))
-      (for-each name-operand (entry-names unit))
+      (for-each name-operand (names-made-first unit))
       (run-to-end! (new-task 'entry))
       (set! *running-place* place)
       (dolist (`(,section ,copy) *copies*) (store! section (loaded copy)))

@@ -75,10 +75,10 @@ OWNER), its BINDINGS and its GENERICS include those that it inherits. OWNER is t
     (`(derived ,key . ,_) `(derived ,key))
     (type type)))
 
-(defun written-type (specifier)
+(defun spelled-run-type (specifier)
   "The type that SPECIFIER, which is a text such as `real(dp)` or a `type-spec`, stands for in the running unit."
   (match specifier
-    (`(text ,text) (written-type text))
+    (`(text ,text) (spelled-run-type text))
     ((? string?) (table-ensure! *statics* (list 'type (unit-key (running-unit)) specifier)
                                 (lambda () (parsed-type (join (split (string-downcase specifier) " ") "")))))
     (_ (specified-type (operand-of specifier)))))
@@ -90,7 +90,7 @@ OWNER), its BINDINGS and its GENERICS include those that it inherits. OWNER is t
     (_ (uncovered "types with parameters"))))
 
 (defun parsed-type (text)
-  "The `written-type` of TEXT, which has no blanks."
+  "The `spelled-run-type` of TEXT, which has no blanks."
   (let* ((word (leading-name text))
          (after (substring text (string-length word)))
          (inside (if (string-prefix? "(" after) (substring after 1 (1- (string-length after))) after))

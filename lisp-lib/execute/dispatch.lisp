@@ -47,9 +47,9 @@
 
 (defun make-call (`(,target . ,operands))
   "Call this target on these operands."
-  (call-procedure (target-callable target) (by-position target operands)))
+  (call-procedure (target-callable target) (positional-operands target operands)))
 
-(defun by-position (target operands)
+(defun positional-operands (target operands)
   "OPERANDS with no keywords. Those are the names in the interface TARGET, which the procedure itself need not have."
   (if (any (lambda (operand) (matches? operand `(keyword . ,_))) operands)
       (let* ((dummies (map second (getf (cddr target) :dummies))) (actuals (bind-arguments dummies operands)))
@@ -68,7 +68,7 @@
 intrinsic."
   (let* ((entry (find-symbol (running-unit) name)) (targets (symbol-ref entry :targets)) (bare (display-name name)))
     (cond ((or (symbol-has? entry 'indirect) (member name (unit-ref (running-unit) :dummies)))
-           (call-procedure (name-view name) (by-position (first targets) operands)))
+           (call-procedure (name-view name) (positional-operands (first targets) operands)))
           ((and targets (null? (rest targets)) (not (symbol-has? entry 'maybe-intrinsic)))
            (make-call (cons (first targets) operands)))
           (else (let ((call (chosen-call (map (lambda (target) (cons target operands)) targets))))
@@ -103,7 +103,7 @@ intrinsic."
     (if-let (`(,entry . ,_) (component-named view name))
         (let ((target (first (symbol-ref entry :targets))))
           (call-procedure (target-of (component-operand view name))
-                          (by-position target (with-passed-object target view operands))))
+                          (positional-operands target (with-passed-object target view operands))))
         (let ((calls (map (lambda (target) (cons target (with-passed-object target view operands)))
                           (bound-targets view name))))
           (make-call (or (if (rest calls) (chosen-call calls) (first calls)) (uncovered "this call of ~a" name)))))))
@@ -142,7 +142,7 @@ intrinsic."
          (guard (lambda (`(case ,_ ,values ,_))
                   (when-let* ((`((text ,text)) values) (inside (join (rest (split text "(")) "(")))
                     (list (string-prefix? "class" (string-downcase text))
-                          (written-type (substring inside 0 (1- (string-length inside))))))))
+                          (spelled-run-type (substring inside 0 (1- (string-length inside))))))))
          (with-guard (lambda (wanted) (find (lambda (one) (equal? (guard one) wanted)) cases))))
     (or (with-guard (list nil (if (eq? (first type) 'string) '(string nil) type)))
         (and (eq? (first type) 'derived)

@@ -89,7 +89,7 @@
 (defun constructed-array (text operands)
   "The array that a constructor makes of OPERANDS, with the type that TEXT or a first `type-spec` gives, if any."
   (let* ((spec? (matches? (first operands) `(type-spec . ,_)))
-         (type (cond (spec? (specified-type (first operands))) (text (written-type text)) (else nil)))
+         (type (cond (spec? (specified-type (first operands))) (text (spelled-run-type text)) (else nil)))
          (values (map loaded (if spec? (rest operands) operands)))
          (elements (append-map value-elements values)))
     (as-vector (if type (map (partial converted type) elements) elements) (or type (any value-type values)))))

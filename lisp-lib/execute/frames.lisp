@@ -94,7 +94,7 @@ running loop to what is left of it."
                        (else (hosts-operand owner name))))
       (_ (uncovered "the procedure pointer ~a" name)))))
 
-(defanalysis entry-names (unit)
+(defanalysis names-made-first (unit)
   "The dummies of UNIT, and the locals that must be made as it starts: their bounds may not keep their values, or what
 it contains may name them."
   (append (unit-ref unit :dummies)
