@@ -37,12 +37,8 @@ loops over edges are noted as having no work."
   "The statements for the run of CHOICE, within `edit-unit`. The new test of an IF that ends it goes into TESTS."
   (let* ((run (run-choice-run choice))
          (final (last (array-run-lowerings run)))
-         (start (first (covered-statements run)))
-         (unproved (lambda (conditions)
-                     (remove (lambda (condition) (proves? unit start (with-plain-inquiries condition))) conditions)))
-         (conditions (append (run-choice-worth choice) (unproved (array-run-conditions run))))
-         (needed (remove (lambda (array) (matches? array `(var ,(? (partial exists-before? unit start)))))
-                         (array-run-needed run))))
+         (conditions (append (run-choice-worth choice) (unproved-conditions unit run)))
+         (needed (unproved-arrays unit run)))
     (parameterize ((*wide* (any lowering-wide (array-run-lowerings run))) (*in-order* (run-choice-serial choice)))
       (let ((loops (append (when-let (large (run-choice-large choice))
                              (list (new-assignment (flag! unit 'is_large) large)))
@@ -58,6 +54,16 @@ loops over edges are noted as having no work."
                                        (and (lowering-test final)
                                             (with-temporaries-declared unit (lowering-plain final)))))
             (under-notes note loops))))))
+
+(defun unproved-conditions (unit run)
+  "The conditions of RUN that must be tested."
+  (remove (lambda (condition) (proves? unit (first (covered-statements run)) (with-plain-inquiries condition)))
+          (array-run-conditions run)))
+
+(defun unproved-arrays (unit run)
+  "The arrays that RUN needs, and that may not be allocated."
+  (remove (lambda (array) (matches? array `(var ,(? (partial exists-before? unit (first (covered-statements run)))))))
+          (array-run-needed run)))
 
 (defun under-notes (note statements)
   "STATEMENTS, with a comment above each that a later run might take up. NOTE makes the first."

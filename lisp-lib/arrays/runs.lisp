@@ -158,13 +158,26 @@ lowerings LOWERING-OF gives."
   (when-let (gap (constant-value unit (minus left right)))
     (if (case relation ((==) (zero? gap)) ((>) (positive? gap)) (else (>= gap 0))) 'true 'false)))
 
+(define *keeps-shapes* nil "Whether runs leave to their statements the allocation of what is `usually-allocated?`.")
+
+(defun usually-allocated? (unit target)
+  "Whether the allocatable TARGET has an ALLOCATE of its own, or stays as the assignments to it leave it."
+  (match target
+    (`(var ,name)
+     (let ((variable (find-variable unit name)) (reshaping (table-ref (reshaping-statements unit) name)))
+       (or (any (lambda (statement) (matches? statement `(allocation ,_ allocate . ,_))) reshaping)
+           (and (or (eq? (unit-kind unit) 'program) (outlives-call? unit variable))
+                (not (eq? name (unit-ref unit :result))) (not (variable-has? (whole-variable variable) 'intent-out))
+                (every (lambda (statement) (statement-is? statement 'assign)) reshaping)))))
+    (_ nil)))
+
 (defun can-allocate? (unit run lowering)
   "Whether statements after RUN are to allocate the target of LOWERING where the assignment would. Otherwise the loops
 are used only if it has its shape already. The lower bounds must be 1, and nothing may still need the old array."
   (let* ((statement (lowering-statement lowering))
          (target (lowering-target lowering))
          (value (fourth statement)))
-    (and (not (do-loop? statement))
+    (and (not (do-loop? statement)) (not (and *keeps-shapes* (usually-allocated? unit target)))
          (not (matches? target `(var ,(? (partial exists-before? unit statement)))))
          (if-let (source (bounds-source unit value)) (always-from-one? unit source) t)
          (not (places-meet? unit (designator-places unit target)

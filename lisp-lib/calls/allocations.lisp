@@ -37,6 +37,23 @@
          (and sources (not (member nil sources))
               (next (append (of-kind 'like) others) (cons own seen) (append (of-kind 'bounds) found))))))))
 
+(defun likely-bounds (unit variable)
+  "The (LOWER UPPER) that the ALLOCATE statements of the whole program agree on for VARIABLE, or for the arrays that it
+is assigned, with nil for what is not one constant. It may have others all the same."
+  (and (own-allocatable? variable)
+       (agreed-bounds (stated-givings (unit-program unit)) (variable-area variable))))
+
+(defun stated-givings (program)
+  "A table from the area of each allocatable array of PROGRAM to those of its sources in `bound-givings` that are
+known."
+  (list->table (program-fact program 'stated-givings
+                             (lambda ()
+                               (map (lambda (`(,area . ,own)) (list area (map second own)))
+                                    (group-by first (filter (lambda (giving) (and (pair? giving) (second giving)))
+                                                            (unique (append-map (compose bound-givings
+                                                                                         (partial program-unit program))
+                                                                                (range (program-size program)))))))))))
+
 (defun bound-givings (unit)
   "(AREA SOURCE) for each place where UNIT may allocate an array. SOURCE is (bounds BOUNDS), (like AREA), or nil if it
 is not known. The list holds `unseen` if UNIT has code that could allocate anything."

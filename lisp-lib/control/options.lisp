@@ -23,7 +23,7 @@ What is nil or left out stays as it is; the phases (none) are no phases.
 (configure '(:strict-fp nil)) => nil"
   (apply apply-options! options))
 
-(define +restructuring-phases+ '(wavefronts arrays components)
+(define +restructuring-phases+ '(wavefronts fusion arrays components)
   "The phases that go off with `restructure` unless they are enabled by name, so that no statement is rewritten.")
 
 (define +commenting-phases+ '(threadprivate check-stack thread vectorize save-arrays)

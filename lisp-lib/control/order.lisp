@@ -3,6 +3,6 @@
 (defparameter *phase-order*
   '(threadprivate atomic-callees check-stack wavefronts heap-temporaries
     unreachable-code constants copies common-subexpressions hoist-invariants dead-code
-    raise-loops concurrent unblock inline arrays components inductions interchange restructure thread vectorize
+    raise-loops concurrent unblock fusion inline arrays components inductions interchange restructure thread vectorize
     keep-scratch join-tests join-short-regions save-arrays join-regions drop-unused)
   "The names of the phases, in the order in which they run.")

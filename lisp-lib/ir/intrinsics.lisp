@@ -97,6 +97,7 @@
     (match (list rule (first types))
       (_ :when (member name '(size lbound ubound))
          `(integer ,(constant-value unit (or (third (inquiry-arguments arguments)) 4))))
+      (_ :when (and (eq? name 'int) (integer? (second arguments))) `(integer ,(second arguments)))
       (`(mask ,type) (logical-like (and (not (matches? (first arguments) `(keyword dim ,_))) type)))
       (_ :when (and (symbol? rule) (matches? (first arguments) `(keyword . ,_))) nil)
       (`(same ,type) type)

@@ -27,15 +27,16 @@
   (unless (or (name-declared? unit name) (find-symbol unit name))
     (once-in-edit name (lambda ()
                          (add-symbol! `(symbol ,name :class variable :type ,(lookup name +team-queries+)
-                                               :attributes (new) :storage (local ,(unit-key unit) ,name 0))))))
+                                               :attributes (new) :query t :storage (local ,(unit-key unit) ,name 0))))))
   `(function ,name))
 
 (defun with-queries-external (unit)
   "UNIT with an EXTERNAL statement for the team queries that have been declared in it. Without one, gfortran takes them
 for variables within an ASSOCIATE."
   (if-let (names (filter (lambda (name) (symbol-has? (find-symbol unit name) 'new)) (map first +team-queries+)))
-      (let ((external (new-statement 'declaration 'external (str "external " (join names ", ")))))
-        (unit-with unit :declarations (append (unit-ref unit :declarations) (list external))))
+      (let ((external (new-statement 'declaration 'external (str "external " (join names ", "))))
+            (earlier? (lambda (old) (and (new-statement? old) (matches? old `(declaration ,_ external . ,_))))))
+        (unit-with unit :declarations (append (remove earlier? (unit-ref unit :declarations)) (list external))))
       unit))
 
 (defun with-team-test (unit test alone? trips make)
@@ -53,3 +54,10 @@ region is open if ALONE?, and that TRIPS is nil or has an iteration for each thr
   "The one logical variable for the tests that an `edit-unit` writes. Each is used up at once, and outside any region of
 UNIT."
   (once-in-edit 'team-flag (lambda () `(var ,(declare-variable! unit 'use_threads :type '(logical 4))))))
+
+(defun team-size! (unit)
+  "(VARIABLE STATEMENT...): statements that give a variable the number of threads that a region would have, within
+`edit-unit`."
+  (let ((size (once-in-edit 'team-size (lambda () `(var ,(declare-variable! unit 'bands :type +default-integer+))))))
+    (list size (new-assignment size 1)
+          (conditional-line (format "~a = ~a()" (second size) (second (team-query! unit 'omp_get_max_threads)))))))

@@ -187,8 +187,8 @@ USE statements make up."
                     (and (unit-ref callee :result) (list (unit-ref callee :result)))
                     (when-let (result (array-result callee)) (mentioned-names (variable-shape result)))))))
 
-(defun can-write-out? (unit site)
-  "Whether the pure-call SITE can be replaced by the statements of its procedure."
+(defun can-write-out? (unit site &optional (meaning pure-meaning))
+  "Whether the pure-call SITE can be replaced by the statements of its procedure, with that MEANING for their names."
   (let* ((statement (pure-call-statement site))
          (result (array-result (pure-call-callee site)))
          (trees (list (pure-call-body site) (and result (variable-shape result)))))
@@ -200,32 +200,44 @@ USE statements make up."
                 (list* 'lbound 'size 'allocated 'associated (map second (collect-nodes '(intrinsic) trees))))
          (not (any (lambda (name) (symbol-has? (find-symbol unit name) 'optional)) (mentioned-names statement)))
          (result-fits? unit site)
-         (every (partial pure-meaning unit site) (names-needed site)))))
+         (every (partial meaning unit site) (names-needed site)))))
 
 (defun written-out (unit site)
   "The statements, within `edit-unit`, that replace the statement of the pure-call SITE."
   (let* ((callee (pure-call-callee site))
-         (statement (pure-call-statement site))
-         (setup nil)
+         (`(,setup ,translate)
+          (names-in-caller! unit site pure-meaning
+                            (lambda (name)
+                              (declare-like-callee! unit callee name
+                                                    (str (display-name name) "_" (unit-name callee)))))))
+    (where-present unit (pure-call-statement site)
+                   (append setup (with-result unit site translate
+                                              (cons (new-note 'inlined (unit-name callee))
+                                                    (written-body site translate)))))))
+
+(defun declare-like-callee! (unit callee name stem)
+  "Declare a variable of UNIT that is named after STEM and is like NAME of CALLEE, within `edit-unit`."
+  (declare-variable! unit stem :type (symbol-type callee name) :shape (variable-shape (find-variable callee name))))
+
+(defun names-in-caller! (unit site meaning declare)
+  "(SETUP TRANSLATE) for the pure-call SITE: the statements that set the new variables, which DECLARE gives for the
+names that have no other MEANING, and a function that puts a tree of the callee into the names of UNIT."
+  (let* ((setup nil)
          (meanings (map (lambda (name)
-                          (match (pure-meaning unit site name)
-                            (`(new . ,value)
-                             (let ((own `(var ,(declare-variable! unit (str (display-name name) "_" (unit-name callee))
-                                                                  :type (symbol-type callee name)
-                                                                  :shape (variable-shape
-                                                                          (find-variable callee name))))))
-                               (when value (push! (new-assignment own (first value)) setup))
-                               `(,name (same ,own))))
-                            (meaning (list name meaning))))
-                        (names-needed site)))
-         (translate (partial in-caller-names unit statement meanings))
-         (body (rewrite-statements (lambda (`(,kind ,_ . ,fields))
-                                     (list (apply new-statement kind
-                                                  (if (member kind '(do while if)) (cons nil (rest fields)) fields))))
-                                   (translate (pure-call-body site)))))
-    (where-present unit statement
-                   (append (reverse setup)
-                           (with-result unit site translate (cons (new-note 'inlined (unit-name callee)) body))))))
+                          (match (meaning unit site name)
+                            (`(new . ,value) (let ((own `(var ,(declare name))))
+                                               (when value (push! (new-assignment own (first value)) setup))
+                                               `(,name (same ,own))))
+                            (other (list name other))))
+                        (names-needed site))))
+    (list (reverse setup) (partial in-caller-names unit (pure-call-statement site) meanings))))
+
+(defun written-body (site translate)
+  "The body of the pure-call SITE as new statements, after the function TRANSLATE."
+  (rewrite-statements (lambda (`(,kind ,_ . ,fields))
+                        (list (apply new-statement kind (if (member kind '(do while if))
+                                                            (cons nil (rest fields)) fields))))
+                      (translate (pure-call-body site))))
 
 (defun or-as-it-was (unit statement conditions statements)
   "STATEMENTS if CONDITIONS hold, and otherwise a copy of STATEMENT."

@@ -12,6 +12,7 @@ mod docs;
 mod editing;
 mod eliminations;
 mod executor;
+mod fusion;
 mod generated;
 mod hints;
 mod input;

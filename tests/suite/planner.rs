@@ -40,7 +40,7 @@ const SMALL_TILES: &str =
 
 /// Check NEST, whose statements are divided by `;`, under OPTIONS. What telaio writes and says must hold MARKS.
 #[track_caller]
-fn check_with(options: &str, nest: &str, marks: &[&str]) {
+pub fn check_with(options: &str, nest: &str, marks: &[&str]) {
     let folder = Folder::new();
     let statements: String = nest.split(';').map(|statement| format!("  {}\n", statement.trim())).collect();
     folder.write("nest.f90", format!("{DRIVER}{statements}end subroutine\n")).write("small.lisp", SMALL_TILES);

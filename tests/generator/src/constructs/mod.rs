@@ -23,6 +23,7 @@ mod scope;
 mod scratch;
 mod searches;
 mod stack;
+mod sweeps;
 mod work_arrays;
 
 use crate::model::{Feature, Generator, Group, LARGEST, Lines, Role, Value, Want};
@@ -55,6 +56,7 @@ const MAIN_PARTS: &Table<Lines> = &[
     (Group::Aliases, aliases::MAIN_PARTS),
     (Group::FloatingPoint, floating_point::MAIN_PARTS),
     (Group::Loops, nests::MAIN_PARTS),
+    (Group::Loops, sweeps::MAIN_PARTS),
     (Group::Scope, scope::MAIN_PARTS),
     (Group::Arrays, array_statements::MAIN_PARTS),
     (Group::Records, records::MAIN_PARTS),

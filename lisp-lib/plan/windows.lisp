@@ -1,0 +1,132 @@
+;;; Where fusion is tried: windows of neighbouring statements that run again and again and sweep over a grid at least
+;;; twice.
+
+(define +largest-window+ 160 "A window has no more statements than this.")
+
+(defrecord sweep-window "The neighbouring STATEMENTS. If they are all of a time loop that is to be planned with them,
+that is the LOOP."
+  (statements loop))
+
+(defun loop-spread (unit loop)
+  "Along how many long dimensions the nest LOOP moves through one array."
+  (let ((long (map loop-index (filter (partial long-enough? unit) (nest-loops loop)))))
+    (apply max 0 (map (lambda (`(element ,_ . ,subscripts))
+                        (count (lambda (subscript) (or (matches? subscript `(range . ,_))
+                                                       (intersection (mentioned-names subscript) long)))
+                               subscripts))
+                      (collect-nodes '(element) (loop-body loop))))))
+
+(defun passes-once? (unit loop)
+  "Whether the nest LOOP stores into other elements in each iteration, unlike a product that adds to them."
+  (let ((long (filter (partial long-enough? unit) (nest-loops loop))) (stores? (stored-elements loop)))
+    (every (lambda (inner)
+             (let ((around (filter (lambda (other) (member inner (nest-loops other))) long))
+                   (stored (stored-elements inner)))
+               (and (or stored (not stores?))
+                    (every (lambda (element) (subset? (map loop-index around) (mentioned-names element))) stored))))
+           (remove (lambda (outer) (intersection (rest (nest-loops outer)) long)) long))))
+
+(defun window-weight (unit statement)
+  "The `loop-spread` of STATEMENT, or its like; `call` if it calls sweeps; nil if it ends a window."
+  (let ((all (all-statements (list statement))))
+    (cond ((or (not (statement-is? statement 'do 'assign 'where 'if 'call 'io 'continue))
+               (remarks-above unit statement) (closed? unit statement)
+               (any (lambda (inner) (or (remark? inner) (statement-is? inner 'label) (jump-targets unit inner))) all)
+               (text-obstacle unit statement))
+           nil)
+          ((and (statement-is? statement 'call 'assign) (calls-loops? unit statement))
+           (and (sweep-call unit statement) 'call))
+          ((statement-is? statement 'call) nil)
+          ((not (every (lambda (hazard) (eq? (hazard-kind hazard) 'io))
+                       (append-map (partial statement-hazards unit) (running-statements (list statement)))))
+           nil)
+          ((do-loop? statement)
+           (and (or (passes-once? unit statement) (loop-term statement))
+                (not (contains-node? '(call io while) statement))
+                (loop-spread unit statement)))
+          ((statement-is? statement 'if) (and (not (any any-loop? all)) (not (contains-node? '(call) statement)) 0))
+          ((statement-is? statement 'io 'continue) 0)
+          (else (array-spread unit statement)))))
+
+(defun array-spread (unit statement)
+  "Along how many dimensions that may be long the assignment or WHERE STATEMENT runs."
+  (if (array-statement? unit statement)
+      (apply max 0 (map (lambda (designator)
+                          (count (lambda (extent) (not (and (integer? extent) (< extent +least-trips+))))
+                                 (expression-extents unit designator)))
+                        (collect-nodes '(var element) statement)))
+      0))
+
+(defun heavy-weight? (weight weights)
+  "Whether WEIGHT is that of a sweep over the whole grid, among statements with WEIGHTS."
+  (or (eq? weight 'call) (and (positive? weight) (= weight (apply max (filter integer? weights))))))
+
+(defun block-windows (unit body)
+  "The windows among the statements BODY. Each starts and ends with a sweep over the whole grid."
+  (filter-map (lambda (stretch)
+                (let* ((light? (lambda (`(,_ ,weight)) (not (heavy-weight? weight (map second stretch)))))
+                       (kept (reverse (drop-while light? (reverse (drop-while light? stretch))))))
+                  (and (rest kept) (<= (length (all-statements (map first kept))) +largest-window+)
+                       (make-sweep-window :statements (map first kept)))))
+              (let split ((weighed (map (lambda (statement) (list statement (window-weight unit statement))) body)))
+                (when-let (start (drop-while (complement second) weighed))
+                  (cons (take-while second start) (split (drop-while second start)))))))
+
+(defun may-sweep? (statement)
+  "Whether STATEMENT is of a kind that may sweep over a grid."
+  (statement-is? statement 'do 'call 'where 'assign))
+
+(defun steps-in-time? (unit loop)
+  "Whether the iterations of LOOP seem to go over the same elements again, one after another."
+  (or (not (do-loop? loop))
+      (and (not (mentions? (map loop-control (inner-loops loop)) (loop-index loop)))
+           (not (mentions? (filter (lambda (element) (contains-node? '(range) element)) (stored-elements loop))
+                           (loop-index loop)))
+           (not (mentions? (append-map stored-elements (inner-loops loop)) (loop-index loop))))))
+
+(defanalysis repeated-blocks (unit)
+  "(BODY LOOP) for each block of UNIT that runs again and again on the same data; LOOP is the one whose body it is."
+  (let visit ((body (unit-body unit)) (owner nil)
+              (repeated? (delay (or (eq? *min-work* 0) (runs-repeatedly? (unit-program unit) (unit-ref unit :index))))))
+    (append (and (or (> (count may-sweep? body) 1) owner) (holds-sweeps? unit body) (force repeated?)
+                 (list (list body owner)))
+            (append-map (lambda (statement)
+                          (cond ((statement-is? statement 'do 'while)
+                                 (visit (last statement) statement (delay (steps-in-time? unit statement))))
+                                ((statement-is? statement 'if 'select)
+                                 (append-map (lambda (inner) (visit inner nil repeated?)) (statement-blocks statement)))
+                                (else nil)))
+                        body))))
+
+(defun holds-sweeps? (unit body)
+  "False if the text of BODY shows that none of its own statements sweeps over a grid."
+  (any (lambda (statement) (or (statement-is? statement 'do 'call) (array-statement? unit statement))) body))
+
+(defun open-to-fusion? (unit statement)
+  "Whether the window that starts with STATEMENT is telaio's to rewrite, and stands in no loop that goes on threads."
+  (and (with-nest-settings unit (or (first (enclosing-loops unit statement)) statement) (lambda () *restructuring*))
+       (not (governed? unit statement)) (not (within-rewritten? unit statement)) (not (lowered-before? unit statement))
+       (not (place-obstacle unit statement)) (null? (assertions-in-force unit statement))
+       (not (threads-around unit statement))))
+
+(defun window-edits (window statements)
+  "The edits that put STATEMENTS in the place of WINDOW."
+  (let ((`(,start . ,others) (window-originals window)))
+    (cons (list start statements) (map (lambda (old) (list old nil)) others))))
+
+(defun window-originals (window)
+  "The statements that a candidate for WINDOW replaces."
+  (if (sweep-window-loop window) (list (sweep-window-loop window)) (sweep-window-statements window)))
+
+(defun window-head (window)
+  "The first of the `window-originals`."
+  (first (window-originals window)))
+
+(defun innermost-windows (unit windows)
+  "Those of WINDOWS of UNIT that hold none of the others."
+  (let ((holders (holding-table unit
+                                (append-map (lambda (window) (take (statement-ancestors unit (window-head window)) 1))
+                                            windows))))
+    (remove (lambda (window)
+              (any (lambda (statement) (table-has? holders (statement-id statement))) (window-originals window)))
+            windows)))
