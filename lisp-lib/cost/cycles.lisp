@@ -143,7 +143,7 @@ each cache. OPERATIONS counts their arithmetic as it is written."
   (apply max 1 (filter-map (lambda (box)
                              (let ((stride (motion (box-centre box) loop)))
                                (and (box-written? box) (rest (box-sides box)) (integer? stride) (/= stride 0)
-                                    (1+ (/ +shared-line-bytes+ (* (abs stride) (ceiling (/ trips *cores*))))))))
+                                    (1+ (/ +shared-line-bytes+ (* 1.0 (abs stride) (ceiling (/ trips *cores*))))))))
                            boxes)))
 
 (defun estimate-cycles (estimate)

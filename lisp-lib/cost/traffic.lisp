@@ -25,7 +25,7 @@ direction, in bytes and from the nearest on. WRITTEN? says that some are stored 
      :when (<= pitch stride) (cons side (swept-sides (cons next others) stride trips)))
     (`((,pitch ,number) . ,others)
      (if (<= stride (+ (* pitch number) +line-bytes+))
-         `((,pitch ,(+ number (/ (* stride (1- trips)) pitch))) ,@others)
+         `((,pitch ,(+ number (/ (* stride (- trips 1.0)) pitch))) ,@others)
          `((,pitch ,number) (,stride ,(* 1.0 trips)) ,@others)))))
 
 (defun box-runs (box)

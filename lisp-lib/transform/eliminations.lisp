@@ -71,7 +71,8 @@ order within a step, and the MEETINGS are those that must keep their order." (ro
                               meetings))
                     (extend (cons next placed) (rest left))))
              (placings unit root (first left)))
-        (ordered-within-steps unit root direction placed meetings))))
+        (when-let (ordered (ordered-within-steps unit root direction placed meetings))
+          (and (keeps-checks? unit root direction ordered) ordered)))))
 
 (defun ordered-within-steps (unit root direction placed meetings)
   "PLACED in an order that keeps those of MEETINGS which lie within one step, and all output; or nil."
@@ -82,7 +83,7 @@ order within a step, and the MEETINGS are those that must keep their order." (ro
                                                  (meeting-case meeting)))))
                        meetings))
          (leaves (sort-by leaf-number (map placed-leaf placed)))
-         (checks (filter (lambda (leaf) (any (partial hazard-within unit) (leaf-statements leaf))) leaves))
+         (checks (filter (lambda (leaf) (check? unit (placed-of placed leaf))) leaves))
          (edges (append (map (lambda (meeting) (list (meeting-from meeting) (meeting-to meeting))) tied)
                         (zip checks (rest checks)))))
     (map (lambda (number) (placed-of placed (nth number leaves)))
@@ -114,17 +115,6 @@ between its two subscripts, that is the way in which the loops go."
 (defanalysis elimination-leaves (unit root)
   "The leaves of ROOT, in which an exchange of rows is one."
   (nest-leaves unit root (partial loop-exchange unit)))
-
-(defun check-obstacle (unit root)
-  "A refusal unless all that keeps statements of ROOT in order is STOP and its messages."
-  (any (lambda (statement)
-         (and (statement-hazards unit statement)
-              (not (and (matches? statement (or `(stop ,_ ,(or 'stop 'error-stop) . ,_)
-                                                `(io ,_ ,(or 'print 'write) . ,_)))
-                        (subset? (map hazard-kind (statement-hazards unit statement)) '(io stop))
-                        (not (calls-procedure? statement))))
-              (hazard-within unit statement)))
-       (statements-inside root)))
 
 (defun leaves-obstacle (unit root)
   "Why the leaves of ROOT cannot get loops of their own, whatever they read and write; or nil."

@@ -63,9 +63,12 @@
           (substitute `(((var ,(web-name web)) ,home)) statements)))
 
 (defun forwarded-integer (unit web)
-  "The statements of WEB with its plain integer written out, or nil."
+  "The statements of WEB with its plain integer written out, or nil. A constant is not, as a compiler refuses some even
+where they are never reached."
   (let ((value (web-value web)))
     (and (equal? (expression-type unit value) (symbol-type unit (web-name web)))
+         (any (lambda (node) (and (find-variable unit (second node)) (scalar-integer? unit node)))
+              (collect-nodes '(var element) (list value)))
          (roomy-integer? unit value) (testable-trips? unit value) (set-once? unit web) (fixed-in-web? unit web value)
          (substitute-variable (web-name web) `(paren ,value) (rest (web-statements web))))))
 

@@ -1,8 +1,9 @@
 ;;; Exchanges of rows, as pivoting makes them. An elimination that treats all rows below its own alike gives the same
 ;;; values whether two of those rows are exchanged before it or after.
 
-(defrecord exchange "The STATEMENTS swap the ROWS of the matrix NAME in the columns from LOW to HIGH."
-  (statements name rows low high))
+(defrecord exchange "The STATEMENTS swap the ROWS of the matrix NAME in the columns from LOW to HIGH. BUFFER
+names the array that is left holding one of the rows, if there is one."
+  (statements name rows low high buffer))
 
 (defun swapped-pair (body)
   "(A B HELD) if BODY swaps A and B through HELD, else nil."
@@ -17,22 +18,24 @@
     (`((element ,name ,(and a `(var ,_)) ,column) (element ,name ,(and b `(var ,_)) ,column) (var ,held))
      (and (equal? column (loop-variable loop)) (not (member column (list a b)))
           (equal? (symbol-type unit held) (symbol-type unit name))
+          (temporary-of? unit loop (find-variable unit held))
           (make-exchange :statements (loop-body loop) :name name :rows (list a b)
                          :low (loop-first loop) :high (loop-last loop))))
     (_ nil)))
 
 (defun section-exchange (unit body)
   "The exchange of sections that the statements BODY start with, or nil."
-  (let ((of (lambda (statements name a b `(range ,low ,high ,step))
+  (let ((of (lambda (statements name a b `(range ,low ,high ,step) buffer)
               (and (not step)
-                   (make-exchange :statements statements :name name :rows (list a b) :low low :high high)))))
+                   (make-exchange :statements statements :name name :rows (list a b) :low low :high high
+                                  :buffer buffer)))))
     (match (or (swapped-pair (take body 3)) (first body))
       (`((element ,name ,(and a `(var ,_)) ,(and columns `(range . ,_))) (element ,name ,(and b `(var ,_)) ,columns)
          (,_ ,held . ,_))
-       (and (equal? (symbol-type unit held) (symbol-type unit name)) (of (take body 3) name a b columns)))
+       (and (equal? (symbol-type unit held) (symbol-type unit name)) (of (take body 3) name a b columns held)))
       (`(assign ,_ (element ,name (array ,_ ,(and a `(var ,_)) ,(and b `(var ,_))) ,(and columns `(range . ,_)))
                 (element ,name (array ,_ ,b ,a) ,columns))
-       (of (take body 1) name a b columns))
+       (of (take body 1) name a b columns nil))
       (_ nil))))
 
 (defun exchanges-in (unit body)
@@ -42,6 +45,14 @@
                (and (statement-is? (first body) 'if)
                     (append-map (partial exchanges-in unit) (statement-blocks (first body))))
                (exchanges-in unit (rest body)))))
+
+(defun buffer-read? (unit root exchange)
+  "Whether anything but an exchange may read the buffer of EXCHANGE, which would lack the updates that ROOT delays."
+  (when-let (buffer (and (exchange-buffer exchange) (find-variable unit (exchange-buffer exchange))))
+    (let ((swaps (append-map exchange-statements (exchanges-in unit (loop-body root)))))
+      (or (needed-after? unit root buffer)
+          (any (lambda (use) (not (or (write-use? use) (passed? swaps (first use)))))
+               (variable-uses unit root buffer))))))
 
 (defun row-within? (unit root statement row low high)
   "Whether the integer ROW at STATEMENT of ROOT is from LOW to HIGH, going by all that each iteration may give it."
@@ -97,6 +108,6 @@ over rows."
          (every (lambda (element) (or (not (eq? (second element) (exchange-name exchange))) (equal? (third element) step)))
                 others)
          (not (member `(var ,(exchange-name exchange)) (collect-nodes '(var) update)))
-         (not (calls-procedure? update))
+         (not (calls-procedure? update)) (not (buffer-read? unit root exchange))
          (every (lambda (swapped) (row-within? unit root swap swapped step (loop-high rows)))
                 (exchange-rows exchange)))))

@@ -38,8 +38,12 @@ constant, and refuses a division by zero even where it is never reached. INDICES
 
 (defun risky-operands (tree)
   "The operands in TREE for which a compiler refuses some constants."
-  (append-map (match-lambda (`(/ ,_ ,divisor) (list divisor)) (`(,_ . ,operands) operands))
-              (collect-nodes '(/ ** intrinsic substring) tree)))
+  (append-map (match-lambda (`(/ ,_ ,divisor) (list divisor))
+                            ((or `(range ,_ ,_ ,step) `(implied-do ,_ ,_ ,_ ,step . ,_) `(control ,_ ,_ ,_ ,step . ,_)
+                                 `(do ,_ ,_ ,_ ,_ ,_ ,step ,_))
+                             (list step))
+                            (`(,_ . ,operands) operands))
+              (collect-nodes '(/ ** intrinsic substring range implied-do control do) tree)))
 
 (defun iteration-at (unit indices loop value)
   "The statements of the short LOOP for when its index has VALUE."

@@ -78,6 +78,11 @@ const BLOCKED: Kernels = &[
         "do k=1,n-1; do i=k+1,min(n,k+m); a(i,k)=a(i,k)/a(k,k); do j=k+1,min(k+m,n); a(i,j)=a(i,j)-a(i,k)*a(k,j);
          end do; end do; end do",
     ),
+    (
+        "a_stop_that_guards_no_subscript",
+        "do j=1,n; do k=1,j-1; do i=j,n; a(i,j)=a(i,j)-a(i,k)*a(j,k); end do; end do; if (a(j,j)<=0) stop 'singular';
+         t=sqrt(a(j,j)); do i=j,n; a(i,j)=a(i,j)/t; end do; end do",
+    ),
     ("one_back_substitution", "do i=n,1,-1; s=x(i); do j=i+1,n; s=s-a(i,j)*x(j); end do; x(i)=s/a(i,i); end do"),
 ];
 
@@ -99,6 +104,12 @@ const NOT_BLOCKED: Kernels = &[
         "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=1,n;
          t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; end if; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
          do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j)/i; end do; end do; end do",
+    ),
+    (
+        "an_exchange_whose_scalar_is_read",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; do j=1,n; t=a(k,j); a(k,j)=a(p,j);
+         a(p,j)=t; end do; x(k)=t; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n; do i=k+1,n;
+         a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
     ),
     (
         "an_update_that_reads_the_next_column",
