@@ -48,12 +48,18 @@
                                  own))
             (within (web-statements web)))))
 
+(defun exists-from-start? (unit web element)
+  "Whether ELEMENT, which WEB names, can be stored into as WEB starts: no STOP in WEB is there to protect it."
+  (or (equal? element (web-value web))
+      (every (partial fails-on-reals? unit (web-loop web)) (stops-in (web-statements web)))
+      (within-bounds? unit (web-loop web) (first (web-statements web)) element)))
+
 (defun can-house? (unit web element)
   "Whether ELEMENT is one element throughout WEB, of the type of its scalar, and has no other name."
   (when-let (variable (and (matches? element `(element . ,_)) (find-variable unit (second element))))
     (and (scalar-expression? unit element)
          (equal? (expression-type unit element) (symbol-type unit (web-name web)))
-         (fixed-in-web? unit web (cddr element))
+         (fixed-in-web? unit web (cddr element)) (exists-from-start? unit web element)
          (not (used-aliases unit (web-loop web) variable))
          (not (intersection '(volatile asynchronous) (variable-attributes variable))))))
 
@@ -166,6 +172,7 @@ applied to ELEMENT itself; or nil."
          (sides (sort-by (lambda (loop) (or (index-of (loop-variable loop) order) 2)) (reverse box))))
     (and box (type-bytes (symbol-type unit (web-name web))) (every identity (flatten-once (map loop-control box)))
          (every (partial invariant-in? unit root) (map loop-control box))
+         (every (partial reached-by-reals? unit root) (stops-in (loop-body root)))
          (with-home web `(element ,(declare-scratch! unit (str (display-name (web-name web)) "_kept") (web-name web)
                                                      (map (lambda (loop) (list (loop-low loop) (loop-high loop)))
                                                           sides))

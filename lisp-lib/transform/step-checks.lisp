@@ -24,17 +24,23 @@
                       (list (placed-leaf this)))
                  (early-leaves unit root later)))))
 
-(defun fails-on-reals? (unit root stop)
-  "Whether STOP ends the run in failure, and ROOT reaches it by tests of reals alone."
-  (let ((around (loops-within unit root stop))
-        (other-than-real? (lambda (name)
+(defun stops-in (body)
+  "The STOP statements of BODY, at any depth."
+  (filter (lambda (statement) (statement-is? statement 'stop)) (all-statements body)))
+
+(defun reached-by-reals? (unit root stop)
+  "Whether ROOT reaches STOP by tests of reals alone. Any other may be all that ends its loops."
+  (let ((other-than-real? (lambda (name)
                             (and (find-variable unit name) (not (floating-type? (symbol-type unit name)))))))
-    (and (not *strict-stop*) (ends-in-failure? unit stop (any-stop-fails? unit stop))
-         (every (lambda (construct)
-                  (or (do-loop? construct)
-                      (and (statement-is? construct 'if) (not (calls-procedure? (fourth construct)))
-                           (not (any other-than-real? (mentioned-names (with-whole-arrays (fourth construct))))))))
-                around))))
+    (every (lambda (construct)
+             (or (do-loop? construct)
+                 (and (statement-is? construct 'if) (not (calls-procedure? (fourth construct)))
+                      (not (any other-than-real? (mentioned-names (with-whole-arrays (fourth construct))))))))
+           (loops-within unit root stop))))
+
+(defun fails-on-reals? (unit root stop)
+  "Whether STOP ends the run in failure, and is `reached-by-reals?` in ROOT."
+  (and (not *strict-stop*) (ends-in-failure? unit stop (any-stop-fails? unit stop)) (reached-by-reals? unit root stop)))
 
 (defun with-whole-arrays (expression)
   "EXPRESSION with the name of its array for each element."
@@ -79,7 +85,7 @@
 (defun keeps-checks? (unit root direction placed)
   "Whether the steps PLACED of ROOT, which run in DIRECTION, keep its output in order, and run nothing ahead of a STOP
 that may be there to protect it."
-  (let ((stops (filter (lambda (statement) (statement-is? statement 'stop)) (statements-inside root)))
+  (let ((stops (stops-in (loop-body root)))
         (early (early-leaves unit root placed)))
     (and (or (= direction (literal-step root)) (not (hazard-within unit root)))
          (or (null? stops) (null? early)

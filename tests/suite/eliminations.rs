@@ -186,3 +186,18 @@ fn strict_fp_blocks_without_reordering_a_sum() {
 fn no_update_is_delayed_past_what_needs_it() {
     assert_eq!(blocked(NOT_BLOCKED, "", 1e-11), [""; 0]);
 }
+
+#[test]
+fn no_scalar_is_kept_in_an_element_that_a_stop_protects() {
+    let folder = Folder::new();
+    folder.write(
+        "in.f90",
+        "subroutine steps(n, most, a, x); real(8) :: a(n, n), x(n), s; do k=1,most; s=0; do i=1,min(n,k-1); s=s+i;
+         end do; if (k>n) stop; x(k)=s; do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do;
+         end; real(8) :: a(9, 9) = 0, x(9); n=9+iargc(); call steps(n, 2*n, a, x); error stop; end"
+            .replace(';', "\n"),
+    );
+    folder
+        .sh("telaio parallelize --min-work 0 in.f90 -o out.f90; gfortran -fopenmp -fcheck=bounds out.f90; ./a.out")
+        .ok();
+}
