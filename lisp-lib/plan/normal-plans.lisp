@@ -5,7 +5,7 @@
   (if-let (start (and (worth-normalising? unit loop) (apart-from-caches (structured-form unit loop taken))))
       (or (apart-from-caches (when-let (test (steady-test start))
                                (versions-proposal unit taken loop (map (partial with-outcome start test) '(t nil)))))
-          (and (not (order-obstacle unit loop)) (single-proposal unit loop start)))
+          (if (order-obstacle unit loop) (best-proposal unit taken loop) (single-proposal unit loop start)))
       (best-proposal unit taken loop)))
 
 (defun single-proposal (unit loop start)
