@@ -187,17 +187,24 @@ fn no_update_is_delayed_past_what_needs_it() {
     assert_eq!(blocked(NOT_BLOCKED, "", 1e-11), [""; 0]);
 }
 
+/// Nests whose loop over steps is ended by a STOP, long before its bound.
+const CUT_OFF: [&str; 2] = [
+    "s=2*k; do i=1,n; c(i)=s; end do; if (k>n) stop; x(k)=s; do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j);
+     end do; end do",
+    "if (k>n) stop; do i=k+1,n; s=a(i,k)/2; do j=k,n; a(i,j)=a(i,j)-s*a(k,j); end do; end do",
+];
+
 #[test]
-fn no_scalar_is_kept_in_an_element_that_a_stop_protects() {
+fn no_scalar_gets_a_home_beyond_a_stop() {
     let folder = Folder::new();
-    folder.write(
-        "in.f90",
-        "subroutine steps(n, most, a, x); real(8) :: a(n, n), x(n), s; do k=1,most; s=0; do i=1,min(n,k-1); s=s+i;
-         end do; if (k>n) stop; x(k)=s; do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do;
-         end; real(8) :: a(9, 9) = 0, x(9); n=9+iargc(); call steps(n, 2*n, a, x); error stop; end"
-            .replace(';', "\n"),
-    );
-    folder
-        .sh("telaio parallelize --min-work 0 in.f90 -o out.f90; gfortran -fopenmp -fcheck=bounds out.f90; ./a.out")
-        .ok();
+    for step in CUT_OFF {
+        let source = format!(
+            "subroutine steps(n, most, a, c, x); real(8) :: a(n, n), c(n), x(n), s; do k=1,most; {step}; end do; end;
+             real(8) :: a(99, 99) = 0, c(99), x(99); call steps(99+iargc(), 2000000000-iargc(), a, c, x);
+             error stop; end"
+        );
+        folder.write("in.f90", source.replace(';', "\n"));
+        folder.sh("telaio parallelize --min-work 0 in.f90 -o out.f90").ok();
+        folder.sh("gfortran -fopenmp -fcheck=bounds out.f90; ./a.out").ok();
+    }
 }
