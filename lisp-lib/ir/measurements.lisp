@@ -37,8 +37,12 @@ took SECONDS. Each is nil if it is not known. COLD says that it is not worth cha
   (when-let (measurement (loop-measurement unit loop loop-control))
     (measurement-most measurement)))
 
+(defun longest-seconds (measurement)
+  "About how long the longest of the runs of MEASUREMENT took, or nil."
+  (and (measurement-seconds measurement) (positive? (or (measurement-trips measurement) 0))
+       (/ (* (measurement-seconds measurement) (measurement-most measurement)) (measurement-trips measurement))))
+
 (defun longest-time (unit loop)
-  "About how many seconds the longest run of the counted LOOP took, or nil."
-  (when-let* ((measurement (loop-measurement unit loop identity))
-              (seconds (measurement-seconds measurement)))
-    (/ (* seconds (measurement-most measurement)) (max 1 (measurement-trips measurement)))))
+  "The `longest-seconds` of the counted LOOP, if it is as it was measured; or nil."
+  (when-let (measurement (loop-measurement unit loop identity))
+    (longest-seconds measurement)))

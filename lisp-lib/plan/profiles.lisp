@@ -33,14 +33,6 @@ sites. Units that share a key take its entries in order."
                     (and (or (getf entry :sites) (unit-loops unit)) (cons unit (and entry (fitted-sites unit entry))))))
                 (program-units program))))
 
-(defun site-places (program profile)
-  "(NUMBER UNIT-INDEX ID) for each site of PROFILE that is still in PROGRAM."
-  (append-map (lambda (`(,unit . ,pairs))
-                (map (lambda (`(,site ,statement))
-                       (list (getf site :number) (unit-ref unit :index) (statement-id statement)))
-                     pairs))
-              (profiled-units program profile)))
-
 (defun site-samples (profile)
   "A table from the number of each site of PROFILE to the samples that were taken within it."
   (let ((table (make-table)))
@@ -91,3 +83,22 @@ all that is left was cold."
                            (unit-name unit) (if done? "left as it is" "planned without it")))
     (and done? (map (lambda (statement) (list (statement-id statement) (make-measurement :cold t)))
                     (unit-statements unit)))))
+
+(defun site-places (program profile)
+  "(NUMBER UNIT-INDEX ID BRIEF) for each site of PROFILE that is still in PROGRAM, on which the phases have run. BRIEF
+is 1 for a site whose runs were too short for threads, and else 0."
+  (let ((measured (site-measurer profile)))
+    (append-map (lambda (`(,unit . ,pairs))
+                  (let ((actions (unit-ref (program-current-unit program (unit-ref unit :index)) :actions)))
+                    (map (lambda (`(,site ,statement))
+                           (list (getf site :number) (unit-ref unit :index) (statement-id statement)
+                                 (if (brief-site? unit statement (measured site) actions) 1 0)))
+                         pairs)))
+                (profiled-units program profile))))
+
+(defun brief-site? (unit statement measurement actions)
+  "Whether STATEMENT ran too briefly for threads, by its MEASUREMENT. If ACTIONS have changed a loop around it, its runs
+may have become longer."
+  (when-let (seconds (longest-seconds measurement))
+    (and (positive? seconds) (< seconds +short-run+)
+         (not (any (lambda (around) (actions-on around actions)) (statement-ancestors unit statement))))))

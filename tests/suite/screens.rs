@@ -52,26 +52,42 @@ fn the_repl_edits_completes_and_survives() {
     terminal.press(&["(read-unit \"examples/kernels.f90\" 'shift)", "Enter"], "b(i) = a(i-1)");
 }
 
+/// What the browser makes of page.html, with FRAGMENT in its address.
+fn shown(folder: &Folder, fragment: &str) -> String {
+    let script = format!(
+        "test $(id -u) = 0 && sandbox=--no-sandbox
+         chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+           --disable-component-update --disable-sync --user-data-dir=profile $sandbox --dump-dom \"file://$PWD/page.html#{fragment}\""
+    );
+    let page = folder.sh(&script).ok();
+    assert!(page.contains("<title>telaio report</title>"));
+    page.split("<script").next().unwrap().to_owned()
+}
+
+#[test]
+fn the_page_leads_with_the_profile_and_nests_loops_by_time() {
+    let folder = crate::profiles::folder();
+    folder.sh("telaio explain fields.f90 --use-profile fields-version-1.json --format html > page.html").ok();
+    let page = shown(&folder, "");
+    let entry = regex::Regex::new(r"--depth:(\d+).*?(do \w+ in \w+)").unwrap();
+    let list: Vec<String> = entry.captures_iter(&page).map(|found| format!("{} {}", &found[1], &found[2])).collect();
+    assert_eq!(
+        list[..5],
+        ["0 do step in fields", "1 do i in sweep", "1 do k in react", "2 do i in react", "1 do k in decay"]
+    );
+    assert!(page.contains("41.8% of the run will be on threads") && page.contains("Way out: "), "{page}");
+}
+
 #[test]
 fn the_page_filters_marks_and_keeps_source_text_as_text() {
     let folder = Folder::new();
     let hostile = "a(i,j) = a(i+1,j-1) ! </script><img src=x onerror=\"document.title='broken'\">";
     folder.write("x.f90", folder.read("examples/kernels.f90").replace("a(i,j) = a(i+1,j-1)", hostile));
     folder.sh("telaio explain x.f90 --format html > page.html").ok();
-    let shown = |fragment: &str| {
-        let script = format!(
-            "test $(id -u) = 0 && sandbox=--no-sandbox
-             chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-               --disable-component-update --disable-sync --user-data-dir=profile $sandbox --dump-dom \"file://$PWD/page.html#{fragment}\""
-        );
-        let page = folder.sh(&script).ok();
-        assert!(page.contains("<title>telaio report</title>"));
-        page.split("<script").next().unwrap().to_owned()
-    };
-    let serial = shown("filter=slant&verdict=serial");
+    let serial = shown(&folder, "filter=slant&verdict=serial");
     for expected in ["1 of 16 loops", "<mark>a</mark>", "&lt;/script&gt;&lt;img", "flow a (1,-1)"] {
         assert!(serial.contains(expected), "no {expected} in {serial}");
     }
     assert!(!serial.contains("<img") && !serial.contains("in multiply"));
-    assert!(shown("filter=apply&verdict=threaded").contains("class=\"added\""));
+    assert!(shown(&folder, "filter=apply&verdict=threaded").contains("class=\"added\""));
 }

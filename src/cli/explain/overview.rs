@@ -54,6 +54,9 @@ pub(super) fn subject(report: &LoopReport) -> String {
 fn state(report: &LoopReport, measured: Option<&Measured>) -> &'static str {
     let is_covered = measured.is_some_and(|measured| measured.serial_share < measured.share / 2.0);
     match report.verdict {
+        _ if report.threaded && measured.is_some_and(|measured| measured.brief) => {
+            "threaded, but too short in this run"
+        }
         _ if report.threaded => "threaded",
         Verdict::Serial if is_covered => "serial, with its work on threads",
         Verdict::Parallel if is_covered => "parallel, with its work on threads",

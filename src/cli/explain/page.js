@@ -156,7 +156,8 @@ function hotBlock(loop) {
 }
 
 function overview() {
-  const hot = loops.filter((loop) => loop.profile?.way_out).sort((a, b) => share(b) - share(a));
+  const hot = loops.filter((loop) => loop.profile?.way_out)
+    .sort((a, b) => a.profile.defers - b.profile.defers || share(b) - share(a));
   const limit = outlook.speed_up_limit ? `, and ${outlook.speed_up_limit.toFixed(1)} on any number` : "";
   return html("div", {}, html("h2", {}, `${percent(outlook.threaded_share)} of the run will be on threads`),
     html("div", { class: "meter", style: `--share:${percent(outlook.threaded_share)}` }),

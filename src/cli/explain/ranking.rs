@@ -1,6 +1,6 @@
 //! A profile beside the verdicts: what each loop takes, and how much of the run will be on threads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -38,8 +38,12 @@ pub(super) struct Measured {
     pub runs: Option<i64>,
     pub trips: Option<i64>,
     pub most_trips: Option<i64>,
+    /// Its runs were too short to repay threads.
+    pub brief: bool,
     /// For a hot loop that stays off threads.
     pub way_out: Option<String>,
+    /// Nothing can be done for it; the loops within it have its time.
+    pub defers: bool,
     #[serde(skip)]
     depth: usize,
 }
@@ -62,19 +66,21 @@ struct Samples {
 impl Ranking {
     /// The phases have run.
     pub fn new(session: &Session, profile: &Profile) -> Result<Ranking> {
-        let places: Vec<(u32, usize, i64)> =
+        let places: Vec<(u32, usize, i64, u8)> =
             serde_json::from_value(to_json(&session.call("site-places", &[profile.to_lisp()])?))?;
-        let numbers: HashMap<(usize, i64), u32> = places.iter().map(|&(site, unit, id)| ((unit, id), site)).collect();
+        let numbers: HashMap<(usize, i64), u32> =
+            places.iter().map(|&(site, unit, id, _)| ((unit, id), site)).collect();
+        let brief: HashSet<u32> = places.iter().filter(|place| place.3 != 0).map(|place| place.0).collect();
         let mut reports = HashMap::new();
         for unit in session.sound_files().flat_map(|file| file.units.clone()) {
             let site = |report: &LoopReport| numbers.get(&(unit, report.statement?)).copied();
             reports.extend(session.program.report(unit)?.into_iter().filter_map(|entry| Some((site(&entry)?, entry))));
         }
-        let is_threaded = |site: &u32| reports.get(site).is_some_and(|report| report.threaded);
+        let is_threaded = |site: &u32| !brief.contains(site) && reports.get(site).is_some_and(|report| report.threaded);
         let samples = site_samples(profile, is_threaded);
         let sites: HashMap<u32, &Site> = profile.sites().map(|site| (site.number, site)).collect();
         let measure = |(&place, number): (&(usize, i64), &u32)| {
-            Some((place, measured(profile, sites.get(number)?, &samples, reports.get(number)?)))
+            Some((place, measured(profile, sites.get(number)?, &samples, reports.get(number)?, brief.contains(number))))
         };
         Ok(Ranking { outlook: outlook(profile, is_threaded), measured: numbers.iter().filter_map(measure).collect() })
     }
@@ -130,12 +136,20 @@ fn site_samples(profile: &Profile, is_threaded: impl Fn(&u32) -> bool) -> HashMa
     totals
 }
 
-fn measured(profile: &Profile, site: &Site, samples: &HashMap<u32, Samples>, report: &LoopReport) -> Measured {
+fn measured(
+    profile: &Profile,
+    site: &Site,
+    samples: &HashMap<u32, Samples>,
+    report: &LoopReport,
+    brief: bool,
+) -> Measured {
     let none = Samples::default();
     let own = samples.get(&site.number).unwrap_or(&none);
     let parent = own.by_parent.iter().find(|&(_, &count)| count > own.all / 2).map(|(&parent, _)| parent);
     let is_hot = share(profile, own.serial) >= HOT_SHARE && own.serial > own.all / 2;
+    let defers = own.own <= own.all / 2 && report.verdict == Verdict::Serial && hint(report).is_none();
     Measured {
+        defers,
         site: site.number,
         within: parent,
         share: share(profile, own.all),
@@ -144,19 +158,23 @@ fn measured(profile: &Profile, site: &Site, samples: &HashMap<u32, Samples>, rep
         runs: site.runs,
         trips: site.trips,
         most_trips: site.most_trips,
-        way_out: is_hot.then(|| way_out(report, own.own <= own.all / 2)),
+        brief,
+        way_out: is_hot.then(|| way_out(report, brief, defers)),
         depth: own.depth,
     }
 }
 
-/// Most of the time of a loop that is HOLLOW is in those within it.
-fn way_out(report: &LoopReport, hollow: bool) -> String {
-    let hint = report.reasons.iter().find_map(|reason| reason.hint.as_deref());
+fn hint(report: &LoopReport) -> Option<&str> {
+    report.reasons.iter().find_map(|reason| reason.hint.as_deref())
+}
+
+fn way_out(report: &LoopReport, brief: bool, defers: bool) -> String {
     let kind = report.reasons.first().map_or("", |reason| &reason.kind);
-    let advice = match (hint, report.verdict, kind) {
+    let advice = match (hint(report), report.verdict, kind) {
+        _ if brief => "its runs are too short for threads, so a loop around it must have them",
         (Some(hint), ..) => hint,
         (_, Verdict::Parallel, _) => report.actions.last().map_or("it is not threaded", String::as_str),
-        _ if hollow => "none for this loop; look at those within it",
+        _ if defers => "none for this loop; look at those within it",
         (.., "io") => "do its input and output in a loop of their own",
         (.., "loop-control") => "make it a counted loop with fixed bounds, if its iterations are independent",
         (.., "pure") => "thread a loop around it, or take it out of the PURE procedure or DO CONCURRENT",

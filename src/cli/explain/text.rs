@@ -34,6 +34,8 @@ pub(super) fn print(selection: &Selection, summary: &Summary) -> Result<()> {
     }
     if !selection.narrowing.is_on() {
         entries.retain(|entry| entry.measured.is_some_and(|measured| measured.way_out.is_some()));
+        // A time-step loop has the largest share, but the loops that spend it are the ones to work on.
+        entries.sort_by_key(|entry| entry.measured.is_some_and(|measured| measured.defers));
         terminal::print(if entries.is_empty() { "" } else { "\nHot, and not on threads:\n" })?;
     }
     terminal::print("\n")?;
