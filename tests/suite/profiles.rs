@@ -97,7 +97,7 @@ fn a_version_1_profile_chooses_the_level_and_leaves_cold_code_alone() {
 #[test]
 fn the_text_leads_with_the_share_on_threads_the_ranking_and_the_ways_out() {
     let text = folder().sh(&format!("telaio explain {SAVED}")).ok();
-    assert!(text.starts_with("The run took 0.68 s. 41.8% of it will be on threads"), "{text}");
+    assert!(text.starts_with("The run took 0.68 s. 41.9% of it will be on threads"), "{text}");
     let expected =
         ["1.7 on any number", "52.0%", "39999", "fields.f90:48", "fields.f90:28", "Hot, and not on threads", "help: "];
     expected

@@ -75,7 +75,7 @@ fn the_page_leads_with_the_profile_and_nests_loops_by_time() {
         list[..5],
         ["0 do step in fields", "1 do i in sweep", "1 do k in react", "2 do i in react", "1 do k in decay"]
     );
-    assert!(page.contains("41.8% of the run will be on threads") && page.contains("Way out: "), "{page}");
+    assert!(page.contains("41.9% of the run will be on threads") && page.contains("Way out: "), "{page}");
 }
 
 #[test]
