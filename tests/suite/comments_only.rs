@@ -33,7 +33,7 @@ program mixed
     end do
   end do
   total = 0; do j = 1, n
-    total = total + sum(exp(-b(:,j)))
+    do i = 1, n; total = total + exp(-b(i,j)); end do
   end do
   best = 0
   do j = 1, n*n
