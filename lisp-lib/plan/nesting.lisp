@@ -13,7 +13,12 @@
 
 (defun better-under? (unit loop)
   "Whether LOOP is known to have few iterations, and the loops under it can have the threads."
-  (and (few-trips? unit loop) (threads-under? unit loop)))
+  (and (short-of-trips? unit loop) (threads-under? unit loop)))
+
+(defun short-of-trips? (unit loop)
+  "Whether LOOP has too few iterations to be threaded. One that was measured to have a few large ones is left to a test
+at run time, since they are enough on a few cores."
+  (and (few-trips? unit loop) (not (and (measured-trips unit loop) (gives-way? unit loop)))))
 
 (defun starves-others? (unit loop)
   "Whether threading LOOP would keep threads out of a heavy procedure that others call too."
@@ -68,10 +73,10 @@ The run that wrote that region has left its callees serial."
 (defun open-trips? (unit loop)
   "Whether only a test at run time can tell if LOOP has an iteration for each thread. A side of a cube has."
   (let ((trips (estimated-trips unit loop)))
-    (and (pair? trips) (literal-step loop) (not (measured-trips unit loop))
+    (and (pair? trips) (literal-step loop)
          (not (member trips (append-map cddr (statement-work unit loop))))
          (< (first (trips-range unit loop trips)) *threads*)
-         (not (few-trips? unit loop)))))
+         (if-let (most (measured-trips unit loop)) (< 1 most *threads*) (not (few-trips? unit loop))))))
 
 (defun over-blocks? (unit loop)
   "Whether an iteration of LOOP looks like the work on a whole grid, rather than on a row or a plane of one."
