@@ -99,7 +99,7 @@ pub(super) struct Running {
     timeout: f64,
     /// Arguments for the program
     #[arg(last = true, value_name = "ARGUMENT")]
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
 }
 
 fn tolerance(text: &str) -> std::result::Result<f64, &'static str> {

@@ -73,6 +73,8 @@ fn what_cannot_be_profiled_is_refused() {
     folder.sh("telaio explain examples/kernels.f90 --profile").fails(1, "no main program");
     folder.sh("telaio explain fields.f90 --profile --fflags -O0").fails(1, "End of file");
     folder.sh("telaio explain fields.f90 --profile --save-profile fields.f90").fails(1, "fields.f90");
+    folder.sh("telaio explain fields.f90 --fc gfortran").fails(2, "--profile");
+    assert_eq!(folder.loops("-- fields.f90").len(), 11);
     folder.sh("telaio explain fields.f90 --save-profile run.json").fails(2, "--profile");
     assert_eq!(folder.read("fields.f90"), fs::read_to_string(project("tests/profiles/fields.f90")).unwrap());
 }

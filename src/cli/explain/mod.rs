@@ -9,7 +9,7 @@ mod text;
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 
 use super::failure::Result;
 use super::options::{Inputs, PhaseOptions};
@@ -31,7 +31,8 @@ Examples:
 
 /// Say of each loop whether it can run in parallel, and if not, why
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("paths", |paths| paths.required_unless_present("arguments")),
+          group(ArgGroup::new("run_options").args(["fc", "build", "data"]).multiple(true).requires("profile")))]
 pub(super) struct Explain {
     /// The form of the report
     #[arg(long, default_value = "text")]
@@ -66,6 +67,9 @@ impl Explain {
     pub fn run(mut self) -> Result<()> {
         if self.profile {
             self.running.prepare(&mut self.inputs)?;
+        } else {
+            // With no program to run, what follows `--` is paths.
+            self.inputs.paths.extend(self.running.arguments.drain(..).map(PathBuf::from));
         }
         Session::run_with_phases(&self.inputs, &self.phases, true, |session| {
             self.narrowing.check(session)?;
