@@ -9,7 +9,7 @@ mod text;
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{Arg, ArgGroup, Args, ValueEnum};
 
 use super::failure::Result;
 use super::options::{Inputs, PhaseOptions};
@@ -31,7 +31,7 @@ Examples:
 
 /// Say of each loop whether it can run in parallel, and if not, why
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("paths", |paths| paths.required_unless_present("arguments")),
+#[command(after_help = EXAMPLES, mut_args(with_paths_after_dashes),
           group(ArgGroup::new("run_options").args(["fc", "build", "data"]).multiple(true).requires("profile")))]
 pub(super) struct Explain {
     /// The form of the report
@@ -63,12 +63,16 @@ enum Format {
     Html,
 }
 
+/// With no program to run, what follows `--` is paths.
+fn with_paths_after_dashes(argument: Arg) -> Arg {
+    if argument.get_id() == "paths" { argument.required_unless_present("arguments") } else { argument }
+}
+
 impl Explain {
     pub fn run(mut self) -> Result<()> {
         if self.profile {
             self.running.prepare(&mut self.inputs)?;
         } else {
-            // With no program to run, what follows `--` is paths.
             self.inputs.paths.extend(self.running.arguments.drain(..).map(PathBuf::from));
         }
         Session::run_with_phases(&self.inputs, &self.phases, true, |session| {
