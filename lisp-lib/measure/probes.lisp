@@ -22,6 +22,8 @@
       open(newunit=u, file=trim(text))
 " "The statements that open the file of measurements as the unit U.")
 
+(define +tick-microseconds+ 499 "The period of the timer. A prime is unlikely to keep step with a loop.")
+
 (define +sampler+ (str +at-exit+ "\
       module telaio_samples
       use iso_c_binding
@@ -72,7 +74,7 @@
       call telaio_at_exit()
       depths(1) = backtrace(frames(:, 1), deepest)
       old = on(alarm, c_funloc(telaio_sample))
-      period = [0, 499, 0, 499]
+      period = [0, " +tick-microseconds+ ", 0, " +tick-microseconds+ "]
       if (setitimer(0_c_int, period, c_null_ptr) .ne. 0) stop 1
       end subroutine
       subroutine telaio_finish() bind(c)
@@ -87,6 +89,7 @@
       if (status .ne. 0) exit
       write(u, '(2a)') 'map ', trim(text)
       end do
+      write(u, '(a,i0)') 'counts ', ticks
       do k = 1, taken
       write(u, '(a,99(1x,z0))') 'stack', frames(3:depths(k), k)
       end do

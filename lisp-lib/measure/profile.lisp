@@ -10,7 +10,7 @@
            (outcome (blaming-user (sampled-run bench units (getf options :timeout))))
            (stacks (sampled-stacks units sites outcome))
            (counts (counts-if-possible bench units sites (+ 30 (* 50 (outcome-seconds outcome))))))
-      (list :seconds (outcome-seconds outcome) :samples (sum (map second stacks))
+      (list :seconds (sampled-seconds outcome) :samples (sum (map second stacks))
             :units (unit-entries units sites counts)
             :stacks (map (lambda (`(,numbers ,samples)) (list :sites numbers :samples samples)) stacks)))))
 
@@ -62,7 +62,7 @@ program cannot be sampled."
                        (catch _ nil))))
     (when-let (stacks (and outcome (sampled-stacks units sites outcome)))
       (map (lambda (number)
-             (/ (* (outcome-seconds outcome)
+             (/ (* (sampled-seconds outcome)
                    (sum (map second (filter (lambda (stack) (eq? (last (first stack)) number)) stacks))))
                 (sum (map second stacks))))
            (range (length nests))))))

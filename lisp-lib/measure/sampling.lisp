@@ -57,7 +57,13 @@ lines to the main program."
 (defun sampled-run (bench units limit)
   "The outcome of a run of UNITS on BENCH, for at most LIMIT seconds, with the samples of its stack."
   (let ((outcome (probed-run bench units +sampler+ limit)))
+    (unless (outcome-counts outcome)
+      (user-error "the run left no profile; it must run the program that was built, and that must end by itself"))
     (when (and (> (sum (map second (outcome-stacks outcome))) +fewest-samples+)
                (not (any first (outcome-stacks outcome))))
       (user-error "the program was built without line numbers; its build must use $FFLAGS, and must not strip it"))
     outcome))
+
+(defun sampled-seconds (outcome)
+  "How long the `sampled-run` OUTCOME took. Its timer's ticks leave out the time for which other programs had the core."
+  (* 1e-6 +tick-microseconds+ (first (first (outcome-counts outcome)))))

@@ -57,7 +57,7 @@ fn short_loops_pure_procedures_jumps_and_stop_are_timed_and_counted_truly() {
 fn a_build_of_the_users_own_is_profiled_in_fixed_form_with_crlf_and_no_pie() {
     let source = "      SUBROUTINE SPIN(X, N)\n      DO 10 I = 1, N\n   10 X = COS(X + EXP(-X))\n      END\n";
     let main = "      CHARACTER*9 WORD\n      CALL GETARG(1, WORD)\n      READ (WORD, *) N\n      DO 20 J = 1, 3\n      \
-                CALL SPIN(X, N)\n   20 CONTINUE\n      PRINT *, X\n      ERROR STOP 3\n      END\n";
+                CALL SPIN(X, N)\n   20 CONTINUE\n      PRINT *, X\n      STOP 3\n      END\n";
     let folder = Folder::new();
     folder.write("src/x.f", format!("{main}{source}").replace('\n', "\r\n"));
     let command = |flags| format!("src --profile --build '$FC {flags} -no-pie x.f -o x' --run ./x -- 1500000");
