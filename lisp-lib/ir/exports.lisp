@@ -28,7 +28,8 @@
            has-conditional? header-names host-unit implicit-inner-names index-coefficient innermost? inquiry-arguments
            inside? intrinsic-available? intrinsic-family jump-into-loop jump-labels jump-targets jumps-by-label
            keep-measurements! keyed-module known-procedure? label-jumps label-table leading-name leaves? letters-of
-           library-arguments library-routine limits listed-subject literal-step longest-seconds longest-time loop-assertions
+           library-arguments library-routine limits listed-subject literal-step longest-seconds
+           longest-time loop-assertions
            loop-between loop-copy loop-depth loop-directive loop-high loop-low loop-role loop-variable loops-within
            map-blocks maximum-of may-call-within? may-call? measured-trips measurement mention-count message-text
            minimum-of module-indices module-intrinsic? module-renames monotony mpi-name name-character? name-reaches?
