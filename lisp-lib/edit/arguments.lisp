@@ -143,22 +143,14 @@ Given nil, UNIT passes its own on."
 (defun with-interfaces-edited (chain unit edit)
   "UNIT with the statements that EDIT returns, given the procedure and the old ones, for each interface body for one of
 the external procedures CHAIN."
-  (labels ((edited (statements)
-             (append-map (lambda (item)
-                           (match item
-                             (`(nest ,(and opening `(declaration ,_ interface ,text)) . ,inner)
-                              :when (not (string-prefix? "abstract" text))
-                              (cons opening (append-map body inner)))
-                             (`(block . ,_) (list (map-blocks edited item)))
-                             (_
-                              (if (eq? (car item) 'nest) (without-nests (list item)) (list (map-blocks edited item))))))
-                         (with-nests statements)))
-           (body (item)
-             (let* ((name (and (eq? (car item) 'nest) (body-name item)))
-                    (procedure (and name (not (member name (unit-ref unit :dummies)))
-                                    (find (lambda (procedure) (eq? (unit-key procedure) name)) chain))))
-               (if procedure (edit procedure (without-nests (list item))) (without-nests (list item))))))
-    (with-statements unit edited)))
+  (with-statements unit (partial map-interface-bodies
+                                 (lambda (body)
+                                   (let ((name (body-name (cons 'nest body))))
+                                     (if-let (procedure (and (not (member name (unit-ref unit :dummies)))
+                                                             (not (abstract-name? unit name))
+                                                             (find (lambda (other) (eq? (unit-key other) name)) chain)))
+                                         (edit procedure body)
+                                         body))))))
 
 (defun with-dummies (opening change)
   "The statement OPENING of an interface body with what CHANGE makes of the nodes of its dummies."

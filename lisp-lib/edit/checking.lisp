@@ -36,9 +36,9 @@ a change that cannot be exported, or a call in it or of it that no longer fits. 
 
 (defun new-problem (problems earlier)
   "One of PROBLEMS, each (UNIT STATEMENT MESSAGE), if they are more than the function EARLIER returns."
-  (when-let* ((_ problems) (old (list (map third (earlier)))))
-    (and (> (length problems) (length (first old)))
-         (or (find (lambda (problem) (not (member (third problem) (first old)))) problems) (first problems)))))
+  (let ((old (and problems (map third (earlier)))))
+    (and (> (length problems) (length old))
+         (or (find (lambda (problem) (not (member (third problem) old))) problems) (first problems)))))
 
 (defun joint-problem (units)
   "A call in UNITS, or of one of them, that fitted as the program was read and does not with them; or nil."

@@ -64,6 +64,16 @@ interface bodies count too, and so does the type in a FUNCTION statement.
   (append-map (match-lambda (`(nest (declaration ,_ interface . ,_) . ,inner) (parts-of 'nest inner)) (_ nil))
               (with-nests statements)))
 
+(defun map-interface-bodies (f statements)
+  "STATEMENTS with what F makes of the statements of each interface body among them, or in a BLOCK."
+  (append-map (match-lambda
+               (`(nest ,(and opening `(declaration ,_ interface . ,_)) . ,inner)
+                (cons opening (append-map (match-lambda (`(nest . ,body) (f (without-nests body))) (other (list other)))
+                                          inner)))
+               (`(nest . ,inner) (without-nests inner))
+               (statement (list (map-blocks (partial map-interface-bodies f) statement))))
+              (with-nests statements)))
+
 (defun entity-name (entity)
   "The name that the node ENTITY declares, or nil."
   (match entity (`(entity (var ,name) . ,_) name) (_ nil)))

@@ -40,16 +40,12 @@
          (external? (and callee (not (unit-ref callee :host)) (not (same-unit? callee unit))))
          (signature (and callee (unit-signature callee))))
     (or (and (getf fields :interface) (or external? (not callee)) (arguments-problem unit name fields arguments))
-        (and callee (not (eq? (unit-name callee) (unit-name (as-named callee key))))
+        (and callee (not (equal? (str (unit-name callee)) (last (split (str key) "::"))))
              (format "~a is now called ~a" name (unit-name callee)))
         (and callee (arguments-problem unit name signature
                                        (if external? (by-position (getf fields :dummies) arguments) arguments)))
         (and external? (or (result-problem name entry signature)
                            (and (not (getf fields :interface)) (interface-problem name signature)))))))
-
-(defun as-named (unit key)
-  "UNIT with the name that KEY ends in."
-  (unit-with unit :name (string->symbol (last (split (str key) "::")))))
 
 (defun by-position (dummies arguments)
   "ARGUMENTS in the order of the symbols DUMMIES of an interface, with nil for those that are left out."

@@ -11,26 +11,22 @@ Return all the units of the changed program.
     (outlined-program units unit (run-between unit loop loop) (fortran-name name))))
 
 (defun outline-statements (units procedure first-line last-line name)
-  "Outline the statements of PROCEDURE among UNITS, from the one that starts on FIRST-LINE to the one in the same
-block that holds LAST-LINE: extract them into the new subroutine NAME. Return all the units of the changed program.
+  "Outline the statements of PROCEDURE among UNITS that start from FIRST-LINE to LAST-LINE: extract them into the new
+subroutine NAME. They must lie in one block. Return all the units of the changed program.
 
 (define units (outline-statements (fortran_front_end \"examples/kernels.f90\") 'shift 40 41 'one_step))
 (length (unit-body (find-unit units 'one_step))) => 2"
   (let* ((units (current-units "outline" units)) (unit (unit-among units procedure))
-         (start (or (find (lambda (statement) (and (= (statement-line unit statement) first-line)
-                                                   (not (statement-is? statement 'label))))
-                          (unit-statements unit))
-                    (refuse! "outline" unit nil "no statement of ~a starts on line ~a" (unit-name unit) first-line)))
-         (end (last (filter (lambda (statement) (and (<= first-line (statement-line unit statement) last-line)
-                                                     (not (statement-is? statement 'label))))
-                            (statement-block unit start)))))
-    (unless (and end (not (any (lambda (statement)
-                                 (and (<= (statement-line unit statement) last-line)
-                                      (not (statement-is? statement 'label))))
-                               (drop (unit-statements unit)
-                                     (+ (statement-rank unit end) (length (all-statements (list end))))))))
-      (refuse! "outline" unit start "line ~a is not later in the same block" last-line))
-    (outlined-program units unit (run-between unit start end) (fortran-name name))))
+         (chosen? (lambda (statement) (and (<= first-line (statement-line unit statement) last-line)
+                                           (not (statement-is? statement 'label 'declaration)))))
+         (chosen (or (filter chosen? (unit-statements unit))
+                     (refuse! "outline" unit nil "~a runs nothing on lines ~a to ~a" (unit-name unit) first-line
+                              last-line)))
+         (level (filter chosen? (statement-block unit (first chosen)))))
+    (when-let (stray (first (difference chosen (all-statements level))))
+      (refuse! "outline" unit stray "this statement is not in the block of line ~a"
+               (statement-line unit (first chosen))))
+    (outlined-program units unit (run-between unit (first level) (last level)) (fortran-name name))))
 
 (defun run-between (unit start end)
   "The statements of UNIT from START to END in one block, with the directives of a loop at either end."

@@ -131,38 +131,31 @@ CHANGES?."
 
 (defun with-implicit-kind (kind unit)
   "UNIT, and its interface bodies, with an IMPLICIT statement that gives KIND to the names which were real by default."
-  (let* ((letters (string-characters "abcdefghopqrstuvwxyz"))
-         (ruled (lambda (statements outer)
-                  (match (filter (lambda (letter)
-                                   (eq? (implicit-type statements letter (partial outer letter)) 'default))
-                                 letters)
-                    (nil statements)
-                    (left (with-declaration statements
-                                            (new-declaration `(implicit (letters (type real ,kind)
-                                                                                 ,@(letter-spans left)))))))))
-         (body (lambda (item)
-                 (match (and (eq? (car item) 'nest) (without-nests (rest item)))
-                   (`(,opening . ,others) :when (member (third opening) '(subroutine function))
-                    `(,opening
-                      ,@(if (subset? (mentioned-names (drop (declaration-tree opening) 4))
-                                     (declared-names-of (butlast others)))
-                            (butlast others)
-                            (ruled (butlast others) (constantly 'default)))
-                      ,(last others)))
-                   (_ (without-nests (list item))))))
-         (declarations (append-map (match-lambda (`(nest ,(and opening `(declaration ,_ interface . ,_)) . ,inner)
-                                                  (cons opening (append-map body inner)))
-                                                 (item (without-nests (list item))))
-                                   (with-nests (unit-declarations unit))))
-         (needed? (any (lambda (entry) (and (symbol-has? entry 'implicit) (of-kind? 4 (symbol-ref entry :type))))
-                       (unit-symbols unit))))
+  (let ((declarations (map-interface-bodies (partial body-with-implicit-kind kind) (unit-declarations unit)))
+        (by-default? (lambda (letter)
+                       (or (not (unit-ref unit :host))
+                           (equal? (unit-implicit-type (host-unit unit) letter) '(type real))))))
     (unit-with unit :declarations
-               (if needed?
-                   (ruled declarations (lambda (letter)
-                                         (let ((type (and (unit-ref unit :host)
-                                                          (unit-implicit-type (host-unit unit) letter))))
-                                           (if (member type '(nil (type real))) 'default type))))
+               (if (any (lambda (entry) (and (symbol-has? entry 'implicit) (of-kind? 4 (symbol-ref entry :type))))
+                        (unit-symbols unit))
+                   (with-implicit-rule kind by-default? declarations)
                    declarations))))
+
+(defun body-with-implicit-kind (kind `(,opening . ,others))
+  "An interface body with an IMPLICIT statement for KIND, unless it declares all that it names."
+  (let* ((tree (declaration-tree opening))
+         (named (mentioned-names (drop tree (if (eq? (second tree) 'function) 3 4)))))
+    (if (subset? named (declared-names-of (butlast others)))
+        (cons opening others)
+        `(,opening ,@(with-implicit-rule kind (constantly t) (butlast others)) ,(last others)))))
+
+(defun with-implicit-rule (kind by-default? statements)
+  "The declarations STATEMENTS with reals of KIND for the letters that they leave to be real BY-DEFAULT?."
+  (match (filter (lambda (letter) (and (not (implicit-type statements letter (constantly nil))) (by-default? letter)))
+                 (string-characters "abcdefghopqrstuvwxyz"))
+    (nil statements)
+    (left (with-declaration statements
+                            (new-declaration `(implicit (letters (type real ,kind) ,@(letter-spans left))))))))
 
 (defun letter-spans (letters)
   "LETTERS, which are in order, as spans like \"a-h\"."

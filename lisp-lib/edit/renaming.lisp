@@ -177,13 +177,7 @@ all the units of the changed program.
 
 (defun check-not-external (action module name)
   "Refuse ACTION if NAME in MODULE is the name of a procedure that is defined elsewhere."
-  (when (and (not (symbol-has? (find-symbol module name) 'indirect))
-             (not (any (lambda (item)
-                         (and (matches? item
-                                        `(nest (declaration ,_ interface ,(? (partial string-prefix? "abstract")))
-                                               . ,_))
-                              (member name (filter-map body-name (parts-of 'nest item)))))
-                       (with-nests (unit-declarations module)))))
+  (unless (or (symbol-has? (find-symbol module name) 'indirect) (abstract-name? module name))
     (refuse! action module nil "it is defined elsewhere; use rename-procedure")))
 
 (defun rename-procedure (units old new)

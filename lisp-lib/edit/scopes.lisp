@@ -18,6 +18,13 @@
   "The name of the procedure that the nest BODY is the interface of."
   (match (declaration-tree (second body)) (`(subprogram ,_ ,_ (var ,name) . ,_) name) (_ nil)))
 
+(defun abstract-name? (unit name)
+  "Whether NAME is that of an abstract interface of UNIT."
+  (any (match-lambda (`(nest (declaration ,_ interface ,text) . ,inner)
+                      (and (string-prefix? "abstract" text) (member name (map body-name (parts-of 'nest inner)))))
+                     (_ nil))
+       (with-nests (unit-declarations unit))))
+
 (defun contained-in (unit units)
   "Those of UNITS that UNIT contains."
   (and (unit-has? unit 'has-contains) (filter (lambda (other) (eq? (unit-ref other :host) (unit-key unit))) units)))

@@ -38,7 +38,7 @@ constructs may have other suffixes there."
                                   (not (equal? (getf (declared-facts unit wanted) key)
                                                (getf (declared-facts written got) key))))
                                 '(:class :type :shape :value :attributes :storage)))))
-    (cond ((not wanted) (and (find-symbol written name) (member name (unit-declared-names written)) '(:class)))
+    (cond ((not wanted) (and (find-symbol written name) '(:class)))
           ((eq? name (display-name name)) (differences (find-symbol written name)))
           (else (first (sort-by length (map differences (construct-symbols written (display-name name)))))))))
 
@@ -57,10 +57,10 @@ constructs may have other suffixes there."
                (rewritten (if (eq? declared unit) written (written-unit declared))))
           (dolist (name names)
             (when-let (key (first (unwritten-keys declared rewritten name)))
-              (refuse! "export" unit nil "no declaration of ~a can ~a" (unit-name unit)
-                       (if (find-symbol unit name)
-                           (format "give ~a its new ~a" (display-name name) key)
-                           (format "be taken away to remove ~a" name)))))
+              (if (find-symbol unit name)
+                  (refuse! "export" unit nil "no declaration of ~a can give ~a its new ~a" (unit-name unit)
+                           (display-name name) key)
+                  (refuse! "export" unit nil "the symbol ~a is gone, and ~a still names it" name (unit-name unit)))))
           declared))))
 
 (defun with-declared-dummies (unit)
