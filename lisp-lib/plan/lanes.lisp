@@ -43,7 +43,8 @@
 (defun with-scalars-only (nest loop)
   "NEST with the calls, the small array statements and the short loops of LOOP written out, as far as they can be."
   (fold (lambda (nest name) (tried nest name loop))
-        nest '(write-out-calls propagate-sizes spell-constructors lower-arrays unroll-short-loops scalarize-arrays)))
+        nest '(write-out-calls propagate-sizes spell-small-arrays spell-small-arrays lower-arrays
+               unroll-short-loops scalarize-arrays)))
 
 (defun branch-parentheses (unit loop)
   "The function from a statement of LOOP to the parentheses that keep it from being run for some lanes only."
@@ -122,7 +123,7 @@
   "The `step-text` of a STEP of these plans."
   (match step
     (`(write-out-calls . ,_) "calls inlined")
-    (`(unroll-short-loops . ,_) "short loops unrolled")
+    (`(,(or 'unroll-short-loops 'spell-small-arrays) . ,_) "short loops unrolled")
     (`(lockstep ,index) (format "~a in lockstep" index))
     (`(,(or 'scalarize-arrays 'sum-apart) . ,_) "elements kept in scalars")
     (`(,(or 'name-parts 'respell-roundings) . ,_) "terms named")

@@ -152,29 +152,3 @@ constant, and refuses a division by zero even where it is never reached. INDICES
                   (and (null? (small-temporaries unit loop)) (refuse unit loop 'shape "it has no small work array"))))
   :rewrite (lambda (unit loop)
              (list (substitute (append-map (partial element-scalars unit loop) (small-temporaries unit loop)) loop))))
-
-(defun constructor-assignments (unit statement)
-  "The assignments to single elements that STATEMENT comes to, if it gives a list of scalars to an array that those do not
-read; else nil."
-  (when-let* ((`(assign ,_ (,(or 'var 'element) ,name . ,subscripts) (array nil . ,items)) statement)
-              (variable (find-variable unit name))
-              (subscripts (or subscripts '((range nil nil nil))))
-              (place (position (lambda (subscript) (matches? subscript `(range ,_ ,_ nil))) subscripts))
-              (start (or (second (nth place subscripts)) (first (nth place (declared-ranges variable))))))
-    (and (every (partial scalar-expression? unit) (append items (list start) (without (nth place subscripts) subscripts)))
-         (= (length (collect-nodes '(range) subscripts)) 1) (type-bytes (variable-type variable))
-         (not (calls-procedure? statement)) (not (contains-node? '(statement-function) statement))
-         (= (mention-count name statement) 1) (not (used-aliases unit nil variable))
-         (null? (statement-shapes unit statement 'write)) (intrinsic-available? unit 'lbound)
-         (map-indexed (lambda (k item) (new-assignment `(element ,name ,@(replace-nth place subscripts (plus start k))) item))
-                      items))))
-
-(defreordering spell-constructors (unit loop)
-  "Write as their `constructor-assignments` the statements of LOOP that have such."
-  :obstacle (lambda (unit loop)
-              (if (any (partial constructor-assignments unit) (statements-inside loop))
-                  (rewriting-obstacle unit loop)
-                  (refuse unit loop 'shape "it assigns no constructor")))
-  :rewrite (lambda (unit loop)
-             (rewrite-statements (lambda (statement) (or (constructor-assignments unit statement) (list statement)))
-                                 (list loop))))
