@@ -12,6 +12,7 @@ mod calls;
 mod concurrent;
 mod control;
 mod floating_point;
+mod lanes;
 mod loops;
 mod nests;
 mod obstacles;
@@ -57,6 +58,7 @@ const MAIN_PARTS: &Table<Lines> = &[
     (Group::FloatingPoint, floating_point::MAIN_PARTS),
     (Group::Loops, nests::MAIN_PARTS),
     (Group::Loops, sweeps::MAIN_PARTS),
+    (Group::Loops, lanes::MAIN_PARTS),
     (Group::Scope, scope::MAIN_PARTS),
     (Group::Arrays, array_statements::MAIN_PARTS),
     (Group::Records, records::MAIN_PARTS),
