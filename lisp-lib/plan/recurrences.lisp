@@ -37,9 +37,9 @@ read again."
                                                      (contains-node? '(intrinsic) element))))
                           stored)
                      (member (loop-nature unit cells) '(recurrence serial))
-                     (long-enough? unit cells +least-diagonal+))))
+                     (long-enough? unit cells))))
             (inner-loops loop))
-       (long-enough? unit loop +least-diagonal+)))
+       (long-enough? unit loop)))
 
 (define +least-diagonal+ 64 "The rows and the columns from which diagonals are long enough for vectors.")
 
