@@ -41,9 +41,19 @@
                          (governed (and (contains-node? '(directive) (unit-body unit))
                                         (filter (partial governed? unit) (unit-statements unit)))))
                     (unique (append-map (partial called-units unit)
-                                        (append governed
+                                        (append governed (inlined-nests unit)
                                                 (and (not (getf (unit-outline unit) :library))
                                                      (filter (partial would-thread-calls? unit) calling)))))))))
+
+(defun inlined-nests (unit)
+  "The statements of UNIT in which an earlier run has inlined calls, and kept them for small sizes. Their callees are
+left as they were then, when those calls were to run on threads."
+  (and (contains-node? '(note) (unit-body unit))
+       (filter (lambda (statement)
+                 (any (lambda (remark)
+                        (and (eq? (note-word remark) 'rewritten) (string-contains? (third remark) "calls inlined")))
+                      (remarks-above unit statement)))
+               (unit-statements unit))))
 
 (defhook gives-way? (unit loop)
   "Whether LOOP is left serial, and the loops under it have the threads, when it has too few iterations.")

@@ -46,8 +46,9 @@
 
 (defun proposal-guard (unit proposal)
   "The conditions under which the nest of PROPOSAL is to run."
-  (append (size-guard unit proposal) (plan-needs (proposal-plan proposal))
-          (limit-guard unit (plan-root (proposal-plan proposal)) (unit-ref (proposal-nest proposal) :steps))))
+  (or (append (size-guard unit proposal) (plan-needs (proposal-plan proposal))
+              (limit-guard unit (plan-root (proposal-plan proposal)) (unit-ref (proposal-nest proposal) :steps)))
+      (keeping-guard unit (plan-root (proposal-plan proposal)) (proposal-nest proposal))))
 
 (defun restructured-statements (unit proposal)
   "What replaces the root of PROPOSAL: its nest under a comment, and the root itself for small sizes."
