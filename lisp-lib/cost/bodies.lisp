@@ -105,6 +105,16 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
                   (ready-time ready places (floating-type? (expression-type unit target)) value)))
     (apply max 0 (map (lambda (`(,_ ,stored)) (or (table-ref ready stored) 0)) carried))))
 
+(defun unhidden-latency (unit flat)
+  "The part of the longest chain within an iteration FLAT that the next iterations are too far off to hide."
+  (let* ((assignments (flat-body-assignments flat)) (share (/ (length assignments) +window-statements+)))
+    (if (< share 0.1)
+        0
+        (let ((`(,target ,_ ,places) (last assignments)))
+          (* (min 1 share)
+             (chain-latency unit flat (map (lambda (visit) (list (visit-place visit) (lookup target places target)))
+                                           (flat-body-visits flat))))))))
+
 (defun ready-time (ready places floating? expression)
   "When EXPRESSION is there, given the table of when places are READY; nil if it waits for none of them."
   (match expression
@@ -154,7 +164,8 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
          (places (carried-places loop flat lanes))
          (carried (append (map (lambda (name) (make-list 2 `(var ,name))) scalars) places))
          ;; A short chain overlaps with that of the next run of the loop.
-         (wait (if carried (* (chain-latency unit flat carried) (/ trips (+ trips +overlapped-trips+))) 0))
+         (wait (max (if carried (* (chain-latency unit flat carried) (/ trips (+ trips +overlapped-trips+))) 0)
+                    (unhidden-latency unit flat)))
          (branches (+ (* +branch-cycles+ (length (collect-nodes '(if) loop)))
                       (* +guess-cycles+ (length (guessed-branches unit loop)))))
          (alone (max wait (+ branches (issue-cycles unit loop flat 1))))

@@ -75,6 +75,7 @@
 (define +held-share+ 0.8 "The share of the registers that can hold what a loop does not change.")
 (define +longest-latency+ 60 "The cycles that an elementary function keeps the next operation waiting.")
 (define +overlapped-trips+ 12 "A chain of this many iterations is half hidden behind its neighbours.")
+(define +window-statements+ 200.0 "A core works on about so many assignments at once.")
 (define +branch-cycles+ 1 "The cycles that an IF costs outside a vector loop.")
 (define +guess-cycles+ 5 "The further cycles of one that goes by the data, and is often guessed wrongly.")
 (define +loop-cycles+ 4 "The cycles that it takes to enter and leave a loop.")

@@ -127,7 +127,7 @@
     (`(lockstep ,index) (format "~a in lockstep" index))
     (`(,(or 'scalarize-arrays 'sum-apart) . ,_) "elements kept in scalars")
     (`(,(or 'name-parts 'respell-roundings) . ,_) "terms named")
-    (`(fission ,index ,stages) (format "~a split into ~a loops" index (length (unique stages))))
+    (`(fission ,index ,_) (format "~a split into stages" index))
     (`(by-diagonals ,index ,size . ,_) (format "swept by diagonals, ~a in bands of ~a" index size))
     (`(compact . ,_) "compacted")
     (_ nil)))

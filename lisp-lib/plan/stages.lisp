@@ -54,31 +54,28 @@
     (remove (lambda (part) (any (lambda (other) (and (not (eq? other part)) (occurs? part other))) all)) all)))
 
 (defun parts-to-separate (unit loop statement)
-  "The parts of STATEMENT of LOOP that belong in another stage than the rest: the arithmetic of an assignment that stores
-in order, or else what holds its arithmetic up."
-  (let* ((ordered (ordered-names unit loop))
-         (serial? (lambda (part) (or (member part (scalar-operations unit loop))
-                                     (matches? part `(function . ,_))
-                                     (matches? part `(,(or 'var 'element) ,(? (lambda (name) (member name ordered)))
-                                                      . ,_)))))
-         (heavy? (lambda (least part)
-                   (and (pair? part) (>= (own-cost part) least) (not (invariant-in? unit loop part))))))
+  "The parts of STATEMENT of LOOP that belong in another stage than the rest: the arithmetic of an assignment that
+stores in order, or else what holds its arithmetic up."
+  (let* ((ordered? (lambda (part) (matches? part `(,(or 'var 'element)
+                                                   ,(? (lambda (name) (member name (ordered-names unit loop)))) . ,_))))
+         (waits? (lambda (part) (or (ordered? part) (matches? part `(function . ,_)))))
+         (serial? (lambda (part) (or (waits? part) (member part (scalar-operations unit loop)))))
+         (rest-of (lambda (part holes) (substitute (map (lambda (hole) (list hole (loop-variable loop))) holes) part)))
+         (heavy? (lambda (least part) (and (pair? part) (>= (own-cost part) least)))))
     (match statement
-      (`(assign ,_ (,_ ,(? (lambda (name) (member name ordered))) . ,_) ,_)
-       (outermost-parts (lambda (part) (and (heavy? +least-named-work+ part) (costly-operation? part)
-                                            (not (any serial? (collect-nodes '(var element function intrinsic / **)
-                                                                             part)))))
+      (`(assign ,_ ,(? ordered?) ,_)
+       (outermost-parts (lambda (part)
+                          (let ((plain (rest-of part (scalar-operations unit loop))))
+                            (and (heavy? +least-named-work+ plain) (costly-operation? plain)
+                                 (not (invariant-in? unit loop part))
+                                 (not (any waits? (collect-nodes '(var element function) part))))))
                         statement))
       (`(assign ,_ ,_ ,value)
-       (let ((parts (and (serial-or-waiting? unit loop statement) (outermost-parts serial? statement))))
-         (and parts (heavy? +least-stage-work+ (substitute (map (lambda (part) (list part (loop-variable loop))) parts)
-                                                           value))
-              parts)))
+       (let ((parts (and (or (serial-statement? unit loop statement)
+                             (any ordered? (collect-nodes '(var element) statement)))
+                         (outermost-parts serial? statement))))
+         (and parts (heavy? +least-stage-work+ (rest-of value parts)) parts)))
       (_ nil))))
-
-(defun serial-or-waiting? (unit loop statement)
-  "Whether STATEMENT of LOOP is serial, or reads what a serial one stores in order."
-  (or (serial-statement? unit loop statement) (any (partial mentions? statement) (ordered-names unit loop))))
 
 (defun costly-operation? (expression)
   "Whether EXPRESSION holds a division, a root or an elementary function."
@@ -127,7 +124,8 @@ for serial ones that no vector waits for."
 (defun staged-loop (nest old)
   "NEST with its loop OLD in strips and in stages."
   (let* ((now (lambda (nest) (find-loop nest old)))
-         (nest (tried nest 'name-parts old (partial parts-to-separate nest (now nest))))
+         (separated (lambda (nest) (tried nest 'name-parts old (partial parts-to-separate nest (now nest)))))
+         (nest (separated (separated nest)))
          (nest (tried nest 'rename-temporaries old (serially-set nest (now nest))))
          (nest (tried nest 'cut-branches old (partial vector-start nest (now nest))))
          (loop (now nest))
@@ -138,11 +136,16 @@ for serial ones that no vector waits for."
     (let* ((stripped (run-step (with-proved nest (list loop)) 'strip-mine loop (list (or *strip* +stage-strip+))))
            (strips (first (statement-ancestors stripped (now stripped))))
            (split (run-step stripped 'fission (now stripped) (list stages))))
-      (fold (lambda (nest `(,piece ,stage))
-              (if (and (even? stage) (matches? (loop-body piece) `((if ,_ ,_ (element . ,_) ,_ nil))))
-                  (tried nest 'compact piece)
-                  nest))
+      (fold (lambda (nest `(,piece ,stage)) (if (even? stage) (with-serial-stage-eased nest piece) nest))
             split (zip (inner-loops (find-loop split strips)) (sort (unique stages)))))))
+
+(defun with-serial-stage-eased (nest piece)
+  "NEST with its serial stage PIECE compacted if that is under a flag, or rid of a sine that has now left its cosine."
+  (cond ((matches? (loop-body piece) `((if ,_ ,_ (element . ,_) ,_ nil))) (tried nest 'compact piece))
+        ((and (member 'sin (map second (collect-nodes '(intrinsic) piece))) (not (fission-shape-obstacle nest piece)))
+         (let ((stages (statement-stages nest piece (partial serial-statement? nest piece))))
+           (if (rest (unique stages)) (tried nest 'fission piece stages) nest)))
+        (else nest)))
 
 (defun in-stages (nest)
   "NEST once `straightened`, with each loop for its root in stages."

@@ -50,7 +50,11 @@
 
 (defun part-stem (statement suffix)
   "What to call a variable for a part of STATEMENT."
-  (str (match statement (`(assign ,_ ,target ,_) (display-name (designator-name target))) (_ "test")) "_" suffix))
+  (str (match statement
+         (`(assign ,_ ,target ,_)
+          (first (split (first (split (str (display-name (designator-name target))) "_by_")) "_part")))
+         (_ "test"))
+       "_" suffix))
 
 (defun named-parts (unit statement parts spell)
   "STATEMENT with variables for PARTS, after the statements that set those. Of two parts that are one within the other,
