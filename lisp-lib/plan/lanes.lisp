@@ -38,7 +38,7 @@
 
 (defun lone-run (unit statement)
   "The run of the array assignment STATEMENT by itself, or nil."
-  (and (statement-is? statement 'assign) (plain-run unit (list statement))))
+  (and (statement-is? statement 'assign) (not (calls-procedure? statement)) (plain-run unit (list statement))))
 
 (defun with-scalars-only (nest loop)
   "NEST with the calls, the small array statements and the short loops of LOOP written out, as far as they can be."

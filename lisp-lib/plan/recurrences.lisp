@@ -47,7 +47,8 @@ read again."
   "The plans that sweep the recurrence LOOP by diagonals: on threads if it can be, and else on one."
   (when-let* ((open? (and (may-be-lattice? unit loop) (phase-enabled? 'vectorize) (not *vector-loop*)))
               (lattice (lattice-of unit loop))
-              (sound? (and (lattice? lattice) (not (placement-obstacle unit loop (lattice-conditions lattice))))))
+              (sound? (and (lattice? lattice) (not (placement-obstacle unit loop (lattice-conditions lattice)))
+                           (conditions-can-hold? unit loop (lattice-conditions lattice)))))
     (let* ((`(,unstored ,stored) (partition (partial only-corner-needed? unit lattice) (lattice-tables lattice)))
            (stored (remove table-use-first-turn stored))
            (bytes (apply max 4 (filter-map (lambda (element) (type-bytes (expression-type unit element)))

@@ -93,8 +93,8 @@ test is serial itself."
   (mentioned-names (filter (partial serial-statement? unit loop) (loop-body loop))))
 
 (defun statement-stages (unit loop serial?)
-  "The stage of each statement of LOOP: even for a SERIAL? one, odd for one in vectors. Each is as early as it can be, but
-for serial ones that no vector waits for."
+  "The stage of each statement of LOOP: even for a SERIAL? one, odd for one in vectors. Each is as early as it can be,
+but for serial ones that no vector waits for."
   (let* ((body (loop-body loop))
          (edges (statement-edges unit loop))
          (groups (graph-components (make-graph (range (length body)) edges)))

@@ -5,8 +5,8 @@
 
 (defrecord plan "STEPS that rewrite the loop ROOT for the sake of the statement HOT. They pay when the
 loops LONG have LEAST iterations, and the conditions PAYS-IF hold. ONLY-ONCE? says that no other statement of ROOT is
-planned for afterwards. A LIGHT? plan sets nothing up, and so pays however little work ROOT has. The steps are right only
-if the conditions NEEDS hold before ROOT."
+planned for afterwards. A LIGHT? plan sets nothing up, and so pays however little work ROOT has. The steps are right
+only if the conditions NEEDS hold before ROOT."
   (root hot steps long least pays-if only-once? light? needs))
 
 (defun hot-copies (unit hot)

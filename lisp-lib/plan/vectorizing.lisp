@@ -49,8 +49,8 @@ It needs no help with a plain copy."
 (define +work-per-gather+ 3 "The operations for each element that jumps with which a vector loop is still faster.")
 
 (defun repays-strides? (unit loop)
-  "Whether the innermost LOOP has the arithmetic to repay loading one by one the elements that jump. A compiler loads and
-stores up to four neighbouring columns whole; it has no good way to store others."
+  "Whether the innermost LOOP has the arithmetic to repay loading one by one the elements that jump. A compiler loads
+and stores up to four neighbouring columns whole; it has no good way to store others."
   (let* ((narrow? (lambda (element)
                     (match element
                       (`(element ,name ,leading ,along . ,others)

@@ -37,8 +37,8 @@ what is known; or nil. It may depend on ROW only by whether that is even."
                       (without (loop-index rows) (mentioned-names (loop-body rows)))))))
 
 (defun first-turn (unit rows cells now earlier)
-  "The value of the subscript EARLIER in the first iteration of ROWS, if in each its loop CELLS finds that to differ from
-NOW, and to be what NOW was in the iteration before; else nil."
+  "The value of the subscript EARLIER in the first iteration of ROWS, if in each its loop CELLS finds that to differ
+from NOW, and to be what NOW was in the iteration before; else nil."
   (when-let* ((start (constant-value unit (loop-first rows)))
               (steady? (and (invariant-in? unit cells (list now earlier)) (not (calls-procedure? (list now earlier))))))
     (let* ((before (take-while (complement (partial same-statement? cells)) (loop-body rows)))

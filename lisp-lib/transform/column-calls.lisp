@@ -24,7 +24,8 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
 (defun column-names (site)
   "The names of the callee that writing out SITE needs."
   (let* ((callee (pure-call-callee site))
-         (names (unique (append (mentioned-names (pure-call-body site)) (filter identity (list (unit-ref callee :result)))))))
+         (result (unit-ref callee :result))
+         (names (unique (append (mentioned-names (pure-call-body site)) (and result (list result))))))
     (unique (append names (append-map (lambda (name) (mentioned-names (own-shape callee name))) names)))))
 
 (defun own-shape (callee name)
@@ -71,7 +72,12 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
           ((global-variable? variable)
            (and (not (variable-has? variable 'protected)) (pure-meaning unit site name)))
           ((not (member name (unit-ref callee :dummies)))
-           (and (not (variable-has? variable 'saved)) (not (variable-has? variable 'dummy)) '(new)))
+           (and (not (variable-has? variable 'saved)) (not (variable-has? variable 'dummy))
+                (<= (or (variable-bytes variable) 0) +largest-expanded-bytes+)
+                ;; The value of a function starts at 1, whatever its result is declared with.
+                (or (not (eq? name (unit-ref callee :result)))
+                    (every (lambda (bounds) (eq? (second bounds) 1)) (own-shape callee name)))
+                '(new)))
           ((not (and actual (equal? (expression-type unit actual) (variable-type variable)))) nil)
           ((and (any write-use? (variable-uses callee nil variable)) (not (changeable? unit statement actual))) nil)
           ((variable-shape variable) (dummy-array-meaning unit site variable actual))
@@ -79,8 +85,8 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
                 (invariant-in? unit statement (cddr actual))
                 (not (member name (map loop-index (unit-loops callee)))))
            `(same ,actual))
-          ((stands-for-dummy? unit site variable actual) `(same ,(if (matches? actual (or (? integer?) `(var ,_))) actual
-                                                                     `(paren ,actual))))
+          ((stands-for-dummy? unit site variable actual)
+           `(same ,(if (matches? actual (or (? integer?) `(var ,_))) actual `(paren ,actual))))
           (else (argument-meaning unit statement callee variable actual)))))
 
 (defun table-meaning (callee name)
@@ -109,7 +115,7 @@ a compiler would work out a quotient or a function of it, in a branch that it ma
 (defun dummy-array-meaning (unit site dummy actual)
   "As `column-meaning`, for the array DUMMY that is bound to ACTUAL."
   (let* ((shape (own-shape (pure-call-callee site) (variable-name dummy)))
-         (extents (map (lambda (`(bounds ,low ,high)) (and (integer? low) (integer? high) (max 0 (- high low -1)))) shape))
+         (extents (map (partial constant-extent (pure-call-callee site)) (variable-shape dummy)))
          (given (expression-extents unit actual))
          (own (and (matches? actual `(,(or 'var 'element) . ,_)) (find-variable unit (second actual)))))
     (cond ((not (every (compose integer? second) shape)) nil)
@@ -123,8 +129,8 @@ a compiler would work out a quotient or a function of it, in a branch that it ma
                        (make-window :array (second actual) :subscripts subscripts :lowers (map second shape))))))))
 
 (defun bound-subscripts (unit site dummy own actual)
-  "The subscripts of the window for DUMMY, which is bound to the part ACTUAL of the array OWN; or nil. An element starts a
-column that must be known to hold all of DUMMY."
+  "The subscripts of the window for DUMMY, which is bound to the part ACTUAL of the array OWN; or nil. An element starts
+a column that must be known to hold all of DUMMY."
   (let* ((ranges (settled-ranges unit (pure-call-statement site) own))
          (subscripts (map (lambda (subscript `(,low ,high))
                             (match subscript
@@ -135,7 +141,8 @@ column that must be known to hold all of DUMMY."
     (cond ((or (null? subscripts) (member nil subscripts) (variable-has? own 'pointer)) nil)
           ((= rank (variable-rank dummy)) subscripts)
           ((and (zero? rank) (= (variable-rank dummy) 1) (not (assumed-size? dummy))
-                (or (null? (rest subscripts)) (fits-column? unit site dummy (first subscripts) (second (first ranges)))))
+                (or (null? (rest subscripts))
+                    (fits-column? unit site dummy (first subscripts) (second (first ranges)))))
            (cons `(range ,(first subscripts) nil nil) (rest subscripts)))
           (else nil))))
 
@@ -149,7 +156,8 @@ column that must be known to hold all of DUMMY."
 (defun fits-column? (unit site dummy start end)
   "Whether the elements of DUMMY, from START on, are known not to run past END."
   (let* ((`((bounds ,low ,high)) (own-shape (pure-call-callee site) (variable-name dummy)))
-         (given (map (lambda (name) (list `(var ,name) (lookup name (pure-call-bindings site)))) (mentioned-names high))))
+         (given (map (lambda (name) (list `(var ,name) (lookup name (pure-call-bindings site))))
+                     (mentioned-names high))))
     (and (every (lambda (`(,_ ,actual)) (and actual (testable-trips? unit actual))) given) (affine-in? nil high)
          (proves? unit (pure-call-statement site) `(<= ,(plus start (minus (substitute given high) low)) ,end)))))
 
@@ -183,7 +191,8 @@ dummy in the caller's terms."
     (match tree
       (`(intrinsic size (var ,(? (lambda (name) (window? (lookup name meanings))) name)) . ,options)
        :when (or (matches? options `(,(? integer?))) (and (null? options) (null? (rest (own-shape callee name)))))
-       (range-size (nth (1- (or (first options) 1)) (collect-nodes '(range) (cddr (translate `(var ,name)))))))
+       (range-size (nth (1- (or (first options) 1))
+                        (filter (lambda (part) (matches? part `(range . ,_))) (cddr (translate `(var ,name)))))))
       (`(,(or 'var 'element) ,name . ,subscripts)
        (match (lookup name meanings)
          (`(same ,expression) (if subscripts `(element ,(second expression) ,@(map translate subscripts)) expression))
@@ -234,7 +243,7 @@ dummy in the caller's terms."
 
 (defun unsized? (entry)
   "Whether the symbol ENTRY is a new array whose bounds hold only where it is used, so that it cannot be declared."
-  (and (symbol-has? entry 'new) (mentioned-names (symbol-ref entry :shape)) t))
+  (and (symbol-has? entry 'new) (not (symbol-ref entry :grid)) (mentioned-names (symbol-ref entry :shape)) t))
 
 (defun settled-size (unit loop)
   "The one assignment to a new integer of LOOP whose value, such as the size of a column, holds throughout; or nil."

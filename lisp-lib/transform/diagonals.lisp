@@ -67,12 +67,11 @@ row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-I
 (defun turns-relay (unit cells table above)
   "The relay that leaves the last two rows in TABLE, whose rows take turns. ABOVE holds the very last."
   (let ((older (per-column! unit cells (second (table-use-here table)) 'older))
-        (turns (map (lambda (stem) `(var ,(declare-variable! unit stem))) '(last_turn turn_before))))
+        (turns (map (lambda (stem) `(var ,(declare-variable! unit stem))) '(last_turn turn_before)))
+        (store (lambda (turn value) (new-assignment (table-element table (table-column table) turn) value))))
     (make-relay :start (map new-assignment turns (list (table-row table) (table-use-above table)))
                 :end (list (new-assignment older above))
-                :last (list (loop-copy cells (map (lambda (turn value)
-                                                    (new-assignment (table-element table (table-column table) turn) value))
-                                                  turns (list above older)))))))
+                :last (list (loop-copy cells (map store turns (list above older)))))))
 
 (defun lattice-relays (unit lattice per-row unstored)
   "The relays of LATTICE. The tables named UNSTORED get only their last cell."
@@ -113,8 +112,8 @@ row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-I
 (defun cell-statements (lattice relays)
   "What is done for each cell of LATTICE with RELAYS."
   (let* ((cells (lattice-cells lattice))
-         (copies (lambda (parts) (map (lambda (copy) (copy-at copy (plus (loop-variable cells) (lattice-offset lattice))))
-                                      (filter row-copy? parts))))
+         (column (plus (loop-variable cells) (lattice-offset lattice)))
+         (copies (lambda (parts) (map (lambda (copy) (copy-at copy column)) (filter row-copy? parts))))
          (names (append (lattice-lines lattice) (map (compose second table-use-here) (lattice-tables lattice)))))
     (append (copies (lattice-before lattice))
             (substitute (append-map relay-stand-ins relays) (with-tidy-elements names (loop-body cells)))
@@ -150,7 +149,8 @@ band before by as many. The variables PRIVATE are new."
          (start (plus origin (times stretch (minus front band))))
          (span (plus (minus (loop-last rows) (loop-first rows)) (minus (loop-last cells) (loop-first cells))))
          (wide (conjunction (remove (partial proves? unit rows)
-                                    (map (lambda (loop) `(>= ,(trip-count unit loop) ,(* 4 size))) (list rows cells))))))
+                                    (map (lambda (loop) `(>= ,(trip-count unit loop) ,(* 4 size)))
+                                         (list rows cells))))))
     (new-loop (second front) 0 (plus (divided span stretch) (loop-last bands)) 1
               (list (append (wave-directive (cell-sharings unit lattice) private '(static 1))
                             (and wide (not (eq? *min-work* 0)) `((clause if nil ,wide))))
@@ -162,13 +162,14 @@ band before by as many. The variables PRIVATE are new."
   "The statements that sweep the lattice ROWS by diagonals."
   (let* ((lattice (lattice-of unit rows))
          (band `(var ,(declare-variable! unit 'band)))
-         (bands (lambda (body) (new-loop (second band) 0 (divided (minus (loop-last rows) (loop-first rows)) size) 1 body)))
+         (last-band (divided (minus (loop-last rows) (loop-first rows)) size))
+         (bands (lambda (body) (new-loop (second band) 0 last-band 1 body)))
          (top (plus (loop-first rows) (times size band)))
          (band-rows (lambda (body) (loop-with (loop-copy rows body) :from top
                                               :to (minimum-of (plus top (1- size)) (tidy-bound (loop-last rows))))))
          (per-row (lambda (name suffix)
                     `(element ,(declare-scratch! unit (str (variable-label (find-variable unit name)) "_" suffix) name
-                                                 `((1 ,(+ size (if stretch +band-gap+ 0))) (0 ,(loop-last (bands nil)))))
+                                                 `((1 ,(+ size (if stretch +band-gap+ 0))) (0 ,last-band)))
                               ,(minus (plus top size) (loop-variable rows)) ,band)))
          (relays (lattice-relays unit lattice per-row unstored))
          (each-row (lambda (body) (and body (list (bands (list (band-rows body)))))))
@@ -195,6 +196,6 @@ band before by as many. The variables PRIVATE are new."
                                  (waves-obstacle unit rows (cell-sharings unit lattice))))))))
 
 (defreordering by-diagonals (unit rows size stretch unstored)
-  "Sweep the lattice ROWS by diagonals, in bands of SIZE rows; on threads, if those are to take a STRETCH of diagonals at a
-time. The caller sees to the `lattice-conditions`, and that `only-corner-needed?` is true of the tables named UNSTORED."
+  "Sweep the lattice ROWS by diagonals, in bands of SIZE rows; on threads, if those are to take a STRETCH of diagonals
+at a time. The caller sees to the `lattice-conditions`, and that the tables named UNSTORED are `only-corner-needed?`."
   :obstacle diagonals-obstacle :rewrite diagonal-statements)

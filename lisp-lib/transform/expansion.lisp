@@ -46,7 +46,8 @@ INQUIRED about, asking for its bounds does not count."
   "The (LOW HIGH) of each dimension of VARIABLE, as expressions that hold wherever it exists."
   (map-indexed (lambda (k `(bounds . ,ends))
                  (map (lambda (end inquiry)
-                        (if (or (integer? end) (and end (variable-has? variable 'new)))
+                        (if (or (integer? end)
+                                (and (pair? end) (not (assumed-size? variable)) (variable-has? variable 'new)))
                             end
                             `(intrinsic ,inquiry (var ,(variable-name variable)) ,(1+ k))))
                       ends '(lbound ubound)))

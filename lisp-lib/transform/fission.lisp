@@ -80,7 +80,8 @@ once the temporaries of LOOP are expanded."
 (defun cut-branch-obstacle (unit loop choose)
   "Why no branch of LOOP can be cut as CHOOSE says, or nil."
   (or (shape-obstacle unit loop)
-      (and (not (any (partial branch-cut choose) (loop-body loop))) (refuse unit loop 'shape "no branch is to be cut"))))
+      (and (not (any (partial branch-cut choose) (loop-body loop)))
+           (refuse unit loop 'shape "no branch is to be cut"))))
 
 (defun branch-cut (choose statement)
   "The lists of statements that CHOOSE makes of the one branch of STATEMENT, or nil."

@@ -7,54 +7,6 @@ table-use for each array with an element for each cell. SCALARS names what each 
 best cell. It is all as it seems if CONDITIONS hold before ROWS."
   (rows cells before after lines offset tables scalars searches conditions))
 
-(defrecord row-copy "The elements FROM to TO of the array TARGET get those of the array SOURCE, or else VALUE, if
-CONDITIONS hold." (target source value from to conditions))
-
-(defrecord table-use "A cell stores the element HERE, whose subscript at the position ACROSS counts the columns. The other
-is ABOVE for the row before. If two rows take turns, that starts as the number FIRST-TURN."
-  (here across above first-turn))
-
-(defun offset-from (subscript loop)
-  "The number by which SUBSCRIPT exceeds the index of LOOP, or nil."
-  (and (not (matches? subscript `(range . ,_)))
-       (let ((gap (minus subscript (loop-variable loop)))) (and (integer? gap) gap))))
-
-(defun line-range (unit expression)
-  "(NAME FROM TO) if EXPRESSION is an array of numbers with one dimension, or a range of its neighbours; else nil."
-  (when-let* ((`(,(or 'var 'element) ,name . ,subscripts) expression)
-              (variable (find-variable unit name))
-              (`((,low ,high)) (and (type-bytes (variable-type variable)) (declared-ranges variable))))
-    (match subscripts
-      (nil (list name low high))
-      (`((range ,from ,to nil)) (list name (or from low) (or to high)))
-      (_ nil))))
-
-(defun row-copies (unit rows statement)
-  "The row-copies that STATEMENT of the loop ROWS comes to, or nil."
-  (let* ((steady? (lambda (tree) (and (not (calls-procedure? tree)) (invariant-in? unit rows tree))))
-         (fixed? (partial every (lambda (end) (or (null? end) (and (testable-trips? unit end) (steady? end))))))
-         (fill? (lambda (value) (and (scalar-expression? unit value) (steady? value))))
-         (copy (lambda (target from to . fields) (apply make-row-copy :target target :from from :to to fields)))
-         (copies (match statement
-                   (`(assign ,_ ,target ,value)
-                    (match (and (fixed? (append-map rest (collect-nodes '(range) statement)))
-                                (list (line-range unit target) (line-range unit value)))
-                      (`((,name ,from ,to) nil) (list (and (fill? value) (copy name from to :value value))))
-                      (`((,name ,from ,to) (,source ,low ,high))
-                       (list (copy name from to :source source :conditions `((== ,from ,low) (== ,to ,high)))))
-                      (_ nil)))
-                   (`(do ,_ ,_ ,index ,from ,to 1 ,body)
-                    :when (fixed? (list from to))
-                    (map (match-lambda
-                          (`(assign ,_ (element ,name ,(? (partial equal? index))) ,value)
-                           (match value
-                             (`(element ,source ,(? (partial equal? index))) (copy name from to :source source))
-                             (_ (and (fill? value) (copy name from to :value value)))))
-                          (_ nil))
-                         body))
-                   (_ nil))))
-    (and (every identity copies) copies)))
-
 (defun scalar-statements? (unit body)
   "Whether BODY is only IFs and assignments to scalars and single elements."
   (every (lambda (statement)
@@ -74,68 +26,6 @@ is ABOVE for the row before. If two rows take turns, that starts as the number F
             (let ((before (take-while (lambda (part) (not (eq? part cells))) parts)))
               (list before cells (drop parts (1+ (length before)))))))
       (_ nil))))
-
-(defun table-element (table column row)
-  "The element of the array of TABLE with the subscripts COLUMN and ROW."
-  `(element ,(second (table-use-here table)) ,@(if (zero? (table-use-across table)) (list column row) (list row column))))
-
-(defun table-column (table) "The subscript that counts the columns of TABLE."
-  (nth (+ 2 (table-use-across table)) (table-use-here table)))
-(defun table-row (table) "The subscript for the present row of TABLE."
-  (nth (- 3 (table-use-across table)) (table-use-here table)))
-
-(defun neighbour (table down right)
-  "The element of TABLE for the cell that is DOWN rows and RIGHT columns from the present one: each 0 or -1."
-  (table-element table (plus (table-column table) right) (if (zero? down) (table-row table) (table-use-above table))))
-
-(defun tidy-element (`(element ,name . ,subscripts))
-  "This element with the sums in its subscripts collected."
-  `(element ,name ,@(map simplify-integer subscripts)))
-
-(defun surely-sets? (target body)
-  "Whether every way through BODY stores TARGET before it reads that."
-  (match (drop-while (lambda (statement) (not (occurs? target statement))) body)
-    (`((assign ,_ ,(? (partial equal? target)) ,value) . ,_) (not (occurs? target value)))
-    (`((if ,_ ,_ ,test ,then ,otherwise) . ,_)
-     (and (not (occurs? target test)) (surely-sets? target then) (surely-sets? target otherwise)))
-    (_ nil)))
-
-(defun with-tidy-elements (names tree)
-  "TREE with the `tidy-element` for each element of the arrays NAMES."
-  (rewrite (lambda (node) (if (and (eq? (car node) 'element) (member (second node) names)) (tidy-element node) node))
-           tree))
-
-(defun table-use-of (unit rows cells name)
-  "The table-use of the array NAME, if each of CELLS stores its own element and reads only its three neighbours."
-  (when-let* ((all-scalar? (every (partial scalar-expression? unit) (elements-of name cells)))
-              (tidy (with-tidy-elements (list name) cells))
-              (`(,(and here `(element ,_ ,a ,b))) (elements-of name (stored-targets tidy)))
-              (across (cond ((offset-from a cells) 0) ((offset-from b cells) 1) (else nil)))
-              (table (with-row-above unit rows cells (make-table-use :here here :across across) (elements-of name tidy))))
-    (and (subset? (elements-of name tidy) (map (partial apply neighbour table) '((0 0) (0 -1) (-1 0) (-1 -1))))
-         (surely-sets? here (loop-body tidy))
-         table)))
-
-(defun with-row-above (unit rows cells table elements)
-  "TABLE with the subscript by which its ELEMENTS name the row before, or nil."
-  (let ((now (table-row table)))
-    (if (offset-from now rows)
-        (table-use-with table :above (minus now 1))
-        (when-let* ((`(,earlier) (without now (unique (map (partial nth (- 3 (table-use-across table))) elements))))
-                    (turn (first-turn unit rows cells now earlier)))
-          (table-use-with table :above earlier :first-turn turn)))))
-
-(defun stored-targets (loop)
-  "The targets of the assignments in LOOP."
-  (map third (collect-nodes '(assign) loop)))
-
-(defun line? (cells offset variable)
-  "Whether CELLS store VARIABLE only at their own columns, OFFSET further on, and read it there or one to the left."
-  (let ((offsets (lambda (tree) (map (lambda (element) (offset-from (third element) cells))
-                                     (elements-of (variable-name variable) tree)))))
-    (and (= (variable-rank variable) 1)
-         (subset? (offsets cells) (list offset (1- offset)))
-         (subset? (offsets (stored-targets cells)) (list offset)))))
 
 (defun own-to-row? (unit rows after name)
   "Whether ROWS names just one element of the array NAME in each row, another in each, and none in the parts AFTER."
@@ -226,8 +116,8 @@ is ABOVE for the row before. If two rows take turns, that starts as the number F
                       (lattice-tables lattice))))
 
 (defun bounds-conditions (unit lattice `(element ,name . ,subscripts))
-  "The conditions under which this element exists for each cell of LATTICE. A table reaches as far as it is stored, and of
-two rows that take turns only the first to be read may never be stored."
+  "The conditions under which this element exists for each cell of LATTICE. A table reaches as far as it is stored, and
+of two rows that take turns only the first to be read may never be stored."
   (let* ((loops (list (lattice-cells lattice) (lattice-rows lattice)))
          (table (find (lambda (table) (eq? (second (table-use-here table)) name)) (lattice-tables lattice)))
          (turn (and table (table-use-first-turn table))))
@@ -273,7 +163,8 @@ two rows that take turns only the first to be read may never be stored."
   (or (shape-obstacle unit rows) (order-obstacle unit rows) (any (partial control-obstacle unit) (inner-loops rows))
       ;; A row-copy allocates nothing under its conditions.
       (when-let (`(,statement ,_) (find (lambda (`(,statement ,_))
-                                          (not (and (member statement (loop-body rows)) (row-copies unit rows statement))))
+                                          (not (and (member statement (loop-body rows))
+                                                    (row-copies unit rows statement))))
                                         (reshapings-within unit rows)))
         (refuse unit statement 'allocation "this may allocate an array again"))
       (kind-obstacle unit (list rows cells))
@@ -288,7 +179,8 @@ two rows that take turns only the first to be read may never be stored."
   (block search
     (let* ((fail (lambda (refusal) (when refusal (return-from search refusal))))
            (`(,before ,cells ,after)
-            (or (row-parts unit rows) (fail (refuse unit rows 'shape "it is not one loop among edges and copies of rows"))))
+            (or (row-parts unit rows)
+                (fail (refuse unit rows 'shape "it is not one loop among edges and copies of rows"))))
            (offset (any (match-lambda (`(element ,_ ,subscript) (offset-from subscript cells)) (_ nil))
                         (stored-targets cells)))
            (shape (make-lattice :rows rows :cells cells :before before :after after :offset (or offset 0)))
@@ -320,9 +212,13 @@ start at the same place in every run, so no run has the edge of another among it
          (later (take-while (lambda (statement)
                               (and (invariant-in? unit statement (cddr corner))
                                    (not (contains-node? '(label entry) statement))))
-                            (rest (drop-while (complement (partial same-statement? rows)) (statement-block unit rows))))))
-    (and (not (unit-nest unit)) (not (table-use-first-turn table)) (not (outlives-call? unit variable)) (not (variable-aliases unit variable))
-         (not (used-aliases unit nil variable)) (not (variable-whole variable))
+                            (rest (drop-while (complement (partial same-statement? rows))
+                                              (statement-block unit rows))))))
+    (and (not (unit-nest unit)) (not (table-use-first-turn table)) (not (outlives-call? unit variable))
+         (not (variable-aliases unit variable))
+         (not (used-aliases unit nil variable)) (not (variable-whole variable)) (not (variable-has? variable 'new))
+         (every (lambda (element) (constant-value unit (nth (+ 2 (table-use-across table)) element)))
+                (elements-of (variable-name variable) (without (lattice-cells lattice) (loop-body rows))))
          (every (compose (partial constant-value unit) loop-first) (list rows (lattice-cells lattice)))
          (every (lambda (`(,statement ,reference))
                   (or (inside? unit statement rows) (matches? statement `(allocation ,_ ,_ nil . ,_))

@@ -34,8 +34,8 @@ otherwise. An EXIT must end the only branch of an IF."
           ((not (intrinsic-available? unit 'merge)) (refusal "a name of this unit hides the intrinsic merge"))
           ((do-loop? inner)
            (or (header-obstacle unit inner) (step-obstacle unit inner '(1))
-               (and (not (every (lambda (part) (equal? (expression-type unit part) (symbol-type unit (loop-index inner))))
-                                (list (loop-first inner) (loop-last inner))))
+               (and (rest (unique (map (partial expression-type unit)
+                                       (list (loop-variable inner) (loop-first inner) (loop-last inner)))))
                     (refusal "its index and bounds are of different kinds"))))
           (else nil))))
 
@@ -43,10 +43,11 @@ otherwise. An EXIT must end the only branch of an IF."
   "The statements that do what the loop INNER does by a DO WHILE over a flag. An integer makes better
 vector code than a logical."
   (let* ((going `(var ,(declare-variable! unit 'going :type +default-integer+)))
-         (test (if (do-loop? inner) `(<= ,(loop-variable inner) ,(loop-last inner)) (fourth inner)))
-         (again (append (and (do-loop? inner) (list (new-assignment (loop-variable inner) `(+ ,(loop-variable inner) 1))))
+         (index (and (do-loop? inner) (loop-variable inner)))
+         (test (if index `(<= ,index ,(loop-last inner)) (fourth inner)))
+         (again (append (and index (list (new-assignment index `(+ ,index 1))))
                         (and test (list (new-assignment going `(intrinsic merge 1 0 ,test)))))))
-    `(,@(and (do-loop? inner) (list (new-assignment (loop-variable inner) (loop-first inner))))
+    `(,@(and index (list (new-assignment index (loop-first inner))))
       ,(new-assignment going (if test `(intrinsic merge 1 0 ,test) 1))
       ,(new-statement 'while nil `(/= ,going 0) (flagged-body inner going (last inner) again)))))
 
@@ -74,9 +75,11 @@ vector code than a logical."
 (defun lockstep-obstacle (unit loop)
   "Why the iterations of LOOP cannot go round together, or nil."
   (or (nest-obstacle unit loop)
-      (and (not (matches? (repetition loop) `(while ,_ ,_ (/= (var ,(? (lambda (name) (symbol-has? (find-symbol unit name) 'new)))) 0) ,_)))
-           (refuse unit loop 'shape "it repeats no flagged loop"))
-      (when-let (variable (find (complement (partial leaves-iterations-free? unit loop)) (variables-to-share unit loop)))
+      (match (repetition loop)
+        (`(while ,_ ,_ (/= (var ,flag) 0) ,_) :when (symbol-has? (find-symbol unit flag) 'new) nil)
+        (_ (refuse unit loop 'shape "it repeats no flagged loop")))
+      (when-let (variable (find (complement (partial leaves-iterations-free? unit loop))
+                                (variables-to-share unit loop)))
         (refuse unit loop 'dependence (format "~a passes between its iterations" (variable-label variable))
                 :variable variable))
       (any (lambda (variable) (or (expansion-obstacle unit loop variable) (expansion-size-obstacle unit loop variable)))

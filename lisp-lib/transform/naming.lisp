@@ -25,6 +25,8 @@
     (and (member part (statement-parts statement))
          (type-bytes (expression-type unit part)) (scalar-expression? unit part)
          (not (unit-has? unit 'promoted-kinds))
+         (not (any (lambda (around) (statement-is? around 'where 'forall 'do-concurrent))
+                   (statement-ancestors unit statement)))
          (not (contains-node? '(implied-do statement-function) header))
          (match (calls-in statement)
            (nil t)
@@ -48,6 +50,13 @@
   (let ((changed (f (statement-header statement))))
     (if (statement-blocks statement) (with-blocks changed (statement-blocks statement)) changed)))
 
+(defun with-reads (f statement)
+  "The assignment or IF STATEMENT with F applied to the expressions that it reads itself."
+  (match statement
+    (`(assign ,id (element ,name . ,subscripts) ,value) `(assign ,id (element ,name ,@(map f subscripts)) ,(f value)))
+    (`(assign ,id ,target ,value) `(assign ,id ,target ,(f value)))
+    (`(if ,id ,name ,test . ,branches) `(if ,id ,name ,(f test) ,@branches))))
+
 (defun part-stem (statement suffix)
   "What to call a variable for a part of STATEMENT."
   (str (match statement
@@ -66,7 +75,7 @@ the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER..
       (`((,part ,type) . ,later)
        (let* ((`(,value . ,own) (spell statement part type))
               (replaced (partial substitute `((,part ,value)))))
-         (next (replaced later) (with-header replaced statement) (append setters own)))))))
+         (next (replaced later) (with-reads replaced statement) (append setters own)))))))
 
 (defun part-variable! (unit statement suffix type value)
   "(VARIABLE SETTER) for a new scalar of TYPE that holds VALUE for STATEMENT."

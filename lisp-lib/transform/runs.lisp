@@ -29,6 +29,14 @@
   (append-map (match-lambda (`(through ,inner) (nest-runs passed inner)) (`(run . ,run) (list run)))
               (body-segments passed (loop-body loop))))
 
+(defun surely-sets? (target body)
+  "Whether every way through BODY stores TARGET before it reads that."
+  (match (drop-while (lambda (statement) (not (occurs? target statement))) body)
+    (`((assign ,_ ,(? (partial equal? target)) ,value) . ,_) (not (occurs? target value)))
+    (`((if ,_ ,_ ,test ,then ,otherwise) . ,_)
+     (and (not (occurs? target test)) (surely-sets? target then) (surely-sets? target otherwise)))
+    (_ nil)))
+
 (defun set-before-use? (name body)
   "Whether the statements BODY plainly read the scalar NAME only after they have set it."
   (match (drop-while (lambda (statement) (not (mentions? statement name))) body)

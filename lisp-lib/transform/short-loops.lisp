@@ -29,7 +29,7 @@
 constant, and refuses a division by zero even where it is never reached. INDICES are those of all short loops."
   (let ((index (loop-index loop)))
     (and (equal? (symbol-type unit index) +default-integer+)
-         (not (any (lambda (call) (mentions? (filter (complement (partial contains-node? '(element))) (rest call)) index))
+         (not (any (lambda (call) (mentions? (remove (partial contains-node? '(element)) (rest call)) index))
                    (append-map calls-in (statements-inside loop))))
          (not (any (lambda (operand)
                      (and (mentions? operand index)
@@ -100,11 +100,11 @@ constant, and refuses a division by zero even where it is never reached. INDICES
                   (and (short-values unit inner)
                        (or (any (partial control-obstacle unit) (nest-loops inner)) (jump-obstacle unit inner))))
                 (rest (nest-loops loop))))
-          ((jump-obstacle-into-branches unit loop))
+          ((branch-jump-obstacle unit loop))
           (else (when-let (element (stray-element unit (unrolled-trial unit body)))
                   (refusal (format "~a would be out of bounds" (fortran-text element))))))))
 
-(defun jump-obstacle-into-branches (unit loop)
+(defun branch-jump-obstacle (unit loop)
   "A refusal if LOOP has a jump that the loss of a constant IF could leave with no target."
   (and (any (lambda (statement) (or (statement-is? statement 'label)
                                     (and (statement-is? statement 'if) (construct-name statement))))

@@ -2,8 +2,8 @@
 ;;; in the usual way.
 
 (defun element-picker (unit expression)
-  "The function from positions, counted from 0, to the element there of EXPRESSION; nil unless that is an array of numbers,
-a section of one with no stride, or the transpose of such."
+  "The function from positions, counted from 0, to the element there of EXPRESSION; nil unless that is an array of
+numbers, a section of one with no stride, or the transpose of such."
   (match expression
     (`(intrinsic transpose ,matrix)
      (when-let (pick (element-picker unit matrix)) (lambda (positions) (pick (reverse positions)))))
@@ -44,7 +44,8 @@ not read; else nil."
   "A call of MATMUL in STATEMENT whose operands are small and have an `element-picker`, or nil."
   (find (match-lambda
          (`(intrinsic matmul ,a ,b)
-          (and (not *strict-fp*) (plain-assignment? unit statement) (equal? (expression-type unit a) (expression-type unit b))
+          (and (not *strict-fp*) (plain-assignment? unit statement)
+               (equal? (expression-type unit a) (expression-type unit b))
                (member (type-class (expression-type unit a)) '(integer real complex))
                (every (lambda (operand)
                         (and (element-picker unit operand)
