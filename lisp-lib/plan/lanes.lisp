@@ -133,12 +133,13 @@
     (_ nil)))
 
 (defun keeping-guard (unit root nest)
-  "A test, in a list, that keeps the loop ROOT of UNIT as its other branch, if NEST has inlined a procedure or lost the
-last use of a variable. Nothing is then left unused, and a second run sees the calls."
-  (let ((steps (unit-ref nest :steps)) (kept (mentioned-names (unit-body nest))))
+  "A test, in a list, that keeps the loop ROOT of UNIT as its other branch if NEST has inlined a procedure, or has lost a
+variable whose declaration cannot be taken out. Nothing is then left unused, and a second run sees the calls."
+  (let ((steps (unit-ref nest :steps))
+        (lost? (lambda (name) (and (find-variable unit name) (not (symbol-has? (find-symbol unit name) 'new))
+                                   (= (mention-count name root) (mention-count name (unit-body unit)))))))
     (and (any lane-step-text steps) (literal-step root)
          (or (assoc 'write-out-calls steps)
-             (any (lambda (name) (and (find-variable unit name) (not (symbol-has? (find-symbol unit name) 'new))
-                                      (= (mention-count name root) (mention-count name (unit-body unit)))))
-                  (difference (mentioned-names root) kept)))
+             (and (not (all-text-seen? unit))
+                  (any lost? (difference (mentioned-names root) (mentioned-names (unit-body nest))))))
          (list (runs-condition root)))))

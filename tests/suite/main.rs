@@ -32,3 +32,4 @@ mod screens;
 mod searches;
 mod support;
 mod unix;
+mod vectorizing;

@@ -38,12 +38,18 @@ subroutine kernel(n, m, steps, top, a, b, c, x, y)
 const SMALL_TILES: &str =
     "(set! *strip* 4) (set! *depth-tile* 5) (set! *outer-tile* 6) (set! *time-block* 2) (set! *band-rows* 3)";
 
-/// Check NEST, whose statements are divided by `;`, under OPTIONS. What telaio writes and says must hold MARKS.
-#[track_caller]
-pub fn check_with(options: &str, nest: &str, marks: &[&str]) {
+/// A folder with the driver around NEST, whose statements are divided by `;`, in nest.f90; and with small.lisp.
+pub fn driven(nest: &str) -> Folder {
     let folder = Folder::new();
     let statements: String = nest.split(';').map(|statement| format!("  {}\n", statement.trim())).collect();
     folder.write("nest.f90", format!("{DRIVER}{statements}end subroutine\n")).write("small.lisp", SMALL_TILES);
+    folder
+}
+
+/// Check NEST under OPTIONS. What telaio writes and says must hold MARKS.
+#[track_caller]
+pub fn check_with(options: &str, nest: &str, marks: &[&str]) {
+    let folder = driven(nest);
     let mut told = folder.sh(&format!("telaio parallelize {options} nest.f90")).ok();
     told.extend(folder.loops(&format!("{options} nest.f90")).iter().map(|entry| entry["actions"].to_string()));
     for mark in marks {

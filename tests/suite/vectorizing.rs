@@ -1,0 +1,193 @@
+//! Each rewrite for vectors is made where it applies and nowhere else, and keeps the results at awkward sizes.
+
+use crate::planner::driven;
+
+/// Short strips and bands. Without jamming, no other plan competes for a recurrence.
+const SCRIPT: &str = "(set! *strip* 4) (set! *band-rows* 3) (set! *time-block* 5) (set! *jam* 1)";
+
+/// What telaio makes of the kernel NESTS, once that is seen to print what they print and to be final.
+#[track_caller]
+fn rewritten(nests: &str) -> String {
+    let folder = driven(nests);
+    folder.write("lanes.lisp", SCRIPT);
+    let script = "telaio parallelize --min-work 0 --disable arrays --script lanes.lisp nest.f90 -o new.f90
+        telaio parallelize --min-work 0 --disable arrays --script lanes.lisp new.f90 | cmp - new.f90
+        gfortran nest.f90 -o old && ./old > old.txt
+        gfortran -fopenmp -std=f2008 -fcheck=bounds -finit-real=nan -finit-integer=99999 new.f90 -o new
+        OMP_NUM_THREADS=3 ./new | cmp - old.txt";
+    folder.sh(script).ok();
+    let text = folder.read("new.f90");
+    text[text.find("subroutine kernel").unwrap()..].to_owned()
+}
+
+#[track_caller]
+fn check(nests: &str, present: &[&str], absent: &[&str]) {
+    let text = rewritten(nests);
+    for mark in present {
+        assert!(text.contains(mark), "no {mark:?} in\n{text}");
+    }
+    for mark in absent {
+        assert!(!text.contains(mark), "{mark:?} in\n{text}");
+    }
+}
+
+#[test]
+fn short_loops_and_small_arrays_become_scalars() {
+    let nests = "real(8) :: d(3), e(-1:1), r(3, 3); r = 1; r(1, 2) = 3;
+        do i = 2, n - 1; s = 0;
+          do k = -1, 1; e(k) = x(i+k)*k; if (k /= 0) s = s + e(k) + 4/k; end do;
+          d = [e(1), s, e(0) + 2]; e = matmul(r, d) + sum(d); y(i) = e(1) - 2*d(3) + dot_product(d, e);
+        end do";
+    check(nests, &["short loops unrolled", "e_m1 = ", "k = -1", "simd"], &["matmul"]);
+}
+
+#[test]
+fn roundings_are_respelled_exactly() {
+    let nests = "do i = 1, n; s = x(i) + 7*y(i);
+        a(i, 1) = nint(s/2 - 3) + 2*anint(s/2 - 3) + 4*aint(s/4 - 1) + anint(s*1d18)/1d18 + nint(real(s)/2);
+        b(i, 1) = anint(0.49999999999999994d0 + 0*s) + sign(1d0, anint(-s/128)); end do";
+    check(nests, &["0.49999999999999994d0, 8)", "sign(0.49999997"], &["nint("]);
+}
+
+#[test]
+fn pair_forces_under_a_cutoff() {
+    let nests = "do i = 1, n; do j = i + 1, m; s = (x(i) - a(j, i))/4;
+        if (s > -1) then; y(i) = y(i) + s*(s - 1); y(j) = y(j) - s; end if; end do; end do";
+    check(nests, &["y_part = s - 1", "if (y_sum /= 0)", "reduction(+:y_sum)"], &[]);
+}
+
+#[test]
+fn histograms_are_split_from_their_arithmetic() {
+    let nests = "do i = 1, n; k = 1 + min(top - 1, int(sqrt(4*x(i)**2)/2)); y(k) = y(k) + a(i, 1)/8; end do;
+        do j = 1, m; s = a(j, 1)/2 + b(j, 1)/4;
+          if (s < 5) then; k = 1 + min(top - 1, int(sqrt(s*s))); x(k) = x(k) + 1; end if;
+        end do";
+    check(nests, &["i split into stages", "j split into stages, compacted", "parallel do"], &[]);
+}
+
+#[test]
+fn random_numbers_are_drawn_in_their_order() {
+    let nests = "integer :: seeds(64); seeds = 7; call random_seed(put=seeds); k = steps;
+        do i = 1, n; call random_number(s); x(i) = sqrt(s)/2 + x(i)/4; call random_number(s); y(i) = s/(1 + x(i)); end do;
+        do j = 1, m; s = draw()/8; a(j, 1) = sqrt(s)*sin(s) + cos(s)/4; end do; x = x + k;
+        contains; real(8) function draw(); k = mod(17*k + 3, 101); draw = k; end function";
+    check(nests, &["i split into stages", "j split into stages"], &[]);
+}
+
+#[test]
+fn arithmetic_that_feeds_back_stays_in_its_loop() {
+    let nests = "do i = 1, n; s = sqrt(y(1)**2)/2 + x(i)/4; k = 1 + mod(int(s), top); y(k) = aint(s/2); end do;
+        do j = 1, m; s = sqrt(x(j)**2)/2 + y(j)/4; if (s > 1d9) print *, s; a(j, 1) = s; end do";
+    check(nests, &[], &["stages"]);
+}
+
+#[test]
+fn tables_are_swept_by_diagonals() {
+    let nests = "integer :: t(0:top, 0:top), u(0:top, 0:top); t = -1; u = 0;
+        do j = 1, m; t(0, j) = j; do i = 1, n; k = 1; if (a(i, 1) == b(j, 1)) k = 0;
+          t(i, j) = min(t(i-1, j) + 1, t(i, j-1) + 1, t(i-1, j-1) + k); end do; end do;
+        c = t(1:, 1:);
+        do j = 1, m; do i = 1, n;
+          if (x(i) == y(j)) then; u(i, j) = u(i-1, j-1) + 1; else; u(i, j) = max(u(i-1, j), u(i, j-1)); end if;
+        end do; end do;
+        x = u(n, m)";
+    check(nests, &["t(i,diagonal-i) = t_here", "u(n,m) = u_above(n)"], &["u(i,diagonal"]);
+}
+
+#[test]
+fn two_rows_with_a_best_cell_are_swept_by_diagonals() {
+    let nests = "integer :: best, bi, bj; integer, allocatable :: old(:), new(:); allocate(old(0:top), new(0:top));
+        old = 0; new = 5; best = 0; bi = 0; bj = 0;
+        do j = 1, m; new(0) = mod(j, 3);
+          do i = 1, n; new(i) = max(0, old(i-1) + merge(2, -1, x(i) == y(j)), old(i) - 1, new(i-1) - 1);
+            if (new(i) > best) then; best = new(i); bi = i; bj = j; end if;
+          end do;
+          old = new;
+        end do;
+        x = old(1:) + new(1:) + best + 3*bi + 7*bj";
+    check(nests, &["swept by diagonals", "best_by_row", "simd"], &[]);
+}
+
+#[test]
+fn one_row_and_rows_that_take_turns_are_swept_by_diagonals() {
+    let nests = "real(8) :: up, corner, left, total; integer :: t(0:top, 2), now, before; total = 0; w = 1; t = 2;
+        do j = 1, m; corner = j - 1; left = j; do i = 1, n;
+          up = w(i); left = abs(x(i) - y(j)) + min(up, left, corner); corner = up; w(i) = left; total = total + left;
+        end do; end do;
+        now = 1;
+        do j = 1, m; before = now; now = 3 - now; t(0, now) = j; do i = 1, n;
+          t(i, now) = min(t(i-1, now) + 1, t(i, before) + 1, t(i-1, before) + int(a(i, 1)*y(j)));
+        end do; end do;
+        x = w + total + t(1:, 1) + 3*t(1:, 2)";
+    check(nests, &["corner_by_row", "reduction(+:total)", "t_older"], &[]);
+}
+
+#[test]
+fn rows_that_are_no_lattice_keep_their_order() {
+    let nests = "w = 1;
+        do j = 1, m; do i = 2, n - 1; x(i) = min(x(i-1) + 1, x(i+1) + y(j)); end do; end do;
+        do j = 1, m; w(1) = w(max(n, 1)); do i = 2, n; w(i) = min(w(i-1) + 1, w(i) + y(j)); end do; end do;
+        s = 0; do j = 1, m; do i = 1, n; s = min(s + 1, w(i) + j); w(i) = s; end do; end do;
+        do j = 2, m; do i = 2, n; if (b(i, j) > 3) a(i, j) = min(a(i-1, j), a(i, j-1)) + 1; end do; end do;
+        y = w";
+    check(nests, &[], &["diagonals"]);
+}
+
+#[test]
+fn columns_in_a_callee_run_together() {
+    let nests = "do j = 1, m; call solve(top, a(:, j), b(1, j), c(:, j), y(j)); end do;
+        contains; subroutine solve(n, p, q, r, last); integer :: n, i; real(8) :: p(n), q(0:n-1), r(:), g(n), last;
+          g(1) = p(1); do i = 2, n; g(i) = g(i-1)/2 + p(i) + q(i-1); end do;
+          do i = size(r) - 1, 1, -1; r(i) = r(i+1)/4 + g(i); end do; last = r(1);
+        end subroutine";
+    check(nests, &["j innermost", "_by_j(j-j_strip+1,"], &[]);
+}
+
+#[test]
+fn ensembles_and_filters_run_together() {
+    let nests = "real(8) :: v(2), k1(2), z(3), u;
+        do i = 1, n; v = [x(i), y(i)]; do step = 1, m; k1 = slope(v); v = (v + slope(v + k1/2))/4; end do; x(i) = v(1); end do;
+        do j = 1, m; z = 0; do i = 1, n; s = a(i, j);
+          do k = 1, 3; u = s/2 + z(k)/4; z(k) = s/4 - u/8 + k; s = u; end do; a(i, j) = a(i, j) + s;
+        end do; end do;
+        contains; function slope(u) result(f); real(8) :: u(2), f(2); f(1) = u(2); f(2) = 9 - u(1); end function";
+    check(nests, &["i innermost", "j innermost", "a_part_by_j"], &[]);
+}
+
+#[test]
+fn repetitions_run_in_lockstep() {
+    let nests = "do i = 1, n; s = x(i); do k = 1, steps; s = s*1.5d0 + y(i); if (s > 200) exit; end do; x(i) = k + s; end do;
+        do j = 1, m; s = 100*y(j); k = 0; do while (s > x(j) + 1); s = (s - 1)/2; k = k + 1; end do; y(j) = s + k; end do";
+    check(nests, &["i in lockstep", "j in lockstep"], &[]);
+}
+
+#[test]
+fn by_default_only_what_matters_is_rewritten() {
+    let folder = driven("");
+    folder.write(
+        "pairs.f90",
+        "program pairs
+          real(8) :: x(3, 3000), d(3), r
+          integer :: h(300) = 0
+          do i = 1, 3000
+            do k = 1, 3
+              x(k, i) = anint(sqrt(1d0*k*i))/100
+            end do
+          end do
+          do i = 1, 3000
+            do j = 1, 3000
+              d = x(:, i) - x(:, j)
+              r = sqrt(sum(d*d))
+              h(int(100*r) + 1) = h(int(100*r) + 1) + 1
+            end do
+          end do
+          print *, h
+        end",
+    );
+    folder
+        .sh("telaio parallelize pairs.f90 -o new.f90; gfortran -fopenmp -fsyntax-only -Werror=unused-variable new.f90")
+        .ok();
+    let text = folder.read("new.f90");
+    assert!(text.contains("split into stages") && text.contains("anint(sqrt(1d0*k*i))"), "{text}");
+    assert_eq!(text.matches("telaio rewritten").count(), 1, "{text}");
+}
