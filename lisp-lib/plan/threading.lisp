@@ -88,7 +88,9 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
 `restructure` could not prove parallel while that was still easy."
   (if (strip-loop? unit loop)
       (and (within-rewritten? unit loop) (not (has-proof? unit loop)))
-      (any (partial strip-loop? unit) (statement-ancestors unit loop))))
+      (or (any (partial strip-loop? unit) (statement-ancestors unit loop))
+          (any (partial diagonals-loop? unit) (append (take (perfect-nest loop) 2)
+                                                      (take (statement-ancestors unit loop) 1))))))
 
 (defun only-repeats? (sharings)
   "Whether a loop with SHARINGS just overwrites the same arrays, which copies would only slow down."

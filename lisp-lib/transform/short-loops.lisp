@@ -24,33 +24,58 @@
              'false)))
       (_ nil))))
 
-(defun takes-literal? (unit indices loop)
-  "Whether a number can stand for the index of the short LOOP throughout its body. A compiler works out what is then
-constant, and refuses a division by zero even where it is never reached. INDICES are those of all short loops."
-  (let ((index (loop-index loop)))
+(define +harmless-intrinsics+ '(real dble float int abs min max merge sign) "These take any small number.")
+
+(defun takes-literal? (unit indices index value body)
+  "Whether VALUE can stand for INDEX throughout BODY. A compiler works out what is then constant, and refuses a division
+by zero even where it is never reached. INDICES are those of all short loops."
+  (let ((settled? (lambda (tree)
+                    (and (mentions? tree index)
+                         (not (any (partial find-variable unit) (difference (mentioned-names tree) indices)))))))
     (and (equal? (symbol-type unit index) +default-integer+)
          (not (any (lambda (call) (mentions? (remove (partial contains-node? '(element)) (rest call)) index))
-                   (append-map calls-in (statements-inside loop))))
-         (not (any (lambda (operand)
-                     (and (mentions? operand index)
-                          (not (any (partial find-variable unit) (difference (mentioned-names operand) indices)))))
-                   (risky-operands (loop-body loop)))))))
+                   (append-map calls-in (all-statements body))))
+         (not (any (match-lambda
+                    (`(/ ,_ ,divisor)
+                     (and (settled? divisor)
+                          (member (constant-value unit (substitute `(((var ,index) ,value)) divisor)) '(nil 0))))
+                    ((and power `(** ,_ ,exponent)) (and (settled? power) (not (member exponent '(2 3 4)))))
+                    (`(intrinsic ,name . ,arguments)
+                     (and (not (member name +harmless-intrinsics+)) (any settled? arguments)))
+                    (other (any settled? (risky-operands-of other))))
+                   (collect-nodes +risky-heads+ body))))))
+
+(define +risky-heads+ '(/ ** intrinsic substring range implied-do control do) "The nodes that have `risky-operands`.")
 
 (defun risky-operands (tree)
   "The operands in TREE for which a compiler refuses some constants."
-  (append-map (match-lambda (`(/ ,_ ,divisor) (list divisor))
-                            ((or `(range ,_ ,_ ,step) `(implied-do ,_ ,_ ,_ ,step . ,_) `(control ,_ ,_ ,_ ,step . ,_)
-                                 `(do ,_ ,_ ,_ ,_ ,_ ,step ,_))
-                             (list step))
-                            (`(,_ . ,operands) operands))
-              (collect-nodes '(/ ** intrinsic substring range implied-do control do) tree)))
+  (append-map risky-operands-of (collect-nodes +risky-heads+ tree)))
+
+(defun risky-operands-of (node)
+  "The `risky-operands` of NODE itself."
+  (match node
+    (`(/ ,_ ,divisor) (list divisor))
+    ((or `(range ,_ ,_ ,step) `(implied-do ,_ ,_ ,_ ,step . ,_) `(control ,_ ,_ ,_ ,step . ,_)
+         `(do ,_ ,_ ,_ ,_ ,_ ,step ,_))
+     (list step))
+    (`(,_ . ,operands) operands)))
+
+(defun taken-branches (unit values body)
+  "BODY with only the branch that is taken of each IF whose test is constant, given the (VARIABLE VALUE) in VALUES."
+  (rewrite-statements (lambda (statement)
+                        (case (and (statement-is? statement 'if)
+                                   (constant-truth unit (substitute values (fourth statement))))
+                          ((true) (nth 4 statement))
+                          ((false) (nth 5 statement))
+                          (else (list statement))))
+                      body))
 
 (defun iteration-at (unit indices loop value)
   "The statements of the short LOOP for when its index has VALUE."
   (let* ((index (loop-index loop))
-         (body (duplicate-statements unit (loop-body loop)))
+         (body (taken-branches unit `(((var ,index) ,value)) (duplicate-statements unit (loop-body loop))))
          (plain (lambda (e) (if (and (mentions? e index) (affine-in? nil e)) (bound-at e index value) e))))
-    (if (takes-literal? unit indices loop)
+    (if (takes-literal? unit indices index value body)
         (substitute-variable index value body)
         (let ((copy (rewrite (match-lambda
                               (`(element ,(? (partial find-variable unit) name) . ,subscripts)
@@ -66,12 +91,9 @@ constant, and refuses a division by zero even where it is never reached. INDICES
   (let ((indices (map loop-index (filter do-loop? (all-statements body)))))
     (let within ((body body))
       (append-map (lambda (statement)
-                    (match (list (short-values unit statement)
-                                 (and (statement-is? statement 'if) (constant-truth unit (fourth statement))))
-                      (`((,values) ,_) (within (append-map (partial iteration-at unit indices statement) values)))
-                      (`(,_ true) (within (nth 4 statement)))
-                      (`(,_ false) (within (nth 5 statement)))
-                      (_ (list (map-blocks within statement)))))
+                    (if-let (`(,values) (short-values unit statement))
+                        (within (append-map (partial iteration-at unit indices statement) values))
+                        (list (map-blocks within statement))))
                   body))))
 
 (defun unrolled-length (unit body)
@@ -100,16 +122,8 @@ constant, and refuses a division by zero even where it is never reached. INDICES
                   (and (short-values unit inner)
                        (or (any (partial control-obstacle unit) (nest-loops inner)) (jump-obstacle unit inner))))
                 (rest (nest-loops loop))))
-          ((branch-jump-obstacle unit loop))
           (else (when-let (element (stray-element unit (unrolled-trial unit body)))
                   (refusal (format "~a would be out of bounds" (fortran-text element))))))))
-
-(defun branch-jump-obstacle (unit loop)
-  "A refusal if LOOP has a jump that the loss of a constant IF could leave with no target."
-  (and (any (lambda (statement) (or (statement-is? statement 'label)
-                                    (and (statement-is? statement 'if) (construct-name statement))))
-            (statements-inside loop))
-       (jump-obstacle unit loop)))
 
 (defun unrolled-trial (unit body)
   "The `unrolled-body`, only to be looked at."

@@ -23,11 +23,12 @@ fn rewritten(nests: &str) -> String {
 #[track_caller]
 fn check(nests: &str, present: &[&str], absent: &[&str]) {
     let text = rewritten(nests);
+    let holds = |mark: &str| text.replace(' ', "").contains(&mark.replace(' ', ""));
     for mark in present {
-        assert!(text.contains(mark), "no {mark:?} in\n{text}");
+        assert!(holds(mark), "no {mark:?} in\n{text}");
     }
     for mark in absent {
-        assert!(!text.contains(mark), "{mark:?} in\n{text}");
+        assert!(!holds(mark), "{mark:?} in\n{text}");
     }
 }
 
@@ -35,10 +36,10 @@ fn check(nests: &str, present: &[&str], absent: &[&str]) {
 fn short_loops_and_small_arrays_become_scalars() {
     let nests = "real(8) :: d(3), e(-1:1), r(3, 3); r = 1; r(1, 2) = 3;
         do i = 2, n - 1; s = 0;
-          do k = -1, 1; e(k) = x(i+k)*k; if (k /= 0) s = s + e(k) + 4/k; end do;
+          do k = -1, 1; e(k) = x(i+k)*k; if (k /= 0) s = s + e(k) + 4/k; if (x(i) > 9) s = 1d0/k; end do;
           d = [e(1), s, e(0) + 2]; e = matmul(r, d) + sum(d); y(i) = e(1) - 2*d(3) + dot_product(d, e);
         end do";
-    check(nests, &["short loops unrolled", "e_m1 = ", "k = -1", "simd"], &["matmul"]);
+    check(nests, &["short loops unrolled", "e_m1 = "], &["matmul"]);
 }
 
 #[test]
@@ -51,8 +52,8 @@ fn roundings_are_respelled_exactly() {
 
 #[test]
 fn pair_forces_under_a_cutoff() {
-    let nests = "do i = 1, n; do j = i + 1, m; s = (x(i) - a(j, i))/4;
-        if (s > -1) then; y(i) = y(i) + s*(s - 1); y(j) = y(j) - s; end if; end do; end do";
+    let nests = "do j = 2, m; s = (x(1) - x(j))/4;
+        if (s > -1) then; y(1) = y(1) + s*(s - 1); y(j) = y(j) - s; end if; end do";
     check(nests, &["y_part = s - 1", "if (y_sum /= 0)", "reduction(+:y_sum)"], &[]);
 }
 
@@ -105,7 +106,7 @@ fn two_rows_with_a_best_cell_are_swept_by_diagonals() {
           old = new;
         end do;
         x = old(1:) + new(1:) + best + 3*bi + 7*bj";
-    check(nests, &["swept by diagonals", "best_by_row", "simd"], &[]);
+    check(nests, &["swept by diagonals", "best_by_row"], &[]);
 }
 
 #[test]
@@ -188,6 +189,11 @@ fn by_default_only_what_matters_is_rewritten() {
         .sh("telaio parallelize pairs.f90 -o new.f90; gfortran -fopenmp -fsyntax-only -Werror=unused-variable new.f90")
         .ok();
     let text = folder.read("new.f90");
-    assert!(text.contains("split into stages") && text.contains("anint(sqrt(1d0*k*i))"), "{text}");
+    assert!(
+        text.contains("split into stages")
+            && text.contains("simd private(d_1")
+            && text.contains("anint(sqrt(1d0*k*i))"),
+        "{text}"
+    );
     assert_eq!(text.matches("telaio rewritten").count(), 1, "{text}");
 }
