@@ -69,7 +69,8 @@ fn histograms_are_split_from_their_arithmetic() {
 #[test]
 fn random_numbers_are_drawn_in_their_order() {
     let nests = "integer :: seeds(64); seeds = 7; call random_seed(put=seeds); k = steps;
-        do i = 1, n; call random_number(s); x(i) = sqrt(s)/2 + x(i)/4; call random_number(s); y(i) = s/(1 + x(i)); end do;
+        do i = 1, n; call random_number(s); x(i) = sqrt(s)/2 + x(i)/4;
+          call random_number(s); y(i) = s/(1 + x(i)); end do;
         do j = 1, m; s = draw()/8; a(j, 1) = sqrt(s)*sin(s) + cos(s)/4; end do; x = x + k;
         contains; real(8) function draw(); k = mod(17*k + 3, 101); draw = k; end function";
     check(nests, &["i split into stages", "j split into stages"], &[]);
@@ -147,7 +148,8 @@ fn columns_in_a_callee_run_together() {
 #[test]
 fn ensembles_and_filters_run_together() {
     let nests = "real(8) :: v(2), k1(2), z(3), u;
-        do i = 1, n; v = [x(i), y(i)]; do step = 1, m; k1 = slope(v); v = (v + slope(v + k1/2))/4; end do; x(i) = v(1); end do;
+        do i = 1, n; v = [x(i), y(i)]; do step = 1, m; k1 = slope(v);
+          v = (v + slope(v + k1/2))/4; end do; x(i) = v(1); end do;
         do j = 1, m; z = 0; do i = 1, n; s = a(i, j);
           do k = 1, 3; u = s/2 + z(k)/4; z(k) = s/4 - u/8 + k; s = u; end do; a(i, j) = a(i, j) + s;
         end do; end do;
@@ -157,8 +159,10 @@ fn ensembles_and_filters_run_together() {
 
 #[test]
 fn repetitions_run_in_lockstep() {
-    let nests = "do i = 1, n; s = x(i); do k = 1, steps; s = s*1.5d0 + y(i); if (s > 200) exit; end do; x(i) = k + s; end do;
-        do j = 1, m; s = 100*y(j); k = 0; do while (s > x(j) + 1); s = (s - 1)/2; k = k + 1; end do; y(j) = s + k; end do";
+    let nests = "do i = 1, n; s = x(i); do k = 1, steps; s = s*1.5d0 + y(i); if (s > 200) exit; end do;
+          x(i) = k + s; end do;
+        do j = 1, m; s = 100*y(j); k = 0; do while (s > x(j) + 1); s = (s - 1)/2; k = k + 1; end do;
+          y(j) = s + k; end do";
     check(nests, &["i in lockstep", "j in lockstep"], &[]);
 }
 
