@@ -2,8 +2,10 @@
 
 use crate::planner::driven;
 
-/// Short strips and bands. Without jamming, no other plan competes for a recurrence.
-const SCRIPT: &str = "(set! *strip* 4) (set! *band-rows* 3) (set! *time-block* 5) (set! *jam* 1)";
+/// Short strips and bands. Without jamming, no other plan competes for a recurrence. With free
+/// forks, a pipeline wins.
+const SCRIPT: &str = "(set! *strip* 4) (set! *band-rows* 3) (set! *time-block* 5) (set! *jam* 1)
+    (set! (internal +fork-cycles+) 0)";
 
 /// What telaio makes of the kernel NESTS, once that is seen to print what they print and to be final.
 #[track_caller]
@@ -107,7 +109,7 @@ fn two_rows_with_a_best_cell_are_swept_by_diagonals() {
           old = new;
         end do;
         x = old(1:) + new(1:) + best + 3*bi + 7*bj";
-    check(nests, &["swept by diagonals", "best_by_row"], &[]);
+    check(nests, &["swept by diagonals", "best_by_row", "do front"], &[]);
 }
 
 #[test]
