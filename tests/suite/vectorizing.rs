@@ -2,16 +2,16 @@
 
 use crate::planner::driven;
 
-/// Short strips and bands. Without jamming, no other plan competes for a recurrence. With free
-/// forks, a pipeline wins.
-const SCRIPT: &str = "(set! *strip* 4) (set! *band-rows* 3) (set! *time-block* 5) (set! *jam* 1)
-    (set! (internal +fork-cycles+) 0)";
+/// Short strips and bands. Without jamming, no other plan competes for a recurrence.
+const SCRIPT: &str = "(set! *strip* 4) (set! *band-rows* 3) (set! *time-block* 5) (set! *jam* 1)";
+/// Only the first plan is tried, which for diagonals is the pipeline. With such short bands it would lose.
+const PIPELINE: &str = "(set! (internal +most-candidates+) 1)";
 
 /// What telaio makes of the kernel NESTS, once that is seen to print what they print and to be final.
 #[track_caller]
-fn rewritten(nests: &str) -> String {
+fn rewritten(settings: &str, nests: &str) -> String {
     let folder = driven(nests);
-    folder.write("lanes.lisp", SCRIPT);
+    folder.write("lanes.lisp", format!("{SCRIPT} {settings}"));
     let script = "telaio parallelize --min-work 0 --disable arrays --script lanes.lisp nest.f90 -o new.f90
         telaio parallelize --min-work 0 --disable arrays --script lanes.lisp new.f90 | cmp - new.f90
         gfortran nest.f90 -o old && ./old > old.txt
@@ -24,7 +24,12 @@ fn rewritten(nests: &str) -> String {
 
 #[track_caller]
 fn check(nests: &str, present: &[&str], absent: &[&str]) {
-    let text = rewritten(nests);
+    check_with("", nests, present, absent);
+}
+
+#[track_caller]
+fn check_with(settings: &str, nests: &str, present: &[&str], absent: &[&str]) {
+    let text = rewritten(settings, nests);
     let holds = |mark: &str| text.replace(' ', "").contains(&mark.replace(' ', ""));
     for mark in present {
         assert!(holds(mark), "no {mark:?} in\n{text}");
@@ -109,7 +114,7 @@ fn two_rows_with_a_best_cell_are_swept_by_diagonals() {
           old = new;
         end do;
         x = old(1:) + new(1:) + best + 3*bi + 7*bj";
-    check(nests, &["swept by diagonals", "best_by_row", "do front"], &[]);
+    check_with(PIPELINE, nests, &["swept by diagonals", "best_by_row", "do front"], &[]);
 }
 
 #[test]
@@ -123,7 +128,7 @@ fn one_row_and_rows_that_take_turns_are_swept_by_diagonals() {
           t(i, now) = min(t(i-1, now) + 1, t(i, before) + 1, t(i-1, before) + int(a(i, 1)*y(j)));
         end do; end do;
         x = w + total + t(1:, 1) + 3*t(1:, 2)";
-    check(nests, &["corner_by_row", "reduction(+:total)", "t_older"], &[]);
+    check_with(PIPELINE, nests, &["corner_by_row", "reduction(+:total)", "t_older"], &[]);
 }
 
 #[test]
