@@ -68,6 +68,11 @@ read again."
                         (list (plan (or *time-block* 256))))
                    (list (plan nil)))))))
 
+(defun left-to-diagonals? (unit statement)
+  "Whether STATEMENT is a loop over rows that can be swept by diagonals. Its copy of a row is then no sweep to be fused."
+  (and (do-loop? statement) (rest (loop-body statement)) (may-be-lattice? unit statement) (phase-enabled? 'restructure)
+       (open-to-plans? unit statement) (diagonal-plans unit statement) t))
+
 (defun on-root (nest name . arguments)
   "The isolated NEST after the transformation NAME of its root."
   (run-step nest name (first (unit-loops nest)) arguments))
