@@ -114,7 +114,8 @@ it needs can be passed or declared again, and is otherwise contained in it."
   (let ((open (lambda (statements) (sum (filter-map region-step statements)))) (start (first run)))
     (cond ((intersection '(opaque-declarations varies-with-openmp) (unit-ref unit :attributes))
            "a declaration is not understood, or the text depends on _OPENMP")
-          ((and (statement-is? start 'if 'where) (string-prefix? "else" (squeezed-line unit start)))
+          ((and (statement-is? start 'if 'where)
+                (string-prefix? "else" (or (find valid-name? (line-tokens unit start)) "")))
            "this is a branch of another construct")
           ((entered-by-jump? unit run) "a jump leads into the statements")
           ((or (positive? (open (take (unit-statements unit) (statement-rank unit start))))
@@ -132,10 +133,6 @@ it needs can be passed or declared again, and is otherwise contained in it."
         ((and (any-loop? construct) (any directive? (remarks-above unit construct)))
          "this loop has a directive, whose data sharing would change")
         (else nil)))
-
-(defun squeezed-line (unit statement)
-  "The first line of STATEMENT of UNIT in lower case, without blanks."
-  (join (split (string-downcase (source-line unit (statement-line unit statement))) " ") ""))
 
 (defun gives-name-to? (unit construct name)
   "Whether CONSTRUCT of UNIT gives NAME its meaning."
@@ -157,6 +154,18 @@ it needs can be passed or declared again, and is otherwise contained in it."
          "this statement may jump out")
         (else nil)))
 
+(defun result-area? (unit entry)
+  "Whether the symbol ENTRY is the result of UNIT, or of one of its entries."
+  (when-let (result (and (unit-ref unit :result) (find-symbol unit (unit-ref unit :result))))
+    (equal? (take (symbol-ref entry :storage) 3) (take (symbol-ref result :storage) 3))))
+
+(defun declared-by-use? (unit entry)
+  "Whether only its use in UNIT says what the symbol ENTRY is."
+  (let ((name (second entry)))
+    (if (eq? (symbol-ref entry :class) 'procedure)
+        (not (declared-procedure? (unit-declarations unit) name))
+        (not (member name (append (unit-ref unit :dummies) (unit-declared-names unit)))))))
+
 (defun check-can-be-inside (units unit run plan)
   "Refuse to outline RUN unless a procedure that UNIT, which is among UNITS, contains would see what PLAN leaves to it."
   (let ((tie (extraction-tie plan)))
@@ -169,7 +178,9 @@ it needs can be passed or declared again, and is otherwise contained in it."
                    (not (symbol-has? entry 'intent-in)))
           (refuse! "outline" unit (first run) "~a cannot be passed, and a pure procedure cannot change its host's"
                    name))
-        (when (and (own-symbol? unit entry) (not (member name (unit-declared-names unit)))
-                   (or (eq? (symbol-ref entry :class) 'procedure) (not (member name (unit-ref unit :dummies))))
+        (when (and (result-area? unit entry)
+                   (not (and (null? (symbol-ref entry :shape)) (type-bytes (symbol-ref entry :type)))))
+          (refuse! "outline" unit (first run) "the result ~a cannot be passed, and gfortran fails to share it" name))
+        (when (and (own-symbol? unit entry) (declared-by-use? unit entry)
                    (not (member name (used-names (statements-outside unit run)))))
           (refuse! "outline" unit (first run) "~a is declared only by its use here" name))))))

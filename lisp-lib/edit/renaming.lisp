@@ -91,9 +91,7 @@ other units must change with it, as the procedures that it contains or a call wi
         (when (member 'frozen (statement-flags before statement))
           (refuse! action before statement "this statement is included, or is made by a macro"))
         (when (and (statement-is? statement 'entry)
-                   (any (partial string-contains?
-                                 (string-downcase (source-line before (statement-line before statement))))
-                        '("result" "bind")))
+                   (intersection '("result" "bind") (line-tokens before statement)))
           (refuse! action before statement "an ENTRY with RESULT or BIND cannot be changed"))))))
 
 (defun with-keywords-renamed (action unit old new units)
@@ -232,6 +230,4 @@ changed program.
     (if entry
         (and (eq? (symbol-ref entry :class) 'procedure) (not (symbol-has? entry 'indirect))
              (member name (map second (symbol-ref entry :targets))))
-        (or (member name (filter-map body-name (interface-bodies statements)))
-            (any (lambda (tree) (and (occurs? '(attribute external) tree) (entity-named tree name)))
-                 (map declaration-tree (plain-declarations statements)))))))
+        (declared-procedure? statements name))))

@@ -113,10 +113,16 @@ read, so call this after a change that matters to callers or callees. No file is
        :when (and (or (statement-is? statement 'opaque) (member (third statement) '(opaque data function import)))
                   (string-contains? (string-downcase text) (str name)))
        (refuse! action unit statement "this statement is not understood, and may name ~a" name))
+      (`(entry . ,_) :when (subset? (list "result" (str name)) (line-tokens unit statement))
+       (refuse! action unit statement "an ENTRY with RESULT cannot be changed"))
       (_ nil)))
   (when-let (line (unread-line unit (str name)))
     (error "~a:~a: cannot ~a: this line may name ~a, and the preprocessor leaves it out" (unit-ref unit :file) line
            action name)))
+
+(defun line-tokens (unit statement)
+  "The tokens, in lower case, of the line on which STATEMENT of UNIT starts."
+  (filter not-blank? (fortran-tokens (string-downcase (or (source-line unit (statement-line unit statement)) "")))))
 
 (defun unread-line (unit word)
   "A line of UNIT with WORD that is a # line, or is in a branch that was not taken; or nil."

@@ -18,6 +18,13 @@
   "The name of the procedure that the nest BODY is the interface of."
   (match (declaration-tree (second body)) (`(subprogram ,_ ,_ (var ,name) . ,_) name) (_ nil)))
 
+(defun declared-procedure? (statements name)
+  "Whether the declarations STATEMENTS say that NAME is a procedure."
+  (or (member name (filter-map body-name (interface-bodies statements)))
+      (any (lambda (tree)
+             (and (or (eq? (car tree) 'procedure) (occurs? '(attribute external) tree)) (entity-named tree name)))
+           (map declaration-tree (plain-declarations statements)))))
+
 (defun abstract-name? (unit name)
   "Whether NAME is that of an abstract interface of UNIT."
   (any (match-lambda (`(nest (declaration ,_ interface ,text) . ,inner)

@@ -122,6 +122,7 @@ fn types_arguments_and_procedures_change() {
             ("(change-kind units 4 8)", "MAX( A(I), REAL(J, KIND=8) )"),
             ("(change-type units 'half 'half \"double precision\")", "DOUBLE PRECISION :: HALF"),
             ("(outline-loop (outline-loop units 'old 'i 'inner) 'show 'k 'lines)", "CALL INNER(A, J)\n   10 CONTINUE"),
+            ("(outline-statements units 'show 16 20 'lines)", "CALL LINES()\n   30 FORMAT"),
             ("(inline-function (inline-function (u 'old) 'half) 'sq)", "X_HALF = A(I)"),
         ],
     );
@@ -185,7 +186,8 @@ fn what_cannot_be_done_is_refused_with_its_place() {
         ],
     );
     let shared = "subroutine s(n)\nnamelist /g/ x\nequivalence (y, k)\ndo i = 1, n\nif (f(x) > 0) return\nend do\nend
-        function f(x)\nx = 1\nf = x\nend\nsubroutine t\n#ifdef MORE\nw = 1\n#endif\nw = 2\nend\n";
+        function f(x)\nx = 1\nf = x\nend\nsubroutine t\n#ifdef MORE\nw = 1\n#endif\nw = 2\nend
+        subroutine r(g)\nreal g\nprint *, g(1)\nif (k > 0) then\nk = 1\n\telse if (k < 0) then\nk = 2\nend if\nend\n";
     check_refusals(
         folder.write("shared.F90", shared),
         "shared.F90",
@@ -194,6 +196,8 @@ fn what_cannot_be_done_is_refused_with_its_place() {
             ("(rename-variable (u 't) 'w 'z)", "shared.F90:14: cannot rename w: this line may name w"),
             ("(change-kind units 4 8)", "shared.F90:3: cannot change the kind 4: EQUIVALENCE joins"),
             ("(outline-loop units 's 'i 'part)", "shared.F90:5: cannot outline: this statement may jump out"),
+            ("(outline-statements units 'r 20 20 'part)", "g is declared only by its use here"),
+            ("(outline-statements units 'r 23 24 'part)", "this is a branch of another construct"),
             ("(inline-function (u 's) 'f)", "cannot inline f: it changes x"),
         ],
     );
