@@ -121,4 +121,5 @@ one value, or its sizes with those of one other array; else nil."
   (when-let* ((`(var ,own) array)
               (k (and arguments (integer? (first arguments)) (first arguments)))
               (`(,lower ,upper) (nth (1- k) (likely-bounds unit (find-variable unit own)))))
-    (case name ((lbound) lower) ((ubound) upper) ((size) (and lower upper (- upper lower -1))) (else nil))))
+    (case name ((lbound) lower) ((ubound) upper) ((size) (and lower upper (<= lower upper) (- upper lower -1)))
+      (else nil))))

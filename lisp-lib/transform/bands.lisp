@@ -106,7 +106,7 @@ apart."
                                              :body (stage-body stage))))
                 (else (list* (range-tests own (sweep-low sweep) (sweep-high sweep) (shifted (band-names-from names))
                                           (shifted (band-names-to names)))
-                             (new-assignment (loop-variable statement) own) (stage-body stage))))))
+                             (list (loop-with statement :from own :to own :body (stage-body stage))))))))
     (if-let (test (conjunction (append tests (pass-tests names stage))))
         (list (new-if (strip-parentheses test) body))
         body)))

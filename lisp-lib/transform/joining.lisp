@@ -131,7 +131,7 @@ joined as `joined-strands` does it."
             (every (lambda (statement) (invariant-in? unit statement subscripts)) body)
             (every (lambda (`(,_ ,reference)) (not (or (reference-indirect reference) (reference-call reference))))
                    (variable-uses unit loop variable))
-            (not (contains-node? '(statement-function) body))
+            (not (contains-node? '(statement-function implied-do) body))
             element))
       (_ nil))))
 

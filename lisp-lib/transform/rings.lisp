@@ -19,7 +19,7 @@ nil."
   (let* ((sweeps (map stage-sweep stages)) (statements (map sweep-statement sweeps)) (name (variable-name variable)))
     (and (rest (variable-shape variable))
          (not (occurs? `(var ,name) (without-inquired statements)))
-         (not (contains-node? '(statement-function) statements))
+         (not (contains-node? '(statement-function implied-do) statements))
          (not (mentions? (without-inquired (map cddr (collect-nodes '(element) statements))) name))
          (not (any (lambda (sharing) (and (equal? (sharing-variable sharing) variable) (own-copy? sharing)))
                    (append-map (partial sweep-sharings unit) sweeps)))
