@@ -16,7 +16,10 @@ have elements on both sides of it."
                                        (stage-ring nest stages period variable)))
                     (if (reads-within? nest variable (remove (lambda (group) (exposed-reads nest group variable))
                                                              (group-loops joined)))
-                        ring
+                        (if (grid-variable? nest variable)
+                            ;; Nothing else tells which rows it has.
+                            (when-let (box (producing-box nest (loop-body loop) variable)) (ring-with ring :box box))
+                            ring)
                         (when-let (box (and (reads-within? nest variable (list loop))
                                             (producing-box nest (loop-body loop) variable)))
                           (and (steady-box? draft nest loop variable box) (ring-with ring :box box))))))
@@ -96,7 +99,7 @@ run reads what another has left in it."
          (make-fused-window :draft draft :kind 'banded :nest (written banded-statements) :guard (append guard needed)
                             :cycles (window-cycles draft (written banded-outline))
                             :texts (append (joined-texts joined " row by row in bands")
-                                           (arrays-text "~a kept in a few rows"
+                                           (arrays-text nest "~a kept in a few rows"
                                                         (unique (map ring-variable
                                                                      (append-map (compose banding-rings second)
                                                                                  bandings)))))))))

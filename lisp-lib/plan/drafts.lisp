@@ -4,8 +4,9 @@
 (defrecord draft "The WINDOW as the body of the only loop of the isolated NEST, which does its work if the CONDITIONS
 hold. Nothing else reads what it leaves in the arrays SPARE, nor ever reads the arrays OWN. It has been OPENED? if it
 had calls or array statements. SIZES has (INQUIRY VALUE) for the extents that it is likely to find. UNSTEADY is the set
-of the names that may change between two runs of it in one run of its unit, or nil if any may."
-  (window nest conditions spare own opened? sizes unsteady))
+of the names that may change between two runs of it in one run of its unit, or nil if any may. FORM is the
+normal-form that gives its flattened arrays their true shape, if it has any."
+  (window nest conditions spare own opened? sizes unsteady form))
 
 (defun nest-loop (nest) "The only loop of NEST." (first (unit-body nest)))
 
@@ -49,9 +50,34 @@ of the names that may change between two runs of it in one run of its unit, or n
            (let* ((all (opening-with opening :conditions (union own (opening-conditions opening))))
                   (likely (if (equal? (opening-statements all) (loop-body root))
                               all (with-likely-bounds whole root all))))
-             (window-draft whole (append (unit-symbols opened) symbols) window root likely
-                           (difference (opening-conditions likely) (opening-conditions opening)))))
+             (if-let (form (and (eq? likely all) (gridded-form whole root)))
+                 (gridded-draft whole window root form)
+                 (window-draft whole (append (unit-symbols opened) symbols) window root likely
+                               (difference (opening-conditions likely) (opening-conditions opening))))))
          windows roots conditions openings)))
+
+(defun gridded-form (unit root)
+  "The normal form of the loop ROOT, if that has grids for flattened arrays and needs no other new variable; else nil."
+  (when-let* ((start (and (any (partial flattened-depth unit) (filter do-loop? (loop-body root)))
+                          (structured-form unit root empty-set)))
+              (form (normalised start)))
+    (and (normal-form-grids form) (equal? (loop-control (normal-form-loop form)) (loop-control root))
+         (every (lambda (entry) (symbol-ref entry :grid)) (nest-symbols unit (normal-form-unit form)))
+         form)))
+
+(defun gridded-draft (unit window root form)
+  "The draft for WINDOW, which is the body of ROOT in UNIT and has the `gridded-form` FORM; or nil."
+  (when-let (draft (window-draft unit (unit-symbols (normal-form-unit form)) window root
+                                 (make-opening :statements (loop-body (normal-form-loop form))
+                                               :conditions (normal-form-conditions form))
+                                 (normal-form-conditions form)))
+    (let* ((nest (draft-nest draft))
+           (grids (map (lambda (entry) (list (symbol-ref entry :like) (second entry)))
+                       (nest-symbols unit (normal-form-unit form))))
+           (live (set-union (nest-live-out (unit-nest nest)) (list->set (map second grids)))))
+      (draft-with draft :form form :opened? nil :own nil
+                  :spare (map (lambda (name) (lookup name grids name)) (draft-spare draft))
+                  :nest (unit-with nest :nest (nest-with (unit-nest nest) :live-out live))))))
 
 (defun window-draft (unit symbols window root opening guesses)
   "The draft for WINDOW, which is the body of ROOT in UNIT and comes to OPENING with all of SYMBOLS; or nil. Where one

@@ -24,11 +24,19 @@
       (filter-map (lambda (draft)
                     (when-let (best (and draft (with-window-settings unit (draft-window draft)
                                                                      (lambda ()
-                                                                       (best-fusion unit (with-taken draft taken))))))
+                                                                       (without-draft-grids
+                                                                        (best-fusion unit (with-taken draft taken)))))))
                       (when-let (nest (fused-window-nest best))
                         (set! taken (set-union taken (list->set (map second (nest-symbols unit nest))))))
                       best))
                   (window-drafts unit open)))))
+
+(defun without-draft-grids (candidate)
+  "CANDIDATE, if any, in terms of the user's flattened arrays; nil if it cannot be put so."
+  (if-let (form (and candidate (fused-window-nest candidate) (draft-form (fused-window-draft candidate))))
+      (when-let (nest (in-users-terms form (fused-window-nest candidate)))
+        (fused-window-with candidate :nest nest :guard (without-grids form (fused-window-guard candidate))))
+      candidate))
 
 (defun with-window-settings (unit window work)
   "Call WORK with the settings of the nest that holds WINDOW, or starts it."

@@ -26,11 +26,19 @@ has (LOOP SWEEP-GROUP) for those, and SCALARS the arrays that scalars now stand 
                                             (,(loop-with (nest-loop nest) :body (append-map statements items)))))))))
            (make-joined-window :nest joined :groups (reverse groups))))))
 
+(defun grid-variable? (nest variable)
+  "Whether VARIABLE of NEST stands for a flattened array."
+  (symbol-ref (find-symbol nest (variable-name variable)) :grid))
+
+(defun own-buffer? (nest variable)
+  "Whether the array VARIABLE of NEST is one that telaio has added."
+  (and (variable-has? variable 'new) (not (grid-variable? nest variable))))
+
 (defun spare-arrays (draft nest)
   "The arrays that NEST, which comes from DRAFT, writes and that nothing else reads."
-  (filter (lambda (variable) (and (variable-shape variable)
-                                  (or (variable-has? variable 'new)
-                                      (member (variable-name variable) (draft-spare draft)))))
+  (filter (lambda (variable)
+            (and (variable-shape variable)
+                 (or (own-buffer? nest variable) (member (variable-name variable) (draft-spare draft)))))
           (written-variables nest (nest-loop nest))))
 
 (defun with-scalars (unit draft joined guarded?)
@@ -38,7 +46,7 @@ has (LOOP SWEEP-GROUP) for those, and SCALARS the arrays that scalars now stand 
 its text stays, UNIT must name them elsewhere: none is to be left unused."
   (let* ((nest (joined-window-nest joined))
          (stays? (lambda (variable)
-                   (or guarded? (variable-has? variable 'new) (global-variable? variable)
+                   (or guarded? (own-buffer? nest variable) (global-variable? variable)
                        (> (mention-count (variable-name variable) (unit-body unit))
                           (mention-count (variable-name variable) (sweep-window-statements (draft-window draft)))))))
          (arrays (filter (lambda (variable) (and (contracting-loops nest variable) (stays? variable)))
@@ -78,12 +86,14 @@ its text stays, UNIT must name them elsewhere: none is to be left unused."
   "What was done to make JOINED, whose sweeps are fused HOW."
   (cons (format "~a sweeps fused~a"
                 (length (append-map (compose sweep-group-sweeps second) (joined-window-groups joined))) how)
-        (arrays-text "without storing ~a" (joined-window-scalars joined))))
+        (arrays-text (joined-window-nest joined) "without storing ~a" (joined-window-scalars joined))))
 
-(defun arrays-text (template variables)
-  "A list of TEMPLATE filled with the names of the user's among VARIABLES; nil if there are none."
-  (when-let (arrays (remove (lambda (variable) (variable-has? variable 'new)) variables))
-    (list (format template (join (map variable-label arrays) ", ")))))
+(defun arrays-text (nest template variables)
+  "A list of TEMPLATE filled with the user's names for VARIABLES of NEST; nil if there are none."
+  (when-let (names (filter-map (lambda (variable)
+                                 (and (not (own-buffer? nest variable)) (display-name (variable-label variable))))
+                               variables))
+    (list (format template (join names ", ")))))
 
 (defun joined-candidate (draft joined guard)
   "The candidate that only joins the sweeps of DRAFT that keep in step, or nil if none do."

@@ -26,6 +26,14 @@ that is the LOOP."
                     (every (lambda (element) (subset? (map loop-index around) (mentioned-names element))) stored))))
            (remove (lambda (outer) (intersection (rest (nest-loops outer)) long)) long))))
 
+(defun flattened-depth (unit loop)
+  "How many long loops deep the nest LOOP is, if its arrays have fewer subscripts and may be flattened; else nil."
+  (let* ((depth (count (partial long-enough? unit) (perfect-nest loop)))
+         (integer-product? (lambda (node) (scalar-integer? unit node))))
+    (and (> depth 1) (every (lambda (element) (< (length (cddr element)) depth)) (collect-nodes '(element) loop))
+         (any integer-product? (collect-nodes '(*) (loop-body loop))) (not (contains-node? '(call io while) loop))
+         depth)))
+
 (defun window-weight (unit statement)
   "The `loop-spread` of STATEMENT, or its like; `call` if it calls sweeps; nil if it ends a window."
   (let ((all (all-statements (list statement))))
@@ -40,6 +48,7 @@ that is the LOOP."
           ((not (every (lambda (hazard) (eq? (hazard-kind hazard) 'io))
                        (append-map (partial statement-hazards unit) (running-statements (list statement)))))
            nil)
+          ((and (do-loop? statement) (flattened-depth unit statement)))
           ((do-loop? statement)
            (and (or (passes-once? unit statement) (loop-term statement))
                 (not (contains-node? '(call io while) statement))

@@ -92,21 +92,18 @@ END in this pass, and the ROW in hand, which runs from FROM to TO. (DECLARE STEM
         `((paren (eqv (== ,pass 1) (< ,(band-names-row names) ,(plus (band-names-band names) (stage-seam stage)))))))))
 
 (defun stage-at-row (names period stage)
-  "The statements that do the rows of STAGE that are due at the row of NAMES in this pass: one, or those a PERIOD
-apart."
+  "The statements for the rows of STAGE that are due at the row of NAMES in this pass: one, or those a PERIOD apart."
   (let* ((sweep (stage-sweep stage))
-         (statement (sweep-statement sweep))
-         (shifted (lambda (row) (minus row (stage-shift stage))))
-         (own (shifted (band-names-row names)))
+         (own (minus (band-names-row names) (stage-shift stage)))
          (turned `(intrinsic modulo ,(minus own (sweep-low sweep)) ,period))
+         (loop (and (not (sweep-row sweep)) (loop-with (sweep-statement sweep) :body (stage-body stage))))
          (`(,tests . ,body)
-          (cond ((sweep-row sweep)
-                 (cons (list (if period `(== ,turned 0) `(== ,own ,(sweep-row sweep)))) (stage-body stage)))
-                (period (list nil (loop-with statement :from (plus (sweep-low sweep) turned) :step period
-                                             :body (stage-body stage))))
-                (else (list* (range-tests own (sweep-low sweep) (sweep-high sweep) (shifted (band-names-from names))
-                                          (shifted (band-names-to names)))
-                             (list (loop-with statement :from own :to own :body (stage-body stage))))))))
+          (cond ((not loop) (cons (list (if period `(== ,turned 0) `(== ,own ,(sweep-row sweep)))) (stage-body stage)))
+                (period (list nil (loop-with loop :from (plus (sweep-low sweep) turned) :step period)))
+                ((innermost? loop) (list `((>= ,own ,(sweep-low sweep)) (<= ,own ,(sweep-high sweep)))
+                                         (loop-with loop :from own :to own)))
+                ;; gfortran 12 may not vectorize the loops within one that plainly runs once.
+                (else (list nil (clipped-loop loop (list own) (list own)))))))
     (if-let (test (conjunction (append tests (pass-tests names stage))))
         (list (new-if (strip-parentheses test) body))
         body)))

@@ -152,7 +152,8 @@ nothing else in UNIT reads it; else nil."
              (lambda ()
                (let ((places (append-map (lambda (variable)
                                            (let ((scalar `(var ,(declare-variable!
-                                                                 unit (str (variable-label variable) "_value")
+                                                                 unit
+                                                                 (str (display-name (variable-label variable)) "_value")
                                                                  :like (variable-name variable)))))
                                              (map (lambda (`(,loop ,element)) (list loop (list element scalar)))
                                                   (contracting-loops unit variable))))

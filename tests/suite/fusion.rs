@@ -62,6 +62,15 @@ fn a_periodic_grid_is_a_circle_of_bands() {
 }
 
 #[test]
+fn flattened_arrays_are_fused_by_their_true_shape() {
+    let step = [
+        &sweep(INNER, "k = i + (j - 1)*n; f(k) = aint((u(k - n) + u(k + n) + u(k + 1))/3)"),
+        &sweep(INNER, "u(i + (j - 1)*n) = f(i + (j - 1)*n); a(i, j) = u(i + (j - 1)*n)"),
+    ];
+    check_steps("real(8) :: f(top*top), u(top*top); if (top == 0) return; u = [a]", &step, &["f kept in a few rows"]);
+}
+
+#[test]
 fn one_dimension_goes_in_strips() {
     let nest = "if (top < 2) return; do step = 1, steps;
         do i = 1, n - 1; w(i) = aint((x(i+1) - x(i))/3); end do;

@@ -178,6 +178,16 @@ fn boundary(g: &mut Generator, grid: &mut Grid) -> Lines {
     if as_loops { nest(&region, (0..grid.rank).filter(|k| *k != across), statement) } else { statement }
 }
 
+/// The row INDEX, perhaps wrapped around SIZE rows or clamped to them, as the number WAY says.
+fn within_edges(index: &str, size: &str, way: i64) -> String {
+    match way {
+        0 => format!("modulo({index} - 1, {size}) + 1"),
+        1 => format!("merge({size}, merge(1, {index}, {index} > {size}), {index} < 1)"),
+        2 => format!("min(max({index}, 1), {size})"),
+        _ => index.to_owned(),
+    }
+}
+
 fn section(region: &Region, k: usize, offset: i64) -> String {
     format!("{}:{}", region[k].0 + offset, plus(SIZES[k], region[k].1 + offset))
 }
@@ -199,9 +209,14 @@ fn sweep(
     write: impl Fn(&[String], bool) -> Lines,
 ) -> Lines {
     let scalar = g.chance(70);
+    let rows = grid.rank - 1;
+    let edge = if region[rows] == (1, 0) { g.between(0, 7) } else { 7 };
     let spelled = |(array, offsets): &Term| {
-        let subscript =
-            |k: usize| if scalar { plus(["i", "j", "k"][k], offsets[k]) } else { section(region, k, offsets[k]) };
+        let subscript = |k: usize| match plus(["i", "j", "k"][k], offsets[k]) {
+            _ if !scalar => section(region, k, offsets[k]),
+            index if k == rows && offsets[k] != 0 => within_edges(&index, SIZES[k], edge),
+            index => index,
+        };
         format!("{array}({})", (0..grid.rank).map(subscript).collect::<Vec<_>>().join(", "))
     };
     let mut statements = write(&terms.iter().map(spelled).collect::<Vec<_>>(), scalar);
