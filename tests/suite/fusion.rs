@@ -63,7 +63,7 @@ fn a_periodic_grid_is_a_circle_of_bands() {
 
 #[test]
 fn flattened_arrays_are_fused_by_their_true_shape() {
-    let step = [
+    let step: [&str; 2] = [
         &sweep(INNER, "k = i + (j - 1)*n; f(k) = aint((u(k - n) + u(k + n) + u(k + 1))/3)"),
         &sweep(INNER, "u(i + (j - 1)*n) = f(i + (j - 1)*n); a(i, j) = u(i + (j - 1)*n)"),
     ];

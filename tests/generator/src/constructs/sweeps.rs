@@ -26,10 +26,12 @@ struct Grid {
 fn time_steps(g: &mut Generator) -> Option<Lines> {
     when(g.may_call())?;
     let mut grid = Grid { rank: g.pick(&[1, 2, 2, 2, 3]), latest: ("b", "a"), procedures: vec![] };
-    let mut step = stencil(g, &mut grid);
-    for _ in 0..g.between(1, 5) {
-        step.extend(part(g, &mut grid));
-    }
+    let step = if g.varies(Group::Loops, "two time levels", 35) {
+        levels(g, &mut grid)
+    } else {
+        let first = stencil(g, &mut grid);
+        first.into_iter().chain((0..g.between(1, 5)).flat_map(|_| part(g, &mut grid))).collect()
+    };
     let head = g.pick(&["do it = 1, steps", "do while (it < steps)"]);
     let count = if head.contains("while") { lines!["it = it + 1"] } else { vec![] };
     let shown = ARRAYS.iter().filter(|array| **array == "a" || g.chance(15));
@@ -98,6 +100,18 @@ fn part(g: &mut Generator, grid: &mut Grid) -> Lines {
         18 => lines!["f = mod(s, 5) + 1"],
         _ => lines!["if (mod(s + it, 7) == 0) exit"],
     }
+}
+
+/// A new level from the neighbours in an old one, and a copy before or after it; now and then any other part.
+fn levels(g: &mut Generator, grid: &mut Grid) -> Lines {
+    let (region, saved) = (region(g, grid.rank), g.chance(30));
+    let (new, old) = if saved { ("a", "b") } else { ("b", "a") };
+    let terms = [(new, vec![0; grid.rank]), (old, vec![-1; grid.rank]), (old, vec![1; grid.rank])];
+    let update = sweep(g, grid, &region, &terms, |e, _| vec![format!("{} = mod({} + 3*{}, 1024)", e[0], e[1], e[2])]);
+    grid.latest = (new, old);
+    let copied = copy(g, grid);
+    let [between, after] = [(); 2].map(|()| if g.chance(35) { part(g, grid) } else { vec![] });
+    if saved { [copied, between, update, after] } else { [update, between, copied, after] }.concat()
 }
 
 /// Mostly the interior, or that with a halo.
