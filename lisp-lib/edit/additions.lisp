@@ -11,7 +11,7 @@
          (given? (lambda (wanted) (any (lambda (`(,from ,remote)) (and (eq? from source) (eq? remote wanted)))
                                        (name-sources modules (unit-declarations unit) wanted))))
          (wanted (remove given? only))
-         (tree `(use ,name ,(and only '(only)) ,@(map (lambda (name) `(rename ,name ,name)) wanted))))
+         (tree `(use ,name ,(and only '(:only)) ,@(map (lambda (name) `(rename ,name ,name)) wanted))))
     (if (or (member tree (use-trees (unit-declarations unit))) (and only (null? wanted)))
         unit
         (progn (when source (check-can-use action modules unit source only))
@@ -26,7 +26,7 @@
             (unique (append (unit-declared-names module) (map unit-name inner)
                             (append-map (lambda (`(use ,used ,options . ,renames))
                                           (append (map second renames)
-                                                  (when-let (other (and (not (member 'only options))
+                                                  (when-let (other (and (not (member :only options))
                                                                         (module-among modules used)))
                                                     (offered-names modules other))))
                                         (use-trees (unit-declarations module))))))))

@@ -59,8 +59,9 @@
        (`(,(or 'common 'namelists) . ,groups)
         (str (tree-keyword tree "") " " (join (map-indexed group-text groups) " ")))
        (`(use ,module ,options . ,names)
-        (str "use" (then (map (partial list 'attribute) (without 'only options)) `((var ,module)))
-             (cond ((member 'only options) ", only: ") (names ", ") (else "")) (comma-list names)))
+        (str "use"
+             (then (map (lambda (nature) `(text ,(substring (str nature) 1))) (without :only options)) `((var ,module)))
+             (cond ((member :only options) ", only: ") (names ", ") (else "")) (comma-list names)))
        (`(interface ,name) (str "interface " (part-text name)))
        (`(generic ,attributes ,name . ,specifics)
         (str "generic" (then attributes (list name)) " => " (comma-list specifics)))

@@ -100,7 +100,7 @@
                     (if-let (listed (find (lambda (rename) (eq? (second rename) name)) renames))
                         (list module (third listed))
                         (and module
-                             (not (member 'only options))
+                             (not (member :only options))
                              (not (any hides? uses))
                              (module-offers? units module name)
                              (list module name)))))

@@ -144,7 +144,7 @@
 (defun use-node (parts)
   "The node for the PARTS of a USE statement."
   `(use ,(find symbol? parts)
-        ,(map (lambda (part) (if (eq? (car part) 'only) 'only (string->symbol (second part))))
+        ,(map (lambda (part) (if (eq? (car part) 'only) :only (symbol-append ":" (second part))))
               (append (parts-of 'nature parts) (parts-of 'only parts)))
         ,@(map (lambda (`(rename . ,names))
                  `(rename ,(string->symbol (second (first names))) ,(string->symbol (second (last names)))))
