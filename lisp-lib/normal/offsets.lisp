@@ -52,7 +52,8 @@ longer hold."
         (cond ((and (fixed-integer? unit loop plain) (not (mentions? plain name))
                     (not (absence-obstacle unit loop plain)) (equal? (integer-value unit context plain) value))
                (let ((inner (filter second (map (lambda (operand) (list operand (follow operand before)))
-                                                (mentioned-names plain)))))
+                                                (remove (partial needs-all-bits? unit plain)
+                                                        (mentioned-names plain))))))
                  (with-values (remove (lambda (`(,_ ,known))
                                         (and (integer? known) (not (symbol-has? (find-symbol unit name) 'new))))
                                       inner)
@@ -64,12 +65,22 @@ longer hold."
   (let ((plain (without-widening expression))) (if (affine-in? nil plain) plain expression)))
 
 (defun without-widening (expression)
-  "The integer EXPRESSION without its conversions to 64 bits."
-  (rewrite (match-lambda (`(intrinsic int ,inner ,(or 8 `(keyword kind 8))) :when (affine-in? nil inner)
-                          `(paren ,inner))
-                         (`(literal (integer 8) ,_ ,(? integer? value)) :when (< (abs value) 1000000000) value)
-                         (other other))
-           expression))
+  "The integer EXPRESSION without the conversions to 64 bits in its sums and products. Those in a quotient or an
+argument stay, since a small result may come of large operands there."
+  (match expression
+    (`(intrinsic int ,inner ,(or 8 `(keyword kind 8))) :when (affine-in? nil inner) `(paren ,inner))
+    (`(literal (integer 8) ,_ ,(? integer? value)) :when (< (abs value) 1000000000) value)
+    (`(,(and head (or '+ '- '* 'neg 'paren)) . ,operands) (cons head (map without-widening operands)))
+    (_ expression)))
+
+(defun needs-all-bits? (unit expression name)
+  "Whether NAME is an integer of 64 bits that EXPRESSION does more with than to add and multiply."
+  (and (equal? (symbol-type unit name) +wide-integer+)
+       (match expression
+         ((or `(,(or '+ '- '* 'neg 'paren) . ,operands) `(intrinsic int . ,operands))
+          (any (lambda (operand) (needs-all-bits? unit operand name)) operands))
+         (`(var ,_) nil)
+         (_ (mentions? expression name)))))
 
 (defun with-values (values expression)
   "The integer EXPRESSION with VALUES for their names, and its sums collected."
@@ -168,6 +179,7 @@ ROOT leaves alone; or nil."
         (read (filter (lambda (entry) (mentions? expression (first entry))) values))
         (moving (append names (map loop-index (counted-loops-around unit statement)))))
     (and (testable-trips? unit plain) (every second read)
+         (not (any (compose (partial needs-all-bits? unit plain) first) read))
          (every (lambda (leaf) (member (expression-type unit leaf) (list +default-integer+ type)))
                 (operation-leaves plain))
          (invariant-in? unit root (substitute (map (lambda (name) `((var ,name) 1)) moving) plain))
@@ -205,7 +217,7 @@ ROOT leaves alone; or nil."
 
 (defun offset-advances (unit root names values loop changed)
   "(NAME AMOUNT) for those of the offsets CHANGED to which each iteration of LOOP adds the same AMOUNT."
-  (let* ((start (lambda (name) `(intrinsic int (start ,(symbol->string name)))))
+  (let* ((start (lambda (name) `(intrinsic int (start ,(format "~a ~a" name (statement-id loop))))))
          (`(,_ ,end) (parameterize ((*unfollowed* nil))
                        (offsets-followed unit root names
                                          (fold (lambda (so-far name) (with-entry so-far name (start name)))

@@ -135,23 +135,10 @@ same."
           (equal? (expression-type nest target) (expression-type nest value))
           (or (matches? value (or `(literal . ,_) `(paren (literal . ,_)))) (testable-trips? nest value)
               (and (matches? value `(var ,_)) (scalar-expression? nest value)))
-          (invariant-in? nest (nest-loop nest) value) (not (risks-folding? nest name value))
+          (invariant-in? nest (nest-loop nest) value)
+          (not (risky-argument? nest value nest name (loop-body (nest-loop nest))))
           (= (count write-use? (variable-uses nest (nest-loop nest) (find-variable nest name))) 1)))
     (_ nil)))
-
-(defun risks-folding? (nest name value)
-  "Whether VALUE in place of NAME would give NEST a constant operand that a compiler may refuse, such as a divisor of
-0."
-  (let ((constant? (lambda (tree) (not (any (partial find-variable nest) (mentioned-names tree))))))
-    (any (lambda (operand)
-           (let ((new (substitute `(((var ,name) (paren ,value))) operand)))
-             (and (mentions? operand name) (constant? new) (not (positive? (or (constant-value nest new) 0))))))
-         (append-map (match-lambda (`(/ ,_ ,divisor) (list divisor))
-                                   (`(intrinsic ,(or 'min 'max 'abs 'real 'dble) . ,_) nil)
-                                   (`(intrinsic ,(or 'mod 'modulo) ,_ . ,divisor) divisor)
-                                   (`(intrinsic ,_ . ,arguments) arguments)
-                                   (`(** ,base ,_) (list base)))
-                     (and (constant? value) (collect-nodes '(/ ** intrinsic) (unit-body nest)))))))
 
 (defun with-settled-scalars (nest)
   "(NEST (VARIABLE VALUE)...): NEST with their values in place of its `settled-scalar?`s, such as a callee's sizes."

@@ -44,11 +44,20 @@
              (every (lambda (reference) (plain-scalar? (reference-variable reference)))
                     (statement-references unit loop)))
          (let ((`(,counted ,own) (as-counted unit loop)))
-           (filter-map (lambda (`(,statements ,copies))
-                         (let ((rotations (map (partial chain-rotation counted own statements) (copy-chains copies))))
-                           (and rotations (not (traced-refusal (find refusal? rotations)))
-                                (list statements rotations))))
-                       stretches)))))
+           (with-arrays-apart
+            (filter-map (lambda (`(,statements ,copies))
+                          (let ((rotations (map (partial chain-rotation counted own statements) (copy-chains copies))))
+                            (and rotations (not (traced-refusal (find refusal? rotations)))
+                                 (list statements rotations))))
+                        stretches))))))
+
+(defun with-arrays-apart (found)
+  "Those (STATEMENTS ROTATIONS) of FOUND that have no array of an earlier one. Each relies on what the storage of its
+arrays holds from the step before, which another swap would change."
+  (let ((arrays (lambda (`(,_ ,rotations)) (append-map (compose chain-arrays rotation-chain) rotations))))
+    (fold (lambda (kept entry)
+            (if (intersection (arrays entry) (append-map arrays kept)) kept (append kept (list entry))))
+          nil found)))
 
 (defun rotation-text (rotations)
   "What ROTATIONS do."

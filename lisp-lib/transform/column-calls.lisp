@@ -104,8 +104,7 @@ a compiler would work out a quotient or a function of it, in a branch that it ma
   (let ((statement (pure-call-statement site)))
     (and (not (any write-use? (variable-uses (pure-call-callee site) nil dummy)))
          (testable-trips? unit actual) (invariant-in? unit statement actual)
-         (not (and (constant-value unit actual)
-                   (mentions? (risky-operands (collect-nodes '(if) (pure-call-body site))) (variable-name dummy)))))))
+         (not (risky-argument? unit actual (pure-call-callee site) (variable-name dummy) (pure-call-body site))))))
 
 (defun changeable? (unit statement actual)
   "Whether the text at STATEMENT may store into ACTUAL."
@@ -253,7 +252,7 @@ dummy in the caller's terms."
                (mentions? (map loop-control (nest-loops loop)) name)
                (equal? (expression-type unit value) (symbol-type unit name))
                (testable-trips? unit value) (invariant-in? unit loop value)
-               (not (and (constant-value unit value) (mentions? (risky-operands (collect-nodes '(if) loop)) name)))
+               (not (risky-argument? unit value unit name (loop-body loop)))
                (let ((variable (find-variable unit name)))
                  (and (= (count write-use? (variable-uses unit nil variable)) 1) (temporary-of? unit loop variable)))))
          (_ nil))

@@ -73,7 +73,7 @@ best cell. It is all as it seems if CONDITIONS hold before ROWS."
                          (and (apart? (table-use-across table) (offset-from (table-column table) cells)) table)))))
           ((not (and (plain-scalar? variable) (always-readable? variable))) nil)
           ((not set?) 'scalar)
-          ((temporary-of? unit cells variable) 'cell)
+          ((temporary-of? unit cells variable) (and (not (needed-after? unit rows variable)) 'cell))
           ((mentions? (remove row-copy? (lattice-after lattice)) name) nil)
           ((temporary-of? unit rows variable) 'scalar)
           ((mentions? edges name) nil)

@@ -24,41 +24,13 @@
              'false)))
       (_ nil))))
 
-(define +harmless-intrinsics+ '(real dble float int abs min max merge sign) "These take any small number.")
 
 (defun takes-literal? (unit indices index value body)
-  "Whether VALUE can stand for INDEX throughout BODY. A compiler works out what is then constant, and refuses a division
-by zero even where it is never reached. INDICES are those of all short loops."
-  (let ((settled? (lambda (tree)
-                    (and (mentions? tree index)
-                         (not (any (partial find-variable unit) (difference (mentioned-names tree) indices)))))))
-    (and (equal? (symbol-type unit index) +default-integer+)
-         (not (any (lambda (call) (mentions? (remove (partial contains-node? '(element)) (rest call)) index))
-                   (append-map calls-in (all-statements body))))
-         (not (any (match-lambda
-                    (`(/ ,_ ,divisor)
-                     (and (settled? divisor)
-                          (member (constant-value unit (substitute `(((var ,index) ,value)) divisor)) '(nil 0))))
-                    ((and power `(** ,_ ,exponent)) (and (settled? power) (not (member exponent '(2 3 4)))))
-                    (`(intrinsic ,name . ,arguments)
-                     (and (not (member name +harmless-intrinsics+)) (any settled? arguments)))
-                    (other (any settled? (risky-operands-of other))))
-                   (collect-nodes +risky-heads+ body))))))
-
-(define +risky-heads+ '(/ ** intrinsic substring range implied-do control do) "The nodes that have `risky-operands`.")
-
-(defun risky-operands (tree)
-  "The operands in TREE for which a compiler refuses some constants."
-  (append-map risky-operands-of (collect-nodes +risky-heads+ tree)))
-
-(defun risky-operands-of (node)
-  "The `risky-operands` of NODE itself."
-  (match node
-    (`(/ ,_ ,divisor) (list divisor))
-    ((or `(range ,_ ,_ ,step) `(implied-do ,_ ,_ ,_ ,step . ,_) `(control ,_ ,_ ,_ ,step . ,_)
-         `(do ,_ ,_ ,_ ,_ ,_ ,step ,_))
-     (list step))
-    (`(,_ . ,operands) operands)))
+  "Whether VALUE can stand for INDEX throughout BODY. INDICES are those of all short loops."
+  (and (equal? (symbol-type unit index) +default-integer+)
+       (not (any (lambda (call) (mentions? (remove (partial contains-node? '(element)) (rest call)) index))
+                 (append-map calls-in (all-statements body))))
+       (not (may-refuse-constant? unit index value body indices))))
 
 (defun taken-branches (unit values body)
   "BODY with only the branch that is taken of each IF whose test is constant, given the (VARIABLE VALUE) in VALUES."
