@@ -69,6 +69,11 @@ pub fn over(g: &mut Generator, header: Header, write: impl FnOnce(&mut Generator
     let name = index.name.clone();
     let mut all = if step.is_empty() && g.uses(Group::Loops, "DO WHILE", 30) {
         lines!["{name} = {first}", "do while ({name} <= {last})", { body }, "{name} = {name} + 1", "end do"]
+    } else if step.is_empty() && g.uses(Group::Loops, "loop that steps first", 20) {
+        let (stepping, leaving) = (format!("{name} = {name} + 1"), format!("if ({name} > {last}) exit"));
+        let top =
+            g.pick(&[lines!["do while ({name} < {last})", "{stepping}"], lines!["do", "{stepping}", "{leaving}"]]);
+        lines!["{name} = {first} - 1", { top }, { body }, "end do"]
     } else if step.is_empty() && g.uses(Group::Loops, "GOTO loop", 20) {
         let (top, after) = (g.label(), g.label());
         let test = lines!["{name} = {first}", "{top} if ({name} > {last}) goto {after}"];

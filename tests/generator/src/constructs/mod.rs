@@ -23,6 +23,7 @@ mod reductions;
 mod scope;
 mod scratch;
 mod searches;
+mod spellings;
 mod stack;
 mod sweeps;
 mod work_arrays;
@@ -59,6 +60,7 @@ const MAIN_PARTS: &Table<Lines> = &[
     (Group::Loops, nests::MAIN_PARTS),
     (Group::Loops, sweeps::MAIN_PARTS),
     (Group::Loops, lanes::MAIN_PARTS),
+    (Group::Loops, spellings::MAIN_PARTS),
     (Group::Scope, scope::MAIN_PARTS),
     (Group::Arrays, array_statements::MAIN_PARTS),
     (Group::Records, records::MAIN_PARTS),

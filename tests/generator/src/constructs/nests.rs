@@ -26,13 +26,13 @@ fn nest(g: &mut Generator, headers: &[(usize, i64)], write: fn(&mut Generator, &
     }
 }
 
-fn start(g: &mut Generator) -> Option<()> {
+pub fn start(g: &mut Generator) -> Option<()> {
     when(g.sizes[0].values().high < 40)?;
     g.loop_due = false;
     Some(())
 }
 
-fn matrix(g: &mut Generator, role: Role, write: bool, subscripts: &[Subscript]) -> Place {
+pub fn matrix(g: &mut Generator, role: Role, write: bool, subscripts: &[Subscript]) -> Place {
     let fresh = g.chance(70);
     g.place_at(&Want { write, fresh, ..Want::read(role, &[]).of(Type::Real(8)) }, subscripts)
 }
