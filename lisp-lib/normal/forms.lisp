@@ -20,7 +20,15 @@ name in the set TAKEN."
 
 (defun with-conditions (form conditions)
   "FORM, which now needs CONDITIONS too."
-  (normal-form-with form :conditions (union (normal-form-conditions form) (unique conditions))))
+  (let ((all (unique (append (normal-form-conditions form) conditions))))
+    (normal-form-with form :conditions (remove (lambda (weak) (any (partial weaker? (normal-form-unit form) weak) all))
+                                               all))))
+
+(defun weaker? (unit weak strong)
+  "Whether the conditions WEAK and STRONG order the same integers, and STRONG by more."
+  (and (every (lambda (test) (and (member (car test) '(< <= > >=)) (every (partial scalar-integer? unit) (rest test))))
+              (list weak strong))
+       (let ((gap (minus (first (margins weak)) (first (margins strong))))) (and (integer? gap) (positive? gap)))))
 
 (defun assuring-conditions (unit root statement comparisons)
   "(CONDITION...) in a list: tests before the nest ROOT under which the integer COMPARISONS hold whenever its

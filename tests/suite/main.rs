@@ -30,6 +30,7 @@ mod release;
 mod resolving;
 mod screens;
 mod searches;
+mod spellings;
 mod support;
 mod unix;
 mod vectorizing;

@@ -12,20 +12,20 @@ functions. STYLE says how the given items are declared. SIZES, SETUP and SHARED 
     (factor "plain/cholsolve.f90" factor :sizes (n 23) :setup "call dominate(a, n)")
     (solve "plain/cholsolve.f90" solve :sizes (n 23 nrhs 18) :setup "call dominate(a, n)")
     (covar "plain/covar.f90" covariance :sizes (nch 21 nobs 18))
-    (csrcg "plain/csrcg.f" conjgr :sizes (n 19 nit 3) :last "3*n" :setup "call band(n, irow, icol)")
-    (heat2d "plain/heat2d.f" march :sizes (nx 19 ny 22 nstep 5 ld 21) :last "ny")
-    (matmul "plain/matmul.f" prodct :sizes (m 19 n 18 l 21 lda 20 ldb 23 ldc 22) :last "n + l")
+    (csrcg "plain/csrcg.f" conjgr :sizes (n 19 nit 3) :last (* 3 (var n)) :setup "call band(n, irow, icol)")
+    (heat2d "plain/heat2d.f" march :sizes (nx 19 ny 22 nstep 5 ld 21) :last (var ny))
+    (matmul "plain/matmul.f" prodct :sizes (m 19 n 18 l 21 lda 20 ldb 23 ldc 22) :last (+ (var n) (var l)))
     (nbody "plain/nbody.f90" forces :sizes (n 21))
-    (oscillator "plain/oscillator.f90" integrate :sizes (n 5 nstep 9))
+    (oscillator "plain/oscillator.f90" integrate :sizes (n 5 nstep 9) :setup "dt = 1d-3")
     (quadrature "plain/quadrature.f90" tabulate :sizes (nt 19 nd 3 npanel 17) :shared ("centre =" "end function"))
-    (sor "plain/sor.f" relax :sizes (nx 21 ny 27 nsweep 5 ld 23) :last "ny")
+    (sor "plain/sor.f" relax :sizes (nx 21 ny 27 nsweep 5 ld 23) :last (var ny))
     (blur "untuned/blur.f90" blur :nest 3 :sizes (nx 27 ny 26) :fixed (r 4))
     (elimination "untuned/elimination.f" gauss :nest 2 :sizes (n 23) :setup "call dominate(a, n)")
     (kmeans "untuned/kmeans.f90" kmeans :nest 2 :sizes (n 37) :fixed (d 24 k 40))
     (spectrum "untuned/spectrum.f90" spectrum :nest 2 :sizes (n 19 m 18))
     (wave3d "untuned/wave3d.f90" wave3d :nest 2 :sizes (n 9 steps 5)))
   "(NAME FILE UNIT KEY...) for each kernel: all of UNIT, or its outermost loop number :nest. A test runs it with :sizes
-after the call :setup. :last is an assumed size, :fixed has the constants that stay so, and :shared the first and last
+after the statement :setup. :last is an assumed size, :fixed has the constants that stay so, and :shared the first and last
 line of what it needs of its module.")
 
 (define +integer+ '(integer 4))
@@ -41,8 +41,7 @@ line of what it needs of its module.")
          (fixed (partial substitute (map (lambda (`(,name ,value)) `((var ,name) ,value)) (pairs (getf keys :fixed)))))
          (body (fixed (if-let (k (getf keys :nest))
                           (list (find-loop unit (list k)))
-                          (remove (lambda (statement) (eq? (statement-kind statement) 'return))
-                                  (take-while (complement null?) (unit-body unit))))))
+                          (remove (lambda (statement) (eq? (statement-kind statement) 'return)) (unit-body unit)))))
          (item (lambda (name)
                  (let ((entry (find-symbol unit name)))
                    (make-item :name name :type (symbol-ref entry :type)
@@ -60,12 +59,11 @@ line of what it needs of its module.")
                              (take lines (1+ (position (lambda (line) (string-contains? line to)) lines))))))))
 
 (defun declared-shape (unit entry last)
-  "The shape of the symbol ENTRY of UNIT as it is declared or allocated, with the text LAST for an assumed size."
+  "The shape of the symbol ENTRY of UNIT as it is declared or allocated, with LAST for an assumed size."
   (if-let (allocated (assoc (second entry) (map rest (append-map (lambda (node) (drop node 4))
                                                                  (collect-nodes '(allocation) (unit-body unit))))))
       (map (partial list 1) (rest allocated))
-      (map (match-lambda (`(bounds ,lower (text ,_)) (list lower (fourth (first (fortran-statements
-                                                                                 unit (str "n = " last))))))
+      (map (match-lambda (`(bounds ,lower (text ,_)) (list lower last))
                          (`(bounds . ,ends) ends))
            (symbol-ref entry :shape))))
 
@@ -80,7 +78,8 @@ line of what it needs of its module.")
 (defun listed (texts) "TEXTS in parentheses, or nothing." (if texts (str "(" (join texts ", ") ")") ""))
 
 (defun bounds-text (shape) "SHAPE as it is declared."
-  (listed (map (lambda (`(,lower ,upper)) (str (if (eq? lower 1) "" (str (fortran-text lower) ":")) (fortran-text upper)))
+  (listed (map (lambda (`(,lower ,upper))
+                 (str (if (eq? lower 1) "" (str (fortran-text lower) ":")) (fortran-text upper)))
                shape)))
 
 (defun item-declaration (style item)
@@ -88,7 +87,8 @@ line of what it needs of its module.")
   (let ((shape (item-shape item)) (type (type-text (item-type item))) (name (item-name item)))
     (case (if (and shape (item-given item)) style 'explicit)
       ((explicit) (str type " :: " name (bounds-text shape)))
-      ((assumed-shape) (str type " :: " name (listed (map (lambda (`(,lower ,_)) (str (fortran-text lower) ":")) shape))))
+      ((assumed-shape)
+       (str type " :: " name (listed (map (lambda (`(,lower ,_)) (str (fortran-text lower) ":")) shape))))
       (else (str type ", allocatable :: " name (listed (map (constantly ":") shape)))))))
 
 (defun in-record (kernel tree)
@@ -130,11 +130,12 @@ line of what it needs of its module.")
          (reals (filter (lambda (item) (equal? (item-type item) +real+)) given))
          (arrays (filter item-shape given))
          (record? (eq? (kernel-style kernel) 'record))
-         (each (lambda (template items) (map (lambda (item) (join (split template "@") (str (item-name item)))) items))))
+         (each (lambda (template items)
+                 (map (lambda (item) (join (split template "@") (str (item-name item)))) items))))
     `(,(str "subroutine run_" name) ,(str "use " name ", only: kernel" (if record? ", state" "")) "implicit none"
       ,@(map (partial item-declaration 'allocatable) given)
-      ,@(and record? '("type(state) :: g"))
-      ,@(map (lambda (`(,name ,value)) (format "~a = ~a + command_argument_count()" name value))
+      ,@(and record? '("type(state) :: g")) "real(8) :: checksum"
+      ,@(map (lambda (`(,name ,value)) (format "~a = ~a" name value))
              (filter (lambda (`(,name ,_)) (find-item kernel name)) (kernel-sizes kernel)))
       ,@(map (lambda (item) (str "allocate(" (item-name item) (bounds-text (item-shape item)) ")")) arrays)
       ,@(each "@ = .true." (filter (lambda (item) (eq? (first (item-type item)) 'logical)) given))
@@ -149,11 +150,9 @@ line of what it needs of its module.")
       ,@(if record?
             `(,@(each "g%@ = @" given) "call kernel(g)" ,@(each "@ = g%@" reals))
             (list (str "call kernel" (listed (map item-name given)))))
-      ,(str "print '(a, es24.15)', '" (kernel-name kernel) "', 0"
-            (join (append (each " + digest([@])" (sort-by item-name reals))) ""))
-      "contains"
-      "real(8) function digest(values)" "real(8) :: values(:)" "integer :: place"
-      "digest = sum(abs(values)*[(1 + mod(place, 19), place = 1, size(values))])" "end function"
+      "checksum = 0"
+      ,@(each "call digest(checksum, [@], size([@]))" (sort-by item-name reals))
+      ,(str "print '(a, es24.15)', '" (kernel-name kernel) "', checksum")
       "end subroutine")))
 
 (defun source-of (lines)
