@@ -130,6 +130,6 @@ as the declaration has it, if that still holds."
               (variable-uses unit loop variable))))
 
 (defun structured? (loop)
-  "Whether LOOP holds only assignments, calls, IFs and counted loops, and no name with a scope of its own."
-  (and (every (lambda (statement) (statement-is? statement 'assign 'call 'if 'do)) (statements-inside loop))
+  "Whether LOOP holds no jump but a STOP, no construct but IFs and counted loops, and no name with a scope of its own."
+  (and (every (lambda (statement) (statement-is? statement 'assign 'call 'if 'do 'stop 'io)) (statements-inside loop))
        (not (contains-node? '(implied-do jump) loop))))

@@ -82,17 +82,25 @@
       (else (solved-bounds (loop-index loop) (map expression->poly (margins test)))))))
 
 (defun steady-test (form)
-  "A condition that the nest of FORM does not change, and that an IF tests in an innermost loop, around a loop or
-before a hazard; or nil."
+  "A condition that the nest of FORM does not change, and that an IF tests where it is in the way of a plan; or nil."
   (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
     (any (lambda (statement)
-           (and (matches? statement `(if ,_ nil . ,_))
-                (or (innermost? (last (counted-loops-around unit statement))) (contains-node? '(do) statement)
-                    (hazard-within unit statement) (same-statement? (first (statement-ancestors unit statement)) loop))
+           (and (matches? statement `(if ,_ nil . ,_)) (obstructs? unit loop statement)
                 (find (lambda (test) (and (harmless-condition? unit test) (invariant-in? unit loop test)
                                           (not (placement-obstacle unit loop test))))
                       (test-parts unit (fourth statement)))))
          (and (not (contains-node? '(label) loop)) (statements-inside loop)))))
+
+(defun obstructs? (unit root test)
+  "Whether the IF TEST of the nest ROOT is in or around one of its deepest loops, guards a hazard, or stands between the
+sweeps of a time step."
+  (let* ((loops (nest-loops root))
+         (depth (apply max (map (partial loop-depth unit) loops)))
+         (around (last (counted-loops-around unit test))))
+    (or (any (lambda (loop) (= (loop-depth unit loop) depth))
+             (cons around (filter do-loop? (statements-inside test))))
+        (hazard-within unit test)
+        (and (same-statement? around root) (not (mentions? (collect-nodes '(element) root) (loop-index root)))))))
 
 (defun harmless-condition? (unit condition)
   "Whether CONDITION can be evaluated where the program would not have. A real may be tested only if it is an argument

@@ -5,7 +5,9 @@
   (if-let (start (and (worth-normalising? unit loop) (apart-from-caches (structured-form unit loop taken))))
       (or (apart-from-caches (when-let (test (steady-test start))
                                (versions-proposal unit taken loop (map (partial with-outcome start test) '(t nil)))))
-          (if (order-obstacle unit loop) (best-proposal unit taken loop) (single-proposal unit loop start)))
+          (if (and (order-obstacle unit loop) (not (contains-node? '(stop) loop)))
+              (best-proposal unit taken loop)
+              (single-proposal unit loop start)))
       (best-proposal unit taken loop)))
 
 (defun single-proposal (unit loop start)
@@ -21,7 +23,9 @@
        (<= (length (statements-inside loop)) *largest-nest*)
        (not (closed? unit loop)) (not (governed? unit loop))
        (or (not (order-obstacle unit loop)) (contains-node? '(if) loop))
-       (or (holds-sections? unit loop) (worth-restructuring? unit loop))))
+       (or (holds-sections? unit loop)
+           (and (or (contains-node? '(do if call function) (loop-body loop)) (lane-plans unit loop))
+                (worth-restructuring? unit loop)))))
 
 (defun holds-sections? (unit loop)
   "Whether LOOP holds an array statement that stands for a long loop."
@@ -42,7 +46,8 @@
   "The best proposal for the normal FORM of LOOP of the unit WRITTEN, that form itself among them, if it pays beside the
 user's text by a directive that this lacks; else nil."
   (let ((unit (normal-form-unit form)) (normal (normal-form-loop form)))
-    (when-let* ((gains? (and (phase-enabled? 'thread) (open-to-plans? unit normal)
+    (when-let* ((gains? (and (phase-enabled? 'thread) (inner-loops normal) (open-to-plans? unit normal)
+                             (not (order-obstacle unit normal))
                              (gains-directive? written loop unit normal)))
                 (hot (any hot-statement (reverse (filter innermost? (nest-loops normal)))))
                 (plain (make-plan :root normal :hot hot :only-once? t
