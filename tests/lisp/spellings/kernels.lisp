@@ -25,8 +25,8 @@ functions. STYLE says how the given items are declared. SIZES, SETUP and SHARED 
     (spectrum "untuned/spectrum.f90" spectrum :nest 2 :sizes (n 19 m 18))
     (wave3d "untuned/wave3d.f90" wave3d :nest 2 :sizes (n 9 steps 5)))
   "(NAME FILE UNIT KEY...) for each kernel: all of UNIT, or its outermost loop number :nest. A test runs it with :sizes
-after the statement :setup. :last is an assumed size, :fixed has the constants that stay so, and :shared the first and last
-line of what it needs of its module.")
+after the statement :setup. :last is an assumed size, :fixed has the constants that stay so, and :shared the first and
+last line of what it needs of its module.")
 
 (define +integer+ '(integer 4))
 (define +real+ '(real 8))
