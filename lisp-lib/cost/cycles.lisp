@@ -71,9 +71,17 @@ each cache. OPERATIONS counts their arithmetic as it is written."
 (defun simple-estimate (scene unit statement)
   "The estimate for a STATEMENT that holds no others."
   (let* ((work (sampled-work scene unit (statement-work unit statement)))
-         (cycles (/ work +scalar-operations-per-cycle+)))
+         (cycles (max (/ work +scalar-operations-per-cycle+) (* +latency+ (summed-terms scene unit statement)))))
     (serial-estimate cycles cycles (visit-boxes unit (flat-body-visits (flat-body-of scene unit (list statement))))
                      work)))
+
+(defun summed-terms (scene unit statement)
+  "How many reals STATEMENT adds one after another in an intrinsic."
+  (if (any (lambda (node) (and (member (second node) '(sum dot_product norm2))
+                               (floating-type? (expression-type unit node))))
+           (collect-nodes '(intrinsic) statement))
+      (sampled-work scene unit `((1 ,@(array-trips unit statement))))
+      0))
 
 (defun sampled-work (scene unit work)
   "The `statement-work` WORK as a number."

@@ -34,7 +34,7 @@
 
 (define +least-gain+ 1.15 "A new order of loops must be estimated this many times as fast.")
 
-(define +decisive-gain+ 3 "With a gain of so many times for a nest, the loops within it are not searched.")
+(define +decisive-gain+ 6 "With a gain of so many times for a nest, the loops within it are not searched.")
 
 (define +set-up-share+ 0.005 "A rewrite that saves less than this share of the time of another nest is not made.")
 

@@ -114,13 +114,24 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
   "Whether the first value of LOOP follows the index of a loop around it."
   (any (lambda (around) (mentions? (loop-first loop) (loop-index around))) (counted-loops-around unit loop)))
 
+(define +short-column+ 100 "Many columns of up to so many elements stay in the first-level cache together.")
+
+(defun short-columns? (unit loop elements)
+  "Whether the arrays of ELEMENTS are known at LOOP to have short columns."
+  (every (lambda (element)
+           (when-let (most (second (trips-range unit loop (column-length unit (second element)))))
+             (<= most +short-column+)))
+         elements))
+
 (defun strip-size (unit chain vector outer)
   "How many iterations of VECTOR to run side by side."
   (let* ((strided (strided-elements unit (last chain) (loop-index vector)))
          (packed (packable-elements unit chain vector)))
     (cond (*strip*)
           ((difference strided packed)
-           (* (if (any (lambda (element) (spread-conditions unit vector (second element) 0)) strided) 2 4)
+           (* (cond ((any (lambda (element) (spread-conditions unit vector (second element) 0)) strided) 2)
+                    ((short-columns? unit (first chain) (difference strided packed)) 8)
+                    (else 4))
               (vector-width)))
           (outer (blocked-strip))
           (packed (* 16 (vector-width)))

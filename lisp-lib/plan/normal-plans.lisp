@@ -63,10 +63,12 @@ user's text by a directive that this lacks; else nil."
   (and (member (loop-nature unit normal) '(parallel reduction)) (will-thread? unit normal)
        (or (not (loop-threading written loop))
            (any (lambda (inner)
-                  (when-let (own (and (innermost-once-unrolled? unit inner)
-                                      (find-statement written (statement-id inner))))
-                    (and (not (and (innermost-once-unrolled? written own) (vectorizable-body? written own)))
-                         (simd-sharings unit inner))))
+                  (and (innermost-once-unrolled? unit inner)
+                       (if-let (own (find-statement written (statement-id inner)))
+                           (not (and (innermost-once-unrolled? written own) (vectorizable-body? written own)))
+                           ;; A compiler adds the terms of SUM and DOT_PRODUCT one by one.
+                           (eq? (loop-nature unit inner) 'reduction))
+                       (simd-sharings unit inner)))
                 (nest-loops normal)))))
 
 (defun plainly-written (unit loop)

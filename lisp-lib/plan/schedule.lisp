@@ -4,13 +4,25 @@
   "Tiles, which are few and long, go to whichever thread is free. A few strips, and iterations of unequal
 length, are dealt out in turn."
   (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit inner)))
-                                   (and (mentions? trips (loop-index loop)) (affine-in? nil trips))))))
+                                   (and (mentions? trips (loop-index loop))
+                                        (not (contains-node? '(element function) trips))
+                                        (index-coefficient trips (loop-index loop)))))))
     (cond ((with-nest-settings unit loop (lambda () (and *schedule* (list *schedule*)))))
           ((and (strip-loop? unit loop) (any (partial strip-loop? unit) (rest (nest-loops loop)))) '(dynamic))
           ((and (strip-loop? unit loop) (few-trips? unit loop)) '(static 1))
+          ((and (strip-loop? unit loop) (any (partial triangular? loop) (rest (nest-loops loop)))) '(static 1))
           ((any uneven? (remove (partial within-strip? unit) (rest (nest-loops loop))))
            `(static ,(if (member (literal-step loop) '(1 -1)) +uneven-chunk+ 1)))
           (else nil))))
+
+(defun triangular? (strips inner)
+  "Whether the loop INNER, around others, runs up to the strip that the loop STRIPS is at, or from it."
+  (let ((ends (cons (loop-index strips)
+                    (filter-map (match-lambda (`(assign ,_ (var ,end) ,value) (and (mentions? value (loop-index strips)) end))
+                                              (_ nil))
+                                (loop-body strips)))))
+    (and (inner-loops inner)
+         (= 1 (count (lambda (bound) (intersection (mentioned-names bound) ends)) (take (loop-control inner) 2))))))
 
 (defun scheduled-loop (unit threading)
   "The parallel-loop for THREADING."

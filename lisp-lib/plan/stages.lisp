@@ -115,10 +115,10 @@ but for serial ones that no vector waits for."
           (settle! group final))))
     (map (partial table-ref stages) (range (length body)))))
 
-(defun stage-work (loop stages)
+(defun stage-work (unit loop stages)
   "The operations of the statements of LOOP whose STAGES are in vectors."
   (sum (map (lambda (statement stage)
-              (if (odd? stage) (sum (map own-cost (all-statements (list statement)))) 0))
+              (if (odd? stage) (usual-work (statement-work unit statement)) 0))
             (loop-body loop) stages)))
 
 (defun staged-loop (nest old)
@@ -131,7 +131,7 @@ but for serial ones that no vector waits for."
          (loop (now nest))
          (stages (and (innermost? loop) (not (fission-shape-obstacle nest loop))
                       (statement-stages nest loop (partial serial-statement? nest loop)))))
-    (unless (and (rest (unique stages)) (>= (stage-work loop stages) +least-stage-work+))
+    (unless (and (rest (unique stages)) (>= (stage-work nest loop stages) +least-stage-work+))
       (*on-refusal* (refuse nest loop 'shape "too little of it can go to a vector loop")))
     (let* ((stripped (run-step (with-proved nest (list loop)) 'strip-mine loop (list (or *strip* +stage-strip+))))
            (strips (first (statement-ancestors stripped (now stripped))))

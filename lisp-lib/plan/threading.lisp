@@ -123,7 +123,9 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
                   (cond ((not (and own (allowed-here? unit statement))) (inner))
                         ((strip-loop? unit statement) (list own))
                         ;; A loop over a few fields would give each thread other cells than neighbouring nests do.
-                        ((short-of-trips? unit statement) (or (inner) (list own)))
+                        ((short-of-trips? unit statement)
+                         (or (and (or (not (calls-loops? unit statement)) (threads-under? unit statement)) (inner))
+                             (list own)))
                         ((collapsible? unit own) (list own))
                         ((gives-way? unit statement)
                          (list (threading-with own :trips (estimated-trips unit statement) :under (inner))))
