@@ -157,6 +157,17 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
       (max (/ operations +operations-per-cycle+) (/ loads +loads-per-cycle+) (/ stores +stores-per-cycle+)
            (/ (+ (* 0.5 operations) loads stores 1) +issue-width+)))))
 
+(defun page-cycles (loop flat trips)
+  "The cycles that an iteration FLAT of LOOP spends on finding pages, if its TRIPS go through more than a core keeps."
+  (let ((walks (length (unique (filter-map (lambda (visit)
+                                             (let ((stride (motion (visit-address visit) loop)))
+                                               (and (integer? stride) (>= (abs stride) +page-bytes+)
+                                                    (list (first (visit-place visit))
+                                                          (quotient (poly-constant (visit-address visit))
+                                                                    +page-bytes+)))))
+                                           (flat-body-visits flat))))))
+    (if (> (* walks trips) +kept-pages+) (* walks +page-cycles+) 0)))
+
 (defun innermost-cycles (unit loop flat trips)
   "(PLAIN DIRECTED): the cycles of TRIPS iterations FLAT of LOOP, without a SIMD directive and with one."
   (let* ((lanes (loop-lanes unit flat))
@@ -166,14 +177,15 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
          ;; A short chain overlaps with that of the next run of the loop.
          (wait (max (if carried (* (chain-latency unit flat carried) (/ trips (+ trips +overlapped-trips+))) 0)
                     (unhidden-latency unit flat)))
+         (paging (page-cycles loop flat trips))
          (branches (+ (* +branch-cycles+ (length (collect-nodes '(if) loop)))
                       (* +guess-cycles+ (length (guessed-branches unit loop)))))
-         (alone (max wait (+ branches (issue-cycles unit loop flat 1))))
+         (alone (max wait paging (+ branches (issue-cycles unit loop flat 1))))
          (scalar (+ +loop-cycles+ (* trips alone)))
          (vector (lambda ()
                    (min scalar (+ +vector-loop-cycles+ (* alone (min trips (/ (1- lanes) 2)))
                                   (* (max 0 (/ (- trips (/ (1- lanes) 2)) lanes))
-                                     (max wait (issue-cycles unit loop flat lanes))))))))
+                                     (max wait (* lanes paging) (issue-cycles unit loop flat lanes))))))))
     (cond ((or places (vector-obstacle? unit loop) (scatters? loop flat) (sweeps-own-operand? loop flat trips)
                (not (only-sums? unit loop scalars)))
            (list scalar scalar))

@@ -6,10 +6,10 @@
            +largest-versioned-loop+ +latency+ +least-gain+ +least-trips+ +line-bytes+ +lock-repaid+
            +locked-work-repaid+ +longest-matrix-side+ +miss-cost+ +most-candidates+ +most-of-the-work+ +packed-cost+
            +part-share+ +pipeline-forks+ +restructure-work+ +rounding-intrinsics+ +set-up-share+ +slight-share+
-           +stream-cost+ +uneven-chunk+ +unknown-trips+ +usual-row+ +usual-trips+ +wavefront-rows+ access-cost
-           arithmetic-along arithmetic-cost array-trips block-work blocked-strip call-work conditional-parts
-           cost-as-written depth-tile estimated-trips few-trips? inlinable-function? inner-jam-factor leftover-loop?
-           long-enough? longest-trips loop-elements loop-nature loop-work mostly-formats? one-character?
+           +stream-cost+ +uneven-chunk+ +unknown-trips+ +usual-row+ +usual-trips+ +vector-work+ +wavefront-rows+
+           access-cost arithmetic-along arithmetic-cost array-trips block-work blocked-strip call-work
+           conditional-parts cost-as-written depth-tile estimated-trips few-trips? inlinable-function? inner-jam-factor
+           leftover-loop? long-enough? longest-trips loop-elements loop-nature loop-work mostly-formats? one-character?
            operation-cost outer-jam-factor outer-tile outgrown? own-cost panel-width predicted-cycles procedure-work
            real-parentheses real-product reused-along? scalar-operations statement-work stored-elements streams?
            stride-along strided-elements testable-work trips-range unmaskable? usual-work vector-obstacle?

@@ -48,6 +48,8 @@
 
 (define +restructure-work+ 8000 "A nest with less work than this runs as it was written.")
 
+(define +vector-work+ 400 "The same for an innermost loop, which may only need a SIMD directive.")
+
 (defparameter *largest-nest* 60 "A nest of more statements is not restructured: the diff would be unreadable.")
 
 (define +largest-jammed-cost+ 14 "A body with more operations keeps the processor busy without being jammed.")
@@ -84,10 +86,13 @@
 (define +largest-written-out+ 100 "It does so until a body has about so many statements.")
 (define +fork-cycles+ 5000 "The cycles that it takes to start threads and to wait for them.")
 
+(define +page-bytes+ 4096 "The size of a page of memory.")
+(define +kept-pages+ 96 "How many pages a core finds at once.")
+(define +page-cycles+ 3 "The cycles that it takes to find another.")
 (define +line-bytes+ 64 "The size of a cache line.")
 (define +cache-ways+ 8 "How many lines of a cache an address can go to.")
 (define +usable-cache+ 0.9 "The share of a cache that a loop's data can fill before they evict each other.")
-(define +bandwidths+ '(32 20 10) "The bytes that come into each cache in a cycle.")
+(define +bandwidths+ '(32 12 6) "The bytes that come into each cache in a cycle.")
 (define +write-back+ 1.5 "A line that is stored into costs this many that are only read.")
 (define +run-bytes+ 64 "The start of a stretch of memory costs as much as this many bytes of it.")
 (define +jump-bytes+ 16 "The new bytes that an access through a table of indices is taken to bring in.")

@@ -114,14 +114,7 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
   "Whether the first value of LOOP follows the index of a loop around it."
   (any (lambda (around) (mentions? (loop-first loop) (loop-index around))) (counted-loops-around unit loop)))
 
-(define +short-column+ 100 "Many columns of up to so many elements stay in the first-level cache together.")
-
-(defun short-columns? (unit loop elements)
-  "Whether the arrays of ELEMENTS are known at LOOP to have short columns."
-  (every (lambda (element)
-           (when-let (most (second (trips-range unit loop (column-length unit (second element)))))
-             (<= most +short-column+)))
-         elements))
+(define +short-column+ 100 "Many columns of fewer elements stay in the first-level cache together.")
 
 (defun strip-size (unit chain vector outer)
   "How many iterations of VECTOR to run side by side."
@@ -129,8 +122,8 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
          (packed (packable-elements unit chain vector)))
     (cond (*strip*)
           ((difference strided packed)
-           (* (cond ((any (lambda (element) (spread-conditions unit vector (second element) 0)) strided) 2)
-                    ((short-columns? unit (first chain) (difference strided packed)) 8)
+           (* (cond ((not (long-enough? unit (last chain) +short-column+)) 8)
+                    ((any (lambda (element) (spread-conditions unit vector (second element) 0)) strided) 2)
                     (else 4))
               (vector-width)))
           (outer (blocked-strip))
@@ -237,7 +230,7 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                 (simd-sharings unit inner)
                 (any (compose floating-type? variable-type sharing-variable)
                      (filter sharing-operator (loop-sharings unit inner))))
-           (plan-with (plan '((as-written innermost))) :root inner))
+           (plan-with (plan '((as-written innermost))) :root inner :light? t))
           (else nil))))
 
 (defun untesting-plan (unit chain hot)

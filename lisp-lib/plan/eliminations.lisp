@@ -21,6 +21,25 @@
                                  :steps `((blocked-nest root ,(panel-width))))))))
        (hot-statements unit root)))
 
+(defun column-block-plans (unit root)
+  "The plans that take a block of the steps of ROOT through each later column while that is in the cache, as suits QR."
+  (when-let* ((open? (not (unit-nest unit)))
+              (columns (find (lambda (loop)
+                               (and (do-loop? loop) (or (inner-loops loop) (calls-loops? unit loop))
+                                    (mentions? (substitute (plain-integers root) (loop-first loop)) (loop-index root))
+                                    (eq? (loop-nature unit loop) 'parallel)))
+                             (loop-body root)))
+              (hot (hot-statement columns))
+              (plain? (and (eq? (loop-nature unit root) 'recurrence) (not (leaves-obstacle unit root)))))
+    (list (make-plan :root root :hot hot :long (list root) :only-once? t
+                     :steps `((blocked-columns root ,(quotient (panel-width) 3)))))))
+
+(defun blocked-columns (nest root size)
+  "The isolated NEST with ROOT in blocks of SIZE steps, each of which keeps what it does to a column in one piece."
+  (let ((housed (with-homes nest root (lambda (unit web) (and (eq? (loop-index (web-loop web)) (loop-index root))
+                                                              (spans-update? unit web))))))
+    (with-planned-parts (parameterize ((*whole-columns* t)) (block-steps housed root (max 2 size))))))
+
 (defun spans-update? (unit web)
   "Whether the scalar of WEB keeps an update with other statements, or a loop with the statement before it."
   (let ((loops (filter do-loop? (all-statements (web-statements web)))))

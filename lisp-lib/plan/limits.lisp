@@ -22,7 +22,7 @@ huge, with that SIGN. A bound that holds none of INDICES is left as it is, unles
 
 (defun limit-guard (unit root steps)
   "The conditions under which the bounds that STEPS have made for the nest ROOT do not overflow."
-  (let ((terms (and (intersection '(blocked-nest sink skew unroll-and-jam) (map first steps))
+  (let ((terms (and (intersection '(blocked-nest blocked-columns sink skew unroll-and-jam) (map first steps))
                     (append-map (partial unchecked-terms (map loop-variable (nest-loops root)) (assoc 'skew steps))
                                 (nest-loops root))))
         (around (map loop-variable (counted-loops-around unit root))))

@@ -23,7 +23,7 @@
 (defun worth-restructuring? (unit loop)
   "Whether LOOP may do enough work, over all its runs in UNIT, to repay a rewritten text."
   (let ((outermost (or (first (enclosing-loops unit loop)) loop)))
-    (and (work-test unit loop (min +restructure-work+ (work-threshold)))
+    (and (work-test unit loop (min (if (innermost? loop) +vector-work+ +restructure-work+) (work-threshold)))
          (or (not (do-loop? outermost)) (work-test unit outermost)))))
 
 (defun open-to-plans? (unit loop)
@@ -39,7 +39,8 @@
 (defun candidate-plans (unit loop)
   "The plans that rewrite LOOP itself, for the first of its hot statements that has any. The likeliest come first."
   (let ((open? (open-to-plans? unit loop)))
-    (append (and open? (not *vector-loop*) (elimination-plans unit loop))
+    (append (and open? (not *vector-loop*)
+                 (append (elimination-plans unit loop) (column-block-plans unit loop)))
             (lane-plans unit loop)
             (column-plans unit loop)
             (and open? (diagonal-plans unit loop))

@@ -102,7 +102,7 @@ jammed. Strips of the root have inherited one, if there is any."
     (`(replace-scalars . ,_) "elements kept in scalars")
     (`(,(and name (or 'pipeline 'time-tile)) ,index ,steps ,rows)
      (format "~a ~a in blocks of ~a over bands of ~a" index (if (eq? name 'pipeline) "pipelined" "tiled") steps rows))
-    (`(blocked-nest ,_ ,size) (format "steps in blocks of ~a" size))
+    (`(,(or 'blocked-nest 'blocked-columns) ,_ ,size) (format "steps in blocks of ~a" size))
     (`(reorder-sums) "sums reordered")
     (`(as-written . ,_) "vectorized")
     (`(plainly-written . ,_) "respelled")

@@ -5,6 +5,9 @@
 ROW are its other loops, or nil. It is an UPDATE? if it only adds to an element that STEP leaves in place."
   (leaf step column row update?))
 
+(defparameter *whole-columns* nil
+  "Whether what a step does to a later column stays in one piece, as when it starts with a dot product.")
+
 (defun update-loop (unit loops statements)
   "The one of LOOPS along which STATEMENTS only add to one element, or nil."
   (when-let* ((`(,target ,_ ,term) (and (null? (rest statements)) (update-parts unit (first statements))))
@@ -19,17 +22,19 @@ ROW are its other loops, or nil. It is an UPDATE? if it only adds to an element 
   (let* ((others (without step (leaf-loops leaf)))
          (stored (any (match-lambda (`(assign ,_ (element ,_ . ,subscripts) ,_) (last subscripts)) (_ nil))
                       (all-statements (leaf-statements leaf))))
-         (column (find (lambda (loop) (mentions? stored (loop-index loop))) others))
+         (column (find (lambda (loop) (or *whole-columns* (mentions? stored (loop-index loop)))) others))
          (rows (without column others)))
     (and (null? (rest rows))
          (make-placed :leaf leaf :step step :column column :row (first rows)
-                      :update? (and step (eq? step (update-loop unit (leaf-loops leaf) (leaf-statements leaf))))))))
+                      :update? (and step (not *whole-columns*)
+                                    (eq? step (update-loop unit (leaf-loops leaf) (leaf-statements leaf))))))))
 
 (defun placings (unit root leaf)
   "The ways to place LEAF of ROOT. Output stays in the steps of ROOT, and so in its order."
   (filter-map (partial placed-at unit leaf)
               (cond ((any (partial hazard-within unit) (leaf-statements leaf))
                      (and (null? (rest (leaf-loops leaf))) (list root)))
+                    (*whole-columns* (list root))
                     ((when-let (step (update-loop unit (leaf-loops leaf) (leaf-statements leaf))) (list step)))
                     (else (append (leaf-loops leaf) '(nil))))))
 
@@ -52,7 +57,7 @@ order within a step, and the MEETINGS are those that must keep their order." (ro
 (defun reorderable-sum? (unit meeting)
   "Whether MEETING is only between terms of one sum, which may be added in another order."
   (let ((leaf (meeting-from meeting)))
-    (and (eq? leaf (meeting-to meeting)) (not *strict-fp*)
+    (and (eq? leaf (meeting-to meeting)) (not *strict-fp*) (not *whole-columns*)
          (update-loop unit (leaf-loops leaf) (leaf-statements leaf))
          (floating-type? (variable-type (access-variable (meeting-source meeting))))
          (every (lambda (access) (equal? (access-designator access) (third (first (leaf-statements leaf)))))
@@ -97,7 +102,7 @@ order within a step, and the MEETINGS are those that must keep their order." (ro
 
 (defun main-update (unit root)
   "The leaf of the deepest update in ROOT whose target stays ahead of its step in some direction, placed; or nil."
-  (find (lambda (placed) (and (placed-update? placed) (update-direction placed)))
+  (find (lambda (placed) (and (or *whole-columns* (placed-update? placed)) (update-direction placed)))
         (append-map (partial placings unit root)
                     (sort-by (lambda (leaf) (- (length (leaf-loops leaf)))) (elimination-leaves unit root)))))
 
@@ -114,7 +119,13 @@ between its two subscripts, that is the way in which the loops go."
 
 (defanalysis elimination-leaves (unit root)
   "The leaves of ROOT, in which an exchange of rows is one."
-  (nest-leaves unit root (partial loop-exchange unit)))
+  (nest-leaves unit root (if *whole-columns*
+                             (lambda (loop) (not (and (member loop (loop-body root)) (later-columns? unit root loop))))
+                             (partial loop-exchange unit))))
+
+(defun later-columns? (unit root loop)
+  "Whether LOOP, in the steps of ROOT, starts at the step and works on a whole column in each iteration."
+  (and (mentions? (loop-control loop) (loop-index root)) (or (inner-loops loop) (calls-loops? unit loop))))
 
 (defun leaves-obstacle (unit root)
   "Why the leaves of ROOT cannot get loops of their own, whatever they read and write; or nil."
