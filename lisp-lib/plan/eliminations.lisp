@@ -36,9 +36,13 @@
 
 (defun blocked-columns (nest root size)
   "The isolated NEST with ROOT in blocks of SIZE steps, each of which keeps what it does to a column in one piece."
-  (let ((housed (with-homes nest root (lambda (unit web) (and (eq? (loop-index (web-loop web)) (loop-index root))
-                                                              (spans-update? unit web))))))
+  (let ((housed (with-homes nest root (lambda (_ web) (spans-columns? root web)))))
     (with-planned-parts (parameterize ((*whole-columns* t)) (block-steps housed root (max 2 size))))))
+
+(defun spans-columns? (root web)
+  "Whether the scalar of WEB is set once for each step of ROOT, and goes into a loop over columns."
+  (and (same-statement? (web-loop web) root)
+       (any (lambda (loop) (or (inner-loops loop) (contains-node? '(call) loop))) (outer-loops (web-statements web)))))
 
 (defun spans-update? (unit web)
   "Whether the scalar of WEB keeps an update with other statements, or a loop with the statement before it."

@@ -38,6 +38,8 @@
                             (respelling-proposal written loop form)))
               (nest (in-users-terms form (proposal-nest proposal))))
     (list (proposal-with proposal
+                         :untouched (max (proposal-untouched proposal)
+                                         (if (holds-sections? written loop) (predicted-cycles written (list loop)) 0))
                          :nest (unit-with nest :rewritten (work-entries-of unit (normal-form-loop form)
                                                                            (proposal-nest proposal))))
           (unique (append (normal-form-conditions form) (without-grids form (proposal-guard unit proposal)))))))

@@ -146,5 +146,6 @@ from the first on."
                   (if highs (apply minimum-of highs) (apply maximum-of (each second))))))
 
 (defun plain-constraints (loop)
-  "Those `bound-constraints` of LOOP that are linear in the variables."
-  (remove (partial contains-node? '(intrinsic)) (bound-constraints loop)))
+  "Those `bound-constraints` of LOOP that hold no MIN or MAX."
+  (remove (lambda (poly) (any (lambda (atom) (matches? atom `(intrinsic ,(or 'min 'max) . ,_))) (poly-atoms poly)))
+          (bound-constraints loop)))

@@ -84,6 +84,12 @@ const BLOCKED: Kernels = &[
          t=sqrt(a(j,j)); do i=j,n; a(i,j)=a(i,j)/t; end do; end do",
     ),
     ("one_back_substitution", "do i=n,1,-1; s=x(i); do j=i+1,n; s=s-a(i,j)*x(j); end do; x(i)=s/a(i,i); end do"),
+    (
+        "gram_schmidt_by_whole_columns",
+        "do k=1,n; s=0; do i=1,n; s=s+a(i,k)**2; end do; c(k,k)=sqrt(s); do i=1,n; a(i,k)=a(i,k)/c(k,k); end do;
+         do j=k+1,n; s=0; do i=1,n; s=s+a(i,k)*a(i,j); end do; c(k,j)=s;
+         do i=1,n; a(i,j)=a(i,j)-s*a(i,k); end do; end do; end do",
+    ),
 ];
 
 const NOT_BLOCKED: Kernels = &[
