@@ -4,6 +4,7 @@
 (defun may-be-columns? (unit loop)
   "Whether LOOP holds, at a glance, a repetition or a recurrence that the plans for dense nests cannot see."
   (and (eq? (literal-step loop) 1)
+       (or (not (or (contains-node? '(call) loop) (calls-loops? unit loop))) (only-plain-callees? unit loop))
        (or (repetition loop) (calls-loops? unit loop)
            (and (not (short-within? unit loop))
                 (or (contains-node? '(call) loop) (array-statements-in unit loop)
@@ -19,7 +20,8 @@
        (let* ((walked (walked-columns unit loop))
               (spread (take (append-map (lambda (name) (spread-conditions unit loop name 0)) walked) 1))
               (plan (lambda (size conditions)
-                      (make-plan :root loop :long (list loop) :only-once? t :light? t :pays-if conditions
+                      (make-plan :root loop :long (list loop) :only-once? t :pays-if conditions
+                                 :light? (never-forks? unit loop)
                                  :steps `((throughout side-by-side ,(or *strip* size)))))))
          (cond ((null? walked) (list (plan (* 8 (vector-width)) nil)))
                ((member nil spread) (list (plan +crowded-columns+ nil)))

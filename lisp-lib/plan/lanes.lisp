@@ -77,7 +77,8 @@
 
 (defun needs-straightening? (unit loop)
   "Whether LOOP holds something that `straightened` takes away."
-  (or (inner-loops loop) (contains-node? '(call) loop) (calls-loops? unit loop)
+  (or (inner-loops loop)
+      (and (or (contains-node? '(call) loop) (calls-loops? unit loop)) (only-plain-callees? unit loop))
       (only-small-arrays? unit loop) (conditional-sums unit loop)
       (any (lambda (node) (member (second node) +rounding-intrinsics+)) (collect-nodes '(intrinsic) (loop-body loop)))
       (real-parentheses unit (conditional-parts loop))
@@ -109,13 +110,20 @@
 
 (define +lone-loop-forks+ 200 "A loop that runs once is rewritten only if its work would repay so many forks.")
 
+(defun never-forks? (unit loop)
+  "Whether LOOP will get no threads of its own. One that may has an IF clause, which costs a short loop much."
+  (or (not (loop-threading unit loop)) (any (partial loop-threading unit) (counted-loops-around unit loop))))
+
 (defun lane-plans (unit loop)
   "The plans that give the iterations of LOOP to the lanes of a vector."
   (let* ((wanted (and (member (literal-step loop) '(1 -1)) (short-within? unit loop)
-                      (append (and (needs-straightening? unit loop) '(as-vector-loop))
+                      (or (may-call-within? loop) (contains-node? '(+ - * /) (loop-body loop)))
+                      (append (and (needs-straightening? unit loop)
+                                   (or (not (contains-node? '(call) loop)) (only-plain-callees? unit loop))
+                                   '(as-vector-loop))
                               (and (eq? (literal-step loop) 1) (may-gain-by-fission? unit loop) '(in-stages))))))
     (and wanted (open-to-lanes? unit loop)
-         (map (lambda (name) (make-plan :root loop :long (list loop) :only-once? t :light? t
+         (map (lambda (name) (make-plan :root loop :long (list loop) :only-once? t :light? (never-forks? unit loop)
                                         :steps `((throughout ,name))))
               wanted))))
 
@@ -133,8 +141,8 @@
     (_ nil)))
 
 (defun keeping-guard (unit root nest)
-  "A test, in a list, that keeps the loop ROOT of UNIT as its other branch if NEST has inlined a procedure, or has lost a
-variable whose declaration cannot be taken out. Nothing is then left unused, and a second run sees the calls."
+  "A test, in a list, that keeps the loop ROOT of UNIT as its other branch if NEST has inlined a procedure, or has lost
+a variable whose declaration cannot be taken out. Nothing is then left unused, and a second run sees the calls."
   (let ((steps (unit-ref nest :steps))
         (lost? (lambda (name) (and (find-variable unit name) (not (symbol-has? (find-symbol unit name) 'new))
                                    (= (mention-count name root) (mention-count name (unit-body unit)))))))

@@ -69,7 +69,7 @@ read again."
                    (list (plan nil)))))))
 
 (defun left-to-diagonals? (unit statement)
-  "Whether STATEMENT is a loop over rows that can be swept by diagonals. Its copy of a row is then no sweep to be fused."
+  "Whether STATEMENT is a loop over rows that can be swept by diagonals. Its copy of a row is then not to be fused."
   (and (do-loop? statement) (rest (loop-body statement)) (may-be-lattice? unit statement) (phase-enabled? 'restructure)
        (open-to-plans? unit statement) (diagonal-plans unit statement) t))
 

@@ -7,7 +7,9 @@
 
 (defun may-gain-by-fission? (unit loop)
   "Whether LOOP has much arithmetic, and at a glance something that holds it up."
-  (and (or (vector-obstacle? unit loop) (calls-procedure? (loop-body loop)) (hazard-within unit loop)
+  (and (>= (* (written-arithmetic (loop-body loop)) (if (or (inner-loops loop) (only-small-arrays? unit loop)) 3 1))
+           +least-stage-work+)
+       (or (vector-obstacle? unit loop) (calls-procedure? (loop-body loop)) (hazard-within unit loop)
            (let ((written (written-names unit loop)) (exposed (first (scalar-exposure unit loop))))
              (any (match-lambda
                    (`(assign ,_ (var ,name) ,_)
@@ -20,11 +22,13 @@
                         (any (partial set-member? written)
                              (difference (mentioned-names subscripts) (map loop-index (nest-loops loop))))))
                    (_ nil))
-                  (statements-inside loop))))
-       (>= (sum (map (lambda (statement) (* (own-cost statement)
-                                            (if (eq? (first (statement-ancestors unit statement)) loop) 1 3)))
-                     (statements-inside loop)))
-           +least-stage-work+)))
+                  (statements-inside loop))))))
+
+(defun written-arithmetic (body)
+  "The operations that the statements BODY spell out, without subscripts and the arguments of subroutines."
+  (sum (map operation-cost
+            (collect-nodes '(+ - * / ** intrinsic)
+                           (rewrite (match-lambda (`(,(or 'element 'call) . ,_) 0) (other other)) body)))))
 
 (defanalysis ordered-names (unit loop)
   "The names of the variables that keep the iterations of LOOP in order, or that it scatters into."
@@ -118,7 +122,9 @@ but for serial ones that no vector waits for."
 (defun stage-work (unit loop stages)
   "The operations of the statements of LOOP whose STAGES are in vectors."
   (sum (map (lambda (statement stage)
-              (if (odd? stage) (usual-work (statement-work unit statement)) 0))
+              (if (odd? stage)
+                  (- (usual-work (statement-work unit statement)) (length (collect-nodes '(element) statement)))
+                  0))
             (loop-body loop) stages)))
 
 (defun staged-loop (nest old)

@@ -12,6 +12,18 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
            (not (unit-has? callee 'elemental)) (not (flow-obstacle callee))
            (edit-unit callee (lambda () (call-edits callee (unit-statements callee))))))))
 
+(defun only-plain-callees? (unit loop)
+  "Whether LOOP calls procedures, and each is short and of statements that may be written out. That is quick to tell."
+  (when-let (callees (and (may-call-within? loop) (called-units unit loop)))
+    (every (lambda (index) (callee-fact (unit-program unit) index '(short-and-plain) short-and-plain?)) callees)))
+
+(defun short-and-plain? (callee)
+  "Whether CALLEE has few statements, with no jump but out of a loop and no RETURN before its end."
+  (and (<= (length (unit-statements callee)) +largest-pure-body+)
+       (every (lambda (statement) (or (statement-is? statement 'assign 'do 'while 'if 'continue 'call 'exit 'cycle)
+                                      (eq? statement (last (unit-body callee)))))
+              (unit-statements callee))))
+
 (defanalysis column-call (unit statement)
   "The pure-call for STATEMENT, whose procedure need not be PURE, if that can be written out; else nil."
   (when-let* ((`(,name . ,arguments) (and (statement-is? statement 'call 'assign) (only-call statement)))
@@ -235,8 +247,9 @@ dummy in the caller's terms."
 `unsized?`, and has to be expanded."
   :obstacle (lambda (unit loop)
               (or (rewriting-obstacle unit loop)
-                  (and (not (any (lambda (statement) (and (calls-in statement) (column-call unit statement)))
-                                 (statements-inside loop)))
+                  (and (not (and (only-plain-callees? unit loop)
+                                 (any (lambda (statement) (and (calls-in statement) (column-call unit statement)))
+                                      (statements-inside loop))))
                        (refuse unit loop 'call "it has no call that can be written out"))))
   :rewrite (lambda (unit loop) (replace-statements (call-edits unit (statements-inside loop)) (list loop))))
 

@@ -12,7 +12,8 @@
            index-test-obstacle inlined-statements inlining-obstacle isolated-nest jam-obstacle joined-sweeps
            large-stand-in? lattice lattice-of leaves-obstacle leaving-statements level-copy loop-stand-ins
            loop-wavefront moderate-point? name-strip-end nest-elimination nest-obstacle nest-symbols
-           only-corner-needed? only-plain-uses? open-to-versions? other-callees other-hazard passed? permutation-matrix
+           only-corner-needed? only-plain-callees? only-plain-uses?
+           open-to-versions? other-callees other-hazard passed? permutation-matrix
            permutation-obstacle producing-box pure-call pure-work? record-updates remark-obstacle repetition
            replacement-obstacle reverses-sums? rewording-obstacle rewriting-obstacle ring risky-argument?
            roomy-integer? rotated-statements rotation row-sweep safe-condition? safe-step? same-range? scatter-extents
