@@ -7,8 +7,9 @@
 
 (defun may-gain-by-fission? (unit loop)
   "Whether LOOP has much arithmetic, and at a glance something that holds it up."
-  (and (>= (* (written-arithmetic (loop-body loop)) (if (or (inner-loops loop) (only-small-arrays? unit loop)) 3 1))
-           +least-stage-work+)
+  (and (or (contains-node? '(function) (loop-body loop))
+           (>= (* (written-arithmetic (loop-body loop)) (if (or (inner-loops loop) (only-small-arrays? unit loop)) 3 1))
+               +least-stage-work+))
        (or (vector-obstacle? unit loop) (calls-procedure? (loop-body loop)) (hazard-within unit loop)
            (let ((written (written-names unit loop)) (exposed (first (scalar-exposure unit loop))))
              (any (match-lambda
