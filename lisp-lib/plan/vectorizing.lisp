@@ -144,12 +144,41 @@ in one that was only threaded do not count."
     (when-let (`(,entries) (if (table-has? known id) (table-ref known id) (simd-sharings unit loop)))
       (simd-edit unit loop entries))))
 
+(defun loses-reduction? (unit loop)
+  "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an array
+of unknown stride, or its range follows the index of a serial loop."
+  (and (not *comments-only*) (innermost? loop) (long-enough? unit loop (* 8 (vector-width)))
+       (or (any (lambda (`(element ,name ,leading . ,_))
+                  (when-let (variable (find-variable unit name))
+                    (and (mentions? leading (loop-index loop)) (assumed-shape? variable))))
+                (loop-elements unit loop))
+           (let ((around (counted-loops-around unit loop)))
+             (and (intersection (map loop-index around) (mentioned-names (loop-control loop)))
+                  (not (any (partial loop-directive unit) around)))))))
+
+(defun with-sums-kept-in-vectors (unit old)
+  "UNIT with partial sums for its SIMD loop OLD, if all that this reduces is a few sums of reals."
+  (let* ((loop (find-loop unit old))
+         (directive (loop-directive unit loop))
+         (`(,reductions ,others) (partition (lambda (clause) (matches? clause `(clause reduction . ,_))) (cddr directive))))
+    (match reductions
+      (`((clause reduction + . ,variables))
+       :when (and (<= (length variables) +most-partial-sums+)
+                  (every (lambda (clause) (matches? clause (or 'simd `(clause private . ,_)))) others)
+                  (every (lambda (variable) (eq? (type-class (expression-type unit variable)) 'real)) variables))
+       (with-partial-sums unit loop (map second variables) (apply new-directive others)))
+      (_ unit))))
+
+(define +most-partial-sums+ 4 "More arrays of partial sums than this would not stay in registers.")
+
 (defphase vectorize (unit)
   "Put a SIMD directive on the innermost loops of threaded and rewritten nests."
   (if (or (unit-ref unit :rewritten) (contains-node? '(omp) (unit-body unit)))
       (let ((edits (filter-map (partial vector-edit unit) (filter (partial vector-candidate? unit) (unit-loops unit)))))
         (fold (lambda (unit `(,statement ,_))
                 (if (do-loop? statement) (record-action unit statement "vectorized") unit))
-              (unit-with (edit-unit unit (constantly edits)) :vector-loops nil :proofs nil)
+              (fold with-sums-kept-in-vectors
+                    (unit-with (edit-unit unit (constantly edits)) :vector-loops nil :proofs nil)
+                    (filter (partial loses-reduction? unit) (filter do-loop? (map first edits))))
               edits))
       unit))

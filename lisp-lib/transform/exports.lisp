@@ -12,15 +12,15 @@
            index-test-obstacle inlined-statements inlining-obstacle isolated-nest jam-obstacle joined-sweeps
            large-stand-in? lattice lattice-of leaves-obstacle leaving-statements level-copy loop-stand-ins
            loop-wavefront moderate-point? name-strip-end nest-elimination nest-obstacle nest-symbols
-           only-corner-needed? only-plain-callees? only-plain-uses?
-           open-to-versions? other-callees other-hazard passed? permutation-matrix
-           permutation-obstacle producing-box pure-call pure-work? record-updates remark-obstacle repetition
-           replacement-obstacle reverses-sums? rewording-obstacle rewriting-obstacle ring risky-argument?
-           roomy-integer? rotated-statements rotation row-sweep safe-condition? safe-step? same-range? scatter-extents
-           scatter-variable schedule set-before-use? set-once? shape-obstacle short-values sink-obstacle split-at-exit
-           split-sweep stage stage-ring stand-in stand-in! statement-copies statement-edges statement-parts
-           statement-pure-call staying-body step-schedule stood-in-statements straddling-statements strand sunk-through
-           sweep sweep-call sweeps-written-out swept-loops table-use temporary-of? tie-obstacle transformed-nest
-           unknown-kinds? unless-refused unsized? unswitched update-parts wavefront wavefront-span wavefront-statements
-           web with-body-as-before with-callees-globals with-callers-end with-grafts with-header with-heap-copies
-           with-homes with-known-kinds with-leading with-record-updates with-row-names with-sums-reordered written-out))
+           only-corner-needed? only-plain-callees? only-plain-uses? open-to-versions? other-callees other-hazard
+           passed? permutation-matrix permutation-obstacle producing-box pure-call pure-work? record-updates
+           remark-obstacle repetition replacement-obstacle reverses-sums? rewording-obstacle rewriting-obstacle ring
+           risky-argument? roomy-integer? rotated-statements rotation row-sweep safe-condition? safe-step? same-range?
+           scatter-extents scatter-variable schedule set-before-use? set-once? shape-obstacle short-values
+           sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in! statement-copies statement-edges
+           statement-parts statement-pure-call staying-body step-schedule stood-in-statements straddling-statements
+           strand sunk-through sweep sweep-call sweeps-written-out swept-loops table-use temporary-of? tie-obstacle
+           transformed-nest unknown-kinds? unless-refused unsized? unswitched update-parts wavefront wavefront-span
+           wavefront-statements web with-body-as-before with-callees-globals with-callers-end with-grafts with-header
+           with-heap-copies with-homes with-known-kinds with-leading with-partial-sums with-record-updates
+           with-row-names with-sums-reordered written-out))

@@ -213,3 +213,9 @@ fn neighbouring_loops_share_a_test_and_no_variable_is_left_unused() {
     folder.write("solve.f90", std::fs::read(project("benches/programs/plain/cholsolve.f90")).unwrap());
     folder.sh("telaio parallelize solve.f90 -o out.f90; gfortran -fopenmp -Werror=unused-variable -c out.f90").ok();
 }
+
+#[test]
+fn a_sum_over_a_growing_range_goes_into_partial_sums() {
+    let nest = "do j = 2, n; s = 1; do i = 1, j - 1; s = s + a(i, j)*x(i); end do; x(j) = mod(s, 7d0); end do";
+    check(nest, &["s_parts(16)", "s = s + sum(s_parts)"]);
+}
