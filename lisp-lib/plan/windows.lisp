@@ -81,9 +81,16 @@ that is the LOOP."
                 (when-let (start (drop-while (complement second) weighed))
                   (cons (take-while second start) (split (drop-while second start)))))))
 
-(defun may-sweep? (statement)
-  "Whether STATEMENT is of a kind that may sweep over a grid."
-  (statement-is? statement 'do 'call 'where 'assign))
+(defun may-sweep? (unit statement)
+  "False if the text of STATEMENT shows that it is no sweep over a grid. Without a main program, where any size may
+come, a loop along one dimension is taken to be short."
+  (let ((any-size? (or *min-work* (program-complete? (unit-program unit)))))
+    (cond ((do-loop? statement)
+           (and (or any-size? (inner-loops statement)) (not (contains-node? '(call io goto while) statement))))
+          ((not (statement-is? statement 'call 'assign 'where)) nil)
+          ((may-call? statement)
+           (or (and any-size? (sweeping-callee unit statement)) (array-statement? unit statement)))
+          (else (array-statement? unit statement)))))
 
 (defun steps-in-time? (unit loop)
   "Whether the iterations of LOOP seem to go over the same elements again, one after another."
@@ -94,11 +101,11 @@ that is the LOOP."
            (not (mentions? (append-map stored-elements (inner-loops loop)) (loop-index loop))))))
 
 (defanalysis repeated-blocks (unit)
-  "(BODY LOOP) for each block of UNIT that runs again and again on the same data; LOOP is the one whose body it is."
-  (let visit ((body (unit-body unit)) (owner nil)
-              (repeated? (delay (or (eq? *min-work* 0) (runs-repeatedly? (unit-program unit) (unit-ref unit :index))))))
-    (append (and (or (> (count may-sweep? body) 1) owner) (holds-sweeps? unit body) (force repeated?)
-                 (list (list body owner)))
+  "(BODY LOOP) for each block of UNIT that may sweep over a grid again and again; LOOP is the one whose body it is."
+  (let visit ((body (unit-body unit)) (owner nil) (repeated? (delay (called-repeatedly? unit))))
+    (append (let ((sweeps (filter (partial may-sweep? unit) body)))
+              (and (or (rest sweeps) (and owner sweeps (not (do-loop? (first sweeps))))) (force repeated?)
+                   (list (list body owner))))
             (append-map (lambda (statement)
                           (cond ((left-to-diagonals? unit statement) nil)
                                 ((statement-is? statement 'do 'while)
@@ -108,9 +115,10 @@ that is the LOOP."
                                 (else nil)))
                         body))))
 
-(defun holds-sweeps? (unit body)
-  "False if the text of BODY shows that none of its own statements sweeps over a grid."
-  (any (lambda (statement) (or (statement-is? statement 'do 'call) (array-statement? unit statement))) body))
+(defun called-repeatedly? (unit)
+  "Whether a main program may call UNIT in a loop, or --min-work 0 asks for every rewrite."
+  (or (eq? *min-work* 0)
+      (and (program-complete? (unit-program unit)) (runs-repeatedly? (unit-program unit) (unit-ref unit :index)))))
 
 (defun open-to-fusion? (unit statement)
   "Whether the window that starts with STATEMENT is telaio's to rewrite, and stands in no loop that goes on threads."

@@ -92,22 +92,25 @@ before it; within `edit-unit`. The calls of an edit share the indices of their l
           (append setup (with-result unit site translate (written-body site translate))))))
 
 (defun with-callees-globals (unit statements)
-  "UNIT with symbols for the module variables that it could name, and that the procedures with loops which STATEMENTS
-call do. It then needs `with-uses`."
-  (with-outsiders unit
-                  (append-map (lambda (index)
-                                (let ((callee (without-callers (program-unit (unit-program unit) index))))
-                                  (and (plain-pure-body callee)
-                                       (filter-map (lambda (name)
-                                                     (when-let (variable (find-variable callee name))
-                                                       (and (eq? (car (variable-area variable)) 'module)
-                                                            (make-outsider :entry (find-symbol callee name)
-                                                                           :variable variable))))
-                                                   (mentioned-names (list (unit-body callee) (unit-symbols callee)))))))
-                              (unique (filter-map (partial sweeping-callee unit) statements)))))
+  "UNIT with symbols for the module variables that it could name, and that a `sweeping-callee` of STATEMENTS does. It
+then needs `with-uses`."
+  (with-outsiders unit (append-map (compose module-outsiders (partial program-unit (unit-program unit)))
+                                   (unique (filter-map (partial sweeping-callee unit) statements)))))
+
+(defun module-outsiders (callee)
+  "An outsider for each module variable that CALLEE names."
+  (filter-map (lambda (name)
+                (when-let (variable (find-variable callee name))
+                  (and (eq? (car (variable-area variable)) 'module)
+                       (make-outsider :entry (find-symbol callee name) :variable variable))))
+              (mentioned-names (list (unit-body callee) (unit-symbols callee)))))
 
 (defun sweeping-callee (unit statement)
-  "The index of the one procedure that STATEMENT calls, if that has loops or array statements; or nil."
-  (when-let* ((`(,name . ,_) (only-call statement))
-              (index (and (known-procedure? unit name) (only-definition unit `(call nil ,name)))))
-    (and (reaches-loops? (unit-program unit) index) index)))
+  "The index of the one procedure that STATEMENT calls, if that is short and has loops or array statements; or nil."
+  (when-let* ((`(,name . ,_) (and (may-call? statement) (only-call statement)))
+              (index (and (known-procedure? unit name) (only-definition unit `(call nil ,name))))
+              (program (unit-program unit)))
+    (and (null? (getf (outline-of program index) :callees)) (reaches-loops? program index)
+         (callee-fact program index '(plain-body)
+                      (lambda (callee) (and (plain-pure-body (counted-callee callee)) t)))
+         index)))
