@@ -40,9 +40,19 @@
     (list (proposal-with proposal
                          :untouched (max (proposal-untouched proposal)
                                          (if (holds-sections? written loop) (predicted-cycles written (list loop)) 0))
-                         :nest (unit-with nest :rewritten (work-entries-of unit (normal-form-loop form)
-                                                                           (proposal-nest proposal))))
-          (unique (append (normal-form-conditions form) (without-grids form (proposal-guard unit proposal)))))))
+                         :nest (unit-with nest :steps (append (unit-ref nest :steps) (inlining-steps written loop form))
+                                          :rewritten (work-entries-of unit (normal-form-loop form)
+                                                                      (proposal-nest proposal))))
+          (or (unique (append (normal-form-conditions form) (without-grids form (proposal-guard unit proposal))))
+              (and (inlining-steps written loop form) (list (runs-condition loop)))))))
+
+(defun inlining-steps (written loop form)
+  "The step to note, in a list, if FORM has inlined a callee with loops of LOOP of the unit WRITTEN. The call must then
+stay as another branch, or a second run would thread that callee."
+  (and (do-loop? loop) (literal-step loop) (not (calls-procedure? (loop-control loop)))
+       (any (partial reaches-loops? (unit-program written))
+            (difference (called-units written loop) (called-units (normal-form-unit form) (normal-form-loop form))))
+       `((write-out-calls ,(display-name (loop-index loop))))))
 
 (defun respelling-proposal (written loop form)
   "The best proposal for the normal FORM of LOOP of the unit WRITTEN, that form itself among them, if it pays beside the
