@@ -151,7 +151,7 @@ fn what_is_read_later_or_far_away_stays_as_it_is() {
         (heap, step.clone(), "print *, b", "trade places"),
         (heap, format!("{step}; x = b(9, 9)"), "print *, a", "trade places"),
         (&heap.replace("allocatable", "allocatable, target"), step.clone(), "print *, a", "trade places"),
-        (fixed, format!("{new}; b(:, 2) = b(:, m - 1); {copy}"), "print *, a", "fused"),
+        (fixed, format!("{new}; b(:, 2) = b(:, m/2); {copy}"), "print *, a", "fused"),
         (fixed, format!("{new}; if (b(9, 9) > x) exit; {copy}"), "print *, a", "fused"),
         (&format!("{fixed}; equivalence (a(1, 99), b)"), step.clone(), "print *, a", "fused"),
     ] {
