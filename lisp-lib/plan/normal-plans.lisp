@@ -37,9 +37,9 @@
               (proposal (or (best-proposal unit (normal-form-taken form) (normal-form-loop form))
                             (respelling-proposal written loop form)))
               (nest (in-users-terms form (proposal-nest proposal))))
+    ;; Its saving competes with those of plans for the loops within the user's text.
     (list (proposal-with proposal
-                         :untouched (max (proposal-untouched proposal)
-                                         (if (holds-sections? written loop) (predicted-cycles written (list loop)) 0))
+                         :untouched (max (proposal-untouched proposal) (predicted-cycles written (list loop)))
                          :nest (unit-with nest :steps (append (unit-ref nest :steps) (inlining-steps written loop form))
                                           :rewritten (work-entries-of unit (normal-form-loop form)
                                                                       (proposal-nest proposal))))
