@@ -239,11 +239,16 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
        (make-plan :root (last (butlast chain)) :hot hot :long (list (last chain)) :only-once? t
                   :steps '((split-at-test innermost) (replace-scalars every-innermost)))))
 
+(defun masked-by-index? (unit chain hot)
+  "Whether HOT stands under a test that the `untesting-plan` removes. Any other plan would need vectors with masks."
+  (and (untesting-plan unit chain hot)
+       (any (partial same-statement? hot) (statements-inside (first (index-test (last chain)))))))
+
 (defun block-plans (unit chain hot)
   "The plans for the loops CHAIN around the statement HOT, best first."
   (filter identity
           (cons (untesting-plan unit chain hot)
-                (and (not (nest-obstacle unit (last chain)))
+                (and (not (nest-obstacle unit (last chain))) (not (masked-by-index? unit chain hot))
                      (append (and (not (within-strips unit chain))
                                   (map (lambda (vector)
                                          (with-tile-for unit chain vector
