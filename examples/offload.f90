@@ -11,13 +11,13 @@ program offload
   end do
   v = u
   do step = 1, 3
-    call smooth(n, 10, 30, u, v, change)
+    call average(n, 10, 30, u, v, change)
     u = v
     print '(i2, 2f14.6)', step, change, sum(u)
   end do
 end program offload
 
-subroutine smooth(n, first, last, u, v, change)
+subroutine average(n, first, last, u, v, change)
   implicit none
   integer, intent(in) :: n, first, last
   real(8), intent(in) :: u(n,n)
@@ -33,4 +33,4 @@ subroutine smooth(n, first, last, u, v, change)
       v(i,j) = mean
     end do
   end do
-end subroutine smooth
+end subroutine average

@@ -90,7 +90,7 @@ works on the whole program. BODY may start with options:
 (defun enabled-phases ()
   "The current configuration: the names of the phases that are on, in order.
 
-(last (enabled-phases)) => save-arrays"
+(last (enabled-phases)) => drop-unused"
   (filter phase-enabled? (phase-names)))
 
 (defun switch-phase! (name on)

@@ -71,7 +71,8 @@
     ((same-behaviour? before) units) ((same-behaviour? after) units) ((fortran-statements text) text)
     ((enable-phase! name) phase) ((disable-phase! name) phase) ((phase-enabled? name) phase)
     ((transfer-control! name) phase) ((set-phases! names) phases) ((run-phases names) phases)
-    ((zone-ref name) nil) ((zone-set! name) nil) ((expression-type unit) nil) ((constant-value unit) nil))
+    ((measured-time unit) name) ((zone-ref name) nil) ((zone-set! name) nil) ((expression-type unit) nil)
+    ((constant-value unit) nil))
   "The kind of argument, or nil for any, for each (FUNCTION PARAMETER) that the parameter's name does not tell.")
 
 (defun parameter-kind (function parameters parameter)

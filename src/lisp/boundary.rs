@@ -10,6 +10,9 @@ use super::{Error, FromLisp, Function, ListExt, Result, Symbol, Value, ValueExt,
 /// Set to keep the library's frames in backtraces.
 const BACKTRACE_VARIABLE: &str = "TELAIO_BACKTRACE";
 
+/// The function that makes the check for another. A library of the user's own need not have it.
+const CHECKER: &str = "argument-checker";
+
 /// The functions that call their first argument, which is checked as if it had been called by name.
 const CALLERS: &[&str] = &[
     "any",
@@ -58,9 +61,9 @@ pub(super) fn calls_first_argument(global: &Symbol) -> bool {
 
 impl Entrance {
     fn checker(&self) -> Result<Option<&Function>> {
-        if self.checker.get().is_none() {
+        if self.checker.get().is_none() && library::defines(CHECKER) {
             let name = Value::Foreign(self.global.clone());
-            let checker = call_global("argument-checker", &[&name, &self.parameters])?;
+            let checker = call_global(CHECKER, &[&name, &self.parameters])?;
             self.checker.get_or_init(|| Function::from_lisp(&checker));
         }
         Ok(self.checker.get().and_then(Option::as_ref))
