@@ -18,7 +18,9 @@
                            (when-let* ((helper (called-helper unit statement call))
                                        (changed (with-helper-written form helper)))
                              (without-helpers changed (1- left))))
-                         (liftable-calls statement)))
+                         (and (not (any (lambda (around) (statement-is? around 'where))
+                                        (statement-ancestors unit statement)))
+                              (liftable-calls statement))))
                   (statements-inside loop)))
         form)))
 
