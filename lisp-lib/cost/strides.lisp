@@ -11,12 +11,21 @@
 
 (defanalysis stride-along (unit inner index element)
   "`fixed`, `unit` or `strided`: how ELEMENT of the loop INNER moves as the variable INDEX steps."
-  (let* ((element (with-offsets-spelled unit inner element)) (`(element ,_ ,leading . ,others) element))
+  (let* ((element (with-offsets-spelled unit inner (without-common-counters unit inner index element)))
+         (`(element ,_ ,leading . ,others) element))
     (cond ((not (invariant-in? unit inner (substitute `((,(loop-variable inner) 1)) (cddr element)))) 'strided)
           ((any (partial mentions? (cddr element)) (index-followers unit inner index)) 'strided)
           ((not (mentions? (cddr element) index)) 'fixed)
           ((and (not (mentions? others index)) (member (index-coefficient (window-start leading) index) '(1 -1))) 'unit)
           (else 'strided))))
+
+(defun without-common-counters (unit inner index element)
+  "ELEMENT with a number for each counter that all iterations of the loop over INDEX, around INNER, would share."
+  (if-let (outer (and (intersection (mentioned-names (cddr element)) (index-followers unit inner index))
+                      (find (lambda (loop) (eq? (loop-index loop) index)) (counted-loops-around unit inner))))
+      (substitute (map (lambda (name) `((var ,name) 1)) (common-counters unit outer (sunk-through unit outer 'all)))
+                  element)
+      element))
 
 (defun with-offsets-spelled (unit inner element)
   "ELEMENT with its value for each integer that the loop INNER assigns once, from other things."

@@ -119,6 +119,12 @@ since a caller may be in one that has none."
   (remove (lambda (clause) (eq? (second clause) 'firstprivate))
           (sharing-clauses (map (partial named-sharing unit) names))))
 
+(defun only-for-threads (clause)
+  "CLAUSE for a directive that is also a SIMD one. From OpenMP 5.0 on, a plain IF clause turns vectors off too."
+  (match clause
+    (`(clause if nil ,test) `(clause if parallel ,test))
+    (_ clause)))
+
 (defun simd-edit (unit loop names)
   "The edit that makes the innermost LOOP a SIMD loop, or nil. NAMES has (NAME KIND OPERATOR) for its own copies."
   (match (loop-directive unit loop)
@@ -129,5 +135,5 @@ since a caller may be in one that has none."
     ((and directive `(omp ,id parallel do . ,clauses))
      (and (not (member 'simd clauses)) (not (member 'lastprivate (map second names)))
           (not (and (collapses? directive) (inner-loops loop)))
-          `(,directive ((omp ,id parallel do simd ,@clauses)))))
+          `(,directive ((omp ,id parallel do simd ,@(map only-for-threads clauses))))))
     (_ nil)))

@@ -153,7 +153,8 @@ of unknown stride, or its range follows the index of a serial loop."
                     (and (mentions? leading (loop-index loop)) (assumed-shape? variable))))
                 (loop-elements unit loop))
            (let ((around (counted-loops-around unit loop)))
-             (and (intersection (map loop-index around) (mentioned-names (loop-control loop)))
+             (and (intersection (map loop-index (remove (partial strip-loop? unit) around))
+                                (mentioned-names (loop-control loop)))
                   (not (any (partial loop-directive unit) around)))))))
 
 (defun with-sums-kept-in-vectors (unit old)

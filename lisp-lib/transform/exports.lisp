@@ -5,9 +5,9 @@
   :shared (*on-refusal* *whole-columns* +largest-inlined+ +longest-unrolled+ absent-bounds-obstacle accumulators
            argument-meaning as-counted-loop association-obstacle band-stages banded-callee-edits banded-outline
            banded-statements banding banding-conditions banding-obstacle block-steps can-hold-band? can-swap?
-           can-write-out? chain-arrays chain-rotation concurrent-refusal conditional-sums constant-meaning
-           constant-subscripts contracted-unit contracting-loops control-obstacle controls-by-stride copy-chains
-           crossing-temporaries declared-scatter edit-nest end-search end-variables endless? exit-search
+           can-write-out? chain-arrays chain-rotation common-counters concurrent-refusal conditional-sums
+           constant-meaning constant-subscripts contracted-unit contracting-loops control-obstacle controls-by-stride
+           copy-chains crossing-temporaries declared-scatter edit-nest end-search end-variables endless? exit-search
            fission-shape-obstacle graft grid-sweep hidden-intrinsic-obstacle hidden-names index-test
            index-test-obstacle inlined-statements inlining-obstacle isolated-nest jam-obstacle joined-sweeps
            large-stand-in? lattice lattice-of leaves-obstacle leaving-statements level-copy loop-stand-ins
@@ -17,10 +17,10 @@
            remark-obstacle repetition replacement-obstacle reverses-sums? rewording-obstacle rewriting-obstacle ring
            risky-argument? roomy-integer? rotated-statements rotation row-sweep safe-condition? safe-step? same-range?
            scatter-extents scatter-variable schedule set-before-use? set-once? shape-obstacle short-values
-           sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in! statement-copies
-           statement-edges statement-parts statement-pure-call staying-body step-schedule stood-in-statements
-           straddling-statements strand sunk-through sweep sweep-call sweeping-callee sweeps-written-out swept-loops
-           table-use temporary-of? tie-obstacle transformed-nest unknown-kinds? unless-refused unsized? unswitched
-           update-parts wavefront wavefront-span wavefront-statements web with-body-as-before with-callees-globals
-           with-callers-end with-grafts with-header with-heap-copies with-homes with-known-kinds with-leading
-           with-partial-sums with-record-updates with-row-names with-sums-reordered written-out))
+           sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in! statement-copies statement-edges
+           statement-parts statement-pure-call staying-body step-schedule stood-in-statements straddling-statements
+           strand sunk-through sweep sweep-call sweeping-callee sweeps-written-out swept-loops table-use temporary-of?
+           tie-obstacle transformed-nest unknown-kinds? unless-refused unsized? unswitched update-parts wavefront
+           wavefront-span wavefront-statements web with-body-as-before with-callees-globals with-callers-end
+           with-grafts with-header with-heap-copies with-homes with-known-kinds with-leading with-partial-sums
+           with-record-updates with-row-names with-sums-reordered written-out))

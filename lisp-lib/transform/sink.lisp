@@ -40,24 +40,59 @@
                    (or (expansion-obstacle unit loop variable) (expansion-size-obstacle unit loop variable)))
                  (crossing-temporaries unit loop passed))))))
 
-(defun sunk-body (header passed body)
-  "BODY with the loop HEADER around each of its runs."
+(defun common-counters (unit loop passed)
+  "The names of the integers that go through the same values in every iteration of LOOP, as a running subscript does.
+Once LOOP is within the loops PASSED, its iterations can share them."
+  (filter-map (lambda (variable)
+                (and (plain-scalar? variable) (scalar-integer? unit `(var ,(variable-name variable)))
+                     (every (lambda (`(,statement ,_))
+                              (common-count? unit loop passed (variable-name variable) statement))
+                            (filter write-use? (variable-uses unit loop variable)))
+                     (variable-name variable)))
+              (crossing-temporaries unit loop passed)))
+
+(defun common-count? (unit loop passed name statement)
+  "Whether STATEMENT of LOOP gives NAME the same value in each iteration, and is the first or the last in its run to
+mention it."
+  (when-let* ((`(assign ,_ (var ,(? (partial eq? name))) ,value) statement)
+              (run (find (lambda (run) (passed? run statement)) (nest-runs passed loop)))
+              (users (filter (lambda (other) (mentions? other name)) run)))
+    (let ((around (rest (loops-within unit loop statement))))
+      (and (passed? (list (first users) (last users)) statement)
+           (affine-in? nil value) (testable-trips? unit value)
+           (not (mentions? (cons value (map loop-control around)) (loop-index loop)))
+           (invariant-in? unit loop (substitute (map (lambda (own) (list own 1))
+                                                     (cons `(var ,name) (map loop-variable around)))
+                                                value))))))
+
+(defun sunk-run (header counters run)
+  "The loop HEADER around RUN, with the assignments to the common COUNTERS before it or after."
+  (let* ((`(,counts ,others) (partition (match-lambda (`(assign ,_ (var ,name) ,_) (member name counters)) (_ nil)) run))
+         (`(,before ,after) (partition (lambda (count)
+                                         (eq? count (find (lambda (user) (mentions? user (second (third count)))) run)))
+                                       counts)))
+    (append before (and others (list (loop-copy header others))) after)))
+
+(defun sunk-body (header passed counters body)
+  "BODY with the loop HEADER around each of its runs, which share the COUNTERS."
   (append-map (match-lambda
-               (`(run . ,run) (list (loop-copy header run)))
+               (`(run . ,run) (sunk-run header counters run))
                (`(through ,inner)
                 (let ((clipped (apply clipped-loop header
                                       (solved-bounds (loop-index header) (bound-constraints inner)))))
                   (list (loop-with (loop-between inner (extreme-over header 'low (loop-low inner))
                                                  (extreme-over header 'high (loop-high inner)))
-                                   :body (sunk-body clipped passed (loop-body inner)))))))
+                                   :body (sunk-body clipped passed counters (loop-body inner)))))))
               (body-segments passed body)))
 
 (defun sunk-statements (unit loop through)
   "The statements of LOOP with it moved THROUGH its inner loops."
-  (let ((passed (sunk-through unit loop through)))
-    (sunk-body loop passed
+  (let* ((passed (sunk-through unit loop through))
+         (counters (common-counters unit loop passed)))
+    (sunk-body loop passed counters
                (fold (lambda (body variable) (expanded-body unit loop variable (eq? through 'all) body))
-                     (loop-body loop) (crossing-temporaries unit loop passed)))))
+                     (loop-body loop) (remove (lambda (variable) (member (variable-name variable) counters))
+                                              (crossing-temporaries unit loop passed))))))
 
 (defreordering sink (unit loop through)
   "Move LOOP inwards, THROUGH `all` the loops in it or those whose indices are listed. The nest need not

@@ -219,3 +219,10 @@ fn a_sum_over_a_growing_range_goes_into_partial_sums() {
     let nest = "do j = 2, n; s = 1; do i = 1, j - 1; s = s + a(i, j)*x(i); end do; x(j) = mod(s, 7d0); end do";
     check(nest, &["s_parts(16)", "s = s + sum(s_parts)"]);
 }
+
+#[test]
+fn the_iterations_of_a_strip_share_a_running_subscript() {
+    let nest = "do i = 1, n; s = x(i); k = 0; do j = 1, m; k = k + 1; s = max(s, b(k, 1)) + y(k); end do;
+                x(i) = s; end do";
+    check(nest, &["i innermost", "y(k)"]);
+}
