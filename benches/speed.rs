@@ -109,7 +109,9 @@ fn main() {
     println!("| program | {} |\n|---|--:|--:|--:|", VERSIONS.map(|(name, _)| name).join(" | "));
     let svg = chart(&table("plain", scratch.path())).expect("a string takes any text");
     fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg"), svg).expect("the chart is written");
-    for folder in ["untuned", "modern/plain", "modern-more/plain", "applications/plain"] {
+    for folder in
+        ["untuned", "modern/plain", "modern-more/plain", "applications/plain", "fresh/plain", "fresh-more/plain"]
+    {
         println!("\n{folder}");
         table(folder, scratch.path());
     }
