@@ -18,6 +18,10 @@
     (`(literal . ,_) nil)
     (_ (list (poly-terms (expression->poly work))))))
 
+(defun tests-only-size? (unit statement)
+  "Whether the loop of the `size-tested` STATEMENT would be right on threads where its test fails, too."
+  (parallel-as-it-is? unit (last (second (statement-blocks statement)))))
+
 (defun can-share-test? (unit run statement)
   "Whether the test of any of the statements RUN, or that of the STATEMENT after them, can stand for all."
   (when-let (`(,work ,least) (size-tested statement))
@@ -26,7 +30,8 @@
                   (let ((`(,other ,fewest) (size-tested earlier)))
                     (and (equal? (sort (work-shape work)) (sort (work-shape other)))
                          (<= (max least fewest) (* +joined-thresholds+ (min least fewest)))
-                         (invariant-in? unit earlier (list work other)))))
+                         (invariant-in? unit earlier (list work other))
+                         (or (equal? work other) (every (partial tests-only-size? unit) (list earlier statement))))))
                 run)
          (not (test-obstacle unit (first run) (list (fourth statement)))))))
 
