@@ -171,9 +171,9 @@ each cache. OPERATIONS counts their arithmetic as it is written."
           (body-estimate scene nest body)))))
 
 (defun predicted-cycles (unit statements &key nest size)
-  "The cycles that the list STATEMENTS of UNIT will take on this machine, once threaded and vectorized, over all its runs
-in the loops around it. With NEST, an isolated copy, it is the time of that in their place. Sizes that are not known are
-taken to be SIZE, or usual ones."
+  "The cycles that the list STATEMENTS of UNIT will take on this machine, once threaded and vectorized, over all its
+runs in the loops around it. With NEST, an isolated copy, it is the time of that in their place. Sizes that are not
+known are taken to be SIZE, or usual ones."
   (let ((untouched (untouched-estimate unit statements size)))
     (if nest
         (let ((estimate (placed-estimate (scene-at unit statements size) nest (unit-body nest))))

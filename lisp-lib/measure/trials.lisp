@@ -49,7 +49,8 @@ and :timeout, as for `telaio verify`.
   (bench-build (trial-bench trial) nil (any uses-openmp? (trial-units trial))))
 
 (defun trial-outcome (trial build threads)
-  "The outcome of BUILD on THREADS threads. With more threads than cores, each wait is slow, so it is given much longer."
+  "The outcome of BUILD on THREADS threads. With more threads than cores, each wait is slow, so it is given
+much longer."
   (bench-run (trial-bench trial) build threads
              (* (+ 10 (* 20 (outcome-seconds (trial-expected trial)))) (if (> threads (core-count)) 12 1))))
 

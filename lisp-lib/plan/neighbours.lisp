@@ -4,7 +4,7 @@
 (define +joined-thresholds+ 4 "Loops share a test if none asks for more than this many times the work of another.")
 
 (defun size-tested (statement)
-  "(WORK LEAST) if STATEMENT is a new test, for one loop and its serial version, that WORK is at least the number LEAST."
+  "(WORK LEAST) if STATEMENT is a new test, for one loop and its serial version, that WORK is at least LEAST."
   (match statement
     (`(if ,_ nil (>= ,work ,(? integer? least)) (,(? (lambda (first) (statement-is? first 'omp))) ,(? do-loop?))
           ((note ,_ ,text) ,(? do-loop?)))

@@ -18,7 +18,8 @@ length, are dealt out in turn."
 (defun triangular? (strips inner)
   "Whether the loop INNER, around others, runs up to the strip that the loop STRIPS is at, or from it."
   (let ((ends (cons (loop-index strips)
-                    (filter-map (match-lambda (`(assign ,_ (var ,end) ,value) (and (mentions? value (loop-index strips)) end))
+                    (filter-map (match-lambda (`(assign ,_ (var ,end) ,value)
+                                               (and (mentions? value (loop-index strips)) end))
                                               (_ nil))
                                 (loop-body strips)))))
     (and (inner-loops inner)

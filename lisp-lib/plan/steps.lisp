@@ -57,8 +57,8 @@ only if the conditions NEEDS hold before ROOT."
         unit steps))
 
 (defun with-plain-leftover (loop unit)
-  "UNIT, in which the body of LOOP has been reordered and LOOP then jammed, with the body as it was in the few iterations
-that are left over. That is shorter to read."
+  "UNIT, in which the body of LOOP has been reordered and LOOP then jammed, with the body as it was in the few
+iterations that are left over. That is shorter to read."
   (match (and loop (find-statement unit (statement-id loop)) (next-statement unit (find-loop unit loop)))
     ((? (lambda (next) (and next (do-loop? next) (leftover-loop? next)
                             (= (source-id (statement-id next)) (source-id (statement-id loop)))

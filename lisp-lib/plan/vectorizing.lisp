@@ -145,8 +145,8 @@ in one that was only threaded do not count."
       (simd-edit unit loop entries))))
 
 (defun loses-reduction? (unit loop)
-  "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an array
-of unknown stride, or its range follows the index of a serial loop."
+  "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an
+array of unknown stride, or its range follows the index of a serial loop."
   (and (not *comments-only*) (innermost? loop) (long-enough? unit loop (* 8 (vector-width)))
        (or (any (lambda (`(element ,name ,leading . ,_))
                   (when-let (variable (find-variable unit name))
@@ -161,7 +161,8 @@ of unknown stride, or its range follows the index of a serial loop."
   "UNIT with partial sums for its SIMD loop OLD, if all that this reduces is a few sums of reals."
   (let* ((loop (find-loop unit old))
          (directive (loop-directive unit loop))
-         (`(,reductions ,others) (partition (lambda (clause) (matches? clause `(clause reduction . ,_))) (cddr directive))))
+         (`(,reductions ,others) (partition (lambda (clause) (matches? clause `(clause reduction . ,_)))
+                                            (cddr directive))))
     (match reductions
       (`((clause reduction + . ,variables))
        :when (and (<= (length variables) +most-partial-sums+)

@@ -1,8 +1,8 @@
 ;;; Factorizations and triangular solves, in any order of loops. Each is a sequence of steps: one finishes a row or a
 ;;; column, and updates the elements that later steps will finish. This file finds the step of every leaf.
 
-(defrecord placed "A LEAF that runs in the step which its loop STEP gives, or before all steps if that is nil. COLUMN and
-ROW are its other loops, or nil. It is an UPDATE? if it only adds to an element that STEP leaves in place."
+(defrecord placed "A LEAF that runs in the step which its loop STEP gives, or before all steps if that is nil. COLUMN
+and ROW are its other loops, or nil. It is an UPDATE? if it only adds to an element that STEP leaves in place."
   (leaf step column row update?))
 
 (defparameter *whole-columns* nil

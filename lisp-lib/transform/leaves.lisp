@@ -1,7 +1,8 @@
 ;;; An imperfect nest as leaves, each some statements under plain loops, so that every leaf can get loops of its own.
 ;;; Any new order is checked against the pairs of iterations that touch one element.
 
-(defrecord leaf "STATEMENTS that stay together, within LOOPS. NUMBER is its place in the nest." (number loops statements))
+(defrecord leaf "STATEMENTS that stay together, within LOOPS. NUMBER is its place in the nest."
+  (number loops statements))
 
 (defun passing-scalars (unit root)
   "The names of the scalars that carry no value from one iteration of ROOT to another, or out of it."
@@ -94,7 +95,9 @@ from the first on."
   (and earlier later
        (let ((gap (poly- (first earlier) (first later))))
          (if (integer? gap)
-             (if (zero? gap) (may-overtake? system (rest earlier) (rest later)) (and (positive? gap) (feasible? system)))
+             (if (zero? gap)
+                 (may-overtake? system (rest earlier) (rest later))
+                 (and (positive? gap) (feasible? system)))
              (or (feasible? (cons (at-least gap 1) system))
                  (may-overtake? (cons (equated gap 0) system) (rest earlier) (rest later)))))))
 
@@ -136,11 +139,13 @@ from the first on."
   (let* ((shadows (map (lambda (`(,inner ,constraints))
                          (needed-constraints (constraints-on header inner constraints) enforced))
                        domains))
-         (common (filter (lambda (poly) (every (lambda (shadow) (domain-implies? (append shadow enforced) poly)) shadows))
+         (common (filter (lambda (poly)
+                           (every (lambda (shadow) (domain-implies? (append shadow enforced) poly)) shadows))
                          (unique (append-map (lambda (`(,inner ,constraints)) (constraints-on header inner constraints))
                                              domains))))
          (`(,lows ,highs) (solved-bounds (loop-index header) (needed-constraints common enforced)))
-         (each (lambda (side) (map (lambda (shadow) (first (side (solved-bounds (loop-index header) shadow)))) shadows))))
+         (each (lambda (side)
+                 (map (lambda (shadow) (first (side (solved-bounds (loop-index header) shadow)))) shadows))))
     (loop-between (loop-copy header nil)
                   (if lows (apply maximum-of lows) (apply minimum-of (each first)))
                   (if highs (apply minimum-of highs) (apply maximum-of (each second))))))

@@ -15,15 +15,17 @@
           (else (let ((far (and (cut? column) (list column t))))
                   (append (and far (list (piece 'panel (list column nil))))
                           (cond ((not (placed-update? placed)) (list (piece 'columns far)))
-                                ((cut? row) (list (piece 'columns far (list row nil)) (piece 'trailing far (list row t))))
+                                ((cut? row)
+                                 (list (piece 'columns far (list row nil)) (piece 'trailing far (list row t))))
                                 (else (list (piece (if far 'trailing 'columns) far))))))))))
 
 (defun piece-constraints (direction index-of-loop end piece)
-  "The polynomials that are not negative where PIECE is in a block whose last step is END. INDEX-OF-LOOP gives the index of a
-loop."
+  "The polynomials that are not negative where PIECE is in a block whose last step is END. INDEX-OF-LOOP gives the
+index of a loop."
   (let ((past (lambda (loop) (poly* direction (poly- (index-of-loop loop) end)))))
     (cons (poly- (past (placed-step (piece-placed piece))))
-          (map (lambda (`(,loop ,beyond?)) (if beyond? (poly- (past loop) 1) (poly- (past loop)))) (piece-sides piece)))))
+          (map (lambda (`(,loop ,beyond?)) (if beyond? (poly- (past loop) 1) (poly- (past loop))))
+               (piece-sides piece)))))
 
 (defun own-header (placed loop)
   "A header for LOOP, the column or the row of PLACED. Those of an update count up, as tiles do."
@@ -54,7 +56,8 @@ loop."
     (any (lambda (from)
            (any (lambda (to)
                   (may-overtake? (append (within from (partial symbolic-index unit))
-                                         (within to (compose (partial other-instance depth) (partial symbolic-index unit)))
+                                         (within to (compose (partial other-instance depth)
+                                                             (partial symbolic-index unit)))
                                          (meeting-case meeting))
                                  (piece-time unit elimination from)
                                  (other-instance depth (piece-time unit elimination to))))
@@ -127,7 +130,8 @@ CONSTRAINTS of its iterations, and its BODY." (phase headers constraints body))
                :headers (map (lambda (loop) (substitute renaming (own-header placed loop)))
                              (filter identity (list (placed-column placed) (placed-row placed))))
                :constraints (map (lambda (poly)
-                                   (poly-substitute poly (map (lambda (`(,old ,new)) (list old (poly-atom new))) renaming)))
+                                   (poly-substitute poly (map (lambda (`(,old ,new)) (list old (poly-atom new)))
+                                                              renaming)))
                                  constraints)
                :body (substitute renaming (duplicate-statements unit (leaf-statements (placed-leaf placed)))))))
 
@@ -171,14 +175,17 @@ CONSTRAINTS of its iterations, and its BODY." (phase headers constraints body))
                                                               (in 'columns) enforced))
                                            (append-map (lambda (part)
                                                          (let ((`(,column . ,row) (part-headers part)))
-                                                           (scanned-body (if row `(,column ,step ,@row) (list step column))
+                                                           (scanned-body (if row
+                                                                             `(,column ,step ,@row)
+                                                                             (list step column))
                                                                          (part-constraints part) enforced
                                                                          (part-body part))))
                                                        (in 'trailing))))))))
 
 (defun leaf-alone (unit placed)
   "The leaf of PLACED, which has no step, in loops of its own."
-  (scanned-body (filter identity (list (placed-column placed) (placed-row placed))) (leaf-domain (placed-leaf placed)) nil
+  (scanned-body (filter identity (list (placed-column placed) (placed-row placed)))
+                (leaf-domain (placed-leaf placed)) nil
                 (duplicate-statements unit (leaf-statements (placed-leaf placed)))))
 
 (deftransformation block-steps (unit loop size)

@@ -21,7 +21,8 @@
   "LOOP in groups of iterations, each of which adds to its own element for each of SUMS under the SIMD DIRECTIVE."
   (let* ((lanes (quotient +partial-bytes+ (apply max (map (lambda (name) (type-bytes (symbol-type unit name))) sums))))
          (start `(var ,(declare-variable! unit (str (display-name (loop-index loop)) "_group"))))
-         (arrays (map (lambda (name) (declare-scratch! unit (str (display-name name) "_parts") name `((1 ,lanes)))) sums))
+         (arrays (map (lambda (name) (declare-scratch! unit (str (display-name name) "_parts") name `((1 ,lanes))))
+                      sums))
          (parts (map (lambda (name array) `((var ,name) (element ,array ,(plus (minus (loop-variable loop) start) 1))))
                      sums arrays))
          (`(,groups . ,leftover) (unrolled-loops unit loop lanes nil)))

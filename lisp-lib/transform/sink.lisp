@@ -67,7 +67,8 @@ mention it."
 
 (defun sunk-run (header counters run)
   "The loop HEADER around RUN, with the assignments to the common COUNTERS before it or after."
-  (let* ((`(,counts ,others) (partition (match-lambda (`(assign ,_ (var ,name) ,_) (member name counters)) (_ nil)) run))
+  (let* ((`(,counts ,others) (partition (match-lambda (`(assign ,_ (var ,name) ,_) (member name counters)) (_ nil))
+                                        run))
          (`(,before ,after) (partition (lambda (count)
                                          (eq? count (find (lambda (user) (mentions? user (second (third count)))) run)))
                                        counts)))
