@@ -115,19 +115,24 @@ the statements before those, and OTHERS all but those."
 (defun can-trade? (unit loop statements arrays array)
   "Whether ARRAY can swap its storage with the other ARRAYS in LOOP, where the copies STATEMENTS may allocate it, and
 nothing else once all have one shape."
-  (let ((shapes (map (lambda (other) (expression-extents unit `(var ,(variable-name other)))) arrays)))
-    (and (equal? (variable-type array) (variable-type (first arrays)))
-         (= (variable-rank array) (variable-rank (first arrays)))
-         (member (type-class (variable-type array)) '(integer real complex logical))
-         (address-unknown? unit array)
-         (every (lambda (statement)
-                  (or (member statement statements) (not (uses-shape? unit statement 'write array))
-                      (and (statement-is? statement 'assign) (not (calls-procedure? statement))
-                           (not (contains-node? '(element) statement))
-                           (member (expression-extents unit (fourth statement)) shapes))))
-                (running-statements (loop-body loop)))
-         (not (any (lambda (around) (statement-is? around 'associate 'select-type 'select-rank 'block))
-                   (statement-ancestors unit loop))))))
+  (and (equal? (variable-type array) (variable-type (first arrays)))
+       (= (variable-rank array) (variable-rank (first arrays)))
+       (member (type-class (variable-type array)) '(integer real complex logical))
+       (address-unknown? unit array)
+       (every (lambda (statement)
+                (or (member statement statements) (not (uses-shape? unit statement 'write array))
+                    (and (statement-is? statement 'assign) (not (calls-procedure? statement))
+                         (shaped-like? (map variable-name arrays) (fourth statement)))))
+              (running-statements (loop-body loop)))
+       (not (any (lambda (around) (statement-is? around 'associate 'select-type 'select-rank 'block))
+                 (statement-ancestors unit loop)))))
+
+(defun shaped-like? (names expression)
+  "Whether EXPRESSION certainly has the shape of one of the arrays NAMES."
+  (match expression
+    (`(var ,name) (member name names))
+    (`(intrinsic ,(or 'cshift 'eoshift) ,array . ,_) (shaped-like? names array))
+    (_ (any (partial shaped-like? names) (elementwise-operands expression)))))
 
 (defun edge-copies (target source box)
   "The statements that copy all but BOX, which is not empty, from the array SOURCE into TARGET."
