@@ -114,9 +114,19 @@
   "Whether LOOP will get no threads of its own. One that may has an IF clause, which costs a short loop much."
   (or (not (loop-threading unit loop)) (any (partial loop-threading unit) (counted-loops-around unit loop))))
 
+(defun appends-within? (unit loop)
+  "Whether a loop within LOOP stores at a count that goes on from one iteration of LOOP to the next. Written out, it
+would be serial all the same."
+  (any (lambda (inner)
+         (any (lambda (name) (and (set-member? (written-names unit inner) name)
+                                  (set-member? (first (scalar-exposure unit loop)) name)))
+              (mentioned-names (map cddr (stored-elements inner)))))
+       (inner-loops loop)))
+
 (defun lane-plans (unit loop)
   "The plans that give the iterations of LOOP to the lanes of a vector."
   (let* ((wanted (and (member (literal-step loop) '(1 -1)) (short-within? unit loop)
+                      (not (appends-within? unit loop))
                       (or (may-call-within? loop) (contains-node? '(+ - * /) (loop-body loop)))
                       (append (and (needs-straightening? unit loop)
                                    (or (not (contains-node? '(call) loop)) (only-plain-callees? unit loop))

@@ -56,7 +56,8 @@ impl System {
     fn cut(mut self, cover: &Self) -> Vec<Self> {
         let mut common = self.with_room(cover.len());
         common.extend(cover);
-        if common.into_feasibility() == Feasibility::Infeasible {
+        // Where the solver gives up on the whole, it would spend its budget again on each part.
+        if common.into_feasibility() != Feasibility::Feasible {
             return vec![self];
         }
         let mut parts = Vec::new();
