@@ -7,18 +7,23 @@ again, and CONSTANTS copied. The HOSTED ones need the unit as a host; TIE is one
 (defun outer-names (unit run)
   "The names that the statements RUN of UNIT take from the scopes around them."
   (let* ((statements (all-statements run))
-         (words (append (map fourth (filter directive? statements)) (map third (collect-nodes '(literal) run))
-                        (map second (collect-nodes '(text array) run))))
          (named (append (used-names (append run (map tree-if-declaration statements)))
                         (map second (collect-nodes '(structure namelist type-spec) run))
                         ;; The index of a constructor or a FORALL has the type of the variable with its name.
                         (filter (partial own-or-declared? unit) (map display-name (construct-indices unit run)))
-                        (filter (partial own-or-declared? unit) (append-map text-names (filter string? words))))))
+                        (filter (partial own-or-declared? unit) (names-in-texts run)))))
     (remove (lambda (name) (or (string-contains? (str name) "%") (declared-in? unit statements name))) (unique named))))
 
 (defun construct-indices (unit run)
   "The indices in the statements RUN of UNIT that belong to a constructor, a FORALL or a DO CONCURRENT."
   (filter (lambda (name) (equal? (symbol-ref (find-symbol unit name) :storage) '(construct))) (mentioned-names run)))
+
+(defun names-in-texts (body)
+  "The names in those parts of the statements BODY that are kept as text, such as the type of a constructor."
+  (append-map text-names
+              (filter string? (append (map fourth (filter directive? (all-statements body)))
+                                      (map third (collect-nodes '(literal) body))
+                                      (map second (collect-nodes '(text array) body))))))
 
 (defun text-names (text)
   "The names in TEXT, with those that are the kinds of its literals."

@@ -24,7 +24,7 @@
                        (not (calls-procedure? (symbol-ref entry :shape)))
                        (not (any (lambda (other) (mentions? (symbol-ref other :value) name)) (unit-symbols unit)))
                        (= (mention-count name trees) 1))))
-              (and (every identity trees) gone)))))
+              (and (every identity trees) (difference gone (names-in-texts (unit-body unit))))))))
 
 (defphase drop-unused (unit)
   "Take out the declarations of local variables that rewriting has left without a use."
