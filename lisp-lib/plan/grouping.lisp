@@ -85,7 +85,7 @@ rest."
 
 (defun group-with-statement (unit group statement)
   "GROUP with the light STATEMENT before it if that can be, or among its sweeps, or else after it."
-  (cond ((and (not (contains-node? '(io) statement))
+  (cond ((and (not (contains-node? '(io) statement)) (not (hazard-within unit statement))
               (every (partial can-swap? unit statement)
                      (append (map sweep-statement (sweep-group-sweeps group)) (sweep-group-after group))))
          (sweep-group-with group :before (append (sweep-group-before group) (list statement))))
