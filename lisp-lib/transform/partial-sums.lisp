@@ -34,10 +34,19 @@
       ,@(map (lambda (name array) (new-assignment `(var ,name) `(+ (var ,name) (intrinsic sum (var ,array)))))
              sums arrays))))
 
+(defun kept-from-later-runs (unit loop statements)
+  "STATEMENTS, which replace LOOP, each under a note, unless a note or a directive around LOOP keeps a later run out."
+  (if (any (lambda (around) (or (loop-directive unit around)
+                                (member 'rewritten (map note-word (remarks-above unit around)))))
+           (statement-ancestors unit loop))
+      statements
+      (append-map (lambda (statement) (list (new-note 'rewritten "partial sums") statement)) statements)))
+
 (defun with-partial-sums (unit loop sums directive)
   "UNIT with partial sums for LOOP, in place of its SIMD directive, or as it is if that cannot be. DIRECTIVE is the same
 without the REDUCTION clause for SUMS."
   (if (partial-sums-obstacle unit loop sums)
       unit
       (edit-nest unit loop (lambda () `((,(loop-directive unit loop) nil)
-                                        (,loop ,(partial-sum-statements unit loop sums directive)))))))
+                                        (,loop ,(kept-from-later-runs
+                                                 unit loop (partial-sum-statements unit loop sums directive))))))))
