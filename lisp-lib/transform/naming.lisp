@@ -7,7 +7,8 @@
         (append-map certain-parts
                     (match expression
                       (`(intrinsic ,name . ,arguments)
-                       (and (eq? (intrinsic-family name) 'elemental) (not (eq? name 'merge)) arguments))
+                       (and (eq? (intrinsic-family name) 'elemental) (not (eq? name 'merge))
+                            (map argument-value arguments)))
                       (`(element ,_ . ,subscripts) subscripts)
                       (`(,(or '+ '- '* '/ '** 'neg 'pos 'paren 'not '< '<= '> '>= '== '/=) . ,operands) operands)
                       (_ nil)))))
@@ -123,7 +124,8 @@ the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER..
   "(VALUE SETTER...) that come to the same bits as this rounding of OPERAND."
   (let* ((`(,real ,half ,large ,kind) (assoc (expression-type unit operand) +rounding-constants+))
          (half `(literal ,real ,half nil))
-         (`(,exact ,setter) (part-variable! unit statement 'exact real (strip-parentheses operand))))
+         (`(,exact ,setter) (part-variable! unit statement 'exact real
+                                            (strip-parentheses (argument-value operand)))))
     (if (member name '(nint idnint))
         `((intrinsic int (+ ,exact (intrinsic sign ,half ,exact))) ,setter)
         (let* ((size `(intrinsic abs ,exact))
