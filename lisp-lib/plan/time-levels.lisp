@@ -23,7 +23,7 @@
              (contains-node? '(call) others)))))
 
 (defun as-counted (unit loop)
-  "(UNIT LOOP) with a counted loop of unknown length for LOOP, if that is a DO WHILE whose test reads no array."
+  "(UNIT LOOP) with a counted loop of unknown length for LOOP, if that is a DO WHILE whose test only reads scalars."
   (if (do-loop? loop)
       (list unit loop)
       (let ((counted (edit-unit unit (lambda ()
@@ -41,7 +41,8 @@
          (every (partial intrinsic-available? unit) '(move_alloc all lbound ubound))
          (if (do-loop? loop)
              (and (long-enough? unit loop 4) (not (will-thread? unit loop)))
-             (every (lambda (reference) (plain-scalar? (reference-variable reference)))
+             (every (lambda (reference)
+                      (and (plain-scalar? (reference-variable reference)) (not (write-reference? reference))))
                     (statement-references unit loop)))
          (let ((`(,counted ,own) (as-counted unit loop)))
            (with-arrays-apart
