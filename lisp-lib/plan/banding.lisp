@@ -35,7 +35,11 @@ run reads what another has left in it."
                          (matches? (likely-range nest (statement-context nest loop) end) `(,(? integer? k) ,k)))
                     (and (draft-unsteady draft) (not (own-dummy? variable)) (not (contains-node? '(intrinsic) end))
                          (not (any (partial set-member? (draft-unsteady draft)) (mentioned-names end))))))
-              (flatten-once box))))
+              (append (flatten-once box) (and (own-dummy? variable) (layout-bounds variable))))))
+
+(defun layout-bounds (dummy)
+  "The declared bounds that tell where in its actual an element of the array DUMMY lies."
+  (filter identity (butlast (append-map rest (variable-shape dummy)))))
 
 (defun group-bandings (draft joined)
   "(LOOP BANDING) for each group of JOINED that can run in bands."
