@@ -11,8 +11,15 @@
                                 :bindings (call-bindings unit name index arguments))))
       (and (null? (statement-hazards unit statement)) (not (has-assertions? callee))
            (not (any (lambda (other) (stores-protected? unit callee other)) (mentioned-names body)))
+           (every (partial stores-allowed? unit site) (pure-call-bindings site))
            (can-write-out? unit site sweep-meaning)
            site))))
+
+(defun stores-allowed? (unit site `(,dummy ,actual))
+  "Whether UNIT may store into ACTUAL if the callee of SITE stores into its DUMMY, be it in a branch that never runs."
+  (let* ((callee (pure-call-callee site)) (variable (find-variable callee dummy)))
+    (or (not (and variable (any write-use? (variable-uses callee nil variable))))
+        (changeable? unit (pure-call-statement site) actual))))
 
 (defun stores-protected? (unit callee name)
   "Whether NAME is a global variable of CALLEE that CALLEE writes and UNIT may not."
