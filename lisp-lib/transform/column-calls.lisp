@@ -121,7 +121,8 @@ a compiler would work out a quotient or a function of it, in a branch that it ma
 (defun changeable? (unit statement actual)
   "Whether the text at STATEMENT may store into ACTUAL."
   (when-let (own (and (matches? actual `(,(or 'var 'element) . ,_)) (find-variable unit (second actual))))
-    (not (intersection '(intent-in protected) (variable-attributes own)))))
+    (not (or (intersection '(intent-in protected) (variable-attributes own))
+             (member (second actual) (map loop-index (counted-loops-around unit statement)))))))
 
 (defun dummy-array-meaning (unit site dummy actual)
   "As `column-meaning`, for the array DUMMY that is bound to ACTUAL."
@@ -137,7 +138,17 @@ a compiler would work out a quotient or a function of it, in a branch that it ma
                            (and (every identity (butlast extents)) (equal? (butlast extents) (butlast given)))
                            (and (null? (cddr actual))
                                 (same-bounds? unit (pure-call-statement site) (pure-call-callee site) dummy own)))
+                       (sizes-keep-kind? unit site shape subscripts)
                        (make-window :array (second actual) :subscripts subscripts :lowers (map second shape))))))))
+
+(defun sizes-keep-kind? (unit site shape subscripts)
+  "Whether a SIZE in the callee of SITE stays a default integer, if it is worked out from the SHAPE of a dummy and the
+SUBSCRIPTS of its window."
+  (let ((default? (lambda (owner end) (or (null? end) (matches? end `(text ,_))
+                                          (equal? (expression-type owner end) +default-integer+)))))
+    (or (not (member 'size (called-intrinsics (list (pure-call-body site) (unit-symbols (pure-call-callee site))))))
+        (and (every (partial default? (pure-call-callee site)) (append-map rest shape))
+             (every (partial default? unit) (append-map rest (collect-nodes '(range) subscripts)))))))
 
 (defun bound-subscripts (unit site dummy own actual)
   "The subscripts of the window for DUMMY, which is bound to the part ACTUAL of the array OWN; or nil. An element starts
