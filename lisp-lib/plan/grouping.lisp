@@ -83,9 +83,15 @@ rest."
   (when (and refusal *trace-plans*) (warn "refused: ~a" (refusal-message refusal)))
   refusal)
 
+(defun may-transfer? (unit statement)
+  "Whether STATEMENT may do input or output, itself or in a function."
+  (or (contains-node? '(io) statement)
+      (member 'io (map hazard-kind (append-map (partial statement-hazards unit)
+                                               (running-statements (list statement)))))))
+
 (defun group-with-statement (unit group statement)
   "GROUP with the light STATEMENT before it if that can be, or among its sweeps, or else after it."
-  (cond ((and (not (contains-node? '(io) statement)) (not (hazard-within unit statement))
+  (cond ((and (not (may-transfer? unit statement))
               (every (partial can-swap? unit statement)
                      (append (map sweep-statement (sweep-group-sweeps group)) (sweep-group-after group))))
          (sweep-group-with group :before (append (sweep-group-before group) (list statement))))
