@@ -1,9 +1,9 @@
 subroutine columns(a, total)
-  real(8) :: a(1000,1000), total, mean
+  real(8) :: a(1000,1000), total, top
   integer :: j
   do j = 1, 1000
-    mean = sum(a(:,j)) / 1000
-    a(:,j) = a(:,j) - mean
-    total = total + mean
+    top = maxval(a(:,j))
+    a(:,j) = a(:,j) / top
+    total = total + top
   end do
 end subroutine

@@ -152,7 +152,8 @@
           (if (sweep-window-loop window)
               (cons (sweep-window-loop window)
                     (filter (partial array-statement? unit) (sweep-window-statements window)))
-              (filter-map (lambda (statement weight) (and (heavy-weight? weight weights) statement))
+              (append-map (lambda (statement weight)
+                            (and (heavy-weight? weight weights) (cons statement (array-statements-in unit statement))))
                           (sweep-window-statements window) weights)))))
 
 (defphase fusion (unit)

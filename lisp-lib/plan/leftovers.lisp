@@ -6,6 +6,12 @@
            (contains-node? '(boundary opaque directive assertion block) (list (unit-ref unit :declarations)
                                                                               (unit-body unit))))))
 
+(defun written-plainly? (unit declaration)
+  "Whether DECLARATION stands on one line of the source as it was read, so that an edit would expand no macro."
+  (when-let (`(,_ ,_ ,line ,column . ,_) (and declaration (statement-origin unit declaration)))
+    (string-prefix? (squeezed-text declaration)
+                    (string-downcase (join (split (substring (source-line unit line) (1- column)) " ") "")))))
+
 (defun disused-names (unit)
   "The plain locals that the statements of UNIT named as it was read, and that only their declarations name now."
   (when-let* ((changed? (or (unit-ref unit :actions) (unit-ref unit :rewritten)))
@@ -23,7 +29,8 @@
                        (not (eq? name (unit-ref unit :result)))
                        (not (calls-procedure? (symbol-ref entry :shape)))
                        (not (any (lambda (other) (mentions? (symbol-ref other :value) name)) (unit-symbols unit)))
-                       (= (mention-count name trees) 1))))
+                       (= (mention-count name trees) 1)
+                       (written-plainly? unit (type-declaration (unit-ref unit :declarations) name)))))
               (and (every identity trees) (difference gone (names-in-texts (unit-body unit))))))))
 
 (defphase drop-unused (unit)

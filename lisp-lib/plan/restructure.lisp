@@ -65,11 +65,13 @@
               (with-continued-note nest)))))
 
 (defun with-continued-note (nest)
-  "The body of NEST, with a note above each later loop whose array statements a second run would otherwise lower."
+  "The body of NEST, with a note above each later loop that a second run would otherwise take up: one that has array
+statements, or does left-over iterations."
   (let ((holders (holding-table nest (array-statements nest))))
     (cons (first (unit-body nest))
           (append-map (lambda (statement)
-                        (if (and (do-loop? statement) (table-has? holders (statement-id statement))
+                        (if (and (do-loop? statement)
+                                 (or (table-has? holders (statement-id statement)) (leftover-loop? statement))
                                  (not (loop-directive nest statement)))
                             (list (new-note 'rewritten "part of the same") statement)
                             (list statement)))

@@ -20,12 +20,12 @@
   "Whether VALUE is a list of things for which FITS? is true."
   (and (list? value) (every fits? value)))
 
-(define +statement-heads+ (list->set (getf (tree-kinds) :statements)) "What a statement can start with.")
+(define +expression-heads+ (list->set (getf (tree-kinds) :expressions)) "What an expression can start with.")
 
 (defun statement-form? (value)
-  "Whether VALUE looks like a statement."
+  "Whether VALUE looks like a statement, be it of a kind that a pass has for its own use."
   (match value
-    (`(,head ,(? integer?) . ,_) (or (set-member? +statement-heads+ head) (eq? head 'case)))
+    (`(,(? symbol? head) ,(? integer?) . ,_) (not (set-member? +expression-heads+ head)))
     (_ nil)))
 
 (defun loop-address? (value)
@@ -86,7 +86,11 @@
 
 (defun argument-checker (function parameters)
   "A function that returns a list of arguments for the public FUNCTION, which has PARAMETERS, with strings as names,
-or signals which of them is wrong. Nil if there is nothing to check."
+or signals which of them is wrong. Nil if there is nothing to check. It is made at the first call, and takes no steps."
+  (call-uncounted (lambda () (new-argument-checker function parameters))))
+
+(defun new-argument-checker (function parameters)
+  "The `argument-checker` for FUNCTION."
   (let* ((bare (map (lambda (parameter) (if (pair? parameter) (first parameter) parameter))
                     (without '&optional parameters)))
          (placed (take-while (lambda (parameter) (not (member parameter '(&rest &key |.|)))) bare))

@@ -41,13 +41,14 @@
 
 (deftransformation split-around (unit loop point)
   "Cut LOOP into loops below, at and above POINT, which is the index of a loop around it."
-  :obstacle (lambda (unit loop point)
-              (or (shape-obstacle unit loop) (cut-obstacle unit loop point)
-                  (and (not (moderate-point? unit loop point))
-                       (refuse unit loop 'shape "the bounds of its pieces may overflow"))))
+  :obstacle (lambda (unit loop point) (or (shape-obstacle unit loop) (cut-obstacle unit loop point)))
   :rewrite (lambda (unit loop point)
-             (in-loop-order loop (map (lambda (lows highs) (loop-piece unit loop lows highs (loop-body loop)))
-                                      `(nil (,point) (,(plus point 1))) `((,(minus point 1)) (,point) nil)))))
+             (let ((piece (lambda (lows highs) (loop-piece unit loop lows highs (loop-body loop)))))
+               (in-loop-order loop (list (piece-under unit loop point `((> ,point ,(loop-low loop)))
+                                                      (piece nil (list (minus point 1))))
+                                         (piece (list point) (list point))
+                                         (piece-under unit loop point `((< ,point ,(loop-high loop)))
+                                                      (piece (list (plus point 1)) nil)))))))
 
 (defun peeled-statements (unit loop end)
   "LOOP with its `first` or `last` iteration on its own."

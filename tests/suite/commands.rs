@@ -89,7 +89,7 @@ fn each_workload_gets_its_plan_and_a_second_run_changes_nothing() {
     let folder = Folder::new();
     for (name, plan) in [
         ("adi.f90", "j innermost"),
-        ("cholsolve.f90", "b packed"),
+        ("cholsolve.f90", "steps in blocks"),
         ("covar.f90", "j jammed"),
         ("heat2d.f", "n pipelined"),
         ("matmul.f", "k jammed"),

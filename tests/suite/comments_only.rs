@@ -72,7 +72,7 @@ fn what_needs_a_statement_is_left_and_says_why() {
     let folder = Folder::new();
     folder.write("mixed.f90", format!("\u{feff}{MIXED}").replace('\n', "\r\n"));
     let added = added_lines(&folder, "mixed.f90", "");
-    assert!(added.matches("parallel do").count() == 2 && added.contains(" if(n >= "), "{added}");
+    assert!(added.matches("parallel do").count() == 2 && added.contains(" if(parallel:n >= "), "{added}");
     let loops = folder.loops("--comments-only mixed.f90");
     let actions = |line: u32| loops.iter().find(|entry| entry["line"] == line).unwrap()["actions"].to_string();
     for (line, need) in

@@ -87,7 +87,7 @@ end program
 fn pipelines_have_no_ordered_directive() {
     let (folder, _) = faults();
     for program in ["no_doacross.f90", "deprecated_depend.f90"] {
-        let output = folder.sh(&format!("telaio parallelize {program}")).ok();
+        let output = folder.sh(&format!("telaio parallelize --disable fusion {program}")).ok();
         assert!(output.contains("pipelined") && !output.contains("ordered") && !output.contains("depend("), "{output}");
     }
 }

@@ -215,14 +215,51 @@ fn neighbouring_loops_share_a_test_and_no_variable_is_left_unused() {
 }
 
 #[test]
-fn a_sum_over_a_growing_range_goes_into_partial_sums() {
-    let nest = "do j = 2, n; s = 1; do i = 1, j - 1; s = s + a(i, j)*x(i); end do; x(j) = mod(s, 7d0); end do";
-    check(nest, &["s_parts(16)", "s = s + sum(s_parts)"]);
+fn a_sum_along_an_assumed_shape_array_goes_into_partial_sums() {
+    let source = "
+module sums
+contains
+  subroutine weigh(a, x, y)
+    real(8) :: a(:, :), x(:), y(:), s
+    do j = 1, size(a, 2)
+      s = 1
+      do i = 1, size(a, 1)
+        s = s + a(i, j)*x(i)
+      end do
+      y(j) = s
+    end do
+  end subroutine
+end module
+use sums
+real(8) :: a(140, 9), x(70), y(9)
+a = reshape([(mod(7*k, 11), k = 1, 1260)], [140, 9])
+x = [(mod(3*k, 7), k = 1, 70)]
+do n = 0, 70
+  call weigh(a(:n, :), x, y)
+  print *, y
+  call weigh(a(2:2*n:2, :), x(70:1:-1), y)
+  print *, y
+end do
+end
+";
+    let folder = Folder::new();
+    folder.write("sums.f90", source).write("plain.lisp", "(set! (internal *restructuring*) nil)");
+    let options = "--min-work 0 --script plain.lisp sums.f90";
+    assert!(folder.sh(&format!("telaio parallelize {options}")).ok().contains("s = s + sum(s_parts)"));
+    folder.sh(&format!("telaio verify --fflags '-O0 -fcheck=bounds' --threads 1,3 --tolerance 0 {options}")).ok();
 }
 
 #[test]
 fn the_iterations_of_a_strip_share_a_running_subscript() {
-    let nest = "do i = 1, n; s = x(i); k = 0; do j = 1, m; k = k + 1; s = max(s, b(k, 1)) + y(k); end do;
-                x(i) = s; end do";
+    let nest = "do i = 1, n; s = x(i); k = 0; do step = 1, min(m, 3); do j = step, m/3; k = k + 1;
+                s = max(s, b(k, 1)) + y(k); end do; end do; x(i) = s; end do";
     check(nest, &["i innermost", "y(k)"]);
+}
+
+#[test]
+fn a_declaration_with_a_macro_keeps_its_unused_variable() {
+    let folder = Folder::new();
+    let source = std::fs::read_to_string(project("benches/programs/plain/cholsolve.f90")).unwrap();
+    folder.write("solve.F90", source.replace("real(8) :: s\n", "R8 :: s, spare\n"));
+    assert_eq!(folder.sh("telaio parallelize -D 'R8=real(8)' solve.F90").ok().matches("R8 :: s, spare").count(), 2);
 }

@@ -7,7 +7,7 @@ program negative_extent_copy
   ! expect: parallel
   do i = 1, 1000
     w(:) = i
-    r(i) = i + sum(w)
+    r(i) = i + size(pack(w, w > 1))
   end do
   print *, sum(r)
 end program

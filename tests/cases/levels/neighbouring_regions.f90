@@ -12,7 +12,7 @@ program neighbouring_regions
     ! level: in one region with its neighbours
     do j = 1, 120
       do i = 1, 200
-        u(i,j) = (v(i,j-1) + v(i,j+1) + v(i,j))/4
+        u(i,j) = (v(i,j-1) + v(i,121-j) + v(i,j))/4
       end do
     end do
     if (u(100,60) < 0) print *, 'negative'

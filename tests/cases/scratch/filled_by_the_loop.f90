@@ -32,7 +32,7 @@ contains
     end do
   end subroutine
 
-  real(8) function first_kept()
+  recursive real(8) function first_kept()
     first_kept = kept(1)
   end function
 
