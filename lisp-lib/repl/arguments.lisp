@@ -86,11 +86,7 @@
 
 (defun argument-checker (function parameters)
   "A function that returns a list of arguments for the public FUNCTION, which has PARAMETERS, with strings as names,
-or signals which of them is wrong. Nil if there is nothing to check. It is made at the first call, and takes no steps."
-  (call-uncounted (lambda () (new-argument-checker function parameters))))
-
-(defun new-argument-checker (function parameters)
-  "The `argument-checker` for FUNCTION."
+or signals which of them is wrong. Nil if there is nothing to check."
   (let* ((bare (map (lambda (parameter) (if (pair? parameter) (first parameter) parameter))
                     (without '&optional parameters)))
          (placed (take-while (lambda (parameter) (not (member parameter '(&rest &key |.|)))) bare))

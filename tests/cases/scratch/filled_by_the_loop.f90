@@ -32,8 +32,11 @@ contains
     end do
   end subroutine
 
-  recursive real(8) function first_kept()
-    first_kept = kept(1)
+  real(8) function first_kept()
+    first_kept = 0
+    do while (first_kept < kept(1))
+      first_kept = kept(1)
+    end do
   end function
 
   real(8) function scaled(x)
