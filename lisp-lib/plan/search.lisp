@@ -106,18 +106,18 @@ where sizes that are not known are at least LEAST. One for a normal form has its
            (warn "~a:~a: ~a: predicted gain ~a" (unit-name unit) (statement-line unit (first root)) (plan-text nest)
                  (/ (round (/ (* 100 untouched) (max 1 cycles))) 100.0)))
          (make-proposal :plan plan :nest nest :cycles cycles :untouched untouched
-                         :least (and (< (* +least-gain+ cycles) untouched) (open-lengths unit plan +largest-guard+)
+                         :least (and (< (* +least-gain+ cycles) untouched) (not (unit-nest unit))
+                                     (open-lengths unit plan +largest-guard+)
                                      (least-paying-size unit root nest inlined))))))))
 
 (defun least-paying-size (unit statements nest inlined)
-  "The least size, to a power of two, from which on NEST is faster than STATEMENTS of UNIT, or than the nest INLINED."
-  (let next ((least +largest-guard+))
-    (let ((size (quotient least 2)))
-      (if (and (>= size +least-trips+)
-               (< (predicted-cycles unit statements :nest nest :size size)
-                  (predicted-cycles unit statements :nest inlined :size size)))
-          (next size)
-          least))))
+  "The least size, to a factor of four, from which NEST is faster than STATEMENTS of UNIT, or than the nest INLINED."
+  (let ((pays? (lambda (size) (< (predicted-cycles unit statements :nest nest :size size)
+                                 (predicted-cycles unit statements :nest inlined :size size))))
+        (middle (* 4 +least-trips+)))
+    (if (pays? middle)
+        (if (pays? +least-trips+) +least-trips+ middle)
+        (if (pays? (* 4 middle)) (* 4 middle) +largest-guard+))))
 
 (defun faster-by? (proposal factor)
   "Whether PROPOSAL is predicted to be FACTOR times as fast as the user's nest."
