@@ -35,14 +35,15 @@
   (fold (lambda (kept constraint) (if (implies? (without constraint kept) constraint) (without constraint kept) kept))
         (unique system) (unique system)))
 
-(defun assured-work? (sizes `(>= ,product ,needed))
-  "Whether the system SIZES makes the `work-test` on PRODUCT true."
-  (let ((least (let within ((factor product))
-                 (match factor
-                   (`(* ,left ,right) (* (within left) (within right)))
-                   (`(literal . ,_) 1.0)
-                   (_ (max 0 (or (first (poly-range (expression->poly factor) sizes)) 0)))))))
-    (>= least needed)))
+(defun assured-work? (sizes test)
+  "Whether the system SIZES makes the `work-test` TEST true."
+  (when-let (`(>= ,product ,(? integer? needed)) test)
+    (>= (let least ((factor product))
+          (match factor
+            (`(* ,left ,right) (* (least left) (least right)))
+            (`(literal . ,_) 1.0)
+            (_ (max 0 (or (first (poly-range (expression->poly factor) sizes)) 0)))))
+        needed)))
 
 (defun proposal-guard (unit proposal)
   "The conditions under which the nest of PROPOSAL is to run."
@@ -66,12 +67,13 @@
 
 (defun with-continued-note (nest)
   "The body of NEST, with a note above each later loop that a second run would otherwise take up: one that has array
-statements, or does left-over iterations."
+statements, does left-over iterations, or runs over strips that will have no directive."
   (let ((holders (holding-table nest (array-statements nest))))
     (cons (first (unit-body nest))
           (append-map (lambda (statement)
                         (if (and (do-loop? statement)
-                                 (or (table-has? holders (statement-id statement)) (leftover-loop? statement))
+                                 (or (table-has? holders (statement-id statement)) (leftover-loop? statement)
+                                     (and (strip-loop? nest statement) (not (has-proof? nest statement))))
                                  (not (loop-directive nest statement)))
                             (list (new-note 'rewritten "part of the same") statement)
                             (list statement)))
@@ -97,7 +99,7 @@ statements, or does left-over iterations."
 (defun rewritten-entries (unit graft)
   "What UNIT is to have under :rewritten for GRAFT."
   (map (lambda (`(,id ,test))
-         (list id (or (and (matches? test `(>= ,_ ,(? integer?))) (assured-work? (guarded-sizes graft) test)) test)))
+         (list id (or (assured-work? (guarded-sizes graft) test) test)))
        (or (unit-ref (graft-nest graft) :rewritten) (work-entries-of unit (graft-root graft) (graft-nest graft)))))
 
 (defun guarded-sizes (graft)
