@@ -79,10 +79,12 @@ fn a_budget_ends_the_work_whatever_it_catches() {
 
 #[test]
 fn the_count_of_steps_does_not_depend_on_who_worked_first() {
-    let lisp = "(defun steps (before)
+    // The first call from a place in a script also makes the checker of its arguments.
+    let lisp = "(defun refusals (unit) (loop-refusals unit 'i))
+                (refusals unit)
+                (defun steps (before)
                   ((internal call-with-unit-as-read) caller
-                   (lambda () (before)
-                     (let ((start (steps-taken))) ((internal loop-refusals) caller 'i) (- (steps-taken) start)))))
+                   (lambda () (before) (let ((start (steps-taken))) (refusals caller) (- (steps-taken) start)))))
                 (let ((counts (map steps (list list list
                                                (lambda () (program-fact (unit-program caller) 'mine
                                                                         (lambda () (loop-parallel? caller 'i))))))))
