@@ -6,25 +6,25 @@
 (defrecord flat-body "An iteration with its short loops written out: its VISITS, and its ASSIGNMENTS, each (TARGET VALUE
 PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (visits assignments))
 
-(defun short-trips (unit loop)
-  "The iterations of LOOP if they are so few that a compiler writes them out, else nil."
+(defun short-trips (unit loop most)
+  "The iterations of LOOP if they are a constant of no more than MOST, else nil."
   (when-let (trips (and (do-loop? loop) (apply constant-trips unit (loop-control loop))))
-    (and (<= trips +most-written-out+) trips)))
+    (and (<= trips most) trips)))
 
-(defanalysis written-out-size (unit body)
-  "How many statements BODY has with its loops written out, or nil if they are not all short."
+(defanalysis written-out-size (unit body most)
+  "How many statements BODY has with its loops written out, or nil unless each has a constant MOST iterations or fewer."
   :scope statement
   (let ((sizes (map (lambda (statement)
-                      (when-let* ((trips (if (any-loop? statement) (short-trips unit statement) 1))
-                                  (size (written-out-size unit (flatten-once (statement-blocks statement)))))
+                      (when-let* ((trips (if (any-loop? statement) (short-trips unit statement most) 1))
+                                  (size (written-out-size unit (flatten-once (statement-blocks statement)) most)))
                         (* trips (max 1 size))))
                     body)))
     (and (every identity sizes) (sum sizes))))
 
-(defun straight? (unit body)
-  "Whether a compiler makes straight code of BODY."
+(defun straight? (unit body &optional (most +most-written-out+))
+  "Whether a compiler makes straight code of BODY, if it writes out loops of up to MOST iterations."
   (or (not (contains-node? '(do while do-concurrent) body))
-      (when-let (size (written-out-size unit body)) (<= size +largest-written-out+))))
+      (when-let (size (written-out-size unit body most)) (<= size +largest-written-out+))))
 
 (defun flat-body-of (scene unit body)
   "The flat-body of the `straight?` statements BODY."
@@ -39,7 +39,7 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
              (push! (list target value (map (lambda (visit) (list (visit-element visit) (visit-place visit))) own))
                     assignments))
             ((? do-loop?)
-             (dotimes (k (short-trips unit statement))
+             (dotimes (k (short-trips unit statement +most-written-out+))
                (set-sample! scene unit (loop-variable statement)
                             `(+ ,(loop-first statement) (* ,k ,(loop-step statement))))
                (walk (loop-body statement))))

@@ -30,7 +30,7 @@ a core's caches."
                              loops))))
     (append (mentioned-names (map loop-step loops)) (difference (names -1) (names 1)))))
 
-(defun scene-at (unit statements size)
+(defanalysis scene-at (unit statements size)
   "The scene for STATEMENTS of UNIT, in which unknown sizes are SIZE, or the usual ones if that is nil."
   (let* ((loops (append (counted-loops-around unit (first statements)) (filter do-loop? (all-statements statements))))
          (size (or size (usual-size statements loops)))

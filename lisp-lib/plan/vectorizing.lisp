@@ -1,27 +1,11 @@
 ;;; SIMD directives. In a parallel region a compiler no longer knows that arrays are apart, and it
 ;;; never reorders a sum of reals unless it is told that it may.
 
-(define +most-unrolled-statements+ 100 "A compiler writes out short loops until a body has about so many statements.")
 (define +largest-vector-private+ 128 "The bytes of a private array whose elements can each be a vector register.")
 
 (defun innermost-once-unrolled? (unit loop)
-  "Whether LOOP holds no loop but short ones of constant length."
-  (or (innermost? loop)
-      (when-let (size (unrolled-size unit (loop-body loop))) (<= size +most-unrolled-statements+))))
-
-(defun unrolled-size (unit body)
-  "How many statements BODY has with its loops written out, or nil if one is not of a constant length too short
-to be a SIMD loop itself."
-  (let ((sizes (map (lambda (statement)
-                      (when-let* ((trips (cond ((do-loop? statement)
-                                                (apply constant-trips unit (loop-control statement)))
-                                               ((any-loop? statement) nil)
-                                               (else 1)))
-                                  (short? (< trips (* 2 (vector-width))))
-                                  (size (unrolled-size unit (flatten-once (statement-blocks statement)))))
-                        (* trips (max 1 size))))
-                    body)))
-    (and (every identity sizes) (sum sizes))))
+  "Whether LOOP holds no loop but those of a constant length too short to be SIMD loops themselves."
+  (straight? unit (loop-body loop) (1- (* 2 (vector-width)))))
 
 (defun fits-registers? (loop variable)
   "Whether each lane of a SIMD LOOP can keep its own VARIABLE in registers."
