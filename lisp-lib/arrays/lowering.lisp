@@ -303,7 +303,8 @@ its value or its test."
 positions that the mask picks are sure to differ in it."
   (let ((read (map touch-designator (expression-touches unit (fourth (first code))))))
     (any (lambda (target)
-           (and (member target read) (not (same-iteration-only? extents (paired-subscripts target target)))))
+           (and (member target read)
+                (not (same-iteration-only? extents (paired-subscripts unit target target)))))
          (map touch-designator (first-stores (code-touches unit code))))))
 
 (defun control-view (unit `(control (var ,name) ,from ,to ,step . ,_))

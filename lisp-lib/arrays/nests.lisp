@@ -98,14 +98,22 @@ COPY store an element of it back, and RELEASE ends it." (target element allocati
 (defun index-origins (extents touches)
   "The first value of each index of a nest over EXTENTS, such that it is a subscript of one of TOUCHES."
   (let ((parts (filter-map (compose linear-part subscript-poly)
-                           (append-map subscripts-of
-                                       (remove temporary? (filter-map touch-designator
-                                                                      (append (first-stores touches) touches)))))))
+                           (remove offset-from-index?
+                                   (append-map subscripts-of
+                                               (remove temporary?
+                                                       (filter-map touch-designator
+                                                                   (append (first-stores touches) touches))))))))
     (map (lambda (position)
            (match (find (lambda (part) (equal? (take part 2) (list position 1))) parts)
              (`(,_ ,_ ,start) :when (not (contains-node? '(range) start)) (poly->expression start))
              (_ 1)))
          (positions-for extents))))
+
+(defun offset-from-index? (subscript)
+  "Whether SUBSCRIPT adds more than a number to the index of a FORALL or an implied DO. Such a term is not in the frame:
+it may change, and may have no value where no element needs it."
+  (and (contains-node? '(index) subscript)
+       (not (every (lambda (atom) (matches? atom `(index . ,_))) (poly-atoms (expression->poly subscript))))))
 
 (defun nest-statements (unit extents origins body)
   "The loops over EXTENTS from ORIGINS around BODY, after the statements that ask for the bounds which they use."

@@ -10,11 +10,13 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
   "The places that DESIGNATOR stands for."
   (if (temporary? designator)
       (list (second designator))
-      (filter write-reference? (noted-references unit (lambda () (note-use! unit (without-steps designator) 'write))))))
+      (filter write-reference?
+              (effects-references
+               (noted-effects unit (lambda () (note-use! unit (without-steps designator) 'write)))))))
 
-(defun noted-references (unit note!)
-  "The references that the function NOTE! notes."
-  (effects-references (effects-on-parts unit (collect-effects note!))))
+(defun noted-effects (unit note!)
+  "The effects that the function NOTE! notes."
+  (effects-on-parts unit (collect-effects note!)))
 
 (defun without-steps (tree)
   "TREE with the nodes that only a lowering has replaced by an unknown integer."
@@ -58,11 +60,11 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
        (cons (make-touch :mode 'shape :places (designator-places unit subject))
              (within (append (subscripts-of subject) others))))
       (`(,(? (lambda (head) (member head +calling-heads+))) . ,_)
-       (cons (make-touch :mode 'read :places (called-places unit expression)) (within (cdr expression))))
+       (append (call-touches unit expression) (within (cdr expression))))
       (_ (within (cdr expression))))))
 
-(defun called-places (unit call)
-  "The places that CALL reads. Of an argument that holds no pointer, an elemental procedure sees just that value."
+(defun call-touches (unit call)
+  "The touches of CALL itself. Of an argument that holds no pointer, an elemental procedure sees just that value."
   (let* ((hidden (lambda (value)
                    (if (and (not (temporary? value)) (type-has? (expression-type unit value) 'pointers)) value 0)))
          (seen (match call
@@ -70,8 +72,12 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
                   `(function ,name ,@(map (match-lambda (`(keyword ,key ,value) `(keyword ,key ,(hidden value)))
                                                         (value (hidden value)))
                                           arguments)))
-                 (_ call))))
-    (noted-references unit (lambda () (note-read! unit (without-steps seen))))))
+                 (_ call)))
+         (effects (noted-effects unit (lambda () (note-read! unit (without-steps seen))))))
+    (list (make-touch :mode 'read :places (effects-references effects))
+          (make-touch :mode 'shape :places (map (lambda (`(,mode ,variable))
+                                                  (make-reference :variable variable :mode mode))
+                                                (effects-shapes effects))))))
 
 (defun code-touches (unit body &optional guarded?)
   "The touches of the statements BODY, in order."
@@ -122,12 +128,21 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
            (and (not (private-array? unit (second step)))
                 (calls-procedure? (if (pass? other) (passes-code (list other)) other))))))
 
-(defun paired-subscripts (a b)
+(defun paired-subscripts (unit a b)
   "The pairs of the subscripts of the designators A and B, as polynomials, if they name the same array; else nil."
   (and a b (equal? (map car (designator-parts a)) (map car (designator-parts b)))
-       (equal? (map length (designator-parts a)) (map length (designator-parts b)))
+       (equal? (map length (designator-parts a)) (map length (designator-parts b))) (through-one-pointer? unit a b)
        (remove (partial contains-node? '(range))
                (zip (map subscript-poly (subscripts-of a)) (map subscript-poly (subscripts-of b))))))
+
+(defun through-one-pointer? (unit a b)
+  "Whether the designators A and B, which have the same names, follow no pointer component or always the same one.
+Those of different records may have one target."
+  (if-let (at (last-pointer-component unit (designator-parts a)))
+      (let ((holder (take (designator-parts a) at)))
+        (and (equal? holder (take (designator-parts b) at)) (null? (positions-in (map cdr holder)))
+             (not (contains-node? '(temporary range) (map cdr holder)))))
+      t))
 
 (defun subscript-poly (subscript)
   "SUBSCRIPT as a polynomial."
@@ -174,7 +189,7 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
                  (not (equal? (touch-designator touch) (touch-designator store)))
                  (places-meet? unit (touch-places store) (touch-places touch))
                  (not (never-meet? unit extents
-                                   (paired-subscripts (touch-designator store) (touch-designator touch))))))
+                                   (paired-subscripts unit (touch-designator store) (touch-designator touch))))))
           touches))
 
 (defun first-stores (touches)
@@ -198,7 +213,7 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
 it is stored if the loops over EXTENTS run in order."
   (let ((store (find (lambda (touch) (equal? (touch-designator touch) target)) (first-stores touches))))
     (every (lambda (other)
-             (let* ((pairs (paired-subscripts target (touch-designator other)))
+             (let* ((pairs (paired-subscripts unit target (touch-designator other)))
                     (leads (map (partial lead-along unit pairs) (reverse (positions-for extents)))))
                (and (every identity leads) (>= (or (find (complement zero?) leads) 0) 0))))
            (rivals unit extents store touches))))
@@ -226,7 +241,7 @@ it is stored if the loops over EXTENTS run in order."
   (let ((others (rivals unit extents store touches)))
     (cond ((every (lambda (other)
                     (same-iteration-only? extents
-                                          (paired-subscripts (touch-designator store) (touch-designator other))))
+                                          (paired-subscripts unit (touch-designator store) (touch-designator other))))
                   others)
            nil)
           ((or (any (lambda (other) (eq? (touch-mode other) 'write)) others) (not (stores-number? unit store))

@@ -13,6 +13,10 @@ array that they may allocate. The arrays named UNSTORED are computed where they 
   "The statements that RUN stands for."
   (map lowering-statement (array-run-lowerings run)))
 
+(defun unstored-sources (run)
+  "The statements of RUN whose values are computed where they are read."
+  (take (covered-statements run) (length (array-run-unstored run))))
+
 (defun run-has? (run trait)
   "Whether a lowering of RUN has TRAIT."
   (any (lambda (lowering) (lowering-has? lowering trait)) (array-run-lowerings run)))
@@ -184,7 +188,8 @@ are used only if it has its shape already. The lower bounds must be 1, and nothi
                             (append-map touch-places
                                         (append-map (partial expression-touches unit)
                                                     (append (list value) (array-run-extents run) (array-run-frame run)
-                                                            (array-run-conditions run) (array-run-needed run))))))
+                                                            (array-run-conditions run) (array-run-needed run)
+                                                            (map fourth (unstored-sources run)))))))
          (not (assoc target (array-run-shaped run))))))
 
 (defanalysis run-fusions (unit steps extents)
@@ -242,9 +247,22 @@ cannot, since a compiler may then fuse a product of one statement with a sum of 
                          (every (lambda (touch) (equal? (touch-designator touch) target)) own)
                          (not (run-has? run 'alone))
                          (not (places-meet? unit (touch-places store) (places-of 'read elsewhere)))
-                         (can-go-unstored? unit run (second target))
+                         (can-go-unstored? unit run (second target)) (not (may-read-earlier-run? unit run target))
                          target)))
                 (first-stores touches))))
+
+(defun may-read-earlier-run? (unit run `(element ,name . ,_))
+  "Whether the statements of RUN as they were, which run when its test fails, may read elements of the array NAME that
+only an earlier run has assigned."
+  (let ((sections (unique (filter (lambda (node) (eq? (second node) name))
+                                  (collect-nodes '(var element) (map own-part (covered-statements run)))))))
+    (and (array-run-conditions run) (rest sections) (not (same-sections-each-time? unit run sections)))))
+
+(defun same-sections-each-time? (unit run sections)
+  "Whether the designators SECTIONS name the same elements whenever RUN runs."
+  (let ((loop (first (enclosing-loops unit (first (covered-statements run))))))
+    (and (not (any jump-labels (unit-statements unit)))
+         (or (not loop) (invariant-in? unit loop (append-map subscripts-of sections))))))
 
 (defun conditional-stores (unit run fusion)
   "The designators that FUSION of RUN stores into under a mask or term by term, and that a scalar can stand for within

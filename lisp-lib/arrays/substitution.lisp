@@ -108,7 +108,7 @@ were."
   (let* ((steps (array-run-steps run))
          (arrays (append-map (lambda (name) (designator-places unit `(var ,name))) (array-run-unstored run))))
     (and (every (partial can-go-unstored? unit run) (array-run-unstored run))
-         (or (not (run-has? run 'strays)) (same-sections-each-time? unit run))
+         (or (not (run-has? run 'strays)) (same-sections-each-time? unit run (map third (unstored-sources run))))
          (not (places-meet? unit arrays (append (append-map (lambda (step) (first (step-places unit step))) steps)
                                                 (value-places unit
                                                               (append (array-run-frame run) (array-run-conditions run)
@@ -117,15 +117,6 @@ were."
                                                     (remove (lambda (step) (matches? step `(reallocate . ,_))) steps))))
          (every (lambda (fusion) (every (partial sees-former-values? unit steps fusion) (fusion-passes fusion)))
                 (fusions-of unit run)))))
-
-(defun same-sections-each-time? (unit run)
-  "Whether RUN leaves the same sections unstored whenever it runs. If not, its statements as they were, which run when
-its test fails, could read what an earlier run did not store."
-  (let* ((sources (take (covered-statements run) (length (array-run-unstored run))))
-         (subscripts (append-map (compose subscripts-of third) sources))
-         (loop (first (enclosing-loops unit (first sources)))))
-    (and (not (any jump-labels (unit-statements unit)))
-         (or (not loop) (invariant-in? unit loop subscripts)))))
 
 (defun sees-former-values? (unit steps fusion pass)
   "Whether no step before PASS among STEPS changes what it needs as it was. Its early statements come before all the
