@@ -308,6 +308,7 @@ mention the array, gfortran would take it for that."
          (live ((if (statement-is? final 'if) fact-before fact-after) (live-variables unit) (statement-id final))))
     (and (not (outlives-call? unit
                               (variable-with variable :attributes (without 'saved (variable-attributes variable)))))
+         (not (when-let (nest (unit-nest unit)) (set-member? (nest-live-out nest) (variable-name variable))))
          (or (not (set-member? live (variable-name variable)))
              (every (lambda (use) (or (write-use? use) (reads-only-in? run (variable-name variable) (first use))))
                     (variable-uses unit nil variable))))))

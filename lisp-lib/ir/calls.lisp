@@ -116,6 +116,12 @@ block of a construct, or for all of UNIT if ID is nil."
                      (lambda ()
                        (not (any (partial undescribed-keys program) (range (program-size program))))))))
 
+(defun may-define? (unit name `(,procedure . ,arguments))
+  "Whether this call passes the variable NAME to a procedure with an INTENT(OUT) or (INOUT) dummy. No expression and no
+DO index may stand there, even if the procedure stores nothing."
+  (and (member `(var ,name) (map argument-value arguments))
+       (or (occurs? 'intent-out (find-symbol unit procedure)) (occurs? 'intent-inout (find-symbol unit procedure)))))
+
 (defun bind-arguments (dummies arguments)
   "The list of (DUMMY ACTUAL) for a call with ARGUMENTS to a procedure with the names DUMMIES."
   (map-indexed (lambda (i argument)

@@ -30,7 +30,8 @@
            keep-measurements! keyed-module known-procedure? label-jumps label-table leading-name leaves? letters-of
            library-arguments library-routine limits listed-subject literal-step longest-seconds longest-time
            loop-assertions loop-between loop-copy loop-depth loop-directive loop-high loop-low loop-role loop-variable
-           loops-within map-blocks maximum-of may-call-within? may-call? measured-trips measurement mention-count
+           loops-within map-blocks maximum-of may-call-within? may-call? may-define? measured-trips measurement
+           mention-count
            message-text minimum-of module-indices module-intrinsic? module-renames monotony mpi-name name-character?
            name-reaches? name-visible? names-in-complex? nest nest-lists? nest-loops new-note new-statement?
            next-statement note-word once-in-edit only-comments? orphaned-directive outer-loops outline-of

@@ -129,6 +129,10 @@ as the declaration has it, if that still holds."
                      (equal? (reference-designator reference) `(var ,(variable-name variable)))))
               (variable-uses unit loop variable))))
 
+(defun passed-to-be-defined? (unit name statement)
+  "Whether a call in STATEMENT, or within it, `may-define?` the variable NAME."
+  (any (partial may-define? unit name) (append-map calls-in (all-statements (list statement)))))
+
 (defun structured? (loop)
   "Whether LOOP holds no jump but a STOP, no construct but IFs and counted loops, and no name with a scope of its own."
   (and (every (lambda (statement) (statement-is? statement 'assign 'call 'if 'do 'stop 'io)) (statements-inside loop))

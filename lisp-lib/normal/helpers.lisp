@@ -147,7 +147,9 @@ variable, a lens, or nil."
 
 (defun scalar-meaning (unit statement callee dummy actual)
   "As `helper-meaning`, for the scalar DUMMY that is bound to ACTUAL."
-  (cond ((deferred-shape? dummy) nil)
+  (cond ((or (deferred-shape? dummy)
+             (any (partial passed-to-be-defined? callee (variable-name dummy)) (unit-body callee)))
+         nil)
         ((variable-has? dummy 'value) (and (scalar-expression? unit actual) `(new ,actual)))
         ((member (variable-name dummy) (map loop-index (unit-loops callee))) nil)
         ((and (fixed-integer? unit statement actual) (not (stores-into? callee dummy))

@@ -42,8 +42,10 @@ a CYCLE would remain."
     (nil nil)
     (`(,(? ends?) . ,later) :when (not (contains-node? '(label) later)) nil)
     (`((if ,id ,name ,test ,then ,otherwise) . ,later)
-     (let ((branch (lambda (statements) (structured-block unit statements ends?)))
-           (leaves? (lambda (statements) (and statements (ends? (last statements))))))
+     (let* ((branch (lambda (statements) (structured-block unit statements ends?)))
+            ;; An EXIT from the IF would pass over the later statements, once they are within it.
+            (open? (not (and name (member name (map third (collect-nodes '(exit) (first body)))))))
+            (leaves? (lambda (statements) (and open? statements (ends? (last statements))))))
        (cond ((or (null? later) (leaves? then))
               (plain-if unit id name test (branch then) (branch (append otherwise later))))
              ((leaves? otherwise) (plain-if unit id name test (branch (append then later)) (branch otherwise)))

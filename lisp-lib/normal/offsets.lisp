@@ -21,7 +21,8 @@
   (let* ((unit (normal-form-unit form))
          (loop (normal-form-loop form))
          (integers (and (structured? loop)
-                        (filter (lambda (name) (and (find-variable unit name) (roomy-integer? unit `(var ,name))))
+                        (filter (lambda (name) (and (find-variable unit name) (roomy-integer? unit `(var ,name))
+                                                    (not (passed-to-be-defined? unit name loop))))
                                 (addressing-names loop))))
          (`(,assigned ,others) (partition (partial set-member? (written-names unit loop)) integers)))
     (with-offsets-followed form

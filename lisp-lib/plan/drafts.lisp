@@ -57,18 +57,25 @@ normal-form that gives its flattened arrays their true shape, if it has any."
          windows roots conditions openings)))
 
 (defun gridded-form (unit root)
-  "The normal form of the loop ROOT, if that has grids for flattened arrays and needs no other new variable; else nil."
+  "The normal form of the loop ROOT, if that has grids for flattened arrays, and needs no other new variable and no
+statement after it; else nil."
   (when-let* ((start (and (any (partial flattened-depth unit) (filter do-loop? (loop-body root)))
                           (structured-form unit root empty-set)))
               (form (normalised start)))
-    (and (normal-form-grids form) (equal? (loop-control (normal-form-loop form)) (loop-control root))
+    (and (normal-form-grids form) (null? (normal-form-after form))
+         (equal? (loop-control (normal-form-loop form)) (loop-control root))
          (every (lambda (entry) (symbol-ref entry :grid)) (nest-symbols unit (normal-form-unit form)))
          form)))
+
+(defun window-body (window loop)
+  "The statements of LOOP, which stands for WINDOW. If it only wraps them, its index will be gone, though a running
+counter now depends on it."
+  (if (sweep-window-loop window) (loop-body loop) (substitute-variable (loop-index loop) 1 (loop-body loop))))
 
 (defun gridded-draft (unit window root form)
   "The draft for WINDOW, which is the body of ROOT in UNIT and has the `gridded-form` FORM; or nil."
   (when-let (draft (window-draft unit (unit-symbols (normal-form-unit form)) window root
-                                 (make-opening :statements (loop-body (normal-form-loop form))
+                                 (make-opening :statements (window-body window (normal-form-loop form))
                                                :conditions (normal-form-conditions form))
                                  (normal-form-conditions form)))
     (let* ((nest (draft-nest draft))

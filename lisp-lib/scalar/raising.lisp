@@ -42,11 +42,6 @@ STRICT?; else nil."
   (let ((ends (list (or (counting-start counting) `(var ,(counting-index counting))) (counting-limit counting))))
     (if (positive? (counting-step counting)) ends (reverse ends))))
 
-(defun may-define? (unit index `(,name . ,arguments))
-  "Whether this call passes INDEX to a procedure with an INTENT(OUT) or (INOUT) dummy, as no DO index may be."
-  (and (member `(var ,index) (map argument-value arguments))
-       (or (occurs? 'intent-out (find-symbol unit name)) (occurs? 'intent-inout (find-symbol unit name)))))
-
 (defun named-by-internal? (unit index statement)
   "Whether STATEMENT calls an internal procedure that names the variable INDEX. gfortran looks into those for anything
 that could define a DO index, whether it does or not."

@@ -14,7 +14,8 @@ will have no name in the set TAKEN."
   (let ((context (statement-context unit loop))
         (fixed (partial rewrite (match-lambda (`(unknown ,_ . ,identity) `(unknown 0 ,@identity)) (other other))))
         (scalars (filter plain-scalar? (written-variables unit loop))))
-    (make-nest :root (loop-index loop) :taken taken :pointers (pointer-facts unit loop)
+    (make-nest :root (loop-index loop) :pointers (pointer-facts unit loop)
+               :taken (if-let (outer (unit-nest unit)) (set-union taken (nest-taken outer)) taken)
                :apart (tested-names unit loop)
                :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
                :live-out (apply set-union empty-set
