@@ -24,7 +24,7 @@
            element-bytes element-count element-stride elemental-procedure? elementwise-operands enclosing-loops
            entered-by-jump? expand-statement-function expression->poly expression-extents extreme-over falls-through?
            find-library-routine find-variable first-reached floating-type? fold-integers folded-shape for-this-body
-           fresh-id fresh-name global-variable? governed? group-callees has-array-work? has-assertions?
+           fresh-id fresh-name global-variable? governed? group-callees has-array-work? has-assertions? reserve-ids!
            has-conditional? header-names host-unit implicit-inner-names index-coefficient innermost? inquiry-arguments
            inside? intrinsic-available? intrinsic-family jump-into-loop jump-labels jump-targets jumps-by-label
            keep-measurements! keyed-module known-procedure? label-jumps label-table leading-name leaves? letters-of

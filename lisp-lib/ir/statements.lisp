@@ -23,6 +23,11 @@
   (inc! *last-copy*)
   (+ (* *last-copy* +copy-stride+) (source-id original)))
 
+(defun reserve-ids! (unit)
+  "Keep `fresh-id` from giving out an id of UNIT. Each thread counts for itself, and another may have changed UNIT."
+  (dolist (statement (all-statements (append (unit-ref unit :declarations) (unit-body unit))))
+    (set! *last-copy* (max *last-copy* (quotient (statement-id statement) +copy-stride+)))))
+
 (defun new-statement (kind . fields)
   "A statement of KIND with a fresh id.
 

@@ -43,6 +43,8 @@ start. If REPORT is true, the unit is reported on afterwards."
                           (run-program-phase program need)
                           (parameterize ((*phase-switches* (putf *phase-switches* need t)))
                             (run-stretch program (list need) nil)))))
+  (dolist (index (own-units program))
+    (when (eq? (program-unit-status program index) 'changed) (reserve-ids! (program-current-unit program index))))
   (try (call-phase program name program)
        (catch fault (error "the phase ~a failed: ~a" name (error-report fault))))
   (when (and *comments-only* (any (partial has-other-changes? program) (own-units program)))

@@ -12,6 +12,7 @@
   (let* ((status (program-unit-status program index))
          (start (call-timed program '|(load trees)| (lambda () (program-current-unit program index))))
          (original (lambda () (if (eq? status 'parsed) *as-read* (viewed (program-unit program index))))))
+    (when (eq? status 'changed) (reserve-ids! start))
     (parameterize ((*phase-switches* (stretch-switches stretch)) (*unit-switches* (unit-ref start :switches))
                    (*zone* (stretch-zone stretch)) (*unit-zone* (unit-ref start :zone))
                    (*valid-phases* (stretch-valid stretch)) (*waiting-phases* nil)

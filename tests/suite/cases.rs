@@ -126,6 +126,19 @@ fn wavefronts_cross_calls_as_labelled() {
 }
 
 #[test]
+fn what_a_whole_program_phase_adds_keeps_its_ids_on_every_worker() {
+    let (folder, _) = cases("wavefronts");
+    folder.write(
+        "ids.lisp",
+        r#"(defphase count-afresh (program) "As a new worker does." :after wavefronts (set! (internal *last-copy*) 0))
+           (defphase check-ids (unit) "Fail unless new ids are past the old." :after count-afresh
+             (let ((id (statement-id (new-statement 'continue))))
+               (if (every (lambda (old) (< (statement-id old) id)) (unit-statements unit)) unit (error "taken"))))"#,
+    );
+    folder.sh("telaio parallelize --min-work 0 -j 1 --script ids.lisp all_rows_by_diagonals.f90").ok();
+}
+
+#[test]
 fn hidden_scratch_is_found_as_labelled() {
     check_threading("scratch");
 }
