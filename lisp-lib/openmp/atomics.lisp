@@ -17,14 +17,27 @@
                `(var ,(declare-variable! unit (str (variable-label variable) "_term") :like (variable-name variable)))))
        variables))
 
-(defun atomic-form (addends statement)
+(defun sum-terms (sum)
+  "The terms that the expression SUM adds or subtracts."
+  (if (matches? sum `(,(or '+ '- 'neg 'paren) . ,_)) (append-map sum-terms (rest sum)) (list sum)))
+
+(defun addend-statements (unit `(assign ,id ,target ,sum) addend)
+  "The statements that give ADDEND what this update adds. Terms of another type are added to a zero of the array's, since
+their own sum might overflow or lose digits."
+  (let ((others (strip-parentheses (without-term target sum))))
+    (if (or (null? (rest (sum-terms others)))
+            (every (lambda (term) (equal? (expression-type unit term) (expression-type unit target)))
+                   (sum-terms others)))
+        `((assign ,id ,addend ,others))
+        `(,(new-assignment addend 0) (assign ,id ,addend ,(substitute `((,target ,addend)) sum))))))
+
+(defun atomic-form (unit addends statement)
   "The statements for STATEMENT if the updates of the arrays of the `atomic-addends!` ADDENDS are atomic."
   (match statement
-    (`(assign ,id ,(and target `(element ,name . ,_)) ,sum) :when (assoc name addends)
+    (`(assign ,_ ,(and target `(element ,name . ,_)) ,_) :when (assoc name addends)
      (let ((addend (lookup name addends)))
-       (list `(assign ,id ,addend ,(strip-parentheses (without-term target sum)))
-             (new-directive 'atomic)
-             (new-assignment target `(+ ,target ,addend)))))
+       `(,@(addend-statements unit statement addend)
+         ,(new-directive 'atomic) ,(new-assignment target `(+ ,target ,addend)))))
     (_ (list statement))))
 
 (defun own-updates (unit construct variable)
@@ -35,7 +48,7 @@
   "UNIT with each of its assignments to an element of VARIABLES made atomic."
   (edit-unit unit (lambda ()
                     (let ((addends (atomic-addends! unit (filter (partial own-updates unit nil) variables))))
-                      (map (lambda (update) (list update (atomic-form addends update)))
+                      (map (lambda (update) (list update (atomic-form unit addends update)))
                            (append-map (partial own-updates unit nil) variables))))))
 
 (defun locked-updates (unit loop sharings)
@@ -44,6 +57,6 @@
     (map (lambda (statement) `(,statement (,(new-directive critical)) (,(new-directive 'end critical))))
          (unique (append-map (partial using-statements unit loop) (updated-by 'lock sharings))))))
 
-(defun with-atomic-updates (addends loop)
+(defun with-atomic-updates (unit addends loop)
   "LOOP with each update of an array of the `atomic-addends!` ADDENDS made atomic."
-  (first (rewrite-statements (partial atomic-form addends) (list loop))))
+  (first (rewrite-statements (partial atomic-form unit addends) (list loop))))

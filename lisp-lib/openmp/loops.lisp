@@ -40,7 +40,7 @@ holds."
                          (map (partial search-merge unit original) (loop-searches unit original located))))
          (additions (append (append-map hand-merge-additions merges) (locked-updates unit original sharings)
                             (append-map one-at-a-time (failing-tails unit original))))
-         (loop (with-atomic-updates addends (with-additions original loop additions)))
+         (loop (with-atomic-updates unit addends (with-additions original loop additions)))
          (condition (and test `((clause if nil ,test)))))
     (if (or merged (faults-met 'split unit original))
         (split-region (append (list-clause 'private (map sharing-variable merged))
