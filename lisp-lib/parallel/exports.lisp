@@ -14,7 +14,8 @@
            map-flags map-inflows may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing needed-after?
            only-read-in? open-to-directives? outsider-variable outsiders-in overlap-test own-copy? parallel-as-it-is?
            parallel-loop passed-sums passes-cells? per-thread-obstacle per-thread? place-obstacle plain-flag?
-           real-extreme? regrouping-obstacle repeats-call? roomy-system runs-only-once? runs-outside-regions?
+           real-extreme? reallocation-obstacle regrouping-obstacle repeats-call? roomy-system runs-only-once?
+           runs-outside-regions?
            safe-clause? scatter-names shares-new-locals? sharing sharing-entry size-conditions sound-sharing
            stack-demand starts-finite? static-locals? steady-needs storing-conditions summed-names tails-on-threads
            tails-within tell-callees! thread-order-obstacle unchecked-hazards unit-proofs unnamed-extents updated-by

@@ -22,10 +22,11 @@ huge, with that SIGN. A bound that holds none of INDICES is left as it is, unles
 
 (defun limit-guard (unit root steps)
   "The conditions under which the bounds that STEPS have made for the nest ROOT do not overflow."
-  (let ((terms (and (intersection '(blocked-nest blocked-columns sink skew unroll-and-jam) (map first steps))
-                    (append-map (partial unchecked-terms (map loop-variable (nest-loops root)) (assoc 'skew steps))
-                                (nest-loops root))))
-        (around (map loop-variable (counted-loops-around unit root))))
+  (let* ((skewed? (or (assoc 'skew steps) (assoc 'by-diagonals steps)))
+         (terms (and (or skewed? (intersection '(blocked-nest blocked-columns sink unroll-and-jam) (map first steps)))
+                     (append-map (partial unchecked-terms (map loop-variable (nest-loops root)) skewed?)
+                                 (nest-loops root))))
+         (around (map loop-variable (counted-loops-around unit root))))
     (remove (partial proves? unit root)
             (filter-map (lambda (`(,term ,sign))
                           (and (not (member term around)) (testable-trips? unit term) (invariant-in? unit root term)

@@ -2,6 +2,7 @@
 ;;; the main program together.
 
 (define +least-planes+ 4 "With fewer planes, or fewer rows in them, a pipeline is mostly filling up and running dry.")
+(define +farthest-row+ 500000000 "Bands of rows up to this one, on either side of 0, are counted without overflow.")
 
 (defrecord pipelined "The UNIT, as prepared for them, whose loops are to run as the wavefronts FRONTS." (unit fronts))
 
@@ -71,7 +72,16 @@ row, and more of them to pay."
                                   ((proves? unit loop `(< ,count ,least)) 'never)
                                   (else (constraint->condition (at-least (expression->poly count) least))))))
                         (list (list (loop-low loop) (loop-high loop)) (wavefront-span front)))
-            (and (pair? work) (list work)))))
+            (and (pair? work) (list work))
+            (span-limits unit front))))
+
+(defun span-limits (unit front)
+  "Conditions under which the rows of all the sweeps of FRONT can be counted together. One that does not run may have
+any bounds."
+  (and (rest (unique (map (lambda (ends) (map mentioned-names (map list ends))) (wavefront-ends front))))
+       (let ((`(,origin ,end) (wavefront-span front)))
+         (remove (partial proves? unit (wavefront-loop front))
+                 `((>= ,origin (neg ,+farthest-row+)) (<= ,end ,+farthest-row+))))))
 
 (defun unit-pipelined (unit)
   "UNIT as a pipelined, with the wavefronts of its outermost loops that have one."
@@ -155,6 +165,10 @@ not meant for them."
   (let ((start (find (lambda (statement) (not (statement-is? statement 'declaration 'assertion))) (unit-body unit))))
     (and start (not (remark? start)) (not (statement-is? start 'boundary 'entry)) (null? (remarks-above unit start))
          (null? (statement-flags unit start)) start)))
+
+(defun with-leading (edits statement leading)
+  "EDITS, and one that puts the statements LEADING before what they make of STATEMENT."
+  `(,@edits (,statement (,@leading ,@(replace-statements edits (list statement))))))
 
 (defun banded-unit (unit block fronts ids)
   "UNIT with the band that BLOCK holds: for its wavefronts FRONTS, for its sweeps with IDS and, in a main program, to be

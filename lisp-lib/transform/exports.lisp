@@ -22,5 +22,5 @@
            strand sunk-through sweep sweep-call sweeping-callee sweeps-written-out swept-loops table-use temporary-of?
            tie-obstacle transformed-nest unknown-kinds? unless-refused unsized? unswitched update-parts wavefront
            wavefront-span wavefront-statements web with-body-as-before with-callees-globals with-callers-end
-           with-grafts with-header with-heap-copies with-homes with-known-kinds with-leading with-partial-sums
+           with-grafts with-header with-heap-copies with-homes with-known-kinds with-partial-sums
            with-record-updates with-row-names with-sums-reordered written-out))

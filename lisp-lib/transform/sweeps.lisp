@@ -31,6 +31,7 @@ the global variables that its rows hang on."
                  (when-let (trips (apply constant-trips unit (loop-control loop))) (<= trips +largest-table+))
                  (not (any (partial outlives-call? unit) (written-variables unit loop)))))
        (not (early-exit unit loop))
+       (not (any (compose (partial reallocation-obstacle unit loop) second) (reshapings-within unit loop)))
        (not (rewriting-obstacle unit loop))))
 
 (defun loop-sweep (unit loop)
@@ -112,7 +113,7 @@ the global variables that its rows hang on."
   (and (not (intersection '(pure elemental has-entries varies-with-openmp) (unit-ref unit :attributes)))
        (not (flow-obstacle unit)) (not (static-locals? unit))
        (not (contains-node? '(directive) (unit-body unit)))
-       (every (partial intrinsic-available? unit) '(min max huge))))
+       (every (partial intrinsic-available? unit) '(min max))))
 
 (defun swept-loops (unit sweeps)
   "The (UNIT-INDEX ID) of the DO loops behind the SWEEPS of UNIT."

@@ -264,20 +264,24 @@ its callees which by the variables BAND."
   "The edits that keep LOOPS between the rows LOW and HIGH."
   (map (lambda (loop) `(,loop (,(clipped-loop loop (list low) (list high))))) loops))
 
-(defun banded-callee-edits (unit loops `(,first-row ,row-count))
-  "The edits that keep the sweeps LOOPS of UNIT to the band that a caller has set, if any; within `edit-unit`."
-  (let* ((`(,low ,high) (map (lambda (stem) `(var ,(declare-variable! unit stem))) '(first_row last_row)))
-         (clipped (map (lambda (`(,loop (,cut)))
-                         `(,loop (,(new-note 'rewritten "a pipeline may ask for just some rows") ,cut)))
-                       (clipping-edits loops low high)))
-         (start (or (last (statement-ancestors unit (first loops))) (first loops))))
-    (with-leading clipped start
-                  (list (new-if `(> ,row-count 0)
-                                (list (new-assignment low first-row)
-                                      (new-assignment high (plus first-row row-count -1)))
-                                (list (new-assignment low `(neg (intrinsic huge ,low)))
-                                      (new-assignment high `(intrinsic huge ,high))))))))
+(defun banded-callee-edits (unit loops band)
+  "The edits that keep the sweeps LOOPS of UNIT to the BAND that a caller has set, if any; within `edit-unit`."
+  (let ((rows (map (lambda (stem) `(var ,(declare-variable! unit stem))) '(first_row last_row))))
+    (map (lambda (`(,loop (,cut)))
+           `(,loop (,@(and (not (follows-same-rows? unit loops loop)) (list (rows-choice loop band rows)))
+                    ,(new-note 'rewritten "a pipeline may ask for just some rows") ,cut)))
+         (apply clipping-edits loops rows))))
 
-(defun with-leading (edits statement leading)
-  "EDITS, and one that puts the statements LEADING before what they make of STATEMENT."
-  `(,@edits (,statement (,@leading ,@(replace-statements edits (list statement))))))
+(defun rows-choice (loop `(,first-row ,row-count) rows)
+  "The statement that sets the two variables ROWS to the ends of the band, or with none to those of the sweep LOOP. With
+huge(0) for no end, bounds that later phases work out would overflow."
+  (new-if `(> ,row-count 0)
+          (map new-assignment rows (list first-row (plus first-row row-count -1)))
+          (map new-assignment rows (list (loop-low loop) (loop-high loop)))))
+
+(defun follows-same-rows? (unit loops loop)
+  "Whether the sweep LOOP comes straight after another of LOOPS that has the same bounds."
+  (any (lambda (other)
+         (and (equal? (next-statement unit other) loop)
+              (equal? (list (loop-low other) (loop-high other)) (list (loop-low loop) (loop-high loop)))))
+       loops))
