@@ -103,9 +103,10 @@ loops over edges are noted as having no work."
                                     (_ nil))
                       (array-run-steps run))))
 
-(defun narrow-run-loops (unit run)
-  "The serial loops for RUN with default integers for their indices and inquiries, within `edit-unit`."
-  (parameterize ((*declared* (make-table)) (*edge-loops* nil) (*wide* nil) (*in-order* t))
+(defun narrow-run-loops (unit run wide?)
+  "The serial loops for RUN with default integers for their inquiries, and unless WIDE? for their indices; within
+`edit-unit`."
+  (parameterize ((*declared* (make-table)) (*edge-loops* nil) (*wide* wide?) (*in-order* t))
     (with-plain-inquiries (with-temporaries-declared unit (run-loops unit run nil)))))
 
 (defun spelled-step (unit step)

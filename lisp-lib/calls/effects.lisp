@@ -41,18 +41,19 @@
     (note-reshaped! unit (first arguments))))
 
 (defun place-passed-object (unit target name arguments)
-  "ARGUMENTS with the object of a type-bound call where TARGET takes it."
-  (cond ((not (string-contains? (symbol->string name) "%")) arguments)
-        (else (note-read! unit (if (designator? (first arguments)) nil (first arguments)))
-              (if-let (at (getf (cddr target) :pass))
-                  (if (zero? at)
-                      arguments
-                      (let ((dummy (second (nth at (getf (cddr target) :dummies))))
-                            (positional (take-while (lambda (a) (eq? a (argument-value a))) (rest arguments))))
-                        (if (<= at (length positional))
-                            (append (take (rest arguments) at) (list (first arguments)) (drop (rest arguments) at))
-                            (append (rest arguments) `((keyword ,dummy ,(first arguments)))))))
-                  (rest arguments)))))
+  "ARGUMENTS `actuals-in-order`. An object that is an expression is noted as read."
+  (when (string-contains? (symbol->string name) "%")
+    (note-read! unit (if (designator? (first arguments)) nil (first arguments))))
+  (actuals-in-order target name arguments))
+
+(defun actuals-in-order (target name arguments)
+  "ARGUMENTS of a call of NAME, with the object of a type-bound call where TARGET takes it."
+  (let ((at (getf (cddr target) :pass)))
+    (cond ((or (not (string-contains? (symbol->string name) "%")) (eq? at 0)) arguments)
+          ((not at) (rest arguments))
+          ((<= at (length (take-while (lambda (a) (eq? a (argument-value a))) (rest arguments))))
+           (append (take (rest arguments) at) (list (first arguments)) (drop (rest arguments) at)))
+          (else `(,@(rest arguments) (keyword ,(second (nth at (getf (cddr target) :dummies))) ,(first arguments)))))))
 
 (defun target-bindings (unit target index arguments)
   "The (DUMMY ACTUAL) of a call of TARGET with ARGUMENTS, by the names of the dummies in its definition INDEX.

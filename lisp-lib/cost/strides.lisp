@@ -5,10 +5,6 @@
   :scope statement
   (unique (collect-nodes '(element) (loop-body loop))))
 
-(defun stored-elements (loop)
-  "The array elements that the assignments in LOOP store into."
-  (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil)) (statements-inside loop)))
-
 (defanalysis stride-along (unit inner index element)
   "`fixed`, `unit` or `strided`: how ELEMENT of the loop INNER moves as the variable INDEX steps."
   (let* ((element (with-offsets-spelled unit inner (without-common-counters unit inner index element)))

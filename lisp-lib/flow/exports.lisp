@@ -20,5 +20,6 @@
            simply-contiguous? solution statement-effects statement-hazards statement-references statement-shapes
            storage-overlaps? subscripted? takes-only-values? test-obstacle tested-names through-pointer? unaliased?
            unknown-module-hint unmodelled-feature unreached? used-by-declarations? uses-shape? value-fate
-           variable-aliases visible-after-return walk-forward walker whole-name with-safe-test within-unknown-reach?
+           variable-aliases visible-after-return walk-forward walker whole-name with-parts-for with-safe-test
+           within-unknown-reach?
            without-steady-inquiries write-reference? written-obstacle))

@@ -36,6 +36,14 @@
                                 :headers (and selectors (changed-headers unit selectors convert))
                                 :symbols (remove (partial apply eq?) (zip symbols (unit-symbols unit)))))))
 
+(defun with-parts-for (unit designators)
+  "The view UNIT with a part for each of DESIGNATORS that can be one, although its text does not have them."
+  (if-let (parts (remove (lambda (entry) (find-symbol unit (second entry))) (part-symbols unit designators)))
+      (let ((view (or (unit-view unit) (make-viewing))))
+        (unit-with unit :symbols (append parts (unit-symbols unit))
+                   :view (viewing-with view :parts (append (map second parts) (viewing-parts view)))))
+      unit))
+
 (defun changed-headers (unit selectors convert)
   "(ID VIEWED WRITTEN) for each statement of UNIT that holds a name of SELECTORS. CONVERT gives the view of a tree."
   (filter-map (lambda (statement)

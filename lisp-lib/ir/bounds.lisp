@@ -130,7 +130,7 @@
   "Whether TRIPS can be evaluated ahead of its loop without any risk."
   (match trips
     ((or (? integer?) `(literal (integer ,_) ,_ ,(? integer?))) t)
-    (`(intrinsic int ,operand) (testable-trips? unit operand))
+    ((or `(intrinsic int ,operand) `(intrinsic int ,operand 8)) (testable-trips? unit operand))
     (`(var ,name)
      (and (scalar-integer? unit trips)
           (if-let (variable (find-variable unit name))

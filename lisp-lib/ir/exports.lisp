@@ -16,7 +16,8 @@
            body-table bound-at bound-constraints bounds-inquiry? c-routine? call-targets call-with-unit-as-read
            called-units callee-fact calls-in calls-loops? calls-procedure? can-use? captured-name character-length
            clause-variables clipped-loop closed-program? closed? closing-note? cold? collapses? common-extents
-           conditional-statement? conjunction constant-extent constant-trips constraint->condition construct-declares?
+           component-reaches? conditional-statement? conjunction constant-extent constant-trips constraint->condition
+           construct-declares?
            construct-name constructor-indices contained-units copy-statements counted-loops-around declarations-of
            declare-index! declared-variables declared-within? declaring-block deferred-shape? deferred-symbol?
            descending? designator-name designator-parts designator-text designator? diagonals-loop? disjunction
@@ -37,14 +38,15 @@
            next-statement note-word once-in-edit only-comments? orphaned-directive outer-loops outline-of
            outlives-call? own-dummy? owning-statement parsed-directive part-extents part-holder part-path part-steps
            path-name per-thread-data per-thread-field plain-scalar? poly->expression procedure-definitions
-           procedure-description program-fact program-hierarchy public-component? public-form quiet-index quiet-names
+           procedure-description program-fact program-hierarchy public-form quiet-index quiet-names
            quiet-unit range-frame reached-indirectly reaches-loops? record-name record-parts rectangular? refusal-text
            region-change remark? remarks-above replace-statements result-symbol rewritten-table role-of
            running-statements runs-condition safe-bounds? same-statement? scalar-expression? scalar-integer?
            scalar-intrinsic? scoping-construct? scoping-constructs shifted-bound solved-bounds source-id source-text
            spelled-out spelled-part split-outside-parentheses squeezed-text statement-block statement-file
            statement-flags statement-function-calls statement-header statement-heading statement-is? statement-origin
-           statement-rank statements-inside stood-for strip-loop? strip-parentheses strip-subject symbol-type
+           statement-rank statements-inside stood-for stored-elements strip-loop? strip-parentheses strip-subject
+           symbol-type
            target-definitions testable-trips? testable-variable? text-pieces tidy-bound times treatment trip-count
            type-bytes type-class type-has? type-parameter? under-array? undescribed-keys unit-as-read unit-assertions
            unit-has? unit-nest unit-outline unit-variables unit-view use-item used-names variable variable-has?

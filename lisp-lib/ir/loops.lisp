@@ -177,3 +177,7 @@ a construct name, or else an index name; (label N); or a path such as (2 1).
 (defun wrapped-in (headers body)
   "A list of the nest of the loops HEADERS around BODY."
   (fold (lambda (inner header) (list (loop-with header :body inner))) body (reverse headers)))
+
+(defun stored-elements (loop)
+  "The array elements that the assignments in LOOP store into."
+  (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil)) (statements-inside loop)))

@@ -121,6 +121,12 @@ one that UNIT needs already, so the order in which files are compiled stays righ
                         (filter (lambda (statement) (statement-is? statement 'declaration))
                                 (unit-ref module :declarations))))))
 
+(defun component-reaches? (unit entry)
+  "Whether UNIT may name the component with the symbol ENTRY: it does, it is in the same module, or that is public."
+  (let ((owner (lambda (name) (first (split (str name) "::")))))
+    (or (find-symbol unit (second entry)) (equal? (owner (second entry)) (owner (unit-key unit)))
+        (public-component? (unit-program unit) (second entry)))))
+
 (defun public-component? (program name)
   "Whether the component NAME is of a type that a module of PROGRAM defines, and none of its types hides anything."
   (when-let (module (keyed-module program (string->symbol (first (split (str name) "::")))))

@@ -1,9 +1,9 @@
 ;;; The normal form of a nest: what the planner sees, however the nest is spelled. docs/normalising.md has examples.
 
-(defrecord normal-form "LOOP of UNIT, and then the statements AFTER, do what a nest did if CONDITIONS hold before it.
+(defrecord normal-form "LOOP of UNIT, between the statements BEFORE and AFTER, does what a nest did if CONDITIONS hold.
 LOOP has the id of that nest. GRIDS are the flattened arrays that it names by their true shape. No new variable has a
 name in the set TAKEN."
-  (unit loop conditions after grids (taken empty-set)))
+  (unit loop conditions before after grids (taken empty-set)))
 
 (defun with-normal-loop (form make)
   "FORM with the loop that MAKE returns, within `edit-unit`; FORM itself if that is nil or no different."
@@ -80,9 +80,11 @@ as the declaration has it, if that still holds."
           ((and (integer? value) (< (abs value) 1000000000)) value)
           (else `(intrinsic ,side (var ,name) ,(1+ k))))))
 
-(defun fixed-integer? (unit statement expression)
-  "Whether EXPRESSION is a default integer that can be evaluated anywhere in STATEMENT, with one value."
-  (and (testable-trips? unit expression) (equal? (expression-type unit expression) +default-integer+)
+(defun fixed-integer? (unit statement expression &key wide)
+  "Whether EXPRESSION is a default integer, or one of 64 bits if that may be WIDE, that can be evaluated anywhere in
+STATEMENT, with one value."
+  (and (testable-trips? unit expression)
+       (if wide (roomy-integer? unit expression) (equal? (expression-type unit expression) +default-integer+))
        (invariant-in? unit statement expression) (not (naming-obstacle unit statement expression unit))))
 
 (defun folds? (unit expression)
@@ -135,5 +137,6 @@ as the declaration has it, if that still holds."
 
 (defun structured? (loop)
   "Whether LOOP holds no jump but a STOP, no construct but IFs and counted loops, and no name with a scope of its own."
-  (and (every (lambda (statement) (statement-is? statement 'assign 'call 'if 'do 'stop 'io)) (statements-inside loop))
+  (and (every (lambda (statement) (statement-is? statement 'assign 'call 'bound-call 'if 'do 'stop 'io))
+              (statements-inside loop))
        (not (contains-node? '(implied-do jump) loop))))

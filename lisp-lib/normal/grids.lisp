@@ -38,29 +38,32 @@ counts from a lower bound that is not known. USES has each (STATEMENT ELEMENT), 
                                          (split-subscripts unit loop (member variable (written-variables unit loop))
                                                            (map first uses)
                                                            (map (lambda (use) (nth (+ k 2) (second use))) uses)
-                                                           (if (integer? lower) lower 1)))
+                                                           (if (integer? lower) (list lower) '(1 0))))
                                        (variable-shape variable))))
     (and (or (< (variable-rank variable) (length (append-map splitting-layout splittings)) 8)
              (from-lower-bound? (map splitting-layout splittings)))
          (not (mentions? (map (compose cddr second) uses) name))
          (list name uses splittings))))
 
-(defun split-subscripts (unit root stored? statements subscripts lower)
-  "The splitting of SUBSCRIPTS, which STATEMENTS of the nest ROOT have in a dimension that starts at LOWER. If the array
-is STORED? into, different digits must name different elements."
+(defun split-subscripts (unit root stored? statements subscripts lowers)
+  "The splitting of SUBSCRIPTS, which STATEMENTS of the nest ROOT have in a dimension that starts at one of LOWERS. If
+the array is STORED? into, different digits must name different elements."
   (let* ((indices (map loop-variable (append (counted-loops-around unit root) (nest-loops root))))
          (plain (map without-widening subscripts))
          (polys (and (every (partial testable-trips? unit) plain)
                      (invariant-in? unit root (substitute (map (lambda (index) (list index 1)) indices) plain))
                      (map full-poly plain)))
-         (split (and polys (split-polys unit root stored? statements indices polys lower))))
+         (split (and polys (split-polys unit root stored? statements indices polys lowers))))
     (if (and split (or (rest (splitting-layout split)) (from-lower-bound? (splitting-layout split))))
         split
         (make-splitting :digits (map list subscripts) :layout '((1 0)) :shape '((bounds nil nil))))))
 
-(defun split-polys (unit root stored? statements indices polys lower)
+(defun split-polys (unit root stored? statements indices polys lowers)
   "As `split-subscripts`, for POLYS in the variables INDICES."
-  (or (any (lambda (pitch) (split-by-pitch unit root stored? statements indices polys pitch lower))
+  (or (any (lambda (pitch)
+             (when-let (found (filter-map (partial split-by-pitch unit root stored? statements indices polys pitch)
+                                          lowers))
+               (min-by (compose length splitting-conditions) found)))
            (likely-pitches unit root indices polys))
       (let ((origin (common-origin indices polys)))
         (make-splitting :digits (map (lambda (poly) (list (poly->expression (poly- poly origin)))) polys)
@@ -75,7 +78,7 @@ is STORED? into, different digits must name different elements."
                                  (let ((pitch (poly* (sign (first (leading-term factor))) factor)))
                                    (and (or (not (integer? pitch)) (>= pitch +least-pitch+))
                                         (not (intersection indices (poly-atoms pitch)))
-                                        (fixed-integer? unit root (poly->expression pitch))
+                                        (fixed-integer? unit root (poly->expression pitch) :wide t)
                                         pitch)))
                                (append-map (lambda (poly) (map (partial poly-coefficient poly) indices)) polys)))))
 
@@ -105,7 +108,7 @@ is STORED? into, different digits must name different elements."
               (rows (map (lambda (remainder `(,carry ,_)) (poly+ remainder (poly* carry pitch))) remainders carried))
               (origin (common-origin indices rows))
               (columns (split-polys unit root stored? statements indices
-                                    (map (lambda (columns `(,carry ,_)) (poly- columns carry)) whole carried) 0))
+                                    (map (lambda (columns `(,carry ,_)) (poly- columns carry)) whole carried) '(0)))
               (low (poly->expression (poly- start origin))))
     (make-splitting :digits (map (lambda (row digits) (cons (poly->expression (poly- row origin)) digits))
                                  rows (splitting-digits columns))
@@ -133,7 +136,10 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
                     (let ((row (poly->expression (poly- (poly+ remainder (poly* carry pitch)) start))))
                       (when-let (`(,conditions) (assuring-conditions unit root statement
                                                                      `((>= ,row 0) (< ,row ,(poly->expression pitch)))))
-                        (list carry conditions)))))
+                        (and (or (null? conditions)
+                                 (conditions-can-hold? unit root `((>= ,(poly->expression pitch) ,+least-pitch+)
+                                                                   ,@conditions)))
+                             (list carry conditions))))))
          (best (match (assured 0)
                  ((and proved `(,_ nil)) proved)
                  (tested (when-let (found (filter identity (list tested (assured 1) (assured -1))))
@@ -193,6 +199,31 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
                        (if (and (grid-wide grid) (rest terms)) (widened-within unit subscript) subscript)))
                    (grid-layouts grid))))
 
+(defun with-rows-counted (form)
+  "FORM with each loop that runs along a column of a flattened array counting from the start of that column."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (if (and (contains-node? '(*) (map loop-control (rest (nest-loops root)))) (structured? root))
+        (with-normal-statements form (lambda (statement)
+                                       (list (if-let (start (and (do-loop? statement)
+                                                                 (column-start unit root statement)))
+                                                 (shifted-by unit statement (minus 0 start))
+                                                 statement))))
+        form)))
+
+(defun column-start (unit root loop)
+  "The multiple of an outer index of the nest ROOT that both bounds of LOOP have, or nil."
+  (when-let* ((written (find-loop unit loop))
+              (outer (and (safe-bounds? unit written) (invariant-in? unit written (loop-control written))
+                          (map loop-variable (counted-loops-around unit written))))
+              (ends (map full-poly (list (loop-first loop) (loop-last loop))))
+              (`(,start) (match (unique (map (lambda (end) (poly- end (steady-part outer end))) ends))
+                           ((and one `(,_)) one)
+                           (_ nil))))
+    (and (likely-pitches unit root outer (list start))
+         (equal? (wider-type (expression-type unit (poly->expression start)) (index-type unit loop))
+                 (index-type unit loop))
+         (poly->expression start))))
+
 (defun with-plain-origins (form)
   "FORM with each index shifted that no subscript has bare, so that most of them do."
   (let ((unit (normal-form-unit form)))
@@ -207,10 +238,17 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
          (subscripts (filter (partial occurs? index) (append-map cddr (collect-nodes '(element) (loop-body loop)))))
          (offsets (and (not (member index subscripts)) (filter integer? (map (lambda (s) (minus s index)) subscripts))))
          (shift (and offsets (first (max-by length (group-by identity offsets))))))
-    (if (and shift (< (abs shift) +least-pitch+)
-             (not (mentions? (list (append-map calls-in (statements-inside loop)) (collect-nodes '(io stop) loop))
+    (if (and shift (< (abs shift) +least-pitch+)) (shifted-by unit loop shift) loop)))
+
+(defun shifted-by (unit loop shift)
+  "LOOP with the integer expression SHIFT added to its index, if that can be done."
+  (let ((index (loop-variable loop))
+        (moved (lambda (bound) (if (integer? shift)
+                                   (shifted-bound bound shift)
+                                   (poly->expression (poly+ (full-poly bound) (full-poly shift)))))))
+    (if (and (not (mentions? (list (append-map calls-in (statements-inside loop)) (collect-nodes '(io stop) loop))
                              (loop-index loop)))
-             (not (control-obstacle unit (find-loop unit loop))))
-        (loop-with loop :from (shifted-bound (loop-first loop) shift) :to (shifted-bound (loop-last loop) shift)
+             (not (control-obstacle unit (find-loop unit loop))) (own-index? unit (find-loop unit loop)))
+        (loop-with loop :from (moved (loop-first loop)) :to (moved (loop-last loop))
                    :body (with-integers-replaced unit `((,index ,(minus index shift))) (loop-body loop)))
         loop)))

@@ -5,19 +5,19 @@
   (statement call callee meanings))
 
 (define +largest-formula+ 16 "A function of scalars with more operations is left for the compiler to inline.")
-(define +most-inlined+ 12 "No more calls than this are written out in one nest.")
+(define +most-inlined+ 48 "No more calls than this are written out in one nest. One with loops counts as four.")
 (define *within-helper* nil "Whether the calls in hand are a helper's own, which its caller may have no name for.")
 
 (defun without-helpers (form &optional (left +most-inlined+))
   "FORM with the statements of the helpers that it calls in place of the calls, up to LEFT of them."
   (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
     (or (and (positive? left) (may-call-within? loop) (not (unit-has? unit 'promoted-kinds))
-             (not (any scoping-construct? (append (statement-ancestors unit loop) (statements-inside loop))))
+             (not (any scoping-construct? (statements-inside loop)))
              (any (lambda (statement)
                     (any (lambda (call)
                            (when-let* ((helper (called-helper unit statement call))
                                        (changed (with-helper-written form helper)))
-                             (without-helpers changed (1- left))))
+                             (without-helpers changed (- left (if (unit-loops (helper-callee helper)) 4 1)))))
                          (and (not (any (lambda (around) (statement-is? around 'where))
                                         (statement-ancestors unit statement)))
                               (liftable-calls statement))))
@@ -27,26 +27,25 @@
 (defun liftable-calls (statement)
   "The calls that STATEMENT makes exactly once, and whose arguments call nothing."
   (let ((header (statement-header statement)))
-    (and (statement-is? statement 'assign 'call 'if)
+    (and (statement-is? statement 'assign 'call 'bound-call 'if)
          (not (contains-node? '(implied-do and or) header))
          (not (member 'merge (called-intrinsics header)))
          (remove (compose calls-procedure? rest) (calls-in statement)))))
 
 (defun called-helper (unit statement call)
   "The helper that CALL of STATEMENT runs, if it can be written out and hides something from the planner; else nil."
-  (when-let* ((written (and (not (symbol-has? (find-symbol unit (first call)) 'indirect))
-                            (small-callee unit (first call))))
+  (when-let* ((written (and (helper-reach unit (first call)) (only-callee unit (first call))))
               (callee (plain-callee written))
               (wanted? (and (hides-work? callee) (calls-alike? unit callee)
                             (or (not (unit-ref callee :result)) (only-computes? unit statement callee))))
-              (meaning (partial helper-meaning unit statement callee
-                                (call-bindings unit (first call) (unit-ref callee :index) (rest call)))))
+              (meaning (partial helper-meaning unit statement callee (helper-bindings unit call))))
     (let ((meanings (map (lambda (name) (list name (meaning name))) (helper-names callee))))
       (and (every second meanings) (make-helper :statement statement :call call :callee callee :meanings meanings)))))
 
 (defun hides-work? (callee)
   "Whether the planner needs to see the statements of CALLEE."
   (or *within-helper* (not (unit-ref callee :result)) (contains-node? '(do element) (unit-body callee))
+      (any (partial divided? callee) (unit-ref callee :dummies))
       (<= (length (collect-nodes '(+ - * / ** intrinsic) (unit-body callee))) +largest-formula+)))
 
 (defun calls-alike? (unit callee)
@@ -66,34 +65,36 @@
                     dummies (filter identity (list (unit-ref callee :result)))
                     (mentioned-names (map variable-shape (filter-map (partial find-variable callee) dummies)))))))
 
-(defun small-callee (unit name)
-  "The one unit that a call of NAME in UNIT runs, if it is a `plain-callee`; else nil."
-  (and (match (procedure-definitions unit name)
-         (`(,index) (and (not (getf (outline-of (unit-program unit) index) :recursive))
-                         (callee-fact (unit-program unit) index '(helper)
-                                      (lambda (callee) (and (plain-callee (public-form callee)) t)))))
-         (_ nil))
-       (only-callee unit name)))
+(defun helper-reach (unit name)
+  "The `callee-reach` of the one unit that a call of NAME in UNIT runs, if that is a `plain-callee`; else nil."
+  (match (and (known-procedure? unit name) (null? (rest (call-targets unit name))) (procedure-definitions unit name))
+    (`(,index) (and (not (getf (outline-of (unit-program unit) index) :recursive))
+                    (callee-fact (unit-program unit) index '(helper)
+                                 (lambda (callee)
+                                   (when-let (plain (plain-callee (public-form callee))) (callee-reach plain))))))
+    (_ nil)))
 
-(defun plain-callee (callee)
-  "CALLEE with only assignments, loops and IFs, if they are few and call only functions of scalars once its own
-helpers are written out; else nil."
-  (when-let* ((plain? (and (<= (length (all-statements (unit-body callee))) +largest-inlined+)
-                           (not (contains-node? '(component substring structure array implied-do text io allocation
+(defun plain-callee (written)
+  "The view of the unit WRITTEN with only assignments, loops and IFs, if they are few and call only functions of scalars
+once its own helpers are written out; else nil."
+  (when-let* ((plain? (and (<= (length (all-statements (unit-body written))) +largest-inlined+)
+                           (not (contains-node? '(substring structure array implied-do text io allocation
                                                   statement-function)
-                                                (unit-body callee)))
-                           (not (flow-obstacle callee))
+                                                (unit-body written)))
+                           (not (flow-obstacle written))
                            (not (intersection '(has-entries varies-with-openmp promoted-kinds)
-                                              (unit-ref callee :attributes)))
-                           (not (contains-node? '(assertion directive) (unit-ref callee :declarations)))
-                           (not (any (partial statement-flags callee) (unit-statements callee)))))
-              (structured (jumpless-body callee (unit-body callee) (lambda (jump) (matches? jump `(return ,_ nil)))))
+                                              (unit-ref written :attributes)))
+                           (not (contains-node? '(assertion directive) (unit-ref written :declarations)))
+                           (not (any (partial statement-flags written) (unit-statements written)))))
+              (callee (viewed written))
+              (structured (jumpless-body callee (without-idle-associations (unit-body callee))
+                                         (lambda (jump) (matches? jump `(return ,_ nil)))))
               (flat (with-own-helpers (unit-with callee :body structured)))
               (body (unit-body flat)))
     (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if)) (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
          (every (partial only-reads-scalars? flat) (all-statements body))
-         (not (names-in-complex? body)) (not (unknown-kinds? body))
+         (not (contains-node? '(component) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
          flat)))
 
@@ -110,15 +111,16 @@ helpers are written out; else nil."
   "CALLEE with the helpers written out that need no test."
   (let ((whole (new-if '(literal (logical 4) ".true." nil) (unit-body callee))))
     (if (may-call-within? whole)
-        (let ((form (parameterize ((*within-helper* t))
-                      (without-helpers (make-normal-form :unit (unit-with callee :body (list whole)) :loop whole)))))
+        (let* ((named (with-helpers-names callee (unit-statements callee)))
+               (form (parameterize ((*within-helper* t))
+                       (without-helpers (make-normal-form :unit (unit-with named :body (list whole)) :loop whole)))))
           (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form)))))
         callee)))
 
 (defun only-computes? (unit statement callee)
   "Whether the function CALLEE gives one value, and no function in STATEMENT has an effect."
   (and (plain-scalar? (find-variable callee (unit-ref callee :result)))
-       (not (statement-is? statement 'call))
+       (not (subroutine-call? statement))
        (not (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
                  (statement-references unit statement)))))
 
@@ -127,6 +129,8 @@ helpers are written out; else nil."
 variable, a lens, or nil."
   (let ((variable (find-variable callee name)) (actual (lookup name bindings)))
     (cond ((not variable) (when-let (value (constant-meaning unit callee name)) `(same ,value)))
+          ((variable-whole variable) (part-meaning unit statement callee bindings variable))
+          ((and actual (eq? (type-class (variable-type variable)) 'derived)) (record-meaning callee variable actual))
           ((or (not (type-bytes (variable-type variable)))
                (intersection '(optional pointer volatile equivalenced threadprivate maybe-shared assumed-rank coarray)
                              (variable-attributes variable))
@@ -156,7 +160,7 @@ variable, a lens, or nil."
               (or (not (folds? unit actual)) (only-addresses? (variable-name dummy) (unit-body callee))))
          `(same ,actual))
         ((and (matches? actual `(element . ,_)) (scalar-expression? unit actual))
-         (cond ((not (statement-is? statement 'call)) `(new ,actual))
+         (cond ((not (subroutine-call? statement)) `(new ,actual))
                ((invariant-in? unit statement (cddr actual))
                 (and (or (not (stores-into? callee dummy)) (assignable? unit actual)) `(same ,actual)))
                (else nil)))
@@ -180,7 +184,13 @@ variable, a lens, or nil."
                (conditions (cons (assuring-conditions unit loop statement (unique *needs*))
                                  (map (partial column-conditions changed (filter lens-runs-on lenses))
                                       (all-statements own)))))
-          (and (every identity conditions) (with-conditions changed (append-map first conditions))))))))
+          (and (every identity conditions) (not (hides-names? changed statement own unit))
+               (with-conditions changed (append-map first conditions))))))))
+
+(defun hides-names? (form statement body unit)
+  "Whether a construct around STATEMENT of UNIT hides a name of BODY, which FORM has in its place."
+  (and (any scoping-construct? (statement-ancestors unit statement))
+       (naming-obstacle unit statement body (normal-form-unit form))))
 
 (defun helper-lenses (helper)
   "The lenses of the dummy arrays of HELPER."
@@ -203,8 +213,9 @@ variable, a lens, or nil."
          (translate (partial in-caller unit callee meanings)))
     (list (as-if-written (append (reverse setup) (as-nameless (translate (unit-body callee)))))
           (when-let (result (unit-ref callee :result))
-            (list (with-header (partial substitute `((,(cons 'function (helper-call helper))
-                                                      ,(translate `(var ,result)))))
+            (list (with-header (partial substitute (map (lambda (head) (list (cons head (helper-call helper))
+                                                                             (translate `(var ,result))))
+                                                        '(function bound-function)))
                                statement))))))
 
 (defun as-nameless (body)

@@ -3,7 +3,7 @@
 (defun without-jumps (form)
   "FORM with IFs for its jumps, if none of those within it then remains."
   (let ((loop (normal-form-loop form)))
-    (if (contains-node? '(cycle goto label continue) loop)
+    (if (contains-node? '(cycle goto label continue exit) loop)
         (with-normal-loop form (lambda () (first (jumpless-body (normal-form-unit form) (list loop) null?))))
         form)))
 
@@ -52,9 +52,23 @@ a CYCLE would remain."
              (else (cons (map-blocks (lambda (inner) (structured-block unit inner null?)) (first body))
                          (structured-stretch unit later ends?))))))
     (`(,(? do-loop? loop) . ,later)
-     (cons (loop-with loop :body (structured-block unit (loop-body loop) (partial cycles? loop)))
+     (cons (loop-with loop :body (structured-block unit (with-cycle-for-exit unit loop) (partial cycles? loop)))
            (structured-stretch unit later ends?)))
     (`(,statement . ,later) (cons statement (structured-stretch unit later ends?)))))
+
+(defun with-cycle-for-exit (unit loop)
+  "The body of LOOP, with a CYCLE for an EXIT at its start whose test would hold in all later iterations too."
+  (match (loop-body loop)
+    (`((if ,id nil ,test ((exit ,_ nil)) nil) . ,later)
+     :when (when-let* ((written (find-statement unit (statement-id loop)))
+                       (ordered? (and (literal-step loop) (member (car test) '(< <= > >=))
+                                      (integer-comparison? unit test)))
+                       (margin (first (margins test)))
+                       (factor (index-coefficient margin (loop-index loop))))
+             (and (eq? factor (sign (literal-step loop))) (not (control-obstacle unit written))
+                  (invariant-in? unit written (minus margin (times factor (loop-variable loop))))))
+     (cons `(if ,id nil ,test (,(new-statement 'cycle nil)) nil) later))
+    (body body)))
 
 (defun cycles? (loop statement)
   "Whether STATEMENT, which no other loop within LOOP holds, is a CYCLE of LOOP."

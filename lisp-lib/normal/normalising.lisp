@@ -4,7 +4,9 @@
   "The form of LOOP with IFs for its jumps, or nil if its text must stay as it is. Its new variables will have no name
 in the set TAKEN."
   (when-let* ((open? (not (or (text-obstacle unit loop) (remark-obstacle unit loop) (shares-new-locals? unit))))
-              (form (with-own-index (make-normal-form :unit unit :loop loop :taken taken))))
+              (start (make-normal-form :unit unit :loop loop :taken taken))
+              (form (with-own-index (with-normal-loop start (lambda ()
+                                                              (first (without-idle-associations (list loop))))))))
     (and (not (rewording-obstacle (normal-form-unit form) (normal-form-loop form))) (without-jumps form))))
 
 (defun with-own-index (form)
@@ -26,8 +28,13 @@ in the set TAKEN."
   (parameterize ((*unwritten* 0))
     (fold (lambda (form step) (step form))
           form
-          (list without-helpers without-sections without-offsets without-settled-tests with-tests-as-bounds
-                without-temporaries with-grids with-plain-origins where-allocated))))
+          (list with-helpers-opened without-sections without-offsets with-ends-apart without-settled-tests
+                with-tests-as-bounds without-partial-sums without-temporaries with-rows-counted with-grids
+                with-plain-origins with-own-work-arrays where-allocated))))
+
+(defun with-helpers-opened (form)
+  "FORM `without-helpers`. The phase `components` could not see the sums that those keep in components."
+  (let ((opened (without-helpers form))) (if (eq? opened form) form (with-own-scalars opened))))
 
 (defun where-allocated (form)
   "FORM under a test that the arrays are allocated whose bounds it asks for, if that is not known."
@@ -41,10 +48,11 @@ in the set TAKEN."
 
 (defun in-users-terms (form nest)
   "NEST, which a plan has made of an isolated copy of the loop of FORM, with the arrays that the user has and with the
-statements that follow that loop; nil if it cannot be put so. What was proved of the grids is carried over."
+statements around that loop; nil if it cannot be put so. What was proved of the grids is carried over."
   (let* ((grids (map (lambda (grid) (list (grid-name grid) (grid-array grid))) (normal-form-grids form)))
          (proved (if grids (with-proved nest (filter (partial open-to-proof? nest) (unit-loops nest))) nest))
-         (body (append (as-unwritten (without-grids form (unit-body nest))) (normal-form-after form))))
+         (body (as-unwritten (without-grids form (append (normal-form-before form) (unit-body nest)
+                                                         (normal-form-after form))))))
     (and (not (intersection (map first grids) (mentioned-names body)))
          (with-proofs (unit-with nest :body body :symbols (remove (lambda (entry) (assoc (second entry) grids))
                                                                   (unit-symbols nest)))
@@ -52,4 +60,6 @@ statements that follow that loop; nil if it cannot be put so. What was proved of
 
 (defun open-to-proof? (nest loop)
   "Whether a later phase may ask if LOOP of the isolated NEST is parallel."
-  (or (innermost? loop) (not (any (partial strip-loop? nest) (cons loop (statement-ancestors nest loop))))))
+  (or (innermost? loop)
+      (not (or (contains-node? '(omp) loop) (governed? nest loop)
+               (any (partial strip-loop? nest) (cons loop (statement-ancestors nest loop)))))))

@@ -29,9 +29,11 @@
          (root (normal-form-loop form))
          (`(,start . ,others) (covered-statements run))
          (declared (partial with-declared-bounds unit start))
+         (wide? (member +wide-integer+ (map (partial expression-type unit)
+                                            (declared (with-plain-inquiries (array-run-frame run))))))
          (loops nil)
          (changed (with-normal-loop form (lambda ()
-                                           (set! loops (as-if-written (declared (narrow-run-loops unit run))))
+                                           (set! loops (as-if-written (declared (narrow-run-loops unit run wide?))))
                                            (first (replace-statements (cons (list start loops)
                                                                             (map (lambda (old) (list old nil)) others))
                                                                       (list root)))))))
@@ -40,9 +42,6 @@
                                  (not (any (partial array-statement? (normal-form-unit changed))
                                            (all-statements loops)))
                                  (not (contains-node? '(component) loops))
-                                 (not (member +wide-integer+ (map (partial expression-type unit)
-                                                                  (declared (with-plain-inquiries
-                                                                             (array-run-frame run))))))
                                  (every (lambda (array) (matches? array `(var ,_))) (array-run-needed run))))
                     (`(,conditions) (assuring-conditions unit root start
                                                          (append (declared (with-plain-inquiries

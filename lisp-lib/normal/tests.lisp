@@ -37,10 +37,9 @@
         form)))
 
 (defun integer-comparison? (unit test)
-  "Whether TEST compares two default integers that can be evaluated anywhere."
+  "Whether TEST compares two integers of 32 or 64 bits that can be evaluated anywhere."
   (and (matches? test `(,(or '== '/= '< '<= '> '>=) ,_ ,_))
-       (every (lambda (side) (and (testable-trips? unit side) (equal? (expression-type unit side) +default-integer+)))
-              (rest test))))
+       (every (lambda (side) (and (testable-trips? unit side) (roomy-integer? unit side))) (rest test))))
 
 (defun with-tests-as-bounds (form)
   "FORM with narrower loops where an IF around all that they do limits an index."
@@ -66,20 +65,57 @@
            loop))
       (_ loop))))
 
+(defun index-type (unit loop) "The type of the index of LOOP." (symbol-type unit (loop-index loop)))
+
 (defun index-limits (unit written loop test)
   "(LOWS HIGHS) for the index of LOOP, which UNIT has as WRITTEN, that hold just when TEST does; or nil."
   (when-let* ((plain? (and (integer-comparison? unit test) (member (literal-step loop) '(1 -1))
-                           (equal? (symbol-type unit (loop-index loop)) +default-integer+)))
+                           (every (lambda (side) (equal? (wider-type (expression-type unit side) (index-type unit loop))
+                                                         (index-type unit loop)))
+                                  (rest test))))
               (gap (minus (second test) (third test)))
               (factor (find (partial eq? (index-coefficient gap (loop-index loop))) '(1 -1)))
               (point (minus (loop-variable loop) (times factor gap)))
-              (steady? (and (invariant-in? unit written point) (moderate-point? unit written point))))
+              (steady? (and (invariant-in? unit written point)
+                            (or (eq? (car test) '/=) (moderate-point? unit written point)))))
     (case (car test)
       ((==) nil)
       ((/=) (cond ((eq? (minus point (loop-low loop)) 0) `((,(plus point 1)) nil))
                   ((eq? (minus point (loop-high loop)) 0) `(nil (,(plus point -1))))
                   (else nil)))
       (else (solved-bounds (loop-index loop) (map expression->poly (margins test)))))))
+
+(defun with-ends-apart (form)
+  "FORM with an iteration of its own for the first or the last of an inner nest, if that takes another branch there."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (if (and (contains-node? '(if) root) (structured? root))
+        (with-normal-statements form (lambda (statement)
+                                       (or (and (do-loop? statement) (not (same-statement? statement root))
+                                                (inner-loops statement) (peeled-end unit statement))
+                                           (list statement))))
+        form)))
+
+(defun peeled-end (unit loop)
+  "The statements for LOOP with the end apart that its `index-test` picks, if that has two branches; or nil."
+  (when-let* ((`((if ,_ ,_ ,test ,(? pair?) ,(? pair?)) ,comparison) (index-test loop))
+              (point (and (equal? test comparison) (integer-comparison? unit test) (tested-point loop test)))
+              (end (find (lambda (end) (eq? (minus point end) 0)) (list (loop-first loop) (loop-last loop))))
+              (written (find-loop unit loop))
+              (open? (and (eq? (literal-step loop) 1) (not (control-obstacle unit written))
+                          (every (partial fixed-integer? unit written) (loop-control loop))
+                          (not (folds? unit end)) (own-index? unit written)
+                          (proves? unit written (runs-condition written)))))
+    (let ((own (as-if-written (with-integers-replaced unit `((,(loop-variable loop) ,end))
+                                                      (duplicate-statements unit (loop-body loop))))))
+      (if (eq? end (loop-first loop))
+          (append own (list (loop-with loop :from (plus end 1))))
+          (cons (loop-with loop :to (plus end -1)) own)))))
+
+(defun own-index? (unit loop)
+  "Whether the statements of LOOP read its index only by name."
+  (let ((index (find-variable unit (loop-index loop))))
+    (and (not (used-aliases unit loop index))
+         (not (any (compose reference-indirect second) (variable-uses unit loop index))))))
 
 (defun steady-test (form)
   "A condition that the nest of FORM does not change, and that an IF tests where it is in the way of a plan; or nil."

@@ -10,7 +10,8 @@
            exposed-reads extreme? failing-tails fault-refusal faults-met fit-atom floating-point-obstacle gives-way?
            guard-comparisons guard-conditions guard-satisfiable? guarded-sharings has-proof? has-targets?
            has-work-areas? header-obstacle hidden-work-areas hush hushed kept-by-comparison? large-scatters
-           last-read-in? live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings make-outsider
+           last-read-in? live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings lost-stores
+           make-outsider
            map-flags map-inflows may-fail? merged-by-hand? moves-along? named-sharing nearest-sharing needed-after?
            only-read-in? open-to-directives? outsider-variable outsiders-in overlap-test own-copy? parallel-as-it-is?
            parallel-loop passed-sums passes-cells? per-thread-obstacle per-thread? place-obstacle plain-flag?

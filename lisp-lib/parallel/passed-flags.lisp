@@ -119,7 +119,7 @@ each dummy."
   (let ((whole (awake (program-unit (unit-program unit) (unit-ref unit :index))))
         (entry (outsider-entry outsider)) (variable (outsider-variable outsider)))
     (cond ((when-let (name (own-name whole outsider)) (find-symbol whole name)))
-          ((not variable) (and (public-component? (unit-program unit) (second entry)) entry))
+          ((not variable) (and (component-reaches? unit entry) entry))
           ((name-reaches? whole (second entry) variable) entry)
           ((can-use? whole variable)
            `(symbol ,(fresh-name unit (third (variable-area variable))) ,@(cddr entry)

@@ -89,7 +89,17 @@ returns something true; return that."
   (map (lambda (`(,_ ,loops . ,_)) (reverse loops))
        (group-by (lambda (loops) (and loops (statement-id (first loops))))
                  (map (lambda (use) (filter do-loop? (statement-ancestors unit (first use))))
-                      (remove write-use? (variable-uses unit nil variable))))))
+                      (remove (lambda (use) (or (write-use? use) (only-allocates? use)))
+                              (variable-uses unit nil variable))))))
+
+(defun only-allocates? (`(,statement ,reference))
+  "Whether this use of an array of numbers only allocates or frees it."
+  (and (type-bytes (variable-type (reference-variable reference))) (not (reference-indirect reference))
+       (match statement
+         (`(allocation ,_ ,_ ,options . ,objects)
+          (and (every (lambda (object) (member (car object) '(var element))) objects)
+               (not (mentions? (cons options (map cddr objects)) (reference-name reference)))))
+         (_ nil))))
 
 (defanalysis reads-confined? (unit around variable)
   "Whether each read of VARIABLE in UNIT is of a value stored in the same iteration of a loop whose id is not in

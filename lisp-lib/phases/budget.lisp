@@ -6,10 +6,13 @@
 
 (define +unbudgeted-phases+ '(heap-temporaries save-arrays) "The phases without which the output may not run.")
 
+(define +planning-phases+ '(raise-loops fusion arrays components restructure) "The phases that look into helpers.")
+
 (defun budgeted-result (unit name)
   "What the phase NAME makes of UNIT within its budget. Past that, `thread` tries again without run-time tests, and
 then the unit stays as it is."
-  (let* ((run (lambda () (call-phase (unit-program unit) name unit)))
+  (let* ((phase (partial call-phase (unit-program unit) name))
+         (run (lambda () (if (member name +planning-phases+) (call-with-helpers-names unit phase) (phase unit))))
          (within (lambda ()
                    (call-with-step-budget (+ *phase-steps* (* *statement-steps* (length (unit-statements unit))))
                                           run (constantly nil))))

@@ -83,6 +83,10 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
        (every (compose plain-scalar? stand-in-variable) (loop-stand-ins unit loop))
        (within-plan? trial loop) (not (within-plan? unit loop))))
 
+(defun planned-with-work-arrays? (unit loop)
+  "Whether LOOP has components for work arrays, and a plan, whose normal form has arrays of its own."
+  (and (inner-loops loop) (any stand-in-shape (loop-stand-ins unit loop)) (within-plan? unit loop)))
+
 (defun with-counters-computed (trial loops)
   "The unit TRIAL as the phase `inductions` will leave its LOOPS."
   (if (phase-enabled? 'inductions)
@@ -98,7 +102,7 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
                                open))
            (trial (with-counters-computed (with-stand-ins unit candidates) candidates))
            (chosen (filter (lambda (loop) (or (threads-on-stand-ins? trial loop) (plans-on-stand-ins? unit trial loop)))
-                           candidates)))
+                           (remove (partial planned-with-work-arrays? unit) candidates))))
       (append chosen (loops-for-stand-ins unit (append-map inner-loops (difference open chosen)))))))
 
 (defun may-have-records? (unit)

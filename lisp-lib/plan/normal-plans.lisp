@@ -24,7 +24,7 @@
        (not (closed? unit loop)) (not (governed? unit loop))
        (or (not (order-obstacle unit loop)) (contains-node? '(if) loop))
        (or (holds-sections? unit loop)
-           (and (or (contains-node? '(do if call function) (loop-body loop)) (lane-plans unit loop))
+           (and (or (contains-node? '(do if) (loop-body loop)) (may-call-within? loop) (lane-plans unit loop))
                 (worth-restructuring? unit loop)))))
 
 (defun holds-sections? (unit loop)

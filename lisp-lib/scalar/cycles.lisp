@@ -52,7 +52,35 @@ a jump goes to in a list, or nil if that does not leave."
                               (< (+ (abs step) (abs (constant-value unit start))) +bound-margin+)))
                   (moved (if (cycle-lead cycle) cycle (cycle-stepped-later unit cycle index step))))
         (list moved `(assign ,id (var ,index) ,(plus start step))))
-      (and (not (cycle-lead cycle)) (list cycle before))))
+      (and (not (cycle-lead cycle)) (list (or (cycle-stepped-at-end unit cycle) cycle) before))))
+
+(defun cycle-stepped-at-end (unit cycle)
+  "CYCLE, which steps its index on the way, with that statement last and the next value in those after it; or nil."
+  (any (lambda (stepping)
+         (when-let* ((`(assign ,_ (var ,index) ,_) stepping)
+                     (later (and (mentions? (cycle-test cycle) index)
+                                 (rest (drop-while (complement (partial eq? stepping)) (cycle-body cycle)))))
+                     (step (own-increment unit stepping index)))
+           (and (integer? step) (every (partial only-reads-by-name? unit index) later)
+                (cycle-with cycle :body `(,@(take-while (complement (partial eq? stepping)) (cycle-body cycle))
+                                          ,@(substitute-variable index `(paren ,(plus `(var ,index) step)) later)
+                                          ,stepping)))))
+       (cycle-body cycle)))
+
+(defun only-reads-by-name? (unit index statement)
+  "Whether STATEMENT comes to its end or stops, and does nothing with the scalar INDEX but to take its value by name."
+  (let ((variable (find-variable unit index)))
+    (and (not (used-aliases unit nil variable)) (not (contains-node? '(label namelist implied-do) statement))
+         (not (member 'allocation (map statement-kind (all-statements (list statement)))))
+         (every (lambda (inner)
+                  (and (or (statement-is? inner 'stop)
+                           (every (partial stays-within? (list statement)) (jump-targets unit inner)))
+                       (every (lambda (reference)
+                                (or (not (eq? (reference-name reference) index))
+                                    (not (or (write-reference? reference) (reference-indirect reference)
+                                             (reference-call reference)))))
+                              (statement-references unit inner))))
+                (all-statements (list statement))))))
 
 (defun cycle-stepped-later (unit cycle index step)
   "CYCLE, which starts by adding STEP to INDEX, with that statement last; or nil."

@@ -1,0 +1,152 @@
+;;; Storage that a plan cannot copy, because it is a component or is needed afterwards, gives way to new locals; and
+;;; partial sums give way to their total.
+
+(define +longest-work-array+ 131072 "A longer work array is not replaced, since a plan makes many copies of it.")
+
+(defun with-surroundings (form make)
+  "FORM with what MAKE returns within `edit-unit`: (BEFORE LOOP AFTER), its new loop and the statements around that."
+  (let* ((unit (normal-form-unit form))
+         (loop (normal-form-loop form))
+         (made nil)
+         (changed (edit-unit unit (lambda ()
+                                    (avoid-names! (normal-form-taken form))
+                                    (set! made (make))
+                                    `((,loop (,@(first made) ,(second made) ,@(third made))))))))
+    (normal-form-with form :unit changed :loop (find-loop changed loop)
+                      :before (append (normal-form-before form) (first made))
+                      :after (append (third made) (normal-form-after form)))))
+
+(defun with-own-scalars (form)
+  "FORM with a local for each scalar component that it only adds to, or uses as a temporary."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (if-let (stand-ins (and (unit-view unit) (structured? loop)
+                            (any (lambda (variable) (and (variable-whole variable) (plain-scalar? variable)))
+                                 (written-variables unit loop))
+                            (remove stand-in-shape (loop-stand-ins unit loop))))
+        (with-conditions (with-surroundings form
+                                            (lambda ()
+                                              (let ((all (stood-in-statements unit stand-ins (list loop)))
+                                                    (n (length stand-ins)))
+                                                (list (take all n) (nth n all) (drop all (1+ n))))))
+                         (append-map stand-in-conditions stand-ins))
+        form)))
+
+(defun with-own-work-arrays (form)
+  "FORM with new arrays for its `shared-work-arrays` in all iterations but the last, which leaves the values."
+  (let* ((unit (normal-form-unit form))
+         (loop (normal-form-loop form))
+         (arrays (shared-work-arrays unit loop)))
+    (if arrays
+        (with-conditions (with-surroundings form (lambda () (on-own-work-arrays unit loop arrays)))
+                         (append-map (partial work-array-conditions unit) arrays))
+        form)))
+
+(defun shared-work-arrays (unit loop)
+  "The work arrays that every iteration of LOOP fills alike and that are no temporaries, if they alone tie those."
+  (when-let* ((refilled (and (rest (inner-loops loop)) (eq? (literal-step loop) 1) (structured? loop)
+                             (filter (partial refilled? unit loop)
+                                     (filter-map (partial find-variable unit)
+                                                 (unique (map second (stored-elements loop)))))))
+              (open? (and (safe-bounds? unit loop) (not (nest-obstacle unit loop))
+                          (every (partial intrinsic-available? unit) '(lbound ubound size allocated))))
+              (arrays (remove (partial temporary-of? unit loop) refilled)))
+    (and (every (lambda (variable) (or (member variable arrays) (sound-sharing unit loop variable)))
+                (variables-to-share unit loop))
+         (every (lambda (array) (and (only-plain-uses? unit loop array) (not (used-aliases unit loop array))
+                                     (null? (exposed-reads unit loop array)) (null? (lost-stores unit loop array))))
+                arrays)
+         arrays)))
+
+(defun refilled? (unit loop variable)
+  "Whether VARIABLE is a vector of known length, and the iterations of LOOP seem to store into the same elements of it."
+  (and (= (variable-rank variable) 1) (not (assumed-size? variable)) (not (per-thread? unit variable))
+       (not (under-array? (variable-steps variable)))
+       (not (intersection '(optional pointer volatile coarray new) (variable-attributes variable)))
+       (<= (or (constant-extent unit (first (variable-shape variable))) 0) +longest-work-array+)
+       (not (any (lambda (element) (and (eq? (second element) (variable-name variable))
+                                        (mentions? element (loop-index loop))))
+                 (stored-elements loop)))))
+
+(defun work-array-conditions (unit array)
+  "The conditions under which a new array can take the bounds of ARRAY."
+  (let ((whole `(var ,(variable-name array))))
+    (append (and (variable-has? array 'allocatable) `((intrinsic allocated ,whole)))
+            (and (not (variable-bytes array)) `((<= (intrinsic size ,whole) ,+longest-work-array+))))))
+
+(defun on-own-work-arrays (unit loop arrays)
+  "(BEFORE LOOP AFTER) for LOOP with new arrays in place of ARRAYS, and for its last iteration; within `edit-unit`."
+  (let ((names (map (lambda (array)
+                      (list (variable-name array)
+                            (declare-variable! unit (str (variable-label array) "_own") :type (variable-type array)
+                                               :attributes '(allocatable) :shape '((bounds nil nil)))))
+                    arrays))
+        (allocation (lambda (verb objects) (apply new-statement 'allocation verb nil objects))))
+    (list (list (allocation 'allocate (map (lambda (`(,old ,new))
+                                             `(element ,new (range (intrinsic lbound (var ,old) 1)
+                                                                   (intrinsic ubound (var ,old) 1) nil)))
+                                           names)))
+          (loop-with loop :to (plus (loop-last loop) -1)
+                     :body (rewrite (match-lambda (`(element ,name . ,subscripts)
+                                                   `(element ,(lookup name names name) ,@subscripts))
+                                                  (other other))
+                                    (loop-body loop)))
+          (list (allocation 'deallocate (map (lambda (`(,_ ,new)) `(var ,new)) names))
+                (new-note 'serial "the last iteration, which leaves its values in the work arrays")
+                (loop-with (first (duplicate-statements unit (list loop)))
+                           :from (maximum-of (loop-first loop) (loop-last loop)))))))
+
+(defun without-partial-sums (form)
+  "FORM, if it is a time loop, with the terms of partial sums added to their total at once."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (or (and (not *strict-fp*) (structured? loop) (inner-loops loop)
+             (not (mentions? (stored-elements loop) (loop-index loop)))
+             (any (lambda (holder)
+                    (when-let (body (with-sum-merged unit holder))
+                      (without-partial-sums
+                       (with-normal-statements form (lambda (statement)
+                                                      (list (if (same-statement? statement holder)
+                                                                (loop-with holder :body body)
+                                                                statement)))))))
+                  (remove innermost? (nest-loops loop))))
+        form)))
+
+(defun with-sum-merged (unit loop)
+  "The body of LOOP without one scalar that it sets to zero, adds to, and then adds to a total; or nil."
+  (any (lambda (start)
+         (when-let* ((`(assign ,_ (var ,name) ,(? zero-constant?)) start)
+                     (users (filter (lambda (statement) (mentions? statement name)) (loop-body loop)))
+                     (end (and (eq? start (first users)) (cddr users) (last users)))
+                     (total (added-to name end))
+                     (between (rest (take-while (complement (partial eq? end))
+                                                (drop-while (complement (partial eq? start)) (loop-body loop))))))
+           (and (summing-scalars? unit loop name total) (not (mentions? between total))
+                (every (partial only-adds-to? name) (all-statements between))
+                (substitute `(((var ,name) (var ,total))) (difference (loop-body loop) (list start end))))))
+       (loop-body loop)))
+
+(defun zero-constant? (expression)
+  "Whether EXPRESSION is plainly zero."
+  (match expression
+    (`(literal (real ,_) ,text ,_) (subset? (split (first (split text "_")) "") '("0" "." "d" "D" "e" "E" "+")))
+    (_ (eq? expression 0))))
+
+(defun added-to (name statement)
+  "The scalar to which STATEMENT adds the scalar NAME, and nothing else; or nil."
+  (match statement
+    (`(assign ,_ (var ,total) (+ . ,terms))
+     (and (not (eq? total name)) (subset? `((var ,total) (var ,name)) terms) total))
+    (_ nil)))
+
+(defun summing-scalars? (unit loop name total)
+  "Whether the scalar TOTAL of LOOP can take the terms of NAME. Sums in single precision need their parts."
+  (let ((variables (map (partial find-variable unit) (list name total))))
+    (and (equal? (symbol-type unit name) (symbol-type unit total))
+         (member (symbol-type unit name) '((real 8) (complex 8)))
+         (every (partial own-scalar? unit loop) variables)
+         (temporary-of? unit loop (first variables)))))
+
+(defun only-adds-to? (name statement)
+  "Whether STATEMENT itself does nothing with the scalar NAME but to add to it."
+  (or (not (mentions? (statement-header statement) name))
+      (and (assigns? name statement) (= (mention-count name statement) 2)
+           (eq? (accumulation-operator (third statement) (fourth statement)) '+))))

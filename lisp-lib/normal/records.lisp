@@ -1,0 +1,109 @@
+;;; Helpers that take records or use variables of modules. Their caller first gets names for all that they name.
+
+(defun with-helpers-names (unit statements)
+  "The view UNIT with symbols for the variables and the parts that the helpers of STATEMENTS use, as far as it could
+name them. It then needs `with-uses`."
+  (let* ((calls (filter-map (lambda (call) (when-let (reach (helper-reach unit (first call))) (list call reach)))
+                            (unique (append-map calls-in statements))))
+         (named (with-outsiders unit (unique (append-map (compose first second) calls))))
+         (paths (and (not (contains-node? '(select-type) (unit-body unit)))
+                     (append-map (lambda (`(,call (,_ ,paths))) (filter-map (partial caller-path named call) paths))
+                                 calls))))
+    (with-parts-for (with-outsiders named (map (lambda (entry) (make-outsider :entry entry))
+                                               (unique (append-map rest paths))))
+                    (map (lambda (`(,record . ,entries))
+                           (fold (lambda (base entry) `(component ,base ,(second entry))) record entries))
+                         paths))))
+
+(defanalysis with-looped-helpers-names (unit)
+  "UNIT `with-helpers-names` for the calls in its loops."
+  (if (and (may-call-within? (unit-body unit)) (not (flow-obstacle unit))
+           (or (unit-ref unit :host) (declarations-of unit 'use 'derived-type)))
+      (with-helpers-names unit (filter (lambda (statement)
+                                         (and (may-call? statement)
+                                              (or (enclosing-loops unit statement)
+                                                  (not (set-empty? (backward-labels unit))))))
+                                       (unit-statements unit)))
+      unit))
+
+(defun call-with-helpers-names (unit work)
+  "What the function WORK makes of UNIT, which it is given `with-looped-helpers-names`."
+  (let* ((start (with-looped-helpers-names unit)) (final (work start)))
+    (cond ((eq? start unit) final)
+          ((eq? final start) unit)
+          (else (with-uses final (spelled-out final (unit-body final)))))))
+
+(defun callee-reach (callee)
+  "(OUTSIDERS PATHS) for what the `plain-callee` CALLEE names outside itself. A path is a dummy's name or an outsider,
+and then the symbols of the components that lead from there to a part."
+  (let* ((variables (filter-map (partial find-variable callee) (mentioned-names (unit-body callee))))
+         (outsider (lambda (variable)
+                     (make-outsider :entry (find-symbol callee (variable-name variable)) :variable variable)))
+         (outside? (lambda (variable) (and (global-variable? variable)
+                                           (not (eq? (car (variable-area variable)) 'common))))))
+    (list (map outsider (filter outside? (unique (map whole-variable variables))))
+          (map (lambda (part)
+                 (let ((record (variable-whole part)))
+                   (cons (if (global-variable? record) (outsider record) (variable-name record))
+                         (map (partial find-symbol callee) (part-path part)))))
+               (filter variable-whole variables)))))
+
+(defun caller-path (unit call `(,root . ,entries))
+  "The path that UNIT has for this one of the helper of CALL, which starts with a designator; or nil."
+  (when-let (record (if (symbol? root)
+                        (lookup root (helper-bindings unit call))
+                        (own-record unit (outsider-variable root))))
+    (and (designator? record) (every (partial component-reaches? unit) entries) (cons record entries))))
+
+(defun own-record (unit record)
+  "The expression by which UNIT names the global variable RECORD, or nil."
+  (let ((own (adopt-variable unit record))) (and (not (variable-foreign own)) `(var ,(variable-name own)))))
+
+(defun helper-bindings (unit `(,name . ,arguments))
+  "The (DUMMY ACTUAL) of this call, which runs one procedure."
+  (call-bindings unit name (first (procedure-definitions unit name))
+                 (actuals-in-order (first (call-targets unit name)) name arguments)))
+
+(defun part-meaning (unit statement callee bindings part)
+  "As `helper-meaning`, for a PART of a record that CALLEE is given or that is global."
+  (when-let* ((record (variable-whole part))
+              (actual (if (global-variable? record) (own-record unit record) (lookup (variable-name record) bindings)))
+              (parts (and (designator? actual) (designator-parts actual)))
+              (base (find-variable unit (car (first parts))))
+              (own (find-part unit base (append (map car (rest parts)) (part-path part)))))
+    (let ((subscripts (append-map cdr (reverse parts))) (whole `(var ,(variable-name own))))
+      (and (eq? (variable-name base) (car (first parts))) (not (block-local? own)) (not (variable-twin own))
+           (= (variable-rank own) (+ (variable-rank part) (length subscripts)))
+           (or (not (stores-into? callee part)) (assignable? unit whole))
+           (if subscripts
+               (and (every (partial scalar-expression? unit) subscripts) (only-elements? callee part)
+                    (or (not (subroutine-call? statement)) (invariant-in? unit statement subscripts))
+                    `(same (element ,(variable-name own) ,@subscripts)))
+               `(same ,whole))))))
+
+(defun only-elements? (callee part)
+  "Whether CALLEE names PART only as one number at a time."
+  (every (lambda (node) (or (not (eq? (second node) (variable-name part))) (scalar-expression? callee node)))
+         (collect-nodes '(var element) (unit-body callee))))
+
+(defun record-meaning (callee dummy actual)
+  "As `helper-meaning`, for a record DUMMY that is bound to ACTUAL. CALLEE may name only its parts, and the call itself
+must do nothing to it."
+  (and (designator? actual) (not (mentions? (unit-body callee) (variable-name dummy)))
+       (null? (variable-shape dummy))
+       (subset? (variable-attributes dummy) '(dummy implicit intent-in intent-inout target))
+       `(same ,actual)))
+
+(defun subroutine-call? (statement)
+  "Whether STATEMENT calls a subroutine, by its name or by a binding."
+  (statement-is? statement 'call 'bound-call))
+
+(defun without-idle-associations (body)
+  "The statements BODY of a view, without the ASSOCIATE constructs whose names have all given way to their selectors."
+  (rewrite-statements (match-lambda
+                       (`(associate ,_ nil ,selectors ,inner)
+                        :when (and (not (intersection (map second selectors) (mentioned-names inner)))
+                                   (not (calls-procedure? selectors)))
+                        inner)
+                       (other (list other)))
+                      body))
