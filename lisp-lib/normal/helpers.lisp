@@ -6,7 +6,7 @@
 
 (define +largest-formula+ 16 "A function of scalars with more operations is left for the compiler to inline.")
 (define +most-inlined+ 48 "No more calls than this are written out in one nest. One with loops counts as four.")
-(define *within-helper* nil "Whether the calls in hand are a helper's own, which its caller may have no name for.")
+(define *all-helpers* nil "Whether large formulas are written out too, since a helper's caller has no name for them.")
 
 (defun without-helpers (form &optional (left +most-inlined+))
   "FORM with the statements of the helpers that it calls in place of the calls, up to LEFT of them."
@@ -35,8 +35,10 @@
 (defun called-helper (unit statement call)
   "The helper that CALL of STATEMENT runs, if it can be written out and hides something from the planner; else nil."
   (when-let* ((written (and (helper-reach unit (first call)) (only-callee unit (first call))))
-              (callee (plain-callee written))
-              (wanted? (and (hides-work? callee) (calls-alike? unit callee)
+              (callee (any (lambda (all?) (when-let (plain (plain-callee written all?))
+                                            (and (calls-alike? unit plain) plain)))
+                           (if (may-call-within? (unit-body written)) '(nil t) '(nil))))
+              (wanted? (and (hides-work? callee)
                             (or (not (unit-ref callee :result)) (only-computes? unit statement callee))))
               (meaning (partial helper-meaning unit statement callee (helper-bindings unit call))))
     (let ((meanings (map (lambda (name) (list name (meaning name))) (helper-names callee))))
@@ -44,7 +46,7 @@
 
 (defun hides-work? (callee)
   "Whether the planner needs to see the statements of CALLEE."
-  (or *within-helper* (not (unit-ref callee :result)) (contains-node? '(do element) (unit-body callee))
+  (or *all-helpers* (not (unit-ref callee :result)) (contains-node? '(do element) (unit-body callee))
       (any (partial divided? callee) (unit-ref callee :dummies))
       (<= (length (collect-nodes '(+ - * / ** intrinsic) (unit-body callee))) +largest-formula+)))
 
@@ -71,12 +73,12 @@
     (`(,index) (and (not (getf (outline-of (unit-program unit) index) :recursive))
                     (callee-fact (unit-program unit) index '(helper)
                                  (lambda (callee)
-                                   (when-let (plain (plain-callee (public-form callee))) (callee-reach plain))))))
+                                   (when-let (plain (plain-callee (public-form callee) t)) (callee-reach plain))))))
     (_ nil)))
 
-(defun plain-callee (written)
+(defun plain-callee (written all?)
   "The view of the unit WRITTEN with only assignments, loops and IFs, if they are few and call only functions of scalars
-once its own helpers are written out; else nil."
+once its own helpers are written out, ALL? of them or those that hide work; else nil."
   (when-let* ((plain? (and (<= (length (all-statements (unit-body written))) +largest-inlined+)
                            (not (contains-node? '(substring structure array implied-do text io allocation
                                                   statement-function)
@@ -89,7 +91,7 @@ once its own helpers are written out; else nil."
               (callee (viewed written))
               (structured (jumpless-body callee (without-idle-associations (unit-body callee))
                                          (lambda (jump) (matches? jump `(return ,_ nil)))))
-              (flat (with-own-helpers (unit-with callee :body structured)))
+              (flat (with-own-helpers (unit-with callee :body structured) all?))
               (body (unit-body flat)))
     (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if)) (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
@@ -107,12 +109,12 @@ once its own helpers are written out; else nil."
                               (and (reference-designator reference) (passes-aggregate? reference))))))
               (statement-references unit statement))))
 
-(defun with-own-helpers (callee)
-  "CALLEE with the helpers written out that need no test."
+(defun with-own-helpers (callee all?)
+  "CALLEE with the helpers written out that need no test: ALL? of them, or those that hide work."
   (let ((whole (new-if '(literal (logical 4) ".true." nil) (unit-body callee))))
     (if (may-call-within? whole)
         (let* ((named (with-helpers-names callee (unit-statements callee)))
-               (form (parameterize ((*within-helper* t))
+               (form (parameterize ((*all-helpers* all?))
                        (without-helpers (make-normal-form :unit (unit-with named :body (list whole)) :loop whole)))))
           (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form)))))
         callee)))
