@@ -148,7 +148,7 @@ would be serial all the same."
     (`(fission ,index ,_) (format "~a split into stages" index))
     (`(by-diagonals ,index ,size . ,_) (format "swept by diagonals, ~a in bands of ~a" index size))
     (`(compact . ,_) "compacted")
-    (_ nil)))
+    (_ (member-step-text step))))
 
 (defun keeping-guard (unit root nest)
   "A test, in a list, that keeps the loop ROOT of UNIT as its other branch if NEST has inlined a procedure, or has lost

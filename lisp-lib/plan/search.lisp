@@ -41,6 +41,7 @@
   (let ((open? (open-to-plans? unit loop)))
     (append (and open? (not *vector-loop*)
                  (append (elimination-plans unit loop) (column-block-plans unit loop)))
+            (member-plans unit loop)
             (lane-plans unit loop)
             (column-plans unit loop)
             (and open? (diagonal-plans unit loop))

@@ -120,7 +120,7 @@ in one that was only threaded do not count."
   (and (innermost-once-unrolled? unit loop) (not (and (inner-loops loop) (within-rewritten? unit loop)))
        (or (any (partial loop-directive unit) (cons loop (statement-ancestors unit loop)))
            (within-rewritten? unit loop))
-       (not (closed? unit loop))))
+       (not (within-batch? unit loop)) (not (closed? unit loop))))
 
 (defun vector-edit (unit loop)
   "The edit that makes the innermost LOOP a SIMD loop, or nil."

@@ -107,7 +107,7 @@ come, a loop along one dimension is taken to be short."
               (and (or (rest sweeps) (and owner sweeps (not (do-loop? (first sweeps))))) (force repeated?)
                    (list (list body owner))))
             (append-map (lambda (statement)
-                          (cond ((left-to-diagonals? unit statement) nil)
+                          (cond ((or (left-to-diagonals? unit statement) (left-to-members? unit statement)) nil)
                                 ((statement-is? statement 'do 'while)
                                  (visit (last statement) statement (delay (steps-in-time? unit statement))))
                                 ((statement-is? statement 'if 'select)

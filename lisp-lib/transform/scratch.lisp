@@ -5,16 +5,16 @@
 (define +largest-stack-scratch+ 8192 "A new array of more bytes than this is allocatable.")
 
 (defun declare-scratch! (unit stem like ranges &optional source)
-  "Declare an array of the type of LIKE with RANGES, each (LOW HIGH), within `edit-nest`.
+  "Declare an array with RANGES, each (LOW HIGH), within `edit-nest`. LIKE is its type, or a variable of that.
 The ranges can be evaluated only while the allocatable array SOURCE, if any, is allocated."
-  (let ((fixed (map (lambda (ends) (map (partial constant-value unit) ends)) ranges)))
+  (let* ((fixed (map (lambda (ends) (map (partial constant-value unit) ends)) ranges))
+         (type (if (symbol? like) (symbol-type unit like) like))
+         (declare (partial declare-variable! unit stem :like (and (symbol? like) like) :type type)))
     (if (and (every identity (flatten-once fixed))
-             (let ((bytes (apply * 1.0 (type-bytes (symbol-type unit like))
-                                 (map (lambda (`(,low ,high)) (max 0 (- high low -1))) fixed))))
+             (let ((bytes (apply * 1.0 (type-bytes type) (map (lambda (`(,low ,high)) (max 0 (- high low -1))) fixed))))
                (and (<= bytes +largest-stack-scratch+) (not (new-local-static? unit (round bytes))))))
-        (declare-variable! unit stem :like like :shape (map (partial cons 'bounds) fixed))
-        (let ((name (declare-variable! unit stem :like like :attributes '(allocatable)
-                                       :shape (make-list (length ranges) '(bounds nil nil)))))
+        (declare :shape (map (partial cons 'bounds) fixed))
+        (let ((name (declare :attributes '(allocatable) :shape (make-list (length ranges) '(bounds nil nil)))))
           (push! (list name ranges source) *scratch-arrays*)
           name))))
 

@@ -24,6 +24,25 @@
              'false)))
       (_ nil))))
 
+(defun table-entry (unit node)
+  "The integer that NODE stands for, if it is an element of a named list of constants at a constant place; else nil."
+  (when-let* ((`(element ,name ,subscript) node)
+              (place (constant-value unit subscript))
+              (entry (find-symbol unit name))
+              (`(constant ((bounds ,low ,_)) (array ,_ . ,items))
+               (map (partial symbol-ref entry) '(:class :shape :value)))
+              (start (constant-value unit (or low 1)))
+              (values (map (partial constant-value unit) items)))
+    (and (equal? (symbol-ref entry :type) +default-integer+) (every identity values) (>= place start)
+         (nth (- place start) values))))
+
+(defun with-tables-read (unit tree)
+  "TREE with numbers for each `table-entry` in a subscript, as for next(1) in m(next(1), i)."
+  (rewrite (match-lambda
+            (`(element ,name . ,subscripts) :when (contains-node? '(element) subscripts)
+             `(element ,name ,@(map (partial rewrite (lambda (node) (or (table-entry unit node) node))) subscripts)))
+            (other other))
+           tree))
 
 (defun takes-literal? (unit indices index value body)
   "Whether VALUE can stand for INDEX throughout BODY. INDICES are those of all short loops."
@@ -48,7 +67,7 @@
          (body (taken-branches unit `(((var ,index) ,value)) (duplicate-statements unit (loop-body loop))))
          (plain (lambda (e) (if (and (mentions? e index) (affine-in? nil e)) (bound-at e index value) e))))
     (if (takes-literal? unit indices index value body)
-        (substitute-variable index value body)
+        (with-tables-read unit (substitute-variable index value body))
         (let ((copy (rewrite (match-lambda
                               (`(element ,(? (partial find-variable unit) name) . ,subscripts)
                                `(element ,name ,@(map plain subscripts)))

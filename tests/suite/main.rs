@@ -22,6 +22,7 @@ mod interpreter;
 mod libraries;
 mod link;
 mod measuring;
+mod members;
 mod modules;
 mod planner;
 mod profiles;

@@ -23,7 +23,7 @@ fn rewritten(settings: &str, nests: &str) -> String {
 }
 
 #[track_caller]
-fn check(nests: &str, present: &[&str], absent: &[&str]) {
+pub fn check(nests: &str, present: &[&str], absent: &[&str]) {
     check_with("", nests, present, absent);
 }
 

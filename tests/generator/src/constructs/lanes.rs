@@ -11,6 +11,7 @@ pub const MAIN_PARTS: &[Construct<Lines>] = &[
     ("rows of a dynamic program", 6, |g| as_main_part(g, rows)),
     ("columns in a callee", 6, |g| as_main_part(g, columns)),
     ("repetition for each point", 6, |g| as_main_part(g, repetition)),
+    ("time steps of independent members", 8, |g| as_main_part(g, members)),
 ];
 
 /// New variables of TYPE that no other construct knows, each with its bounds.
@@ -224,4 +225,70 @@ fn repetition(g: &mut Generator) -> Option<Lines> {
         lines!["{x} = {start}", { reset }, { repeated }, { vec![kept(g, &format!("{x} + {rounds}"))] }]
     });
     Some(lines!["{rounds} = 0", { nest }])
+}
+
+/// A loop over members that each change their STATE, by way of the WORK array, under a FORCE. SUM adds them up.
+fn member_loop(g: &mut Generator, [state, work, force, sum, k, levels]: [&str; 6]) -> Lines {
+    over_size(g, 0, |g, i| {
+        let (i, a, test) = (&i.text, datum(g), condition(g));
+        let from = mostly(g, i.clone(), &[format!("{i} - 1"), "1".into()]);
+        let force = mostly(g, force.to_owned(), &[sum.to_owned()]);
+        let update = match g.between(0, 3) {
+            0 => lines!["{state}(1, {i}) = min({state}(2, {from}) + {force} + {a}, 99d0)"],
+            1 => lines!["if ({test}) {state}({levels}, {i}) = max({state}(0, {from}) - {force}, -9d0)"],
+            2 => lines!["{state}(:2, {i}) = min({state}(:2, {from}) + {force} + {state}(5, {i})/2*4, 99d0)"],
+            _ => lines![
+                "{work}(0) = {force}",
+                "do {k} = 1, {levels}",
+                "{work}({k}) = min({work}({k} - 1), {state}({k}, {from})) + 1",
+                "{state}({k} - 1, {i}) = min({work}({k}), 99d0)",
+                "end do"
+            ],
+        };
+        let tally = match g.between(0, 3) {
+            0 => lines!["{sum} = {sum} + {state}(1, {i})"],
+            1 => lines!["{sum} = max({sum}, {state}(0, {i}))"],
+            _ => vec![],
+        };
+        lines![{ update }, { tally }, { now_and_then(g) }]
+    })
+}
+
+fn members(g: &mut Generator) -> Option<Lines> {
+    when(g.sizes[0].values().high < 40)?;
+    let [state, work, force, sum, time, log] = own(g, "real(8)", ["(0:5, 0:41)", "(0:5)", "", "", "", "(0:1)"]);
+    let [k, levels, period] = own(g, "integer", ["", "", ""]);
+    let nest = over_size(g, 1, |g, step| {
+        let step = &step.text;
+        let mut all = vec![];
+        for _ in 0..g.between(1, 2) {
+            let around = [
+                format!("{force} = mod({step}, 5)"),
+                format!("{force} = mod({time}, 4d0)"),
+                format!("{time} = {time} + 1"),
+                format!("{sum} = 0"),
+                format!("{log}(0) = mod(3*{log}(0) + {sum} + {time}, 1024d0)"),
+            ];
+            let flaws = [format!("{force} = mod({sum}, 3d0)"), format!("{log}(1) = {log}(1) + {state}(1, 2)")];
+            let remainder = g.pick(&["== 0", "== 1", "== 0 .or. @ == 1"]).replace('@', step);
+            let pause = format!("if (mod({step}, {period}) {remainder}) {log}(1) = {log}(1) + sum({state})");
+            let mut body = vec![member_loop(g, [&state, &work, &force, &sum, &k, &levels])];
+            for _ in 0..g.between(0, 3) {
+                let right = g.pick(&around);
+                let line = if g.chance(20) { pause.clone() } else { mostly(g, right, &flaws) };
+                body.insert(g.between(0, body.len() as i64) as usize, vec![line]);
+            }
+            all.extend(body.concat());
+        }
+        lines![{ all }, { now_and_then(g) }]
+    });
+    let depth = g.between(0, 4);
+    let start = lines![
+        "{state} = reshape([(mod(7*{k}, 11), {k} = 1, 252)], [6, 42])",
+        "{levels} = {depth} + command_argument_count()",
+        "{period} = 3 + command_argument_count()"
+    ];
+    let ends = [&force, &sum, &time, &log].map(|name| format!("{name} = 0")).to_vec();
+    let shown = [format!("reshape({state}, [252])"), format!("[{log}, {force}, {sum}, {time}]")];
+    Some(lines![{ start }, { ends }, { nest }, { shown.map(|array| observe(g, &array)).to_vec() }])
 }

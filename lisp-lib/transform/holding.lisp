@@ -1,0 +1,176 @@
+;;; A strip of members that goes through many steps keeps its state in small arrays in which the members are
+;;; neighbours. x(3,n) becomes x_held(64,3), and p(n)%mass becomes p_mass_held(64).
+
+(defrecord holding "What a strip uses of the array VARIABLE: its ELEMENTS, which have the member at PLACE. HULL has the
+(LOW HIGH) of each subscript, and SAFE the part of that which is known to be within bounds. The array is known to be
+there if it is REACHED?."
+  (variable elements place hull safe reached?))
+
+(defun element-uses (unit loop name)
+  "(STATEMENT ELEMENT) for each element of the array NAME that LOOP names with its index."
+  (append-map (lambda (statement)
+                (filter-map (lambda (element) (and (mentions? element (loop-index loop)) (list statement element)))
+                            (elements-of name (statement-header statement))))
+              (statements-inside loop)))
+
+(defun subscript-range (unit loop statement subscript)
+  "(LOW HIGH) for SUBSCRIPT at STATEMENT over the loops within LOOP, or nil if that is not known before LOOP."
+  (let ((ends (map (lambda (side)
+                     (fold (lambda (end inner)
+                             (cond ((not (and end (do-loop? inner) (mentions? end (loop-index inner)))) end)
+                                   ((literal-step inner) (extreme-over inner side end))
+                                   (else nil)))
+                           (or (constant-value unit subscript) subscript)
+                           (reverse (rest (loops-within unit loop statement)))))
+                   '(low high))))
+    (and (every (lambda (end) (and end (testable-trips? unit end) (invariant-in? unit loop end)
+                                   (not (mentions? end (loop-index loop)))))
+                ends)
+         (map (lambda (end) (or (constant-value unit end) end)) ends))))
+
+(defun reached-in-each-step? (unit loop `(,statement ,element))
+  "Whether ELEMENT of STATEMENT is used, for each value of the indices around it, by each step of the members LOOP."
+  (and (or (equal? element (third statement)) (member element (statement-parts statement)))
+       (every (lambda (around)
+                (and (do-loop? around) (member (literal-step around) '(1 -1))
+                     (proves? unit around (runs-condition around))))
+              (take-while (lambda (around) (not (same-statement? around (first (loop-body loop)))))
+                          (statement-ancestors unit statement)))))
+
+(defun dimension-ranges (unit loop uses k)
+  "(HULL REACHED): the (LOW HIGH) of the subscripts of USES in dimension K, and the same for those that are
+`reached-in-each-step?`; or nil. The member's own subscript stands for itself."
+  (let* ((range-of (lambda (`(,statement ,element))
+                     (let ((subscript (nth k (cddr element))))
+                       (if (and (affine-in? nil subscript) (integer? (minus subscript (loop-variable loop))))
+                           (list subscript subscript)
+                           (subscript-range unit loop statement subscript)))))
+         (ranges (map range-of uses))
+         (widest (lambda (ranges)
+                   (and ranges (list (apply minimum-of (unique (map first ranges)))
+                                     (apply maximum-of (unique (map second ranges))))))))
+    (and (every identity ranges)
+         (list (widest ranges) (widest (map range-of (filter (partial reached-in-each-step? unit loop) uses)))))))
+
+(defun within-bounds (variable `(,hull ,reached) declared)
+  "The part of HULL that lies within the DECLARED bounds of VARIABLE, as all that is REACHED does; nil if they cannot be
+asked for."
+  (let ((ends (map (lambda (end sure bound limit)
+                     (cond ((equal? end sure) end)
+                           ((or (integer? bound) (not (or (variable-whole variable) (assumed-size? variable))))
+                            (limit end bound))
+                           (else nil)))
+                   hull (or reached '(nil nil)) declared (list maximum-of minimum-of))))
+    (and (every identity ends) ends)))
+
+(defun can-hold? (unit loop variable)
+  "Whether LOOP uses the array VARIABLE only in ways that a copy would serve as well."
+  (let ((stored? (any write-use? (variable-uses unit loop variable))))
+    (and (only-plain-uses? unit loop variable :inquired t) (not (used-aliases unit loop variable))
+         (not (intersection '(optional volatile) (variable-attributes (whole-variable variable))))
+         (or (not stored?)
+             (and (every (lambda (element) (mentions? element (loop-index loop)))
+                         (elements-of (variable-name variable) loop))
+                  ;; Elements between those that it stores into go back too, and might be another thread's.
+                  (not (called-in-parallel? unit)))))))
+
+(defun find-holding (unit loop name)
+  "The holding of the array NAME for the members LOOP, or nil."
+  (when-let* ((variable (find-variable unit name))
+              (uses (element-uses unit loop name))
+              (elements (unique (map second uses)))
+              (place (and (can-hold? unit loop variable) (member-place (loop-index loop) elements)))
+              (alone? (every (lambda (element) (= (mention-count (loop-index loop) element) 1)) elements))
+              (ranges (map (partial dimension-ranges unit loop uses) (range (variable-rank variable))))
+              (safe (and (every identity ranges)
+                         (map (partial within-bounds variable) ranges (settled-ranges unit loop variable)))))
+    (let ((reached? (and (second (first ranges)) t)))
+      (and (every identity safe) (or reached? (not (variable-whole variable)))
+           (make-holding :variable variable :elements elements :place place :hull (map first ranges) :safe safe
+                         :reached? reached?)))))
+
+(defun walked-places (holding)
+  "The positions of the subscripts of HOLDING that have several values for one member."
+  (remove (lambda (k) (apply equal? (nth k (holding-hull holding)))) (range (length (holding-hull holding)))))
+
+(defun held-element! (unit loop holding)
+  "The function from an element of HOLDING to that of a new array, within `edit-nest`."
+  (let* ((variable (holding-variable holding))
+         (`(,origin ,extent) (range-frame (loop-first loop) (loop-last loop)))
+         (walked (walked-places holding))
+         (ranges (map (lambda (k) (let ((hull (nth k (holding-hull holding))))
+                                    (if (every integer? hull) hull (nth k (holding-safe holding)))))
+                      walked))
+         (copy (declare-scratch! unit (str (variable-label variable) "_held") (variable-name variable)
+                                 (cons (list 1 extent) ranges)
+                                 (and (variable-has? variable 'allocatable) (inquired-names ranges)
+                                      (variable-name variable)))))
+    (lambda (`(element ,_ . ,subscripts))
+      `(element ,copy ,(plus (minus (loop-variable loop) origin) 1) ,@(map (lambda (k) (nth k subscripts)) walked)))))
+
+(defun holding-copy (unit holding assign)
+  "The statements that do what ASSIGN returns for each element of HOLDING that one member has, within `edit-nest`."
+  (let* ((name (variable-name (holding-variable holding)))
+         (walked (walked-places holding))
+         (index (lambda (k) (once-in-edit `(held ,(index-of k walked)) (lambda () (declare-variable! unit 'place)))))
+         (places (range (length (holding-hull holding))))
+         (subscript (lambda (k) (if (member k walked) `(var ,(index k)) (first (nth k (holding-hull holding))))))
+         (tests (filter-map (lambda (k hull safe) (and (not (member k walked)) (not (equal? safe hull)) `(<= ,@safe)))
+                            places (holding-hull holding) (holding-safe holding)))
+         (under (lambda (tests body) (if tests (list (new-if (conjunction tests) body)) body))))
+    (under (and (not (holding-reached? holding)) (variable-has? (holding-variable holding) 'allocatable)
+                `((intrinsic allocated (var ,name))))
+           (under tests
+                  (fold (lambda (body k) (list (apply new-loop (index k) (append (nth k (holding-safe holding))
+                                                                                 (list 1 body)))))
+                        (list (assign `(element ,name ,@(map subscript places)))) walked)))))
+
+(defun holding-obstacle (unit loop names)
+  "Why the strip LOOP, around a time loop, cannot work on copies of the arrays NAMES; or nil."
+  (or (nest-obstacle unit loop) (step-obstacle unit loop '(1))
+      (and (not (and (matches? (loop-body loop) `(,(? do-loop?))) (literal-step (first (loop-body loop)))
+                     (inner-bounds-fixed? unit loop (first (loop-body loop)))
+                     (not (mentions? (loop-control (first (loop-body loop))) (loop-index loop)))
+                     (integer? (second (range-frame (loop-first loop) (loop-last loop))))
+                     (every (partial intrinsic-available? unit) '(lbound ubound allocated))))
+           (refuse unit loop 'shape "it is not a strip around one loop"))
+      (when-let (name (find (complement (partial find-holding unit loop)) names))
+        (refuse unit loop 'shape (format "~a cannot be held in a copy" name) :variable name))))
+
+(defun where-running (unit loop statement)
+  "STATEMENT, under a test that the time loop in the strip LOOP has a step unless that is known."
+  (let ((time (first (loop-body loop))))
+    (if (or (within-batch? unit time) (proves? unit loop (runs-condition time)))
+        statement
+        (new-if (runs-condition time) (list statement)))))
+
+(defun work-space-of? (unit loop variable)
+  "Whether the array VARIABLE has no values to bring into the time loop within LOOP, and none to keep. One that is
+`unsized?` was a callee's own."
+  (or (unsized? (find-symbol unit (variable-name variable)))
+      (and (any write-use? (variable-uses unit loop variable)) (temporary-of? unit (first (loop-body loop)) variable))))
+
+(defun held-statements (unit loop names)
+  "LOOP on copies of the arrays NAMES, between the loops that fill them and that store them back."
+  (let* ((pairs (map (lambda (name) (let ((holding (find-holding unit loop name)))
+                                      (list holding (held-element! unit loop holding))))
+                     names))
+         (loaded (remove (compose (partial work-space-of? unit loop) holding-variable first) pairs))
+         (stored (filter (lambda (`(,holding ,_)) (any write-use? (variable-uses unit loop (holding-variable holding))))
+                         loaded))
+         (copying (lambda (pairs order)
+                    (let ((copies (lambda (`(,holding ,copied))
+                                    (holding-copy unit holding
+                                                  (lambda (element)
+                                                    (apply new-assignment (order (list (copied element) element))))))))
+                      (and pairs (list (where-running unit loop (loop-copy loop (append-map copies pairs)))))))))
+    `(,@(copying loaded identity)
+      ,(substitute (append-map (lambda (`(,holding ,copied))
+                                 (map (lambda (element) (list element (copied element))) (holding-elements holding)))
+                               pairs)
+                   loop)
+      ,@(copying stored reverse))))
+
+(defreordering hold-members (unit loop names)
+  "Have the strip LOOP, around a time loop, work on copies of the arrays NAMES in which its members are neighbours."
+  :obstacle holding-obstacle :rewrite held-statements)
