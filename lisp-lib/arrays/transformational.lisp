@@ -109,10 +109,6 @@ the position that SHIFT leads to, and the extent."
                     (lambda (at position extent)
                       `(inside ,position ,extent ,(at `(clamped ,position ,extent)) ,edge))))))
 
-(defun logical-literal (true?)
-  "The constant .true. or .false."
-  `(literal (logical 4) ,(if true? ".true." ".false.") nil))
-
 (defun spread-view (unit source dimension copies)
   "The view of SPREAD."
   (let* ((view (reusable-view unit source))

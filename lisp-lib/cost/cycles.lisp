@@ -185,3 +185,8 @@ known are taken to be SIZE, or usual ones."
 (defanalysis untouched-estimate (unit statements size)
   "The estimate for STATEMENTS of UNIT as they are, at SIZE."
   (placed-estimate (scene-at unit statements size) unit statements))
+
+(defun filling-cycles (unit statement nest)
+  "The cycles that the isolated NEST takes before STATEMENT of UNIT, if what it stores into is newly allocated."
+  (let ((estimate (placed-estimate (scene-at unit (list statement) nil) nest (unit-body nest))))
+    (* +fresh-memory-factor+ (estimate-cycles estimate))))

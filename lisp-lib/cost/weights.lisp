@@ -89,6 +89,7 @@
 (define +page-bytes+ 4096 "The size of a page of memory.")
 (define +kept-pages+ 96 "How many pages a core finds at once.")
 (define +page-cycles+ 3 "The cycles that it takes to find another.")
+(define +fresh-memory-factor+ 3 "A copy takes so many times as long if the system must first map its pages.")
 (define +line-bytes+ 64 "The size of a cache line.")
 (define +cache-ways+ 8 "How many lines of a cache an address can go to.")
 (define +usable-cache+ 0.9 "The share of a cache that a loop's data can fill before they evict each other.")

@@ -135,3 +135,7 @@
   "Whether EXPRESSION is certainly a scalar integer."
   (and (eq? (type-class (expression-type unit expression)) 'integer)
        (scalar-expression? unit expression)))
+
+(defun logical-literal (true?)
+  "The constant .true. or .false."
+  `(literal (logical 4) ,(if true? ".true." ".false.") nil))

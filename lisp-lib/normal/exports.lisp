@@ -1,4 +1,3 @@
 (defexports normal "The normal form of a nest, which the planner works on."
-  :shared (call-with-helpers-names in-users-terms long-array-statement? normal-form normalised steady-test
-           structured-form with-outcome
-           without-grids))
+  :shared (call-with-helpers-names in-users-terms long-array-statement? normal-form normalised speculative-form
+           steady-test structured-form undo-plan undo-statements with-conditions with-outcome without-grids))

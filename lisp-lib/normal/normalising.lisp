@@ -13,7 +13,7 @@ in the set TAKEN."
   "FORM with a new index, if the last value of its own is needed afterwards."
   (let* ((unit (normal-form-unit form)) (loop (normal-form-loop form)) (index (loop-index loop)))
     (if (and (eq? (loop-step loop) 1) (not (header-obstacle unit loop)) (live-index? unit loop)
-             (not (early-exit unit loop)) (not (contains-node? '(implied-do) loop))
+             (not (leaves-but-by-stop? unit loop)) (not (contains-node? '(implied-do) loop))
              (every (partial fixed-integer? unit loop) (loop-control loop)) (not (inquired-names (loop-control loop)))
              (own-scalar? unit loop (find-variable unit index)))
         (normal-form-with
@@ -22,6 +22,12 @@ in the set TAKEN."
                                     (substitute `(((var ,index) (var ,own))) loop))))
          :after (list (new-assignment `(var ,index) (maximum-of (loop-first loop) (plus (loop-last loop) 1)))))
         form)))
+
+(defun leaves-but-by-stop? (unit loop)
+  "Whether the run may go on after LOOP has been left early."
+  (any (lambda (statement) (and (not (statement-is? statement 'stop))
+                                (any (lambda (target) (leaves? unit target loop)) (jump-targets unit statement))))
+       (statements-inside loop)))
 
 (defun normalised (form)
   "The normal form that the `structured-form` FORM has."

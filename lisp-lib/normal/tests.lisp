@@ -91,15 +91,13 @@
     (if (and (contains-node? '(if) root) (structured? root))
         (with-normal-statements form (lambda (statement)
                                        (or (and (do-loop? statement) (not (same-statement? statement root))
-                                                (inner-loops statement) (peeled-end unit statement))
+                                                (peeled-end unit statement))
                                            (list statement))))
         form)))
 
 (defun peeled-end (unit loop)
-  "The statements for LOOP with the end apart that its `index-test` picks, if that has two branches; or nil."
-  (when-let* ((`((if ,_ ,_ ,test ,(? pair?) ,(? pair?)) ,comparison) (index-test loop))
-              (point (and (equal? test comparison) (integer-comparison? unit test) (tested-point loop test)))
-              (end (find (lambda (end) (eq? (minus point end) 0)) (list (loop-first loop) (loop-last loop))))
+  "The statements for LOOP with the end apart that one of its tests singles out; or nil."
+  (when-let* ((end (and (inner-loops loop) (or (branching-end unit loop) (checked-end unit loop))))
               (written (find-loop unit loop))
               (open? (and (eq? (literal-step loop) 1) (not (control-obstacle unit written))
                           (every (partial fixed-integer? unit written) (loop-control loop))
@@ -110,6 +108,23 @@
       (if (eq? end (loop-first loop))
           (append own (list (loop-with loop :from (plus end 1))))
           (cons (loop-with loop :to (plus end -1)) own)))))
+
+(defun branching-end (unit loop)
+  "The first or last value of the index of LOOP, if its `index-test` picks that and has two branches; else nil."
+  (when-let* ((`((if ,_ ,_ ,test ,(? pair?) ,(? pair?)) ,comparison) (index-test loop))
+              (point (and (equal? test comparison) (integer-comparison? unit test) (tested-point loop test))))
+    (find (lambda (end) (eq? (minus point end) 0)) (list (loop-first loop) (loop-last loop)))))
+
+(defun checked-end (unit loop)
+  "The same, if LOOP has a STOP under a comparison that turns there, as a check of the diagonal is."
+  (any (match-lambda
+        ((and statement `(if ,_ nil ,test . ,_))
+         :when (and (contains-node? '(stop) statement) (integer-comparison? unit test)
+                    (mentions? test (loop-index loop)))
+         (find (lambda (end) (member (bound-at (apply minus (rest test)) (loop-index loop) end) '(-1 0 1)))
+               (list (loop-first loop) (loop-last loop))))
+        (_ nil))
+       (loop-body loop)))
 
 (defun own-index? (unit loop)
   "Whether the statements of LOOP read its index only by name."

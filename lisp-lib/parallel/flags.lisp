@@ -86,10 +86,6 @@
          (_ (cons head (map simplest operands)))))
       (_ flag))))
 
-(defun truth-literal (truth)
-  "The logical constant for TRUTH."
-  `(literal (logical 4) ,(if truth ".true." ".false.") nil))
-
 (defun names-written-in (unit body)
   "The set of the variables that the statements BODY may write."
   (apply set-union empty-set (map (partial written-names unit) body)))

@@ -18,7 +18,7 @@
     (match operand
       ((? (partial constant-value unit))
        (and (equal? (expression-type unit operand) +default-integer+) (constant-value unit operand)))
-      ((? (partial flag-value unit)) (truth-literal (first (flag-value unit operand))))
+      ((? (partial flag-value unit)) (logical-literal (first (flag-value unit operand))))
       (`(literal ,_ ,text ,_) (and (member (substring text 0 1) '("'" "\"")) operand))
       (`(intrinsic present ,dummy) (when-let (own (exported-operand unit dummy)) (and (symbol? (second own)) operand)))
       (`(component ,base ,name . ,subscripts)
@@ -44,7 +44,7 @@
                        (null? (declarations-of unit 'derived-type 'interface))
                        (any (partial initializing-text (str (variable-name variable))) (unit-ref unit :declarations))))
     (match (variable-type variable)
-      ('(logical 4) (and (member text '(".true." ".false.")) (truth-literal (equal? text ".true."))))
+      ('(logical 4) (and (member text '(".true." ".false.")) (logical-literal (equal? text ".true."))))
       ('(integer 4) (let ((value (string->number text))) (and (integer? value) value)))
       (_ nil))))
 
@@ -83,7 +83,7 @@ each dummy."
 (defun passed-presence (unit actual)
   "Whether the dummy for ACTUAL, which is nil if there is none, is present, as a flag of UNIT; or nil."
   (match actual
-    (nil (truth-literal nil))
+    (nil (logical-literal nil))
     (`(var ,name)
      (let ((entry (find-symbol unit name)) (inquiry `(intrinsic present ,actual)))
        (and (symbol-has? entry 'optional) (not (deferred-symbol? entry)) (not (part-steps unit name))

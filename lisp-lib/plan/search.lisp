@@ -138,7 +138,8 @@ where sizes that are not known are at least LEAST. One for a normal form has its
   "The proposals for the nests LOOPS, and for those in them, that together save most. Their new variables have no name
 in the set TAKEN, nor one of each other's."
   (append-map (lambda (loop)
-                (let* ((own (with-nest-settings unit loop (lambda () (normal-proposal unit taken loop))))
+                (let* ((own (with-nest-settings unit loop (lambda () (or (normal-proposal unit taken loop)
+                                                                        (speculative-proposal unit taken loop)))))
                        (inner (and (not (and own (or (faster-by? own +decisive-gain+) (insisted-on? unit loop))))
                                    (best-proposals unit taken (inner-loops loop))))
                        (chosen (if (and own (or (null? inner)
