@@ -83,12 +83,49 @@ const BLOCKED: Kernels = &[
         "do j=1,n; do k=1,j-1; do i=j,n; a(i,j)=a(i,j)-a(i,k)*a(j,k); end do; end do; if (a(j,j)<=0) stop 'singular';
          t=sqrt(a(j,j)); do i=j,n; a(i,j)=a(i,j)/t; end do; end do",
     ),
+    (
+        "a_check_under_a_test_for_the_diagonal",
+        "do i=1,n; do j=i,n; s=a(i,j); do k=i-1,1,-1; s=s-a(i,k)*a(j,k); end do; if (i==j) then;
+         if (s<=0) stop 'not definite'; x(i)=sqrt(s); else; a(j,i)=s/x(i); end if; end do; end do",
+    ),
     ("one_back_substitution", "do i=n,1,-1; s=x(i); do j=i+1,n; s=s-a(i,j)*x(j); end do; x(i)=s/a(i,i); end do"),
     (
         "gram_schmidt_by_whole_columns",
         "do k=1,n; s=0; do i=1,n; s=s+a(i,k)**2; end do; c(k,k)=sqrt(s); do i=1,n; a(i,k)=a(i,k)/c(k,k); end do;
          do j=k+1,n; s=0; do i=1,n; s=s+a(i,k)*a(i,j); end do; c(k,j)=s;
          do i=1,n; a(i,j)=a(i,j)-s*a(i,k); end do; end do; end do",
+    ),
+];
+
+/// Each spoils a pivot at the odd sizes, and so leaves its matrix half done.
+const LEFT_EARLY: Kernels = &[
+    (
+        "a_return_from_dot_products",
+        "if (mod(n,2)==1) a(m,m)=-1; t=0; do j=1,n; s=a(j,j); do k=1,j-1; s=s-a(j,k)**2; end do; if (s<=0) then;
+         x(j)=t; return; end if; t=t+s; a(j,j)=sqrt(s); do i=j+1,n; s=a(i,j); do k=1,j-1; s=s-a(i,k)*a(j,k); end do;
+         a(i,j)=s/a(j,j); end do; end do",
+    ),
+    (
+        "a_return_under_a_test_for_the_diagonal",
+        "if (mod(n,2)==1) a(m,m)=-1; do i=1,n; do j=1,i; s=a(i,j); do k=1,j-1; s=s-c(i,k)*c(j,k); end do;
+         if (j<i) then; c(i,j)=s/c(j,j); else if (s>0) then; c(i,i)=sqrt(s); else; return; end if; end do; end do",
+    ),
+    (
+        "an_exit_whose_index_is_read",
+        "if (mod(n,2)==1) a(m,:)=0; do k=1,n; if (a(k,k)**2<1d-9) exit; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do;
+         do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do; x=k",
+    ),
+    (
+        "a_jump_out_after_a_search",
+        "if (mod(n,2)==1) a(:,m)=0; do k=1,n; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p;
+         if (a(p,k)==0) goto 9; do j=1,n; t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; do i=k+1,n;
+         a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do;
+         return; 9 c=k",
+    ),
+    (
+        "a_step_that_is_skipped",
+        "if (mod(n,2)==1) a(:,m)=0; do k=1,n; if (a(k,k)/=0) then; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do;
+         do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; else; x(k)=-k; end if; end do",
     ),
 ];
 
@@ -162,7 +199,9 @@ fn blocked(kernels: Kernels, options: &str, tolerance: f64) -> Vec<&'static str>
     folder.write("in.f90", format!("{source}{main}end\n"));
     folder.sh(&format!("telaio parallelize in.f90 -o out.f90 --min-work 0 --script small.lisp {options}")).ok();
     let before = folder.sh("gfortran in.f90 -o before; ./before").ok();
-    let after = folder.sh("gfortran -fopenmp -fcheck=bounds out.f90 -o after; OMP_NUM_THREADS=3 ./after").ok();
+    let after = folder
+        .sh("gfortran -fopenmp -fcheck=bounds -ffpe-trap=invalid,zero out.f90 -o after; OMP_NUM_THREADS=3 ./after")
+        .ok();
     let numbers = |text: &str| text.split_whitespace().map(|word| word.parse().unwrap()).collect::<Vec<f64>>();
     assert_eq!(numbers(&after).len(), 4 * 24 * kernels.len());
     for (k, (old, new)) in numbers(&before).into_iter().zip(numbers(&after)).enumerate() {
@@ -180,6 +219,24 @@ fn blocked(kernels: Kernels, options: &str, tolerance: f64) -> Vec<&'static str>
 #[test]
 fn every_order_of_loops_is_blocked() {
     assert_eq!(blocked(BLOCKED, "", 1e-11), BLOCKED.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_nest_that_is_left_early_is_blocked_and_undone() {
+    assert_eq!(blocked(LEFT_EARLY, "", 1e-11), LEFT_EARLY.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+}
+
+#[test]
+fn no_step_runs_ahead_beyond_an_array() {
+    let folder = Folder::new();
+    let source = "subroutine steps(n, most, a, b); real(8) :: a(n, n), b(n, *), s;
+        do j=1,most; if (a(j,j)<0) return; do k=1,j-1; do i=1,n; b(i,j)=b(i,j)-b(i,k)*a(k,j); end do; end do; end do; end;
+        real(8) :: a(40, 40) = 0.01d0, b(40, 9) = 1; a(10, 10) = -1; call steps(40, 40+iargc(), a, b);
+        call steps(40, 2000000000-iargc(), a, b); print '(f9.4)', sum(b); end";
+    folder.write("in.f90", source.replace(';', "\n"));
+    let output = folder.sh("telaio parallelize --min-work 0 in.f90 | tee out.f90").ok();
+    assert!(!output.contains("undone"), "{output}");
+    assert_eq!(folder.sh("gfortran -fopenmp out.f90; ./a.out").ok(), folder.sh("gfortran in.f90; ./a.out").ok());
 }
 
 #[test]
