@@ -31,12 +31,20 @@ in the set TAKEN."
 
 (defun normalised (form)
   "The normal form that the `structured-form` FORM has."
+  (where-allocated (with-own-work-arrays (respelled form))))
+
+(defun with-plain-sweeps (form)
+  "As `normalised`, for a loop that only holds sweeps together, and keeps its iterations."
+  (where-allocated (respelled form)))
+
+(defun respelled (form)
+  "FORM after the steps that leave the iterations of its loop as they are."
   (parameterize ((*unwritten* 0))
     (fold (lambda (form step) (step form))
           form
           (list with-helpers-opened without-sections without-offsets with-ends-apart without-settled-tests
                 with-tests-as-bounds without-partial-sums without-temporaries with-rows-counted with-grids
-                with-plain-origins with-own-work-arrays where-allocated))))
+                with-plain-origins))))
 
 (defun with-helpers-opened (form)
   "FORM `without-helpers`. The phase `components` could not see the sums that those keep in components."

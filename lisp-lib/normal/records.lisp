@@ -16,14 +16,13 @@ name them. It then needs `with-uses`."
                          paths))))
 
 (defanalysis with-looped-helpers-names (unit)
-  "UNIT `with-helpers-names` for the calls in its loops."
+  "UNIT `with-helpers-names` for the calls that may run repeatedly."
   (if (and (may-call-within? (unit-body unit)) (not (flow-obstacle unit))
            (or (unit-ref unit :host) (declarations-of unit 'use 'derived-type)))
-      (with-helpers-names unit (filter (lambda (statement)
-                                         (and (may-call? statement)
-                                              (or (enclosing-loops unit statement)
-                                                  (not (set-empty? (backward-labels unit))))))
-                                       (unit-statements unit)))
+      (let ((all? (or (not (eq? (unit-kind unit) 'program)) (not (set-empty? (backward-labels unit))))))
+        (with-helpers-names unit (filter (lambda (statement)
+                                           (and (may-call? statement) (or all? (enclosing-loops unit statement))))
+                                         (unit-statements unit))))
       unit))
 
 (defun call-with-helpers-names (unit work)

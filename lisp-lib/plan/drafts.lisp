@@ -5,7 +5,7 @@
 hold. Nothing else reads what it leaves in the arrays SPARE, nor ever reads the arrays OWN. It has been OPENED? if it
 had calls or array statements. SIZES has (INQUIRY VALUE) for the extents that it is likely to find. UNSTEADY is the set
 of the names that may change between two runs of it in one run of its unit, or nil if any may. FORM is the
-normal-form that gives its flattened arrays their true shape, if it has any."
+normal-form that it has been put into, if any."
   (window nest conditions spare own opened? sizes unsteady form))
 
 (defun nest-loop (nest) "The only loop of NEST." (first (unit-body nest)))
@@ -45,52 +45,71 @@ normal-form that gives its flattened arrays their true shape, if it has any."
   "A draft for each of WINDOWS of UNIT, or nil for one that cannot be opened."
   (let* ((`(,whole . ,roots) (wrapped-windows unit windows))
          (`(,opened . ,conditions) (with-calls-opened whole roots))
-         (`(,symbols . ,openings) (opened-blocks opened (map (compose loop-body (partial find-loop opened)) roots))))
+         (`(,symbols . ,openings) (opened-blocks opened (map (compose loop-body (partial find-loop opened)) roots)))
+         (declared (unit-with opened :symbols (append (unit-symbols opened) symbols)))
+         (taken empty-set))
     (map (lambda (window root own opening)
            (let* ((all (opening-with opening :conditions (union own (opening-conditions opening))))
                   (likely (if (equal? (opening-statements all) (loop-body root))
-                              all (with-likely-bounds whole root all))))
-             (if-let (form (and (eq? likely all) (gridded-form whole root)))
-                 (gridded-draft whole window root form)
-                 (window-draft whole (append (unit-symbols opened) symbols) window root likely
-                               (difference (opening-conditions likely) (opening-conditions opening))))))
+                              all (with-likely-bounds whole root all)))
+                  (guesses (difference (opening-conditions likely) (opening-conditions opening))))
+             (or (when-let (form (window-form declared root (opening-statements likely) taken))
+                   (set! taken (set-union taken (new-names declared (normal-form-unit form))))
+                   (normal-draft whole window root form likely guesses))
+                 (window-draft whole (unit-symbols declared) window root likely guesses))))
          windows roots conditions openings)))
 
-(defun gridded-form (unit root)
-  "The normal form of the loop ROOT, if that has grids for flattened arrays, and needs no other new variable and no
-statement after it; else nil."
-  (when-let* ((start (and (any (partial flattened-depth unit) (filter do-loop? (loop-body root)))
-                          (structured-form unit root empty-set)))
-              (form (normalised start)))
-    (and (normal-form-grids form) (null? (normal-form-after form))
-         (equal? (loop-control (normal-form-loop form)) (loop-control root))
-         (every (lambda (entry) (symbol-ref entry :grid)) (nest-symbols unit (normal-form-unit form)))
+(defun new-names (unit nest)
+  "The set of the names that NEST has gained since it came from UNIT."
+  (list->set (map second (nest-symbols unit nest))))
+
+(defun window-form (unit root body taken)
+  "The normal form of the loop ROOT of UNIT with BODY for its own, if that is spelled in another way; else nil. Its new
+variables have no name in the set TAKEN."
+  (when-let* ((wanted? (any (partial hides-sweep? unit) body))
+              (opened (replace-statement unit (find-loop unit root) (list (loop-with root :body body))))
+              (start (structured-form opened (find-loop opened root) taken))
+              (form (apart-from-caches (with-plain-sweeps start))))
+    (and (not (eq? (normal-form-unit form) opened))
+         (equal? (statement-header (normal-form-loop form)) (statement-header root))
          form)))
+
+(defun hides-sweep? (unit statement)
+  "Whether STATEMENT calls something, or is a nest with jumps, tests, array statements or flattened arrays."
+  (or (may-call-within? statement)
+      (and (do-loop? statement)
+           (or (contains-node? '(if goto range associate) statement) (flattened-depth unit statement)))))
 
 (defun window-body (window loop)
   "The statements of LOOP, which stands for WINDOW. If it only wraps them, its index will be gone, though a running
 counter now depends on it."
   (if (sweep-window-loop window) (loop-body loop) (substitute-variable (loop-index loop) 1 (loop-body loop))))
 
-(defun gridded-draft (unit window root form)
-  "The draft for WINDOW, which is the body of ROOT in UNIT and has the `gridded-form` FORM; or nil."
+(defun normal-draft (unit window root form opening guesses)
+  "As `window-draft`, for an OPENING that has the `window-form` FORM."
   (when-let (draft (window-draft unit (unit-symbols (normal-form-unit form)) window root
                                  (make-opening :statements (window-body window (normal-form-loop form))
-                                               :conditions (normal-form-conditions form))
-                                 (normal-form-conditions form)))
+                                               :conditions (union (opening-conditions opening)
+                                                                  (normal-form-conditions form)))
+                                 (union guesses (normal-form-conditions form))))
     (let* ((nest (draft-nest draft))
-           (grids (map (lambda (entry) (list (symbol-ref entry :like) (second entry)))
-                       (nest-symbols unit (normal-form-unit form))))
-           (live (set-union (nest-live-out (unit-nest nest)) (list->set (map second grids)))))
-      (draft-with draft :form form :opened? nil :own nil
-                  :spare (map (lambda (name) (lookup name grids name)) (draft-spare draft))
-                  :nest (unit-with nest :nest (nest-with (unit-nest nest) :live-out live))))))
+           (grids (filter-map (lambda (entry)
+                                (and (symbol-ref entry :grid) (list (symbol-ref entry :like) (second entry))))
+                              (nest-symbols unit nest)))
+           (kept (append (map second grids) (mentioned-names (normal-form-after form))))
+           (by-grid (partial map (lambda (name) (lookup name grids name)))))
+      (draft-with draft :form form :own (difference (draft-own draft) (map first grids))
+                  :spare (by-grid (draft-spare draft))
+                  :opened? (not (equal? (opening-statements opening) (sweep-window-statements window)))
+                  :nest (unit-with nest :nest (nest-with (unit-nest nest)
+                                                         :live-out (set-union (nest-live-out (unit-nest nest))
+                                                                              (list->set kept))))))))
 
 (defun window-draft (unit symbols window root opening guesses)
   "The draft for WINDOW, which is the body of ROOT in UNIT and comes to OPENING with all of SYMBOLS; or nil. Where one
 of the conditions GUESSES fails, the window may touch other elements than OPENING does."
   (when-let* ((body (opening-statements opening))
-              (plain? (not (or (contains-node? '(call component associate while exit cycle) body)
+              (plain? (not (or (contains-node? '(call bound-call component associate while exit cycle goto) body)
                                (any (partial absent-bounds-obstacle unit) (filter do-loop? (loop-body root))))))
               (alone (unit-with (isolated-nest unit root empty-set) :symbols symbols))
               (`(,nest . ,values) (with-settled-scalars (with-loop-body alone (duplicate-statements alone body)))))

@@ -9,9 +9,9 @@
                        (and (every identity weights)
                             (or (> (count (lambda (weight) (heavy-weight? weight weights)) weights) 1)
                                 (any (lambda (statement)
-                                       (or (statement-is? statement 'call) (array-statement? unit statement)))
+                                       (or (statement-is? statement 'call 'bound-call) (array-statement? unit statement)))
                                      body))))
-                     (not (shape-obstacle unit loop))
+                     (not (rewriting-obstacle unit loop))
                      (with-nest-settings unit loop (lambda () (may-pipeline? unit loop)))
                      (make-sweep-window :statements body :loop loop)))
               (repeated-blocks unit)))
@@ -20,19 +20,20 @@
   "The `best-fusion` for each of WINDOWS of UNIT that has one. No two have a new variable of the same name."
   (when-let (open (and (not *strict-fp*)
                        (innermost-windows unit (filter (compose (partial open-to-fusion? unit) window-head) windows))))
-    (let ((taken empty-set))
+    (let* ((drafts (filter identity (window-drafts unit open)))
+           (taken (apply set-union empty-set (map (compose (partial new-names unit) draft-nest) drafts))))
       (filter-map (lambda (draft)
-                    (when-let (best (and draft (with-window-settings unit (draft-window draft)
-                                                                     (lambda ()
-                                                                       (without-draft-grids
-                                                                        (best-fusion unit (with-taken draft taken)))))))
+                    (when-let (best (with-window-settings unit (draft-window draft)
+                                                          (lambda ()
+                                                            (as-user-has-it
+                                                             (best-fusion unit (with-taken draft taken))))))
                       (when-let (nest (fused-window-nest best))
-                        (set! taken (set-union taken (list->set (map second (nest-symbols unit nest))))))
+                        (set! taken (set-union taken (new-names unit nest))))
                       best))
-                  (window-drafts unit open)))))
+                  drafts))))
 
-(defun without-draft-grids (candidate)
-  "CANDIDATE, if any, in terms of the user's flattened arrays; nil if it cannot be put so."
+(defun as-user-has-it (candidate)
+  "CANDIDATE, if any, `in-users-terms`; nil if it cannot be put so."
   (if-let (form (and candidate (fused-window-nest candidate) (draft-form (fused-window-draft candidate))))
       (when-let (nest (in-users-terms form (fused-window-nest candidate)))
         (fused-window-with candidate :nest nest :guard (without-grids form (fused-window-guard candidate))))
@@ -51,8 +52,10 @@
 
 (defun candidate-body (candidate)
   "The statements that CANDIDATE comes to."
-  (let ((nest (fused-window-nest candidate)))
-    (if (sweep-window-loop (candidate-window candidate)) (unit-body nest) (loop-body (nest-loop nest)))))
+  (let ((body (unit-body (fused-window-nest candidate))))
+    (if (sweep-window-loop (candidate-window candidate))
+        body
+        (append-map (lambda (statement) (if (do-loop? statement) (loop-body statement) (list statement))) body))))
 
 (defun candidate-conditions (unit candidate)
   "What must be tested before CANDIDATE in UNIT. The arrays that it asks about must be there, unless it sees to that."
@@ -73,7 +76,7 @@
     (append-map (lambda (statement)
                   (let* ((directive? (matches? statement `(omp ,_ parallel . ,_)))
                          (noted? (and (not directed?)
-                                      (or directive? (any-loop? statement) (statement-is? statement 'call)
+                                      (or directive? (any-loop? statement) (statement-is? statement 'call 'bound-call)
                                           (any (partial array-statement? unit) (all-statements (list statement)))))))
                     (set! directed? directive?)
                     (if noted? (list (new-note word (or (pop! texts) "part of the same")) statement) (list statement))))
@@ -158,11 +161,16 @@
 
 (defphase fusion (unit)
   "Fuse neighbouring sweeps over a grid, keep their work arrays in scalars or in a few rows, and swap time levels."
-  (if (or (unit-ref unit :adds-atomically) (null? (repeated-blocks unit)) (flow-obstacle unit) (static-locals? unit))
+  (if (not (open-to-sweeps? unit))
       unit
       (let* ((start (with-callees-globals unit (append-map first (repeated-blocks unit))))
              (final (fused-unit start)))
         (if (eq? final start) unit (with-uses final (unit-body final))))))
+
+(defun open-to-sweeps? (unit)
+  "Whether UNIT has sweeps that run repeatedly, and may be rewritten."
+  (and (not (unit-ref unit :adds-atomically)) (repeated-blocks unit) (not (flow-obstacle unit))
+       (not (static-locals? unit))))
 
 (defun of-kinds (candidates . kinds)
   "Those of CANDIDATES that are of one of KINDS."
@@ -179,6 +187,16 @@ levels are left, those trade places, and what is then left of their loops is fus
             (let ((rotated (with-rotated-loop unit loop)))
               (if (eq? rotated unit) unit (with-fused-blocks rotated (list (last (find-loop rotated loop)))))))
           (with-fused-blocks piped (map first blocks)) (filter-map second blocks))))
+
+(defun gains-fusion? (unit loop pipeline-only?)
+  "Whether the sweeps in the time LOOP will form a pipeline, or unless PIPELINE-ONLY? be fused at all."
+  (when-let (`(,body ,own) (and (phase-enabled? 'fusion) (open-to-sweeps? unit)
+                                (find (lambda (`(,_ ,owner)) (and owner (same-statement? owner loop)))
+                                      (repeated-blocks unit))))
+    (or (of-kinds (chosen-candidates unit (filter (lambda (window) (eq? (sweep-window-loop window) own))
+                                                  (time-windows unit)))
+                  'pipeline)
+        (and (not pipeline-only?) (chosen-candidates unit (block-windows unit body))))))
 
 (defun left-to-pipeline? (unit judged loop)
   "Whether LOOP is best as a pipeline: by its candidate among JUDGED, or else since the planner finds one in it."
