@@ -31,6 +31,31 @@
                          (append-map stand-in-conditions stand-ins))
         form)))
 
+(defun with-coefficients-ahead (form)
+  "FORM with the reals that helpers work out alike in each of its iterations set before it, where it runs at all."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (if-let (setting (and (inner-loops loop) (find (partial sets-coefficient? unit loop) (loop-body loop))))
+        (if-let (`(,conditions) (and (literal-step loop) (safe-bounds? unit loop) (not (order-obstacle unit loop))
+                                     (structured? loop)
+                                     (assuring-conditions unit loop loop (list (runs-condition loop)))))
+            (with-coefficients-ahead
+             (with-conditions (with-surroundings form (lambda ()
+                                                        `((,setting)
+                                                          ,(loop-with loop :body (without setting (loop-body loop)))
+                                                          nil)))
+                              conditions))
+            form)
+        form)))
+
+(defun sets-coefficient? (unit loop statement)
+  "Whether STATEMENT is the first in LOOP to name a new real scalar, and the only one to set it, always to one value."
+  (when-let (`(assign ,_ (var ,name) ,value) statement)
+    (let ((variable (find-variable unit name)))
+      (and (variable-has? variable 'new) (plain-scalar? variable) (floating-type? (variable-type variable))
+           (eq? statement (find (lambda (other) (mentions? other name)) (loop-body loop)))
+           (not (calls-procedure? value)) (not (mentions? value (loop-index loop))) (invariant-in? unit loop value)
+           (= (count write-use? (variable-uses unit loop variable)) 1)))))
+
 (defun with-own-work-arrays (form)
   "FORM with new arrays for its `shared-work-arrays` in all iterations but the last, which leaves the values."
   (let* ((unit (normal-form-unit form))

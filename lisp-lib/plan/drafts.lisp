@@ -56,7 +56,8 @@ normal-form that it has been put into, if any."
              (or (when-let (form (window-form declared root (opening-statements likely) taken))
                    (set! taken (set-union taken (new-names declared (normal-form-unit form))))
                    (normal-draft whole window root form likely guesses))
-                 (window-draft whole (unit-symbols declared) window root likely guesses))))
+                 (and (not (live-index? whole root))
+                      (window-draft whole (unit-symbols declared) window root likely guesses (loop-index root))))))
          windows roots conditions openings)))
 
 (defun new-names (unit nest)
@@ -66,17 +67,21 @@ normal-form that it has been put into, if any."
 (defun window-form (unit root body taken)
   "The normal form of the loop ROOT of UNIT with BODY for its own, if that is spelled in another way; else nil. Its new
 variables have no name in the set TAKEN."
-  (when-let* ((wanted? (any (partial hides-sweep? unit) body))
-              (opened (replace-statement unit (find-loop unit root) (list (loop-with root :body body))))
+  (when-let* ((opened (if (equal? body (loop-body (find-loop unit root)))
+                          unit
+                          (replace-statement unit (find-loop unit root) (list (loop-with root :body body)))))
+              (wanted? (or (any (partial hides-sweep? opened) body) (live-index? opened (find-loop opened root))))
               (start (structured-form opened (find-loop opened root) taken))
               (form (apart-from-caches (with-plain-sweeps start))))
     (and (not (eq? (normal-form-unit form) opened))
-         (equal? (statement-header (normal-form-loop form)) (statement-header root))
+         (equal? (loop-control (normal-form-loop form)) (loop-control root))
          form)))
 
 (defun hides-sweep? (unit statement)
-  "Whether STATEMENT calls something, or is a nest with jumps, tests, array statements or flattened arrays."
+  "Whether STATEMENT calls something, comes from a call and sets a scalar, or is a nest with jumps, tests, array
+statements or flattened arrays."
   (or (may-call-within? statement)
+      (matches? statement `(assign ,_ (var ,(? (lambda (name) (symbol-has? (find-symbol unit name) 'new)))) ,_))
       (and (do-loop? statement)
            (or (contains-node? '(if goto range associate) statement) (flattened-depth unit statement)))))
 
@@ -91,7 +96,7 @@ counter now depends on it."
                                  (make-opening :statements (window-body window (normal-form-loop form))
                                                :conditions (union (opening-conditions opening)
                                                                   (normal-form-conditions form)))
-                                 (union guesses (normal-form-conditions form))))
+                                 (union guesses (normal-form-conditions form)) (loop-index (normal-form-loop form))))
     (let* ((nest (draft-nest draft))
            (grids (filter-map (lambda (entry)
                                 (and (symbol-ref entry :grid) (list (symbol-ref entry :like) (second entry))))
@@ -105,13 +110,15 @@ counter now depends on it."
                                                          :live-out (set-union (nest-live-out (unit-nest nest))
                                                                               (list->set kept))))))))
 
-(defun window-draft (unit symbols window root opening guesses)
-  "The draft for WINDOW, which is the body of ROOT in UNIT and comes to OPENING with all of SYMBOLS; or nil. Where one
-of the conditions GUESSES fails, the window may touch other elements than OPENING does."
+(defun window-draft (unit symbols window root opening guesses index)
+  "The draft for WINDOW, which is the body of ROOT in UNIT and comes to OPENING with INDEX and all of SYMBOLS; or nil.
+Where one of the conditions GUESSES fails, the window may touch other elements than OPENING does."
   (when-let* ((body (opening-statements opening))
               (plain? (not (or (contains-node? '(call bound-call component associate while exit cycle goto) body)
                                (any (partial absent-bounds-obstacle unit) (filter do-loop? (loop-body root))))))
-              (alone (unit-with (isolated-nest unit root empty-set) :symbols symbols))
+              (copy (isolated-nest unit root empty-set))
+              (alone (unit-with copy :symbols symbols :body (list (loop-with (nest-loop copy) :index index))
+                                :nest (nest-with (unit-nest copy) :root index)))
               (`(,nest . ,values) (with-settled-scalars (with-loop-body alone (duplicate-statements alone body)))))
     (let* ((conditions (substitute values (opening-conditions opening)))
            (arrays (filter variable-shape (written-variables unit root)))

@@ -9,9 +9,10 @@
                        (and (every identity weights)
                             (or (> (count (lambda (weight) (heavy-weight? weight weights)) weights) 1)
                                 (any (lambda (statement)
-                                       (or (statement-is? statement 'call 'bound-call) (array-statement? unit statement)))
+                                       (or (statement-is? statement 'call 'bound-call)
+                                           (array-statement? unit statement)))
                                      body))))
-                     (not (rewriting-obstacle unit loop))
+                     (or (live-index? unit loop) (not (rewriting-obstacle unit loop)))
                      (with-nest-settings unit loop (lambda () (may-pipeline? unit loop)))
                      (make-sweep-window :statements body :loop loop)))
               (repeated-blocks unit)))
@@ -161,11 +162,12 @@
 
 (defphase fusion (unit)
   "Fuse neighbouring sweeps over a grid, keep their work arrays in scalars or in a few rows, and swap time levels."
-  (if (not (open-to-sweeps? unit))
-      unit
-      (let* ((start (with-callees-globals unit (append-map first (repeated-blocks unit))))
-             (final (fused-unit start)))
-        (if (eq? final start) unit (with-uses final (unit-body final))))))
+  (let ((counted (with-epochs unit)))
+    (if (open-to-sweeps? counted)
+        (let* ((start (with-callees-globals counted (append-map first (repeated-blocks counted))))
+               (final (fused-unit start)))
+          (if (eq? final start) counted (with-uses final (unit-body final))))
+        counted)))
 
 (defun open-to-sweeps? (unit)
   "Whether UNIT has sweeps that run repeatedly, and may be rewritten."
@@ -190,22 +192,28 @@ levels are left, those trade places, and what is then left of their loops is fus
 
 (defun gains-fusion? (unit loop pipeline-only?)
   "Whether the sweeps in the time LOOP will form a pipeline, or unless PIPELINE-ONLY? be fused at all."
-  (when-let (`(,body ,own) (and (phase-enabled? 'fusion) (open-to-sweeps? unit)
-                                (find (lambda (`(,_ ,owner)) (and owner (same-statement? owner loop)))
-                                      (repeated-blocks unit))))
-    (or (of-kinds (chosen-candidates unit (filter (lambda (window) (eq? (sweep-window-loop window) own))
-                                                  (time-windows unit)))
-                  'pipeline)
+  (when-let (`(,body ,_) (and (phase-enabled? 'fusion) (open-to-sweeps? unit)
+                              (find (lambda (`(,_ ,owner)) (and owner (same-statement? owner loop)))
+                                    (repeated-blocks unit))))
+    (or (of-kinds (time-candidates unit loop) 'pipeline)
         (and (not pipeline-only?) (chosen-candidates unit (block-windows unit body))))))
+
+(defun time-candidates (unit loop)
+  "The `chosen-candidates` for the time LOOP as a whole."
+  (chosen-candidates unit (filter (lambda (window) (same-statement? (window-head window) loop)) (time-windows unit))))
 
 (defun left-to-pipeline? (unit judged loop)
   "Whether LOOP is best as a pipeline: by its candidate among JUDGED, or else since the planner finds one in it."
   (if-let (best (find (lambda (candidate) (same-statement? (window-head (candidate-window candidate)) loop)) judged))
       (of-kinds (list best) 'pipeline 'plain-pipeline)
-      (and (do-loop? loop) (phase-enabled? 'restructure)
-           (or (block-windows unit (loop-body loop)) (loop-rotations unit loop))
-           (when-let (proposal (with-nest-settings unit loop (lambda () (normal-proposal unit empty-set loop))))
-             (contains-node? '(omp) (unit-body (proposal-nest proposal)))))))
+      (and (do-loop? loop) (or (block-windows unit (loop-body loop)) (loop-rotations unit loop))
+           (planned-pipeline? unit loop))))
+
+(defun planned-pipeline? (unit loop)
+  "Whether the phase `restructure` finds a pipeline in LOOP."
+  (when-let (proposal (and (phase-enabled? 'restructure)
+                           (with-nest-settings unit loop (lambda () (normal-proposal unit empty-set loop)))))
+    (contains-node? '(omp) (unit-body (proposal-nest proposal)))))
 
 (defun with-fused-blocks (unit blocks)
   "UNIT with the best candidates for the windows in BLOCKS, its lists of statements."

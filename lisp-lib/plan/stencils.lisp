@@ -12,9 +12,10 @@
                  (statement-ancestors unit loop)))))
 
 (defun time-loop? (unit loop)
-  "Whether each iteration of LOOP stores into the same elements of arrays again."
-  (let ((targets (stored-elements loop)))
-    (and targets (inner-loops loop) (not (mentions? targets (loop-index loop))))))
+  "Whether each iteration of LOOP stores into the same elements of arrays again, but for records of its steps."
+  (let ((targets (difference (stored-elements loop) (recorded-elements loop))))
+    (and (intersection targets (append-map stored-elements (inner-loops loop)))
+         (not (mentions? targets (loop-index loop))))))
 
 (defun row-bytes (unit chain)
   "About how much the time loop at the head of CHAIN touches in one row of its sweeps."

@@ -28,10 +28,12 @@ that is the LOOP."
 
 (defun flattened-depth (unit loop)
   "How many long loops deep the nest LOOP is, if its arrays have fewer subscripts and may be flattened; else nil."
-  (let* ((depth (count (partial long-enough? unit) (perfect-nest loop)))
-         (integer-product? (lambda (node) (scalar-integer? unit node))))
+  (let ((depth (count (partial long-enough? unit) (perfect-nest loop)))
+        (offset? (match-lambda (`(assign ,_ ,target ,_) (and (eq? (car target) 'var) (scalar-integer? unit target)))
+                               (node (scalar-integer? unit node)))))
     (and (> depth 1) (every (lambda (element) (< (length (cddr element)) depth)) (collect-nodes '(element) loop))
-         (any integer-product? (collect-nodes '(*) (loop-body loop))) (not (contains-node? '(call io while) loop))
+         (any offset? (collect-nodes '(* function bound-function assign) (loop-body loop)))
+         (not (contains-node? '(call io while) loop))
          depth)))
 
 (defun window-weight (unit statement)
@@ -113,7 +115,8 @@ come, a loop along one dimension is taken to be short."
       (and (not (mentions? (map loop-control (inner-loops loop)) (loop-index loop)))
            (not (mentions? (filter (lambda (element) (contains-node? '(range) element)) (stored-elements loop))
                            (loop-index loop)))
-           (not (mentions? (append-map stored-elements (inner-loops loop)) (loop-index loop))))))
+           (let ((stored (append-map stored-elements (inner-loops loop))))
+             (not (mentions? (or (difference stored (recorded-elements loop)) stored) (loop-index loop)))))))
 
 (defanalysis repeated-blocks (unit)
   "(BODY LOOP) for each block of UNIT that may sweep over a grid again and again; LOOP is the one whose body it is."

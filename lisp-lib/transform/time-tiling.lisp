@@ -8,14 +8,28 @@ It trails the first of its step by SHIFT rows."
 (defrecord schedule "The SWEEPS of a step, and the SKEW: the rows by which a step trails the one before."
   (sweeps skew))
 
+(defun recorded-elements (loop)
+  "The elements in which the time LOOP only records something of each step."
+  (filter (lambda (element) (and (mentions? element (loop-index loop)) (= (mention-count (second element) loop) 1)))
+          (stored-elements loop)))
+
+(defun statement-rows (loop statement)
+  "The last subscripts of what STATEMENT stores into the grids of LOOP, or else of what it reads of those."
+  (let ((grids (map second (difference (stored-elements loop) (recorded-elements loop))))
+        (stored (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil))
+                            (all-statements (list statement)))))
+    (any (lambda (elements) (map last (filter (lambda (element) (member (second element) grids)) elements)))
+         (list stored (collect-nodes '(element) statement)))))
+
 (defun statement-sweep (unit loop statement)
-  "STATEMENT of LOOP as a sweep, going by the last subscript of what it stores; or nil."
-  (let* ((stores (filter-map (match-lambda (`(assign ,_ (element ,_ . ,subscripts) ,_) (last subscripts)) (_ nil))
-                             (all-statements (list statement))))
-         (row (first stores)))
+  "STATEMENT of LOOP as a sweep, going by its `statement-rows`; or nil. One that has none goes with the first sweep."
+  (let* ((rows (statement-rows loop statement))
+         (row (or (first rows)
+                  (and (not (any-loop? statement)) (inner-loops loop) (do-loop? (first (inner-loops loop)))
+                       (loop-first (first (inner-loops loop)))))))
     (cond ((and (do-loop? statement) (eq? (literal-step statement) 1) (safe-bounds? unit statement)
                 (invariant-in? unit loop (loop-control statement))
-                (or (mentions? stores (loop-index statement)) (null? (rest (loop-body loop)))))
+                (or (mentions? rows (loop-index statement)) (null? (rest (loop-body loop)))))
            (make-sweep :statement statement))
           ((and row (testable-trips? unit row) (roomy-integer? unit row)
                 (invariant-in? unit loop row) (plausible-row? unit loop statement row))
@@ -42,7 +56,8 @@ It trails the first of its step by SHIFT rows."
   (and (plain-scalar? variable)
        (temporary-of? unit loop variable)
        (every (lambda (statement) (set-before-use? (variable-name variable) (list statement))) (loop-body loop))
-       (not (any (lambda (statement) (matches? statement `(assign ,_ (var ,_) ,_))) (loop-body loop)))))
+       (not (any (lambda (statement) (equal? (third statement) `(var ,(variable-name variable))))
+                 (loop-body loop)))))
 
 (defun swept-arrays (unit loop)
   "The variables that LOOP writes and that tie its rows together."

@@ -12,10 +12,10 @@ const ALL: [i32; 4] = [1, 0, 1, 0];
 const INNER: [i32; 4] = [2, 1, 2, 1];
 const MEAN: &str = "aint((a(i-1, j) + a(i+1, j) + a(i, j-1) + a(i, j+1))/4)";
 
-/// Check STEP, after the statements START, in a time loop that may end early and so is no pipeline.
+/// Check STEP, after the statements START, in a time loop that its results may end, and that so is no pipeline.
 #[track_caller]
 fn check_steps(start: &str, step: &[&str], marks: &[&str]) {
-    let nest = format!("{start}; do step = 1, steps; {}; if (x(1) > step + 9) exit; end do", step.join(";"));
+    let nest = format!("{start}; do step = 1, steps; {}; if (a(1, 1) > step + 999) exit; end do", step.join(";"));
     check_with("--min-work 0", &nest, marks);
 }
 
@@ -130,7 +130,7 @@ fn small_sizes_take_the_sweeps_as_they_were() {
 fn output(declarations: &str, step: &str, last: &str) -> String {
     let text = format!(
         "program p; integer, parameter :: n = 900, m = 800; {declarations}; a = 1; b = 2; x = 1;
-        do while (x > 0); {step}; x = x - 1; end do; {last}; end"
+        do while (x > 0); {step}; x = x - a(1, 1); end do; {last}; end"
     );
     let folder = Folder::new();
     folder.write("p.f90", text.replace(';', "\n"));
