@@ -17,7 +17,7 @@
   "The opening for the statements BODY, within `edit-unit`."
   (let ((runs (filter (lambda (run) (not (or (any lowering-test (array-run-lowerings run))
                                              (run-has? run 'follows) (run-has? run 'product))))
-                      (block-runs unit body))))
+                      (append-map (partial block-runs unit) (stretches-by-direction body)))))
     (make-opening
      :statements (replace-statements
                   (append-map (lambda (run)
@@ -30,6 +30,20 @@
                                                     (unproved-arrays unit run))
                                                (unproved-conditions unit run)))
                                      runs)))))
+
+(defun stretches-by-direction (body)
+  "BODY, cut between assignments to sections that run along different dimensions. One loop for a row and a column of a
+square grid would keep both from the sweeps that they belong with."
+  (let ((direction (match-lambda (`(assign ,_ (element ,_ . ,subscripts) ,_)
+                                  (map (lambda (subscript) (matches? subscript `(range . ,_))) subscripts))
+                                 (_ nil))))
+    (fold (lambda (stretches statement)
+            (let ((own (direction statement)) (next (and stretches (direction (first (first stretches))))))
+              (if (and stretches (not (and (any identity own) (any identity next) (= (length own) (length next))
+                                           (not (equal? own next)))))
+                  (cons (cons statement (first stretches)) (rest stretches))
+                  (cons (list statement) stretches))))
+          nil (reverse body))))
 
 (defun bare-loops (unit run)
   "The statements for RUN, with the inquiries themselves where `with-named-bounds` has put variables."

@@ -224,6 +224,13 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
                  (index-type unit loop))
          (poly->expression start))))
 
+(defun counting-up (form)
+  "FORM with a step of 1, if its loop only counts down."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (if (and (eq? (literal-step loop) -1) (not (mentions? (loop-body loop) (loop-index loop))) (own-index? unit loop))
+        (with-normal-loop form (lambda () (loop-with loop :from (loop-last loop) :to (loop-first loop) :step 1)))
+        form)))
+
 (defun with-plain-origins (form)
   "FORM with each index shifted that no subscript has bare, so that most of them do."
   (let ((unit (normal-form-unit form)))

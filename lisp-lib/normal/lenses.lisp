@@ -67,17 +67,45 @@ into the next column, unless a test says otherwise."
       (_ (and (plain? subscript) subscript)))))
 
 (defun lens-ends (unit statement name k)
-  "The bounds of the dimension K of the array NAME at STATEMENT. A lower one that is not known is taken to be 1, which
-`lower-bound-needs` then asks."
+  "The bounds of the dimension K of the array NAME at STATEMENT. A lower one that is not known is taken to be its
+`likely-lower-bound`, which `lower-bound-needs` then asks."
   (let* ((`(,lower ,upper) (map (lambda (side) (present-bound unit statement name side k)) '(lbound ubound)))
-         (low (if (bounds-inquiry? lower) 1 lower)))
+         (low (if (bounds-inquiry? lower) (likely-lower-bound unit name k) lower)))
     (list low (if (bounds-inquiry? upper) (plus low `(intrinsic size (var ,name) ,(1+ k)) -1) upper))))
+
+(defun likely-lower-bound (unit name k)
+  "The lower bound that the program's ALLOCATE statements agree on for the dimension K of the array NAME, or else 1."
+  (let ((program (unit-program unit)))
+    (or (if-let (steps (part-steps unit name))
+            (match (unique (filter-map (lambda (`(,component . ,lowers))
+                                         (and (eq? component (car (last steps))) (nth k lowers)))
+                                       (program-fact program 'allocated-components
+                                                     (lambda () (allocated-components program)))))
+              (`(,only) only)
+              (_ nil))
+            (first (nth k (likely-bounds unit (find-variable unit name)))))
+        1)))
+
+(defun allocated-components (program)
+  "(COMPONENT LOWER...) for each component that PROGRAM allocates with bounds, with nil for one that is no constant."
+  (unique (append-map (lambda (index)
+                        (let ((unit (program-unit program index)))
+                          (filter-map (match-lambda
+                                       (`(component ,_ ,name . ,bounds)
+                                        (cons name (map (match-lambda (`(range ,low . ,_) (constant-value unit low))
+                                                                      (_ 1))
+                                                        bounds)))
+                                       (_ nil))
+                                      (append-map (lambda (statement) (drop statement 4))
+                                                  (collect-nodes '(allocation) (unit-body unit))))))
+                      (range (program-size program)))))
 
 (defun lower-bound-needs (unit statement lens)
   "The comparisons under which the `lens-ends` of LENS at STATEMENT are right."
   (filter identity (map-indexed (lambda (k dimension)
                                   (let ((lower (present-bound unit statement (lens-array lens) 'lbound k)))
-                                    (and (moving? dimension) (bounds-inquiry? lower) `(== ,lower 1))))
+                                    (and (moving? dimension) (bounds-inquiry? lower)
+                                         `(== ,lower ,(likely-lower-bound unit (lens-array lens) k)))))
                                 (lens-dimensions lens))))
 
 (defun moving? (dimension)

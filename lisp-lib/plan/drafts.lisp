@@ -157,7 +157,11 @@ ARRAY as this one leaves it."
 
 (defun allocates-as-it-goes? (unit loop conditions)
   "Whether CONDITIONS, if tested only before LOOP, might ask for an array that its first iteration allocates."
-  (any (lambda (name) (member `(intrinsic allocated (var ,name)) conditions)) (reshaped-names-within unit loop)))
+  (any (lambda (name)
+         (and (member `(intrinsic allocated (var ,name)) conditions)
+              (let ((uses (variable-uses unit loop (find-variable unit name))))
+                (every write-use? (filter (lambda (use) (eq? (first use) (first (first uses)))) uses)))))
+       (reshaped-names-within unit loop)))
 
 (defun settled-scalar? (nest statement)
   "Whether STATEMENT of NEST is the only one to set a new scalar, and to a constant, a name or a size that stays the

@@ -48,7 +48,6 @@
   "UNIT with the loop of TIMETABLE in epochs, if their steps become a pipeline; else nil. Where events may be frequent,
 short epochs take a loop of their own."
   (let* ((loop (timetable-loop timetable))
-         (text "steps counted ahead in epochs")
          (steps nil)
          (run (lambda (inner)
                 (set! steps inner)
@@ -56,11 +55,9 @@ short epochs take a loop of their own."
                           inner
                           (new-if `(>= ,(loop-last inner) ,+shortest-epoch+) (list inner)
                                   (duplicate-statements unit (list inner)))))))
-         (changed (edit-unit unit (lambda ()
-                                    (let ((new (epoch-statements unit timetable run)))
-                                      `((,loop (,@(butlast new) ,(new-note 'rewritten text) ,(last new)))))))))
+         (changed (edit-unit unit (lambda () `((,loop ,(epoch-statements unit timetable run)))))))
     (and (not (edit-obstacle unit changed)) (becomes-pipeline? changed (find-loop changed steps))
-         (record-action changed loop text :threaded t))))
+         (record-action changed loop "steps counted ahead in epochs" :threaded t))))
 
 (defun becomes-pipeline? (unit loop)
   "Whether the phase `fusion` or `restructure` will make a pipeline of the counted LOOP."

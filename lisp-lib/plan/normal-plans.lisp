@@ -119,8 +119,8 @@ be made there. Unless they are COMPLETE?, the user's text may run at any size, a
                           :nest (unit-with nest :symbols (unit-symbols declared)) :statements statements)))))
 
 (defun guesses? (`(,_ ,guard))
-  "Whether the GUARD of this version takes an array to start at 1."
-  (any (lambda (test) (matches? test `(== (intrinsic lbound . ,_) 1))) guard))
+  "Whether the GUARD of this version guesses where an array starts."
+  (any (lambda (test) (matches? test `(== (intrinsic lbound . ,_) ,(? integer?)))) guard))
 
 (defun threading-fault (unit loop)
   "Why the storage that LOOP names cannot be used on threads. A pipeline of its normal form may not have seen that."

@@ -27,8 +27,11 @@ that is the LOOP."
            (remove (lambda (outer) (intersection (rest (nest-loops outer)) long)) long))))
 
 (defun flattened-depth (unit loop)
-  "How many long loops deep the nest LOOP is, if its arrays have fewer subscripts and may be flattened; else nil."
-  (let ((depth (count (partial long-enough? unit) (perfect-nest loop)))
+  "How many dimensions the nest LOOP runs along, if its arrays have fewer subscripts and may be flattened; else nil."
+  (let ((depth (+ (let deepest ((outer loop))
+                    (+ (if (long-enough? unit outer) 1 0)
+                       (apply max 0 (map deepest (filter do-loop? (inner-loops outer))))))
+                  (if (contains-node? '(range) loop) 1 0)))
         (offset? (match-lambda (`(assign ,_ ,target ,_) (and (eq? (car target) 'var) (scalar-integer? unit target)))
                                (node (scalar-integer? unit node)))))
     (and (> depth 1) (every (lambda (element) (< (length (cddr element)) depth)) (collect-nodes '(element) loop))

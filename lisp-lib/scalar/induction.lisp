@@ -18,6 +18,7 @@
     (`(+ ,a ,b) (poly+ (full-poly a) (full-poly b)))
     (`(- ,a ,b) (poly- (full-poly a) (full-poly b)))
     (`(paren ,inner) (full-poly inner))
+    (`(neg ,inner) (poly* -1 (full-poly inner)))
     (_ (expression->poly expression))))
 
 (defun iteration-increment (unit loop name)

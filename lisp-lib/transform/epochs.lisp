@@ -120,7 +120,8 @@ which it is given."
                        ,(exit-if `(== ,steps ,(if tabled? +longest-epoch+ +longest-bare-epoch+)))
                        ,@(foreseen unit timetable tail) ,@(and test (list (exit-if `(not (paren ,test)))))
                        ,@(foreseen unit timetable (timetable-lead timetable))))
-         (body `(,@(timetable-lead timetable) ,(new-assignment steps 0) ,(new-statement 'while nil nil look-ahead)
+         (body `(,@(timetable-lead timetable) ,(new-assignment steps 0)
+                 ,(new-note 'serial "counts the steps up to the next event") ,(new-statement 'while nil nil look-ahead)
                  ,@(map (lambda (`(,copy ,clock)) (new-assignment clock copy)) kept)
                  ,@(run (new-loop (second step) 1 steps 1 sweeps)) ,@tail)))
     (if index

@@ -168,6 +168,7 @@
   (match condition
     (`(,(or 'and 'or 'eqv 'neqv 'not 'paren) . ,operands) (every (partial safe-condition? unit) operands))
     (`(,(or '== '/= '< '<= '> '>=) . ,operands) (every (partial testable-trips? unit) operands))
+    (`(intrinsic present (var ,_)) (not (unit-has? unit 'has-entries)))
     (`(var ,name) (every always-readable? (filter identity (list (find-variable unit name)))))
     (_ nil)))
 
