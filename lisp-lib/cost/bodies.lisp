@@ -191,6 +191,7 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
            (list scalar scalar))
           ((any (lambda (name) (floating-type? (symbol-type unit name))) scalars)
            (list scalar (if *strict-fp* scalar (vector))))
+          ((paired-cosines unit loop) (list scalar (vector)))
           (else (make-list 2 (vector))))))
 
 (defun sweeps-own-operand? (loop flat trips)

@@ -22,15 +22,22 @@
       (_ nil))))
 
 (defanalysis scalar-operations (unit loop)
-  "The expressions that LOOP computes anew in each iteration, and for one at a time. A compiler joins the sine and the
-cosine of one angle into such a call."
+  "The expressions that LOOP computes anew in each iteration, and for one at a time."
   :scope statement
-  (let ((nodes (unique (collect-nodes '(function intrinsic / **) (loop-body loop)))))
-    (filter (lambda (node)
-              (and (or (scalar-operation? unit node)
-                       (matches? node `(intrinsic sin ,(? (lambda (angle) (member `(intrinsic cos ,angle) nodes))))))
-                   (or (calls-procedure? node) (not (invariant-in? unit loop node)))))
-            nodes)))
+  (filter (lambda (node) (and (scalar-operation? unit node)
+                              (or (calls-procedure? node) (not (invariant-in? unit loop node)))))
+          (unique (collect-nodes '(function intrinsic / **) (loop-body loop)))))
+
+(defun paired-cosines (unit loop)
+  "The cosines in LOOP of an angle that varies, and whose sine it takes too. gfortran joins the two into one call that
+has no vector form, unless one angle is in parentheses."
+  (let* ((calls (unique (collect-nodes '(intrinsic) (loop-body loop))))
+         (angles (filter-map (match-lambda (`(intrinsic ,(or 'sin 'dsin) ,angle) angle) (_ nil)) calls)))
+    (filter (match-lambda (`(intrinsic ,(or 'cos 'dcos) ,angle)
+                           (and (member angle angles) (not (member (car angle) '(paren keyword)))
+                                (not (invariant-in? unit loop angle))))
+                          (_ nil))
+            (and angles calls))))
 
 (defun conditional-parts (loop)
   "The statements of LOOP that lie in a branch, without those inside them."

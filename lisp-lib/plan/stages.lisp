@@ -147,12 +147,8 @@ but for serial ones that no vector waits for."
             split (zip (inner-loops (find-loop split strips)) (sort (unique stages)))))))
 
 (defun with-serial-stage-eased (nest piece)
-  "NEST with its serial stage PIECE compacted if that is under a flag, or rid of a sine that has now left its cosine."
-  (cond ((matches? (loop-body piece) `((if ,_ ,_ (element . ,_) ,_ nil))) (tried nest 'compact piece))
-        ((and (member 'sin (map second (collect-nodes '(intrinsic) piece))) (not (fission-shape-obstacle nest piece)))
-         (let ((stages (statement-stages nest piece (partial serial-statement? nest piece))))
-           (if (rest (unique stages)) (tried nest 'fission piece stages) nest)))
-        (else nest)))
+  "NEST with its serial stage PIECE compacted if that is under a flag."
+  (if (matches? (loop-body piece) `((if ,_ ,_ (element . ,_) ,_ nil))) (tried nest 'compact piece) nest))
 
 (defun in-stages (nest)
   "NEST once `straightened`, with each loop for its root in stages."

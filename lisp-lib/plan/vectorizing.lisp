@@ -122,11 +122,37 @@ in one that was only threaded do not count."
            (within-rewritten? unit loop))
        (not (within-batch? unit loop)) (not (closed? unit loop))))
 
+(defun repeated-in-callee? (unit loop)
+  "Whether LOOP, which gets no threads, runs over and over as part of a procedure, is long or heavy, and would stay
+scalar without a directive."
+  (and (innermost? loop) (program-complete? (unit-program unit)) (null? (loop-directive unit loop))
+       (or (paired-cosines unit loop) (sums-reals? unit loop))
+       (not (closed? unit loop)) (not (governed? unit loop)) (not (text-obstacle unit loop))
+       (or (>= (first (trips-range unit loop (estimated-trips unit loop))) (* 2 +least-trips+))
+           (>= (arithmetic-cost unit loop) +elementary-function-cost+))
+       (runs-repeatedly? (unit-program unit) (unit-ref unit :index)) (not (vector-obstacle? unit loop))))
+
+(defun sums-reals? (unit loop)
+  "Whether LOOP has a statement that adds to a real scalar."
+  (any (match-lambda (`(assign ,_ ,(and total `(var ,_)) (,(or '+ '-) . ,terms))
+                      (and (occurs? total terms) (eq? (type-class (expression-type unit total)) 'real)))
+                     (_ nil))
+       (statements-inside loop)))
+
 (defun vector-edit (unit loop)
   "The edit that makes the innermost LOOP a SIMD loop, or nil."
   (let ((known (body-table unit :vector-loops)) (id (statement-id loop)))
     (when-let (`(,entries) (if (table-has? known id) (table-ref known id) (simd-sharings unit loop)))
       (simd-edit unit loop entries))))
+
+(defun with-angles-apart (unit old)
+  "UNIT with parentheses around the angles of the `paired-cosines` of its SIMD loop OLD, if nothing else holds that up."
+  (let* ((loop (find-loop unit old))
+         (changes (map (lambda (call) (list call `(intrinsic ,(second call) (paren ,(third call)))))
+                       (paired-cosines unit loop))))
+    (if (and changes (not *comments-only*) (not (vector-obstacle? unit loop)) (not (text-obstacle unit loop)))
+        (replace-statement unit loop (list (substitute changes loop)))
+        unit)))
 
 (defun loses-reduction? (unit loop)
   "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an
@@ -157,14 +183,21 @@ array of unknown stride, or its range follows the index of a serial loop."
 
 (define +most-partial-sums+ 4 "More arrays of partial sums than this would not stay in registers.")
 
+(defun simd-candidates (unit)
+  "The loops of UNIT that a SIMD directive may be put on."
+  (let ((changed? (or (unit-ref unit :rewritten) (contains-node? '(omp) (unit-body unit)))))
+    (filter (lambda (loop) (or (and changed? (vector-candidate? unit loop)) (repeated-in-callee? unit loop)))
+            (unit-loops unit))))
+
 (defphase vectorize (unit)
-  "Put a SIMD directive on the innermost loops of threaded and rewritten nests."
-  (if (or (unit-ref unit :rewritten) (contains-node? '(omp) (unit-body unit)))
-      (let ((edits (filter-map (partial vector-edit unit) (filter (partial vector-candidate? unit) (unit-loops unit)))))
-        (fold (lambda (unit `(,statement ,_))
-                (if (do-loop? statement) (record-action unit statement "vectorized") unit))
-              (fold with-sums-kept-in-vectors
-                    (unit-with (edit-unit unit (constantly edits)) :vector-loops nil :proofs nil)
-                    (filter (partial loses-reduction? unit) (filter do-loop? (map first edits))))
-              edits))
+  "Put a SIMD directive on the innermost loops of threaded and rewritten nests, and on long sums in procedures."
+  (if-let (candidates (simd-candidates unit))
+      (let* ((chosen (filter second (map (lambda (loop) (list loop (vector-edit unit loop))) candidates)))
+             (edits (map second chosen))
+             (marked (filter do-loop? (map first edits)))
+             (directed (unit-with (edit-unit unit (constantly edits)) :vector-loops nil :proofs nil)))
+        (fold (lambda (unit loop) (record-action unit loop "vectorized"))
+              (fold with-sums-kept-in-vectors (fold with-angles-apart directed (map first chosen))
+                    (filter (partial loses-reduction? unit) marked))
+              marked))
       unit))
