@@ -236,16 +236,41 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
   (let ((unit (normal-form-unit form)))
     (if (structured? (normal-form-loop form))
         (with-normal-statements form (lambda (statement)
-                                       (list (if (do-loop? statement) (shifted-loop unit statement) statement))))
+                                       (list (if (do-loop? statement)
+                                                 (or (reflected-loop unit statement) (shifted-loop unit statement))
+                                                 statement))))
         form)))
+
+(defun moving-subscripts (loop)
+  "The subscripts in LOOP that name its index."
+  (filter (partial occurs? (loop-variable loop)) (append-map cddr (collect-nodes '(element) (loop-body loop)))))
 
 (defun shifted-loop (unit loop)
   "LOOP, with its index shifted by the number that its subscripts add to it, if they all add one."
   (let* ((index (loop-variable loop))
-         (subscripts (filter (partial occurs? index) (append-map cddr (collect-nodes '(element) (loop-body loop)))))
+         (subscripts (moving-subscripts loop))
          (offsets (and (not (member index subscripts)) (filter integer? (map (lambda (s) (minus s index)) subscripts))))
          (shift (and offsets (first (max-by length (group-by identity offsets))))))
     (if (and shift (< (abs shift) +least-pitch+)) (shifted-by unit loop shift) loop)))
+
+(defun reflected-loop (unit loop)
+  "LOOP counting down, if it counts up by one but all its subscripts fall as its index rises, as N + 1 - KB does."
+  (when-let* ((index (loop-variable loop))
+              (subscripts (moving-subscripts loop))
+              (falling? (and (eq? (loop-step loop) 1) (inner-loops loop)
+                             (every (lambda (subscript) (eq? (index-coefficient subscript (loop-index loop)) -1))
+                                    subscripts)))
+              (mirror (find (partial fixed-integer? unit (find-loop unit loop))
+                            (map (lambda (subscript) (plus subscript index)) subscripts)))
+              (open? (can-recount? unit loop)))
+    (loop-with loop :from (minus mirror (loop-first loop)) :to (minus mirror (loop-last loop)) :step -1
+               :body (with-integers-replaced unit `((,index ,(minus mirror index))) (loop-body loop)))))
+
+(defun can-recount? (unit loop)
+  "Whether nothing but its own statements, which name it plainly, sees the index of LOOP."
+  (and (not (mentions? (list (append-map calls-in (statements-inside loop)) (collect-nodes '(io stop) loop))
+                       (loop-index loop)))
+       (not (control-obstacle unit (find-loop unit loop))) (own-index? unit (find-loop unit loop))))
 
 (defun shifted-by (unit loop shift)
   "LOOP with the integer expression SHIFT added to its index, if that can be done."
@@ -253,9 +278,7 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
         (moved (lambda (bound) (if (integer? shift)
                                    (shifted-bound bound shift)
                                    (poly->expression (poly+ (full-poly bound) (full-poly shift)))))))
-    (if (and (not (mentions? (list (append-map calls-in (statements-inside loop)) (collect-nodes '(io stop) loop))
-                             (loop-index loop)))
-             (not (control-obstacle unit (find-loop unit loop))) (own-index? unit (find-loop unit loop)))
+    (if (can-recount? unit loop)
         (loop-with loop :from (moved (loop-first loop)) :to (moved (loop-last loop))
                    :body (with-integers-replaced unit `((,index ,(minus index shift))) (loop-body loop)))
         loop)))

@@ -2,8 +2,8 @@
 
 (defrecord lens "How a dummy array lies in the caller's ARRAY. DIMENSIONS has for each dimension of that a subscript,
 or (moving START STEP END) where the dummy moves along it; EXTENTS says how far. One that starts at an element RUNS-ON
-into the next column, unless a test says otherwise."
-  (array dimensions extents runs-on))
+into the next column, unless a test says otherwise: of its subscripts, or of its declared size if it is BOUNDED."
+  (array dimensions extents runs-on bounded))
 
 (define *needs* nil "The comparisons of extents that the helper in hand relies on.")
 (define *unwritable* nil "A function that gives up on the helper in hand.")
@@ -29,7 +29,23 @@ into the next column, unless a test says otherwise."
               (lens (if (and given (scalar-expression? unit actual))
                         (element-lens unit statement name given (variable-rank dummy))
                         (section-lens unit statement name (or given (whole-ranges (variable-shape array)))))))
-    (and (member (length (lens-extents lens)) (list 1 (variable-rank dummy))) lens)))
+    (and (member (length (lens-extents lens)) (list 1 (variable-rank dummy)))
+         (if (and (lens-runs-on lens) (sized-vector? dummy) (indexed-by-data? callee dummy))
+             (lens-with lens :runs-on nil :bounded t)
+             lens))))
+
+(defun sized-vector? (dummy)
+  "Whether DUMMY has one dimension, whose upper bound is declared."
+  (and (= (variable-rank dummy) 1) (not (assumed-size? dummy)) (not (assumed-shape? dummy))))
+
+(defun indexed-by-data? (callee dummy)
+  "Whether CALLEE reads a subscript of its DUMMY from an array, directly or through a scalar."
+  (let ((read (filter-map (match-lambda (`(assign ,_ (var ,name) (element . ,_)) name) (_ nil))
+                          (unit-statements callee))))
+    (any (lambda (`(element ,name . ,subscripts))
+           (and (eq? name (variable-name dummy))
+                (or (contains-node? '(element) subscripts) (intersection (mentioned-names subscripts) read))))
+         (collect-nodes '(element) (unit-body callee)))))
 
 (defun steady-bounds? (callee dummy)
   "Whether CALLEE leaves alone what the bounds of its array DUMMY are declared with."
@@ -162,6 +178,9 @@ lens of an explicit shape relies on is added to `*needs*`."
     (unless (assumed-shape? variable)
       (for-each (lambda (`(,low ,high) extent) (push! `(== ,(plus (minus high low) 1) ,extent) *needs*))
                 bounds (butlast extents)))
+    (when (lens-bounded (lookup name meanings))
+      (let ((`(,low ,high) (first bounds)) (`(moving ,start ,_ ,end) (first (lens-dimensions (lookup name meanings)))))
+        (push! `(<= ,(plus start (minus high low)) ,end) *needs*)))
     bounds))
 
 (defun with-new-symbols (unit)

@@ -14,7 +14,8 @@ undone. Under CONDITIONS every element that it names exists, even in iterations 
               (known? (every (lambda (`(,_ ,box ,_)) (every identity (flatten-once box))) uses))
               (undos (append (array-undos unit loop uses)
                              (map (lambda (name) (make-undo :name name))
-                                  (changed-scalars unit loop (cons nest (normal-form-after form)))))))
+                                  (changed-scalars unit loop `(,@(normal-form-before form) ,nest
+                                                               ,@(normal-form-after form)))))))
     (when-let (`(,conditions) (and (every (lambda (undo) (can-keep? (find-variable unit (undo-name undo)))) undos)
                                    (assuring-conditions unit loop loop (append-map (partial inside-tests unit loop)
                                                                                    (joined-uses uses)))))

@@ -17,9 +17,22 @@
   (any (lambda (hot)
          (when-let (chain (chain-from unit root hot))
            (and (not (unit-nest unit)) (triangular-update? unit chain hot) (not (leaves-obstacle unit root))
-                (list (make-plan :root root :hot hot :long chain :only-once? t
-                                 :steps `((blocked-nest root ,(panel-width))))))))
+                (when-let (`(,room) (room-conditions unit root))
+                  (list (make-plan :root root :hot hot :long chain :only-once? t :needs room
+                                   :steps `((blocked-nest root ,(panel-width)))))))))
        (hot-statements unit root)))
+
+(define +most-sides-per-row+ 4 "The columns that stand for a work vector take no more room than so many matrices.")
+
+(defun room-conditions (unit root)
+  "(CONDITION...) in a list, under which `with-own-columns` takes little memory for ROOT; nil if they cannot hold."
+  (let ((trips (estimated-trips unit root)))
+    (assuring-conditions unit root root
+                         (map (lambda (vector)
+                                `(<= ,(divided trips +most-sides-per-row+)
+                                     ,(or (constant-extent unit (first (variable-shape vector)))
+                                          `(intrinsic size (var ,(variable-name vector)) 1))))
+                              (side-vectors unit root)))))
 
 (defun column-block-plans (unit root)
   "The plans that take a block of the steps of ROOT through each later column while that is in the cache, as suits QR."
@@ -63,9 +76,23 @@
                           changed)))))
     (with-planned-parts
      (or (attempt (lambda () (blocked housed root)))
-         (let ((apart (distribute housed root)))
-           (fold (lambda (nest loop) (if (inner-loops loop) (blocked nest loop) nest))
-                 apart (outer-loops (unit-body apart))))))))
+         (let* ((apart (distribute (with-own-columns housed root) root))
+                (changed (fold (lambda (nest loop) (or (attempt (lambda () (blocked nest loop))) nest))
+                               apart (filter inner-loops (outer-loops (unit-body apart))))))
+           (when (eq? changed apart) (*on-refusal* (refuse nest root 'shape "no part of it is a sequence of steps")))
+           changed)))))
+
+(defun with-own-columns (nest root)
+  "NEST with a column for each iteration of ROOT in place of each work vector, so that solves can run side by side."
+  (fold (lambda (nest variable) (expand nest root (variable-name variable)))
+        nest (side-vectors nest root)))
+
+(defun side-vectors (unit root)
+  "The work vectors of ROOT, if that runs over right-hand sides: its index then bounds no inner loop."
+  (and (not (mentions? (substitute (plain-integers root) (map loop-control (rest (nest-loops root))))
+                       (loop-index root)))
+       (filter (lambda (variable) (and (= (variable-rank variable) 1) (temporary-of? unit root variable)))
+               (written-variables unit root))))
 
 (defun blocked-index (nest loop)
   "The index whose steps LOOP of NEST takes in blocks, or nil if it is another kind of loop."

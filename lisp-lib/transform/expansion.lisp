@@ -29,7 +29,8 @@ INQUIRED about, asking for its bounds does not count."
   (let ((refusal (lambda (why)
                    (refuse unit loop 'not-private (format "~a cannot be expanded: ~a" (variable-label variable) why)
                            :variable variable))))
-    (cond ((not (only-plain-uses? unit loop variable)) (refusal "it is used as a whole, or passed on"))
+    (cond ((not (only-plain-uses? unit loop variable :inquired (deferred-shape? variable)))
+           (refusal "it is used as a whole, or passed on"))
           ((and (unsized? (find-symbol unit (variable-name variable)))
                 (not (every (lambda (end) (and (testable-trips? unit end) (invariant-in? unit loop end)
                                                (not (mentions? end (loop-index loop)))))
@@ -65,6 +66,9 @@ INQUIRED about, asking for its bounds does not count."
     (rewrite (match-lambda
               (`(,(or 'var 'element) ,(? (partial eq? name)) . ,subscripts)
                `(element ,array ,@(place (plus (minus (loop-variable loop) origin) 1) subscripts)))
+              ;; The array that was asked for its bounds still has them.
+              (`(intrinsic ,(and inquiry (or 'size 'lbound 'ubound)) (element ,(? (partial eq? array)) ,_) . ,options)
+               `(intrinsic ,inquiry (var ,name) ,@options))
               (other other))
              body)))
 

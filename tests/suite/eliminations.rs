@@ -250,6 +250,60 @@ fn no_update_is_delayed_past_what_needs_it() {
     assert_eq!(blocked(NOT_BLOCKED, "", 1e-11), [""; 0]);
 }
 
+/// Solves one column of `r` in each way that programs do. The last holds a pivot beyond its own column.
+const SOLVES: &str = "
+subroutine solve(n, a, pivots, b)
+  integer :: n, pivots(*), i, k, back, l
+  real(8) :: a(n, *), b(*), t
+  do k = 1, n; l = pivots(k); t = b(l); b(l) = b(k); b(k) = t; end do
+  do k = 1, n - 1; do i = k + 1, n; b(i) = b(i) - a(i, k)*b(k); end do; end do
+  do back = 1, n
+    b(n+1-back) = b(n+1-back)/a(n+1-back, n+1-back)
+    do i = 1, n - back; b(i) = b(i) - a(i, n+1-back)*b(n+1-back); end do
+  end do
+end subroutine
+subroutine in_place(n, m, a, pivots, r)
+  integer :: n, m, pivots(*), j
+  real(8) :: a(n, n), r(n, m + 1)
+  do j = 1, m; call solve(n, a, pivots, r(1, j)); end do
+end subroutine
+subroutine through_a_vector(n, m, length, a, pivots, r)
+  integer :: n, m, length, pivots(n), j
+  real(8) :: a(n, n), r(n, m)
+  real(8), allocatable :: w(:)
+  allocate (w(length))
+  do j = 1, m; w = r(:, j); call solve(n, a, pivots, w); r(:, j) = w; end do
+end subroutine
+program sizes
+  real(8), allocatable :: a(:, :), r(:, :)
+  integer, allocatable :: pivots(:)
+  !$telaio serial
+  do n = 0, 17
+    m = mod(5*n + 3, 11)
+    a = reshape([((1/(1 + 0.3d0*abs(i - j)) + merge(n, 0, i == j), i = 1, n), j = 1, n)], [n, n])
+    r = reshape([(1 + mod(5*i, 13), i = 1, n*(m + 1))], [n, m + 1])
+    pivots = [(i + mod(7*i, n - i + 1), i = 1, n)]
+    call in_place(n, m, a, pivots, r)
+    call through_a_vector(n, m, n - mod(n, 2), a, pivots, r)
+    if (n > 0) pivots(1) = n + 1
+    call in_place(n, m, a, pivots, r)
+    print '(es18.9)', sum(abs(r)*reshape([(i, i = 1, size(r))], shape(r)))
+  end do
+end program
+";
+
+#[test]
+fn solves_in_a_procedure_are_blocked_together() {
+    let folder = Folder::new();
+    folder.write("small.lisp", "(set! *strip* 4) (set! *depth-tile* 5)");
+    folder.write("in.f90", SOLVES.replace("; ", "\n"));
+    let output = folder.sh("telaio parallelize in.f90 --min-work 0 --script small.lisp | tee out.f90").ok();
+    assert_eq!(output.matches("calls inlined, steps in blocks of 5").count(), 2, "{output}");
+    assert!(output.contains("maxval(pivots(1:merge(n,0,1 <= m)))"), "{output}");
+    let before = folder.sh("gfortran in.f90 -o before; ./before").ok();
+    assert_eq!(folder.sh("gfortran -fopenmp -fcheck=bounds out.f90; OMP_NUM_THREADS=3 ./a.out").ok(), before);
+}
+
 /// Nests whose loop over steps is ended by a STOP, long before its bound.
 const CUT_OFF: [&str; 2] = [
     "s=2*k; do i=1,n; c(i)=s; end do; if (k>n) stop; x(k)=s; do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j);
