@@ -15,8 +15,15 @@ The ranges can be evaluated only while the allocatable array SOURCE, if any, is 
                (and (<= bytes +largest-stack-scratch+) (not (new-local-static? unit (round bytes))))))
         (declare :shape (map (partial cons 'bounds) fixed))
         (let ((name (declare :attributes '(allocatable) :shape (make-list (length ranges) '(bounds nil nil)))))
-          (push! (list name ranges source) *scratch-arrays*)
+          (push! (list name (map without-negative-extent ranges) source) *scratch-arrays*)
           name))))
+
+(defun without-negative-extent (`(,low ,high))
+  "The range LOW to HIGH with no end further below its start than by one. gfortran 12 would ask for a negative number of
+bytes for a thread's copy."
+  (list low (if (or (integer? (minus high low)) (matches? high `(intrinsic ,(or 'size 'ubound) . ,_)))
+                high
+                (maximum-of high (minus low 1)))))
 
 (defun with-allocations (unit loop edits)
   "EDITS, with the scratch arrays allocated around the outermost loop that keeps their sizes."
