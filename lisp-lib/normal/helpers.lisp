@@ -159,7 +159,8 @@ variable, a lens, or nil."
         ((variable-has? dummy 'value) (and (scalar-expression? unit actual) `(new ,actual)))
         ((member (variable-name dummy) (map loop-index (unit-loops callee))) nil)
         ((and (fixed-integer? unit statement actual) (not (stores-into? callee dummy))
-              (or (not (folds? unit actual)) (only-addresses? (variable-name dummy) (unit-body callee))))
+              (or (not (folds? unit actual))
+                  (only-addresses? (variable-name dummy) (with-steps-given unit actual dummy (unit-body callee)))))
          `(same ,actual))
         ((and (matches? actual `(element . ,_)) (scalar-expression? unit actual))
          (cond ((not (subroutine-call? statement)) `(new ,actual))
@@ -167,6 +168,15 @@ variable, a lens, or nil."
                 (and (or (not (stores-into? callee dummy)) (assignable? unit actual)) `(same ,actual)))
                (else nil)))
         (else (argument-meaning unit statement callee dummy actual))))
+
+(defun with-steps-given (unit actual dummy body)
+  "BODY with the constant ACTUAL of UNIT wherever DUMMY is the step of a loop, unless that is zero."
+  (let ((value (constant-value unit actual)))
+    (rewrite (lambda (node)
+               (if (and value (/= value 0) (do-loop? node) (equal? (loop-step node) `(var ,(variable-name dummy))))
+                   (loop-with node :step value)
+                   node))
+             body)))
 
 (defun with-helper-written (form helper)
   "FORM with the statements of HELPER in place of its call, or nil if no test shows that its arrays lie as they must."

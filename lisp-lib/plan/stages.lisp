@@ -89,7 +89,7 @@ stores in order, or else what holds its arithmetic up."
 (defun vector-start (unit loop statement)
   "How many statements of the branch of the IF STATEMENT come before its first serial one; nil if it has none, or if its
 test is serial itself."
-  (and (not (any (partial mentions? (fourth statement)) (ordered-names unit loop)))
+  (and (not (any (partial mentions? (without-inquired (fourth statement))) (ordered-names unit loop)))
        (not (invariant-in? unit loop (fourth statement)))
        (position (partial serial-statement? unit loop) (nth 4 statement))))
 

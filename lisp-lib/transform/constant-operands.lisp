@@ -18,7 +18,7 @@
           (`(intrinsic ,called . ,arguments) (and (not (member called +harmless-intrinsics+)) (any settled? arguments)))
           ((or `(range ,_ ,_ ,step) `(implied-do ,_ ,_ ,_ ,step . ,_) `(control ,_ ,_ ,_ ,step . ,_)
                `(do ,_ ,_ ,_ ,_ ,_ ,step ,_))
-           (settled? step))
+           (and (settled? step) (member (constant-value unit (substitute `(((var ,name) ,value)) step)) '(nil 0))))
           (`(substring . ,operands) (any settled? operands)))
          (collect-nodes '(/ ** intrinsic substring range implied-do control do) tree))))
 
