@@ -1,6 +1,7 @@
 ;;; What keeps a compiler from turning a loop into vector instructions, as found with gfortran 12 at -O3.
 
-(define +rounding-intrinsics+ '(nint idnint anint dnint aint dint) "These have no vector form, but can be respelled.")
+(define +rounding-intrinsics+ '(nint idnint anint dnint aint dint floor ceiling)
+  "These have no vector form, but can be respelled.")
 
 (define +scalar-intrinsics+
   '(gamma dgamma log_gamma bessel_j0 bessel_j1 bessel_y0 bessel_y1 erfc_scaled amod dmod fraction exponent scale
@@ -55,7 +56,8 @@ has no vector form, unless one angle is in parentheses."
 with a stride, or converts a number that varies to a real."
   (let ((varying-integer? (lambda (operand)
                             (and (scalar-integer? unit operand) (not (invariant-in? unit loop operand))))))
-    (or (any (lambda (`(element ,_ ,_ . ,others)) (mentions? others (loop-index loop)))
+    (or (any (lambda (`(element ,name ,leading . ,others))
+               (mentions? (if (across-records? unit name) (cons leading others) others) (loop-index loop)))
              (collect-nodes '(element) statement))
         (any (match-lambda (`(intrinsic ,(or 'floor 'ceiling) . ,_) t)
                            (`(intrinsic ,(or 'real 'dble 'float) ,operand . ,_) (varying-integer? operand))

@@ -35,6 +35,10 @@ statement that held such a name, and SYMBOLS (VIEWED WRITTEN) for each symbol th
   "Whether STEPS pass through an array of records."
   (any (lambda (`(,_ ,rank)) (positive? rank)) (butlast steps)))
 
+(defun across-records? (unit name)
+  "Whether the first subscript of NAME, which may be a part, goes from record to record."
+  (when-let (steps (part-steps unit name)) (and (under-array? steps) (zero? (second (last steps))))))
+
 (defanalysis parts-table (unit)
   "A table from the name of each record of UNIT to the variables that are its parts."
   :scope statement

@@ -1,31 +1,61 @@
 ;;; Plans for a parallel loop whose iterations each wait for themselves: a tridiagonal solve, a filter, the steps of a
 ;;; differential equation, the rounds of Newton's method. Strips of them run together.
 
-(defun may-be-columns? (unit loop)
+(defun waiting-loops (unit loop)
+  "The long loops within LOOP whose iterations wait for each other, and that hold no other such."
+  (filter (lambda (inner)
+            (and (not (short-values unit inner)) (short-within? unit inner)
+                 (member (loop-nature unit inner) '(recurrence serial))))
+          (rest (nest-loops loop))))
+
+(defun hides-columns? (unit loop)
   "Whether LOOP holds, at a glance, a repetition or a recurrence that the plans for dense nests cannot see."
-  (and (eq? (literal-step loop) 1)
-       (or (not (or (contains-node? '(call) loop) (calls-loops? unit loop))) (only-plain-callees? unit loop))
-       (or (repetition loop) (calls-loops? unit loop)
-           (and (not (short-within? unit loop))
-                (or (contains-node? '(call) loop) (array-statements-in unit loop)
-                    (any (partial short-values unit) (statements-inside loop)))
-                (any (lambda (inner)
-                       (and (not (short-values unit inner)) (short-within? unit inner)
-                            (member (loop-nature unit inner) '(recurrence serial))))
-                     (inner-loops loop))))))
+  (or (repetition loop) (calls-loops? unit loop)
+      (and (not (short-within? unit loop))
+           (or (contains-node? '(call) loop) (array-statements-in unit loop)
+               (any (partial short-values unit) (statements-inside loop)))
+           (waiting-loops unit loop))))
+
+(defun passes-again? (unit loop)
+  "Whether each iteration of LOOP has, at a glance, several long loops, of which one waits for itself."
+  (and (not (repetition loop))
+       (or (calls-loops? unit loop)
+           (and (rest (remove (partial short-values unit) (rest (nest-loops loop))))
+                (every (lambda (inner) (member inner (loop-body loop))) (inner-loops loop))
+                (waiting-loops unit loop)))))
 
 (defun column-plans (unit loop)
-  "The plans that run strips of the iterations of LOOP together. Where columns evict each other, few are taken."
-  (and (may-be-columns? unit loop) (open-to-lanes? unit loop) (member (loop-nature unit loop) '(parallel reduction))
-       (let* ((walked (walked-columns unit loop))
-              (spread (take (append-map (lambda (name) (spread-conditions unit loop name 0)) walked) 1))
-              (plan (lambda (size conditions)
+  "The plans that run strips of the iterations of LOOP together: on copies of their columns, or on those themselves.
+Where these evict each other, few are taken."
+  (when-let* ((open? (and (eq? (literal-step loop) 1) (or (not (innermost? loop)) (may-call-within? loop))
+                          (or (not (or (contains-node? '(call) loop) (calls-loops? unit loop)))
+                              (only-plain-callees? unit loop))
+                          (or (hides-columns? unit loop) (passes-again? unit loop))
+                          (open-to-lanes? unit loop) (member (loop-nature unit loop) '(parallel reduction))))
+              (plan (lambda (step conditions)
                       (make-plan :root loop :long (list loop) :only-once? t :pays-if conditions
-                                 :light? (never-forks? unit loop)
-                                 :steps `((throughout side-by-side ,(or *strip* size)))))))
-         (cond ((null? walked) (list (plan (* 8 (vector-width)) nil)))
-               ((member nil spread) (list (plan +crowded-columns+ nil)))
-               (else (list (plan (* 4 (vector-width)) spread)))))))
+                                 :light? (never-forks? unit loop) :steps `((throughout ,@step))))))
+    (append (and (passes-again? unit loop) (list (plan '(on-copies) nil)))
+            (and (hides-columns? unit loop)
+                 (let* ((walked (walked-columns unit loop))
+                        (spread (take (append-map (lambda (name) (spread-conditions unit loop name 0)) walked) 1))
+                        (in-place (lambda (size conditions) (plan `(side-by-side ,(or *strip* size)) conditions))))
+                   (list (cond ((null? walked) (in-place (* 8 (vector-width)) nil))
+                               ((member nil spread) (in-place +crowded-columns+ nil))
+                               (else (in-place (* 4 (vector-width)) spread)))))))))
+
+(defun on-copies (nest)
+  "NEST with wide strips of its root innermost, if they then walk no column of the user's again and again."
+  (let* ((root (first (root-loops nest)))
+         (plain (with-scalars-only nest root))
+         (loop (find-loop plain root))
+         (done (strips-sunk (with-proved plain (list loop)) root))
+         (copied (third (assoc 'hold-members (unit-ref done :steps)))))
+    (when (or (holds-unsized? done) (not (every innermost? (root-lanes done)))
+              (any (lambda (name) (and (used-again? plain loop name) (not (member name copied))))
+                   (walked-columns plain loop)))
+      (*on-refusal* (refuse nest root 'shape "its strips cannot run in vectors")))
+    done))
 
 (define +crowded-columns+ 4 "So many columns that compete for the same places still fit in the first-level cache.")
 

@@ -3,7 +3,6 @@
 
 (define +batch-steps+ 256 "The steps of a batch. Output that a time loop makes in each step comes so many at once.")
 (define +least-steps+ 4 "Fewer steps in a row do not repay copying a strip in and out.")
-(define +largest-strip-array+ 32768 "The bytes of a strip's array on the stack, where a compiler aligns it.")
 (define +longest-period+ 100000000 "New bounds do not overflow with a period up to this.")
 
 (defun pause-of (unit loop)
@@ -152,8 +151,7 @@ conditions RANGES hold before it."
                    nest
                    (step nest 'batch-steps members (or *time-block* +batch-steps+))))
          (lifted (step nest 'lift-members members))
-         (done (parameterize ((+largest-stack-scratch+ +largest-strip-array+))
-                 ((library-value way) (tried lifted 'scalarize-arrays time) time members))))
+         (done ((library-value way) (tried lifted 'scalarize-arrays time) time members)))
     (when (holds-unsized? done) (refuse-members "a callee has an automatic array"))
     done))
 
@@ -175,34 +173,11 @@ conditions RANGES hold before it."
             proved
             (refuse-members "its members have no vector loop")))))
 
-(defun scattered-arrays (nest members time)
-  "The names of the arrays that the strip MEMBERS can hold throughout the loop TIME, and of which it does not plainly
-have one stretch."
-  (filter-map (lambda (`(,name . ,elements))
-                (when-let (variable (and (mentions? elements (loop-index members))
-                                         (not (mentions? elements (loop-index time))) (find-variable nest name)))
-                  (and (or (rest elements) (mentions? (rest (cddr (first elements))) (loop-index members))
-                           (intersection (mentioned-names elements) (map loop-index (rest (nest-loops members))))
-                           (when-let (steps (part-steps nest name))
-                             (and (under-array? steps) (zero? (second (last steps)))))
-                           (assumed-shape? variable) (unsized? (find-symbol nest name)))
-                       (find-holding nest members name) name)))
-              (group-by second (loop-elements nest members))))
-
 (defun in-strips (nest time members)
   "NEST, whose loop MEMBERS is around its loop TIME, with strips of members innermost."
-  (let* ((step (lambda (nest name . arguments) (run-step nest name (find-loop nest members) arguments)))
-         (size (or *strip* (* (if (inner-loops (find-loop nest time)) 8 16) (vector-width))))
-         (stripped (tried (step (proved-members nest members) 'strip-mine size) 'keep-steady-parts members))
-         (held (if-let (names (scattered-arrays stripped (find-loop stripped members) time))
-                   (step stripped 'hold-members names)
-                   stripped))
-         (sunk (step held 'sink 'all))
-         (lanes (lambda (nest) (filter (lambda (loop) (eq? (loop-index loop) (loop-index members)))
-                                       (nest-loops (find-loop nest time)))))
-         (done (fold (lambda (nest loop) (with-vector-forms (tried nest 'tally-in-scalars loop) loop))
-                     sunk (lanes sunk))))
-    (when (any (lambda (loop) (or (not (innermost? loop)) (vector-obstacle? done loop))) (lanes done))
+  (let ((done (strips-sunk (proved-members nest members) members)))
+    (when (any (lambda (loop) (or (not (innermost? loop)) (vector-obstacle? done loop)))
+               (lane-loops members (find-loop done time)))
       (refuse-members "its strips cannot run in vectors"))
     done))
 

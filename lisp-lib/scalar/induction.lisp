@@ -134,7 +134,7 @@ negative, nor is the counter, which goes by one term. Compilers vectorize that f
       ,(loop-with loop :body (append (append-map second parts) (loop-body loop)))
       ,@(append-map third parts))))
 
-(deftransformation substitute-inductions (unit loop)
+(defreordering substitute-inductions (unit loop)
   "Compute the counters that LOOP advances from its index, in triangular nests too.
 
 (define unit (read-unit \"examples/scalars.f90\" 'pack_triangle))

@@ -1,10 +1,17 @@
-;;; A strip of members that goes through many steps keeps its state in small arrays in which the members are
+;;; A strip of members that goes over its data again and again keeps them in small arrays in which the members are
 ;;; neighbours. x(3,n) becomes x_held(64,3), and p(n)%mass becomes p_mass_held(64).
 
 (defrecord holding "What a strip uses of the array VARIABLE: its ELEMENTS, which have the member at PLACE. HULL has the
 (LOW HIGH) of each subscript, and SAFE the part of that which is known to be within bounds. The array is known to be
 there if it is REACHED?."
   (variable elements place hull safe reached?))
+
+(defun time-loop (unit loop)
+  "The loop that is all the body of the strip LOOP, if it has the same range for each member; else nil."
+  (match (loop-body loop)
+    (`(,(? do-loop? inner))
+     (and (inner-bounds-fixed? unit loop inner) (not (mentions? (loop-control inner) (loop-index loop))) inner))
+    (_ nil)))
 
 (defun element-uses (unit loop name)
   "(STATEMENT ELEMENT) for each element of the array NAME that LOOP names with its index."
@@ -29,12 +36,15 @@ there if it is REACHED?."
          (map (lambda (end) (or (constant-value unit end) end)) ends))))
 
 (defun reached-in-each-step? (unit loop `(,statement ,element))
-  "Whether ELEMENT of STATEMENT is used, for each value of the indices around it, by each step of the members LOOP."
+  "Whether ELEMENT of STATEMENT is used, for each value of the indices around it, by each member of LOOP in each
+step of its `time-loop`, if it has one."
   (and (or (equal? element (third statement)) (member element (statement-parts statement)))
        (every (lambda (around)
                 (and (do-loop? around) (member (literal-step around) '(1 -1))
+                     (not (mentions? (loop-control around) (loop-index loop)))
                      (proves? unit around (runs-condition around))))
-              (take-while (lambda (around) (not (same-statement? around (first (loop-body loop)))))
+              (take-while (lambda (around) (not (or (same-statement? around loop)
+                                                    (equal? around (time-loop unit loop)))))
                           (statement-ancestors unit statement)))))
 
 (defun dimension-ranges (unit loop uses k)
@@ -126,29 +136,27 @@ asked for."
                         (list (assign `(element ,name ,@(map subscript places)))) walked)))))
 
 (defun holding-obstacle (unit loop names)
-  "Why the strip LOOP, around a time loop, cannot work on copies of the arrays NAMES; or nil."
+  "Why the strip LOOP cannot work on copies of the arrays NAMES, or nil."
   (or (nest-obstacle unit loop) (step-obstacle unit loop '(1))
-      (and (not (and (matches? (loop-body loop) `(,(? do-loop?))) (literal-step (first (loop-body loop)))
-                     (inner-bounds-fixed? unit loop (first (loop-body loop)))
-                     (not (mentions? (loop-control (first (loop-body loop))) (loop-index loop)))
-                     (integer? (second (range-frame (loop-first loop) (loop-last loop))))
+      (and (not (and (integer? (second (range-frame (loop-first loop) (loop-last loop)))) (safe-bounds? unit loop)
                      (every (partial intrinsic-available? unit) '(lbound ubound allocated))))
-           (refuse unit loop 'shape "it is not a strip around one loop"))
+           (refuse unit loop 'shape "it is not a strip"))
       (when-let (name (find (complement (partial find-holding unit loop)) names))
         (refuse unit loop 'shape (format "~a cannot be held in a copy" name) :variable name))))
 
 (defun where-running (unit loop statement)
-  "STATEMENT, under a test that the time loop in the strip LOOP has a step unless that is known."
-  (let ((time (first (loop-body loop))))
-    (if (or (within-batch? unit time) (proves? unit loop (runs-condition time)))
+  "STATEMENT, under a test that the `time-loop` of the strip LOOP has a step unless that is known."
+  (let ((time (time-loop unit loop)))
+    (if (or (not time) (within-batch? unit time) (proves? unit loop (runs-condition time)))
         statement
         (new-if (runs-condition time) (list statement)))))
 
 (defun work-space-of? (unit loop variable)
-  "Whether the array VARIABLE has no values to bring into the time loop within LOOP, and none to keep. One that is
+  "Whether the array VARIABLE has no values to bring into the `time-loop` of LOOP, and none to keep. One that is
 `unsized?` was a callee's own."
-  (or (unsized? (find-symbol unit (variable-name variable)))
-      (and (any write-use? (variable-uses unit loop variable)) (temporary-of? unit (first (loop-body loop)) variable))))
+  (when-let (time (time-loop unit loop))
+    (or (unsized? (find-symbol unit (variable-name variable)))
+        (and (any write-use? (variable-uses unit loop variable)) (temporary-of? unit time variable)))))
 
 (defun held-statements (unit loop names)
   "LOOP on copies of the arrays NAMES, between the loops that fill them and that store them back."
@@ -172,5 +180,5 @@ asked for."
       ,@(copying stored reverse))))
 
 (defreordering hold-members (unit loop names)
-  "Have the strip LOOP, around a time loop, work on copies of the arrays NAMES in which its members are neighbours."
+  "Have the strip LOOP work on copies of the arrays NAMES in which its members are neighbours."
   :obstacle holding-obstacle :rewrite held-statements)

@@ -114,8 +114,8 @@ the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER..
   "For each type: the number just below a half, a number from which all are whole, and a kind of integer to hold that.")
 
 (defun roundings (unit statement)
-  "The calls of NINT, ANINT and AINT in STATEMENT that can be respelled."
-  (filter (match-lambda (`(intrinsic ,(or 'nint 'idnint 'anint 'dnint 'aint 'dint) ,operand)
+  "The calls of NINT, ANINT, AINT, FLOOR and CEILING in STATEMENT that can be respelled."
+  (filter (match-lambda (`(intrinsic ,(or 'nint 'idnint 'anint 'dnint 'aint 'dint 'floor 'ceiling) ,operand)
                          (assoc (expression-type unit operand) +rounding-constants+))
                         (_ nil))
           (statement-parts statement)))
@@ -134,20 +134,33 @@ the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER..
                (whole `(intrinsic int ,(if (member name '(aint dint)) small `(+ ,small ,half)) ,kind)))
           `((intrinsic sign (- ,size (paren (- ,small ,whole))) ,exact) ,setter ,other)))))
 
+(defun spelled-floor (unit statement `(intrinsic ,name ,operand) type)
+  "As `spelled-rounding`, for FLOOR and CEILING. gfortran makes branches of those, and may keep them."
+  (let* ((`(,exact ,setter) (part-variable! unit statement 'exact (expression-type unit operand)
+                                            (strip-parentheses (argument-value operand))))
+         (`(,whole ,cut) (part-variable! unit statement 'whole type `(intrinsic int ,exact))))
+    (list whole setter cut
+          (new-assignment whole (if (eq? name 'floor)
+                                    `(- ,whole (intrinsic merge 1 0 (> ,whole ,exact)))
+                                    `(+ ,whole (intrinsic merge 1 0 (< ,whole ,exact))))))))
+
 (defun innermost-roundings (unit statement)
   "The `roundings` of STATEMENT that hold no other."
   (let ((all (roundings unit statement)))
     (remove (lambda (node) (any (lambda (other) (occurs? other (third node))) all)) all)))
 
 (defreordering respell-roundings (unit loop)
-  "Write NINT, ANINT and AINT in LOOP by means of INT, which has vector instructions."
+  "Write the `roundings` of LOOP by means of INT, which has vector instructions."
   :carries all
   :obstacle (lambda (unit loop)
               (or (naming-parts-obstacle unit loop (partial innermost-roundings unit))
-                  (and (not (every (partial intrinsic-available? unit) '(int sign abs)))
+                  (and (not (every (partial intrinsic-available? unit) '(int sign abs merge)))
                        (refuse unit loop 'intrinsic "an intrinsic is hidden"))))
   :rewrite (lambda (unit loop)
-             (with-parts-spelled unit loop (partial innermost-roundings unit) (partial spelled-rounding unit))))
+             (with-parts-spelled unit loop (partial innermost-roundings unit)
+                                 (lambda (statement part type)
+                                   ((if (member (second part) '(floor ceiling)) spelled-floor spelled-rounding)
+                                    unit statement part type)))))
 
 (defun starts-afresh? (name statement)
   "Whether STATEMENT plainly sets the scalar NAME without reading it."

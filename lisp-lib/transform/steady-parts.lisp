@@ -87,6 +87,7 @@ KNOWN has (SCALAR VALUE) for the scalars that hold a steady value."
 (defun steady-obstacle (unit loop)
   "Why the strip LOOP, around a time loop, cannot work out its `steady-parts` beforehand; or nil."
   (or (holding-obstacle unit loop nil)
+      (and (not (time-loop unit loop)) (refuse unit loop 'shape "it is not around one loop"))
       (and *strict-fp* (refuse unit loop 'rounding "a compiler may fuse the operations of one statement"))
       (block search
         (steadied-loop unit loop nil (first (loop-body loop)) (lambda (_ _ _) (return-from search nil)))
