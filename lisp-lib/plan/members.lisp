@@ -86,7 +86,8 @@
   "Whether LOOP is, at a glance, a time loop around independent members. They may be in a callee or in arrays."
   (let ((body (and (eq? (loop-step loop) 1) (steady-body unit loop))))
     (and (if-let (members (and (contains-node? '(do) body) (find-members unit loop)))
-             (and (keeps-state? unit loop members) (not (contains-node? '(io stop) members)))
+             (and (keeps-state? unit loop members) (not (contains-node? '(io stop) members))
+                  (member (loop-nature unit members) '(parallel reduction)))
              (and (every (partial short-values unit) (outer-loops body))
                   (or (calls-members? unit loop body) (assigns-members? unit loop body))))
          (every (lambda (statement) (or (not (calls-loops? unit statement)) (only-plain-callees? unit statement))) body)

@@ -5,9 +5,12 @@
 (define +strip-vectors+ 8 "The vectors of a strip. So many independent chains keep a core busy.")
 (define +lane-jam+ 4 "The steps of a light recurrence that are done at once.")
 
-(defun has-columns? (loop)
+(defun has-columns? (nest loop)
   "Whether an iteration of LOOP stores elements along a loop within it."
-  (any (lambda (inner) (mentions? (stored-elements inner) (loop-index inner))) (rest (nest-loops loop))))
+  (any (lambda (inner) (mentions? (remove (lambda (element) (tally-start nest (find-variable nest (second element))))
+                                          (stored-elements inner))
+                                  (loop-index inner)))
+       (rest (nest-loops loop))))
 
 (defun strip-lanes (nest loop)
   "The iterations of LOOP that fill `+strip-vectors+`, going by the reals that it stores most. It is twice as many
@@ -17,7 +20,7 @@ if an iteration has no columns to fill the cache with."
                                             (and (floating-type? type) (type-bytes type))))
                                          (_ nil))
                            (statements-inside loop))))
-    (* +strip-vectors+ (if (has-columns? loop) 1 2)
+    (* +strip-vectors+ (if (has-columns? nest loop) 1 2)
        (max 1 (quotient *vector-bytes* (or (first (max-by length (group-by identity sizes))) 8))))))
 
 (defun lane-loops (strip statement)

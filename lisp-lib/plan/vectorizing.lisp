@@ -120,7 +120,12 @@ in one that was only threaded do not count."
   (and (innermost-once-unrolled? unit loop) (not (and (inner-loops loop) (within-rewritten? unit loop)))
        (or (any (partial loop-directive unit) (cons loop (statement-ancestors unit loop)))
            (within-rewritten? unit loop))
-       (not (within-batch? unit loop)) (not (closed? unit loop))))
+       (not (within-batch? unit loop)) (not (peeled-whole? unit loop))
+       (not (closed? unit loop))))
+
+(defun peeled-whole? (unit loop)
+  "Whether LOOP is so short that a compiler writes it out, which a directive would prevent."
+  (when-let (`(,values) (short-values unit loop)) (< (length values) +least-trips+)))
 
 (defun repeated-in-callee? (unit loop)
   "Whether LOOP, which gets no threads, runs over and over as part of a procedure, is long or heavy, and would stay

@@ -22,8 +22,8 @@
            short-values sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in! statement-copies
            statement-edges statement-parts statement-period statement-pure-call staying-body step-schedule
            stood-in-statements straddling-statements strand sunk-through sweep sweep-call sweeping-callee
-           sweeps-written-out swept-loops table-use temporary-of? tested-point tie-obstacle timetable transformed-nest
-           unknown-kinds? unless-refused unsized? unswitched update-parts wavefront wavefront-span wavefront-statements
-           web with-body-as-before with-callees-globals with-callers-end with-grafts with-header with-heap-copies
-           with-homes with-known-kinds with-one-range with-partial-sums with-record-updates with-row-names
-           with-sums-reordered within-batch? written-out))
+           sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point tie-obstacle timetable
+           transformed-nest unknown-kinds? unless-refused unsized? unswitched update-parts wavefront wavefront-span
+           wavefront-statements web with-body-as-before with-callees-globals with-callers-end with-grafts with-header
+           with-heap-copies with-homes with-known-kinds with-one-range with-partial-sums with-record-updates
+           with-row-names with-sums-reordered within-batch? written-out))

@@ -133,7 +133,7 @@ fn wavefront_in_a_pipeline_of_time_steps() {
 #[test]
 fn scratch_is_kept_through_a_time_loop() {
     let nest = "do step = 1, steps;
-        do i = 1, n;
+        do i = 1, n - mod(step, 2);
           w(1) = a(i, 1);
           do j = 2, top; w(j) = aint(w(j - 1)/2) + a(i, j); end do;
           do j = 1, top; a(i, j) = aint(w(top + 1 - j)/4) + b(i, j); end do;

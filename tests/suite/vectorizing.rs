@@ -53,8 +53,9 @@ fn short_loops_and_small_arrays_become_scalars() {
 fn roundings_are_respelled_exactly() {
     let nests = "do i = 1, n; s = x(i) + 7*y(i);
         a(i, 1) = nint(s/2 - 3) + 2*anint(s/2 - 3) + 4*aint(s/4 - 1) + anint(s*1d18)/1d18 + nint(real(s)/2);
-        b(i, 1) = anint(0.49999999999999994d0 + 0*s) + sign(1d0, anint(-s/128)); end do";
-    check(nests, &["0.49999999999999994d0, 8)", "sign(0.49999997"], &["nint("]);
+        b(i, 1) = anint(0.49999999999999994d0 + 0*s) + sign(1d0, anint(-s/128));
+        c(i, 1) = floor(s/4 - 3) + 32*ceiling(real(s)/4 - 3); end do";
+    check(nests, &["0.49999999999999994d0, 8)", "sign(0.49999997", "merge(1, 0,"], &["nint(", "floor(", "ceiling("]);
 }
 
 #[test]
