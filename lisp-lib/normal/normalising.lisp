@@ -42,9 +42,14 @@ in the set TAKEN."
   (parameterize ((*unwritten* 0))
     (fold (lambda (form step) (step form))
           form
-          (list without-reallocations with-helpers-opened without-sections without-offsets with-ends-apart
-                without-settled-tests with-tests-as-bounds without-partial-sums without-temporaries
-                with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
+          (list without-reallocations with-helpers-opened without-sections without-idle-guards without-offsets
+                with-ends-apart without-settled-tests with-tests-as-bounds with-plain-interiors without-partial-sums
+                without-carried-scalars without-temporaries with-coefficients-ahead with-rows-counted with-grids
+                with-plain-origins))))
+
+(defun with-plain-interiors (form)
+  "FORM `with-edges-peeled`. Neighbours are then offsets."
+  (let ((peeled (with-edges-peeled form))) (if (eq? peeled form) form (without-offsets peeled))))
 
 (defun with-helpers-opened (form)
   "FORM `without-helpers`. The phase `components` could not see the sums that those keep in components."

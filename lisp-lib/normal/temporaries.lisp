@@ -14,6 +14,52 @@
                                     (list (map-blocks (partial propagated unit own? ends?) construct)))))
         form)))
 
+(defun without-carried-scalars (form)
+  "FORM with the element in place of each scalar that only carries it into the next iteration of an innermost loop."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (if (structured? root)
+        (with-normal-statements form (lambda (construct) (list (map-blocks (partial uncarried unit root) construct))))
+        form)))
+
+(defun uncarried (unit root body)
+  "BODY, a block of the nest ROOT, as `without-carried-scalars` gives it."
+  (match body
+    (nil nil)
+    (`((assign ,_ (var ,name) ,(and start `(element . ,_))) ,(? do-loop? loop) . ,later)
+     :when (carried-element unit root name start loop)
+     (let* ((previous (carried-element unit root name start loop))
+            (before (take-while (lambda (statement) (not (assigns? name statement))) (loop-body loop)))
+            (`(,setting . ,after) (drop (loop-body loop) (length before))))
+       (cons (loop-with loop :body (append (map (partial with-value-read name previous) `(,@before ,setting)) after))
+             (uncarried unit root later))))
+    (`(,statement . ,later) (cons statement (uncarried unit root later)))))
+
+(defun carried-element (unit root name start loop)
+  "The element that the scalar NAME holds when an iteration of LOOP starts, if it holds START before LOOP; or nil. LOOP
+ends by storing one value in both, and stores nothing else into that array."
+  (when-let* ((plain? (and (innermost? loop) (member (literal-step loop) '(1 -1)) (not (may-call-within? loop))
+                           (not (mentions? (loop-control loop) name))))
+              (stores (filter (lambda (statement) (and (statement-is? statement 'assign)
+                                                       (member (second (third statement)) (list name (second start)))))
+                              (loop-body loop)))
+              (stored (match (map cddr stores)
+                        (`(((var ,_) ,_) (,element (var ,(? (partial eq? name))))) element)
+                        (_ nil)))
+              (at (lambda (index) (with-integers-replaced unit `((,(loop-variable loop) ,index)) stored)))
+              (written (find-loop unit loop))
+              (`(,scalar ,array) (map (partial find-variable unit) (list name (second start)))))
+    (and (eq? (car stored) 'element) (scalar-expression? unit stored)
+         (equal? (variable-type scalar) (variable-type array)) (own-scalar? unit root scalar)
+         (every (lambda (variable) (= (count write-use? (variable-uses unit written variable)) 1)) (list scalar array))
+         (not (used-aliases unit written array)) (not (variable-has? array 'volatile))
+         (not (needed-after? unit written scalar))
+         (every (partial testable-trips? unit) (cddr stored)) (safe-bounds? unit written)
+         (invariant-in? unit written (substitute-variable (loop-index loop) 1 (list (cddr stored) (loop-first loop))))
+         (not (mentions? (list (cddr start) (loop-first loop)) name))
+         (every (lambda (a b) (eq? (minus a b) 0))
+                (cddr start) (cddr (at (minus (loop-first loop) (literal-step loop)))))
+         (at (minus (loop-variable loop) (literal-step loop))))))
+
 (defun ends-in? (unit root construct name)
   "Whether no value that a block of CONSTRUCT, in the nest ROOT, leaves in the scalar NAME is ever read."
   (let ((written (find-statement unit (statement-id construct))))

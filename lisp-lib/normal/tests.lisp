@@ -41,6 +41,33 @@
   (and (matches? test `(,(or '== '/= '< '<= '> '>=) ,_ ,_))
        (every (lambda (side) (and (testable-trips? unit side) (roomy-integer? unit side))) (rest test))))
 
+(defun without-idle-guards (form)
+  "FORM without the IFs around a loop that only ask whether it runs, nor the assignments that give its index a start."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (if (and (contains-node? '(if) root) (structured? root))
+        (with-normal-statements form (lambda (construct) (list (map-blocks (partial unguarded unit) construct))))
+        form)))
+
+(defun unguarded (unit body)
+  "BODY, a block of UNIT, as `without-idle-guards` gives it."
+  (match body
+    (nil nil)
+    (`((assign ,_ ,index ,(? (partial testable-trips? unit))) ,(? (partial idle-guard? unit) guard) . ,later)
+     :when (let ((loop (first (nth 4 guard))))
+             (and (equal? index (loop-variable loop)) (not (occurs? index (loop-control loop)))))
+     (unguarded unit (cons guard later)))
+    (`(,statement . ,later)
+     (cons (if (idle-guard? unit statement) (first (nth 4 statement)) statement) (unguarded unit later)))))
+
+(defun idle-guard? (unit statement)
+  "Whether STATEMENT is an IF around one loop, which has no iteration if its test fails."
+  (when-let (`(if ,id nil ,test (,(? do-loop? loop)) nil) statement)
+    (and (integer-comparison? unit test) (literal-step loop) (safe-bounds? unit loop)
+         (not (inquired-names (loop-control loop))) (not (placement-obstacle unit statement (loop-control loop)))
+         (not (control-obstacle unit (find-loop unit loop)))
+         (definable? unit (find-loop unit loop) (find-variable unit (loop-index loop)))
+         (proves? unit (find-statement unit id) `(or ,test (not ,(runs-condition loop)))))))
+
 (defun with-tests-as-bounds (form)
   "FORM with narrower loops where an IF around all that they do limits an index."
   (let ((unit (normal-form-unit form)))

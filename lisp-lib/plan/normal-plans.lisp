@@ -54,6 +54,14 @@ stay as another branch, or a second run would thread that callee."
             (difference (called-units written loop) (called-units (normal-form-unit form) (normal-form-loop form))))
        `((write-out-calls ,(display-name (loop-index loop))))))
 
+(define +interior-gain+ 1.3 "What a plain interior was measured to gain even on arrays that no cache holds.")
+
+(defun sheds-edges? (written unit loop)
+  "Whether the innermost LOOP of UNIT is the plain interior of one that treats its ends apart in the unit WRITTEN."
+  (when-let (own (and (innermost? loop) (find-statement written (statement-id loop))))
+    (and (not (equal? (loop-control own) (loop-control loop))) (minds-its-ends? written own)
+         (not (minds-its-ends? unit loop)))))
+
 (defun respelling-proposal (written loop form)
   "The best proposal for the normal FORM of LOOP of the unit WRITTEN, that form itself among them, if it pays beside the
 user's text by a directive that this lacks; else nil."
@@ -66,8 +74,12 @@ user's text by a directive that this lacks; else nil."
                                   :steps `((plainly-written ,(loop-variable normal)))))
                 (scored (filter-map (partial scored-proposal unit (normal-form-taken form))
                                     (cons plain (take (candidate-plans unit normal) +most-candidates+))))
-                (best (proposal-with (min-by proposal-cycles scored)
-                                     :untouched (predicted-cycles written (list loop)))))
+                (fastest (min-by proposal-cycles scored))
+                (best (proposal-with fastest
+                                     :untouched (max (predicted-cycles written (list loop))
+                                                     (if (any (partial sheds-edges? written unit) (nest-loops normal))
+                                                         (* +interior-gain+ (proposal-cycles fastest))
+                                                         0)))))
       (and (or (faster-by? best +least-gain+) (insisted-on? written loop)) best))))
 
 (defun gains-directive? (written loop unit normal)
@@ -77,7 +89,8 @@ user's text by a directive that this lacks; else nil."
            (any (lambda (inner)
                   (and (innermost-once-unrolled? unit inner)
                        (if-let (own (find-statement written (statement-id inner)))
-                           (not (and (innermost-once-unrolled? written own) (vectorizable-body? written own)))
+                           (or (not (and (innermost-once-unrolled? written own) (vectorizable-body? written own)))
+                               (sheds-edges? written unit inner))
                            ;; A compiler adds the terms of SUM and DOT_PRODUCT one by one.
                            (eq? (loop-nature unit inner) 'reduction))
                        (simd-sharings unit inner)))

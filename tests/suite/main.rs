@@ -24,6 +24,7 @@ mod link;
 mod measuring;
 mod members;
 mod modules;
+mod normalising;
 mod planner;
 mod profiles;
 mod random;

@@ -1,0 +1,196 @@
+//! The steps to a normal form that whole programs need: that each is taken, gives the same results at small and
+//! awkward sizes, and is not taken where it would be wrong.
+
+use crate::planner::{check_with, driven};
+use crate::support::Folder;
+
+const SMALL: &str = "--min-work 0 --script small.lisp";
+const INNER: &str = "do j = 2, m - 1; do i = 2, n - 1";
+const END: &str = "end do; end do";
+const MEAN: &str = "aint((a(i-1, j) + a(i+1, j) + a(i, j-1) + a(i, j+1))/4)";
+
+fn step() -> String {
+    format!("{INNER}; b(i, j) = {MEAN}; {END}; {INNER}; a(i, j) = b(i, j); {END}")
+}
+
+/// Require that what telaio makes of NEST holds none of MARKS.
+#[track_caller]
+fn check_without(nest: &str, marks: &[&str]) {
+    let written = driven(nest).sh(&format!("telaio parallelize {SMALL} nest.f90")).ok();
+    assert!(!marks.iter().any(|mark| written.contains(mark)), "{written}");
+}
+
+const RECORDS: &str = "
+module plates
+  implicit none
+  real(8) :: source = 1
+  type plate
+    integer :: nx, ny
+    real(8) :: moved = 0
+    real(8), allocatable :: old(:), new(:)
+  contains
+    procedure :: sweep, commit
+    procedure, pass(self) :: at
+  end type
+contains
+  integer function at(i, j, self)
+    class(plate), intent(in) :: self
+    integer, intent(in) :: i, j
+    at = i + j*self%nx
+  end function
+  subroutine sweep(self)
+    class(plate), intent(inout) :: self
+    integer :: i, j, k
+    associate (u => self%old)
+      do j = 1, self%ny - 2
+        do i = 1, self%nx - 2
+          k = self%at(i, j)
+          self%new(k) = aint((u(k-1) + u(k+1) + u(k-self%nx) + u(k+self%nx))/4) + source
+          self%moved = self%moved + abs(self%new(k) - u(k))
+        end do
+      end do
+    end associate
+  end subroutine
+  subroutine commit(self)
+    class(plate), intent(inout) :: self
+    integer :: j
+    do j = 1, self%ny - 2
+      self%old(j*self%nx+1:j*self%nx+self%nx-2) = self%new(j*self%nx+1:j*self%nx+self%nx-2)
+    end do
+  end subroutine
+end module
+program main
+  use plates
+  implicit none
+  integer, parameter :: sizes(*) = [0, 1, 3, 17, 38]
+  type(plate) :: p
+  integer :: n, m, k, left
+  !$telaio serial
+  do n = 1, size(sizes)
+    !$telaio serial
+    do m = 1, size(sizes)
+      p = plate(sizes(n), sizes(m))
+      allocate (p%old(0:p%nx*p%ny-1), p%new(0:p%nx*p%ny-1))
+      p%old(:) = [(mod(7*k, 23), k = 1, size(p%old))]
+      call march(p, mod(n + 3*m, 11))
+      print *, p%moved, sum(p%old**2)
+    end do
+  end do
+contains
+  subroutine march(p, steps)
+    type(plate), intent(inout) :: p
+    integer, intent(in) :: steps
+    integer :: left
+    left = steps
+    do while (left > 0)
+      call p%sweep()
+      call p%commit()
+      left = left - 1
+    end do
+  end subroutine
+end program
+";
+
+#[test]
+fn bindings_are_written_out_unless_their_components_are_private_or_they_are_overridden() {
+    let folder = driven("");
+    folder.write("p.f90", RECORDS);
+    let pipelined =
+        |folder: &Folder| folder.sh(&format!("telaio parallelize {SMALL} p.f90")).ok().contains("pipelined");
+    assert!(pipelined(&folder));
+    folder.sh(&format!("telaio verify {SMALL} --fflags '-O0 -fcheck=bounds' --threads 3 --tolerance 0 p.f90")).ok();
+
+    folder.write("p.f90", RECORDS.replace("real(8) :: moved", "real(8), private :: moved").replace("p%moved, ", ""));
+    assert!(!pipelined(&folder));
+    let extension = "end type\n type, extends(plate) :: idle\n contains\n procedure :: commit => keep\n end type
+        contains\n subroutine keep(self)\n class(idle), intent(inout) :: self\n end subroutine";
+    let overridden = RECORDS.replace("end type\ncontains", extension).replace("type(plate), in", "class(plate), in");
+    folder.write("p.f90", overridden);
+    assert!(!pipelined(&folder));
+}
+
+const SOLVES: &str = "do i = 1, n; y(1) = a(i, 1);
+    do j = 2, m; y(j) = aint((a(i, j) + y(j-1))/2); end do;
+    do j = m, 2, -1; b(i, j) = y(j) + aint(b(i, j-1)/2); end do; end do";
+
+#[test]
+fn a_work_array_that_is_needed_afterwards_gets_its_values_from_the_last_iteration() {
+    check_with(SMALL, &format!("if (m == 0) return; {SOLVES}"), &["y_own", "i innermost"]);
+    check_without(&SOLVES.replace("2, m;", "2, min(m, n - i);"), &["y_own"]);
+    check_without(&SOLVES.replace("y(1) = a(i, 1)", "y(1) = y(2)"), &["y_own"]);
+}
+
+#[test]
+fn partial_sums_carried_scalars_and_loops_under_their_own_tests_leave_a_recurrence_its_plan() {
+    let nest = "real(8) :: left, row; s = 0; if (n == 0) return; do step = 1, steps; do j = 2, m - 1;
+        row = 0; left = a(1, j);
+        do i = 2, n - 1; left = aint((left + a(i+1, j) + a(i, j-1) + a(i, j+1))/4); a(i, j) = left; row = row + left;
+        end do; s = s + row; end do; end do; x = s";
+    check_with(SMALL, nest, &["step pipelined", "j jammed"]);
+    check_without(&nest.replace("left = a(1, j)", "left = a(2, j)"), &["a(i-1,j)", "jammed"]);
+    check_without(&nest.replace("s = s + row", "s = s + row; y(j) = row"), &["s = s + left", "s = s + a"]);
+    let nest = "do step = 1, steps; do j = 2, m - 1; i = 2; do while (i < n);
+        a(i, j) = aint((a(i-1, j) + a(i+1, j) + a(i, j-1) + a(i, j+1))/4); i = i + 1; end do; end do; end do";
+    check_with(SMALL, nest, &["step pipelined", "j jammed"]);
+}
+
+#[test]
+fn the_ends_of_rows_go_apart() {
+    let nests = "do j = 1, m; do i = 1, n; k = i + 1; if (k > n) k = 1;
+          b(i, j) = a(k, j) + 2*a(modulo(i - 3, n) + 1, j) + 3*a(max(i - 1, 1), j) + merge(i, 7, i == n); end do; end do;
+        do j = 1, m; do i = 1, n; if (i == 1 .or. j == m .or. .not. i < n) then; c(i, j) = 1; else;
+          c(i, j) = b(i - 1, j) + b(i + 1, j + 1); end if; end do; end do";
+    check_with("--min-work 0", nests, &["do i = 3, n - 2", "do i = 2, n - 1"]);
+}
+
+#[test]
+fn an_exit_is_a_bound_and_a_diagonal_has_an_iteration_of_its_own() {
+    let nests = "do j = 1, n; do i = 1, n; if (i > j) exit;
+          do k = 1, m; c(i, j) = c(i, j) + b(i, k)*b(j, k); end do; end do; end do;
+        do j = 1, n; do i = j, n; s = a(i, j); do k = 1, j - 1; s = s - a(i, k)*a(j, k); end do;
+          if (i == j) then; a(j, j) = 1 + mod(s, 2d0); else; a(i, j) = mod(s*a(j, j), 5d0); end if; end do; end do";
+    check_with(SMALL, nests, &["k jammed", "steps in blocks"]);
+}
+
+#[test]
+fn clocks_sources_receivers_and_output_leave_a_time_loop_its_pipeline() {
+    let step = step();
+    let counted = format!(
+        "if (top < 2) return; s = 0; do step = 1, 3*steps; k = mod(step, 5); {step}; a(2, 2) = a(2, 2) + k;
+        s = s + a(1, 2); if (mod(step, 17) == 0) then; y(1) = y(1) + sum(a) + k; if (y(1) > 9999) exit; end if; end do;
+        x = s + step"
+    );
+    check_with(SMALL, &counted, &["epoch_step pipelined", "k_by_step", "reduction(+:s)"]);
+    let timed = format!(
+        "real(8) :: time, dt; time = 0; dt = 0.5; do; if (time >= steps) exit; time = time + dt; {step};
+        if (time > top) then; c = c + a; dt = 2*dt; end if; end do; x = time + dt"
+    );
+    check_with(SMALL, &timed, &["epoch_step pipelined", "epoch_steps >= 16"]);
+}
+
+#[test]
+fn steps_are_not_counted_ahead_of_what_they_depend_on() {
+    let step = step();
+    for nest in [
+        format!("s = 0; do while (s < 9); {step}; s = s + a(2, 2); end do"),
+        format!("do step = 1, steps; {step}; if (a(2, 2) > 9) print *, step; end do"),
+        format!("do step = 1, steps; {step}; if (x(1) > step) cycle; s = step; end do; x = s"),
+        format!(
+            "s = 0; do while (s < 9); s = s + 1; {step}; call add; end do; contains; subroutine add; a(2, 2) = s; end"
+        ),
+    ] {
+        check_without(&nest, &["epoch"]);
+    }
+}
+
+#[test]
+fn sweeps_are_fused_in_any_spelling() {
+    let nest = format!(
+        "real(8) :: f(top, top); do step = 1, steps;
+          do j = 1, m; if (j == 1 .or. j == m) cycle; call smooth(j); end do;
+          do j = 2, m - 1; a(2:n-1, j) = f(2:n-1, j); end do;
+          if (sum(a) > 99999) exit; end do;
+        contains; subroutine smooth(j); integer :: i, j; do i = 2, n - 1; f(i, j) = {MEAN}; end do; end subroutine"
+    );
+    check_with("--min-work 0", &nest, &["2 sweeps fused row by row in bands"]);
+}
