@@ -8,11 +8,8 @@ use crate::support::{Folder, project};
 fn respelled_benchmarks_keep_their_plans_and_results() {
     let folder = Folder::new();
     std::os::unix::fs::symlink(project("benches"), folder.path("benches")).unwrap();
-    // Fusion does not work on normal forms, so it is the one step that a spelling may lose.
     let told = folder.sh("telaio run tests/lisp/spellings.lisp quick").ok();
-    let losses = told.lines().filter(|line| line.contains(" loses "));
-    assert!(losses.clone().all(|line| line.starts_with("wave3d_combined2.f90 loses (\"fused\");")), "{told}");
-    assert!(told.ends_with(&format!("{} of 40 spellings keep their plans\n", 40 - losses.count())), "{told}");
+    assert_eq!(told, "40 of 40 spellings keep their plans\n");
 
     let build = "gfortran -w -fopenmp -fcheck=bounds -fallow-argument-mismatch spelled.f90";
     let printed = folder.sh(&format!("{build} && OMP_NUM_THREADS=3 ./a.out")).ok();
