@@ -190,19 +190,25 @@ same."
                                                                                (without statement body))))))
          `(,settled (,target ,plain) ,@values))))))
 
-(defun storage-order (loop)
-  "The indices of the perfect nest LOOP in the order that suits the first element which it stores into, or else names."
+(defun storage-order (unit loop)
+  "The indices of the perfect nest LOOP in the order that suits the first element which it stores into, or else names.
+A short one, as over the fields of a grid, does not come first, since threads share out the rows."
   (when-let (element (first (append (stored-elements loop) (collect-nodes '(element) (loop-body loop)))))
-    (let* ((indices (map loop-index (perfect-nest loop)))
-           (order (filter (lambda (name) (member name indices)) (mentioned-names (reverse (cddr element))))))
-      (and (= (length order) (length indices)) order))))
+    (let* ((loops (perfect-nest loop))
+           (order (filter (lambda (name) (member name (map loop-index loops)))
+                          (mentioned-names (reverse (cddr element)))))
+           (short? (lambda (name) (not (long-enough? unit (find (lambda (own) (eq? (loop-index own) name)) loops))))))
+      (and (= (length order) (length loops))
+           (match (drop-while short? order)
+             (`(,rows . ,(? pair? inner)) (cons rows (append (take-while short? order) inner)))
+             (_ order))))))
 
 (defun in-storage-order (nest)
   "NEST with the perfect nests in its loop in their `storage-order`, where that is legal."
   (edit-unit nest
              (lambda ()
                (filter-map (lambda (loop)
-                             (when-let (order (storage-order loop))
+                             (when-let (order (storage-order nest loop))
                                (and (not (equal? order (map loop-index (perfect-nest loop))))
                                     (not (nest-obstacle nest loop)) (not (permutation-obstacle nest loop order))
                                     (list loop (transformed-nest nest loop (permutation-matrix loop order))))))

@@ -44,7 +44,7 @@ that is the LOOP."
   (let ((all (all-statements (list statement))))
     (cond ((or (not (statement-is? statement 'do 'assign 'where 'if 'call 'bound-call 'io 'continue))
                (remarks-above unit statement) (closed? unit statement) (any remark? all)
-               (not (keeps-jumps? unit statement all)) (text-obstacle unit statement))
+               (not (keeps-jumps? unit statement all)) (text-obstacle unit statement) (holds-window? unit statement))
            nil)
           ((and (statement-is? statement 'call 'bound-call 'assign) (calls-loops? unit statement))
            (and (or (sweep-call unit statement) (calls-helpers? unit statement)) 'call))
@@ -63,6 +63,11 @@ that is the LOOP."
           ((statement-is? statement 'io 'continue) 0)
           (else (array-spread unit statement)))))
 
+(defun holds-window? (unit statement)
+  "Whether STATEMENT is a loop that repeats several sweeps of its own."
+  (and (do-loop? statement) (rest (filter inner-loops (filter do-loop? (loop-body statement))))
+       (stored-elements statement) (steps-in-time? unit statement)))
+
 (defun keeps-jumps? (unit statement all)
   "Whether STATEMENT, which has ALL these statements, has no jump or label; or is a loop that none leaves or enters."
   (or (not (any (lambda (inner) (or (statement-is? inner 'label) (jump-targets unit inner))) all))
@@ -76,11 +81,19 @@ that is the LOOP."
 (defun array-spread (unit statement)
   "Along how many dimensions that may be long the assignment or WHERE STATEMENT runs."
   (if (array-statement? unit statement)
-      (apply max 0 (map (lambda (designator)
-                          (count (lambda (extent) (not (and (integer? extent) (< extent +least-trips+))))
-                                 (expression-extents unit designator)))
-                        (collect-nodes '(var element) statement)))
+      (apply max 0 (map (lambda (designator) (long-extents unit designator)) (collect-nodes '(var element) statement)))
       0))
+
+(defun long-extents (unit `(,_ ,name . ,subscripts))
+  "How many extents of this array or section may be long. An allocatable is taken to have its `likely-bounds`."
+  (let* ((variable (find-variable unit name))
+         (short-whole? (lambda (bounds subscript)
+                         (and (every integer? bounds) (< (- (second bounds) (first bounds)) (1- +least-trips+))
+                              (equal? subscript '(range nil nil nil)))))
+         (likely (and variable (likely-bounds unit variable))))
+    (- (count (lambda (extent) (not (and (integer? extent) (< extent +least-trips+))))
+              (expression-extents unit (if subscripts `(element ,name ,@subscripts) `(var ,name))))
+       (count identity (map short-whole? likely (or subscripts (map (constantly '(range nil nil nil)) likely)))))))
 
 (defun heavy-weight? (weight weights)
   "Whether WEIGHT is that of a sweep over the whole grid, among statements with WEIGHTS."
