@@ -30,7 +30,7 @@ into the next column, unless a test says otherwise: of its subscripts, or of its
                         (element-lens unit statement name given (variable-rank dummy))
                         (section-lens unit statement name (or given (whole-ranges (variable-shape array)))))))
     (and (member (length (lens-extents lens)) (list 1 (variable-rank dummy)))
-         (if (and (lens-runs-on lens) (sized-vector? dummy) (indexed-by-data? callee dummy))
+         (if (and (lens-runs-on lens) (rest given) (sized-vector? dummy) (indexed-by-data? callee dummy))
              (lens-with lens :runs-on nil :bounded t)
              lens))))
 

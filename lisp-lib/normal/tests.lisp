@@ -127,6 +127,7 @@
   (when-let* ((end (and (inner-loops loop) (or (branching-end unit loop) (checked-end unit loop))))
               (written (find-loop unit loop))
               (open? (and (eq? (literal-step loop) 1) (not (control-obstacle unit written))
+                          (equal? (index-type unit loop) +default-integer+)
                           (every (partial fixed-integer? unit written) (loop-control loop))
                           (not (folds? unit end)) (own-index? unit written)
                           (proves? unit written (runs-condition written)))))

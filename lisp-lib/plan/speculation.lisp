@@ -76,8 +76,8 @@
 
 (defun with-second-try (flag statements)
   "STATEMENTS, which end in a choice between a planned nest and the user's, with the latter run under FLAG instead."
-  (let ((`(if ,id ,name ,test ,planned (,_ ,written)) (last statements)))
+  (let ((`(if ,id ,name ,test ,planned ,otherwise) (last statements)))
     `(,@(butlast statements)
       (if ,id ,name ,test ,planned (,(new-assignment flag (logical-literal t))))
       ,(new-if flag (list (new-note 'serial "the nest as it was, for small sizes and for when a check fails")
-                          written)))))
+                          (last otherwise))))))

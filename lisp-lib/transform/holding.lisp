@@ -82,7 +82,12 @@ asked for."
              (and (every (lambda (element) (mentions? element (loop-index loop)))
                          (elements-of (variable-name variable) loop))
                   ;; Elements between those that it stores into go back too, and might be another thread's.
-                  (not (called-in-parallel? unit)))))))
+                  (not (called-in-parallel? unit))
+                  (or (can-store-unchanged? unit `(var ,(variable-name variable)))
+                      (any (lambda (`(,statement ,element))
+                             (and (equal? element (third statement))
+                                  (reached-in-each-step? unit loop (list statement element))))
+                           (element-uses unit loop (variable-name variable)))))))))
 
 (defun find-holding (unit loop name)
   "The holding of the array NAME for the members LOOP, or nil."
