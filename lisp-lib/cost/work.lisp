@@ -246,22 +246,6 @@ Old programs declare A(1) for any length."
       (`(,only) (and (or *min-work* (< needed +longest-matrix-side+) (not (walks-matrix? loop))) `(>= ,only ,needed)))
       (_ `(>= ,(real-product 1 trips) ,needed)))))
 
-(defanalysis powers-of-sizes (unit)
-  "The names of which the work of UNIT grows with the square, or faster."
-  (unique (append-map (lambda (`(,_ . ,trips))
-                        (append-map (lambda (`(,a ,b)) (intersection (mentioned-names a) (mentioned-names b)))
-                                    (pairs-of (filter pair? trips))))
-                      (block-work unit (unit-body unit)))))
-
-(defun outgrown? (unit loop)
-  "Whether LOOP, which runs once in UNIT, has work for threads only when some size is thousands, and UNIT then does that
-size squared."
-  (match (and (not *min-work*) (null? (enclosing-loops unit loop)) (innermost? loop) (work-test unit loop))
-    (`(>= ,size ,(? integer? needed))
-     (and (> (* needed +slight-share+) +least-trips+) (not (contains-node? '(*) size))
-          (subset? (mentioned-names size) (powers-of-sizes unit))))
-    (_ nil)))
-
 (defun walks-matrix? (loop)
   "Whether the index of LOOP subscripts an array of several dimensions."
   (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (mentions? subscripts (loop-index loop))))

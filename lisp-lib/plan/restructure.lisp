@@ -3,11 +3,7 @@
 (defun open-lengths (unit plan least)
   "The lengths of the long loops of PLAN that may be less than LEAST, and that can be tested before its root."
   (let* ((root (plan-root plan))
-         (widest (lambda (loop)
-                   (fold (lambda (trips around) (if (mentions? trips (loop-index around))
-                                                    (longest-trips unit around trips)
-                                                    trips))
-                         (estimated-trips unit loop) (reverse (filter do-loop? (loops-within unit root loop)))))))
+         (widest (lambda (loop) (widest-trips unit loop (filter do-loop? (loops-within unit root loop))))))
     (filter (lambda (trips) (and (pair? trips) (testable-trips? unit trips) (invariant-in? unit root trips)
                                  (not (placement-obstacle unit root trips))
                                  (< (first (trips-range unit root trips)) least)))

@@ -95,9 +95,15 @@ where sizes that are not known are at least LEAST. One for a normal form has its
   "The cycles that PROPOSAL saves."
   (- (proposal-untouched proposal) (proposal-cycles proposal)))
 
+(defanalysis untouched-cycles (unit loop)
+  "The `predicted-cycles` of LOOP as it is. One that a test at run time puts on threads will get SIMD directives."
+  (predicted-cycles unit (list loop)
+                    :nest (and (not (unit-nest unit)) (inner-loops loop) (eq? (loop-nature unit loop) 'recurrence)
+                               (threading-as-known unit loop) (isolated-nest unit loop empty-set))))
+
 (defun scored-proposal (unit taken plan)
   "The proposal for PLAN, or nil if it cannot be carried out."
-  (let* ((root (list (plan-root plan))) (as-it-is (predicted-cycles unit root)))
+  (let* ((root (list (plan-root plan))) (as-it-is (untouched-cycles unit (plan-root plan))))
     (apart-from-caches
      (when-let (nest (carry-out unit taken plan))
        (let* ((cycles (predicted-cycles unit root :nest nest))
@@ -124,6 +130,18 @@ where sizes that are not known are at least LEAST. One for a normal form has its
   "Whether PROPOSAL is predicted to be FACTOR times as fast as the user's nest."
   (< (* factor (proposal-cycles proposal)) (proposal-untouched proposal)))
 
+(define +statement-price+ 0.02 "Each statement that a rewrite adds must make its nest faster by this share.")
+
+(defun charged-cycles (proposal)
+  "The cycles of PROPOSAL, with a charge for the text that it adds."
+  (let ((added (- (length (unit-statements (proposal-nest proposal)))
+                  (length (all-statements (list (plan-root (proposal-plan proposal))))))))
+    (* (proposal-cycles proposal) (1+ (* +statement-price+ (max 0 added))))))
+
+(defun clear-gain? (proposal)
+  "Whether PROPOSAL is surely faster than the user's nest, and by enough to repay its text."
+  (and (faster-by? proposal +least-gain+) (< (charged-cycles proposal) (proposal-untouched proposal))))
+
 (defun best-proposal (unit taken loop)
   "The best proposal that rewrites LOOP itself, if its gain is clear or the user has asked for one; else nil."
   (let* ((plans (candidate-plans unit loop))
@@ -131,8 +149,8 @@ where sizes that are not known are at least LEAST. One for a normal form has its
     (if *vector-loop*
         (any score plans)
         (when-let* ((proposals (filter-map score (take plans +most-candidates+)))
-                    (best (min-by proposal-cycles proposals)))
-          (and (or (faster-by? best +least-gain+) (insisted-on? unit loop)) best)))))
+                    (best (min-by charged-cycles proposals)))
+          (and (or (clear-gain? best) (insisted-on? unit loop)) best)))))
 
 (defun best-proposals (unit taken loops)
   "The proposals for the nests LOOPS, and for those in them, that together save most. Their new variables have no name
@@ -148,7 +166,12 @@ in the set TAKEN, nor one of each other's."
                                    inner)))
                   (set! taken (apply set-union taken (map (partial proposal-names unit) chosen)))
                   chosen))
-              loops))
+              (remove (partial negligible? unit) loops)))
+
+(defun negligible? (unit loop)
+  "Whether no rewrite of LOOP, or of a loop in it, could matter. The parts of an isolated nest are weighed afterwards."
+  (and (not (unit-nest unit)) (do-loop? loop)
+       (or (slight? unit loop) (and (not (insisted-on? unit loop)) (outgrown? unit loop)))))
 
 (defun proposal-names (unit proposal)
   "The set of the names that PROPOSAL would add to UNIT."

@@ -35,7 +35,7 @@ OpenMP library, which costs a short loop many times its own time."
   (let ((loop (threading-loop threading)))
     (or (threading-legal threading) (tested-extents threading) (threading-trips threading) (called-in-parallel? unit)
         (and (threading-worth threading) (not *comments-only*)
-             (not (within-rewritten? unit loop)) (not (text-obstacle unit loop))
+             (not (within-rewritten? unit loop)) (not (text-obstacle unit loop)) (not (hides-clause? unit loop))
              (or (enclosing-loops unit loop)
                  (and (not (eq? (unit-kind unit) 'program))
                       (or (and (<= (length (statements-inside loop)) +largest-versioned-loop+)

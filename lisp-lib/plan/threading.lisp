@@ -27,6 +27,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
   "The `threading-as-known` of LOOP, or a text that says why it has none."
   (cond ((cold? unit loop) +cold-reason+)
         ((not (open-to-directives? unit loop)) "it has a directive, or telaio has dealt with it before")
+        ((along-given-matrix? unit loop) "it would repay threads only if the sides of its procedure's matrix were huge")
         ((thread-order-obstacle unit loop) "its iterations must run in order")
         ((or (any leftover-loop? (cons loop (counted-loops-around unit loop)))
              (not (or (eq? *min-work* 0) (long-enough? unit loop 2))))

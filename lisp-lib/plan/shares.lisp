@@ -1,0 +1,156 @@
+;;; How much a loop matters beside the statements that run with it, their callees included. A slight one is not worth
+;;; a rewritten text, or a second copy.
+
+(define +modest-size+ 16 "The sizes at which an IF clause must still cost little.")
+(define +clause-repaid+ 20000 "The operations beside which a false IF clause, a third of a microsecond, is lost.")
+(define +other-size+ 4 "What the other sizes are taken to be where one is known to be in the thousands.")
+
+(defun sized-work (work sizes)
+  "The estimate WORK as a number, with what the function SIZES gives for each count that is not one."
+  (sum (map (lambda (`(,cost . ,trips))
+              (work-product (cons cost (map (lambda (count) (if (integer? count) (max count 0) (sizes count))) trips))))
+            work)))
+
+(defun sure-work (unit body sizes)
+  "The `sized-work` of the statements BODY, counting the lighter branch of each IF."
+  (sum (map (lambda (statement)
+              (cond ((statement-is? statement 'if 'select)
+                     (apply min (map (lambda (inner) (sure-work unit inner sizes)) (statement-blocks statement))))
+                    ((or (any-loop? statement) (calls-in statement))
+                     (sized-work (statement-work unit statement) sizes))
+                    (else 0)))
+            body)))
+
+(defun breaks-sequence? (statement)
+  "Whether the statements on either side of STATEMENT may run a different number of times."
+  (statement-is? statement 'label 'entry 'goto 'computed-goto 'assigned-goto 'arithmetic-if 'return 'stop 'exit 'cycle))
+
+(defun companions (unit statement)
+  "(WHOLE? OTHER...): the other statements of the block of STATEMENT that run with it, and whether that is all of it."
+  (let* ((block (statement-block unit statement))
+         (place (position (partial same-statement? statement) block))
+         (others (append-map (partial take-while (complement breaks-sequence?))
+                             (list (reverse (take block place)) (drop block (1+ place))))))
+    (cons (= (length others) (1- (length block))) others)))
+
+(defun work-beside (unit statement sizes)
+  "The `sure-work` of other statements of UNIT for each run of STATEMENT."
+  (let ((`(,whole? . ,others) (companions unit statement)) (parent (first (statement-ancestors unit statement))))
+    (+ (sure-work unit others sizes)
+       (if (and parent whole?)
+           (/ (work-beside unit parent sizes) (assumed-runs unit parent sizes))
+           0))))
+
+(defun assumed-runs (unit construct sizes)
+  "How often a block of CONSTRUCT is taken to run. A loop of steps may be far longer than any side of an array."
+  (let ((trips (and (do-loop? construct) (estimated-trips unit construct))))
+    (cond ((not (any-loop? construct)) 1)
+          ((integer? trips) (max trips 1))
+          (else (max +usual-trips+ (sizes (or trips 'unknown)))))))
+
+(defun likely-size (unit loop size trips)
+  "SIZE, or the nearest that TRIPS can be at LOOP."
+  (let ((`(,low ,high) (trips-range unit loop trips))) (max low (min size (or high size)))))
+
+(define +largest-gain+ 30 "A rewritten matrix product is about so many times as fast.")
+
+(defun slight? (unit loop)
+  "Whether LOOP does next to nothing beside the statements that run with it, at usual sizes. In a whole program that
+must still be so once those are rewritten. In a library, most procedures are never hot."
+  (let ((work (statement-work unit loop))
+        (share (if (program-complete? (unit-program unit)) (/ +set-up-share+ +largest-gain+) +set-up-share+))
+        (usual (lambda (trips) (if (eq? trips 'unknown) +unknown-trips+ +usual-trips+)))
+        (likely (partial likely-size unit loop +usual-trips+)))
+    (and (not (insisted-on? unit loop)) (not (longest-time unit loop))
+         (< (sized-work work usual) (* share (work-beside unit loop usual)))
+         (< (sized-work work (lambda (trips) (max (usual trips) (likely trips))))
+            (* share (work-beside unit loop likely))))))
+
+(defun hides-clause? (unit loop)
+  "Whether so much else runs with LOOP, even at modest sizes, that a false IF clause on it would not be noticed."
+  (let ((beside (work-beside unit loop (partial likely-size unit loop +modest-size+))))
+    (and (>= beside +clause-repaid+)
+         (>= (work-beside unit loop (partial likely-size unit loop +usual-trips+))
+             (/ (usual-work (statement-work unit loop)) +slight-share+)))))
+
+;;; A single loop repays threads only at a length of thousands.
+
+(defanalysis powers-of-sizes (unit)
+  "The names of which the work of UNIT grows with the square, or faster."
+  (unique (append-map (lambda (`(,_ . ,trips))
+                        (append-map (lambda (`(,a ,b)) (intersection (mentioned-names a) (mentioned-names b)))
+                                    (pairs-of (filter pair? trips))))
+                      (block-work unit (append (unit-body unit) (unit-loops unit))))))
+
+(defun widest-trips (unit loop arounds)
+  "The most iterations of LOOP over those of the counted loops AROUNDS, outermost first, that hold it."
+  (fold (lambda (trips around) (if (mentions? trips (loop-index around)) (longest-trips unit around trips) trips))
+        (estimated-trips unit loop) (reverse arounds)))
+
+(defanalysis side-arrays (unit)
+  "The names of the vectors that a loop of UNIT walks for no more than one of its `powers-of-sizes`."
+  (unique (append-map (lambda (loop) (and (squared-length? unit loop) (walked-vectors loop))) (unit-loops unit))))
+
+(defun squared-length? (unit loop)
+  "Whether the length of LOOP is at most a sum of the `powers-of-sizes` of UNIT."
+  (let ((trips (widest-trips unit loop (counted-loops-around unit loop))))
+    (and (pair? trips) (not (contains-node? '(*) (without-factors trips)))
+         (subset? (mentioned-names trips) (powers-of-sizes unit)))))
+
+(defun without-factors (trips)
+  "TRIPS without the numbers that its parts are multiplied by."
+  (rewrite (match-lambda (`(* ,(? integer?) ,part) part) (other other)) trips))
+
+(defun walked-vectors (loop)
+  "The arrays of one dimension that have the index of LOOP for their subscript."
+  (filter-map (match-lambda (`(element ,name ,(? (partial equal? (loop-variable loop)))) name) (_ nil))
+              (collect-nodes '(element) (loop-body loop))))
+
+(defun along-side? (unit loop)
+  "Whether the work of UNIT grows with the square of the length of LOOP."
+  (and (powers-of-sizes unit)
+       (or (squared-length? unit loop) (intersection (walked-vectors loop) (side-arrays unit)))))
+
+(defun sweeps-matrix? (unit loop)
+  "Whether LOOP goes through a part of a matrix: of one that is declared so, or that is flattened or packed."
+  (let ((moving (set-difference (written-names unit (first (enclosing-loops unit loop)))
+                                (list->set (map loop-index (cons loop (counted-loops-around unit loop)))))))
+    (any (match-lambda (`(element ,_ ,only) (or (contains-node? '(*) (without-factors only))
+                                                (any (partial set-member? moving) (mentioned-names only))))
+                       (`(element ,_ . ,subscripts) (mentions? subscripts (loop-index loop))))
+         (collect-nodes '(element) (first (enclosing-loops unit loop))))))
+
+(defanalysis takes-matrix? (unit)
+  "Whether UNIT is a procedure of a library that is given a matrix, and both its extents."
+  :scope statement
+  (and (not (program-complete? (unit-program unit)))
+       (any (lambda (variable)
+              (and (= (variable-rank variable) 2) (not (assumed-shape? variable)) (not (deferred-shape? variable))
+                   (not (any (partial constant-extent unit) (variable-shape variable)))))
+            (filter-map (partial find-variable unit) (unit-ref unit :dummies)))))
+
+(defun along-given-matrix? (unit loop)
+  "Whether LOOP is a light one in a procedure that `takes-matrix?`, whose vectors are then no longer than its sides."
+  (and (not *min-work*) (innermost? loop) (takes-matrix? unit) (not (within-rewritten? unit loop))
+       (match (statement-work unit loop)
+         (`((,cost ,(? pair? trips)))
+          (and (<= (* cost +longest-matrix-side+) (work-threshold))
+               (not (contains-node? '(*) (without-factors trips)))))
+         (_ nil))))
+
+(defun outgrown? (unit loop)
+  "Whether LOOP has work for threads only when some size is thousands, and UNIT then does that size squared: beside
+LOOP, or on a matrix that would hardly fit."
+  (match (and (not *min-work*) (innermost? loop) (work-test unit loop))
+    (`(>= ,size ,(? integer? needed))
+     (and (> (* needed +slight-share+) +least-trips+) (not (contains-node? '(*) (without-factors size)))
+          (along-side? unit loop)
+          (or (null? (enclosing-loops unit loop))
+              (and (>= needed +longest-matrix-side+) (sweeps-matrix? unit loop))
+              (< (work-threshold)
+                 (* +slight-share+ (work-beside unit loop (partial size-at-length unit needed)))))))
+    (_ nil)))
+
+(defun size-at-length (unit length trips)
+  "What TRIPS is taken to be when the `powers-of-sizes` of UNIT are LENGTH."
+  (if (intersection (mentioned-names trips) (powers-of-sizes unit)) length +other-size+))
