@@ -153,10 +153,21 @@ that the user must know to be true. A reduction has the text of its OPERATOR."
   (and (not (plain-scalar? variable))
        (not (any (partial plainly-overlaps? unit variable) (used-aliases unit loop variable)))
        (every (partial chooses-elements? unit loop) (filter write-use? (variable-uses unit loop variable)))
+       (not (any (partial repeats-element? unit loop) (filter write-use? (variable-uses unit loop variable))))
        (or (not (work-space? unit loop variable))
            (every (lambda (store) (computed-subscript? unit loop store)) (stores-in unit (loop-body loop) variable)))
        (not (any (lambda (system) (parameterize ((*supposed* system)) (shared-element unit loop variable)))
                  (unique (cons nil (call-systems unit)))))))
+
+(defun repeats-element? (unit loop `(,_ ,reference))
+  "Whether the one subscript of REFERENCE that LOOP changes has a value twice in its first iterations, as `k/2` has."
+  (match (remove (partial invariant-in? unit loop) (append-map cdr (reference-parts reference)))
+    (`(,subscript)
+     (and (not (reference-call reference))
+          (invariant-in? unit loop (substitute `((,(loop-variable loop) 0)) (list subscript)))
+          (items-repeat? unit (statement-context unit loop)
+                         `((implied-do ,(loop-variable loop) ,@(loop-control loop) ,subscript)))))
+    (_ nil)))
 
 (defun chooses-elements? (unit loop `(,statement ,reference))
   "Whether something that LOOP changes may decide where the REFERENCE of STATEMENT stores."

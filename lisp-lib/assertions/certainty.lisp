@@ -56,11 +56,11 @@
   "Whether STATEMENT makes REFERENCE, or the call behind it, whenever it runs."
   (let ((designator (reference-designator reference)))
     (cond ((null? (reference-parts reference)) nil)
+          (*presuming* t)
           ((reference-call reference)
            (and (passing-certain (reference-call reference))
                 (= (length (sure-calls statement)) (length (calls-in statement)))
                 (not (contains-node? '(statement-function) (statement-header statement)))))
-          ((and *presuming* (statement-is? statement 'where)) t)
           ((write-reference? reference)
            (matches? statement (or `(assign ,_ ,(? (partial equal? designator)) ,_)
                                    `(do ,_ ,_ ,(? (partial equal? designator)) . ,_))))
@@ -106,7 +106,8 @@ known. Its facts are the bounds of the loops around it in BODY."
             (append-map (lambda (reference)
                           (map (lambda (region) (make-access :statement statement :reference reference :region region
                                                              :facts (force bounds)))
-                               (sure-regions unit statement reference)))
+                               (append (sure-regions unit statement reference)
+                                       (and *presuming* (presumed-regions unit depth statement reference)))))
                         (filter (partial surely-made? statement) (references-to unit statement variable))))))
 
 (defun plainly-nested? (unit depth statement)
@@ -123,6 +124,23 @@ known. Its facts are the bounds of the loops around it in BODY."
         (match (designated-region unit context reference (reference-parts reference))
           (`(,region t) (list (closed-region region (in-bounds-system unit context (reference-variable reference)))))
           (_ (list nil))))))
+
+(defun presumed-regions (unit depth statement reference)
+  "In a list, all that REFERENCE may select, if one subscript follows the loop at DEPTH and just what it touches is not
+known. That is so of a section with a stride or a vector, and of one that is passed to a procedure."
+  (when-let* ((designator (and (positive? depth) (reference-designator reference)))
+              (`(,region ,exact?) (designated-region unit (statement-context unit statement) reference
+                                                     (reference-parts reference)))
+              (follows? (any (lambda (point) (and (varies? depth point) (not (varies? (1+ depth) point))))
+                             (region-points region))))
+    (let* ((counters (map span-atom (spans-below unit depth statement)))
+           (known (partial remove (lambda (part)
+                                    (varies? (1+ depth) (difference (collect-nodes '(unknown) part) counters)))))
+           (wider (region-with region :points (known (region-points region)) :system (known (region-system region)))))
+      (and (if-let (call (reference-call reference))
+               (or (not (scalar-expression? unit designator)) (null? (variable-shape (passing-variable call))))
+               (not (and exact? (equal? wider region))))
+           (list wider)))))
 
 (defun closed-region (region bounds)
   "REGION with those of the constraints BOUNDS that close a dimension on a side where it is open."

@@ -22,8 +22,8 @@
   (if (matches? sum `(,(or '+ '- 'neg 'paren) . ,_)) (append-map sum-terms (rest sum)) (list sum)))
 
 (defun addend-statements (unit `(assign ,id ,target ,sum) addend)
-  "The statements that give ADDEND what this update adds. Terms of another type are added to a zero of the array's, since
-their own sum might overflow or lose digits."
+  "The statements that give ADDEND what this update adds. Terms of another type are added to a zero of the array's,
+since their own sum might overflow or lose digits."
   (let ((others (strip-parentheses (without-term target sum))))
     (if (or (null? (rest (sum-terms others)))
             (every (lambda (term) (equal? (expression-type unit term) (expression-type unit target)))

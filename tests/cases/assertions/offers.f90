@@ -156,4 +156,47 @@ contains
       s = t + s
     end do
   end subroutine
+  subroutine add_plane(u, v, n)
+    integer :: n, u(n,n), v(n,n)
+    u = u + v
+  end subroutine
+  subroutine planes(u, a, order, n)
+    integer :: n, u(n,n,n), a(n), order(n,n), k, i
+    ! offer:
+    do k = 2, n
+      call add_plane(u(:,k,:), u(:,k-1,:), n)
+    end do
+    ! offer:
+    do k = 2, n
+      u(:,:,k) = cshift(u(:,:,k-1), 1)
+    end do
+    ! offer:
+    do k = 2, n
+      u(1:n:2,1,k) = u(1:n:2,1,k-1)
+    end do
+    ! offer:
+    do k = 2, n
+      forall (i = 1:n) u(i,1,k) = u(i,1,k-1)
+    end do
+    ! offer:
+    do k = 2, n
+      i = 1
+      do while (i < n)
+        u(i,1,k) = u(i,1,k-1)
+        i = 2*i
+      end do
+    end do
+    ! offer:
+    do k = 2, n
+      if (a(k-1) > 0 .and. n > 9) a(k) = 1
+    end do
+    ! offer:
+    do k = 2, n
+      a(k/2) = k
+    end do
+    ! offer: independent(u)
+    do k = 1, n
+      u(:,order(1,k),1) = cshift(u(:,order(1,k),1), 1)
+    end do
+  end subroutine
 end module
