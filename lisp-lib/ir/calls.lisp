@@ -26,7 +26,7 @@
 (defun statement-function-calls (unit statement)
   "The calls that a statement function in STATEMENT may make."
   (and (contains-node? '(statement-function) statement)
-       (map cdr (collect-nodes '(function) (unit-symbols unit)))))
+       (map cdr (collect-nodes '(function bound-function defined-operation) (unit-symbols unit)))))
 
 (defun target-definitions (unit target)
   "The indices of the units that define TARGET."

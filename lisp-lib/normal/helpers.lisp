@@ -71,6 +71,7 @@
   "The `callee-reach` of the one unit that a call of NAME in UNIT runs, if that is a `plain-callee`; else nil."
   (match (and (known-procedure? unit name) (null? (rest (call-targets unit name))) (procedure-definitions unit name))
     (`(,index) (and (not (getf (outline-of (unit-program unit) index) :recursive))
+                    (not (member index (unit-ref unit :changed-callees)))
                     (callee-fact (unit-program unit) index '(helper)
                                  (lambda (callee)
                                    (when-let (plain (plain-callee (public-form callee) t)) (callee-reach plain))))))

@@ -12,11 +12,17 @@ variables that are PRIVATE in it; and ADDITIONS to its loop, as `with-additions`
          (whole `(var ,(declare-variable! unit (str (variable-label variable) "_all") :like (variable-name variable)
                                           :attributes (and array? '(allocatable))
                                           :shape (map (constantly '(bounds nil nil)) (variable-shape variable))))))
-    (make-hand-merge :before (list (new-assignment whole own))
+    (make-hand-merge :before (list (new-assignment whole (copied-value unit own)))
                      :start (list (new-assignment own (first-copy-value (sharing-operator sharing) whole)))
                      :end (list (merging-statement unit loop sharing whole own))
                      :after (cons (new-assignment own whole)
                                   (and array? (list (new-statement 'allocation 'deallocate nil whole)))))))
+
+(defun copied-value (unit `(var ,name))
+  "The value of the variable NAME, to be assigned to an allocatable. gfortran would crash on a function's own name."
+  (if-let (shape (and (eq? name (unit-ref unit :result)) (symbol-ref (find-symbol unit name) :shape)))
+      `(element ,name ,@(map (constantly '(range nil nil nil)) shape))
+      `(var ,name)))
 
 (defun first-copy-value (operator whole)
   "What a thread's copy starts as under OPERATOR. Where merging WHOLE twice does no harm, it is WHOLE."

@@ -23,6 +23,7 @@
          (new (lambda (suffix type) `(var ,(declare-variable! unit (str stem suffix) :type type))))
          (index-type (symbol-type unit (loop-index loop)))
          (owns (map (partial list 'var) (search-names search)))
+         (values (map (partial copied-value unit) owns))
          (wholes (map (partial shared-twin! unit) (search-names search)))
          (`(,at ,at-whole) (list (new "_at" index-type) (new "_at_all" index-type)))
          (`(,met ,met-whole) (list (new "_met" '(logical 4)) (new "_met_all" '(logical 4))))
@@ -30,13 +31,13 @@
          (branch (search-statement search)))
     (make-hand-merge
      :private (list at met)
-     :before (map new-assignment `(,@wholes ,at-whole ,met-whole) `(,@owns 0 ,no))
+     :before (map new-assignment `(,@wholes ,at-whole ,met-whole) `(,@values 0 ,no))
      :start (map new-assignment `(,@owns ,met) `(,@wholes ,no))
      :additions `((,(last (nth 4 branch)) nil ,(map new-assignment (list at met) (list (loop-variable loop) yes))))
      :end (list (new-if met
                         (list (new-if `(or (not ,met-whole)
                                            ,(beats-condition search loop (first owns) (first wholes) at at-whole))
-                                      (map new-assignment `(,@wholes ,at-whole ,met-whole) `(,@owns ,at ,yes))))))
+                                      (map new-assignment `(,@wholes ,at-whole ,met-whole) `(,@values ,at ,yes))))))
      :after (append (map new-assignment owns wholes)
                     (filter-map (lambda (name whole)
                                   (and (variable-shape (find-variable unit name))

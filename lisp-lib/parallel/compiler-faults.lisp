@@ -61,9 +61,12 @@
    (make-compiler-fault
     :name 'host-constructor-index :compiler 'gfortran :versions "12" :remedy 'avoided
     :sentence "shares with inner procedures an implicit name that their host uses only as a constructor's index")
-      (make-compiler-fault
+   (make-compiler-fault
     :name 'inquired-array-hides-type :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
     :sentence "takes a local array that only inquiries mention for its host's type or generic procedure of that name")
+   (make-compiler-fault
+    :name 'result-assigned-whole :compiler 'gfortran :versions "12" :remedy 'avoided
+    :sentence "crashes when a function's own name, as an array, is assigned to an allocatable")
    (make-compiler-fault
     :name 'unsaved-threadprivate :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
     :sentence "lets threads share a main program's THREADPRIVATE variable that has no SAVE")

@@ -60,10 +60,9 @@ work to hide them. REPEATED? says that they come from a loop which lacks that wo
                     (and (not (flow-obstacle unit)) loops))))))
 
 (defun with-atomic-dummies (unit names)
-  "The procedure UNIT with its own updates of the dummies NAMES made atomic, or nil if they cannot be. Nothing may then
-be inlined into it, since that would bring in a callee's updates as they were read."
+  "The procedure UNIT with its own updates of the dummies NAMES made atomic, or nil if they cannot be."
   (and (every (partial can-add-atomically? unit) names)
-       (unit-with (with-atomic-statements unit (map (partial find-variable unit) names)) :adds-atomically t)))
+       (with-atomic-statements unit (map (partial find-variable unit) names))))
 
 (defphase atomic-callees (program)
   "Make atomic the updates in procedures by which a threaded loop scatters into a large array."
@@ -74,6 +73,7 @@ be inlined into it, since that would bring in a callee's updates as they were re
                               (with-atomic-dummies (program-current-unit program index) (map second own)))
                             (group-by first (unique (append-map rest wanted)))))
               (all? (every identity changed)))
-    (for-each program-store-unit! changed)
+    (dolist (unit changed)
+      (program-store-unit! (with-changed-callees unit (map (lambda (adder) (unit-ref adder :index)) changed))))
     (dolist (`(,index . ,adders) wanted)
       (program-store-unit! (unit-with (program-current-unit program index) :adders adders)))))

@@ -100,7 +100,7 @@ make the innermost, and is proved to do the same in either order."
 (defphase inline (unit)
   "Inline the small subroutines whose use of a global work array keeps a loop from being threaded, and the PURE
 procedures whose own loops can then be."
-  (if (or (flow-obstacle unit) (unit-ref unit :adds-atomically))
+  (if (flow-obstacle unit)
       unit
       (with-pure-inlining (with-inlining unit (outer-loops (unit-body unit))))))
 

@@ -171,8 +171,7 @@
 
 (defun open-to-sweeps? (unit)
   "Whether UNIT has sweeps that run repeatedly, and may be rewritten."
-  (and (not (unit-ref unit :adds-atomically)) (repeated-blocks unit) (not (flow-obstacle unit))
-       (not (static-locals? unit))))
+  (and (repeated-blocks unit) (not (flow-obstacle unit)) (not (static-locals? unit))))
 
 (defun of-kinds (candidates . kinds)
   "Those of CANDIDATES that are of one of KINDS."

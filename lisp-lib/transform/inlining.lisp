@@ -2,12 +2,18 @@
 
 (define +largest-inlined+ 30 "A subroutine with more statements is not inlined.")
 
+(defun with-changed-callees (unit indices)
+  "UNIT knowing that it relies on what a phase has done to the units INDICES, so that none may be inlined into it."
+  (unit-with unit :changed-callees (union indices (unit-ref unit :changed-callees))))
+
 (defun only-definition (unit call)
-  "The index of the one unit that the statement CALL runs, if that is not recursive; or nil."
+  "The index of the one unit that the statement CALL runs, if that is not recursive and its text as read can stand for
+it; or nil."
   (let ((entry (find-symbol unit (third call))))
     (match (procedure-definitions unit (third call))
       (`(,index) (and (= (length (symbol-ref entry :targets)) 1) (not (symbol-has? entry 'indirect))
                       (not (getf (outline-of (unit-program unit) index) :recursive))
+                      (not (member index (unit-ref unit :changed-callees)))
                       index))
       (_ nil))))
 
