@@ -12,16 +12,19 @@
        (every (lambda (statement) (statement-is? statement 'assign 'if)) (statements-inside inner))
        (not (calls-procedure? (loop-body inner)))
        (member (literal-step loop) '(1 -1))
-       (long-enough? unit loop)
+       (long-enough? unit loop +least-jammed-trips+)
        (or (reused-along? unit inner vector loop)
            (and (eq? loop inner) (any (partial update-parts unit) (loop-body inner))))))
 
 (defun jam-candidates (unit chain vector)
   "(DEPTH OUTER): the loop that will be next to the loop VECTOR of CHAIN and the one around it, each if it is
-worth jamming. The outer one is parallel, and will be tiled."
+worth jamming. The outer one is parallel, and will be tiled. Further loops that sum may stand between them."
   (let* ((inner (last chain))
-         (`(,depth ,outer) (take (append (reverse (without vector chain)) '(nil nil)) 2)))
-    (if (jammable? unit inner vector depth)
+         (others (reverse (without vector chain)))
+         (depth (first others))
+         (jammed? (jammable? unit inner vector depth))
+         (outer (and jammed? (first (drop-while (partial sums-along? unit inner) (rest others))))))
+    (if jammed?
         (list depth (and (jammable? unit inner vector outer) (eq? (literal-step outer) 1)
                          (eq? (loop-nature unit outer) 'parallel)
                          (not (mentions? (loop-control depth) (loop-index outer)))
@@ -100,8 +103,10 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
 (defun vector-loop-candidates (unit chain)
   "The outer loops of CHAIN that would make a faster innermost loop, best first."
   (let* ((inner (last chain))
-         (shaped (filter (lambda (loop) (and (eq? (literal-step loop) 1) (long-enough? unit loop))) (butlast chain)))
-         (present (and shaped (cost-as-written unit inner))))
+         (shaped (filter (lambda (loop) (and (eq? (literal-step loop) 1) (long-enough? unit loop +least-vector-trips+)))
+                         (butlast chain)))
+         (present (and shaped (+ (cost-as-written unit inner)
+                                 (if (long-enough? unit inner) 0 +stream-cost+)))))
     (filter (lambda (loop) (and (passed? (sunk-through unit loop 'all) inner) (not (sink-obstacle unit loop 'all))))
             (sort-by (partial cost-as-vector-loop unit chain)
                      (filter (lambda (loop) (if *vector-loop*
@@ -131,7 +136,7 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
           ((any variable-shape (crossing-temporaries unit vector (sunk-through unit vector 'all))) (* 8 (vector-width)))
           ((moving-start? unit vector)
            (quotient (blocked-strip) 2))
-          (else (blocked-strip)))))
+          (else (shared-size unit vector (blocked-strip) (* 4 (vector-width)) *cores*)))))
 
 (defun strip-step (loop size outer)
   "The step that cuts LOOP into strips which the loop OUTER, if any, can sink through."
@@ -142,19 +147,27 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
 (defun reuse-steps (unit chain vector)
   "The steps that tile, pack and jam the loops of CHAIN around VECTOR, once that is innermost."
   (let* ((`(,depth ,outer) (jam-candidates unit chain vector))
+         (between (and outer (butlast (without vector (inside-of outer chain)))))
          (long? (and outer (long-enough? unit depth (1+ (depth-tile)))))
          (jam (lambda (loop factor . after)
                 (and loop (> factor 1) `((maybe (unroll-and-jam ,(loop-variable loop) ,factor) ,@after))))))
     `(,@(and outer (or (eq? (literal-step depth) 1) (not long?))
              `((maybe ,@(and long? (list (strip-step depth (depth-tile) nil)))
-                      ,(strip-step outer (outer-tile (mentions? (loop-control vector) (loop-index outer))) nil)
-                      (sink ,(loop-variable outer) strips))))
+                      ,(strip-step outer (outer-size unit vector outer) nil)
+                      (sink ,(loop-variable outer) ,(if between (cons :strips (map loop-index between)) 'strips)))))
       (prove-strips)
       ,@(map (lambda (name) `(pack-array within-strips ,name))
              (unique (map second (packable-elements unit chain vector))))
-      ,@(let ((jams `(,@(jam depth (inner-jam-factor) '(merge-updates every-innermost))
-                      ,@(jam outer (outer-jam-factor)))))
+      ,@(let ((jams `(,@(and depth (jam depth (fitted-factor unit depth (inner-jam-factor) +longest-whole-jam+)
+                                        '(merge-updates every-innermost)))
+                      ,@(and outer (jam outer (fitted-factor unit outer (outer-jam-factor) (outer-jam-factor)))))))
           (if outer `((with-plain-leftover ,(loop-variable outer) ,@jams)) jams)))))
+
+(defun outer-size (unit vector outer)
+  "The size of a tile along the loop OUTER. With the strips of the loop VECTOR, there are to be tiles for all cores."
+  (or *outer-tile*
+      (shared-size unit outer (outer-tile (mentions? (loop-control vector) (loop-index outer))) (outer-jam-factor)
+                   (ceiling (/ *cores* (* 1.0 (strip-count unit vector (blocked-strip))))))))
 
 (defun outermost-of (chain loops)
   "The first loop of CHAIN that is among LOOPS."
@@ -170,7 +183,11 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
 (defun vector-loop-plan (unit chain hot vector)
   "The plan that sinks strips of VECTOR to the bottom of CHAIN."
   (let ((`(,depth ,outer) (jam-candidates unit chain vector)))
-    (make-plan :root (outermost-of chain (list vector outer)) :hot hot :long (list vector (last chain))
+    (make-plan :root (outermost-of chain (list vector outer)) :hot hot
+               :long (if (subset? (strided-elements unit (last chain) (loop-index vector))
+                                  (packable-elements unit chain vector))
+                         (list vector)
+                         (list vector (last chain)))
                :pays-if (uncrowded-conditions unit chain vector)
                :steps `(,(if (and (not outer) (moving-start? unit vector))
                              `(strip-mine-aligned ,(loop-variable vector) ,(strip-size unit chain vector outer))
@@ -254,7 +271,8 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                                          (with-tile-for unit chain vector
                                                         (partial vector-loop-plan unit chain hot vector)))
                                        (vector-loop-candidates unit chain)))
-                             (list (tiled-in-place-plan unit chain hot)
-                                   (crossing-plan unit chain hot)
-                                   (outward-strips-plan unit chain hot)
-                                   (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot))))))))
+                             (and (long-enough? unit (last chain) +least-vector-trips+)
+                                  (list (tiled-in-place-plan unit chain hot)
+                                        (crossing-plan unit chain hot)
+                                        (outward-strips-plan unit chain hot)
+                                        (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot)))))))))

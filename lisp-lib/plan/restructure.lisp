@@ -1,12 +1,13 @@
 ;;; The phase that puts the best proposal for each nest in its place, guarded by size.
 
 (defun open-lengths (unit plan least)
-  "The lengths of the long loops of PLAN that may be less than LEAST, and that can be tested before its root."
+  "The lengths of the long loops of PLAN that may or may not reach LEAST, and can be tested before its root."
   (let* ((root (plan-root plan))
          (widest (lambda (loop) (widest-trips unit loop (filter do-loop? (loops-within unit root loop))))))
     (filter (lambda (trips) (and (pair? trips) (testable-trips? unit trips) (invariant-in? unit root trips)
                                  (not (placement-obstacle unit root trips))
-                                 (< (first (trips-range unit root trips)) least)))
+                                 (let ((`(,low ,high) (trips-range unit root trips)))
+                                   (and (< low least) (<= least (or high least))))))
             (map widest (plan-long plan)))))
 
 (defun size-guard (unit proposal)

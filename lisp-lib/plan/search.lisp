@@ -10,7 +10,8 @@
 
 (defun hot-statements (unit root)
   "A statement for each of the deepest loops of ROOT that is long, heaviest first."
-  (let* ((loops (filter (lambda (loop) (and (innermost? loop) (long-enough? unit loop))) (nest-loops root)))
+  (let* ((loops (filter (lambda (loop) (or (long-enough? unit loop) (short-sum? unit root loop)))
+                        (filter innermost? (nest-loops root))))
          (deepest (apply max 0 (map (partial loop-depth unit) loops))))
     (filter-map hot-statement (sort-by (lambda (loop) (- (arithmetic-cost unit loop)))
                                        (filter (lambda (loop) (= (loop-depth unit loop) deepest)) loops)))))
@@ -59,6 +60,7 @@
     (let ((parent (and (null? (rest chain)) (filter do-loop? (take (statement-ancestors unit loop) 1)))))
       (filter (lambda (plan) (and plan (eq? (plan-root plan) loop)))
               (append (list (time-plan unit chain hot))
+                      (regrouping-plans unit chain hot)
                       (block-plans unit (append parent chain) hot))))))
 
 (defun carry-out (unit taken plan)

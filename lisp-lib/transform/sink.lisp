@@ -11,12 +11,14 @@
                     (append (limits 'max (loop-low inner)) (limits 'min (loop-high inner))))))))
 
 (defun sunk-through (unit loop through)
-  "The loops that LOOP passes when it sinks THROUGH `all` loops, `strips`, or those with some indices."
+  "The loops that LOOP passes when it sinks THROUGH `all` loops, `strips`, or those with some indices, among
+which :strips may stand."
   (passed-loops loop (lambda (inner)
                        (and (case through
                               ((all) t)
                               ((strips) (strip-loop? unit inner))
-                              (else (member (loop-index inner) through)))
+                              (else (or (member (loop-index inner) through)
+                                        (and (member :strips through) (strip-loop? unit inner)))))
                             (inner-bounds-fixed? unit loop inner)
                             (clips-exactly? loop inner)))))
 
