@@ -13,5 +13,6 @@
            mostly-formats? one-character? operation-cost outer-jam-factor outer-tile own-cost paired-cosines
            panel-width predicted-cycles procedure-work real-parentheses real-product reused-along? scalar-operations
            statement-work straight? streams? stride-along strided-elements testable-work trips-range unmaskable?
-           usual-work vector-obstacle? vector-statement? vector-width work-product work-range work-test work-threshold)
+           usual-work vector-obstacle? vector-statement? vector-width with-panel-tiles work-product work-range
+           work-test work-threshold)
   :commands (use-machine!))

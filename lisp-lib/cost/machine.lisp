@@ -97,3 +97,11 @@ more, even if its coefficients are then loaded again."
   "The steps in a block of a factorization: a multiple of both factors of a product's jam. A longer block would leave
 more of the work to its panel, which runs on one thread."
   (or *depth-tile* 48))
+
+(defun with-panel-tiles (work)
+  "Call WORK with the tiles for the update after a panel. That is so shallow that long strips of it fit in half of the
+second-level cache, and the start of each vector loop is what costs."
+  (parameterize ((*strip* (or *strip* (* 64 (max 2 (quotient *l2-bytes* (* 2 8 64 (panel-width)))))))
+                 (*depth-tile* (panel-width))
+                 (*outer-tile* (or *outer-tile* (panel-width))))
+    (work)))

@@ -67,7 +67,7 @@
 
 (defun blocked-nest (nest root size)
   "The isolated NEST with ROOT, or else each of the loops that it can be distributed into, in blocks of SIZE steps."
-  (let* ((housed (with-homes nest root spans-update?))
+  (let* ((housed (with-homes (with-exchanges-apart nest root) root spans-update?))
          (root (find-loop housed root))
          (blocked (lambda (nest loop)
                     (let ((changed (block-steps nest loop size)))
@@ -110,7 +110,7 @@
 (defun with-planned-parts (nest)
   "NEST with the best plans for the nests within its loops over blocks."
   (let* ((parts (append-map (partial block-parts nest) (outer-loops (unit-body nest))))
-         (proposals (proposals-worth-reading nest parts +part-share+)))
+         (proposals (with-panel-tiles (lambda () (proposals-worth-reading nest parts +part-share+)))))
     (unit-with (with-grafts nest (map (lambda (proposal)
                                         (make-graft :root (plan-root (proposal-plan proposal))
                                                     :nest (proposal-nest proposal)

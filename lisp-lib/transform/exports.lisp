@@ -25,5 +25,5 @@
            sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point tie-obstacle timetable
            transformed-nest unknown-kinds? unless-refused unsized? unswitched update-parts wavefront wavefront-span
            wavefront-statements web with-body-as-before with-callees-globals with-callers-end with-changed-callees
-           with-grafts with-header with-heap-copies with-homes with-known-kinds with-one-range with-partial-sums
-           with-record-updates with-row-names with-sums-reordered within-batch? written-out))
+           with-exchanges-apart with-grafts with-header with-heap-copies with-homes with-known-kinds with-one-range
+           with-partial-sums with-record-updates with-row-names with-sums-reordered within-batch? written-out))

@@ -78,37 +78,118 @@ names the array that is left holding one of the rows, if there is one."
        (_ nil)))
     (_ nil)))
 
+(defun steady-end? (unit root end)
+  "Whether END, of a range of rows or columns, is the array's own or is the same in all steps of ROOT."
+  (or (not end)
+      (and (testable-trips? unit end) (invariant-in? unit root end) (not (occurs? (loop-variable root) end)))))
+
+(defun at-step? (root bound)
+  "Whether BOUND is the step of ROOT, or the next."
+  (and bound (member (minus bound (loop-variable root)) '(0 1))))
+
+(defun starts-at-step? (root exchange)
+  "Whether EXCHANGE leaves alone the columns of the earlier steps of ROOT."
+  (at-step? root (exchange-low exchange)))
+
+(defun joint-exchanges (unit root exchange)
+  "The exchanges of ROOT that swap the same rows whenever EXCHANGE does, itself among them."
+  (let ((block (exchange-block unit exchange)))
+    (filter (lambda (other)
+              (or (equal? other exchange)
+                  (and (equal? (exchange-block unit other) block)
+                       (subset? (exchange-rows other) (exchange-rows exchange))
+                       (subset? (exchange-rows exchange) (exchange-rows other))
+                       (every (lambda (statement) (invariant-in? unit statement (exchange-rows exchange)))
+                              (drop-while (complement (partial passed? (map (partial exchange-start unit)
+                                                                            (list exchange other))))
+                                          block)))))
+            (exchanges-in unit (loop-body root)))))
+
+(defun exchange-block (unit exchange)
+  "The block of statements that has EXCHANGE, or its loop."
+  (statement-block unit (exchange-start unit exchange)))
+
+(defun exchange-start (unit exchange)
+  "The loop that makes EXCHANGE, or the first of its array statements."
+  (let* ((start (first (exchange-statements exchange))) (around (first (statement-ancestors unit start))))
+    (if (and (do-loop? around) (loop-exchange unit around)) around start)))
+
+(defun moving-elements (leaf rows)
+  "The elements of the update LEAF that go by the index of its loop ROWS."
+  (filter (lambda (element) (mentions? element (loop-index rows)))
+          (unique (collect-nodes '(element) (leaf-statements leaf)))))
+
+(defun unmoved-multiplier? (unit root `(element ,name ,_ . ,columns))
+  "Whether this operand lies in the column of the step of ROOT, where no later exchange moves it."
+  (and (equal? columns (list (loop-variable root)))
+       (every (lambda (exchange) (or (not (eq? (exchange-name exchange) name)) (starts-at-step? root exchange)))
+              (exchanges-in unit (loop-body root)))))
+
+(defun moves-with? (unit root exchange leaf element)
+  "Whether EXCHANGE swaps ELEMENT of the update LEAF, in each column where that may come after it."
+  (let ((`(element ,name ,_ ,column) element) (`(,update) (leaf-statements leaf)))
+    (and (eq? name (exchange-name exchange))
+         (every (lambda (end relation)
+                  (or (not end) (and (steady-end? unit root end) (proves? unit update (list relation column end)))
+                      (and (eq? relation '>=) (starts-at-step? root exchange) (equal? element (third update))
+                           (any (lambda (loop) (and (equal? (loop-variable loop) column)
+                                                    (at-step? root (loop-low loop))))
+                                (leaf-loops leaf)))))
+                (list (exchange-low exchange) (exchange-high exchange)) '(>= <=)))))
+
 (defun commutes-with? (unit root exchange leaf rows)
-  "Whether EXCHANGE, in one iteration of ROOT, can go before the update LEAF of an earlier one. ROWS is the loop of LEAF
-over rows."
+  "Whether EXCHANGE, in one iteration of ROOT, can go before the update LEAF of an earlier one, if that then takes each
+`unmoved-multiplier?` from the row where it was. ROWS is the loop of LEAF over rows."
   (let* ((`(,update) (leaf-statements leaf))
          (`(,step ,row) (map loop-variable (list root rows)))
-         (`(,moving ,others) (partition (lambda (element) (mentions? element (loop-index rows)))
-                                        (unique (collect-nodes '(element) update))))
-         (swap (first (exchange-statements exchange)))
-         (fixed? (lambda (bound) (and (testable-trips? unit bound) (invariant-in? unit root bound)
-                                      (not (occurs? step bound)))))
-         (covered? (lambda (column)
-                     (every (lambda (end relation)
-                              (or (not end) (and (fixed? end) (proves? unit update (list relation column end)))))
-                            (list (exchange-low exchange) (exchange-high exchange)) '(>= <=)))))
-    (and (eq? (literal-step root) 1) (eq? (minus (loop-low rows) step) 1) (fixed? (loop-high rows))
+         (moving (moving-elements leaf rows))
+         (joint (joint-exchanges unit root exchange))
+         (exchanged (map exchange-name (exchanges-in unit (loop-body root))))
+         (swap (first (exchange-statements exchange))))
+    (and (eq? (literal-step root) 1) (eq? (minus (loop-low rows) step) 1) (steady-end? unit root (loop-high rows))
          (not (intersection (mentioned-names (loop-high rows)) (map loop-index (leaf-loops leaf))))
          (not (mentions? (map loop-control (leaf-loops leaf)) (loop-index rows)))
-         (< (statement-rank unit swap) (statement-rank unit update))
+         (= (length joint) (length exchanged) (length (unique exchanged)))
+         (every (lambda (each) (and (not (buffer-read? unit root each))
+                                    (< (statement-rank unit (first (exchange-statements each)))
+                                       (statement-rank unit update))))
+                (filter (lambda (each) (mentions? update (exchange-name each))) joint))
          (member (third update) moving)
          (not (mentions? (substitute (map (lambda (element) (list element 0)) moving) update) (loop-index rows)))
          (every (lambda (element)
-                  (match element
-                    (`(element ,name ,subscript ,column)
-                     (and (eq? name (exchange-name exchange)) (equal? subscript row)
-                          (not (mentions? column (loop-index rows))) (covered? column)))
-                    (_ nil)))
+                  (and (matches? element `(element ,_ ,(? (partial equal? row)) ,_))
+                       (not (mentions? (fourth element) (loop-index rows)))
+                       (or (any (lambda (each) (moves-with? unit root each leaf element)) joint)
+                           (and (not (equal? element (third update))) (unmoved-multiplier? unit root element)))))
                 moving)
-         (every (lambda (element) (or (not (eq? (second element) (exchange-name exchange)))
-                                      (equal? (third element) step)))
-                others)
-         (not (member `(var ,(exchange-name exchange)) (collect-nodes '(var) update)))
-         (not (calls-procedure? update)) (not (buffer-read? unit root exchange))
+         (every (lambda (element) (or (not (member (second element) exchanged)) (equal? (third element) step)))
+                (difference (unique (collect-nodes '(element) update)) moving))
+         (not (intersection exchanged (map second (collect-nodes '(var) update))))
+         (not (calls-procedure? update))
          (every (lambda (swapped) (row-within? unit root swap swapped step (loop-high rows)))
                 (exchange-rows exchange)))))
+
+(defun with-exchanges-apart (unit root)
+  "UNIT with a loop of its own for an exchange that a loop of ROOT makes column by column, as it starts to update each."
+  (if-let (loop (find (partial leading-swap unit) (inner-loops (find-loop unit root))))
+      (distribute (edit-nest unit loop (lambda () `((,loop (,(with-plain-swap unit loop)))))) loop)
+      unit))
+
+(defun leading-swap (unit loop)
+  "(HELD A B LATER) if LOOP swaps the elements A and B through HELD, unless they are one, and then runs LATER."
+  (match (loop-body loop)
+    ((or `((assign ,_ ,held ,a) (if ,_ ,_ (/= ,x ,y) ((assign ,_ ,a ,b) (assign ,_ ,b ,held)) nil) . ,later)
+         `((assign ,_ ,held ,(and a `(element ,_ ,x ,_))) (assign ,_ ,a ,(and b `(element ,_ ,y ,_)))
+           (assign ,_ ,b ,held) . ,later))
+     (match (list held a b)
+       (`((var ,scalar) (element ,name ,(and one `(var ,_)) ,column) (element ,name ,(and other `(var ,_)) ,column))
+        (and (contains-node? '(do) later) (subset? (list one other) (list x y)) (not (equal? one other))
+             (equal? column (loop-variable loop)) (equal? (symbol-type unit scalar) (symbol-type unit name))
+             (not (used-aliases unit loop (find-variable unit scalar))) (list held a b later)))
+       (_ nil)))
+    (_ nil)))
+
+(defun with-plain-swap (unit loop)
+  "LOOP with a new scalar for its `leading-swap`, after which the old one is loaded again; within `edit-nest`."
+  (let ((`(,held (element ,name ,a ,column) ,(and kept `(element ,_ ,b ,_)) ,later) (leading-swap unit loop)))
+    (loop-with loop :body `(,@(swap-statements unit name name column a b) ,(new-assignment held kept) ,@later))))

@@ -69,6 +69,31 @@ const BLOCKED: Kernels = &[
          f=a(i,k)/a(k,k); a(i,k)=f; x(i)=x(i)-f*x(k); do j=k+1,n; a(i,j)=a(i,j)-f*a(k,j); end do; end do; end do",
     ),
     (
+        "an_exchange_of_part_of_the_rows",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=k,n;
+         t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; end if; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
+         do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
+    ),
+    (
+        "an_exchange_beside_multipliers_that_are_not_stored",
+        "do k=1,n-1; p=k-1+maxloc(abs(a(k:n,k)),1); if (p/=k) then; do j=k,n; t=a(p,j); a(p,j)=a(k,j); a(k,j)=t;
+         end do; t=x(k); x(k)=x(p); x(p)=t; end if; do i=k+1,n; f=a(i,k)/a(k,k); do j=k+1,n; a(i,j)=a(i,j)-f*a(k,j);
+         end do; x(i)=x(i)-f*x(k); end do; end do",
+    ),
+    (
+        "sides_that_are_exchanged_too",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; if (p/=k) then; do j=k,n; t=a(k,j);
+         a(k,j)=a(p,j); a(p,j)=t; end do; do j=1,m; t=b(k,j); b(k,j)=b(p,j); b(p,j)=t; end do; end if; do i=k+1,n;
+         f=a(i,k)/a(k,k); do j=k+1,n; a(i,j)=a(i,j)-f*a(k,j); end do; do j=1,m; b(i,j)=b(i,j)-f*b(k,j); end do;
+         end do; end do",
+    ),
+    (
+        "an_exchange_in_each_column",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; t=a(p,k);
+         a(p,k)=a(k,k); a(k,k)=t; end if; t=-1/a(k,k); do i=k+1,n; a(i,k)=a(i,k)*t; end do; do j=k+1,n; t=a(p,j);
+         if (p/=k) then; a(p,j)=a(k,j); a(k,j)=t; end if; do i=k+1,n; a(i,j)=a(i,j)+t*a(i,k); end do; end do; end do",
+    ),
+    (
         "a_bound_in_a_variable",
         "do k=1,n-1; p=k+1; t=1/a(k,k); do j=p,n; a(k,j)=a(k,j)*t; end do; do j=p,n; do i=p,n;
          a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
@@ -131,10 +156,17 @@ const LEFT_EARLY: Kernels = &[
 
 const NOT_BLOCKED: Kernels = &[
     (
-        "an_exchange_of_part_of_the_rows",
-        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=k,n;
+        "an_exchange_that_ends_early",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; x(k)=p; if (p/=k) then; do j=2,m;
          t=a(k,j); a(k,j)=a(p,j); a(p,j)=t; end do; end if; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
          do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
+    ),
+    (
+        "sides_that_are_exchanged_now_and_then",
+        "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; do j=1,n; t=a(k,j); a(k,j)=a(p,j);
+         a(p,j)=t; end do; if (mod(k,2)==0) then; do j=1,n; t=b(k,j); b(k,j)=b(p,j); b(p,j)=t; end do; end if;
+         do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do;
+         end do; do j=1,n; do i=k+1,n; b(i,j)=b(i,j)-a(i,k)*b(k,j); end do; end do; end do",
     ),
     (
         "a_pivot_from_any_row",
@@ -242,7 +274,7 @@ fn no_step_runs_ahead_beyond_an_array() {
 #[test]
 fn strict_fp_blocks_without_reordering_a_sum() {
     let names = blocked(&BLOCKED[6..9], "--strict-fp", 0.0);
-    assert_eq!(names, ["the_upper_triangle", "a_check_that_stops"]);
+    assert_eq!(names, ["the_upper_triangle", "a_check_that_stops", "two_solves_for_many_sides"]);
 }
 
 #[test]
