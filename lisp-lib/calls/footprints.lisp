@@ -107,7 +107,7 @@ all of a dimension ends with the dummy, which may be smaller than its actual."
          (outward (without-atoms (with-definitions (bounded-access-system unit access) (region-constraints region))
                                  (lambda (atom)
                                    (or (and (varies? 0 atom) (not (member atom kept)))
-                                       (matches? atom `(term ,(or 'truth 'pure 'choice 'overrun) . ,_)))))))
+                                       (matches? atom `(term ,(or 'truth 'pure 'choice 'overrun 'modulo) . ,_)))))))
     (and (feasible? outward)
          (make-region :path (region-path region)
                       :system (sort-by identity (simplify-system (with-counters outward kept)))))))

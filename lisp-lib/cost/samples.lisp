@@ -124,7 +124,7 @@ a core's caches."
          (span (/ (+ (poly-constant (poly- to from)) (sign step)) (* 1.0 step)))
          (trips (cond ((listed-subject unit loop)
                        (table-ref (scene-values scene) `(trips ,(listed-subject unit loop)) +unknown-trips+))
-                      ((follows-data? unit loop) +unknown-trips+)
+                      ((follows-data? unit loop) (if (strip-loop? unit loop) 1 +unknown-trips+))
                       ((<= span 0) 0)
                       ((strip-loop? unit loop) (max 1 span))
                       (else (ceiling span))))
@@ -142,8 +142,9 @@ a core's caches."
 
 (defun follows-data? (unit loop)
   "Whether a bound of LOOP is read from an array, as that of a row of a sparse matrix is."
-  (and (contains-node? '(element function) (loop-control loop))
-       (not (safe-bounds? unit loop))))
+  (if (contains-node? '(element function) (loop-control loop))
+      (not (safe-bounds? unit loop))
+      (any (partial data-bound? unit) (mentioned-names (loop-control (or (own-strips unit loop) loop))))))
 
 (defun array-pitches (scene unit name)
   "The bytes between neighbours along each dimension of the array NAME."

@@ -28,10 +28,11 @@ of CASES holds. In those, the later iteration's unknowns are `other`." (earlier 
 (defun plainly-apart? (unit loop accesses)
   "Whether ACCESSES all have one subscript in common that is different in each iteration of LOOP."
   (let ((span (loop-span unit loop)))
-    (any (lambda (point)
-           (and (every (lambda (access) (member point (region-points (access-region access)))) (rest accesses))
-                (separating-value? unit loop span (second point))))
-         (region-points (access-region (first accesses))))))
+    (or (any (lambda (point)
+               (and (every (lambda (access) (member point (region-points (access-region access)))) (rest accesses))
+                    (separating-value? unit loop span (second point))))
+             (region-points (access-region (first accesses))))
+        (shifted-round? unit loop accesses))))
 
 (defun interleaved? (span a b)
   "Whether some subscript of the accesses A and B steps along with SPAN, so that those of different iterations

@@ -16,11 +16,16 @@ POINTERS is what is known of pointers in it, and APART its `tested-names`."
 
 (defrecord loop-role "What the loops over a new index are for. With the KIND `strips`, they step from strip to strip of
 the loop whose index is SUBJECT; with `listed`, through a list of some of its iterations; with `diagonals`, through
-those of it and the loop within it." (kind subject))
+those of it and the loop within it; with `batches`, from batch to batch of its steps. With `bounds`, the variable is no
+index, and keeps a bound of it that is read from an array." (kind subject))
 
 (defun role-of (unit loop)
   "The loop-role of LOOP, or nil if it is the user's."
   (and (do-loop? loop) (symbol-ref (table-ref (added-table unit) (loop-index loop)) :role)))
+
+(defun data-bound? (unit name)
+  "Whether a pass made NAME for a loop's bound that is read from an array."
+  (when-let (role (symbol-ref (table-ref (added-table unit) name) :role)) (eq? (loop-role-kind role) 'bounds)))
 
 (defun strip-loop? (unit loop)
   "Whether LOOP is one that a pass made to step from strip to strip."
@@ -29,6 +34,11 @@ those of it and the loop within it." (kind subject))
 (defun strip-subject (unit strips)
   "The name of the index whose strips the loop STRIPS runs over."
   (loop-role-subject (role-of unit strips)))
+
+(defun own-strips (unit loop)
+  "The loop directly around LOOP, if that steps from strip to strip of it; else nil."
+  (when-let (around (first (statement-ancestors unit loop)))
+    (and (strip-loop? unit around) (eq? (strip-subject unit around) (loop-index loop)) around)))
 
 (defun diagonals-loop? (unit loop)
   "Whether LOOP is one that a pass made to step from diagonal to diagonal."

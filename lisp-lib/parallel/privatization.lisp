@@ -79,9 +79,10 @@ returns something true; return that."
   "Whether a value that LOOP leaves in VARIABLE may be read."
   (and (live-after-loop? unit loop (variable-name variable))
        (not (dead-global? unit loop variable))
-       (or (outlives-call? unit variable) (variable-aliases unit variable) (used-aliases unit nil variable)
-           (finalizer-reads? unit variable)
-           (when-let (nest (unit-nest unit)) (set-member? (nest-live-out nest) (variable-name variable)))
+       (or (if-let (nest (unit-nest unit))
+               (set-member? (nest-live-out nest) (variable-name variable))
+               (outlives-call? unit variable))
+           (variable-aliases unit variable) (used-aliases unit nil variable) (finalizer-reads? unit variable)
            (not (reads-confined? unit (map statement-id (filter do-loop? (statement-ancestors unit loop))) variable)))))
 
 (defanalysis reading-loops (unit variable)

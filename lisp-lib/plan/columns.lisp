@@ -19,7 +19,7 @@
 (defun passes-again? (unit loop)
   "Whether each iteration of LOOP has, at a glance, several long loops, of which one waits for itself."
   (and (not (repetition loop))
-       (or (calls-loops? unit loop)
+       (or (calls-loops? unit loop) (rolled-loops unit (loop-body loop))
            (and (rest (remove (partial short-values unit) (rest (nest-loops loop))))
                 (every (lambda (inner) (member inner (loop-body loop))) (inner-loops loop))
                 (waiting-loops unit loop)))))
@@ -47,7 +47,7 @@ Where these evict each other, few are taken."
 (defun on-copies (nest)
   "NEST with wide strips of its root innermost, if they then walk no column of the user's again and again."
   (let* ((root (first (root-loops nest)))
-         (plain (with-scalars-only nest root))
+         (plain (tried (with-scalars-only nest root) 'hoist-tables root))
          (loop (find-loop plain root))
          (done (strips-sunk (with-proved plain (list loop)) root))
          (copied (third (assoc 'hold-members (unit-ref done :steps)))))

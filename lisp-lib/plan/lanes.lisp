@@ -84,10 +84,25 @@
       (real-parentheses unit (conditional-parts loop))
       (any (lambda (element) (constant-subscripts unit element)) (stored-elements loop))))
 
+(define +longest-peeled+ 6 "A compiler writes out a loop of so many iterations by itself, whatever its body.")
+
+(defun walks-tables? (unit loop)
+  "Whether a short loop within LOOP, which a compiler may leave a loop, goes through a named list of constants."
+  (any (lambda (inner)
+         (and (> (length (first (short-values unit inner))) +longest-peeled+)
+              (any (lambda (`(element ,name . ,subscripts))
+                     (and (eq? (symbol-ref (find-symbol unit name) :class) 'constant)
+                          (mentions? subscripts (loop-index inner))))
+                   (loop-elements unit inner))))
+       (inner-loops loop)))
+
 (defun as-vector-loop (nest)
-  "NEST once `straightened`, if its root can then be a SIMD loop."
-  (let ((nest (straightened nest)))
-    (unless (every (lambda (loop) (and (innermost? loop) (not (vector-obstacle? nest loop)) (simd-sharings nest loop)))
+  "NEST once `straightened`, if its root can then be a SIMD loop, or if a compiler then knows the entries of tables."
+  (let ((tables? (walks-tables? nest (first (root-loops nest))))
+        (nest (straightened nest)))
+    (unless (every (lambda (loop)
+                     (and (innermost? loop)
+                          (or tables? (and (not (vector-obstacle? nest loop)) (simd-sharings nest loop)))))
                    (root-loops nest))
       (*on-refusal* (make-refusal :kind 'shape :message "it cannot be a SIMD loop even so")))
     nest))
@@ -123,6 +138,11 @@ would be serial all the same."
               (mentioned-names (map cddr (stored-elements inner)))))
        (inner-loops loop)))
 
+(defun listed-length (unit loop)
+  "A test, in a list, that LOOP is long enough for vectors if its bounds are read from arrays."
+  (and (not (safe-bounds? unit loop)) (not (calls-procedure? (loop-control loop)))
+       `((>= ,(estimated-trips unit loop) ,(* 2 (vector-width))))))
+
 (defun lane-plans (unit loop)
   "The plans that give the iterations of LOOP to the lanes of a vector."
   (let* ((wanted (and (member (literal-step loop) '(1 -1)) (short-within? unit loop)
@@ -134,7 +154,7 @@ would be serial all the same."
                               (and (eq? (literal-step loop) 1) (may-gain-by-fission? unit loop) '(in-stages))))))
     (and wanted (open-to-lanes? unit loop)
          (map (lambda (name) (make-plan :root loop :long (list loop) :only-once? t :light? (never-forks? unit loop)
-                                        :steps `((throughout ,name))))
+                                        :pays-if (listed-length unit loop) :steps `((throughout ,name))))
               wanted))))
 
 (defun lane-step-text (step)

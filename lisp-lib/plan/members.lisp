@@ -65,6 +65,16 @@
            (any (lambda (element) (not (mentions? element (loop-index loop))))
                 (filter (lambda (element) (mentions? element (loop-index members))) (stored-elements members))))))
 
+(defun others-meet-members? (unit members body)
+  "Whether another long loop of BODY uses an array that the loop MEMBERS stores into."
+  (let ((others (remove (partial holds-members? members) (with-one-range members body)))
+        (stored (map second (filter (lambda (element) (mentions? element (loop-index members)))
+                                    (stored-elements members)))))
+    (any (lambda (other)
+           (and (do-loop? other) (not (short-values unit other))
+                (intersection stored (mentioned-names other))))
+         others)))
+
 (defun calls-members? (unit loop body)
   "Whether the statements BODY of the time LOOP call a procedure that `steps-members?`, on the same data in each step."
   (let ((calls (filter (lambda (statement) (and (not (do-loop? statement)) (calls-loops? unit statement))) body)))
@@ -87,13 +97,14 @@
   (let ((body (and (eq? (loop-step loop) 1) (steady-body unit loop))))
     (and (if-let (members (and (contains-node? '(do) body) (find-members unit loop)))
              (and (keeps-state? unit loop members) (not (contains-node? '(io stop) members))
+                  (not (others-meet-members? unit members body))
                   (member (loop-nature unit members) '(parallel reduction)))
              (and (every (partial short-values unit) (outer-loops body))
                   (or (calls-members? unit loop body) (assigns-members? unit loop body))))
          (every (lambda (statement) (or (not (calls-loops? unit statement)) (only-plain-callees? unit statement))) body)
          (long-enough? unit loop +least-steps+) (not (early-exit unit loop)))))
 
-(defun left-to-members? (unit statement)
+(defanalysis left-to-members? (unit statement)
   "Whether STATEMENT is a time loop whose members will go through its steps by strips. Its sweeps are then not fused."
   (and (do-loop? statement) (phase-enabled? 'restructure) (may-step-members? unit statement)
        (when-let (proposal (with-nest-settings unit statement (lambda () (normal-proposal unit empty-set statement))))

@@ -132,7 +132,7 @@ but for serial ones that no vector waits for."
   "NEST with its loop OLD in strips and in stages."
   (let* ((now (lambda (nest) (find-loop nest old)))
          (separated (lambda (nest) (tried nest 'name-parts old (partial parts-to-separate nest (now nest)))))
-         (nest (separated (separated nest)))
+         (nest (separated (separated (tried nest 'name-bounds old))))
          (nest (tried nest 'rename-temporaries old (serially-set nest (now nest))))
          (nest (tried nest 'cut-branches old (partial vector-start nest (now nest))))
          (loop (now nest))

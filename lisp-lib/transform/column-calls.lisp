@@ -70,12 +70,12 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
                                                        (statement-references unit statement)))))))
 
 (defun column-meaning (unit site name)
-  "What NAME of the callee becomes at SITE: (same EXPRESSION), (new [VALUE]), a window, or nil."
+  "What NAME of the callee becomes at SITE: (same EXPRESSION), (new [VALUE]), (table VALUE...), a window, or nil."
   (let* ((callee (pure-call-callee site))
          (statement (pure-call-statement site))
          (variable (find-variable callee name))
          (actual (lookup name (pure-call-bindings site))))
-    (cond ((not variable) (or (pure-meaning unit site name) (table-meaning callee name)))
+    (cond ((not variable) (or (pure-meaning unit site name) (table-meaning unit callee name)))
           ((or (not (type-bytes (variable-type variable)))
                (intersection '(optional value pointer allocatable volatile equivalenced threadprivate assumed-rank
                                coarray maybe-shared)
@@ -83,6 +83,7 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
            nil)
           ((global-variable? variable)
            (and (not (variable-has? variable 'protected)) (pure-meaning unit site name)))
+          ((variable-has? variable 'initialized) (table-meaning unit callee name))
           ((not (member name (unit-ref callee :dummies)))
            (and (not (variable-has? variable 'saved)) (not (variable-has? variable 'dummy))
                 (<= (or (variable-bytes variable) 0) +largest-expanded-bytes+)
@@ -100,15 +101,6 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
           ((stands-for-dummy? unit site variable actual)
            `(same ,(if (matches? actual (or (? integer?) `(var ,_))) actual `(paren ,actual))))
           (else (argument-meaning unit statement callee variable actual)))))
-
-(defun table-meaning (callee name)
-  "(new VALUE) if NAME is a constant of CALLEE that lists a few numbers, such as the coefficients of a polynomial."
-  (match (list (own-shape callee name) (symbol-ref (find-symbol callee name) :value))
-    (`(((bounds ,(? integer?) ,(? integer?))) ,(and value `(array nil . ,items)))
-     (and (type-bytes (symbol-type callee name)) (<= (length items) +longest-unrolled+) (null? (mentioned-names items))
-          (not (contains-node? '(intrinsic) items)) (not (unknown-kinds? items))
-          `(new ,value)))
-    (_ nil)))
 
 (defun stands-for-dummy? (unit site dummy actual)
   "Whether the integer expression ACTUAL can be written wherever the callee of SITE names DUMMY. A constant cannot where
@@ -134,7 +126,7 @@ a compiler would work out a quotient or a function of it, in a branch that it ma
           ((not own) (and (every identity extents) (equal? given extents) `(new ,actual)))
           ((not (invariant-in? unit (pure-call-statement site) (cddr actual))) nil)
           (else (when-let (subscripts (bound-subscripts unit site dummy own actual))
-                  (and (or (assumed-shape? dummy) (null? (rest shape))
+                  (and (or (assumed-shape? dummy) (null? (rest shape)) (scalar-expression? unit actual)
                            (and (every identity (butlast extents)) (equal? (butlast extents) (butlast given)))
                            (and (null? (cddr actual))
                                 (same-bounds? unit (pure-call-statement site) (pure-call-callee site) dummy own)))
@@ -152,7 +144,7 @@ SUBSCRIPTS of its window."
 
 (defun bound-subscripts (unit site dummy own actual)
   "The subscripts of the window for DUMMY, which is bound to the part ACTUAL of the array OWN; or nil. An element starts
-a column that must be known to hold all of DUMMY."
+a block that must be known to hold all of DUMMY."
   (let* ((ranges (settled-ranges unit (pure-call-statement site) own))
          (subscripts (map (lambda (subscript `(,low ,high))
                             (match subscript
@@ -162,10 +154,8 @@ a column that must be known to hold all of DUMMY."
          (rank (count (lambda (subscript) (matches? subscript `(range . ,_))) subscripts)))
     (cond ((or (null? subscripts) (member nil subscripts) (variable-has? own 'pointer)) nil)
           ((= rank (variable-rank dummy)) subscripts)
-          ((and (zero? rank) (= (variable-rank dummy) 1) (not (assumed-size? dummy))
-                (or (null? (rest subscripts))
-                    (fits-column? unit site dummy (first subscripts) (second (first ranges)))))
-           (cons `(range ,(first subscripts) nil nil) (rest subscripts)))
+          ((and (zero? rank) (<= (variable-rank dummy) (length subscripts)) (not (assumed-size? dummy)))
+           (block-subscripts unit site dummy subscripts ranges))
           (else nil))))
 
 (defun settled-ranges (unit statement variable)
@@ -175,13 +165,25 @@ a column that must be known to hold all of DUMMY."
            (array-bounds unit context variable) (declared-ranges variable))
       (declared-ranges variable)))
 
-(defun fits-column? (unit site dummy start end)
-  "Whether the elements of DUMMY, from START on, are known not to run past END."
-  (let* ((`((bounds ,low ,high)) (own-shape (pure-call-callee site) (variable-name dummy)))
-         (given (map (lambda (name) (list `(var ,name) (lookup name (pure-call-bindings site))))
-                     (mentioned-names high))))
+(defun block-subscripts (unit site dummy subscripts ranges)
+  "The subscripts of the window for DUMMY, which starts at the element with SUBSCRIPTS of an array with RANGES; or nil.
+All but its last dimension must be whole ones of that array."
+  (let* ((shape (own-shape (pure-call-callee site) (variable-name dummy)))
+         (k (1- (length shape)))
+         (ends? (partial dummy-ends? unit site)))
+    (and (every (lambda (bounds start `(,low ,high))
+                  (and (proves? unit (pure-call-statement site) `(== ,start ,low)) (ends? '== bounds start high)))
+                (take shape k) (take subscripts k) (take ranges k))
+         (or (= (length shape) (length subscripts)) (ends? '<= (last shape) (nth k subscripts) (second (nth k ranges))))
+         (append (map (lambda (start) `(range ,start nil nil)) (take subscripts (1+ k))) (drop subscripts (1+ k))))))
+
+(defun dummy-ends? (unit site relation `(bounds ,low ,high) start end)
+  "Whether a dimension of a dummy of SITE with these bounds, laid out from START on, ends in that RELATION to END."
+  (let ((given (map (lambda (name) (list `(var ,name) (lookup name (pure-call-bindings site))))
+                    (mentioned-names high))))
     (and (every (lambda (`(,_ ,actual)) (and actual (testable-trips? unit actual))) given) (affine-in? nil high)
-         (proves? unit (pure-call-statement site) `(<= ,(plus start (minus (substitute given high) low)) ,end)))))
+         (proves? unit (pure-call-statement site)
+                  `(,relation ,(plus start (minus (substitute given high) low)) ,end)))))
 
 (defun window-part (window shape subscripts)
   "The part of the caller's array that SUBSCRIPTS name through WINDOW; with none, all of it. SHAPE has the bounds of the
@@ -228,16 +230,19 @@ dummy in the caller's terms."
   (let* ((callee (pure-call-callee site))
          (meanings nil) (setup nil)
          (translate (lambda (tree) (through-windows unit callee meanings tree)))
-         (`(,locals ,others) (partition (lambda (name) (matches? (column-meaning unit site name) `(new . ,_)))
+         (`(,locals ,others) (partition (lambda (name)
+                                          (matches? (column-meaning unit site name) `(,(or 'new 'table) . ,_)))
                                         (column-names site))))
     (set! meanings (map (lambda (name) (list name (column-meaning unit site name))) others))
     (dolist (name (sort-by (lambda (name) (length (mentioned-names (own-shape callee name)))) locals))
       (let ((own `(var ,(declare-variable! unit (display-name name) :type (symbol-type callee name)
                                            :shape (translate (own-shape callee name))))))
-        (when-let (`(new ,value) (column-meaning unit site name))
-          (push! (new-assignment own (if (find-variable callee name) value (with-known-kinds unit value))) setup))
+        (match (column-meaning unit site name)
+          (`(new ,value) (push! (list (new-assignment own value)) setup))
+          (`(table . ,values) (push! (table-assignments (second own) (own-shape callee name) values) setup))
+          (_ nil))
         (push! `(,name (same ,own)) meanings)))
-    `(,@(reverse setup)
+    `(,@(flatten-once (reverse setup))
       ,@(rewrite-statements (lambda (`(,kind ,_ . ,fields))
                               (list (apply new-statement kind
                                            (if (member kind '(do while if)) (cons nil (rest fields)) fields))))

@@ -17,11 +17,11 @@
            only-plain-uses? open-to-versions? other-callees other-hazard passed? peer-loops permutation-matrix
            permutation-obstacle producing-box pure-call pure-work? range-conditions record-updates recorded-elements
            remark-obstacle reordered-unit repetition replacement-obstacle reverses-sums? rewording-obstacle
-           rewriting-obstacle ring risky-argument? roomy-integer? rotated-statements rotation row-sweep safe-condition?
-           safe-step? same-range? scatter-extents scatter-variable schedule set-before-use? set-once? short-and-plain?
-           short-values sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in! statement-copies
-           statement-edges statement-parts statement-period statement-pure-call staying-body step-schedule
-           stood-in-statements straddling-statements strand sunk-through sweep sweep-call sweeping-callee
+           rewriting-obstacle ring risky-argument? rolled-loops roomy-integer? rotated-statements rotation row-sweep
+           safe-condition? safe-step? same-range? scatter-extents scatter-variable schedule set-before-use? set-once?
+           short-and-plain? short-values sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in!
+           statement-copies statement-edges statement-parts statement-period statement-pure-call staying-body
+           step-schedule stood-in-statements straddling-statements strand sunk-through sweep sweep-call sweeping-callee
            sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point tie-obstacle timetable
            transformed-nest unknown-kinds? unless-refused unsized? unswitched update-parts wavefront wavefront-span
            wavefront-statements web with-body-as-before with-callees-globals with-callers-end with-changed-callees

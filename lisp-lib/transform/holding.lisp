@@ -149,12 +149,31 @@ asked for."
       (when-let (name (find (complement (partial find-holding unit loop)) names))
         (refuse unit loop 'shape (format "~a cannot be held in a copy" name) :variable name))))
 
-(defun where-running (unit loop statement)
-  "STATEMENT, under a test that the `time-loop` of the strip LOOP has a step unless that is known."
-  (let ((time (time-loop unit loop)))
-    (if (or (not time) (within-batch? unit time) (proves? unit loop (runs-condition time)))
-        statement
-        (new-if (runs-condition time) (list statement)))))
+(defun where-running (unit loop time statement)
+  "STATEMENT, under a test that the loop TIME, if any, within the strip LOOP has a step, unless that is known."
+  (if (or (not time) (within-batch? unit time) (proves? unit loop (runs-condition time)))
+      statement
+      (new-if (runs-condition time) (list statement))))
+
+(defun filled-first? (unit loop holding)
+  "Whether each member of LOOP stores all the elements of HOLDING, and reads none before it has stored that."
+  (let* ((variable (holding-variable holding))
+         (stores (filter (lambda (`(,statement ,element))
+                           (and (equal? element (third statement))
+                                (reached-in-each-step? unit loop (list statement element))))
+                         (element-uses unit loop (variable-name variable))))
+         (walked (walked-places holding))
+         (ranges (map (lambda (k) (nth k (holding-hull holding))) walked))
+         (own (lambda (element) (map (lambda (k) (nth k (cddr element))) walked))))
+    (and (or (any (lambda (`(,statement ,element))
+                    (and (equal? (own element) (unique (own element)))
+                         (subset? (own element) (map loop-variable (counted-loops-around unit statement)))
+                         (every (partial plain-inner-loop? unit loop) (rest (loops-within unit loop statement)))
+                         (equal? ranges (map (partial subscript-range unit loop statement) (own element)))))
+                  stores)
+             (when-let (places (table-places (map (partial cons 'bounds) ranges)))
+               (subset? places (map (compose own second) stores))))
+         (null? (exposed-reads unit loop variable)))))
 
 (defun work-space-of? (unit loop variable)
   "Whether the array VARIABLE has no values to bring into the `time-loop` of LOOP, and none to keep. One that is
@@ -176,8 +195,9 @@ asked for."
                                     (holding-copy unit holding
                                                   (lambda (element)
                                                     (apply new-assignment (order (list (copied element) element))))))))
-                      (and pairs (list (where-running unit loop (loop-copy loop (append-map copies pairs)))))))))
-    `(,@(copying loaded identity)
+                      (and pairs (list (where-running unit loop (time-loop unit loop)
+                                                      (loop-copy loop (append-map copies pairs)))))))))
+    `(,@(copying (remove (compose (partial filled-first? unit loop) first) loaded) identity)
       ,(substitute (append-map (lambda (`(,holding ,copied))
                                  (map (lambda (element) (list element (copied element))) (holding-elements holding)))
                                pairs)

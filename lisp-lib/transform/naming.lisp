@@ -196,3 +196,21 @@ the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER..
   :rewrite (lambda (unit loop names)
              (list (loop-with loop :body (fold (partial renamed-afresh unit) (loop-body loop)
                                                (reused-temporaries unit loop names))))))
+
+(defreordering name-bounds (unit loop)
+  "Keep in scalars the bounds of LOOP that are read from arrays, as those of a list of neighbours are."
+  :carries all
+  :obstacle (lambda (unit loop)
+              (or (rewriting-obstacle unit loop)
+                  (and (or (safe-bounds? unit loop) (not (literal-step loop)))
+                       (refuse unit loop 'loop-control "it has no bound to name"))))
+  :rewrite (lambda (unit loop)
+             (let* ((named (lambda (bound suffix)
+                             (if (testable-trips? unit bound)
+                                 (list bound)
+                                 (let ((end `(var ,(declare-index! unit (str (display-name (loop-index loop)) suffix)
+                                                                   (make-loop-role :kind 'bounds
+                                                                                   :subject (loop-index loop))))))
+                                   (list end (new-assignment end bound))))))
+                    (`((,from . ,before) (,to . ,after)) (map named (take (loop-control loop) 2) '("_first" "_last"))))
+               `(,@before ,@after ,(loop-with loop :from from :to to)))))

@@ -37,12 +37,14 @@
          (nth (- place start) values))))
 
 (defun with-tables-read (unit tree)
-  "TREE with numbers for each `table-entry` in a subscript, as for next(1) in m(next(1), i)."
-  (rewrite (match-lambda
-            (`(element ,name . ,subscripts) :when (contains-node? '(element) subscripts)
-             `(element ,name ,@(map (partial rewrite (lambda (node) (or (table-entry unit node) node))) subscripts)))
-            (other other))
-           tree))
+  "TREE with numbers for each `table-entry` in a subscript or in the value of an integer, as in m(next(1), i)."
+  (let ((read (partial rewrite (lambda (node) (or (table-entry unit node) node)))))
+    (rewrite (match-lambda
+              (`(element ,name . ,subscripts) :when (contains-node? '(element) subscripts)
+               `(element ,name ,@(map read subscripts)))
+              (`(assign ,id ,target ,value) :when (scalar-integer? unit target) `(assign ,id ,target ,(read value)))
+              (other other))
+             tree)))
 
 (defun takes-literal? (unit indices index value body)
   "Whether VALUE can stand for INDEX throughout BODY. INDICES are those of all short loops."
@@ -78,21 +80,29 @@
           (if (mentions? copy index) (cons (new-assignment (loop-variable loop) value) copy) copy)))))
 
 (defun unrolled-body (unit body)
-  "BODY with its short loops written out, and without the branches that are then never taken."
-  (let ((indices (map loop-index (filter do-loop? (all-statements body)))))
+  "BODY with its short loops written out, but for its `rolled-loops`, and without the branches that are never taken."
+  (let ((indices (map loop-index (filter do-loop? (all-statements body)))) (rolled (rolled-loops unit body)))
     (let within ((body body))
       (append-map (lambda (statement)
-                    (if-let (`(,values) (short-values unit statement))
+                    (if-let (`(,values) (and (not (passed? rolled statement)) (short-values unit statement)))
                         (within (append-map (partial iteration-at unit indices statement) values))
                         (list (map-blocks within statement))))
                   body))))
 
-(defun unrolled-length (unit body)
-  "About how many statements BODY has with its short loops written out."
+(defun unrolled-length (unit body &optional rolled)
+  "About how many statements BODY has with its short loops written out, other than those ROLLED."
   (sum (map (lambda (statement)
-              (let ((inside (unrolled-length unit (flatten-once (statement-blocks statement)))))
-                (if-let (`(,values) (short-values unit statement)) (* (length values) inside) (1+ inside))))
+              (let ((inside (unrolled-length unit (flatten-once (statement-blocks statement)) rolled)))
+                (if-let (`(,values) (and (not (passed? rolled statement)) (short-values unit statement)))
+                    (* (length values) inside)
+                    (1+ inside))))
             body)))
+
+(defun rolled-loops (unit body)
+  "The short loops of BODY that stay loops, since it would be too long with all written out: the longest ones."
+  (and (> (unrolled-length unit body) +longest-unrolled-body+)
+       (filter (lambda (loop) (> (unrolled-length unit (list loop)) (/ +longest-unrolled-body+ 4)))
+               (filter (partial short-values unit) (all-statements body)))))
 
 (defun stray-element (unit tree)
   "An element in TREE with a constant subscript outside the bounds of its array, or nil."
@@ -107,7 +117,8 @@
   "Why the short loops within LOOP cannot be written out, or nil."
   (let ((refusal (partial refuse unit loop 'shape)) (body (loop-body loop)))
     (cond ((not (any (partial short-values unit) (statements-inside loop))) (refusal "it holds no short loop"))
-          ((> (unrolled-length unit body) +longest-unrolled-body+) (refusal "its body would be too long"))
+          ((> (unrolled-length unit body (rolled-loops unit body)) +longest-unrolled-body+)
+           (refusal "its body would be too long"))
           ((rewriting-obstacle unit loop))
           ((any (lambda (inner)
                   (and (short-values unit inner)

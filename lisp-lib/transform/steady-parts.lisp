@@ -23,12 +23,17 @@
   "Whether the intrinsic NAME takes about one instruction."
   (member name '(abs dabs min max dmin1 dmax1 amin1 amax1 sign dsign real dble float int merge)))
 
+(defun gathers? (expression)
+  "Whether EXPRESSION reads an element by way of a table of indices."
+  (contains-node? '(element) (map cddr (collect-nodes '(element) expression))))
+
 (defun steady-parts (unit loop around known statement)
   "(PART VALUE) for the largest parts of STATEMENT that are `steady-value?` and worth keeping for each member of LOOP.
 KNOWN has (SCALAR VALUE) for the scalars that hold a steady value."
   (let ((worthy (filter-map (lambda (part)
                               (let ((value (substitute known part)))
-                                (and (mentions? value (loop-index loop)) (>= (spelled-cost value) +least-steady-cost+)
+                                (and (mentions? value (loop-index loop))
+                                     (or (>= (spelled-cost value) +least-steady-cost+) (gathers? value))
                                      (floating-type? (expression-type unit part)) (nameable? unit statement part)
                                      (steady-value? unit loop around value) (list part value))))
                             (unique (statement-parts statement)))))
@@ -76,45 +81,56 @@ KNOWN has (SCALAR VALUE) for the scalars that hold a steady value."
                                                                  (list part (keep statement around value)))
                                                                parts))
                                                  statement))
-                              ((and (do-loop? statement) (member (literal-step statement) '(1 -1))
-                                    (safe-bounds? unit statement) (invariant-in? unit loop (loop-control statement))
-                                    (not (mentions? (loop-control statement) (loop-index loop))))
+                              ((plain-inner-loop? unit loop statement)
                                (steadied-loop unit loop (append around (list statement)) statement keep))
                               (else statement))))
                     (loop-body inner))))
     (loop-with inner :body (if (equal? body (loop-body inner)) body (without-dead-scalars unit inner body)))))
 
+(defun plain-inner-loop? (unit loop statement)
+  "Whether STATEMENT is a loop with the same plain range for each iteration of the strip LOOP."
+  (and (do-loop? statement) (member (literal-step statement) '(1 -1)) (safe-bounds? unit statement)
+       (invariant-in? unit loop (loop-control statement)) (not (mentions? (loop-control statement) (loop-index loop)))))
+
+(defun steadied-body (unit loop keep)
+  "The body of the strip LOOP with each loop in it a `steadied-loop`. KEEP also takes that loop first."
+  (map (lambda (statement)
+         (if (plain-inner-loop? unit loop statement)
+             (steadied-loop unit loop nil statement (partial keep statement))
+             statement))
+       (loop-body loop)))
+
 (defun steady-obstacle (unit loop)
-  "Why the strip LOOP, around a time loop, cannot work out its `steady-parts` beforehand; or nil."
+  "Why the strip LOOP cannot work out the `steady-parts` of its loops beforehand, or nil."
   (or (holding-obstacle unit loop nil)
-      (and (not (time-loop unit loop)) (refuse unit loop 'shape "it is not around one loop"))
       (and *strict-fp* (refuse unit loop 'rounding "a compiler may fuse the operations of one statement"))
       (block search
-        (steadied-loop unit loop nil (first (loop-body loop)) (lambda (_ _ _) (return-from search nil)))
+        (steadied-body unit loop (lambda (_ _ _ _) (return-from search nil)))
         (refuse unit loop 'shape "it works out nothing that stays the same"))))
 
+(defun steady-element! (unit loop statement around value)
+  "An element of a new array that keeps VALUE, a part of STATEMENT, for a member of LOOP and the loops AROUND."
+  (let ((`(,origin ,extent) (range-frame (loop-first loop) (loop-last loop)))
+        (walked (filter (lambda (inner) (mentions? value (loop-index inner))) around)))
+    `(element ,(declare-scratch! unit (part-stem statement "steady") (expression-type unit value)
+                                 (cons (list 1 extent)
+                                       (map (lambda (inner) (list (loop-low inner) (loop-high inner))) walked)))
+              ,(plus (minus (loop-variable loop) origin) 1) ,@(map loop-variable walked))))
+
 (defun steadied-statements (unit loop)
-  "A loop that keeps the `steady-parts` of the strip LOOP in new arrays, and LOOP reading those."
-  (let* ((`(,origin ,extent) (range-frame (loop-first loop) (loop-last loop)))
-         (time (first (loop-body loop)))
-         (kept nil)
-         (keep (lambda (statement around value)
-                 (or (lookup (list around value) kept)
-                     (let* ((walked (filter (lambda (inner) (mentions? value (loop-index inner))) around))
-                            (ranges (map (lambda (inner) (list (loop-low inner) (loop-high inner))) walked))
-                            (array (declare-scratch! unit (part-stem statement "steady") (expression-type unit value)
-                                                     (cons (list 1 extent) ranges)))
-                            (element `(element ,array ,(plus (minus (loop-variable loop) origin) 1)
-                                               ,@(map loop-variable walked))))
-                       (push! (list (list around value) element) kept)
-                       element))))
-         (steadied (steadied-loop unit loop nil time keep))
-         (filling (append-map (lambda (`((,around ,value) ,element))
-                                (wrapped-in (map (lambda (inner) (loop-copy inner nil)) around)
-                                            (list (new-assignment element (strip-parentheses value)))))
-                              (reverse kept))))
-    (list (where-running unit loop (loop-copy loop filling)) (loop-with loop :body (list steadied)))))
+  "Loops that keep the `steady-parts` of the strip LOOP in new arrays, and LOOP reading those."
+  (let* ((kept (make-table))
+         (body (steadied-body unit loop
+                              (lambda (time statement around value)
+                                (table-ensure! kept (list time around value)
+                                               (lambda () (steady-element! unit loop statement around value))))))
+         (filling (lambda (`((,_ ,around ,value) ,element))
+                    (wrapped-in (map (lambda (inner) (loop-copy inner nil)) around)
+                                (list (new-assignment element (strip-parentheses value)))))))
+    `(,@(map (lambda (`(,time . ,entries)) (where-running unit loop time (loop-copy loop (append-map filling entries))))
+             (group-by (compose first first) (table->list kept)))
+      ,(loop-with loop :body body))))
 
 (defreordering keep-steady-parts (unit loop)
-  "Work out before its time loop what the strip LOOP would work out again in each step."
+  "Work out once what the loops within the strip LOOP would work out again in each iteration."
   :obstacle steady-obstacle :rewrite steadied-statements)

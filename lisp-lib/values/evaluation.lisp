@@ -107,6 +107,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
                            (matches? (expression-type unit (first arguments)) `(integer ,(or 1 2)))))
                   (first (operands))))
       ((mod) (when-let (`(,a ,b) (operands)) (remainder-value a b)))
+      ((modulo) (when-let (`(,a ,b) (operands)) (term-value 'modulo a b)))
       ((abs iabs) (when-let (`(,a) (operands)) (extreme-value 'max a (poly- a))))
       ((merge) (chosen-value unit context arguments))
       ((size lbound ubound) (inquiry-value unit context name arguments))

@@ -209,3 +209,67 @@ fn by_default_only_what_matters_is_rewritten() {
     );
     assert_eq!(text.matches("telaio rewritten").count(), 1, "{text}");
 }
+
+#[test]
+fn columns_that_are_passed_over_again_run_on_copies() {
+    let nests = "real(8) :: work(70), older, old; common /space/ work;
+        do j = 1, m; work(1:top) = a(:, j); s = 0; older = 0; old = 0; k = 0;
+          do step = 1, steps; call pass(top, work, 1, top, 1); call pass(top, work, top, 1, -1); end do;
+          do i = 1, n; k = k + 1; s = min(old + x(k), 9 - older); older = old; old = s; end do;
+          do i = 1, top; b(i, j) = work(i) + a(i, j) + s; end do;
+          do i = 2, n; b(i, j) = min(b(i, j), b(i-1, j) + y(j)/2*4); end do;
+        end do;
+        contains; subroutine pass(n, v, first, last, by); integer :: n, first, last, by, i; real(8) :: v(n), held;
+          held = 0; do i = first, last, by; held = min(held + 1, v(i)); v(i) = held; end do;
+        end subroutine";
+    let settings = "(set! *jam* 3) (set! (internal +most-candidates+) 1)";
+    check_with(settings, nests, &["their state copied", "jammed 3 times", "work_by_j(", "b_steady("], &[]);
+}
+
+#[test]
+fn a_callee_with_tables_works_on_a_block_of_an_array() {
+    let nests = "real(8) :: e(2, 2, top); integer :: node(2, top); e = 1; print *, top;
+        node = reshape([(1 + mod(7*k, top), k = 1, 2*top)], [2, top]); print *, top;
+        do j = 1, m; call element(x, node(1, j), e(1, 1, j), y(j)); end do; y = sum(sum(e, 1), 1);
+        contains; subroutine element(x, node, e, f); real(8) :: x(*), e(2, 2), f, p(16), q, r(2, 2), t;
+          integer :: node(2), g, i, k; real(8), save :: u(2) = [2, -1];
+          data p, q /1, 7*2d0, 8*-1., 3/, r /1, 2, 3, 4/; e = 0;
+          do g = 1, 16; do k = 1, 2; do i = 1, 2; t = p(g)*x(node(i)) + q; t = t*u(k); t = t - f;
+            e(i, k) = e(i, k) + r(i, k)*t; end do; end do; end do;
+        end subroutine";
+    check_with("(set! *strip* 16)", nests, &["calls inlined", "e_held(", "_steady("], &[]);
+}
+
+#[test]
+fn tables_that_change_and_blocks_of_another_shape_stay_in_their_callee() {
+    let nests = "real(8) :: e(3, 2, top); e = 1;
+        do j = 1, m; call askew(e(1, 1, j), y(j)); end do; x = sum(sum(e, 1), 1) + e(3, 1, :);
+        do j = 1, m; call counting(y(j)); end do;
+        contains; subroutine askew(e, f); real(8) :: e(2, 2), f; integer :: i;
+          do i = 1, 2; e(i, 2) = e(i, 1)*f + f/2; end do; end subroutine;
+        subroutine counting(f); real(8) :: f, p(2); integer :: i; data p /1, 2/;
+          do i = 1, 2; f = f + p(i)/2; p(i) = 3 - p(i); end do; end subroutine";
+    check(nests, &[], &["short loops unrolled"]);
+}
+
+#[test]
+fn lists_of_neighbours_run_in_stages() {
+    let nests = "integer :: count(top); count = [(mod(5*k, top + 1), k = 1, top)];
+        do j = 1, m; do k = 1, count(j); i = 1 + mod(3*k + j, top); s = sqrt(x(i)**2)/2 + anint(x(j)/4);
+          y(i) = y(i) + s; y(j) = y(j) - s; end do; end do";
+    check(nests, &["k_last = count(j)", "k split into stages"], &[]);
+}
+
+#[test]
+fn stores_that_wrap_around_are_apart_within_one_period() {
+    let nests =
+        "real(8) :: f(0:2, top), g(0:2, top), h(top); integer, parameter :: e(0:2) = [0, 1, -1]; f = 0; g = 0; h = 0;
+        do j = 1, m; do k = 0, 2; f(k, modulo(j + e(k) - 1, m) + 1) = x(j) + k; end do; end do;
+        do i = 1, m; do k = 0, 2; g(k, mod(i + e(k) + m, max(m - 1, 1)) + 1) = x(i) + k; end do; end do;
+        do step = 1, m; do k = 0, 2; h(modulo(step + e(k) - 1, m) + 1) = x(step) + k; end do; end do;
+        y = f(0, :) + 2*f(1, :) + 3*f(2, :) + 5*g(1, :) + 7*h";
+    let verdicts = "(let ((unit (read-unit \"nest.f90\" (quote kernel))))
+        (map (lambda (index) (loop-parallel? unit index)) (quote (j i step))))";
+    assert_eq!(driven(nests).sh(&format!("telaio eval '{verdicts}'")).ok().trim(), "(t nil nil)");
+    check(nests, &[], &[]);
+}
