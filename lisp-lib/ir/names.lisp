@@ -92,7 +92,7 @@ library may be named only in the text of a !$ line."
   (let ((used (list->set (mentioned-names (unit-body unit)))))
     (unit-with unit :symbols (remove (lambda (entry)
                                        (and (symbol-has? entry 'new) (not (symbol-ref entry :query))
-                                            (eq? (symbol-ref entry :class) 'variable)
+                                            (member (symbol-ref entry :class) '(variable constant))
                                             (not (set-member? used (second entry)))))
                                      (unit-symbols unit)))))
 

@@ -131,7 +131,10 @@ once its own helpers are written out, ALL? of them or those that hide work; else
   "What NAME of CALLEE, whose dummies have BINDINGS, becomes at STATEMENT: (same EXPRESSION), (new [VALUE]) for a new
 variable, a lens, or nil."
   (let ((variable (find-variable callee name)) (actual (lookup name bindings)))
-    (cond ((not variable) (when-let (value (constant-meaning unit callee name)) `(same ,value)))
+    (cond ((not variable)
+           (if-let (value (constant-meaning unit callee name))
+               `(same ,value)
+               (constant-table unit callee bindings name)))
           ((variable-whole variable) (part-meaning unit statement callee bindings variable))
           ((and actual (eq? (type-class (variable-type variable)) 'derived)) (record-meaning callee variable actual))
           ((or (not (type-bytes (variable-type variable)))
@@ -221,6 +224,8 @@ variable, a lens, or nil."
                                                                :shape (variable-shape (find-variable callee name))))))
                             (when value (push! (new-assignment own (first value)) setup))
                             `(,name (same ,own))))
+                         (`(,name ,(and table `(constant . ,_)))
+                          `(,name (same (var ,(declare-table! unit name table)))))
                          (other other))
                         (helper-meanings helper)))
          (translate (partial in-caller unit callee meanings)))

@@ -70,12 +70,13 @@ for each of its own dimensions, which start at the numbers LOWERS." (array subsc
                                                        (statement-references unit statement)))))))
 
 (defun column-meaning (unit site name)
-  "What NAME of the callee becomes at SITE: (same EXPRESSION), (new [VALUE]), (table VALUE...), a window, or nil."
+  "What NAME of the callee becomes at SITE: (same EXPRESSION), (new [VALUE]), a table, a window, or nil."
   (let* ((callee (pure-call-callee site))
          (statement (pure-call-statement site))
          (variable (find-variable callee name))
          (actual (lookup name (pure-call-bindings site))))
-    (cond ((not variable) (or (pure-meaning unit site name) (table-meaning unit callee name)))
+    (cond ((not variable)
+           (or (pure-meaning unit site name) (constant-table unit callee (pure-call-bindings site) name)))
           ((or (not (type-bytes (variable-type variable)))
                (intersection '(optional value pointer allocatable volatile equivalenced threadprivate assumed-rank
                                coarray maybe-shared)
@@ -233,7 +234,11 @@ dummy in the caller's terms."
          (`(,locals ,others) (partition (lambda (name)
                                           (matches? (column-meaning unit site name) `(,(or 'new 'table) . ,_)))
                                         (column-names site))))
-    (set! meanings (map (lambda (name) (list name (column-meaning unit site name))) others))
+    (set! meanings (map (lambda (name)
+                          (match (column-meaning unit site name)
+                            ((and table `(constant . ,_)) `(,name (same (var ,(declare-table! unit name table)))))
+                            (other (list name other))))
+                        others))
     (dolist (name (sort-by (lambda (name) (length (mentioned-names (own-shape callee name)))) locals))
       (let ((own `(var ,(declare-variable! unit (display-name name) :type (symbol-type callee name)
                                            :shape (translate (own-shape callee name))))))

@@ -228,14 +228,15 @@ fn columns_that_are_passed_over_again_run_on_copies() {
 
 #[test]
 fn a_callee_with_tables_works_on_a_block_of_an_array() {
-    let nests = "real(8) :: e(2, 2, top); integer :: node(2, top); e = 1; print *, top;
-        node = reshape([(1 + mod(7*k, top), k = 1, 2*top)], [2, top]); print *, top;
-        do j = 1, m; call element(x, node(1, j), e(1, 1, j), y(j)); end do; y = sum(sum(e, 1), 1);
+    let nests = "real(8) :: e(2, 2, top); integer :: node(2, top);
+        node = reshape([(1 + mod(7*k, top), k = 1, 2*top)], [2, top]);
+        do j = 1, m; call element(x, node(1, j), e(1, 1, j), y(j)); end do; y(:m) = sum(sum(e(:, :, :m), 1), 1);
         contains; subroutine element(x, node, e, f); real(8) :: x(*), e(2, 2), f, p(16), q, r(2, 2), t;
+          real(8), parameter :: v(2, 0:1) = reshape([1, 2, 3, 4], [2, 2])/2d0;
           integer :: node(2), g, i, k; real(8), save :: u(2) = [2, -1];
           data p, q /1, 7*2d0, 8*-1., 3/, r /1, 2, 3, 4/; e = 0;
           do g = 1, 16; do k = 1, 2; do i = 1, 2; t = p(g)*x(node(i)) + q; t = t*u(k); t = t - f;
-            e(i, k) = e(i, k) + r(i, k)*t; end do; end do; end do;
+            e(i, k) = e(i, k) + r(i, k)*t + v(i, k-1); end do; end do; end do;
         end subroutine";
     check_with("(set! *strip* 16)", nests, &["calls inlined", "e_held(", "_steady("], &[]);
 }
