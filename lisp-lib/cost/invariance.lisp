@@ -11,9 +11,11 @@
       (arithmetic-cost unit inner)))
 
 (defun inlined-arithmetic? (unit body)
-  "Whether BODY is only assignments and IFs, with calls of functions that a compiler can inline."
-  (when-let (calls (collect-nodes '(function) body))
-    (and (every (lambda (statement) (statement-is? statement 'assign 'if)) (all-statements body))
+  "Whether BODY is only assignments and IFs, with elementary functions or with calls that a compiler can inline."
+  (let ((calls (collect-nodes '(function) body)))
+    (and (or calls (any (lambda (node) (>= (operation-cost node) +elementary-function-cost+))
+                        (collect-nodes '(intrinsic) body)))
+         (every (lambda (statement) (statement-is? statement 'assign 'if)) (all-statements body))
          (every (partial inlinable-function? unit) (map second calls)))))
 
 (defun varying-cost (unit body varying)

@@ -89,7 +89,7 @@ once its own helpers are written out, ALL? of them or those that hide work; else
                                               (unit-ref written :attributes)))
                            (not (contains-node? '(assertion directive) (unit-ref written :declarations)))
                            (not (any (partial statement-flags written) (unit-statements written)))))
-              (callee (viewed written))
+              (callee (with-counted-loops (viewed written)))
               (structured (jumpless-body callee (without-idle-associations (unit-body callee))
                                          (lambda (jump) (matches? jump `(return ,_ nil)))))
               (flat (with-own-helpers (unit-with callee :body structured) all?))
@@ -100,6 +100,13 @@ once its own helpers are written out, ALL? of them or those that hide work; else
          (not (contains-node? '(component) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
          flat)))
+
+(defun with-counted-loops (callee)
+  "CALLEE with DO loops for its other loops, as far as that can be done."
+  (let ((counted (counted-callee callee)))
+    (if (or (contains-node? '(while) (unit-body counted)) (not (set-empty? (backward-labels counted))))
+        (first (raised-unit counted empty-set))
+        counted)))
 
 (defun only-reads-scalars? (unit statement)
   "Whether the functions that STATEMENT calls, if any, are given scalars and store nothing."

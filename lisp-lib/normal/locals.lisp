@@ -16,6 +16,24 @@
                       :before (append (normal-form-before form) (first made))
                       :after (append (third made) (normal-form-after form)))))
 
+(defun with-plain-temporaries (form)
+  "FORM with a local for each scalar component that carries nothing into one of its iterations, or out of it."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (if-let (parts (and (unit-view unit) (structured? loop)
+                        (filter (lambda (variable)
+                                  (and (variable-whole variable) (own-scalar? unit loop variable)
+                                       (null? (exposed-reads unit loop variable))
+                                       (not (needed-after? unit loop variable))))
+                                (written-variables unit loop))))
+        (with-normal-loop form (lambda ()
+                                 (with-renamed (map (lambda (part)
+                                                      (list (variable-name part)
+                                                            (declare-variable! unit (variable-label part)
+                                                                               :type (variable-type part))))
+                                                    parts)
+                                               loop)))
+        form)))
+
 (defun with-own-scalars (form)
   "FORM with a local for each scalar component that it only adds to, or uses as a temporary."
   (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
@@ -32,26 +50,33 @@
         form)))
 
 (defun with-coefficients-ahead (form)
-  "FORM with the reals that helpers work out alike in each of its iterations set before it, where it runs at all."
-  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
-    (if-let (setting (and (inner-loops loop) (find (partial sets-coefficient? unit loop) (loop-body loop))))
-        (if-let (`(,conditions) (and (literal-step loop) (safe-bounds? unit loop) (not (order-obstacle unit loop))
-                                     (structured? loop)
-                                     (assuring-conditions unit loop loop (list (runs-condition loop)))))
-            (with-coefficients-ahead
-             (with-conditions (with-surroundings form (lambda ()
-                                                        `((,setting)
-                                                          ,(loop-with loop :body (without setting (loop-body loop)))
-                                                          nil)))
-                              conditions))
-            form)
-        form)))
+  "FORM with the numbers that helpers work out alike in each of its iterations set before it, where it runs at all."
+  (or (when-let* ((unit (normal-form-unit form))
+                  (loop (normal-form-loop form))
+                  (setting (and (inner-loops loop) (find (partial sets-coefficient? unit loop) (loop-body loop))))
+                  (`(,conditions) (and (literal-step loop) (safe-bounds? unit loop) (not (order-obstacle unit loop))
+                                       (structured? loop)
+                                       (assuring-conditions unit loop loop (list (runs-condition loop)))))
+                  (left (loop-with loop :body (without-setting setting (loop-body loop)))))
+        (with-coefficients-ahead (with-conditions (with-surroundings form (constantly `((,setting) ,left nil)))
+                                                  conditions)))
+      form))
+
+(defun without-setting (setting body)
+  "BODY without the statement SETTING. If that gives an integer its value, loops take it for their bounds."
+  (rewrite (match-lambda (`(do ,id ,name ,index ,from ,to . ,more) :when (integer? (fourth setting))
+                          `(do ,id ,name ,index ,@(substitute (list (cddr setting)) (list from to)) ,@more))
+                         (other other))
+           (without setting body)))
 
 (defun sets-coefficient? (unit loop statement)
-  "Whether STATEMENT is the first in LOOP to name a new real scalar, and the only one to set it, always to one value."
+  "Whether STATEMENT is the first in LOOP to name a new scalar, and the only one to set it, always to one real value or
+one integer constant."
   (when-let (`(assign ,_ (var ,name) ,value) statement)
     (let ((variable (find-variable unit name)))
-      (and (variable-has? variable 'new) (plain-scalar? variable) (floating-type? (variable-type variable))
+      (and (variable-has? variable 'new) (plain-scalar? variable)
+           (or (floating-type? (variable-type variable))
+               (and (integer? value) (equal? (variable-type variable) +default-integer+)))
            (eq? statement (find (lambda (other) (mentions? other name)) (loop-body loop)))
            (not (calls-procedure? value)) (not (mentions? value (loop-index loop))) (invariant-in? unit loop value)
            (= (count write-use? (variable-uses unit loop variable)) 1)))))
@@ -111,10 +136,7 @@
                                                                    (intrinsic ubound (var ,old) 1) nil)))
                                            names)))
           (loop-with loop :to (plus (loop-last loop) -1)
-                     :body (rewrite (match-lambda (`(element ,name . ,subscripts)
-                                                   `(element ,(lookup name names name) ,@subscripts))
-                                                  (other other))
-                                    (loop-body loop)))
+                     :body (with-renamed names (loop-body loop)))
           (list (allocation 'deallocate (map (lambda (`(,_ ,new)) `(var ,new)) names))
                 (new-note 'serial "the last iteration, which leaves its values in the work arrays")
                 (loop-with (first (duplicate-statements unit (list loop)))

@@ -3,10 +3,9 @@
 (defun structured-form (unit loop taken)
   "The form of LOOP with IFs for its jumps, or nil if its text must stay as it is. Its new variables will have no name
 in the set TAKEN."
-  (when-let* ((open? (not (or (text-obstacle unit loop) (remark-obstacle unit loop) (shares-new-locals? unit))))
-              (start (make-normal-form :unit unit :loop loop :taken taken))
-              (form (with-own-index (with-normal-loop start (lambda ()
-                                                              (first (without-idle-associations (list loop))))))))
+  (when-let* ((open? (not (or (and (text-obstacle unit loop) (not (contains-node? '(block) loop)))
+                              (remark-obstacle unit loop) (shares-new-locals? unit))))
+              (form (with-own-index (without-scopes (make-normal-form :unit unit :loop loop :taken taken)))))
     (and (not (rewording-obstacle (normal-form-unit form) (normal-form-loop form))) (without-jumps form))))
 
 (defun with-own-index (form)
@@ -42,10 +41,10 @@ in the set TAKEN."
   (parameterize ((*unwritten* 0))
     (fold (lambda (form step) (step form))
           form
-          (list without-reallocations with-helpers-opened without-sections without-idle-guards without-offsets
-                with-ends-apart without-settled-tests with-tests-as-bounds with-plain-interiors without-partial-sums
-                without-carried-scalars without-temporaries with-coefficients-ahead with-rows-counted with-grids
-                with-plain-origins))))
+          (list without-reallocations with-helpers-opened with-plain-temporaries with-rows-as-sections without-sections
+                without-idle-guards without-offsets with-test-scanned with-ends-apart without-settled-tests
+                with-tests-as-bounds with-plain-interiors without-partial-sums without-carried-scalars
+                without-temporaries with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
 
 (defun with-plain-interiors (form)
   "FORM `with-edges-peeled`. Neighbours are then offsets."
@@ -76,6 +75,12 @@ statements around that loop; nil if it cannot be put so. What was proved of the 
          (with-proofs (unit-with nest :body body :symbols (remove (lambda (entry) (assoc (second entry) grids))
                                                                   (unit-symbols nest)))
                       (substitute grids (unit-proofs proved))))))
+
+(defun tests-in-users-terms (form conditions)
+  "CONDITIONS on the loop of FORM, as they can be tested before its first statement."
+  (substitute (filter-map (match-lambda (`(assign ,_ ,target ,(? integer? value)) (list target value)) (_ nil))
+                          (normal-form-before form))
+              (without-grids form conditions)))
 
 (defun open-to-proof? (nest loop)
   "Whether a later phase may ask if LOOP of the isolated NEST is parallel."

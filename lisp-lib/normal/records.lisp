@@ -15,7 +15,14 @@ name them. It then needs `with-uses`."
                            (fold (lambda (base entry) `(component ,base ,(second entry))) record entries))
                          paths))))
 
-(defanalysis with-looped-helpers-names (unit)
+(defanalysis as-planner-sees (unit)
+  "UNIT with the names that its normal forms may need."
+  (let ((named (with-looped-helpers-names unit)))
+    (if (and (contains-node? '(component) (unit-body unit)) (not (contains-node? '(select-type) (unit-body unit))))
+        (with-row-parts named)
+        named)))
+
+(defun with-looped-helpers-names (unit)
   "UNIT `with-helpers-names` for the calls that may run repeatedly."
   (if (and (may-call-within? (unit-body unit)) (not (flow-obstacle unit))
            (or (unit-ref unit :host) (declarations-of unit 'use 'derived-type)))
@@ -26,8 +33,8 @@ name them. It then needs `with-uses`."
       unit))
 
 (defun call-with-helpers-names (unit work)
-  "What the function WORK makes of UNIT, which it is given `with-looped-helpers-names`."
-  (let* ((start (with-looped-helpers-names unit)) (final (work start)))
+  "What the function WORK makes of UNIT, which it is given `as-planner-sees` it."
+  (let* ((start (as-planner-sees unit)) (final (work start)))
     (cond ((eq? start unit) final)
           ((eq? final start) unit)
           (else (with-uses final (spelled-out final (unit-body final)))))))
@@ -97,12 +104,32 @@ must do nothing to it."
   "Whether STATEMENT calls a subroutine, by its name or by a binding."
   (statement-is? statement 'call 'bound-call))
 
-(defun without-idle-associations (body)
-  "The statements BODY of a view, without the ASSOCIATE constructs whose names have all given way to their selectors."
-  (rewrite-statements (match-lambda
-                       (`(associate ,_ nil ,selectors ,inner)
-                        :when (and (not (intersection (map second selectors) (mentioned-names inner)))
-                                   (not (calls-procedure? selectors)))
-                        inner)
-                       (other (list other)))
-                      body))
+(defun with-row-parts (unit)
+  "The view UNIT with a part for each `short-row` that its loops name."
+  (with-parts-for unit (filter (partial short-row unit) (collect-nodes '(component) (outer-loops (unit-body unit))))))
+
+(defun short-row (unit node)
+  "The range that NODE runs over, if it is a vector of constant length in one element of an array of records; or nil."
+  (when-let* ((`(component ,record ,name . ,(or 'nil `((range nil nil nil)))) node)
+              (`((bounds ,(? integer? low) ,(? integer? high))) (folded-shape unit (find-symbol unit name) nil)))
+    (and (designator? record) (scalar-expression? unit record) (< (- high low) 16) `(range ,low ,high nil))))
+
+(defun with-rows-as-sections (form)
+  "FORM with a section of a part for each `short-row` in its assignments."
+  (let* ((unit (normal-form-unit form))
+         (section (lambda (node)
+                    (or (when-let* ((range (short-row unit node))
+                                    (parts (designator-parts (second node)))
+                                    (base (find-variable unit (car (first parts))))
+                                    (part (find-part unit base `(,@(map car (rest parts)) ,(third node)))))
+                          (and (eq? (variable-name base) (car (first parts))) (not (variable-twin part))
+                               `(element ,(variable-name part) ,range ,@(append-map cdr (reverse parts)))))
+                        node))))
+    (if (contains-node? '(component) (normal-form-loop form))
+        (with-normal-statements form (lambda (statement)
+                                       (list (if (and (statement-is? statement 'assign) (not (may-call? statement))
+                                                      (not (any bounds-inquiry?
+                                                                (collect-nodes '(intrinsic) statement))))
+                                                 (rewrite section statement)
+                                                 statement))))
+        form)))

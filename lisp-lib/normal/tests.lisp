@@ -63,7 +63,7 @@
   "Whether STATEMENT is an IF around one loop, which has no iteration if its test fails."
   (when-let (`(if ,id nil ,test (,(? do-loop? loop)) nil) statement)
     (and (integer-comparison? unit test) (literal-step loop) (safe-bounds? unit loop)
-         (not (inquired-names (loop-control loop))) (not (placement-obstacle unit statement (loop-control loop)))
+         (not (placement-obstacle unit statement (loop-control loop)))
          (not (control-obstacle unit (find-loop unit loop)))
          (definable? unit (find-loop unit loop) (find-variable unit (loop-index loop)))
          (proves? unit (find-statement unit id) `(or ,test (not ,(runs-condition loop)))))))

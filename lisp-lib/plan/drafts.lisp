@@ -95,7 +95,8 @@ counter now depends on it."
   (when-let (draft (window-draft unit (unit-symbols (normal-form-unit form)) window root
                                  (make-opening :statements (window-body window (normal-form-loop form))
                                                :conditions (union (opening-conditions opening)
-                                                                  (normal-form-conditions form)))
+                                                                  (tests-in-users-terms
+                                                                   form (normal-form-conditions form))))
                                  (union guesses (normal-form-conditions form)) (loop-index (normal-form-loop form))))
     (let* ((nest (draft-nest draft))
            (grids (filter-map (lambda (entry)

@@ -37,7 +37,7 @@
   "CANDIDATE, if any, `in-users-terms`; nil if it cannot be put so."
   (if-let (form (and candidate (fused-window-nest candidate) (draft-form (fused-window-draft candidate))))
       (when-let (nest (in-users-terms form (fused-window-nest candidate)))
-        (fused-window-with candidate :nest nest :guard (without-grids form (fused-window-guard candidate))))
+        (fused-window-with candidate :nest nest :guard (tests-in-users-terms form (fused-window-guard candidate))))
       candidate))
 
 (defun with-window-settings (unit window work)

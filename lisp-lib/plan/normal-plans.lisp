@@ -5,6 +5,7 @@
   (if-let (start (and (worth-normalising? unit loop) (apart-from-caches (structured-form unit loop taken))))
       (or (apart-from-caches (when-let (test (steady-test start))
                                (versions-proposal unit taken loop (map (partial with-outcome start test) '(t nil)))))
+          (and (may-have-scan? start) (apart-from-caches (scanned-proposal unit loop start)))
           (if (and (order-obstacle unit loop) (not (contains-node? '(stop) loop)) (not (may-step-members? unit loop)))
               (best-proposal unit taken loop)
               (single-proposal unit loop start)))
@@ -43,7 +44,7 @@
                          :nest (unit-with nest :steps (append (unit-ref nest :steps) (inlining-steps written loop form))
                                           :rewritten (work-entries-of unit (normal-form-loop form)
                                                                       (proposal-nest proposal))))
-          (or (unique (append (normal-form-conditions form) (without-grids form (proposal-guard unit proposal))))
+          (or (unique (tests-in-users-terms form (append (normal-form-conditions form) (proposal-guard unit proposal))))
               (and (inlining-steps written loop form) (list (runs-condition loop)))))))
 
 (defun inlining-steps (written loop form)
@@ -73,7 +74,9 @@ user's text by a directive that this lacks; else nil."
                 (plain (make-plan :root normal :hot hot :only-once? t
                                   :steps `((plainly-written ,(loop-variable normal)))))
                 (scored (filter-map (partial scored-proposal unit (normal-form-taken form))
-                                    (cons plain (take (candidate-plans unit normal) +most-candidates+))))
+                                    (cons plain (take (append (candidate-plans unit normal)
+                                                              (inner-plans unit plain))
+                                                      +most-candidates+))))
                 (fastest (min-by proposal-cycles scored))
                 (best (proposal-with fastest
                                      :untouched (max (predicted-cycles written (list loop))
@@ -81,6 +84,16 @@ user's text by a directive that this lacks; else nil."
                                                          (* +interior-gain+ (proposal-cycles fastest))
                                                          0)))))
       (and (or (faster-by? best +least-gain+) (insisted-on? written loop)) best))))
+
+(defun inner-plans (unit plain)
+  "The plans for loops within the root of the plan PLAIN, which only respells that, each as a part of it."
+  (let ((hot (plan-hot plain)))
+    (filter-map (lambda (plan)
+                  (and (not (eq? (plan-root plan) (plan-root plain))) (null? (plan-pays-if plan))
+                       (null? (plan-needs plan))
+                       (plan-with plain :steps (append (plan-steps plain) (plan-steps plan)))))
+                (when-let (chain (chain-from unit (plan-root plain) hot))
+                  (with-numbers-of unit hot (lambda () (block-plans unit chain hot)))))))
 
 (defun gains-directive? (written loop unit normal)
   "Whether the loop NORMAL of UNIT is to be threaded, and has a directive that LOOP of the unit WRITTEN would lack."
@@ -110,6 +123,18 @@ user's text by a directive that this lacks; else nil."
                            version))
                        forms)))
     (and (any identity versions) (placed-proposal unit loop (filter identity versions) (every identity versions)))))
+
+(define +scan-gain+ 1.5 "What a nest must gain without a test of its data, to be written once more for that case.")
+
+(defun scanned-proposal (unit loop start)
+  "The proposal that runs LOOP without a test of its data if a scan allows it, and else by its own plan; or nil."
+  (when-let* ((form (normalised (normal-form-with start :scans t)))
+              (bare (and (assoc 'scan (normal-form-conditions form)) (planned-version unit loop form))))
+    (let* ((taken (set-union (normal-form-taken start) (proposal-names unit (first bare))))
+           (tested (planned-version unit loop (normalised (normal-form-with start :taken taken)))))
+      (and (< (* +scan-gain+ (proposal-cycles (first bare)))
+              (if tested (proposal-cycles (first tested)) (proposal-untouched (first bare))))
+           (placed-proposal unit loop (filter identity (list bare tested)) (and tested t))))))
 
 (defun placed-proposal (unit loop versions complete?)
   "One proposal for LOOP of UNIT, with the statements that choose among its planned VERSIONS; nil if their tests cannot
@@ -155,10 +180,11 @@ be made there. Unless they are COMPLETE?, the user's text may run at any size, a
     (match versions
       (`((,only nil)) (cons note (with-continued-note (proposal-nest only))))
       (_ (let ((statements (fold (lambda (otherwise `(,proposal ,guard))
-                                   (with-safe-test (unit-with unit :symbols (unit-symbols nest)) loop guard
-                                                   (lambda (test)
-                                                     (list (new-if test (unit-body (proposal-nest proposal))
-                                                                   otherwise)))))
+                                   (let ((body (unit-body (proposal-nest proposal))))
+                                     (if guard
+                                         (with-scans (unit-with unit :symbols (unit-symbols nest)) loop guard
+                                                     (lambda (test) (list (new-if test body otherwise))))
+                                         body)))
                                  fallback (reverse versions))))
            `(,@(butlast statements) ,note ,(last statements)))))))
 

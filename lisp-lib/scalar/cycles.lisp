@@ -86,13 +86,16 @@ a jump goes to in a list, or nil if that does not leave."
   "CYCLE, which starts by adding STEP to INDEX, with that statement last; or nil."
   (when-let (`(,bound ,strict?) (and (rest (cycle-body cycle)) (index-bound (cycle-test cycle) index step)))
     (and (equal? (expression-type unit bound) +default-integer+)
-         (not (any (lambda (statement) (any (lambda (target) (not (stays-within? (cycle-body cycle) target)))
-                                            (jump-targets unit statement)))
-                   (all-statements (cycle-body cycle))))
+         (every (lambda (target) (or (stays-within? (cycle-body cycle) target) (starts-next? cycle target)))
+                (append-map (partial jump-targets unit) (all-statements (cycle-body cycle))))
          (or (and strict? (= (abs step) 1)) (runs-through? unit cycle))
          (cycle-with cycle :lead 'after-test :body `(,@(rest (cycle-body cycle)) ,(first (cycle-body cycle)))
                      :test `(,(if (positive? step) '<= '>=) (var ,index)
                              ,(plus bound step (if strict? (- (sign step)) 0)))))))
+
+(defun starts-next? (cycle target)
+  "Whether the TARGET of a jump is the next iteration of CYCLE."
+  (and (eq? (first target) 'cycle) (same-statement? (second target) (first (cycle-old cycle)))))
 
 (defun stays-within? (body target)
   "Whether the TARGET of a jump is a statement within BODY."

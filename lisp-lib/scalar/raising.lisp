@@ -149,7 +149,7 @@ A DO loop counts its iterations from that, which CYCLE never computes."
          (not (any remark? inside))
          (intrinsic-available? unit 'max) (intrinsic-available? unit 'min)
          (not (entered-by-jump? unit (cycle-body cycle)))
-         (every (match-lambda (`(cycle ,loop) (within? loop))
+         (every (match-lambda (`(cycle ,loop) (or (within? loop) (and (cycle-lead cycle) (own? loop))))
                               (`(exit ,construct) (or (within? construct) (own? construct)))
                               (_ t))
                 (append-map (partial jump-targets unit) inside)))))

@@ -194,3 +194,28 @@ fn sweeps_are_fused_in_any_spelling() {
     );
     check_with("--min-work 0", &nest, &["2 sweeps fused row by row in bands"]);
 }
+
+const PRODUCT: &str = "do j = 1, n; do k = 1, m; if (b(k, j) == 0) cycle;
+    do i = 1, n; c(i, j) = c(i, j) + a(i, k)*b(k, j) + 1; end do; end do; end do";
+
+#[test]
+fn a_test_that_only_spares_work_gives_way_to_a_scan() {
+    check_with(SMALL, &format!("if (mod(steps, 2) == 0) b = b + 1; {PRODUCT}"), &["always_passes", "j jammed"]);
+    check_without(&PRODUCT.replace("+ 1;", "; b(i, k) = 0;"), &["always_passes"]);
+    check_without(
+        &PRODUCT.replace("if (b", "if (k > steps) cycle; if (x(k) > 3) cycle; if (b"),
+        &["b(k,j) == 0) always"],
+    );
+}
+
+#[test]
+fn blocks_statement_functions_and_components_are_only_names() {
+    let nests = "type star; real(8) :: at(3), mass; end type; type(star) :: p(top), own; real(8) :: d(3), term;
+        term(i, k) = a(i, k) - x(i);
+        do i = 1, top; p(i) = star([x(i), y(i), 1d0], a(i, 1)); end do;
+        do j = 1, n; do i = 1, n; block; real(8) :: total; total = 0; own%mass = y(j);
+          do k = 1, m; total = total + term(i, k)*term(j, k)*own%mass; end do; c(i, j) = total; end block; end do; end do;
+        do i = 1, n; s = 0; j = 0; do while (j < m); j = j + 1; if (j == i) cycle;
+          d = p(j)%at - p(i)%at; s = s + p(j)%mass*sum(d*d); end do; x(i) = s; end do";
+    check_with("--min-work 0", nests, &["i innermost", "k jammed", "j split at its test"]);
+}
