@@ -5,7 +5,18 @@
   (and (<= 2 (length chain) 3) (update-parts unit hot)
        (any (lambda (element) (intersection (map second (stored-elements (first chain))) (list (second element))))
             (collect-nodes '(element) (third (update-parts unit hot))))
-       (not (rectangular? (substitute (plain-integers (first chain)) chain)))))
+       (or (not (rectangular? (substitute (plain-integers (first chain)) chain)))
+           (and (cddr chain) (any (partial skips-step? (first chain)) (rest chain))))))
+
+(defun skips-step? (root loop)
+  "Whether LOOP tests its index against that of ROOT, as one over all rows but the pivot's does."
+  (when-let (`(,_ ,comparison) (index-test loop)) (mentions? comparison (loop-index root))))
+
+(defun with-steps-skipped (nest root)
+  "NEST with two loops in place of each that `skips-step?` of ROOT."
+  (if-let (loops (filter (partial skips-step? root) (reverse (rest (nest-loops root)))))
+      (with-tight-bounds (fold (lambda (nest loop) (tried nest 'split-at-test loop)) nest loops) root)
+      nest))
 
 (defun plain-integers (loop)
   "(VARIABLE VALUE) for each assignment to a scalar directly in LOOP."
@@ -67,7 +78,7 @@
 
 (defun blocked-nest (nest root size)
   "The isolated NEST with ROOT, or else each of the loops that it can be distributed into, in blocks of SIZE steps."
-  (let* ((housed (with-homes (with-exchanges-apart nest root) root spans-update?))
+  (let* ((housed (with-homes (with-exchanges-apart (with-steps-skipped nest root) root) root spans-update?))
          (root (find-loop housed root))
          (blocked (lambda (nest loop)
                     (let ((changed (block-steps nest loop size)))

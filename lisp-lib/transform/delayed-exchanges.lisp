@@ -136,7 +136,7 @@ PIECES, for updates that all have the same rows."
   (let ((placed (piece-placed piece)))
     (any (lambda (`(assign ,_ (,_ ,stored . ,subscripts) ,_))
            (and (eq? stored name)
-                (not (and (placed-column placed) (member (list (placed-column placed) t) (piece-sides piece))
+                (not (and (placed-column placed) (member (list (placed-column placed) 'beyond) (piece-sides piece))
                           (equal? (last subscripts) (loop-variable (placed-column placed)))))))
          (collect-nodes '(assign) (leaf-statements (placed-leaf placed))))))
 

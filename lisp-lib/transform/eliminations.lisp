@@ -100,11 +100,13 @@ order within a step, and the MEETINGS are those that must keep their order." (ro
                              (poly* direction (poly- (poly-atom (loop-variable loop))
                                                      (poly-atom (loop-variable (placed-step placed))))))))
 
-(defun main-update (unit root)
-  "The leaf of the deepest update in ROOT whose target stays ahead of its step in some direction, placed; or nil."
-  (find (lambda (placed) (and (or *whole-columns* (placed-update? placed)) (update-direction placed)))
-        (append-map (partial placings unit root)
-                    (sort-by (lambda (leaf) (- (length (leaf-loops leaf)))) (elimination-leaves unit root)))))
+(defanalysis main-update (unit root)
+  "The leaf of the deepest update in ROOT whose target stays ahead of its step in some direction, placed; or nil. Of
+several, it is one for which that is the way of the steps' own loop."
+  (first (sort-by (lambda (placed) (list (- (length (leaf-loops (placed-leaf placed))))
+                                         (if (eq? (update-direction placed) (literal-step (placed-step placed))) 0 1)))
+                  (filter (lambda (placed) (and (or *whole-columns* (placed-update? placed)) (update-direction placed)))
+                          (append-map (partial placings unit root) (elimination-leaves unit root))))))
 
 (defun update-direction (placed)
   "The direction of steps in which a subscript of the update PLACED stays ahead of them, or nil. Where a sum runs

@@ -27,4 +27,4 @@
            unless-refused unsized? unswitched update-parts wavefront wavefront-span wavefront-statements web
            with-body-as-before with-callees-globals with-callers-end with-changed-callees with-exchanges-apart
            with-grafts with-header with-heap-copies with-homes with-known-kinds with-one-range with-partial-sums
-           with-record-updates with-row-names with-sums-reordered within-batch? written-out))
+           with-record-updates with-row-names with-sums-reordered with-tight-bounds within-batch? written-out))

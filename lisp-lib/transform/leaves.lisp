@@ -154,3 +154,14 @@ from the first on."
   "Those `bound-constraints` of LOOP that hold no MIN or MAX."
   (remove (lambda (poly) (any (lambda (atom) (matches? atom `(intrinsic ,(or 'min 'max) . ,_))) (poly-atoms poly)))
           (bound-constraints loop)))
+
+(defun with-tight-bounds (unit address)
+  "UNIT without those limits of the plain loops directly in the one at ADDRESS that its own range makes needless."
+  (let ((root (find-loop unit address)))
+    (edit-nest unit root
+               (lambda ()
+                 (map (lambda (loop)
+                        (let ((limits (needed-constraints (bound-constraints loop) (bound-constraints root))))
+                          `(,loop (,(loop-with (header-within loop limits) :body (loop-body loop))))))
+                      (filter (lambda (loop) (and (member loop (loop-body root)) (plain-loop? unit root loop)))
+                              (inner-loops root)))))))

@@ -2,7 +2,7 @@
 ;;; steps for the block's own rows. What is left of each update, the trailing part, is then a matrix product.
 
 (defrecord piece "The iterations of PLACED that run in PHASE of a block: `before` all blocks, or `panel`, `columns` or
-`trailing`. SIDES has (LOOP BEYOND?) for each loop whose index must be beyond the block, or must not."
+`trailing`. SIDES has (LOOP SIDE) for each loop whose index must be `beyond` the block, `behind` it or `within` it."
   (placed phase sides))
 
 (defun placed-pieces (direction delayed? placed)
@@ -12,20 +12,50 @@
          (cut? (lambda (loop) (ahead? direction placed loop))))
     (cond ((not (placed-step placed)) (list (piece 'before)))
           ((not (and column (delayed? placed))) (list (piece 'panel)))
-          (else (let ((far (and (cut? column) (list column t))))
-                  (append (and far (list (piece 'panel (list column nil))))
+          (else (let ((far (and (cut? column) (list column 'beyond))))
+                  (append (and far (list (piece 'panel (list column 'within))))
                           (cond ((not (placed-update? placed)) (list (piece 'columns far)))
                                 ((cut? row)
-                                 (list (piece 'columns far (list row nil)) (piece 'trailing far (list row t))))
+                                 (list (piece 'columns far (list row 'within))
+                                       (piece 'trailing far (list row 'beyond))))
                                 (else (list (piece (if far 'trailing 'columns) far))))))))))
 
-(defun piece-constraints (direction index-of-loop end piece)
-  "The polynomials that are not negative where PIECE is in a block whose last step is END. INDEX-OF-LOOP gives the
+(defun column-pieces (own-arrays placed)
+  "The pieces of PLACED if each column goes through a block of steps whole, as it must where steps update finished rows
+too. The panel needs its own columns of the OWN-ARRAYS."
+  (let ((piece (lambda (phase . side) (make-piece :placed placed :phase phase
+                                                  :sides (map (partial list (placed-column placed)) side)))))
+    (cond ((not (placed-step placed)) (list (piece 'before)))
+          ((not (walks-columns? placed)) (list (piece 'panel)))
+          ((intersection own-arrays (map second (stored-in placed)))
+           (list (piece 'panel 'within) (piece 'columns 'behind) (piece 'columns 'beyond)))
+          (else (list (piece 'columns))))))
+
+(defun walks-columns? (placed)
+  "Whether PLACED has a loop over the columns of a matrix that it stores into."
+  (and (placed-column placed) (any (lambda (target) (drop target 3)) (stored-in placed))))
+
+(defun stored-in (placed)
+  "What the assignments of PLACED store into."
+  (map third (collect-nodes '(assign) (leaf-statements (placed-leaf placed)))))
+
+(defun panel-arrays (placed)
+  "The names in those of PLACED that stay in the panel."
+  (mentioned-names (map (compose leaf-statements placed-leaf) (remove walks-columns? placed))))
+
+(defun piece-constraints (direction index-of-loop `(,start ,end) piece)
+  "The polynomials that are not negative where PIECE is in the block of steps from START to END. INDEX-OF-LOOP gives the
 index of a loop."
-  (let ((past (lambda (loop) (poly* direction (poly- (index-of-loop loop) end)))))
-    (cons (poly- (past (placed-step (piece-placed piece))))
-          (map (lambda (`(,loop ,beyond?)) (if beyond? (poly- (past loop) 1) (poly- (past loop))))
-               (piece-sides piece)))))
+  (let ((placed (piece-placed piece))
+        (past (lambda (loop point) (poly* direction (poly- (index-of-loop loop) point)))))
+    (append-map (lambda (`(,loop ,side))
+                  (case side
+                    ((beyond) (list (poly- (past loop end) 1)))
+                    ((behind) (list (poly- -1 (past loop start))))
+                    (else (cons (poly- (past loop end))
+                                (and (or (eq? loop (placed-step placed)) (not (ahead? direction placed loop)))
+                                     (list (past loop start)))))))
+                (cons (list (placed-step placed) 'within) (piece-sides piece)))))
 
 (defun own-header (placed loop)
   "A header for LOOP, the column or the row of PLACED. Those of an update count up, as tiles do."
@@ -52,7 +82,7 @@ index of a loop."
          (within (lambda (piece index-of-loop)
                    (and (placed-step (piece-placed piece))
                         (domain-system (piece-constraints (elimination-direction elimination) index-of-loop
-                                                          (poly-atom '(block-end)) piece))))))
+                                                          (map poly-atom '((block-start) (block-end))) piece))))))
     (any (lambda (from)
            (any (lambda (to)
                   (may-overtake? (append (within from (partial symbolic-index unit))
@@ -77,20 +107,42 @@ index of a loop."
                      (commutes-with? unit root exchange (meeting-from meeting) (placed-row from))))
               (exchanges-in unit (leaf-statements (meeting-to meeting)))))))
 
+(defun spares-finished-row? (unit elimination meeting)
+  "Whether MEETING is from a row up to that of its step to a later exchange, which takes no such row."
+  (let* ((root (elimination-root elimination))
+         (source (meeting-source meeting))
+         (sink (access-statement (meeting-sink meeting)))
+         (step (loop-variable root)))
+    (and (eq? (literal-step root) 1) (not (eq? (meeting-from meeting) (meeting-to meeting)))
+         (equal? (leaf-loops (meeting-to meeting)) (list root))
+         (> (statement-rank unit (access-statement source)) (statement-rank unit sink))
+         (when-let* ((`(element ,name ,row ,_) (access-designator source))
+                     (exchange (find (lambda (exchange) (and (passed? (exchange-statements exchange) sink)
+                                                             (eq? (exchange-name exchange) name)))
+                                     (exchanges-in unit (leaf-statements (meeting-to meeting))))))
+           (and (eq? name (variable-name (access-variable (meeting-sink meeting)))) (scalar-integer? unit row)
+                (proves? unit (access-statement source) `(<= ,row ,step))
+                (every (lambda (swapped) (row-within? unit root sink swapped step nil)) (exchange-rows exchange)))))))
+
 (defanalysis block-pieces (unit root)
   "The pieces of the elimination ROOT, with as much delayed as its dependences allow; or a refusal."
   (match (nest-elimination unit root)
     ((? refusal? refusal) refusal)
     (elimination
-     (let* ((meetings (remove (partial overtaking-exchange? unit elimination) (elimination-meetings elimination)))
-            (checked (lambda (delayed?)
-                       (let ((pieces (append-map (partial placed-pieces (elimination-direction elimination) delayed?)
-                                                 (elimination-placed elimination))))
-                         (if-let (meeting (find (partial reverses? unit elimination pieces) meetings))
+     (let* ((meetings (remove (lambda (meeting) (or (overtaking-exchange? unit elimination meeting)
+                                                    (spares-finished-row? unit elimination meeting)))
+                              (elimination-meetings elimination)))
+            (direction (elimination-direction elimination))
+            (placed (elimination-placed elimination)))
+       (let try-next ((ways (cons (partial placed-pieces direction identity)
+                                  (and (placed-row (main-update unit root))
+                                       (list (partial placed-pieces direction placed-row)
+                                             (partial column-pieces (panel-arrays placed)))))))
+         (let* ((pieces (append-map (first ways) placed))
+                (refusal (if-let (meeting (find (partial reverses? unit elimination pieces) meetings))
                              (meeting-refusal unit meeting)
-                             (or (multipliers-obstacle unit elimination pieces) pieces)))))
-            (all (checked identity)))
-       (if (and (refusal? all) (placed-row (main-update unit root))) (checked placed-row) all)))))
+                             (multipliers-obstacle unit elimination pieces))))
+           (cond ((not refusal) pieces) ((rest ways) (try-next (rest ways))) (else refusal))))))))
 
 (defun role-renaming (main placed)
   "(OLD NEW) for the indices of PLACED, so that its step, column and row have the names of those of the update MAIN. It
@@ -122,10 +174,10 @@ CONSTRAINTS of its iterations, and its BODY." (phase headers constraints body))
          (renaming (role-renaming main placed))
          (atom (compose poly-atom loop-variable))
          (constraints (append (leaf-domain (placed-leaf placed))
-                              (and start (cons (poly* direction (poly- (atom (placed-step placed)) (poly-atom start)))
-                                               (piece-constraints direction atom
-                                                                  (poly+ (poly-atom start) (* direction (1- size)))
-                                                                  piece))))))
+                              (and start (piece-constraints direction atom
+                                                            (list (poly-atom start)
+                                                                  (poly+ (poly-atom start) (* direction (1- size))))
+                                                            piece)))))
     (make-part :phase (piece-phase piece)
                :headers (map (lambda (loop) (substitute renaming (own-header placed loop)))
                              (filter identity (list (placed-column placed) (placed-row placed))))
@@ -148,8 +200,21 @@ CONSTRAINTS of its iterations, and its BODY." (phase headers constraints body))
                                                  parts)
                                             enforced)))
                  (list (loop-with header :body (scan (rest shared) (append (plain-constraints header) enforced)))))
-               (append-map (lambda (part) (scanned-body (own part) (part-constraints part) enforced (part-body part)))
-                           parts))))))
+               (with-sides-joined (append-map (lambda (part) (scanned-body (own part) (part-constraints part) enforced
+                                                                           (part-body part)))
+                                              parts)))))))
+
+(defun with-sides-joined (body)
+  "BODY with one IF for each two in a row that run one leaf, behind a block and beyond it."
+  (let ((shape (partial rewrite-statements (lambda (`(,kind ,_ . ,fields)) `((,kind 0 ,@fields))))))
+    (match body
+      (`((if ,id nil ,(and behind `(>= . ,_)) ,then nil) (if ,_ nil ,(and beyond `(>= . ,_)) ,again nil) . ,later)
+       :when (and (equal? (shape then) (shape again))
+                  (not (feasible? (map (lambda (`(>= ,a ,b)) (at-least (expression->poly a) (expression->poly b)))
+                                       (list behind beyond)))))
+       (cons `(if ,id nil (or ,behind ,beyond) ,then nil) (with-sides-joined later)))
+      (`(,one . ,later) (cons one (with-sides-joined later)))
+      (nil nil))))
 
 (defun blocked-elimination (unit root size)
   "The statements that do the elimination ROOT in blocks of SIZE steps."

@@ -55,8 +55,10 @@ names the array that is left holding one of the rows, if there is one."
                (variable-uses unit root buffer))))))
 
 (defun row-within? (unit root statement row low high)
-  "Whether the integer ROW at STATEMENT of ROOT is from LOW to HIGH, going by all that each iteration may give it."
-  (let ((between? (lambda (at from to) (and (proves? unit at `(>= ,from ,low)) (proves? unit at `(<= ,to ,high))))))
+  "Whether the integer ROW at STATEMENT of ROOT is from LOW to HIGH, if there is one, going by all that each iteration
+may give it."
+  (let ((between? (lambda (at from to) (and (proves? unit at `(>= ,from ,low))
+                                            (or (not high) (proves? unit at `(<= ,to ,high)))))))
     (or (between? statement row row)
         (and (member (second row) (passing-scalars unit root))
              (every (match-lambda

@@ -94,6 +94,17 @@ const BLOCKED: Kernels = &[
          if (p/=k) then; a(p,j)=a(k,j); a(k,j)=t; end if; do i=k+1,n; a(i,j)=a(i,j)+t*a(i,k); end do; end do; end do",
     ),
     (
+        "gauss_jordan_in_place",
+        "do k=1,n; t=1/a(k,k); a(k,k)=1; do j=1,n; a(k,j)=a(k,j)*t; end do; do i=1,n; if (i/=k) then; f=a(i,k);
+         a(i,k)=0; do j=1,n; a(i,j)=a(i,j)-f*a(k,j); end do; end if; end do; end do",
+    ),
+    (
+        "gauss_jordan_with_pivots",
+        "do k=1,n; p=k-1+maxloc(abs(a(k:n,k)),1); a([k,p],:)=a([p,k],:); b([k,p],:)=b([p,k],:); t=a(k,k);
+         a(k,:)=a(k,:)/t; b(k,:)=b(k,:)/t; do i=1,n; if (i==k) cycle; f=a(i,k); do j=1,n; a(i,j)=a(i,j)-f*a(k,j);
+         b(i,j)=b(i,j)-f*b(k,j); end do; end do; end do",
+    ),
+    (
         "a_bound_in_a_variable",
         "do k=1,n-1; p=k+1; t=1/a(k,k); do j=p,n; a(k,j)=a(k,j)*t; end do; do j=p,n; do i=p,n;
          a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
@@ -193,6 +204,14 @@ const NOT_BLOCKED: Kernels = &[
     ),
 ];
 
+/// Blocks as small as these do not pay, so no other kind of plan may compete with them.
+const SMALL_BLOCKS: &str = "
+(set! *strip* 4) (set! *depth-tile* 5) (set! *outer-tile* 6)
+(define rivals (internal plans-rooted-at))
+(replace-internal (defun plans-rooted-at (unit loop hot)
+                    (and (not ((internal elimination-plans) unit loop)) (rivals unit loop hot))))
+";
+
 /// Calls a kernel at each size. For one that pivots, the rows of the matrix are rotated.
 const DRIVER: &str = "
 subroutine try(kernel, pivots)
@@ -227,7 +246,7 @@ fn blocked(kernels: Kernels, options: &str, tolerance: f64) -> Vec<&'static str>
         main = format!("external {name}\n{main}call try({name}, .{}.)\n", statements.contains("abs("));
     }
     let folder = Folder::new();
-    folder.write("small.lisp", "(set! *strip* 4) (set! *depth-tile* 5) (set! *outer-tile* 6)");
+    folder.write("small.lisp", SMALL_BLOCKS);
     folder.write("in.f90", format!("{source}{main}end\n"));
     folder.sh(&format!("telaio parallelize in.f90 -o out.f90 --min-work 0 --script small.lisp {options}")).ok();
     let before = folder.sh("gfortran in.f90 -o before; ./before").ok();
@@ -327,7 +346,7 @@ end program
 #[test]
 fn solves_in_a_procedure_are_blocked_together() {
     let folder = Folder::new();
-    folder.write("small.lisp", "(set! *strip* 4) (set! *depth-tile* 5)");
+    folder.write("small.lisp", SMALL_BLOCKS);
     folder.write("in.f90", SOLVES.replace("; ", "\n"));
     let output = folder.sh("telaio parallelize in.f90 --min-work 0 --script small.lisp | tee out.f90").ok();
     assert_eq!(output.matches("calls inlined, steps in blocks of 5").count(), 2, "{output}");
