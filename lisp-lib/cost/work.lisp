@@ -53,7 +53,10 @@
                         (append-map (partial block-work unit) (live-branches unit statement))))
             (else (cons (cons (own-cost statement) (array-trips unit statement))
                         (append-map (lambda (body) (block-work unit body)) (statement-blocks statement)))))
-          (append-map (lambda (call) (call-work unit call (quiet-names unit statement))) (calls-in statement))))
+          (append-map (lambda (call) (call-work unit call (quiet-names unit statement)))
+                      (append (calls-in statement)
+                              (map (lambda (call) (take call 1))
+                                   (statement-function-calls unit (statement-header statement)))))))
 
 (defun live-branches (unit `(if ,_ ,_ ,test ,then ,otherwise))
   "The blocks of this IF but for one that a comparison of constants turns off."

@@ -18,8 +18,7 @@
            placement-obstacle plain-operands? plain-target? pointer-call? pointer-facts reference reference-name
            reference-paths referenced-names refreshed-view reshaped-names-within reshapings-within selector-may-move?
            simply-contiguous? solution statement-effects statement-hazards statement-references statement-shapes
-           storage-overlaps? subscripted? takes-only-values? test-obstacle tested-names through-pointer? unaliased?
-           unknown-module-hint unmodelled-feature unreached? used-by-declarations? uses-shape? value-fate
+           storage-overlaps? subscripted? takes-only-values? test-obstacle tested-names text-effects through-pointer?
+           unaliased? unknown-module-hint unmodelled-feature unreached? used-by-declarations? uses-shape? value-fate
            variable-aliases visible-after-return walk-forward walker whole-name with-parts-for with-safe-test
-           within-unknown-reach?
-           without-steady-inquiries write-reference? written-obstacle))
+           within-unknown-reach? without-steady-inquiries write-reference? written-obstacle))

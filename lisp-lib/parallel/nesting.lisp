@@ -24,10 +24,32 @@
   (let ((group (getf (outline-of program index) :component)))
     (program-fact program `(in-parallel ,(first group))
                   (lambda ()
-                    (any (lambda (caller)
-                           (or (intersection group (announced-callees program caller))
-                               (and (not (member caller group)) (runs-in-parallel? program caller))))
-                         (unique (append-map (lambda (member) (getf (outline-of program member) :callers)) group)))))))
+                    (or (any (lambda (caller)
+                               (or (intersection group (announced-callees program caller))
+                                   (and (not (member caller group)) (runs-in-parallel? program caller))))
+                             (unique (append-map (lambda (member) (getf (outline-of program member) :callers)) group)))
+                        (any (partial unseen-on-threads? program) group))))))
+
+(defun unseen-on-threads? (program index)
+  "Whether the unit INDEX of PROGRAM is passed, pointed to or bound, and such a call may be made on threads."
+  (and (getf (outline-of program index) :escapes) (threads-unseen-calls? program)))
+
+(defun threads-unseen-calls? (program)
+  "Whether PROGRAM may make, on threads, a call whose procedure cannot be told. Only the user's word puts one there."
+  (program-fact program 'threads-unseen-calls
+                (lambda ()
+                  (any (lambda (index)
+                         (and (contains-node? '(directive assertion) (program-lean-unit program index))
+                              (has-unseen-calls-on-threads? (without-callers (program-unit program index)))))
+                       (range (program-size program))))))
+
+(defun has-unseen-calls-on-threads? (unit)
+  "As `threads-unseen-calls?`, for the regions of UNIT and for the calls that it asserts to be pure."
+  (any (lambda (statement)
+         (and (or (governed? unit statement) (asserted-names (assertions-in-force unit statement) 'pure))
+              (any (lambda (hazard) (eq? (hazard-kind hazard) 'call))
+                   (effects-hazards (text-effects unit statement nil nil)))))
+       (running-statements (unit-body unit))))
 
 (defhook would-thread-calls? (unit loop)
   "Whether LOOP, which calls procedures with loops, is to be threaded in their place.")
@@ -63,9 +85,10 @@ left as they were then, when those calls were to run on threads."
 
 (defun runs-outside-regions? (program index)
   "Whether the unit INDEX of PROGRAM, which may run in a parallel region, is also meant to run outside any."
-  (along-calls? program index 'outside-regions
-                (lambda (caller callee) (and (calls-serially? program caller callee)
-                                             (runs-outside-regions? program caller)))))
+  (or (unseen-on-threads? program index)
+      (along-calls? program index 'outside-regions
+                    (lambda (caller callee) (and (calls-serially? program caller callee)
+                                                 (runs-outside-regions? program caller))))))
 
 (defun calls-serially? (program caller callee)
   "Whether CALLEE is among the `serial-callees` of CALLER."
@@ -85,10 +108,12 @@ it and a member. The answer is remembered under KEY."
                       (or (null? calls) (and (any (partial apply test) calls) t)))))))
 
 (defun serial-callees (unit)
-  "The units that UNIT calls where no loop of its own has the threads."
+  "The units that UNIT calls where no loop of its own has the threads. The bounds of such a loop may be
+evaluated outside its region."
   (let within ((body (unit-body unit)))
     (unique (append-map (lambda (statement)
-                          (cond ((keeps-threads? unit statement) nil)
+                          (cond ((keeps-threads? unit statement)
+                                 (and (do-loop? statement) (called-units unit (statement-header statement))))
                                 ((statement-blocks statement)
                                  (append (called-units unit (statement-header statement))
                                          (append-map within (statement-blocks statement))))

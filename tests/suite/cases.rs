@@ -114,6 +114,7 @@ fn scatters_are_threaded_as_labelled() {
     let output = |name| folder.sh(&format!("telaio parallelize {name}")).ok();
     assert_eq!(output("atomic_updates.f90").matches("!$omp atomic").count(), 3);
     let in_callees = folder.sh("telaio parallelize --min-work 0 scatter_in_a_callee.f90").ok();
+    let in_callees = in_callees.split_once("end program").unwrap().1;
     assert_eq!(in_callees.matches("!$omp atomic").count(), 5);
     assert_eq!(in_callees.matches("!$omp critical(telaio_sum)").count(), 4);
     // So few updates do not repay copies of so large an array.
