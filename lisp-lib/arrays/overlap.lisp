@@ -34,7 +34,9 @@ nil if that does not tell which elements. It is GUARDED if it lies in a construc
   (cond ((or (pair? a) (pair? b)) (equal? a b))
         ((eq? (reference-name a) (reference-name b))
          (not (other-components? unit (rest (reference-parts a)) (rest (reference-parts b)))))
-        (else (may-alias? unit (reference-variable a) (reference-variable b)))))
+        (else (and (may-alias? unit (reference-variable a) (reference-variable b))
+                   (not (and (eq? (first *tested-apart*) (unit-ref unit :index))
+                             (member (set-of (reference-name a) (reference-name b)) (rest *tested-apart*))))))))
 
 (defun other-components? (unit these those)
   "Whether the parts THESE and THOSE of one variable lead to different components."

@@ -52,6 +52,7 @@ a core's caches."
   (let ((unit (scene-unit scene)))
     (and (every (partial find-symbol unit) (mentioned-names expression))
          (testable-trips? unit expression)
+         (not (and (inquired-names expression) (test-obstacle unit (scene-anchor scene) (list expression))))
          (when-let (most (second (trips-range unit (scene-anchor scene) expression)))
            (and (< most +largest-sample+) most)))))
 

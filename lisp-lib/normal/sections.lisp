@@ -4,6 +4,13 @@
 
 (defun without-sections (form)
   "FORM with loops for its array statements, but for those that are plainly small or would need a temporary array."
+  (let ((unit (normal-form-unit form)))
+    (if-let (apart (tested-names unit (normal-form-loop form)))
+        (parameterize ((*tested-apart* (cons (unit-ref unit :index) apart))) (with-runs-as-loops form))
+        (with-runs-as-loops form))))
+
+(defun with-runs-as-loops (form)
+  "As `without-sections`, with the arrays apart that are so throughout its unit."
   (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
     (fold with-run-as-loops form
           (and (any (partial long-array-statement? unit) (statements-inside loop)) (structured? loop)

@@ -162,7 +162,7 @@
 
 (defphase fusion (unit)
   "Fuse neighbouring sweeps over a grid, keep their work arrays in scalars or in a few rows, and swap time levels."
-  (let ((counted (with-epochs unit)))
+  (let ((counted (with-pointer-nests (with-epochs unit))))
     (if (open-to-sweeps? counted)
         (let* ((start (with-callees-globals counted (append-map first (repeated-blocks counted))))
                (final (fused-unit start)))

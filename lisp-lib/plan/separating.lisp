@@ -24,10 +24,10 @@
                     (separations unit (inner-loops loop) gains?)))
               loops))
 
-(defun with-separated-nests (unit gains?)
-  "UNIT with two versions of each nest of which GAINS? is true once a test has shown its arrays to be apart."
+(defun with-separated-nests (unit gains? &optional (loops (outer-loops (unit-body unit))))
+  "UNIT with two versions of each nest in LOOPS of which GAINS? is true once a test has shown its arrays to be apart."
   (let* ((found (and *restructuring* (has-targets? unit) (not (flow-obstacle unit))
-                     (separations unit (outer-loops (unit-body unit)) gains?)))
+                     (separations unit loops gains?)))
          (tested nil)
          (versions (lambda (loop test flag)
                      (let ((choice (new-if flag
