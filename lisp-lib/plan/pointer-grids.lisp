@@ -3,7 +3,8 @@
 
 (defun with-pointer-nests (unit)
   "UNIT with local pointers and tests of addresses for those of its nests that then have a plan."
-  (if (and *restructuring* (phase-enabled? 'restructure) (has-targets? unit) (not (flow-obstacle unit)))
+  (if (and *restructuring* (phase-enabled? 'restructure) (has-targets? unit) (not (flow-obstacle unit))
+           (not (intersection '(pure elemental) (unit-ref unit :attributes))))
       (let within ((unit unit) (loops (outer-loops (unit-body unit))))
         (fold (lambda (unit old)
                 (let ((loop (find-statement unit (statement-id old))))

@@ -219,3 +219,13 @@ fn blocks_statement_functions_and_components_are_only_names() {
           d = p(j)%at - p(i)%at; s = s + p(j)%mass*sum(d*d); end do; x(i) = s; end do";
     check_with("--min-work 0", nests, &["i innermost", "k jammed", "j split at its test"]);
 }
+
+#[test]
+fn pointer_components_have_their_plan_where_they_are_apart() {
+    let nest = "type grid; real(8), pointer :: old(:, :), new(:, :); end type; type(grid), save :: g;
+        allocate (g%old(top, top), g%new(top, top)); g%old = a; g%new = b; if (mod(steps, 3) == 0) call join;
+        do step = 1, steps; do j = 2, m - 1; do i = 2, n - 1; g%new(i, j) = aint((g%old(i-1, j-1) + g%old(i+1, j+1))/2);
+          end do; end do; g%old(2:n-1, 2:m-1) = g%new(2:n-1, 2:m-1); end do; a = g%old;
+        contains; subroutine join; g%new => g%old; end subroutine";
+    check_with(SMALL, nest, &["g_old => g%old", "if (apart)", "step pipelined"]);
+}
