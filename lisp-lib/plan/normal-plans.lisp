@@ -40,6 +40,9 @@
               (nest (in-users-terms form (proposal-nest proposal))))
     ;; Its saving competes with those of plans for the loops within the user's text.
     (list (proposal-with proposal
+                         :plan (plan-with (proposal-plan proposal)
+                                          :needs (append (normal-form-conditions form)
+                                                         (plan-needs (proposal-plan proposal))))
                          :untouched (max (proposal-untouched proposal) (predicted-cycles written (list loop)))
                          :nest (unit-with nest :steps (append (unit-ref nest :steps) (inlining-steps written loop form))
                                           :rewritten (work-entries-of unit (normal-form-loop form)

@@ -64,12 +64,13 @@
 
 (defun with-continued-note (nest)
   "The body of NEST, with a note above each later loop that a second run would otherwise take up: one that has array
-statements, does left-over iterations, or runs over strips that will have no directive."
+statements, does left-over iterations, or runs over blocks of steps or over strips that will have no directive."
   (let ((holders (holding-table nest (array-statements nest))))
     (cons (first (unit-body nest))
           (append-map (lambda (statement)
                         (if (and (do-loop? statement)
                                  (or (table-has? holders (statement-id statement)) (leftover-loop? statement)
+                                     (blocked-index nest statement)
                                      (and (strip-loop? nest statement) (not (has-proof? nest statement))))
                                  (not (loop-directive nest statement)))
                             (list (new-note 'rewritten "part of the same") statement)

@@ -158,8 +158,7 @@ where sizes that are not known are at least LEAST. One for a normal form has its
   "The proposals for the nests LOOPS, and for those in them, that together save most. Their new variables have no name
 in the set TAKEN, nor one of each other's."
   (append-map (lambda (loop)
-                (let* ((own (with-nest-settings unit loop (lambda () (or (normal-proposal unit taken loop)
-                                                                        (speculative-proposal unit taken loop)))))
+                (let* ((own (with-nest-settings unit loop (lambda () (usable-proposal unit taken loop))))
                        (inner (and (not (and own (or (faster-by? own +decisive-gain+) (insisted-on? unit loop))))
                                    (best-proposals unit taken (inner-loops loop))))
                        (chosen (if (and own (or (null? inner)
@@ -174,6 +173,13 @@ in the set TAKEN, nor one of each other's."
   "Whether no rewrite of LOOP, or of a loop in it, could matter. The parts of an isolated nest are weighed afterwards."
   (and (not (unit-nest unit)) (do-loop? loop)
        (or (slight? unit loop) (and (not (insisted-on? unit loop)) (outgrown? unit loop)))))
+
+(defun usable-proposal (unit taken loop)
+  "The best proposal for LOOP in any form. The parts of an isolated nest get no test, so theirs must need none."
+  (let ((usable (lambda (proposal)
+                  (and proposal (not (and (unit-nest unit) (plan-needs (proposal-plan proposal)))) proposal))))
+    (when-let (best (or (normal-proposal unit taken loop) (speculative-proposal unit taken loop)))
+      (or (usable best) (usable (best-proposal unit taken loop))))))
 
 (defun proposal-names (unit proposal)
   "The set of the names that PROPOSAL would add to UNIT."

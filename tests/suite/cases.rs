@@ -82,6 +82,14 @@ fn a_test_that_iterations_are_apart_is_not_joined_with_one_of_size() {
 }
 
 #[test]
+fn a_second_run_leaves_blocks_of_steps_that_have_no_directive() {
+    let (folder, _) = cases("regressions");
+    folder.write("small.lisp", "(set! *depth-tile* 6)");
+    let run = "telaio parallelize --min-work 0 --script small.lisp";
+    folder.sh(&format!("{run} blocks_after_a_serial_part.f90 > once.f90; {run} once.f90 | cmp - once.f90")).ok();
+}
+
+#[test]
 fn calls_scopes_aliases_and_allocation_keep_their_results() {
     assert_eq!(check("language"), [""; 0]);
 }
