@@ -148,14 +148,23 @@ a core's caches."
       (any (partial data-bound? unit) (mentioned-names (loop-control (or (own-strips unit loop) loop))))))
 
 (defun array-pitches (scene unit name)
-  "The bytes between neighbours along each dimension of the array NAME."
+  "The bytes between neighbours along each dimension of the array NAME. Those of a part may be whole records apart."
   (table-ensure! (scene-values scene) `(pitches ,name)
                  (lambda ()
-                   (let ((shape (symbol-ref (find-symbol unit name) :shape)))
+                   (let ((shape (symbol-ref (find-symbol unit name) :shape))
+                         (least (lambda (k) (record-pitch unit name k))))
                      (reverse (fold (lambda (pitches extent)
-                                      (cons (min +largest-pitch+ (* (max 1 extent) (first pitches))) pitches))
-                                    (list (bytes-of unit name))
+                                      (cons (min +largest-pitch+
+                                                 (max (least (length pitches)) (* (max 1 extent) (first pitches))))
+                                            pitches))
+                                    (list (max (least 0) (bytes-of unit name)))
                                     (map-indexed (partial sampled-extent scene unit name) (butlast shape))))))))
+
+(defun record-pitch (unit name k)
+  "The bytes of a record, if the dimension K of NAME, from 0, is the first that goes from one to the next; else 1."
+  (match (reverse (part-steps unit name))
+    (`((,_ ,(? (partial = k))) (,record ,(? positive?)) . ,_) (bytes-of unit record))
+    (_ 1)))
 
 (defun sampled-extent (scene unit name k bounds)
   "The extent of the array NAME along its dimension K, from 0, which is declared with BOUNDS."

@@ -220,6 +220,14 @@ exist for a reason other than its own allocation status."
             (other other))
            tree))
 
+(defun in-parts (unit tree)
+  "TREE, which a pass has written for the view UNIT, with the parts that this has in place of components."
+  (if (and (unit-view unit) (contains-node? '(component) tree))
+      (with-parts unit (list->table (map (lambda (name) (list (map car (part-steps unit name)) name))
+                                         (viewing-parts (unit-view unit))))
+                  tree)
+      tree))
+
 (defun part-designator (unit name designator)
   "DESIGNATOR as the part NAME; nil if it names several elements below an array of records."
   (let* ((parts (designator-parts designator)) (subscripts (append-map cdr (reverse parts))))

@@ -81,7 +81,7 @@
   "The view of the unit WRITTEN with only assignments, loops and IFs, if they are few and call only functions of scalars
 once its own helpers are written out, ALL? of them or those that hide work; else nil."
   (when-let* ((plain? (and (<= (length (all-statements (unit-body written))) +largest-inlined+)
-                           (not (contains-node? '(substring structure array implied-do text io allocation
+                           (not (contains-node? '(substring structure implied-do text io allocation
                                                   statement-function)
                                                 (unit-body written)))
                            (not (flow-obstacle written))
@@ -89,15 +89,15 @@ once its own helpers are written out, ALL? of them or those that hide work; else
                                               (unit-ref written :attributes)))
                            (not (contains-node? '(assertion directive) (unit-ref written :declarations)))
                            (not (any (partial statement-flags written) (unit-statements written)))))
-              (callee (with-counted-loops (viewed written)))
+              (callee (without-constructors (with-counted-loops (viewed written))))
               (structured (jumpless-body callee (without-idle-associations (unit-body callee))
                                          (lambda (jump) (matches? jump `(return ,_ nil)))))
-              (flat (with-own-helpers (unit-with callee :body structured) all?))
+              (flat (with-own-helpers (by-elements-of-records (unit-with callee :body structured)) all?))
               (body (unit-body flat)))
     (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if)) (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
          (every (partial only-reads-scalars? flat) (all-statements body))
-         (not (contains-node? '(component) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
+         (not (contains-node? '(component array) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
          flat)))
 
@@ -107,6 +107,27 @@ once its own helpers are written out, ALL? of them or those that hide work; else
     (if (or (contains-node? '(while) (unit-body counted)) (not (set-empty? (backward-labels counted))))
         (first (raised-unit counted empty-set))
         counted)))
+
+(defun without-constructors (callee)
+  "CALLEE with assignments to single elements for those that give a list of scalars to an array."
+  (if (contains-node? '(array) (unit-body callee))
+      (edit-unit callee (lambda ()
+                          (filter-map (lambda (statement)
+                                        (when-let (spelled (constructor-assignments callee statement))
+                                          (list statement spelled)))
+                                      (unit-statements callee))))
+      callee))
+
+(defun by-elements-of-records (callee)
+  "CALLEE with loops for its statements that are `on-components?`, if those need no test."
+  (if (contains-node? '(component) (unit-body callee))
+      (let* ((whole (new-if '(literal (logical 4) ".true." nil) (unit-body callee)))
+             (unit (unit-with callee :body (list whole)))
+             (form (with-loops-for (make-normal-form :unit unit :loop whole) (partial on-components? unit))))
+        (if (normal-form-conditions form)
+            callee
+            (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form))))))
+      callee))
 
 (defun only-reads-scalars? (unit statement)
   "Whether the functions that STATEMENT calls, if any, are given scalars and store nothing."
@@ -143,7 +164,8 @@ variable, a lens, or nil."
                `(same ,value)
                (constant-table unit callee bindings name)))
           ((variable-whole variable) (part-meaning unit statement callee bindings variable))
-          ((and actual (eq? (type-class (variable-type variable)) 'derived)) (record-meaning callee variable actual))
+          ((and actual (eq? (type-class (variable-type variable)) 'derived))
+           (record-meaning unit statement callee variable actual))
           ((or (not (type-bytes (variable-type variable)))
                (intersection '(optional pointer volatile equivalenced threadprivate maybe-shared assumed-rank coarray)
                              (variable-attributes variable))

@@ -5,7 +5,7 @@
   "FORM with sections for the allocatable vectors that it assigns whole, under tests that their lengths are right."
   (let* ((unit (normal-form-unit form))
          (loop (normal-form-loop form))
-         (assignments (and (may-call-within? loop) (structured? loop)
+         (assignments (and (or (may-call-within? loop) (reshapes-only-what-exists? unit loop)) (structured? loop)
                            (filter (partial assigns-whole-vector? unit) (statements-inside loop)))))
     (or (when-let* ((changed (and assignments
                                   (with-normal-statements form (lambda (statement)
@@ -16,6 +16,12 @@
                     (tests (map (partial same-length-conditions changed) assignments)))
           (and (every identity tests) (with-conditions changed (append-map first tests))))
         form)))
+
+(defun reshapes-only-what-exists? (unit loop)
+  "Whether LOOP may allocate arrays again, and all of those are likely to be there before it."
+  (when-let (variables (map second (reshapings-within unit loop)))
+    (every (lambda (variable) (or (outlives-call? unit variable) (exists-before? unit loop (variable-name variable))))
+           variables)))
 
 (defun assigns-whole-vector? (unit statement)
   "Whether STATEMENT gives a whole allocatable vector of numbers the value of an array."

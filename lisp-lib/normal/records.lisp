@@ -92,13 +92,28 @@ and then the symbols of the components that lead from there to a part."
   (every (lambda (node) (or (not (eq? (second node) (variable-name part))) (scalar-expression? callee node)))
          (collect-nodes '(var element) (unit-body callee))))
 
-(defun record-meaning (callee dummy actual)
+(defun record-meaning (unit statement callee dummy actual)
   "As `helper-meaning`, for a record DUMMY that is bound to ACTUAL. CALLEE may name only its parts, and the call itself
 must do nothing to it."
-  (and (designator? actual) (not (mentions? (unit-body callee) (variable-name dummy)))
-       (null? (variable-shape dummy))
-       (subset? (variable-attributes dummy) '(dummy implicit intent-in intent-inout target))
-       `(same ,actual)))
+  (and (designator? actual) (subset? (variable-attributes dummy) '(dummy implicit intent-in intent-inout target))
+       (if (variable-shape dummy)
+           (records-lens unit statement callee dummy actual)
+           (and (not (mentions? (unit-body callee) (variable-name dummy))) `(same ,actual)))))
+
+(defun records-lens (unit statement callee dummy actual)
+  "The lens of DUMMY, a vector of records, if ACTUAL is a whole one with the same subscripts. CALLEE must take one
+record at a time, and may ask how many there are."
+  (let ((parts (map variable-name (record-parts callee dummy))))
+    (and (matches? actual `(var ,_)) (equal? (expression-type unit actual) (variable-type dummy))
+         (not (type-has? (variable-type dummy) 'polymorphic))
+         (matches? (variable-shape dummy) `((bounds ,(or 'nil 1) ,_)))
+         (not (mentions? (rewrite (match-lambda (`(intrinsic size (var ,_)) 0) (other other)) (unit-body callee))
+                         (variable-name dummy)))
+         (every (lambda (node) (or (not (member (second node) parts))
+                                   (and (cddr node) (scalar-expression? callee (last node)))))
+                (collect-nodes '(var element) (unit-body callee)))
+         (when-let (lens (dummy-lens unit statement callee dummy actual))
+           (and (matches? (lens-dimensions lens) `((moving 1 1 ,_))) lens)))))
 
 (defun subroutine-call? (statement)
   "Whether STATEMENT calls a subroutine, by its name or by a binding."

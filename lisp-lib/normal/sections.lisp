@@ -4,22 +4,27 @@
 
 (defun without-sections (form)
   "FORM with loops for its array statements, but for those that are plainly small or would need a temporary array."
-  (let ((unit (normal-form-unit form)))
+  (let* ((unit (normal-form-unit form))
+         (wanted? (lambda (statement) (or (long-array-statement? unit statement) (on-components? unit statement)))))
     (if-let (apart (tested-names unit (normal-form-loop form)))
-        (parameterize ((*tested-apart* (cons (unit-ref unit :index) apart))) (with-runs-as-loops form))
-        (with-runs-as-loops form))))
+        (parameterize ((*tested-apart* (cons (unit-ref unit :index) apart))) (with-loops-for form wanted?))
+        (with-loops-for form wanted?))))
 
-(defun with-runs-as-loops (form)
-  "As `without-sections`, with the arrays apart that are so throughout its unit."
+(defun on-components? (unit statement)
+  "Whether STATEMENT works on an array within one of many records, as p(i)%v. Only its elements are parts."
+  (and (statement-is? statement 'assign) (contains-node? '(component) statement) (array-statement? unit statement)))
+
+(defun with-loops-for (form wanted?)
+  "FORM with loops for the runs of array assignments of which one is WANTED?."
   (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
     (fold with-run-as-loops form
-          (and (any (partial long-array-statement? unit) (statements-inside loop)) (structured? loop)
+          (and (any wanted? (statements-inside loop)) (structured? loop)
                (append-map (lambda (body)
-                             (and (any (partial long-array-statement? unit) body)
+                             (and (any wanted? body)
                                   (filter (lambda (run)
                                             (and (every (lambda (covered) (statement-is? covered 'assign))
                                                         (covered-statements run))
-                                                 (any (partial long-array-statement? unit) (covered-statements run))))
+                                                 (any wanted? (covered-statements run))))
                                           (block-runs unit body))))
                            (append-map statement-blocks (all-statements (list loop))))))))
 
@@ -40,7 +45,8 @@
                                             (declared (with-plain-inquiries (array-run-frame run))))))
          (loops nil)
          (changed (with-normal-loop form (lambda ()
-                                           (set! loops (as-if-written (declared (narrow-run-loops unit run wide?))))
+                                           (set! loops (as-if-written
+                                                        (in-parts unit (declared (narrow-run-loops unit run wide?)))))
                                            (first (replace-statements (cons (list start loops)
                                                                             (map (lambda (old) (list old nil)) others))
                                                                       (list root)))))))

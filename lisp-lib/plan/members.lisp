@@ -159,6 +159,9 @@ conditions RANGES hold before it."
                                    (refuse-members "it has no independent members"))))
          (nest (step nest 'align-ranges members ranges))
          (nest (tried (tried nest 'unroll-short-loops time) 'tally-sums time members))
+         (nest (fold (lambda (nest loop) (tried nest 'name-forcing loop))
+                     nest (intersection (loop-body (find-loop nest time))
+                                        (member-loops members (loop-body (find-loop nest time))))))
          (nest (if (every (partial holds-members? members) (loop-body (find-loop nest time)))
                    nest
                    (step nest 'batch-steps members (or *time-block* +batch-steps+))))

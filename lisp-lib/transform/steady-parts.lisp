@@ -134,3 +134,29 @@ KNOWN has (SCALAR VALUE) for the scalars that hold a steady value."
 (defreordering keep-steady-parts (unit loop)
   "Work out once what the loops within the strip LOOP would work out again in each iteration."
   :obstacle steady-obstacle :rewrite steadied-statements)
+
+(defun forcing-parts (unit loop)
+  "The largest costly parts of the statements of the LOOP over members that are the same for all, as cos(omega*t) is."
+  (let ((shared (filter (lambda (part)
+                          (and (contains-node? '(intrinsic) part) (>= (spelled-cost part) +least-steady-cost+)
+                               (floating-type? (expression-type unit part)) (scalar-expression? unit part)
+                               (any (partial find-variable unit) (mentioned-names part))
+                               (steady-value? unit loop nil part) (not (mentions? part (loop-index loop)))))
+                        (unique (append-map statement-parts
+                                            (filter (lambda (statement) (statement-is? statement 'assign))
+                                                    (loop-body loop)))))))
+    (remove (lambda (part) (any (lambda (other) (and (not (eq? other part)) (occurs? part other))) shared)) shared)))
+
+(defreordering name-forcing (unit loop)
+  "Work out the `forcing-parts` of LOOP before it, where a batch of steps can do so once for all its strips."
+  :obstacle (lambda (unit loop)
+              (or (nest-obstacle unit loop)
+                  (and (or *strict-fp* (not (literal-step loop)) (null? (forcing-parts unit loop)))
+                       (refuse unit loop 'shape "its members share no costly term"))))
+  :rewrite (lambda (unit loop)
+             (let* ((names (map (lambda (part)
+                                  `(,part (var ,(declare-variable! unit 'forcing :type (expression-type unit part)))))
+                                (forcing-parts unit loop)))
+                    (setters (map (lambda (`(,part ,name)) (new-assignment name (strip-parentheses part))) names)))
+               `(,@(if (proves? unit loop (runs-condition loop)) setters (list (new-if (runs-condition loop) setters)))
+                 ,(loop-with loop :body (substitute names (loop-body loop)))))))
