@@ -49,6 +49,8 @@ each cache. OPERATIONS counts their arithmetic as it is written."
 (defun likely-blocks (scene unit construct)
   "The blocks of CONSTRUCT, but for one that a test of the samples turns off."
   (match construct
+    ;; A strip is left unlisted only where that is faster.
+    (`(if ,_ ,_ ,test (,_) (,listing)) :when (names-role? unit 'count test) `((,listing)))
     (`(if ,_ ,_ ,test ,then ,otherwise)
      (case (sampled-truth scene unit test)
        ((true) (list then))

@@ -145,7 +145,7 @@ a core's caches."
   "Whether a bound of LOOP is read from an array, as that of a row of a sparse matrix is."
   (if (contains-node? '(element function) (loop-control loop))
       (not (safe-bounds? unit loop))
-      (any (partial data-bound? unit) (mentioned-names (loop-control (or (own-strips unit loop) loop))))))
+      (names-role? unit 'bounds (loop-control (or (own-strips unit loop) loop)))))
 
 (defun array-pitches (scene unit name)
   "The bytes between neighbours along each dimension of the array NAME. Those of a part may be whole records apart."

@@ -7,7 +7,8 @@ direction, in bytes and from the nearest on. WRITTEN? says that some are stored 
 
 (defun element-box (unit name address written?)
   "The box of the one element of NAME at ADDRESS."
-  (make-box :name name :centre address :sides `((,(bytes-of unit name) 1.0)) :written? written?))
+  (make-box :name (if (under-array? (part-steps unit name)) (record-name unit name) name) :centre address
+            :sides `((,(bytes-of unit name) 1.0)) :written? written?))
 
 (defun swept-box (box loop trips)
   "All that BOX covers in TRIPS iterations of LOOP."

@@ -17,15 +17,18 @@ POINTERS is what is known of pointers in it, and APART its `tested-names`."
 (defrecord loop-role "What the loops over a new index are for. With the KIND `strips`, they step from strip to strip of
 the loop whose index is SUBJECT; with `listed`, through a list of some of its iterations; with `diagonals`, through
 those of it and the loop within it; with `batches`, from batch to batch of its steps. With `bounds`, the variable is no
-index, and keeps a bound of it that is read from an array." (kind subject))
+index, and keeps a bound of it that is read from an array; with `count`, how many of its
+iterations are to be listed." (kind subject))
 
 (defun role-of (unit loop)
   "The loop-role of LOOP, or nil if it is the user's."
   (and (do-loop? loop) (symbol-ref (table-ref (added-table unit) (loop-index loop)) :role)))
 
-(defun data-bound? (unit name)
-  "Whether a pass made NAME for a loop's bound that is read from an array."
-  (when-let (role (symbol-ref (table-ref (added-table unit) name) :role)) (eq? (loop-role-kind role) 'bounds)))
+(defun names-role? (unit kind tree)
+  "Whether TREE names a variable that a pass made for a loop-role of KIND."
+  (any (lambda (name)
+         (when-let (role (symbol-ref (table-ref (added-table unit) name) :role)) (eq? (loop-role-kind role) kind)))
+       (mentioned-names tree)))
 
 (defun strip-loop? (unit loop)
   "Whether LOOP is one that a pass made to step from strip to strip."

@@ -17,12 +17,20 @@
            (waiting-loops unit loop))))
 
 (defun passes-again? (unit loop)
-  "Whether each iteration of LOOP has, at a glance, several long loops, of which one waits for itself."
+  "Whether each iteration of LOOP, at a glance, goes over its data several times, in a loop that waits for itself."
   (and (not (repetition loop))
        (or (calls-loops? unit loop) (rolled-loops unit (loop-body loop))
-           (and (rest (remove (partial short-values unit) (rest (nest-loops loop))))
-                (every (lambda (inner) (member inner (loop-body loop))) (inner-loops loop))
-                (waiting-loops unit loop)))))
+           (let ((long (remove (partial short-values unit) (rest (nest-loops loop)))))
+             (and (or (rest long) (and long (updates-in-place? unit loop (first long))))
+                  (every (lambda (inner) (member inner (loop-body loop))) (inner-loops loop))
+                  (waiting-loops unit loop))))))
+
+(defun updates-in-place? (unit loop steps)
+  "Whether each iteration of the loop STEPS stores into the same scattered elements of an iteration of LOOP."
+  (any (lambda (`(element ,name ,leading . ,others))
+         (and (mentions? (if (across-records? unit name) (cons leading others) others) (loop-index loop))
+              (not (mentions? (cons leading others) (loop-index steps)))))
+       (stored-elements steps)))
 
 (defun column-plans (unit loop)
   "The plans that run strips of the iterations of LOOP together: on copies of their columns, or on those themselves.

@@ -116,21 +116,29 @@ others under a second. The function CHOOSE returns how many are first, or nil to
          nil)
         (_ (refuse unit loop 'shape "it is not a strip with one IF whose test it leaves alone")))))
 
+(define +dense-eighths+ 7 "Where so many eighths of a strip pass a test, its branch is guessed well enough.")
+
 (defun compacted-statements (unit loop)
-  "A loop that lists the iterations of LOOP whose test holds, and one that does those."
+  "A loop that counts the iterations of LOOP whose test holds. If nearly all do, LOOP follows. Otherwise one loop lists
+them, and another does those."
   (let* ((`((if ,_ ,_ ,test ,then nil)) (loop-body loop))
-         (new (lambda (suffix . shape)
-                (declare-variable! unit (str (display-name (loop-index loop)) "_" suffix) :shape shape)))
-         (listed (new 'list `(bounds 1 ,(second (range-frame (loop-first loop) (loop-last loop))))))
-         (`(,count ,taken) (map (lambda (suffix) `(var ,(new suffix))) '(count taken)))
-         (next `(var ,(declare-index! unit (str (display-name (loop-index loop)) "_next")
-                                      (make-loop-role :kind 'listed :subject (loop-index loop))))))
-    (list (new-assignment count 0)
-          (loop-copy loop (list (new-assignment `(element ,listed (+ ,count 1)) (loop-variable loop))
-                                (new-assignment count `(+ ,count (intrinsic merge 1 0 ,test)))))
-          (new-loop (second next) 1 count 1
-                    (cons (new-assignment taken `(element ,listed ,next))
-                          (substitute `((,(loop-variable loop) ,taken)) then))))))
+         (stem (lambda (suffix) (str (display-name (loop-index loop)) "_" suffix)))
+         (in-role (lambda (suffix kind)
+                    `(var ,(declare-index! unit (stem suffix) (make-loop-role :kind kind :subject (loop-index loop))))))
+         (size (second (range-frame (loop-first loop) (loop-last loop))))
+         (listed (declare-variable! unit (stem 'list) :shape `((bounds 1 ,size))))
+         (`(,count ,next) (map in-role '(count next) '(count listed)))
+         (taken `(var ,(declare-variable! unit (stem 'taken))))
+         (counting (lambda (. before)
+                     (list (new-assignment count 0)
+                           (loop-copy loop `(,@before
+                                             ,(new-assignment count `(+ ,count (intrinsic merge 1 0 ,test))))))))
+         (sparse `(,@(counting (new-assignment `(element ,listed (+ ,count 1)) (loop-variable loop)))
+                   ,(new-loop (second next) 1 count 1
+                              (cons (new-assignment taken `(element ,listed ,next))
+                                    (substitute `((,(loop-variable loop) ,taken)) (duplicate-statements unit then)))))))
+    `(,@(counting)
+      ,(new-if `(> ,count ,(quotient (* size +dense-eighths+) 8)) (list loop) (list (new-if `(> ,count 0) sparse))))))
 
 (defreordering compact (unit loop)
   "List the iterations of the strip LOOP whose test holds, and then do those. No branch is then left to be guessed."
