@@ -1,5 +1,6 @@
 //! A time loop around independent members is turned inside out where that is right, and nowhere else.
 
+use crate::planner::check_with;
 use crate::vectorizing::check;
 
 #[test]
@@ -61,16 +62,23 @@ fn members_that_meet_keep_their_steps() {
 }
 
 #[test]
-fn records_and_whole_arrays_are_members_too() {
+fn records_in_a_callee_are_members_too() {
     let nests = "type ion; real(8) :: x(2), v(2), q; end type; type(ion), allocatable :: p(:);
-        real(8), allocatable :: u(:), force(:); allocate(p(mod(m, 2):n), force(m)); u = y(1:n); s = 0;
+        allocate(p(mod(m, 2):n));
         do i = lbound(p, 1), ubound(p, 1); p(i) = ion([i, 2], 1, mod(i, 3)); end do;
         do step = 1, steps; call push(p, 1d0*step); end do;
-        do step = 1, steps; force = 2*u - sqrt(4d0*step**2); u = max(min(u + force, 9d0), -9d0); print *, step; end do;
-        x = sum(p%x(1)) + 2*sum(p%v(2)) + sum(u) + size(force);
+        x = sum(p%x(1)) + 2*sum(p%v(2));
         contains; subroutine push(p, time); type(ion), intent(inout) :: p(:); real(8) :: time, e(2); integer :: i;
           do i = 1, size(p); e = [p(i)%x(2), time]; p(i)%v = min(p(i)%v + p(i)%q*e, 7d0); p(i)%x = p(i)%x - p(i)%v;
             p(i)%x(2) = max(p(i)%x(2), -5d0); end do;
         end subroutine";
-    check(nests, &["p_v_held(", "forcing_by_step("], &[]);
+    check(nests, &["p_v_held("], &[]);
+}
+
+#[test]
+fn whole_arrays_are_members_as_long_as_they_keep_their_shapes() {
+    let nest = "real(8), allocatable :: u(:), force(:); allocate(u(n), force(m)); u(:) = y(1:n);
+        do step = 1, steps; force = 2*u - sqrt(4d0*step**2); u = max(min(u + force, 9d0), -9d0); print *, step; end do;
+        x = sum(u) + size(force)";
+    check_with("--min-work 0", nest, &["outside step", "forcing_by_step("]);
 }
