@@ -4,4 +4,4 @@
            narrow-run-loops only-callee opened-blocks opening own-part pass passes-code plain-run positions-in
            private-array? reachable-components real-literal-value rounds? row-interior run-alone run-choice
            run-contractions run-has? run-text statement-lowering with-inquiries-named with-likely-bounds
-           with-plain-inquiries with-runs-lowered without-steps))
+           with-plain-inquiries with-runs-lowered with-subscripts-replaced without-steps))

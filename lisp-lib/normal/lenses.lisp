@@ -89,33 +89,6 @@ into the next column, unless a test says otherwise: of its subscripts, or of its
          (low (if (bounds-inquiry? lower) (likely-lower-bound unit name k) lower)))
     (list low (if (bounds-inquiry? upper) (plus low `(intrinsic size (var ,name) ,(1+ k)) -1) upper))))
 
-(defun likely-lower-bound (unit name k)
-  "The lower bound that the program's ALLOCATE statements agree on for the dimension K of the array NAME, or else 1."
-  (let ((program (unit-program unit)))
-    (or (if-let (steps (part-steps unit name))
-            (match (unique (filter-map (lambda (`(,component . ,lowers))
-                                         (and (eq? component (car (last steps))) (nth k lowers)))
-                                       (program-fact program 'allocated-components
-                                                     (lambda () (allocated-components program)))))
-              (`(,only) only)
-              (_ nil))
-            (first (nth k (likely-bounds unit (find-variable unit name)))))
-        1)))
-
-(defun allocated-components (program)
-  "(COMPONENT LOWER...) for each component that PROGRAM allocates with bounds, with nil for one that is no constant."
-  (unique (append-map (lambda (index)
-                        (let ((unit (program-unit program index)))
-                          (filter-map (match-lambda
-                                       (`(component ,_ ,name . ,bounds)
-                                        (cons name (map (match-lambda (`(range ,low . ,_) (constant-value unit low))
-                                                                      (_ 1))
-                                                        bounds)))
-                                       (_ nil))
-                                      (append-map (lambda (statement) (drop statement 4))
-                                                  (collect-nodes '(allocation) (unit-body unit))))))
-                      (range (program-size program)))))
-
 (defun lower-bound-needs (unit statement lens)
   "The comparisons under which the `lens-ends` of LENS at STATEMENT are right."
   (filter identity (map-indexed (lambda (k dimension)

@@ -30,7 +30,7 @@ in the set TAKEN."
 
 (defun normalised (form)
   "The normal form that the `structured-form` FORM has."
-  (where-allocated (with-own-work-arrays (counting-up (respelled form)))))
+  (where-allocated (with-own-work-arrays (counting-up (respelled (uncollapsed form))))))
 
 (defun with-plain-sweeps (form)
   "As `normalised`, for a loop that only holds sweeps together, and keeps its iterations."
@@ -41,10 +41,11 @@ in the set TAKEN."
   (parameterize ((*unwritten* 0))
     (fold (lambda (form step) (step form))
           form
-          (list without-reallocations with-helpers-opened with-plain-temporaries with-rows-as-sections without-sections
-                without-idle-guards without-offsets with-test-scanned with-ends-apart without-settled-tests
-                with-tests-as-bounds with-plain-interiors without-partial-sums without-carried-scalars
-                without-temporaries with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
+          (list without-reallocations with-helpers-opened with-plain-temporaries with-rows-as-sections
+                without-sections with-short-extents with-turns-in-rows without-idle-guards without-offsets
+                with-test-scanned with-ends-apart without-settled-tests with-tests-as-bounds with-plain-interiors
+                without-partial-sums without-carried-scalars without-temporaries with-coefficients-ahead
+                with-rows-counted with-grids with-plain-origins))))
 
 (defun with-plain-interiors (form)
   "FORM `with-edges-peeled`. Neighbours are then offsets."

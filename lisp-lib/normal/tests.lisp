@@ -154,11 +154,11 @@
         (_ nil))
        (loop-body loop)))
 
-(defun own-index? (unit loop)
-  "Whether the statements of LOOP read its index only by name."
-  (let ((index (find-variable unit (loop-index loop))))
-    (and (not (used-aliases unit loop index))
-         (not (any (compose reference-indirect second) (variable-uses unit loop index))))))
+(defun own-index? (unit construct &optional (name (loop-index construct)))
+  "Whether the statements of CONSTRUCT read the index NAME only by that name."
+  (let ((index (find-variable unit name)))
+    (and (not (used-aliases unit construct index))
+         (not (any (compose reference-indirect second) (variable-uses unit construct index))))))
 
 (defun steady-test (form)
   "A condition that the nest of FORM does not change, and that an IF tests where it is in the way of a plan; or nil."

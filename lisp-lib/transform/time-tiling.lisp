@@ -14,12 +14,21 @@ It trails the first of its step by SHIFT rows."
           (stored-elements loop)))
 
 (defun statement-rows (loop statement)
-  "The last subscripts of what STATEMENT stores into the grids of LOOP, or else of what it reads of those."
+  "The `row-of` what STATEMENT stores into the grids of LOOP, or else of what it reads of those."
   (let ((grids (map second (difference (stored-elements loop) (recorded-elements loop))))
         (stored (filter-map (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,_) target) (_ nil))
                             (all-statements (list statement)))))
-    (any (lambda (elements) (map last (filter (lambda (element) (member (second element) grids)) elements)))
+    (any (lambda (elements) (map (partial row-of loop) (filter (lambda (element) (member (second element) grids))
+                                                               elements)))
          (list stored (collect-nodes '(element) statement)))))
+
+(defun row-of (loop `(element ,name . ,subscripts))
+  "The last subscript of this element of LOOP, but for those that no loop moves in its array, as of time levels."
+  (let ((moving (map loop-index (rest (nest-loops loop))))
+        (alike (map cddr (filter (lambda (element) (eq? (second element) name)) (stored-elements loop)))))
+    (or (any (lambda (k) (and (intersection moving (mentioned-names (map (partial nth k) alike))) (nth k subscripts)))
+             (reverse (range (length subscripts))))
+        (last subscripts))))
 
 (defun statement-sweep (unit loop statement)
   "STATEMENT of LOOP as a sweep, going by its `statement-rows`; or nil. One that has none goes with the first sweep."

@@ -229,3 +229,17 @@ fn pointer_components_have_their_plan_where_they_are_apart() {
         contains; subroutine join; g%new => g%old; end subroutine";
     check_with(SMALL, nest, &["g_old => g%old", "if (apart)", "step pipelined"]);
 }
+
+#[test]
+fn one_index_over_a_matrix_short_extents_and_steps_that_take_turns() {
+    let back = MEAN.replace("a(i", "b(i");
+    let nests = format!(
+        "real(8), allocatable :: r(:, :); real(8) :: d(3); allocate (r(3, top)); r = 2; r(2, :) = x;
+        do k = 1, n*m; j = (k - 1)/n + 1; i = mod(k - 1, n) + 1; s = 0;
+          do step = 1, top; s = s + a(i, step)*b(step, j); end do; c(i, j) = s + k; end do;
+        do i = 1, n; s = 0; do j = 1, m; if (j == i) cycle; d = r(:, j) - r(:, i); s = s + sum(d*d); end do; y(i) = s; end do;
+        do step = 1, steps; if (mod(step, 2) == 0) then; {INNER}; b(i, j) = {MEAN}; {END};
+          else; {INNER}; a(i, j) = {back}; {END}; end if; end do"
+    );
+    check_with(SMALL, &nests, &["k_row innermost", "j split at its test", "step pipelined"]);
+}
