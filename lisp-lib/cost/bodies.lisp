@@ -136,6 +136,15 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
   (varying-cost unit (loop-body loop)
                 (append (map loop-index (nest-loops loop)) (carried-scalars unit loop))))
 
+(defanalysis loop-divisions (unit loop)
+  "How many divisions and square roots each iteration of LOOP makes. They wait for each other in one part of a core."
+  :scope statement
+  (let ((varying (written-names unit loop)))
+    (count (lambda (node) (and (matches? node (or `(/ . ,_) `(intrinsic ,(or 'sqrt 'dsqrt) ,_)))
+                               (floating-type? (expression-type unit node))
+                               (any (partial set-member? varying) (mentioned-names node))))
+           (unique (collect-nodes '(/ intrinsic) (loop-body loop))))))
+
 (defun loop-lanes (unit flat)
   "How many iterations FLAT a vector holds, going by the widest of their numbers."
   (let ((names (append (map (compose second visit-element) (flat-body-visits flat))
@@ -155,7 +164,7 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
               (else (set! loads (+ loads cost))))))
     (let ((loads (+ loads (max 0 (- held (* +held-share+ *registers*))))))
       (max (/ operations +operations-per-cycle+) (/ loads +loads-per-cycle+) (/ stores +stores-per-cycle+)
-           (/ (+ (* 0.5 operations) loads stores 1) +issue-width+)))))
+           (* (loop-divisions unit loop) +divider-cycles+) (/ (+ (* 0.5 operations) loads stores 1) +issue-width+)))))
 
 (defun page-cycles (loop flat trips)
   "The cycles that an iteration FLAT of LOOP spends on finding pages, if its TRIPS go through more than a core keeps."

@@ -130,11 +130,18 @@ each cache. OPERATIONS counts their arithmetic as it is written."
 (defun on-threads (unit loop trips boxes estimate)
   "The ESTIMATE for TRIPS iterations of LOOP, each of which touches BOXES, with what threads would make of it."
   (estimate-with estimate
-                 :threaded (delay (cond ((< (estimate-plain estimate) (* 2 +fork-cycles+)) (estimate-plain estimate))
-                                        ((and (> trips 1) (goes-on-threads? unit loop))
+                 :threaded (delay (cond ((and (< (estimate-plain estimate) (* 2 +fork-cycles+))
+                                              (not (forks-always? unit loop)))
+                                         (estimate-plain estimate))
+                                        ((or (forks-always? unit loop) (and (> trips 1) (goes-on-threads? unit loop)))
                                          (+ +fork-cycles+ (* (estimate-directed estimate) (thread-share trips)
                                                              (false-sharing loop trips boxes))))
                                         (else (force (estimate-threaded estimate)))))))
+
+(defun forks-always? (unit loop)
+  "Whether LOOP already has a directive that starts threads, with no IF clause."
+  (when-let (directive (loop-directive unit loop))
+    (and (member 'parallel (directive-words directive)) (not (member 'if (map second (filter pair? directive)))))))
 
 (defun goes-on-threads? (unit loop)
   "Whether LOOP is likely to be put on threads, if no loop around it is."
@@ -192,3 +199,11 @@ known are taken to be SIZE, or usual ones."
   "The cycles that the isolated NEST takes before STATEMENT of UNIT, if what it stores into is newly allocated."
   (let ((estimate (placed-estimate (scene-at unit (list statement) nil) nest (unit-body nest))))
     (* +fresh-memory-factor+ (estimate-cycles estimate))))
+
+(defun brief? (unit loop)
+  "Whether one run of LOOP, whose work is known to be near the least for threads, ends before they would repay a fork."
+  (when-let (high (second (work-range unit loop (statement-work unit loop))))
+    (and (< high (* +vector-discount+ (work-threshold))) (not (may-call-within? loop))
+         (let ((scene (fresh-scene (scene-at unit (list loop) nil))))
+           (for-each (partial enter-loop! scene unit) (counted-loops-around unit loop))
+           (< (estimate-plain (loop-estimate scene unit loop)) (* 2 +fork-cycles+))))))

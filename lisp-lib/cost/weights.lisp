@@ -72,6 +72,7 @@
 (define +scalar-operations-per-cycle+ 2 "The same, with loads and stores, for statements outside innermost loops.")
 (define +loads-per-cycle+ 2 "The loads that a core issues in a cycle.")
 (define +stores-per-cycle+ 1 "The stores.")
+(define +divider-cycles+ 4 "The cycles from the start of one division, of numbers or of vectors, to that of the next.")
 (define +issue-width+ 4 "The instructions of all kinds.")
 (define +gather-cost+ 1.5 "The loads or stores that each lane of a vector costs if the lanes are not neighbours.")
 (define +held-share+ 0.8 "The share of the registers that can hold what a loop does not change.")
@@ -86,10 +87,13 @@
 (define +largest-written-out+ 100 "It does so until a body has about so many statements.")
 (define +fork-cycles+ 5000 "The cycles that it takes to start threads and to wait for them.")
 
+(define +vector-discount+ 4 "In vectors, the work that repays a fork may take up to so many times less time.")
+
 (define +page-bytes+ 4096 "The size of a page of memory.")
 (define +kept-pages+ 96 "How many pages a core finds at once.")
 (define +page-cycles+ 3 "The cycles that it takes to find another.")
 (define +fresh-memory-factor+ 3 "A copy takes so many times as long if the system must first map its pages.")
+(define +fresh-element-work+ 200 "The operations on each element that hide what threads lose on untouched pages.")
 (define +line-bytes+ 64 "The size of a cache line.")
 (define +cache-ways+ 8 "How many lines of a cache an address can go to.")
 (define +usable-cache+ 0.9 "The share of a cache that a loop's data can fill before they evict each other.")

@@ -37,10 +37,20 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
         ((not (or (work-test unit loop) (>= (or (longest-time unit loop) 0) +long-run+)))
          "it has too little work for threads")
         ((outgrown? unit loop) "at any size that would repay threads, its procedure has far more to do")
+        ((among-brief-loops? unit loop) "in vectors it ends sooner than threads would repay their start")
+        ((maps-fresh-pages? unit loop)
+         "it updates an array that has never been stored into, and threads would interrupt each other at each page")
         ((mostly-formats? unit loop) "it does little but WRITE to strings, for which threads would wait on a lock")
         (else (if-let (`(,sharings ,guard) (guarded-sharings unit loop))
                   (tested-threading unit loop sharings guard)
                   "its variables cannot be shared"))))
+
+(defun among-brief-loops? (unit loop)
+  "Whether LOOP runs over and over, and it and all the nests beside it are `brief?`. One that stayed serial beside
+others on threads would drag their data from core to core."
+  (when-let (around (and (not *min-work*) (not (within-rewritten? unit loop)) (last (enclosing-loops unit loop))))
+    (and (brief? unit loop) (not (may-call-within? around))
+         (every (partial brief? unit) (outer-loops (last around))))))
 
 (define +short-run+ 4e-6 "The seconds below which a run of a loop cannot repay a fork.")
 (define +long-run+ 5e-5 "The seconds from which it does, whatever its estimated work.")

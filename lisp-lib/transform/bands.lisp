@@ -192,4 +192,5 @@ over all rows, and one over a few for the seams. They are for estimates alone."
          (over (lambda (to)
                  (list (wave-directive nil nil) (new-loop (second row) from to (or strip 1) (copy-statements body))))))
     (append (over (band-names-to names))
-            (and (positive? (widest-seam banding)) (not strip) (over (plus from (* 2 (widest-seam banding)) -1))))))
+            (and (positive? (widest-seam banding))
+                 (over (if strip from (plus from (* 2 (widest-seam banding)) -1)))))))

@@ -32,6 +32,7 @@ mod release;
 mod resolving;
 mod screens;
 mod searches;
+mod slowdowns;
 mod spellings;
 mod support;
 mod unix;

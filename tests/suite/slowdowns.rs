@@ -1,0 +1,51 @@
+//! What would run slower with directives gets none, or a form that the compiler still vectorizes.
+
+use crate::support::Folder;
+
+/// The output for the program whose statements, divided by `;`, are SOURCE. It must print what that does.
+fn parallelized(source: &str) -> String {
+    let folder = Folder::new();
+    folder.write("in.f90", source.replace(';', "\n"));
+    let output = folder.sh("telaio parallelize in.f90 | tee out.f90").ok();
+    assert_eq!(folder.sh("gfortran -fopenmp out.f90; ./a.out").ok(), folder.sh("gfortran in.f90; ./a.out").ok());
+    output
+}
+
+#[test]
+fn sweeps_that_end_sooner_than_a_fork_stay_serial() {
+    let smoothing = |n: usize| {
+        parallelized(&format!(
+            "real(8) :: a({n}), b({n}); a = 1; a(9) = 50; do step = 1, 20;
+             do i = 2, {n} - 1; b(i) = (a(i-1) + a(i) + a(i+1))*0.25d0; end do; do i = 2, {n} - 1; a(i) = b(i); end do;
+             end do; print '(es14.6)', a(20); end"
+        ))
+    };
+    assert!(!smoothing(11_000).contains("omp parallel"));
+    assert!(smoothing(100_000).contains("omp parallel"));
+}
+
+#[test]
+fn an_update_of_pages_that_were_never_stored_into_stays_serial() {
+    let update = |start: &str| {
+        let folder = Folder::new();
+        let source = format!(
+            "subroutine add(n, a); real(8) :: a(n, n); do j = 1, n; do i = 1, n; a(i, j) = a(i, j) + i; end do; end do;
+             end; real(8), allocatable :: a(:, :); allocate (a(900, 900)); {start}; call add(900, a); print *, a(1, 1); end"
+        );
+        folder.write("in.f90", source.replace(';', "\n"));
+        folder.loops("in.f90")[0]["threaded"].clone()
+    };
+    assert_eq!(update("continue"), false);
+    assert_eq!(update("read *, a"), true);
+}
+
+#[test]
+fn a_sine_and_its_cosine_are_kept_apart_in_a_procedure_that_threads_call() {
+    let output = parallelized(
+        "subroutine power(n, t, w, p); real(8) :: t(n), w, p, s, c; character(9) :: label; s = 0; c = 0; label = 'x';
+         do i = 1, n; s = s + sin(w*t(i)); c = c + cos(w*t(i)); end do; p = s*s + c*c + len_trim(label); end;
+         real(8) :: t(500), p(400); t = [(sqrt(1d0*i), i = 1, 500)];
+         do k = 1, 400; call power(500, t, 0.01d0*k, p(k)); end do; print '(es14.6)', sum(p); end",
+    );
+    assert!(output.contains("!$omp simd reduction(+:s, c)") && output.contains("cos((w*t(i)))"), "{output}");
+}
