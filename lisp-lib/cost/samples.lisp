@@ -47,22 +47,21 @@ a core's caches."
   "NUMBER, kept within the `+largest-sample+`."
   (max (- +largest-sample+) (min +largest-sample+ number)))
 
-(defun known-size (scene expression)
-  "The most that the integer EXPRESSION is known to be in SCENE, or nil."
+(defun known-size (scene expression &optional (end second))
+  "The most that the integer EXPRESSION is known to be in SCENE, or nil; the least, if END is `first`."
   (let ((unit (scene-unit scene)))
     (and (every (partial find-symbol unit) (mentioned-names expression))
          (testable-trips? unit expression)
          (not (and (inquired-names expression) (test-obstacle unit (scene-anchor scene) (list expression))))
-         (when-let (most (second (trips-range unit (scene-anchor scene) expression)))
+         (when-let (most (end (trips-range unit (scene-anchor scene) expression)))
            (and (< most +largest-sample+) most)))))
 
 (defun assumed-size (scene expression)
   "The sample of the EXPRESSION that no loop of SCENE changes."
   (table-ensure! (scene-values scene) expression
-                 (lambda () (or (known-size scene expression)
-                                (if (intersection (mentioned-names expression) (scene-starts scene))
-                                    1
-                                    (scene-size scene))))))
+                 (lambda () (if (intersection (mentioned-names expression) (scene-starts scene))
+                                (max 1 (or (known-size scene expression first) 1))
+                                (or (known-size scene expression) (scene-size scene))))))
 
 (defun sample (scene unit expression)
   "The sample of the integer EXPRESSION of UNIT."

@@ -30,7 +30,7 @@ in the set TAKEN."
 
 (defun normalised (form)
   "The normal form that the `structured-form` FORM has."
-  (where-allocated (with-own-work-arrays (counting-up (respelled (uncollapsed form))))))
+  (where-allocated (with-own-work-arrays (with-sweeps-turned (counting-up (respelled (uncollapsed form)))))))
 
 (defun with-plain-sweeps (form)
   "As `normalised`, for a loop that only holds sweeps together, and keeps its iterations."

@@ -7,6 +7,15 @@
                        (loop-clauses (make-parallel-loop :sharings sharings :schedule schedule)))
                 private))
 
+(defun waves-in-region (fronts sharings private condition)
+  "The loop FRONTS, whose one loop is a wave with SHARINGS, in a region that starts threads if there is no CONDITION or
+it holds. Each thread keeps the variables PRIVATE throughout, since an array would be allocated again for each wave."
+  (let ((`(omp ,id parallel . ,clauses) (wave-directive sharings nil '(static))))
+    (list (apply new-directive 'parallel `(clause private nil ,@(unique private))
+                 (and condition `((clause if nil ,condition))))
+          (loop-with fronts :body (cons `(omp ,id ,@clauses) (loop-body fronts)))
+          (new-directive 'end 'parallel))))
+
 (defun team-count (count)
   "Statements that set the variable COUNT to the number of threads, with no call that a serial build would lack."
   (list (new-assignment count 0)

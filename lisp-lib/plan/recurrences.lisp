@@ -23,6 +23,10 @@
                                    `((maybe ,@(pipeline-steps rows (* 2 +wavefront-rows+) (or *band-rows* 256)))))
                               steps))))
 
+(defun independent-iterations? (unit loop)
+  "Whether the iterations of LOOP share nothing but reductions."
+  (member (loop-nature unit loop) '(parallel reduction)))
+
 (defun may-be-lattice? (unit loop)
   "Whether LOOP holds, at a glance, a long loop whose iterations each take from the one before, and stores rows that are
 read again."
@@ -34,7 +38,10 @@ read again."
                 (and (any (lambda (element) (and (mentions? element (loop-index cells))
                                                  (or (not (mentions? element (loop-index loop)))
                                                      (member (back loop element) elements)
-                                                     (contains-node? '(intrinsic) element))))
+                                                     (contains-node? '(intrinsic) element)
+                                                     (and (rest (elements-of (second element) elements))
+                                                          (element-axes unit loop cells element)
+                                                          (not (independent-iterations? unit loop))))))
                           stored)
                      (member (loop-nature unit cells) '(recurrence serial))
                      (long-enough? unit cells))))
@@ -43,30 +50,39 @@ read again."
 
 (define +least-diagonal+ 64 "The rows and the columns from which diagonals are long enough for vectors.")
 
+(defun diagonal-sizes (unit lattice buffered?)
+  "(ROWS DIAGONALS) for a tile of LATTICE. If it is BUFFERED?, its copies must stay in the cache."
+  (let ((bytes (apply max 4 (filter-map (lambda (element) (type-bytes (expression-type unit element)))
+                                        (stored-elements (lattice-cells lattice))))))
+    (list (or *band-rows* (if buffered? 64 (quotient 2048 bytes))) (or *time-block* (if buffered? 128 256)))))
+
 (defun diagonal-plans (unit loop)
   "The plans that sweep the recurrence LOOP by diagonals: on threads if it can be, and else on one."
   (when-let* ((open? (and (may-be-lattice? unit loop) (phase-enabled? 'vectorize) (not *vector-loop*)))
               (lattice (lattice-of unit loop))
               (sound? (and (lattice? lattice) (not (placement-obstacle unit loop (lattice-conditions lattice)))
                            (conditions-can-hold? unit loop (lattice-conditions lattice)))))
-    (let* ((`(,unstored ,stored) (partition (partial only-corner-needed? unit lattice) (lattice-tables lattice)))
-           (stored (remove table-use-first-turn stored))
-           (bytes (apply max 4 (filter-map (lambda (element) (type-bytes (expression-type unit element)))
-                                           (stored-elements (lattice-cells lattice)))))
-           (size (or *band-rows* (if stored 128 (quotient 2048 bytes))))
-           (crowding (append-map (lambda (table) (spread-conditions unit loop (second (table-use-here table)) 1))
-                                 stored))
-           (plan (lambda (stretch)
-                   (make-plan :root loop :long (list loop (lattice-cells lattice)) :least +least-diagonal+
-                              :only-once? t :light? t :needs (lattice-conditions lattice)
-                              :pays-if crowding
-                              :steps `((throughout on-root by-diagonals ,size ,stretch
-                                                   ,(map (compose second table-use-here) unstored)))))))
-      (and (every identity crowding)
-           (append (and (may-pipeline? unit loop) (long-enough? unit loop (* 4 size))
-                        (long-enough? unit (lattice-cells lattice) (* 4 size))
-                        (list (plan (or *time-block* 256))))
-                   (list (plan nil)))))))
+    (let* ((unstored (map (compose second table-use-here)
+                          (filter (partial only-corner-needed? unit lattice) (lattice-tables lattice))))
+           (buffers? (buffered? lattice unstored))
+           (`(,size ,stretch) (diagonal-sizes unit lattice buffers?))
+           (loops (list loop (lattice-cells lattice)))
+           (plan (lambda (threads?)
+                   (make-plan :root loop :long loops :least +least-diagonal+ :only-once? t :light? t
+                              :needs (lattice-conditions lattice)
+                              :steps `((throughout on-root by-diagonals ,size
+                                                   ,(and (or threads? buffers?) (max 1 stretch)) ,threads? ,unstored)
+                                       (throughout with-maskable-cells))))))
+      (append (and (may-pipeline? unit loop) (every (partial long-enough? unit) loops (least-pipelined size stretch))
+                   (list (plan t)))
+              (list (plan nil))))))
+
+(defun with-maskable-cells (nest)
+  "NEST with the parentheses in the branches of its cells named, since they would keep those from vectors."
+  (if-let (cells (find (lambda (loop) (and (innermost? loop) (real-parentheses nest (conditional-parts loop))))
+                       (unit-loops nest)))
+      (tried nest 'name-parts cells (branch-parentheses nest cells))
+      nest))
 
 (defun left-to-diagonals? (unit statement)
   "Whether STATEMENT is a loop over rows that can be swept by diagonals. Its copy of a row is then not to be fused."

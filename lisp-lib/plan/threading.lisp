@@ -100,8 +100,7 @@ others on threads would drag their data from core to core."
   (if (strip-loop? unit loop)
       (and (within-rewritten? unit loop) (not (has-proof? unit loop)))
       (or (any (partial strip-loop? unit) (statement-ancestors unit loop))
-          (any (partial diagonals-loop? unit) (append (take (perfect-nest loop) 2)
-                                                      (take (statement-ancestors unit loop) 1))))))
+          (any (partial diagonals-loop? unit) (append (take (perfect-nest loop) 2) (statement-ancestors unit loop))))))
 
 (defun only-repeats? (sharings)
   "Whether a loop with SHARINGS just overwrites the same arrays, which copies would only slow down."

@@ -5,8 +5,9 @@
 (define +band-gap+ 32 "The elements between those of two bands, so that no two threads store into one line of a cache.")
 
 (defrecord relay "What goes round the cells for one variable: statements that come FIRST of all, at the START of each
-row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-INS has the (OLD NEW) within a cell."
-  (first start end later last stand-ins))
+row, at the ENTRY and the END of each cell, in the LATER pass over the rows, and LAST. The LOADS come before each tile, and
+the STORES after it. STAND-INS has the (OLD NEW) within a cell. Each thread needs its own of the new variables PRIVATE."
+  (first start entry end later last loads stores stand-ins private))
 
 (defun scalar-relay (per-row name)
   "The relay that gives each row its own scalar NAME. PER-ROW declares an array for that, and returns its element."
@@ -37,7 +38,7 @@ row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-I
   "The relay that hands on the elements of TABLE. Unless it is to be STORED?, that gets only its last."
   (let* ((cells (lattice-cells lattice)) (name (second (table-use-here table)))
          (steps (read-neighbours lattice table))
-         (here `(var ,(declare-variable! unit (str (variable-label (find-variable unit name)) "_here") :like name)))
+         (here (here-variable! unit name))
          (above (and (or (assoc -1 steps) (not stored?)) (per-column! unit cells name 'above)))
          (top (if-let (turn (table-use-first-turn table))
                   (table-element table (table-column table) turn)
@@ -55,8 +56,29 @@ row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-I
                          ,@(relay-start kept))
                 :end `(,@(map (lambda (`(,_ ,own ,value)) (new-assignment own value)) handed)
                        ,@(relay-end kept) ,@(and above (list (new-assignment above here))))
-                :last (relay-last kept)
+                :last (relay-last kept) :private (list here)
                 :stand-ins `((,(table-use-here table) ,here) (,(neighbour table -1 0) ,above) ,@(map butlast handed)))))
+
+(defun patch-relay (unit tile patch)
+  "The relay that keeps PATCH in a buffer for TILE."
+  (let* ((at (tile-buffer! unit tile (second (patch-home patch)) (patch-steps patch))) (place (at 0 0)))
+    (make-relay :loads (patch-loads tile patch place)
+                :stores (and (patch-stored? patch) (list (tile-store tile (patch-home patch) place)))
+                :stand-ins (map (lambda (`(,element . ,shift)) (list element (apply at shift))) (patch-shifts patch))
+                :private `((var ,(second place))))))
+
+(defun lone-operand? (patch)
+  "Whether a cell reads one element of PATCH and stores none, so that a buffer would not repay its filling."
+  (not (or (patch-stored? patch) (rest (patch-shifts patch)))))
+
+(defun operand-relay (unit element)
+  "The relay that reads ELEMENT before any test of a cell, where it need not be masked."
+  (let ((here (here-variable! unit (second element))))
+    (make-relay :entry (list (new-assignment here element)) :stand-ins `((,element ,here)) :private (list here))))
+
+(defun here-variable! (unit name)
+  "A new scalar for the element of the array NAME that belongs to the present cell."
+  `(var ,(declare-variable! unit (str (variable-label (find-variable unit name)) "_here") :like name)))
 
 (defun per-column! (unit cells name suffix)
   "The element for the present one of CELLS of a new array that is named after NAME and SUFFIX."
@@ -73,14 +95,20 @@ row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-I
                 :end (list (new-assignment older above))
                 :last (list (loop-copy cells (map store turns (list above older)))))))
 
-(defun lattice-relays (unit lattice per-row unstored)
+(defun lattice-relays (unit lattice tile per-row unstored)
   "The relays of LATTICE. The tables named UNSTORED get only their last cell."
   (append (map (partial scalar-relay per-row) (filter (partial needed-by-cells? lattice) (lattice-scalars lattice)))
           (map (partial search-relay per-row) (lattice-searches lattice))
           (filter-map (partial line-relay lattice per-row) (lattice-lines lattice))
           (map (lambda (table)
-                 (table-relay unit lattice per-row table (not (member (second (table-use-here table)) unstored))))
-               (lattice-tables lattice))))
+                 (let ((stored? (not (member (second (table-use-here table)) unstored))))
+                   (if-let (patch (and stored? (table-patch unit lattice table)))
+                       (patch-relay unit tile patch)
+                       (table-relay unit lattice per-row table stored?))))
+               (lattice-tables lattice))
+          (map (lambda (patch)
+                 (if (lone-operand? patch) (operand-relay unit (patch-home patch)) (patch-relay unit tile patch)))
+               (lattice-patches lattice))))
 
 (defun needed-by-cells? (lattice name)
   "Whether the cells of LATTICE name the scalar NAME outside the subscripts of their tables."
@@ -116,20 +144,16 @@ row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-I
          (copies (lambda (parts) (map (lambda (copy) (copy-at copy column)) (filter row-copy? parts))))
          (names (append (lattice-lines lattice) (map (compose second table-use-here) (lattice-tables lattice)))))
     (append (copies (lattice-before lattice))
+            (append-map relay-entry relays)
             (substitute (append-map relay-stand-ins relays) (with-tidy-elements names (loop-body cells)))
             (append-map relay-end relays)
             (copies (lattice-after lattice)))))
 
-(defun diagonal-loop (lattice relays band-rows diagonal)
-  "The loop whose index is DIAGONAL, which is the sum of row and column, over the cells of the loop BAND-ROWS."
-  (let* ((cells (lattice-cells lattice)) (wave `(var ,diagonal))
-         (from-wave (lambda (bound) (map (partial minus wave) (limits 'min bound)))))
-    (new-loop diagonal (plus (loop-first band-rows) (loop-first cells))
-              (shifted-bound (loop-last band-rows) (loop-last cells)) 1
-              (list (loop-with (clipped-loop cells (from-wave (loop-last band-rows))
-                                             (list (minus wave (loop-first band-rows))))
-                               :body (substitute-variable (loop-index band-rows) (minus wave (loop-variable cells))
-                                                          (cell-statements lattice relays)))))))
+(defun diagonal-span (rows cells skew)
+  "(FIRST LAST): the diagonals of the cells of the loops ROWS and CELLS, with SKEW."
+  (list (plus (times skew (loop-first rows)) (loop-first cells))
+        (apply minimum-of (map (lambda (row) (plus (times skew row) (loop-last cells)))
+                               (limits 'min (loop-last rows))))))
 
 (defun cell-sharings (unit lattice)
   "How threads share the scalars that the cells of LATTICE write and that get no array."
@@ -140,25 +164,59 @@ row, at the END of each cell, in the LATER pass over the rows, and LAST. STAND-I
                   (_ nil)))
               (written-variables unit (lattice-cells lattice))))
 
-(defun fronts-statements (unit lattice bands size stretch private)
-  "The loop BANDS, of SIZE rows each, as a pipeline. In each front, a band does STRETCH of its diagonals, and trails the
-band before by as many. The variables PRIVATE are new."
-  (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice))
-         (band (loop-variable bands)) (front `(var ,(declare-variable! unit 'front)))
-         (origin (plus (loop-first rows) (loop-first cells)))
-         (start (plus origin (times stretch (minus front band))))
-         (span (plus (minus (loop-last rows) (loop-first rows)) (minus (loop-last cells) (loop-first cells))))
+(defun fronts-statements (unit lattice bands tile private from-diagonal)
+  "The loop BANDS as a pipeline. In each front, a band does one TILE, and trails the band before by one. The function
+FROM-DIAGONAL gives the statements for that, and the variables PRIVATE are new."
+  (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (stretch (slant-length tile))
+         (front `(var ,(declare-variable! unit 'front)))
+         (`(,origin ,end) (diagonal-span rows cells (slant-skew tile)))
+         (reached (lambda (diagonals) (divided (plus (times stretch front) diagonals)
+                                               (+ stretch (* (slant-skew tile) (slant-size tile))))))
+         (wave (loop-with (clipped-loop bands (list (reached (plus (minus stretch (trip-count unit cells)) 1)))
+                                        (list (reached (1- stretch))))
+                          :body (from-diagonal (plus origin (times stretch (minus front (loop-variable bands)))))))
          (wide (conjunction (remove (partial proves? unit rows)
-                                    (map (lambda (loop) `(>= ,(trip-count unit loop) ,(* 4 size)))
-                                         (list rows cells))))))
-    (new-loop (second front) 0 (plus (divided span stretch) (loop-last bands)) 1
-              (list (append (wave-directive (cell-sharings unit lattice) private '(static 1))
-                            (and wide (not (eq? *min-work* 0)) `((clause if nil ,wide))))
-                    (loop-with (clipped-loop bands nil (list front))
-                               :body (list (clipped-loop (first (loop-body bands)) (list start)
-                                                         (list (plus start stretch -1)))))))))
+                                    (map (lambda (loop least) `(>= ,(trip-count unit loop) ,least))
+                                         (list rows cells) (least-pipelined (slant-size tile) stretch))))))
+    (waves-in-region (new-loop (second front) 0 (plus (divided (minus end origin) stretch) (loop-last bands)) 1
+                               (list wave))
+                     (cell-sharings unit lattice) private (and (not (eq? *min-work* 0)) wide))))
 
-(defun diagonal-statements (unit rows size stretch unstored)
+(defun least-pipelined (size stretch)
+  "The rows and the columns from which tiles of SIZE rows and STRETCH diagonals keep two threads busy."
+  (list (* 4 size) (* 2 (+ size stretch))))
+
+(defun band-sweep (unit lattice relays bands tile stretch threads?)
+  "Statements for the loop BANDS, in which each sweeps its rows of LATTICE, a TILE at a time if they take a STRETCH."
+  (let* ((`(,first-diagonal ,last-diagonal) (diagonal-span (slant-rows tile) (slant-cells tile) (slant-skew tile)))
+         (sweep `(,@(append-map relay-loads relays)
+                  ,(along-diagonals tile (slant-rows tile) '((0 0)) (cell-statements lattice relays))
+                  ,@(append-map relay-stores relays)))
+         (ending (lambda (start)
+                   (cons (new-assignment (slant-last tile) (minimum-of last-diagonal (plus start stretch -1))) sweep))))
+    (cond ((not stretch) (list (loop-with bands :body sweep)))
+          (threads? (fronts-statements unit lattice bands tile
+                                       (append (map loop-variable (filter do-loop? (all-statements sweep)))
+                                               (list (slant-first tile) (slant-last tile))
+                                               (append-map relay-private relays))
+                                       (lambda (start)
+                                         (cons (new-assignment (slant-first tile) (maximum-of first-diagonal start))
+                                               (ending start)))))
+          (else (list (loop-with bands :body (list (new-loop (second (slant-first tile)) first-diagonal last-diagonal
+                                                             stretch (ending (slant-first tile))))))))))
+
+(defun band-tile! (unit lattice band-rows size stretch)
+  "The tile of LATTICE in the loop BAND-ROWS, of SIZE rows: a STRETCH of its diagonals, or all of them."
+  (let* ((cells (lattice-cells lattice)) (skew (least-skew (lattice-patches lattice)))
+         (role (make-loop-role :kind 'diagonals :subject (loop-index band-rows)))
+         (`(,from ,to) (if stretch
+                           (list `(var ,(declare-index! unit 'tile_start role))
+                                 `(var ,(declare-variable! unit 'tile_end)))
+                           (diagonal-span band-rows cells skew))))
+    (make-slant :rows band-rows :cells cells :size size :first from :last to :length stretch :skew skew
+                :diagonal (declare-index! unit 'diagonal role) :lane (declare-variable! unit 'lane))))
+
+(defun diagonal-statements (unit rows size stretch threads? unstored)
   "The statements that sweep the lattice ROWS by diagonals."
   (let* ((lattice (lattice-of unit rows))
          (band `(var ,(declare-variable! unit 'band)))
@@ -167,35 +225,35 @@ band before by as many. The variables PRIVATE are new."
          (top (plus (loop-first rows) (times size band)))
          (band-rows (lambda (body) (loop-with (loop-copy rows body) :from top
                                               :to (minimum-of (plus top (1- size)) (tidy-bound (loop-last rows))))))
+         (tile (band-tile! unit lattice (band-rows nil) size stretch))
          (per-row (lambda (name suffix)
                     `(element ,(declare-scratch! unit (str (variable-label (find-variable unit name)) "_" suffix) name
-                                                 `((1 ,(+ size (if stretch +band-gap+ 0))) (0 ,last-band)))
-                              ,(minus (plus top size) (loop-variable rows)) ,band)))
-         (relays (lattice-relays unit lattice per-row unstored))
-         (each-row (lambda (body) (and body (list (bands (list (band-rows body)))))))
-         (diagonal (declare-index! unit 'diagonal (make-loop-role :kind 'diagonals :subject (loop-index rows))))
-         (sweep (bands (list (diagonal-loop lattice relays (band-rows nil) diagonal)))))
+                                                 `((1 ,(+ size (if threads? +band-gap+ 0))) (0 ,last-band)))
+                              ,(row-lane tile (loop-variable rows)) ,band)))
+         (relays (lattice-relays unit lattice tile per-row unstored))
+         (each-row (lambda (body) (and body (list (bands (list (band-rows body))))))))
     `(,@(append-map relay-first relays)
       ,@(each-row (append (edge-statements unit lattice (lattice-before lattice)) (append-map relay-start relays)
                           (edge-statements unit lattice (lattice-after lattice))))
-      ,(if stretch
-           (fronts-statements unit lattice sweep size stretch
-                              `((var ,diagonal) ,(loop-variable (lattice-cells lattice))
-                                ,@(map (compose second first relay-stand-ins)
-                                       (take (reverse relays) (length (lattice-tables lattice))))))
-           sweep)
+      ,@(band-sweep unit lattice relays (bands nil) tile stretch threads?)
       ,@(each-row (append-map relay-later relays))
       ,@(append-map relay-last relays))))
 
-(defun diagonals-obstacle (unit rows size stretch unstored)
+(defun buffered? (lattice unstored)
+  "Whether a sweep of LATTICE needs buffers, if the tables named UNSTORED get only their last cell."
+  (or (lattice-patches lattice)
+      (any (lambda (table) (not (or (table-use-first-turn table) (member (second (table-use-here table)) unstored))))
+           (lattice-tables lattice))))
+
+(defun diagonals-obstacle (unit rows size stretch threads? unstored)
   "Why the loop ROWS cannot be swept by diagonals, or nil."
   (let ((lattice (lattice-of unit rows)))
     (cond ((refusal? lattice) lattice)
           ((count-obstacle unit rows size 1))
-          (else (and stretch (or (count-obstacle unit rows stretch 1)
-                                 (waves-obstacle unit rows (cell-sharings unit lattice))))))))
+          ((and (or stretch threads? (buffered? lattice unstored)) (count-obstacle unit rows stretch 1)))
+          (else (and threads? (waves-obstacle unit rows (cell-sharings unit lattice)))))))
 
-(defreordering by-diagonals (unit rows size stretch unstored)
-  "Sweep the lattice ROWS by diagonals, in bands of SIZE rows; on threads, if those are to take a STRETCH of diagonals
-at a time. The caller sees to the `lattice-conditions`, and that the tables named UNSTORED are `only-corner-needed?`."
+(defreordering by-diagonals (unit rows size stretch threads? unstored)
+  "Sweep the lattice ROWS by diagonals, in bands of SIZE rows, a STRETCH of diagonals at a time, perhaps on THREADS?.
+The caller sees to the `lattice-conditions`, and that the tables named UNSTORED are `only-corner-needed?`."
   :obstacle diagonals-obstacle :rewrite diagonal-statements)

@@ -21,7 +21,10 @@ will have no name in the set TAKEN."
                :live-out (apply set-union empty-set
                                 (map (partial overlapping-names unit)
                                      (filter (partial needed-after? unit loop) (written-variables unit loop))))
-               :definable (map variable-name (filter (partial definable? unit loop) scalars))
+               :definable (map variable-name (filter (partial definable? unit loop)
+                                                     (if (contains-node? '(if) loop)
+                                                         (written-variables unit loop)
+                                                         scalars)))
                :finite-starts (map variable-name
                                    (filter (lambda (variable)
                                              (and (member (reduction-operator unit loop variable) '(max min))

@@ -4,8 +4,8 @@
 (defrecord lattice "The loop ROWS around the loop CELLS. BEFORE and AFTER hold the other statements of a row, and
 row-copies. An element of the arrays LINES belongs to the column that is OFFSET less than its subscript. TABLES has a
 table-use for each array with an element for each cell. SCALARS names what each row has to itself, and SEARCHES keep a
-best cell. It is all as it seems if CONDITIONS hold before ROWS."
-  (rows cells before after lines offset tables scalars searches conditions))
+best cell. PATCHES are what else has an element for each cell. It is all as it seems if CONDITIONS hold before ROWS."
+  (rows cells before after lines offset tables scalars searches patches conditions))
 
 (defun scalar-statements? (unit body)
   "Whether BODY is only IFs and assignments to scalars and single elements."
@@ -53,7 +53,7 @@ best cell. It is all as it seems if CONDITIONS hold before ROWS."
 
 (defun variable-role (unit lattice variable)
   "What VARIABLE, which the rows of LATTICE write, is to them: `edge` if no cell uses it, `cell` for a temporary, `sum`,
-`scalar`, `row` for an array with an element for each, `line`, a table-use or a search. Nil if it is none of those."
+`scalar`, `row` for an array with an element for each, `line`, a table-use, a list of patches or a search; else nil."
   (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (name (variable-name variable))
          (`(,copies ,edges) (partition row-copy? (append (lattice-before lattice) (lattice-after lattice))))
          (copied? (member name (append (map row-copy-target copies) (map row-copy-source copies))))
@@ -69,8 +69,9 @@ best cell. It is all as it seems if CONDITIONS hold before ROWS."
                  ((line? cells (lattice-offset lattice) variable) (and (apart? 0 (lattice-offset lattice)) 'line))
                  (copied? nil)
                  ((own-to-row? unit rows (lattice-after lattice) name) 'row)
-                 (else (when-let (table (table-use-of unit rows cells name))
-                         (and (apart? (table-use-across table) (offset-from (table-column table) cells)) table)))))
+                 ((when-let (table (table-use-of unit rows cells name))
+                    (and (apart? (table-use-across table) (offset-from (table-column table) cells)) table)))
+                 (else (and (not (mentions? edges name)) (copyable-patches unit rows cells variable)))))
           ((not (and (plain-scalar? variable) (always-readable? variable))) nil)
           ((not set?) 'scalar)
           ((temporary-of? unit cells variable) (and (not (needed-after? unit rows variable)) 'cell))
@@ -82,6 +83,45 @@ best cell. It is all as it seems if CONDITIONS hold before ROWS."
                   (every (compose plain-scalar? (partial find-variable unit)) (search-names search))
                   search)))
           (else (and (scalar-reduction? unit rows variable) 'sum)))))
+
+(defun copyable-patches (unit rows cells variable)
+  "The `stored-patches` of VARIABLE, if each can be stored back whatever the tests in CELLS give."
+  (when-let (patches (stored-patches unit rows cells (variable-name variable)))
+    (and (not (variable-has? variable 'volatile))
+         (or (definable? unit rows variable)
+             (any (lambda (patch) (surely-stores? (patch-home patch) (loop-body cells))) patches))
+         patches)))
+
+(defun table-patch (unit lattice table)
+  "TABLE of LATTICE as a patch, unless its rows take turns. Its edges must be there before any cell runs, so each row
+may store only its own, and before its cells."
+  (let ((name (second (table-use-here table))))
+    (and (not (table-use-first-turn table)) (not (mentions? (lattice-after lattice) name))
+         (every (lambda (element) (eq? (minus (nth (- 3 (table-use-across table)) element) (table-row table)) 0))
+                (elements-of name (stored-targets (lattice-before lattice))))
+         (match (stored-patches unit (lattice-rows lattice) (lattice-cells lattice) name)
+           (`(,only) only)
+           (_ nil)))))
+
+(defun surely-stores? (target body)
+  "Whether every way through the assignments and IFs BODY stores TARGET."
+  (any (match-lambda (`(assign ,_ ,stored ,_) (equal? stored target))
+                     (`(if ,_ ,_ ,_ . ,branches) (every (partial surely-stores? target) branches))
+                     (_ nil))
+       body))
+
+(defun read-patches (unit rows cells)
+  "The patches of the arrays of numbers that ROWS only reads, and gives to no procedure as a whole."
+  (patches-among unit rows cells
+               (filter (lambda (element)
+                         (when-let (variable (find-variable unit (second element)))
+                           (and (not (member variable (written-variables unit rows)))
+                                (type-bytes (variable-type variable)) (element-axes unit rows cells element)
+                                (not (intersection '(optional volatile pointer) (variable-attributes variable)))
+                                (not (any (lambda (`(,_ ,reference))
+                                            (and (reference-designator reference) (passes-aggregate? reference)))
+                                          (variable-uses unit rows variable))))))
+                       (unique (collect-nodes '(element) (loop-body cells))))))
 
 (defun certain-elements (cells)
   "The elements that each of CELLS reads or stores, in tidy form."
@@ -154,6 +194,13 @@ of two rows that take turns only the first to be read may never be stored."
                                         (<= ,(row-copy-from copy) ,(plus (loop-first cells) offset))
                                         (>= ,(row-copy-to copy) ,(plus (loop-last cells) offset))))
                                     copies)
+                      ,@(patches-conditions unit rows cells
+                                          (append (certain-elements cells)
+                                                  (map tidy-element
+                                                       (filter (lambda (target)
+                                                                 (surely-stores? target (loop-body cells)))
+                                                               (stored-elements cells))))
+                                          (lattice-patches lattice))
                       ,@(append-map (partial bounds-conditions unit lattice)
                                     (remove (lambda (element) (surely-sets? element (loop-body cells)))
                                             (difference (fetched-elements lattice) (certain-elements cells)))))))))
@@ -171,7 +218,7 @@ of two rows that take turns only the first to be read may never be stored."
       (step-obstacle unit rows '(1)) (step-obstacle unit cells '(1))
       (and (not (and (safe-bounds? unit rows) (safe-bounds? unit cells) (invariant-in? unit rows (loop-control cells))
                      (not (contains-node? '(implied-do) rows))
-                     (every (partial intrinsic-available? unit) '(lbound ubound))))
+                     (every (partial intrinsic-available? unit) '(lbound ubound abs))))
            (refuse unit cells 'shape "its rows are not all alike"))))
 
 (defanalysis lattice-of (unit rows)
@@ -196,6 +243,8 @@ of two rows that take turns only the first to be read may never be stored."
            (having (lambda (role) (map first (filter (lambda (entry) (eq? (second entry) role)) roles))))
            (lattice (lattice-with shape :lines (having 'line) :scalars (having 'scalar)
                                   :tables (filter table-use? (map second roles))
+                                  :patches (append (flatten-once (filter pair? (map second roles)))
+                                                 (read-patches unit rows cells))
                                   :searches (unique (filter search? (map second roles))))))
       (let ((conditions (lattice-needs unit lattice)))
         (if (any (match-lambda (`(intrinsic ubound (var ,name) ,_) (assumed-size? (find-variable unit name))) (_ nil))

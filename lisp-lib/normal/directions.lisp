@@ -1,0 +1,55 @@
+;;; Sweeps that run backwards, or either way as an argument says, and whose points wait for their neighbours. In the
+;;; normal form they count up, and their subscripts run backwards.
+
+(defun looks-along? (loop inner)
+  "Whether the innermost loop INNER reads a neighbour, along LOOP, of an element that it stores."
+  (let ((elements (collect-nodes '(element) inner)))
+    (any (lambda (`(element ,name . ,stored))
+           (any (lambda (`(element ,other . ,read))
+                  (and (eq? other name)
+                       (any (lambda (a b)
+                              (and (eq? (index-coefficient a (loop-index loop)) 1)
+                                   (let ((gap (minus a b)))
+                                     (or (member gap '(1 -1)) (member (loop-step loop) (list gap (minus 0 gap)))))))
+                            stored read)))
+                elements))
+         (remove (partial contains-node? '(range)) (stored-elements inner)))))
+
+(defun turnable? (unit root loop)
+  "Whether LOOP of the nest ROOT steps by -1 or by a variable, and its index can be replaced by an expression."
+  (and (or (eq? (literal-step loop) -1)
+           (and (matches? (loop-step loop) `(var ,_)) (fixed-integer? unit root (loop-step loop))))
+       (equal? (symbol-type unit (loop-index loop)) +default-integer+)
+       (not (control-obstacle unit loop)) (own-index? unit loop)
+       (not (passed-to-be-defined? unit (loop-index loop) loop))))
+
+(defun turned-loop (loop)
+  "LOOP, whose step is 1 or -1, with an index that is the product of that and its own."
+  (let ((turn (partial times (or (literal-step loop) (loop-step loop)))))
+    (loop-with loop :from (turn (loop-first loop)) :to (turn (loop-last loop)) :step 1
+               :body (substitute-variable (loop-index loop) (turn (loop-variable loop)) (loop-body loop)))))
+
+(defun with-sweeps-turned (form)
+  "FORM with loops that count up, if it is a perfect nest with a recurrence along each of its last two loops."
+  (let* ((unit (normal-form-unit form)) (root (normal-form-loop form)) (loops (perfect-nest root))
+         (turned (and (rest loops) (innermost? (last loops))
+                      (remove (lambda (loop) (eq? (literal-step loop) 1)) loops))))
+    (if (and turned (every (lambda (loop) (looks-along? loop (last loops))) loops) (structured? root)
+             (not (contains-node? '(io stop) root)) (every (partial turnable? unit root) turned)
+             (intrinsic-available? unit 'abs))
+        (with-unit-steps (with-normal-statements form (lambda (statement)
+                                                        (list (if (any (partial same-statement? statement) turned)
+                                                                  (turned-loop statement)
+                                                                  statement))))
+                         (unique (map loop-step (remove literal-step turned))))
+        form)))
+
+(defun with-unit-steps (form steps)
+  "FORM for when each of the variables STEPS is 1 or -1."
+  (let ((loop (normal-form-loop form))
+        (facts (append-map (lambda (step) `((>= ,step -1) (<= ,step 1) (/= ,step 0))) steps)))
+    (if steps
+        (normal-form-with (with-conditions form (map unit-step-condition steps))
+                          :unit (replace-statement (normal-form-unit form) loop
+                                                   (list (new-if (conjunction facts) (list loop)))))
+        form)))
