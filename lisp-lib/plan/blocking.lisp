@@ -274,5 +274,5 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                              (and (long-enough? unit (last chain) +least-vector-trips+)
                                   (list (tiled-in-place-plan unit chain hot)
                                         (crossing-plan unit chain hot)
-                                        (outward-strips-plan unit chain hot)
-                                        (or (wavefront-plan unit chain hot) (in-place-plan unit chain hot)))))))))
+                                        (outward-strips-plan unit chain hot))
+                                  (or (wavefront-plans unit chain hot) (list (in-place-plan unit chain hot)))))))))

@@ -4,8 +4,9 @@
   "Steps that run several rows of the recurrence at the end of CHAIN together, each a little behind; or nil."
   (match (take (reverse chain) 2)
     (`(,inner ,rows)
-     (and (member (loop-nature unit inner) '(recurrence serial)) (streams? unit inner)
+     (and (not (independent-iterations? unit inner))
           (equal? (loop-body rows) (list inner)) (eq? (literal-step inner) 1) (eq? (literal-step rows) 1)
+          (or (streams? unit inner) (waits-both-ways? unit rows inner))
           (long-enough? unit rows) (not (eq? *jam* 1))
           (null? (accumulators unit inner))
           (mentions? (loop-elements unit inner) (loop-index rows))
@@ -14,14 +15,32 @@
             (unroll-and-jam ,(loop-variable rows) ,(or *jam* +wavefront-rows+)))))
     (_ nil)))
 
-(defun wavefront-plan (unit chain hot)
-  "The plan that runs the two innermost loops of CHAIN as a wavefront, on threads if it can; or nil."
+(defun waits-both-ways? (unit rows cells)
+  "Whether the loop CELLS stores an element for each of its iterations and of ROWS, and those wait for each other."
+  (and (any (lambda (element) (and (rest (elements-of (second element) cells)) (element-axes unit rows cells element)))
+            (stored-elements cells))
+       (not (independent-iterations? unit rows))))
+
+(define +least-pipelined-row+ 384 "A shorter row has too few bands for threads to trail each other.")
+
+(defun wavefront-plans (unit chain hot)
+  "The plans that run the two innermost loops of CHAIN as a wavefront: on threads, by its rows or by the planes around
+those, and on one thread."
   (when-let* ((steps (wavefront-steps unit chain))
-              (rows (last (butlast chain))))
-    (make-plan :root rows :hot hot :long (take (reverse chain) 2) :only-once? t
-               :steps (append (and (may-pipeline? unit rows) (long-enough? unit (last chain) 512)
-                                   `((maybe ,@(pipeline-steps rows (* 2 +wavefront-rows+) (or *band-rows* 256)))))
-                              steps))))
+              (`(,cells ,rows . ,around) (reverse chain)))
+    (let ((plan (lambda (root . first-steps)
+                  (make-plan :root root :hot hot :long (list cells rows) :only-once? t
+                             :steps (append first-steps steps))))
+          (planes (find (lambda (loop) (and (equal? (loop-body loop) (list rows)) (not (time-loop? unit loop))))
+                        (take around 1))))
+      (filter identity
+              (list (and planes (may-pipeline? unit planes) (long-enough? unit planes (* 4 +wavefront-rows+))
+                         (apply plan planes (pipeline-steps planes (or *time-block* +wavefront-rows+)
+                                                            (or *band-rows* (* 2 +wavefront-rows+)))))
+                    (and (may-pipeline? unit rows) (long-enough? unit cells +least-pipelined-row+)
+                         (apply plan rows (pipeline-steps rows (or *time-block* (* 8 +wavefront-rows+))
+                                                          (or *band-rows* 128))))
+                    (plan rows))))))
 
 (defun independent-iterations? (unit loop)
   "Whether the iterations of LOOP share nothing but reductions."
@@ -39,9 +58,7 @@ read again."
                                                  (or (not (mentions? element (loop-index loop)))
                                                      (member (back loop element) elements)
                                                      (contains-node? '(intrinsic) element)
-                                                     (and (rest (elements-of (second element) elements))
-                                                          (element-axes unit loop cells element)
-                                                          (not (independent-iterations? unit loop))))))
+                                                     (waits-both-ways? unit loop cells))))
                           stored)
                      (member (loop-nature unit cells) '(recurrence serial))
                      (long-enough? unit cells))))
@@ -50,11 +67,14 @@ read again."
 
 (define +least-diagonal+ 64 "The rows and the columns from which diagonals are long enough for vectors.")
 
+(define +least-tiled-side+ 192 "The same for tiles, whose first and last diagonals are short and must be copied too.")
+
 (defun diagonal-sizes (unit lattice buffered?)
   "(ROWS DIAGONALS) for a tile of LATTICE. If it is BUFFERED?, its copies must stay in the cache."
   (let ((bytes (apply max 4 (filter-map (lambda (element) (type-bytes (expression-type unit element)))
                                         (stored-elements (lattice-cells lattice))))))
-    (list (or *band-rows* (if buffered? 64 (quotient 2048 bytes))) (or *time-block* (if buffered? 128 256)))))
+    (list (or *band-rows* (if buffered? 64 (quotient 2048 bytes)))
+          (if (member *time-block* '(nil 0)) (if buffered? 128 256) *time-block*))))
 
 (defun diagonal-plans (unit loop)
   "The plans that sweep the recurrence LOOP by diagonals: on threads if it can be, and else on one."
@@ -67,15 +87,28 @@ read again."
            (buffers? (buffered? lattice unstored))
            (`(,size ,stretch) (diagonal-sizes unit lattice buffers?))
            (loops (list loop (lattice-cells lattice)))
+           (least (if (and buffers? (not (eq? *min-work* 0))) +least-tiled-side+ +least-diagonal+))
            (plan (lambda (threads?)
-                   (make-plan :root loop :long loops :least +least-diagonal+ :only-once? t :light? t
+                   (make-plan :root loop :long loops :least least :only-once? t :light? t
                               :needs (lattice-conditions lattice)
                               :steps `((throughout on-root by-diagonals ,size
-                                                   ,(and (or threads? buffers?) (max 1 stretch)) ,threads? ,unstored)
+                                                   ,(and (or threads? buffers?) stretch) ,threads? ,unstored)
                                        (throughout with-maskable-cells))))))
-      (append (and (may-pipeline? unit loop) (every (partial long-enough? unit) loops (least-pipelined size stretch))
-                   (list (plan t)))
-              (list (plan nil))))))
+      (and (every (lambda (side) (long-enough? unit side least)) loops)
+           (not (and buffers? (better-jammed? unit lattice)))
+           (append (and (may-pipeline? unit loop)
+                        (every (partial long-enough? unit) loops (least-pipelined size stretch))
+                        (list (plan t)))
+                   (list (plan nil)))))))
+
+(defun better-jammed? (unit lattice)
+  "Whether LATTICE may be too small for tiles, and its rows can be jammed instead. That is as fast unless its cells
+branch, and faster for the short sides of a grid in three dimensions."
+  (let ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (patches (lattice-patches lattice)))
+    (and (or (not (contains-node? '(if) cells)) (any (lambda (patch) (drop (patch-home patch) 4)) patches))
+         (not (every (lambda (loop) (proves? unit rows `(>= ,(trip-count unit loop) ,+least-tiled-side+)))
+                     (list rows cells)))
+         (not (contains-node? '(*) (map patch-home patches))) (wavefront-steps unit (list rows cells)))))
 
 (defun with-maskable-cells (nest)
   "NEST with the parentheses in the branches of its cells named, since they would keep those from vectors."

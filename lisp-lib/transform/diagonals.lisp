@@ -5,8 +5,8 @@
 (define +band-gap+ 32 "The elements between those of two bands, so that no two threads store into one line of a cache.")
 
 (defrecord relay "What goes round the cells for one variable: statements that come FIRST of all, at the START of each
-row, at the ENTRY and the END of each cell, in the LATER pass over the rows, and LAST. The LOADS come before each tile, and
-the STORES after it. STAND-INS has the (OLD NEW) within a cell. Each thread needs its own of the new variables PRIVATE."
+row, at the ENTRY and the END of each cell, in the LATER pass over the rows, and LAST. The LOADS come before each tile,
+and the STORES after it. STAND-INS has the (OLD NEW) within a cell. Each thread has its own of the variables PRIVATE."
   (first start entry end later last loads stores stand-ins private))
 
 (defun scalar-relay (per-row name)

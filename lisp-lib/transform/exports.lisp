@@ -16,8 +16,8 @@
            least-pipelined leaves-obstacle leaving-statements level-copy loop-stand-ins loop-timetable loop-wavefront
            member-loops member-place moderate-point? name-strip-end nest-elimination nest-obstacle nest-symbols
            only-corner-needed? only-plain-callees? only-plain-uses? open-to-versions? other-callees other-hazard
-           passed? peer-loops permutation-matrix permutation-obstacle producing-box pure-call pure-work?
-           range-conditions record-updates recorded-elements remark-obstacle reordered-unit repetition
+           passed? patch-home patch-shifts peer-loops permutation-matrix permutation-obstacle producing-box pure-call
+           pure-work? range-conditions record-updates recorded-elements remark-obstacle reordered-unit repetition
            replacement-obstacle reverses-sums? rewording-obstacle rewriting-obstacle ring risky-argument? rolled-loops
            roomy-integer? rotated-statements rotation row-sweep safe-condition? safe-step? same-range? scatter-extents
            scatter-variable schedule set-before-use? set-once? short-and-plain? short-values sink-obstacle

@@ -42,6 +42,15 @@ Loops over diagonals have the index DIAGONAL, and those along one the index LANE
                               (list (column (plus (slant-last tile) ahead))))))
     (loop-copy rows (list (loop-with cells :body body)))))
 
+(defun buffer-type (unit tile name)
+  "The type of the buffer for the array NAME, or that name for its own. Short integers that the cells of TILE only store
+get the default kind, since their vectors would otherwise be longer than a diagonal."
+  (let ((body (loop-body (slant-cells tile))))
+    (if (and (member (symbol-type unit name) '((integer 1) (integer 2)))
+             (= (mention-count name body) (mention-count name (stored-targets body))))
+        +default-integer+
+        name)))
+
 (defun tile-buffer! (unit tile name steps)
   "Declare a buffer in which the array NAME has an element at STEPS from each cell of TILE. Return the function from
 (RIGHT DOWN) to that for the present cell."
@@ -49,7 +58,8 @@ Loops over diagonals have the index DIAGONAL, and those along one the index LANE
          (`(,up ,down) (step-span (lambda (_ down) (- down)) steps))
          (`(,back ,ahead) (step-span (partial diagonal-step tile) steps))
          ;; Diagonals that are a power of two apart would evict each other from the cache.
-         (buffer (declare-scratch! unit (str (variable-label (find-variable unit name)) "_tile") name
+         (buffer (declare-scratch! unit (str (variable-label (find-variable unit name)) "_tile")
+                                   (buffer-type unit tile name)
                                    `((,(1+ up) ,(+ (slant-size tile) (max down (+ up 2))))
                                      (,back ,(+ (slant-length tile) ahead -1))))))
     (lambda (right down)
