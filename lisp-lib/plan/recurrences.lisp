@@ -37,10 +37,10 @@ those, and on one thread."
               (list (and planes (may-pipeline? unit planes) (long-enough? unit planes (* 4 +wavefront-rows+))
                          (apply plan planes (pipeline-steps planes (or *time-block* +wavefront-rows+)
                                                             (or *band-rows* (* 2 +wavefront-rows+)))))
-                    (and (may-pipeline? unit rows) (long-enough? unit cells +least-pipelined-row+)
-                         (apply plan rows (pipeline-steps rows (or *time-block* (* 8 +wavefront-rows+))
-                                                          (or *band-rows* 128))))
-                    (plan rows))))))
+                    (if (and (may-pipeline? unit rows) (long-enough? unit cells +least-pipelined-row+))
+                        (plan rows `(maybe ,@(pipeline-steps rows (or *time-block* (* 8 +wavefront-rows+))
+                                                             (or *band-rows* 128))))
+                        (plan rows)))))))
 
 (defun independent-iterations? (unit loop)
   "Whether the iterations of LOOP share nothing but reductions."

@@ -101,7 +101,7 @@ fn tables_are_swept_by_diagonals() {
           if (x(i) == y(j)) then; u(i, j) = u(i-1, j-1) + 1; else; u(i, j) = max(u(i-1, j), u(i, j-1)); end if;
         end do; end do;
         x = u(n, m)";
-    check(nests, &["t(i,diagonal-i) = t_here", "u(n,m) = u_above(n)"], &["u(i,diagonal"]);
+    check(nests, &["t(i,j) = t_tile(", "u(n,m) = u_above(n)"], &["u_tile"]);
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn rows_that_are_no_lattice_keep_their_order() {
         do j = 1, m; do i = 2, n - 1; x(i) = min(x(i-1) + 1, x(i+1) + y(j)); end do; end do;
         do j = 1, m; w(1) = w(max(n, 1)); do i = 2, n; w(i) = min(w(i-1) + 1, w(i) + y(j)); end do; end do;
         s = 0; do j = 1, m; do i = 1, n; s = min(s + 1, w(i) + j); w(i) = s; end do; end do;
-        do j = 2, m; do i = 2, n; if (b(i, j) > 3) a(i, j) = min(a(i-1, j), a(i, j-1)) + 1; end do; end do;
+        do j = 2, m; do i = 2, n; if (b(i, j) > 3) a(i, j) = min(a(i-1, j), a(j, i-1)) + 1; end do; end do;
         y = w";
     check(nests, &[], &["diagonals"]);
 }
