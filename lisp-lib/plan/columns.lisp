@@ -17,11 +17,13 @@
            (waiting-loops unit loop))))
 
 (defun passes-again? (unit loop)
-  "Whether each iteration of LOOP, at a glance, goes over its data several times, in a loop that waits for itself."
+  "Whether each iteration of LOOP, at a glance, has a loop that waits for itself, and goes over its data several times
+or needs respelling."
   (and (not (repetition loop))
-       (or (calls-loops? unit loop) (rolled-loops unit (loop-body loop))
+       (or (calls-loops? unit loop)
            (let ((long (remove (partial short-values unit) (rest (nest-loops loop)))))
-             (and (or (rest long) (and long (updates-in-place? unit loop (first long))))
+             (and (or (rest long) (and long (or (updates-in-place? unit loop (first long))
+                                            (needs-respelling? unit (first long)))))
                   (every (lambda (inner) (member inner (loop-body loop))) (inner-loops loop))
                   (waiting-loops unit loop))))))
 
@@ -53,9 +55,13 @@ Where these evict each other, few are taken."
                                (else (in-place (* 4 (vector-width)) spread)))))))))
 
 (defun on-copies (nest)
+  "NEST `with-scalars-only`, and then `sunk-on-copies`."
+  (sunk-on-copies (with-scalars-only nest (first (root-loops nest)))))
+
+(defun sunk-on-copies (nest)
   "NEST with wide strips of its root innermost, if they then walk no column of the user's again and again."
   (let* ((root (first (root-loops nest)))
-         (plain (tried (with-scalars-only nest root) 'hoist-tables root))
+         (plain (tried nest 'hoist-tables root))
          (loop (find-loop plain root))
          (done (strips-sunk (with-proved plain (list loop)) root))
          (copied (third (assoc 'hold-members (unit-ref done :steps)))))

@@ -1,4 +1,4 @@
-;;; Which time loops are cut into epochs: those whose sweeps then form a pipeline.
+;;; Which time loops are cut into epochs: those whose sweeps then form a pipeline, or whose members then go by strips.
 
 (define +shortest-epoch+ 16 "Fewer steps make too few blocks to keep threads busy in a pipeline.")
 
@@ -34,7 +34,7 @@
          (not (any (lambda (sweep) (matches? sweep `(assign ,_ (var ,_) ,(? (partial folds? unit))))) sweeps))
          (every (partial window-weight unit) sweeps)
          (open-to-fusion? unit loop) (not (closed? unit loop))
-         (not (and (do-loop? loop) (becomes-pipeline? unit loop))))))
+         (not (and (do-loop? loop) (or (left-to-members? unit loop) (becomes-pipeline? unit loop)))))))
 
 (defun event-period (unit event)
   "About how many steps lie between two runs of the branch of EVENT, if its text tells; else nil."
@@ -45,7 +45,7 @@
              (collect-nodes '(intrinsic) (fourth event))))))
 
 (defun in-epochs (unit timetable)
-  "UNIT with the loop of TIMETABLE in epochs, if their steps become a pipeline; else nil. Where events may be frequent,
+  "UNIT with the loop of TIMETABLE in epochs, if their steps then get a plan; else nil. Where events may be frequent,
 short epochs take a loop of their own."
   (let* ((loop (timetable-loop timetable))
          (steps nil)
@@ -56,7 +56,8 @@ short epochs take a loop of their own."
                           (new-if `(>= ,(loop-last inner) ,+shortest-epoch+) (list inner)
                                   (duplicate-statements unit (list inner)))))))
          (changed (edit-unit unit (lambda () `((,loop ,(epoch-statements unit timetable run)))))))
-    (and (not (edit-obstacle unit changed)) (becomes-pipeline? changed (find-loop changed steps))
+    (and (not (edit-obstacle unit changed))
+         (or (left-to-members? changed (find-loop changed steps)) (becomes-pipeline? changed (find-loop changed steps)))
          (record-action changed loop "steps counted ahead in epochs" :threaded t))))
 
 (defun becomes-pipeline? (unit loop)

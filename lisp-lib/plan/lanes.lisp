@@ -75,13 +75,17 @@
                     (intersection (mentioned-names (loop-control inner)) (map loop-index (rest (nest-loops loop)))))))
          (filter any-loop? (statements-inside loop))))
 
+(defun needs-respelling? (unit loop)
+  "Whether LOOP has an expression that gfortran runs in vectors only once it is spelled otherwise."
+  (or (any (lambda (node) (member (second node) +rounding-intrinsics+)) (collect-nodes '(intrinsic) (loop-body loop)))
+      (real-parentheses unit (conditional-parts loop))))
+
 (defun needs-straightening? (unit loop)
   "Whether LOOP holds something that `straightened` takes away."
   (or (inner-loops loop)
       (and (or (contains-node? '(call) loop) (calls-loops? unit loop)) (only-plain-callees? unit loop))
       (only-small-arrays? unit loop) (conditional-sums unit loop)
-      (any (lambda (node) (member (second node) +rounding-intrinsics+)) (collect-nodes '(intrinsic) (loop-body loop)))
-      (real-parentheses unit (conditional-parts loop))
+      (needs-respelling? unit loop)
       (any (lambda (element) (constant-subscripts unit element)) (stored-elements loop))))
 
 (define +longest-peeled+ 6 "A compiler writes out a loop of so many iterations by itself, whatever its body.")
@@ -97,15 +101,18 @@
        (inner-loops loop)))
 
 (defun as-vector-loop (nest)
-  "NEST once `straightened`, if its root can then be a SIMD loop, or if a compiler then knows the entries of tables."
+  "NEST once `straightened`, if its root can then be a SIMD loop, or if a compiler then knows the entries of tables. If
+short loops are left in it, its strips sink through those."
   (let ((tables? (walks-tables? nest (first (root-loops nest))))
         (nest (straightened nest)))
-    (unless (every (lambda (loop)
-                     (and (innermost? loop)
-                          (or tables? (and (not (vector-obstacle? nest loop)) (simd-sharings nest loop)))))
-                   (root-loops nest))
-      (*on-refusal* (make-refusal :kind 'shape :message "it cannot be a SIMD loop even so")))
-    nest))
+    (cond ((every (lambda (loop)
+                    (and (innermost? loop)
+                         (or tables? (and (not (vector-obstacle? nest loop)) (simd-sharings nest loop)))))
+                  (root-loops nest))
+           nest)
+          ((matches? (root-loops nest) `(,(? (lambda (loop) (and (inner-loops loop) (short-within? nest loop))))))
+           (sunk-on-copies nest))
+          (else (*on-refusal* (make-refusal :kind 'shape :message "it cannot be a SIMD loop even so"))))))
 
 (defun open-to-lanes? (unit loop)
   "Whether LOOP may be rewritten for vectors, and can matter."

@@ -29,16 +29,15 @@ if an iteration has no columns to fill the cache with."
           (statements-inside statement)))
 
 (defun used-again? (nest strip name)
-  "Whether an iteration of STRIP goes over its elements of the array NAME more than once."
-  (let ((users (filter (lambda (statement) (mentions? (statement-header statement) name)) (statements-inside strip))))
-    (or (rest (unique (filter-map (lambda (user) (last (rest (loops-within nest strip user)))) users)))
-        (any (lambda (user)
-               (any (lambda (around) (and (do-loop? around)
-                                          (not (mentions? (filter (lambda (element) (eq? (second element) name))
-                                                                  (collect-nodes '(element) user))
-                                                          (loop-index around)))))
-                    (rest (loops-within nest strip user))))
-             users))))
+  "Whether an iteration of STRIP goes over its elements of the array NAME in several loops, or repeatedly in one."
+  (let ((uses (filter-map (lambda (statement)
+                            (when-let* ((elements (filter (lambda (element) (eq? (second element) name))
+                                                          (collect-nodes '(element) (statement-header statement))))
+                                        (loops (rest (filter do-loop? (loops-within nest strip statement)))))
+                              (list elements loops)))
+                          (statements-inside strip))))
+    (or (rest (unique (map (compose statement-id last second) uses)))
+        (any (lambda (`(,elements ,loops)) (not (subset? (map loop-index loops) (mentioned-names elements)))) uses))))
 
 (defun one-stretch? (nest strip variable elements)
   "Whether the ELEMENTS of VARIABLE that the loop STRIP names plainly lie side by side."

@@ -18,7 +18,7 @@
            only-corner-needed? only-plain-callees? only-plain-uses? open-to-versions? other-callees other-hazard
            passed? patch-home patch-shifts peer-loops permutation-matrix permutation-obstacle producing-box pure-call
            pure-work? range-conditions record-updates recorded-elements remark-obstacle reordered-unit repetition
-           replacement-obstacle reverses-sums? rewording-obstacle rewriting-obstacle ring risky-argument? rolled-loops
+           replacement-obstacle reverses-sums? rewording-obstacle rewriting-obstacle ring risky-argument?
            roomy-integer? rotated-statements rotation row-sweep safe-condition? safe-step? same-range? scatter-extents
            scatter-variable schedule set-before-use? set-once? short-and-plain? short-values sink-obstacle
            split-at-exit split-sweep stage stage-ring stand-in stand-in! statement-copies statement-edges

@@ -149,11 +149,11 @@ asked for."
       (when-let (name (find (complement (partial find-holding unit loop)) names))
         (refuse unit loop 'shape (format "~a cannot be held in a copy" name) :variable name))))
 
-(defun where-running (unit loop time statement)
-  "STATEMENT, under a test that the loop TIME, if any, within the strip LOOP has a step, unless that is known."
+(defun where-running (unit loop time statements)
+  "STATEMENTS, under a test that the loop TIME, if any, within the strip LOOP has a step, unless that is known."
   (if (or (not time) (within-batch? unit time) (proves? unit loop (runs-condition time)))
-      statement
-      (new-if (runs-condition time) (list statement))))
+      statements
+      (list (new-if (runs-condition time) statements))))
 
 (defun filled-first? (unit loop holding)
   "Whether each member of LOOP stores all the elements of HOLDING, and reads none before it has stored that."
@@ -182,27 +182,38 @@ asked for."
     (or (unsized? (find-symbol unit (variable-name variable)))
         (and (any write-use? (variable-uses unit loop variable)) (temporary-of? unit time variable)))))
 
+(defun along-members? (unit holding)
+  "Whether the members of HOLDING are neighbours in its array already, and are known to be within its bounds."
+  (and (zero? (holding-place holding)) (walked-places holding)
+       (not (across-records? unit (variable-name (holding-variable holding))))
+       (equal? (first (holding-safe holding)) (first (holding-hull holding)))))
+
+(defun copying-statements (unit loop pairs order)
+  "The statements that copy for the strip LOOP, which walk each array as it lies. PAIRS has each holding with its
+`held-element!`, and ORDER makes (TARGET SOURCE) of (COPY ELEMENT)."
+  (let* ((`(,along ,across) (partition (compose (partial along-members? unit) first) pairs))
+         (copies (lambda (wrap `(,holding ,copied))
+                   (holding-copy unit holding
+                                 (lambda (element)
+                                   (wrap (apply new-assignment (order (list (copied element) element)))))))))
+    (when-let (statements (append (and across (list (loop-copy loop (append-map (partial copies identity) across))))
+                                  (append-map (partial copies (lambda (copy) (loop-copy loop (list copy)))) along)))
+      (where-running unit loop (time-loop unit loop) statements))))
+
 (defun held-statements (unit loop names)
   "LOOP on copies of the arrays NAMES, between the loops that fill them and that store them back."
   (let* ((pairs (map (lambda (name) (let ((holding (find-holding unit loop name)))
                                       (list holding (held-element! unit loop holding))))
                      names))
-         (loaded (remove (compose (partial work-space-of? unit loop) holding-variable first) pairs))
+         (kept (remove (compose (partial work-space-of? unit loop) holding-variable first) pairs))
          (stored (filter (lambda (`(,holding ,_)) (any write-use? (variable-uses unit loop (holding-variable holding))))
-                         loaded))
-         (copying (lambda (pairs order)
-                    (let ((copies (lambda (`(,holding ,copied))
-                                    (holding-copy unit holding
-                                                  (lambda (element)
-                                                    (apply new-assignment (order (list (copied element) element))))))))
-                      (and pairs (list (where-running unit loop (time-loop unit loop)
-                                                      (loop-copy loop (append-map copies pairs)))))))))
-    `(,@(copying (remove (compose (partial filled-first? unit loop) first) loaded) identity)
+                         kept)))
+    `(,@(copying-statements unit loop (remove (compose (partial filled-first? unit loop) first) kept) identity)
       ,(substitute (append-map (lambda (`(,holding ,copied))
                                  (map (lambda (element) (list element (copied element))) (holding-elements holding)))
                                pairs)
                    loop)
-      ,@(copying stored reverse))))
+      ,@(copying-statements unit loop stored reverse))))
 
 (defreordering hold-members (unit loop names)
   "Have the strip LOOP work on copies of the arrays NAMES in which its members are neighbours."

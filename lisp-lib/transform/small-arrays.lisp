@@ -38,7 +38,7 @@ not read; else nil."
          (null? (statement-shapes unit statement 'write))
          (map-indexed (lambda (k item) (new-assignment (pick (list k)) item)) items))))
 
-(define +largest-spelled-side+ 6 "A product of larger matrices is left to the intrinsic.")
+(define +most-spelled-terms+ 216 "A product of matrices with more terms is left to the intrinsic.")
 
 (defun small-product (unit statement)
   "A call of MATMUL in STATEMENT whose operands are small and have an `element-picker`, or nil."
@@ -49,9 +49,11 @@ not read; else nil."
                (member (type-class (expression-type unit a)) '(integer real complex))
                (every (lambda (operand)
                         (and (element-picker unit operand)
-                             (every (lambda (extent) (and extent (<= 1 extent +largest-spelled-side+)))
+                             (every (lambda (extent) (and extent (<= 1 extent +longest-unrolled+)))
                                     (expression-extents unit operand))))
-                      (list a b))))
+                      (list a b))
+               (<= (apply * (append (expression-extents unit a) (rest (expression-extents unit b))))
+                   +most-spelled-terms+)))
          (_ nil))
         (collect-nodes '(intrinsic) (and (statement-is? statement 'assign) statement))))
 

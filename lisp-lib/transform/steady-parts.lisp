@@ -127,8 +127,9 @@ KNOWN has (SCALAR VALUE) for the scalars that hold a steady value."
          (filling (lambda (`((,_ ,around ,value) ,element))
                     (wrapped-in (map (lambda (inner) (loop-copy inner nil)) around)
                                 (list (new-assignment element (strip-parentheses value)))))))
-    `(,@(map (lambda (`(,time . ,entries)) (where-running unit loop time (loop-copy loop (append-map filling entries))))
-             (group-by (compose first first) (table->list kept)))
+    `(,@(append-map (lambda (`(,time . ,entries))
+                      (where-running unit loop time (list (loop-copy loop (append-map filling entries)))))
+                    (group-by (compose first first) (table->list kept)))
       ,(loop-with loop :body body))))
 
 (defreordering keep-steady-parts (unit loop)
