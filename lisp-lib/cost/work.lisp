@@ -183,7 +183,8 @@
 (defun symbolic-range (unit loop trips)
   "The `likely-range` of the expression TRIPS where LOOP starts, or `untestable`."
   (if (and (testable-trips? unit trips) (not (test-obstacle unit loop (list trips))))
-      (let ((range (likely-range unit (context-with (statement-context unit loop) :facts (numeric-facts unit loop))
+      (let ((range (likely-range unit (context-with (statement-context unit loop)
+                                                    :facts (append (short-extent-facts unit) (numeric-facts unit loop)))
                                  trips)))
         (list (first range) (or (second range) (declared-most unit loop trips))))
       'untestable))

@@ -66,7 +66,7 @@
   (with-normal-loop form (lambda () (first (replace-statements `((,loop ,(make))) (list (normal-form-loop form)))))))
 
 (defun settled-body (unit body)
-  "The assignments and IFs BODY of UNIT, without the choices among integers whose outcome is known there."
+  "The statements BODY of UNIT, without the choices among integers whose outcome is known there."
   (append-map (lambda (statement)
                 (match statement
                   (`(if ,id nil ,test ,then ,otherwise)
@@ -78,6 +78,7 @@
                   (`(assign . ,_) (list (if (calls-procedure? statement)
                                             statement
                                             (rewrite (partial settled-choice unit statement) statement))))
+                  ((? do-loop?) (list (loop-with statement :body (settled-body unit (loop-body statement)))))
                   (_ (list statement))))
               body))
 
@@ -107,9 +108,10 @@
                       (`(min) (cond ((holds? `(<= ,a ,b)) a) ((holds? `(<= ,b ,a)) b) (else nil)))
                       (`(max) (cond ((holds? `(>= ,a ,b)) a) ((holds? `(>= ,b ,a)) b) (else nil)))
                       (`(,(or 'mod 'modulo)) (find (lambda (left) (holds? `(>= ,left 0) `(< ,left ,b)))
-                                                   (list a (minus a b))))
+                                                   `(,a ,(minus a b) ,@(and (eq? name 'modulo) (list (plus a b))))))
                       (`(merge ,test) (match (settled-test unit statement test) (t a) (nil b) (_ nil)))
                       (_ nil)))
+                   (`(intrinsic abs ,a) (and (testable-trips? unit a) (holds? `(>= ,a 0)) a))
                    (_ nil))))
     (if (and chosen (equal? (expression-type unit chosen) (expression-type unit node))
              (not (folds? unit chosen)))

@@ -30,11 +30,17 @@ in the set TAKEN."
 
 (defun normalised (form)
   "The normal form that the `structured-form` FORM has."
-  (where-allocated (with-own-work-arrays (with-sweeps-turned (counting-up (respelled (uncollapsed form)))))))
+  (where-allocated (with-own-work-arrays
+                    (with-sweeps-turned (counting-up (with-own-windows (respelled (uncollapsed form))))))))
 
 (defun with-plain-sweeps (form)
   "As `normalised`, for a loop that only holds sweeps together, and keeps its iterations."
   (where-allocated (respelled form)))
+
+(defun with-own-windows (form)
+  "FORM `with-whole-windows` for its own loop, whose ends then run before and after it."
+  (let ((cut (and (null? (normal-form-grids form)) (with-whole-windows form (list (normal-form-loop form))))))
+    (if (and cut (not (eq? cut form))) (respelled cut) form)))
 
 (defun respelled (form)
   "FORM after the steps that leave the iterations of its loop as they are."
@@ -42,14 +48,16 @@ in the set TAKEN."
     (fold (lambda (form step) (step form))
           form
           (list without-reallocations with-helpers-opened with-plain-temporaries with-rows-as-sections
-                without-sections with-short-extents with-turns-in-rows without-idle-guards without-offsets
+                with-products-as-sums with-short-extents with-turns-in-rows without-idle-guards without-offsets
                 with-test-scanned with-ends-apart without-settled-tests with-tests-as-bounds with-plain-interiors
-                without-partial-sums without-carried-scalars without-temporaries with-coefficients-ahead
-                with-rows-counted with-grids with-plain-origins))))
+                without-skipped-sums without-partial-sums without-carried-scalars without-temporaries
+                with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
 
 (defun with-plain-interiors (form)
-  "FORM `with-edges-peeled`. Neighbours are then offsets."
-  (let ((peeled (with-edges-peeled form))) (if (eq? peeled form) form (without-offsets peeled))))
+  "FORM with the ends of its rows apart. Neighbours are then offsets."
+  (let ((peeled (without-wraps (with-edges-peeled
+                                (with-whole-windows form (rest (nest-loops (normal-form-loop form))))))))
+    (if (eq? peeled form) form (without-offsets peeled))))
 
 (defun with-helpers-opened (form)
   "FORM `without-helpers`. The phase `components` could not see the sums that those keep in components."

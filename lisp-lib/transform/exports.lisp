@@ -25,8 +25,8 @@
            statement-parts statement-period statement-pure-call staying-body step-schedule stood-in-statements
            straddling-statements strand sunk-through sweep sweep-call sweeping-callee sweeps-written-out swept-loops
            table-use tally-start temporary-of? tested-point tie-obstacle timetable transformed-nest unit-step-condition
-           unknown-kinds? unless-refused unsized? unswitched update-parts used-as-pointer? wavefront wavefront-span
-           wavefront-statements web whole-uses with-body-as-before with-callees-globals with-callers-end
+           unknown-kinds? unless-refused unsized? unswitched untested-loops update-parts used-as-pointer? wavefront
+           wavefront-span wavefront-statements web whole-uses with-body-as-before with-callees-globals with-callers-end
            with-changed-callees with-exchanges-apart with-grafts with-header with-heap-copies with-homes
            with-known-kinds with-local with-one-range with-partial-sums with-record-updates with-row-names
            with-sums-reordered with-tight-bounds within-batch? without-subscripts written-out written-out?))

@@ -19,7 +19,14 @@
 (defun moderate-point? (unit loop point)
   "Whether POINT is known to be far enough from huge(0) for a bound of LOOP, which a value that says `none` is not."
   (or (when-let (value (constant-value unit point)) (< (abs value) (quotient +largest-default-integer+ 2)))
-      (member point (map loop-variable (counted-loops-around unit loop)))
+      (let ((around (counted-loops-around unit loop)))
+        (or (member point (map loop-variable around))
+            ;; How far an index is from an end of its own range.
+            (any (lambda (outer)
+                   (any (lambda (end) (let ((gap (minus point (minus end (loop-variable outer)))))
+                                        (and (integer? gap) (< (abs gap) +largest-lag+))))
+                        (take (loop-control outer) 2)))
+                 around)))
       (and (proves? unit loop `(>= ,point ,(minus (loop-low loop) 1)))
            (proves? unit loop `(<= ,point ,(plus (loop-high loop) 1))))))
 
