@@ -5,7 +5,11 @@
   "Whether the statement HOT adds to its target a term that changes with a loop of CHAIN, and the target does not."
   (when-let (`(assign ,_ ,target ,value) hot)
     (and (accumulation-operator target value) (= (mention-count (second target) value) 1)
-         (any (lambda (loop) (and (mentions? value (loop-index loop)) (not (mentions? target (loop-index loop)))))
+         (any (lambda (loop)
+                (and (not (mentions? target (loop-index loop)))
+                     (or (mentions? value (loop-index loop))
+                         (intersection (without (second target) (map second (stored-elements loop)))
+                                       (mentioned-names value)))))
               chain))))
 
 (defun sums-along? (unit inner loop)

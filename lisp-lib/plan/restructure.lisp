@@ -44,7 +44,7 @@
 
 (defun proposal-guard (unit proposal)
   "The conditions under which the nest of PROPOSAL is to run."
-  (or (append (size-guard unit proposal) (plan-needs (proposal-plan proposal))
+  (or (append (union (size-guard unit proposal) (plan-needs (proposal-plan proposal)))
               (limit-guard unit (plan-root (proposal-plan proposal)) (unit-ref (proposal-nest proposal) :steps)))
       (keeping-guard unit (plan-root (proposal-plan proposal)) (proposal-nest proposal))))
 

@@ -45,7 +45,9 @@ parallel if they were, unless an array is now packed for them."
                    (map second (group-by statement-id
                                          (append-map (lambda (graft) (counted-loops-around unit (graft-root graft)))
                                                      grafts)))))
-         (packed (around (filter (lambda (graft) (assoc 'pack-array (unit-ref (graft-nest graft) :steps))) grafts)))
+         (packed (around (filter (lambda (graft) (intersection '(pack-array pack-along)
+                                                               (map first (unit-ref (graft-nest graft) :steps))))
+                                 grafts)))
          (edits (map (lambda (graft) (list (graft-root graft) (graft-statements graft))) grafts)))
     (with-proofs (unit-with unit :body (replace-statements edits (unit-body unit))
                             :symbols (append (unit-symbols unit)

@@ -21,7 +21,7 @@
       (substitute-variable (loop-index loop) (plus (loop-variable loop) (* offset (literal-step loop)))
                            (duplicate-statements unit body))))
 
-(deftransformation unroll (unit loop factor)
+(defreordering unroll (unit loop factor)
   "Do FACTOR iterations of LOOP in each, and the rest in a second loop.
 
 (map loop-step (unit-loops (unroll (read-unit \"examples/kernels.f90\" 'shift) 'i 4))) => (4 1)"

@@ -5,11 +5,15 @@
 it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CONDITIONS hold."
   (anchor box loops conditions))
 
+(defparameter *packed-first* nil "The index that is to be first in a packed copy, or nil for the innermost.")
+
 (defun anchored-packing (unit loop statement anchor)
   "The packing of all that the element ANCHOR of STATEMENT names in LOOP, if that is a box; or nil."
   (let* ((around (loops-within unit loop statement))
          (`(,sweeping ,others)
           (partition (lambda (inner) (and (do-loop? inner) (member (loop-variable inner) (cddr anchor)))) around))
+         (sweeping (apply append (reverse (partition (lambda (inner) (eq? (loop-index inner) *packed-first*))
+                                                     sweeping))))
          (widened (and (every (lambda (inner) (and (do-loop? inner) (member (literal-step inner) '(1 -1))
                                                    (safe-bounds? unit inner)))
                               around)
@@ -128,3 +132,7 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
 
 (loop-indices (pack-array (read-unit \"examples/kernels.f90\" 'multiply) 'i 'a)) => (i k i j k)"
   :obstacle packing-obstacle :rewrite packed-statements)
+
+(defun pack-along (unit loop name index)
+  "As `pack-array`, with unit stride along the loop over INDEX, which is yet to be made innermost."
+  (parameterize ((*packed-first* index)) (pack-array unit loop name)))
