@@ -35,14 +35,17 @@ is read again in each of the loop REUSE; else nil."
 order, several at a time; or nil."
   (when-let* ((`(,vector ,mid ,inner) chain)
               (open? (and (eq? (literal-step vector) 1) (null? (rest (loop-body inner))) (long-enough? unit vector)
+                          (not *vector-loop*) (not (sink-obstacle unit vector 'all))
+                          (passed? (sunk-through unit vector 'all) inner) (rectangular? chain)
                           (member (loop-nature unit vector) '(parallel reduction))
                           (jammable? unit inner vector inner) (jammable? unit inner vector mid)))
               (names (coordinate-arrays unit chain vector mid)))
     (let* ((`(,terms . ,needs) (written-out-terms unit vector inner))
+           (strip (or *strip* (* (if (long-enough? unit inner (1+ +most-coordinates+)) 16 32) (vector-width))))
            (light? (<= (arithmetic-cost unit (loop-with mid :body (without inner (loop-body mid))))
                        +largest-jammed-cost+)))
       (make-plan :root vector :hot hot :long (list vector) :needs needs :pays-if needs
-                 :steps `(,(strip-step vector (or *strip* (* 32 (vector-width))) nil)
+                 :steps `(,(strip-step vector strip nil)
                           (prove-strips)
                           ,@(packing-steps vector vector names)
                           ,@(if terms
@@ -70,6 +73,7 @@ order, several at a time; or nil."
 then takes their sums by strips; or nil. What is done with the sums may be serial."
   (when-let* ((`(,around ,vector ,inner) chain)
               (open? (and (eq? (literal-step vector) 1) (long-enough? unit vector) (long-enough? unit around)
+                          (not *vector-loop*)
                           (not (long-enough? unit inner (1+ +most-coordinates+))) (jammable? unit inner vector inner)))
               (names (coordinate-arrays unit chain vector around))
               (needed? (not (member around (vector-loop-candidates unit chain)))))
@@ -91,8 +95,14 @@ then takes their sums by strips; or nil. What is done with the sums may be seria
   "The isolated NEST with a proof for its last outermost loop, which is easier to find before it has strips."
   (with-proved nest (list (last (outer-loops (unit-body nest))))))
 
-(defun distance-plans (unit chain hot)
-  "The plans for the loops CHAIN around HOT, if that sums over the coordinates of a pair of points."
-  (and (= (length chain) 3) (contraction? hot (list (last chain))) (not (within-strips unit chain))
-       (not (nest-obstacle unit (first chain)))
-       (filter identity (list (searching-plan unit chain hot) (transposing-plan unit chain hot)))))
+(defun dense-plans (unit chain hot)
+  "The `block-plans` for the loops CHAIN around HOT, after those for a sum over the coordinates of a pair of points. A
+search that tiles could not serve gets only its own plan."
+  (let* ((pairs? (and (= (length chain) 3) (contraction? hot (list (last chain))) (not (within-strips unit chain))
+                      (not (nest-obstacle unit (first chain)))))
+         (search (and pairs? (searching-plan unit chain hot))))
+    (if (and search (not (second (jam-candidates unit chain (first chain)))))
+        (list search)
+        (list* (and search (not (long-enough? unit (last chain) (1+ +longest-whole-sum+))) search)
+               (and pairs? (transposing-plan unit chain hot))
+               (block-plans unit chain hot)))))

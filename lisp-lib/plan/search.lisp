@@ -60,8 +60,8 @@
     (let ((parent (and (null? (rest chain)) (filter do-loop? (take (statement-ancestors unit loop) 1)))))
       (filter (lambda (plan) (and plan (eq? (plan-root plan) loop)))
               (append (list (time-plan unit chain hot))
-                      (regrouping-plans unit chain hot) (distance-plans unit chain hot)
-                      (block-plans unit (append parent chain) hot))))))
+                      (regrouping-plans unit chain hot)
+                      (dense-plans unit (append parent chain) hot))))))
 
 (defun carry-out (unit taken plan)
   "An isolated copy of the root of PLAN after its steps, and after those for the other hot statements; nil if a step

@@ -9,6 +9,7 @@ mod causes;
 mod commands;
 mod comments_only;
 mod compilers;
+mod contractions;
 mod docs;
 mod editing;
 mod eliminations;

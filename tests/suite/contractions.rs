@@ -1,0 +1,143 @@
+//! Contractions, searches among points and sums over windows get their plans, and keep their results at awkward sizes.
+
+use crate::planner::{check_with, driven};
+use crate::support::Folder;
+
+const SMALL: &str = "--min-work 0 --script small.lisp";
+
+/// Check NEST with tiles of which small arrays have several, and that a second run changes nothing.
+#[track_caller]
+fn check(nest: &str, marks: &[&str]) {
+    check_with(SMALL, nest, marks);
+    let folder = driven(nest);
+    let once = folder.sh("telaio parallelize nest.f90 | tee once.f90").ok();
+    assert_eq!(folder.sh("telaio parallelize once.f90").ok(), once);
+}
+
+/// Check the whole program SOURCE, whose sizes telaio can see. Its output must hold MARKS.
+#[track_caller]
+fn check_program(source: &str, marks: &[&str]) {
+    let folder = Folder::new();
+    folder.write("whole.f90", source);
+    let output = folder.sh("telaio parallelize whole.f90").ok();
+    for mark in marks {
+        assert!(output.contains(mark), "no {mark:?} in\n{output}");
+    }
+    folder.sh("telaio verify --fflags '-O0 -fcheck=bounds' --threads 3 --tolerance 0 whole.f90").ok();
+}
+
+#[test]
+fn a_sum_sinks_through_the_loops_between() {
+    check(
+        "do k = 1, m; w = b(:, k) - x; do j = 1, n; do i = 1, n; c(i, j) = c(i, j) + w(i)*w(j); end do; end do; end do",
+        &["k jammed", "j jammed"],
+    );
+}
+
+#[test]
+fn a_contraction_of_sections_is_jammed_and_one_that_reads_its_target_keeps_its_results() {
+    let program = |operand| {
+        format!(
+            "
+program modes
+  real(8), allocatable :: x(:, :, :), u(:, :), y(:, :, :)
+  do n = 0, 37, 37
+    x = reshape([(mod(7*k, 11), k = 1, n*19*23)], [n, 19, 23])
+    u = reshape([(mod(5*k, 3) - 1, k = 1, 23*23)], [23, 23])
+    y = x
+    call mode(x, u, y)
+    print *, sum(y), sum(y(:, 3, :)), sum(y(:, :, 22))
+  end do
+contains
+  subroutine mode(x, u, y)
+    real(8) :: x(:, :, :), u(:, :), y(:, :, :)
+    integer :: k, l
+    do l = 1, size(u, 2)
+      do k = 1, size(u, 1)
+        y(:, :, l) = y(:, :, l) + u(k, l)*{operand}(:, :, k)
+      end do
+    end do
+  end subroutine
+end program"
+        )
+    };
+    check_program(&program("x"), &["k jammed", "l jammed"]);
+    check_program(&program("y"), &[]);
+}
+
+const NEAREST: &str = "do i = 1, n; y(i) = 1d9; do j = 1, m; SKIP s = 0;
+    do k = 1, min(steps, top); s = s + (a(k, i) - b(k, j))**2; end do;
+    if (s < y(i)) then; y(i) = s; x(i) = j; end if; end do; end do";
+
+#[test]
+fn a_search_takes_several_candidates_at_a_time_and_keeps_the_first_of_equals() {
+    check(&NEAREST.replace("SKIP", ""), &["a packed", "k unrolled", "j jammed", "i innermost"]);
+}
+
+#[test]
+fn a_search_may_skip_its_own_point() {
+    check(&NEAREST.replace("SKIP", "if (j == i) cycle;"), &["a packed", "i innermost"]);
+}
+
+#[test]
+fn the_few_coordinates_that_callers_give_are_written_out_under_a_test() {
+    let program = "
+program points
+  real(8) :: x(5, 901), y(5, 301), r(901)
+  x = reshape([(mod(7*k, 31), k = 1, size(x))], shape(x))
+  y = reshape([(mod(5*k, 29), k = 1, size(y))], shape(y))
+  call weigh(x, y, r)
+  print *, sum(r*[(k, k = 1, 901)])
+  call rank(x, y, r)
+  print *, sum(r*[(k, k = 1, 901)])
+contains
+  subroutine weigh(x, y, r)
+    real(8) :: x(:, :), y(:, :), r(:)
+    do i = 1, size(x, 2)
+      r(i) = 0
+      do j = 1, size(y, 2)
+        r(i) = max(r(i), sum((x(:, i) - y(:, j))**2))
+      end do
+    end do
+  end subroutine
+  subroutine rank(x, y, r)
+    real(8) :: x(:, :), y(:, :), r(:), d(size(y, 2))
+    do i = 1, size(x, 2)
+      do j = 1, size(y, 2)
+        d(j) = sum(abs(x(:, i) - y(:, j)))
+      end do
+      r(i) = minloc(d, 1)
+    end do
+  end subroutine
+end program";
+    check_program(program, &["x packed", "y packed", "written out", "size(x, 1) == 5"]);
+}
+
+#[test]
+fn windows_are_whole_away_from_the_ends() {
+    let clamped = "do j = 1, m; do i = 1, n; s = 0;
+        do k = -steps, steps; s = s + (k + 2)*a(min(max(i + k, 1), n), j); end do; b(i, j) = s; end do; end do";
+    check(clamped, &["i innermost", "k jammed"]);
+    let wrapped = "do i = 1, n; y(i) = 0;
+        do k = -steps, steps; y(i) = y(i) + (k + 2)*x(modulo(i + k - 1, n) + 1); end do; end do";
+    check(wrapped, &["i innermost", "k jammed"]);
+}
+
+#[test]
+fn the_ends_of_a_recurrence_over_a_window_keep_their_order() {
+    let nest = "do i = 1, n; do k = -steps, steps; x(i) = max(x(i), x(min(max(i + k, 1), n)) - 1); end do; end do";
+    check_with(SMALL, nest, &[]);
+}
+
+#[test]
+fn a_circular_sum_is_cut_where_it_wraps() {
+    let nest =
+        "do j = 0, n - 1; s = 0; do i = 1, n; s = s + x(i)*w(mod(i + j - 1, n) + 1); end do; y(j + 1) = s; end do";
+    check_with("--min-work 0", &format!("w = 2*x - y; {nest}"), &["j innermost"]);
+}
+
+#[test]
+fn products_with_vectors_in_a_loop_are_one_product_of_matrices() {
+    check("do j = 1, m; c(:n, j) = max(9d0, matmul(a(:n, :), b(:, j))); end do", &["j jammed"]);
+    check_with(SMALL, "do j = 1, m; c(:, j) = matmul(c(:, j), a) - x; end do", &[]);
+}
