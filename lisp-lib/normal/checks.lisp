@@ -9,7 +9,8 @@
   "The `structured-form` of LOOP with a `failed-check` for each way out of it, and for each way round a step; nil if it
 has none, or no such form."
   (let* ((exits (filter (partial plain-exit? unit loop) (statements-inside loop)))
-         (hoped (edit-unit unit (lambda () (map (lambda (exit) `(,exit (,(failed-check)))) exits)))))
+         (beside (with-copy-beside unit loop +unknown-test+))
+         (hoped (edit-unit beside (lambda () (map (lambda (exit) `(,exit (,(failed-check)))) exits)))))
     (when-let* ((form (structured-form hoped (find-loop hoped loop) taken))
                 (checked (with-bare-checks (without-skipped-steps form))))
       (and (or exits (not (eq? checked form))) (structured? (normal-form-loop checked)) checked))))

@@ -69,6 +69,8 @@
                     (formula (rewrite (match-lambda (`(paren ,(and plain `(var ,_))) plain) (other other))
                                       (expand-statement-function unit name arguments))))
                (if (and (equal? (expression-type unit formula) (symbol-ref entry :type))
+                        (not (any (lambda (value) (eq? (type-class (expression-type unit value)) 'character))
+                                  (cons formula arguments)))
                         (not (calls-procedure? (list arguments formula)))
                         (not (contains-node? '(component) formula)) (not (any (partial folds? unit) arguments))
                         (not (naming-obstacle unit statement (symbol-ref entry :value) unit)))

@@ -212,8 +212,12 @@ or a global, since a local that has no value yet can trap."
     (with-conditions (with-branches-chosen (beside-itself form true) outcome) (list true))))
 
 (defun beside-itself (form test)
-  "FORM under TEST, with a copy for when that fails. A later run of the copy may read what this one stores."
-  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
-    (normal-form-with form :unit (edit-unit unit (lambda ()
-                                                   (let ((copy (duplicate-statements unit (list loop))))
-                                                     `((,loop (,(new-if test (list loop) copy))))))))))
+  "FORM `with-copy-beside` its loop."
+  (normal-form-with form :unit (with-copy-beside (normal-form-unit form) (normal-form-loop form) test)))
+
+(define +unknown-test+ '(text "either") "A condition of which no analysis knows anything. It is never written out.")
+
+(defun with-copy-beside (unit loop test)
+  "UNIT with LOOP under TEST, and a copy for when that fails. Whatever LOOP then loses, analyses still see what a run of
+the user's text may read from it, leave for it, or jump to."
+  (edit-unit unit (lambda () `((,loop (,(new-if test (list loop) (duplicate-statements unit (list loop)))))))))
