@@ -194,7 +194,7 @@ The reads are those that come before any store."
     (make-region :path (region-path (access-region access)) :system shadow)))
 
 (defun sure-call-regions (unit statement reference)
-  "The regions that the callee behind REFERENCE of STATEMENT certainly touches."
+  "As `sure-regions`, for what the callee behind REFERENCE of STATEMENT touches."
   (let ((call (reference-call reference)) (program (unit-program unit)))
     (and (passing-index call) (procedure-footprint program (passing-index call) (passing-variable call))
          (not (variable-has? (passing-variable call) 'value))
@@ -205,11 +205,12 @@ The reads are those that come before any store."
                 (regions (filter-map (lambda (region) (caller-region region translate 'fill))
                                      (footprint-fill footprint)))
                 (bounds (map (partial map translate) (footprint-bounds footprint))))
-           (if (reference-designator reference)
-               (append-map (lambda (region)
-                             (actual-regions unit (statement-context unit statement) reference bounds region 'fill))
-                           regions)
-               regions)))))
+           (cond ((not (reference-designator reference)) regions)
+                 ((append-map (lambda (region)
+                                (actual-regions unit (statement-context unit statement) reference bounds region 'fill))
+                              regions))
+                 (else (and *presuming* regions (not (write-reference? reference))
+                            (contains-node? '(range) (reference-designator reference)) '(nil))))))))
 
 (defun stores-in (unit body variable)
   "The accesses by which BODY may write VARIABLE."
@@ -235,7 +236,12 @@ The reads are those that come before any store."
              (if call
                  (not (and reading (eq? (passing-bindings call) (passing-bindings reading))
                            (eq? (variable-name (passing-variable call)) (variable-name (passing-variable reading)))))
-                 (reference-early (access-reference store)))))))
+                 (and (reference-early (access-reference store)) (not (in-mask? read))))))))
+
+(defun in-mask? (read)
+  "Whether the access READ is made by the mask of a WHERE, and so before any of its stores."
+  (and (statement-is? (access-statement read) 'where)
+       (member (access-designator read) (evaluated-by (access-statement read)))))
 
 (defun share-loop? (unit depth a b)
   "Whether the accesses A and B are in one loop, other than the outermost DEPTH."

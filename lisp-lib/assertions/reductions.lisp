@@ -75,7 +75,7 @@ name; or nil."
 
 (defun carried-operators (unit body from to)
   "In a list, the operators by which the statements BODY hand the value of the scalar FROM on to the scalar TO. Nil
-unless each step uses up the value of the step before, and nothing else looks at any."
+unless each step uses up the value of the step before, nothing else looks at any, and no test can keep it from TO."
   (let next ((pending (running-statements body)) (holder from) (spent nil) (operators nil))
     (match pending
       (nil (and (eq? holder to) (list (unique operators))))
@@ -88,7 +88,8 @@ unless each step uses up the value of the step before, and nothing else looks at
                                                                           2
                                                                           1))
                                      (not (intersection (without target spent) (mentioned-names header)))
-                                     (not (and (member target spent) (> (mention-count target header) 1))))))
+                                     (not (and (member target spent) (> (mention-count target header) 1)))
+                                     (or (eq? from to) (eq? target holder) (member statement body)))))
                (next later target (without target (cons holder spent)) (append used operators)))
              (next later holder spent operators)))))))
 

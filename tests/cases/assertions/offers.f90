@@ -156,6 +156,50 @@ contains
       s = t + s
     end do
   end subroutine
+  integer function unless_zero(s, x)
+    integer :: s, x
+    unless_zero = 0
+    if (x /= 0) unless_zero = s + x
+  end function
+  subroutine tell(x)
+    integer :: x
+    if (x > 0) then
+      print *, 'up'
+    else
+      print *, 'down'
+    end if
+    x = 0
+  end subroutine
+  subroutine rotate(v)
+    integer :: v(5)
+    v = cshift(v, 1)
+  end subroutine
+  subroutine carried(a, n, s)
+    integer :: n, a(n), s, k, w(10), half(n)
+    ! offer:
+    do k = 1, n
+      s = unless_zero(s, a(k))
+    end do
+    ! offer:
+    do k = 1, n
+      call tell(a(k))
+    end do
+    ! offer:
+    do k = 1, n
+      call rotate(w(1:10:2))
+      a(k) = w(1)
+    end do
+    ! offer:
+    do k = 1, n
+      where (w > a(k)) w = a(k)
+      a(k) = w(1)
+    end do
+    half = [(k/2 + 1, k = 1, n)]
+    ! offer:
+    do k = 1, n
+      a(half(k)) = k
+    end do
+  end subroutine
   subroutine add_plane(u, v, n)
     integer :: n, u(n,n), v(n,n)
     u = u + v
