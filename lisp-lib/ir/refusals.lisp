@@ -21,6 +21,16 @@ CALL-PATH the procedures through which the cause is reached, and HINT the way ou
   (format "~a:~a: cannot ~a: ~a" (unit-ref unit :file) (refusal-line refusal) action
           (refusal-message refusal)))
 
+(defanalysis closed-to-declarations? (unit)
+  "Whether no line can be added where the declarations of UNIT end, since that is within an included file or a macro."
+  (let* ((hidden? (lambda (statement) (member 'unreachable (statement-flags unit statement))))
+         (declarations (reverse (unit-ref unit :declarations)))
+         (boundaries (take-while (lambda (statement) (statement-is? statement 'boundary)) declarations))
+         (around (append (take (unit-body unit) 1) (take declarations (1+ (length boundaries))))))
+    (and around (every hidden? around)
+         (or (unit-body unit) (null? boundaries) (every hidden? declarations))
+         t)))
+
 (defun text-obstacle (unit statement)
   "Why the text of STATEMENT cannot be moved, copied or rewritten, or nil.
 

@@ -15,6 +15,10 @@
            (any (match-lambda (`(declaration ,_ save ,text . ,_) (equal? (string-downcase text) "save")) (_ nil))
                 (unit-ref unit :declarations)))))
 
+(defun can-have-new-locals? (unit)
+  "Whether UNIT can be given new variables, of which each call has its own."
+  (not (or (static-locals? unit) (closed-to-declarations? unit))))
+
 (defun shares-new-locals? (unit)
   "Whether a new variable of UNIT would be one for several calls that run at once."
   (and (static-locals? unit) (or (getf (unit-outline unit) :recursive) (called-in-parallel? unit))))

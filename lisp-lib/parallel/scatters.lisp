@@ -109,7 +109,7 @@ callees too."
 (defun can-add-atomically? (unit name)
   "Whether the procedure UNIT can hold atomic updates of its dummy NAME, and a scalar of its own for what they add."
   (let ((variable (find-variable unit name)))
-    (and (not (or (unit-has? unit 'pure) (unit-has? unit 'elemental) (flow-obstacle unit) (static-locals? unit)))
+    (and (not (or (unit-has? unit 'pure) (unit-has? unit 'elemental) (flow-obstacle unit))) (can-have-new-locals? unit)
          (not (any (partial text-obstacle unit) (using-statements unit nil variable)))
          (can-be-atomic? unit nil variable))))
 

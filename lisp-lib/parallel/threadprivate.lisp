@@ -124,6 +124,8 @@ One that only a compiler flag saves does not count."
            (about "~a has directives already"))
           ((null? variables) nil)
           ((getf (unit-outline unit) :library) (about "~a, which uses it, is in a library"))
+          ((and (closed-to-declarations? unit) (declaration-place unit (variable-area (first variables))))
+           (about "the declarations of ~a end within an included file or a macro"))
           ((intersection '(varies-with-openmp pure has-entries) (unit-ref unit :attributes))
            (about "~a, which uses it, is PURE, has an ENTRY or depends on _OPENMP"))
           (else (any (partial variable-area-obstacle unit) variables)))))

@@ -75,9 +75,10 @@
 
 (defun reentrant (name before after)
   "AFTER, which the phase NAME has made of the unit BEFORE; but BEFORE if a library phase has added a variable that
-calls would share. The one that `heap-temporaries` adds is 0 in all of them."
+calls would share or that cannot be declared. The one that `heap-temporaries` adds is 0 in all of them."
   (if (and (not (eq? after before)) (member name +library-phases+) (not (eq? name 'heap-temporaries)) (unit? after)
-           (shares-new-locals? before) (difference (added-variables after) (added-variables before)))
+           (or (shares-new-locals? before) (closed-to-declarations? before))
+           (difference (added-variables after) (added-variables before)))
       before
       after))
 

@@ -60,7 +60,7 @@ The run that wrote that region has left its callees serial."
 
 (defun can-test-region? (unit)
   "Whether each call of UNIT can find out for itself if a region is open."
-  (and (not *comments-only*) (can-ask-team? unit) (not (static-locals? unit))))
+  (and (not *comments-only*) (can-ask-team? unit) (can-have-new-locals? unit)))
 
 (defanswer gives-way? (unit loop)
   "Whether LOOP may be over a few large blocks, whose own loops could be threaded."

@@ -29,7 +29,7 @@
 (defun allows-save? (unit)
   "Whether the text of UNIT lets its locals be saved."
   (not (or (intersection '(recursive pure elemental opaque-declarations varies-with-openmp) (unit-ref unit :attributes))
-           (getf (unit-outline unit) :recursive) (getf (unit-outline unit) :library)
+           (getf (unit-outline unit) :recursive) (getf (unit-outline unit) :library) (closed-to-declarations? unit)
            (and *comments-only* (not (has-line-for-save? (program-unit (unit-program unit) (unit-ref unit :index))))))))
 
 (defun has-line-for-save? (unit)

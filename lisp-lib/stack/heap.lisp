@@ -120,7 +120,7 @@ that a section has other bounds than its array."
 (defun can-move-temporaries? (unit)
   "Whether UNIT can be given a variable that holds zero throughout."
   (not (or (intersection '(has-entries opaque-declarations varies-with-openmp) (unit-ref unit :attributes))
-           (getf (unit-outline unit) :library)
+           (getf (unit-outline unit) :library) (closed-to-declarations? unit)
            (contains-node? '(directive) (unit-body unit))
            (statement-flags unit (find (complement remark?) (unit-body unit))))))
 

@@ -111,7 +111,7 @@ the global variables that its rows hang on."
 (defun can-hold-band? (unit)
   "Whether UNIT can be given the variables that tell it its band, and has no directive that a band would upset."
   (and (not (intersection '(pure elemental has-entries varies-with-openmp) (unit-ref unit :attributes)))
-       (not (flow-obstacle unit)) (not (static-locals? unit))
+       (not (flow-obstacle unit)) (can-have-new-locals? unit)
        (not (contains-node? '(directive) (unit-body unit)))
        (every (partial intrinsic-available? unit) '(min max))))
 

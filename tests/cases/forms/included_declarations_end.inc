@@ -1,0 +1,3 @@
+  integer :: work(4)
+  common /scratch/ work
+  work = 0
