@@ -6,11 +6,6 @@
 (defrecord flat-body "An iteration with its short loops written out: its VISITS, and its ASSIGNMENTS, each (TARGET VALUE
 PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (visits assignments))
 
-(defun short-trips (unit loop most)
-  "The iterations of LOOP if they are a constant of no more than MOST, else nil."
-  (when-let (trips (and (do-loop? loop) (apply constant-trips unit (loop-control loop))))
-    (and (<= trips most) trips)))
-
 (defanalysis written-out-size (unit body most)
   "How many statements BODY has with its loops written out, or nil unless each has a constant MOST iterations or fewer."
   :scope statement

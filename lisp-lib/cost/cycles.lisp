@@ -87,13 +87,8 @@ each cache. OPERATIONS counts their arithmetic as it is written."
 
 (defun sampled-work (scene unit work)
   "The `statement-work` WORK as a number."
-  (sum (map (lambda (`(,cost . ,trips))
-              (work-product (cons cost (map (lambda (trip)
-                                              (if (eq? trip 'unknown)
-                                                  +unknown-trips+
-                                                  (max 0 (poly-constant (sample scene unit trip)))))
-                                            trips))))
-            work)))
+  (let ((sampled (lambda (trip) (if (eq? trip 'unknown) trip (poly-constant (sample scene unit trip))))))
+    (usual-work (map (lambda (`(,cost . ,trips)) (cons cost (map sampled trips))) work))))
 
 (defun loop-estimate (scene unit loop &optional inside)
   "The estimate for LOOP. If the function INSIDE is given, it returns that of the body."

@@ -160,7 +160,7 @@ one integer constant."
 (defun with-sum-merged (unit loop)
   "The body of LOOP without one scalar that it sets to zero, adds to, and then adds to a total; or nil."
   (any (lambda (start)
-         (when-let* ((`(assign ,_ (var ,name) ,(? zero-constant?)) start)
+         (when-let* ((`(assign ,_ (var ,name) ,(? zero-literal?)) start)
                      (users (filter (lambda (statement) (mentions? statement name)) (loop-body loop)))
                      (end (and (eq? start (first users)) (cddr users) (last users)))
                      (total (added-to name end))
@@ -170,12 +170,6 @@ one integer constant."
                 (every (partial only-adds-to? name) (all-statements between))
                 (substitute `(((var ,name) (var ,total))) (difference (loop-body loop) (list start end))))))
        (loop-body loop)))
-
-(defun zero-constant? (expression)
-  "Whether EXPRESSION is plainly zero."
-  (match expression
-    (`(literal (real ,_) ,text ,_) (subset? (split (first (split text "_")) "") '("0" "." "d" "D" "e" "E" "+")))
-    (_ (eq? expression 0))))
 
 (defun added-to (name statement)
   "The scalar to which STATEMENT adds the scalar NAME, and nothing else; or nil."

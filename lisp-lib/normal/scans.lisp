@@ -38,8 +38,8 @@ nothing. Its other parts must not be what keeps a subscript in bounds."
   (when-let (`(if ,_ nil ,test ,_ nil) statement)
     (let ((`(,sparing ,others)
            (partition (match-lambda
-                       ((or `(,(or '/= '> '>=) ,value ,(? zero-constant?))
-                            `(not (,(or '<= '<) ,value ,(? zero-constant?))))
+                       ((or `(,(or '/= '> '>=) ,value ,(? zero-literal?))
+                            `(not (,(or '<= '<) ,value ,(? zero-literal?))))
                         (match value
                           ((or `(element ,name . ,_) `(intrinsic abs (element ,name . ,_)))
                            (and (floating-type? (symbol-type unit name)) (scalar-expression? unit value)))

@@ -19,18 +19,15 @@
                                         (* +pipeline-forks+ *fork-work*)
                                         +restructure-work+))))
     (and (not (eq? *min-work* 0))
-         (let ((sizes (fewest-constraints (map (lambda (trips) (at-least (expression->poly trips) least))
-                                               (open-lengths unit plan least)))))
+         (let ((sizes (domain-system (needed-constraints (unique (map (lambda (trips)
+                                                                        (poly- (expression->poly trips) least))
+                                                                      (open-lengths unit plan least)))
+                                                         nil))))
            (append (map constraint->condition sizes)
                    (remove (partial placement-obstacle unit root)
                            (append (and (pair? work) (not (plan-light? plan)) (not (assured-work? sizes work))
                                         (list work))
                                    (plan-pays-if plan))))))))
-
-(defun fewest-constraints (system)
-  "SYSTEM without the constraints that follow from its others."
-  (fold (lambda (kept constraint) (if (implies? (without constraint kept) constraint) (without constraint kept) kept))
-        (unique system) (unique system)))
 
 (defun assured-work? (sizes test)
   "Whether the system SIZES makes the `work-test` TEST true."

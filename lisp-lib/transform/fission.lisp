@@ -19,6 +19,7 @@
 (defun fission-shape-obstacle (unit loop)
   "Why no statement of LOOP can go to another loop, whatever it reads and writes; or nil."
   (or (shape-obstacle unit loop) (other-hazard unit loop)
+      (and (null? (loop-body loop)) (refuse unit loop 'shape "it holds no statement"))
       (and (reshapings-within unit loop) (refuse unit loop 'allocation "it may allocate an array again"))
       (any (partial control-obstacle unit) (rest (nest-loops loop)))))
 

@@ -4,11 +4,16 @@
 (define +longest-unrolled+ 27 "A loop of more iterations is not written out.")
 (define +longest-unrolled-body+ 220 "Nor is a body that would then have more statements.")
 
+(defun short-trips (unit loop most)
+  "The iterations of LOOP if they are a constant of no more than MOST, else nil."
+  (when-let (trips (and (do-loop? loop) (apply constant-trips unit (loop-control loop))))
+    (and (<= trips most) trips)))
+
 (defun short-values (unit loop)
   "(VALUE...) in a list, for the index of LOOP if that has a few constant ones; else nil."
-  (when-let (trips (and (do-loop? loop) (apply constant-trips unit (loop-control loop))))
+  (when-let (trips (short-trips unit loop +longest-unrolled+))
     (let ((`(,from ,_ ,step) (map (partial constant-value unit) (loop-control loop))))
-      (and (<= trips +longest-unrolled+) (list (map (lambda (k) (+ from (* k step))) (range trips)))))))
+      (list (map (lambda (k) (+ from (* k step))) (range trips))))))
 
 (defun constant-truth (unit condition)
   "`true` or `false` if CONDITION compares constant integers, else nil."
