@@ -22,7 +22,7 @@
            declared-within? declaring-block deferred-shape? deferred-symbol? descending? designator-name
            designator-parts designator-text designator? diagonals-loop? disjunction dispatched? display-name divided
            divided? dormant-names drop-unused-symbols earlier-statements early-exit element-bytes element-count
-           element-stride elemental-procedure? elementwise-operands enclosing-loops entered-by-jump?
+           element-stride elemental-procedure? elementwise-operands enclosing-loops end-hidden? entered-by-jump?
            expand-statement-function expression->poly expression-extents extreme-over falls-through?
            find-library-routine find-variable first-reached floating-type? fold-integers folded-shape for-this-body
            fresh-id fresh-name global-variable? governed? group-callees has-array-work? has-assertions?

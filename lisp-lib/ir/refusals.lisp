@@ -25,11 +25,14 @@ CALL-PATH the procedures through which the cause is reached, and HINT the way ou
   "Whether no line can be added where the declarations of UNIT end, since that is within an included file or a macro."
   (let* ((hidden? (lambda (statement) (member 'unreachable (statement-flags unit statement))))
          (declarations (reverse (unit-ref unit :declarations)))
-         (boundaries (take-while (lambda (statement) (statement-is? statement 'boundary)) declarations))
-         (around (append (take (unit-body unit) 1) (take declarations (1+ (length boundaries))))))
-    (and around (every hidden? around)
-         (or (unit-body unit) (null? boundaries) (every hidden? declarations))
-         t)))
+         (boundaries (take-while (lambda (statement) (statement-is? statement 'boundary)) declarations)))
+    (if (unit-body unit)
+        (every hidden? (cons (first (unit-body unit)) boundaries))
+        (and declarations (every hidden? (if boundaries declarations (take declarations 1)))))))
+
+(defun end-hidden? (unit loop)
+  "Whether LOOP may end within an included file or a macro, so that no statement can be added after it."
+  (when-let (following (next-statement unit loop)) (member 'unreachable (statement-flags unit following))))
 
 (defun text-obstacle (unit statement)
   "Why the text of STATEMENT cannot be moved, copied or rewritten, or nil.

@@ -59,5 +59,5 @@
 
 (defun room-for-region? (unit loop)
   "Whether lines that are added before and after LOOP are compiled whenever its directive is."
-  (not (or (unit-has? unit 'varies-with-openmp) (contains-node? '(boundary) loop)
+  (not (or (unit-has? unit 'varies-with-openmp) (contains-node? '(boundary) loop) (end-hidden? unit loop)
            (intersection '(conditional unreachable) (statement-flags unit loop)))))

@@ -78,7 +78,7 @@ others on threads would drag their data from core to core."
           ((not (conditions-can-hold? unit loop tests)) "the test that it needs can never hold")
           ((and legal (text-obstacle unit loop))
            "it needs a test, and its text cannot be copied for when that fails")
-          ((and (live-index? unit loop) (member 'frozen (statement-flags unit loop)))
+          ((and (live-index? unit loop) (or (member 'frozen (statement-flags unit loop)) (end-hidden? unit loop)))
            "its index is used later, and its text cannot be changed")
           ((and (not (eq? *min-work* 0)) (or (not (copies-pay? unit loop sharings)) (only-repeats? sharings)))
            "copying its arrays for each thread would cost more than threads save")
