@@ -163,9 +163,11 @@ scalar without a directive."
   "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an
 array of unknown stride, or its range follows the index of a serial loop."
   (and (not *comments-only*) (innermost? loop) (long-enough? unit loop (* 8 (vector-width)))
-       (or (any (lambda (`(element ,name ,leading . ,_))
+       (or (any (lambda (`(element ,name ,leading . ,others))
                   (when-let (variable (find-variable unit name))
-                    (and (mentions? leading (loop-index loop)) (assumed-shape? variable))))
+                    (or (and (mentions? leading (loop-index loop)) (assumed-shape? variable))
+                        (and (mentions? others (loop-index loop))
+                             (or (assumed-shape? variable) (deferred-shape? variable))))))
                 (loop-elements unit loop))
            (let ((around (counted-loops-around unit loop)))
              (and (intersection (map loop-index (remove (partial strip-loop? unit) around))
