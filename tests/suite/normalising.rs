@@ -204,7 +204,7 @@ fn a_test_that_only_spares_work_gives_way_to_a_scan() {
     check_without(&PRODUCT.replace("+ 1;", "; b(i, k) = 0;"), &["always_passes"]);
     check_without(
         &PRODUCT.replace("if (b", "if (k > steps) cycle; if (x(k) > 3) cycle; if (b"),
-        &["b(k,j) == 0) always"],
+        &["b(k_scan"],
     );
 }
 
