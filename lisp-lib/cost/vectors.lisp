@@ -49,7 +49,14 @@ has no vector form, unless one angle is in parentheses."
 (defun real-parentheses (unit tree)
   "The parts of TREE that are real arithmetic in parentheses, outermost first."
   (filter (lambda (node) (and (eq? (type-class (expression-type unit node)) 'real) (mentioned-names node)))
-          (collect-nodes '(paren) tree)))
+          (append-map (lambda (node) (if (eq? (car node) 'paren) (list node) (enclosed-operands node)))
+                      (collect-nodes '(paren + - * / **) tree))))
+
+(defun enclosed-operands (`(,operator ,left ,right))
+  "The operands that get parentheses when this operation is written, as one may that has taken a temporary's place."
+  (let ((level (lambda (node) (match node (`(,(or '+ '-) . ,_) 1) (`(,(or '* '/) . ,_) 2) (_ 4))))
+        (own (case operator ((+ -) 1) ((* /) 2) (else 3))))
+    (append (and (< (level left) own) (list left)) (and (<= (level right) own) (list right)))))
 
 (defun unmaskable? (unit loop statement)
   "Whether a compiler cannot run the STATEMENT of LOOP for only some lanes of a vector. It cannot if that walks an array

@@ -91,3 +91,15 @@ negative for an empty array, and so is kept where it is not known that this does
                         (and (eq? inquiry 'lbound) `((>= ,wide (neg ,+longest-narrow-array+)))))))
               (unique (filter (lambda (node) (matches? node `(intrinsic ,(or 'size 'lbound) ,_ ,(? integer?))))
                               (collect-nodes '(intrinsic) loops)))))
+
+(defun with-sums-as-written (form)
+  "FORM with the sums that the phase `arrays` has made loops of as statements that a plan can be for."
+  (let ((unwritten? (match-lambda (`(do ,_ ,_ ,_ ,_ ,_ ,_ (,(and sum `(assign ,_ ,(and target `(var ,_)) ,value))))
+                                   (and (new-statement? sum) (accumulation-operator target value)))
+                                  (_ nil))))
+    (if (any unwritten? (statements-inside (normal-form-loop form)))
+        (with-normal-statements form (lambda (statement)
+                                       (list (if (unwritten? statement)
+                                                 (loop-with statement :body (as-if-written (loop-body statement)))
+                                                 statement))))
+        form)))

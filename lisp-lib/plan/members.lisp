@@ -89,8 +89,8 @@
       (and (any (lambda (statement) (not (scalar-expression? unit (third statement)))) assignments)
            (not (mentions? sections (loop-index loop)))
            (null? (rest (without '(range nil nil nil) (unique (collect-nodes '(range) sections)))))
-           (not (intersection '(cshift eoshift matmul transpose spread pack reshape)
-                              (called-intrinsics assignments)))))))
+           (not (intersection '(cshift eoshift matmul transpose spread pack reshape) (called-intrinsics body)))
+           (not (contains-node? '(point allocation) body))))))
 
 (defanalysis may-step-members? (unit loop)
   "Whether LOOP is, at a glance, a time loop around independent members. They may be in a callee or in arrays."

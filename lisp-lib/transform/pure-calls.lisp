@@ -116,7 +116,8 @@ subscripts count from 1, (new [VALUE]), or nil."
   "An expression of UNIT for the named constant NAME of CALLEE, or nil."
   (let* ((entry (find-symbol callee name)) (value (symbol-ref entry :value)))
     (cond ((not (and (eq? (symbol-ref entry :class) 'constant) (type-bytes (symbol-ref entry :type)))) nil)
-          ((not value) (when-let (module (defining-module callee name)) (constant-meaning unit module name)))
+          ((not value) (when-let (home (and (not (symbol-ref entry :shape)) (constant-home callee name)))
+                         (constant-meaning unit home name)))
           ((and (null? (mentioned-names value)) (equal? entry (find-symbol unit name))) `(var ,name))
           ((or (symbol-ref entry :shape) (not (equal? (expression-type callee value) (symbol-ref entry :type)))
                (contains-node? '(element component substring array structure) value) (unknown-kinds? value))
@@ -128,6 +129,15 @@ subscripts count from 1, (new [VALUE]), or nil."
                        (every (lambda (node) (intrinsic-available? unit (second node)))
                               (collect-nodes '(intrinsic) value))
                        `(paren ,(substitute inner (with-known-kinds unit value)))))))))
+
+(defun constant-home (callee name)
+  "The module or the host that defines the constant NAME of CALLEE, or nil if that is not plain."
+  (let ((host (and (unit-ref callee :host) (host-unit callee))))
+    (cond ((or (not host) (eq? (unit-kind host) 'module)) (defining-module callee name))
+          ((or (declarations-of callee 'use 'import)
+               (not (eq? (symbol-ref (find-symbol host name) :class) 'constant))) nil)
+          ((symbol-ref (find-symbol host name) :value) host)
+          (else (constant-home host name)))))
 
 (defun defining-module (callee name)
   "The module that CALLEE gets the constant NAME from, if only one has such a constant and none gives that name to

@@ -7,8 +7,9 @@
 (define +largest-constant+ 600 "A constant array whose value has more parts is not copied to a caller.")
 
 (defun constant-table (unit callee bindings name)
-  "(constant TYPE SHAPE VALUE) in the names of UNIT, if NAME is a constant array of CALLEE; else nil. No subscript may
-become a constant by the BINDINGS of its dummies: a compiler refuses one out of bounds, even where it is not reached."
+  "(constant TYPE SHAPE VALUE) in the names of UNIT, or (same NAME) for its own, if NAME is a constant array of CALLEE;
+else nil. No subscript may become a constant by the BINDINGS of its dummies: a compiler refuses one out of
+bounds, even where it is not reached."
   (let* ((entry (find-symbol callee name)) (shape (own-shape callee name)))
     (when-let* ((table? (and (eq? (symbol-ref entry :class) 'constant) (type-bytes (symbol-ref entry :type)) shape
                              (every integer? (append-map rest shape))
@@ -16,7 +17,7 @@ become a constant by the BINDINGS of its dummies: a compiler refuses one out of 
                                          (and (not (any (partial find-variable unit) (mentioned-names actual)))
                                               (mentions? (elements-of name (unit-body callee)) dummy)))
                                        bindings))))
-                (home (if (symbol-ref entry :value) callee (defining-module callee name)))
+                (home (if (symbol-ref entry :value) callee (constant-home callee name)))
                 (value (symbol-ref (find-symbol home name) :value))
                 (plain? (and (not (contains-node? '(element component implied-do type-spec text function) value))
                              (not (any second (collect-nodes '(array) value))) (not (unknown-kinds? value))
@@ -26,7 +27,9 @@ become a constant by the BINDINGS of its dummies: a compiler refuses one out of 
                                                           (not (module-intrinsic? called))))
                                     (called-intrinsics value))))
                 (`(,value) (in-callers-constants unit home (list value))))
-      `(constant ,(symbol-ref entry :type) ,shape ,value))))
+      (if (equal? (unit-key home) (unit-key unit))
+          `(same (var ,name))
+          `(constant ,(symbol-ref entry :type) ,shape ,value)))))
 
 (defun in-callers-constants (unit callee items)
   "The constant expressions ITEMS of CALLEE in the names of UNIT, or nil."
