@@ -18,8 +18,9 @@
         form)))
 
 (defun reshapes-only-what-exists? (unit loop)
-  "Whether LOOP may allocate arrays again, and all of those are likely to be there before it."
-  (when-let (variables (map second (reshapings-within unit loop)))
+  "Whether LOOP, which holds no other, may allocate arrays again, and all of those are likely to be there before it.
+Among loops, a copy of a whole array is better left for the plans that know it."
+  (when-let (variables (and (innermost? loop) (map second (reshapings-within unit loop))))
     (every (lambda (variable) (or (outlives-call? unit variable) (exists-before? unit loop (variable-name variable))))
            variables)))
 
