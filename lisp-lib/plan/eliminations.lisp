@@ -43,7 +43,7 @@
                                 `(<= ,(divided trips +most-sides-per-row+)
                                      ,(or (constant-extent unit (first (variable-shape vector)))
                                           `(intrinsic size (var ,(variable-name vector)) 1))))
-                              (side-vectors unit root)))))
+                              (work-vectors unit root)))))
 
 (defun column-block-plans (unit root)
   "The plans that take a block of the steps of ROOT through each later column while that is in the cache, as suits QR."
@@ -78,7 +78,9 @@
 
 (defun blocked-nest (nest root size)
   "The isolated NEST with ROOT, or else each of the loops that it can be distributed into, in blocks of SIZE steps."
-  (let* ((housed (with-homes (with-exchanges-apart (with-steps-skipped nest root) root) root spans-update?))
+  (let* ((plain (fold (lambda (nest step) (step nest (find-loop nest root)))
+                      nest (list with-steps-skipped with-exchanges-apart with-own-columns)))
+         (housed (with-homes plain root spans-update?))
          (root (find-loop housed root))
          (blocked (lambda (nest loop)
                     (let ((changed (block-steps nest loop size)))
@@ -87,23 +89,22 @@
                           changed)))))
     (with-planned-parts
      (or (attempt (lambda () (blocked housed root)))
-         (let* ((apart (distribute (with-own-columns housed root) root))
+         (let* ((apart (distribute housed root))
                 (changed (fold (lambda (nest loop) (or (attempt (lambda () (blocked nest loop))) nest))
                                apart (filter inner-loops (outer-loops (unit-body apart))))))
            (when (eq? changed apart) (*on-refusal* (refuse nest root 'shape "no part of it is a sequence of steps")))
            changed)))))
 
 (defun with-own-columns (nest root)
-  "NEST with a column for each iteration of ROOT in place of each work vector, so that solves can run side by side."
+  "NEST with a column for each iteration of ROOT in place of each work vector, so that its uses can be delayed."
   (fold (lambda (nest variable) (expand nest root (variable-name variable)))
-        nest (side-vectors nest root)))
+        nest (work-vectors nest root)))
 
-(defun side-vectors (unit root)
-  "The work vectors of ROOT, if that runs over right-hand sides: its index then bounds no inner loop."
-  (and (not (mentions? (substitute (plain-integers root) (map loop-control (rest (nest-loops root))))
-                       (loop-index root)))
-       (filter (lambda (variable) (and (= (variable-rank variable) 1) (temporary-of? unit root variable)))
-               (written-variables unit root))))
+(defun work-vectors (unit root)
+  "The arrays of one dimension that carry nothing from one iteration of ROOT to another, and can be expanded."
+  (filter (lambda (variable) (and (= (variable-rank variable) 1) (temporary-of? unit root variable)
+                                  (not (expansion-obstacle unit root variable))))
+          (written-variables unit root)))
 
 (defun blocked-index (nest loop)
   "The index whose steps LOOP of NEST takes in blocks, or nil if it is another kind of loop."

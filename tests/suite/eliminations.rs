@@ -105,6 +105,11 @@ const BLOCKED: Kernels = &[
          b(i,j)=b(i,j)-f*b(k,j); end do; end do; end do",
     ),
     (
+        "a_work_vector_for_each_step",
+        "do j=1,n; do k=1,j-1; w(k)=a(j,k)*x(k); end do; s=a(j,j); do k=1,j-1; s=s-a(j,k)*w(k); end do; x(j)=s;
+         do i=j+1,n; s=a(i,j); do k=1,j-1; s=s-a(i,k)*w(k); end do; a(i,j)=s/x(j); end do; end do",
+    ),
+    (
         "a_bound_in_a_variable",
         "do k=1,n-1; p=k+1; t=1/a(k,k); do j=p,n; a(k,j)=a(k,j)*t; end do; do j=p,n; do i=p,n;
          a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
@@ -246,7 +251,7 @@ fn blocked(kernels: Kernels, options: &str, tolerance: f64) -> Vec<&'static str>
     for (name, statements) in kernels {
         source += &format!(
             "subroutine {name}(n, m, a, b, c, x)\ninteger :: n, m, i, j, k, p\n\
-             real(8) :: a(n, n), b(n, n), c(n, n), x(n), s, t, f\n{}\nend subroutine\n",
+             real(8) :: a(n, n), b(n, n), c(n, n), x(n), w(n), s, t, f\n{}\nend subroutine\n",
             statements.replace(';', "\n")
         );
         main = format!("external {name}\n{main}call try({name}, .{}.)\n", statements.contains("abs("));
