@@ -63,6 +63,16 @@
                          (and (symbol-ref entry :shape) (scalar-expression? unit value))))))))
     (_ nil)))
 
+(defun hands-on-bounds? (unit target value)
+  "Whether assigning VALUE may allocate TARGET with the bounds of a whole array, which a section of that would lose."
+  (and (matches? value (or `(var ,_) `(component ,_ ,_))) (may-reallocate? unit target value)
+       (not (every (lambda (`(bounds ,lower ,_)) (eq? lower 1))
+                   (symbol-ref (find-symbol unit (car (last (designator-parts value)))) :shape)))))
+
+(defun takes-bounds? (unit statement)
+  "Whether STATEMENT is an assignment that `hands-on-bounds?`."
+  (match statement (`(assign ,_ ,target ,value) (hands-on-bounds? unit target value)) (_ nil)))
+
 (defun elementwise-in? (operand expression)
   "Whether EXPRESSION is computed element by element from OPERAND, and so has its shape."
   (or (equal? operand expression) (any (partial elementwise-in? operand) (elementwise-operands expression))))

@@ -97,6 +97,7 @@ once its own helpers are written out, ALL? of them or those that hide work; else
     (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if)) (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
          (every (partial only-reads-scalars? flat) (all-statements body))
+         (not (any (partial takes-bounds? flat) (all-statements body)))
          (not (contains-node? '(component array) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
          flat)))

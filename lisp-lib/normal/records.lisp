@@ -143,6 +143,7 @@ record at a time, and may ask how many there are."
     (if (contains-node? '(component) (normal-form-loop form))
         (with-normal-statements form (lambda (statement)
                                        (list (if (and (statement-is? statement 'assign) (not (may-call? statement))
+                                                      (not (takes-bounds? unit statement))
                                                       (not (any bounds-inquiry?
                                                                 (collect-nodes '(intrinsic) statement))))
                                                  (rewrite section statement)

@@ -24,12 +24,6 @@
       (`(io ,id ,(and verb (or 'print 'write)) ,specifiers . ,items) `(io ,id ,verb ,specifiers ,@(map open items)))
       (_ statement))))
 
-(defun hands-on-bounds? (unit target value)
-  "Whether assigning VALUE may allocate TARGET with the bounds of a whole array, which a section of that would lose."
-  (and (matches? value (or `(var ,_) `(component ,_ ,_))) (may-reallocate? unit target value)
-       (not (every (lambda (`(bounds ,lower ,_)) (eq? lower 1))
-                   (symbol-ref (find-symbol unit (car (last (designator-parts value)))) :shape)))))
-
 (defun opened-arguments (unit zero name arguments)
   "ARGUMENTS of the procedure NAME with run-time sizes, but for the variables that are passed as they are."
   (let ((packed (and name (packed-actuals unit name arguments))))
