@@ -1,4 +1,5 @@
-;;; Loops that stand for others: one index over a whole matrix, and steps that take turns at two sets of sweeps.
+;;; Loops that stand for others: one index over a whole matrix, steps that take turns at two sets of sweeps, and one
+;;; loop for several walls of a grid.
 
 (defun uncollapsed (form)
   "FORM with two loops for each that runs over the product of two extents, and divides its index by the first."
@@ -85,3 +86,25 @@
   (append-map (lambda (loops holds)
                 (map (lambda (loop) (loop-with loop :body (list (new-if holds (loop-body loop))))) loops))
               (list then otherwise) (list test (negated unit test))))
+
+(defun with-walls-apart (form)
+  "FORM, if it is a time loop, with a loop for each wall of the grid where one sets several. Those lie in far rows."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (if (and (any sets-walls? (loop-body root)) (any inner-loops (inner-loops root))
+             (not (mentions? (map stored-elements (remove innermost? (inner-loops root))) (loop-index root))))
+        (with-normal-loop form
+                          (lambda ()
+                            (loop-with root :body (append-map (lambda (loop)
+                                                                (if (and (sets-walls? loop)
+                                                                         (not (distribution-obstacle unit loop)))
+                                                                    (distributed-loops unit loop)
+                                                                    (list loop)))
+                                                              (loop-body root)))))
+        form)))
+
+(defun sets-walls? (statement)
+  "Whether STATEMENT is a loop of assignments to elements of matrices, along one row and also elsewhere."
+  (and (do-loop? statement) (rest (loop-body statement))
+       (every (lambda (inner) (matches? inner `(assign ,_ (element ,_ ,_ ,_ . ,_) ,_))) (loop-body statement))
+       (let ((rows (unique (map last (stored-elements statement)))))
+         (and (rest rows) (not (every (lambda (row) (mentions? row (loop-index statement))) rows))))))

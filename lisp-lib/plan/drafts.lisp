@@ -79,11 +79,12 @@ variables have no name in the set TAKEN."
 
 (defun hides-sweep? (unit statement)
   "Whether STATEMENT calls something, comes from a call and sets a scalar, or is a nest with jumps, tests, array
-statements or flattened arrays."
+statements, flattened arrays or several walls."
   (or (may-call-within? statement)
       (matches? statement `(assign ,_ (var ,(? (lambda (name) (symbol-has? (find-symbol unit name) 'new)))) ,_))
       (and (do-loop? statement)
-           (or (contains-node? '(if goto range associate) statement) (flattened-depth unit statement)))))
+           (or (contains-node? '(if goto range associate) statement) (flattened-depth unit statement)
+               (sets-walls? statement)))))
 
 (defun window-body (window loop)
   "The statements of LOOP, which stands for WINDOW. If it only wraps them, its index will be gone, though a running

@@ -24,12 +24,16 @@
                (dependence-refusal unit dependence "reverse")
                (refuse unit loop 'shape "it holds only one statement")))))
 
+(defun distributed-loops (unit loop)
+  "A copy of LOOP for each of its `body-components`."
+  (map (partial loop-copy loop) (body-components unit loop)))
+
 (deftransformation distribute (unit loop)
   "Give each strongly connected component of the dependences among LOOP's statements a loop of its own.
 
 (loop-indices (distribute (read-unit \"examples/kernels.f90\" 'shift) 'i)) => (i i)"
   :obstacle distribution-obstacle
-  :rewrite (lambda (unit loop) (map (partial loop-copy loop) (body-components unit loop))))
+  :rewrite distributed-loops)
 
 (defun largest-lag (sources source-row sinks sink-row depth)
   "The most by which SOURCE-ROW exceeds SINK-ROW where one of the accesses SOURCES and one of SINKS touch

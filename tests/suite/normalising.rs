@@ -156,7 +156,8 @@ fn an_exit_is_a_bound_and_a_diagonal_has_an_iteration_of_its_own() {
 fn clocks_sources_receivers_and_output_leave_a_time_loop_its_pipeline() {
     let step = step();
     let counted = format!(
-        "if (top < 2) return; s = 0; do step = 1, 3*steps; k = mod(step, 5); {step}; a(2, 2) = a(2, 2) + k;
+        "if (min(n, m) < 2) return; s = 0; do step = 1, 3*steps; k = mod(step, 5); {step}; a(2, 2) = a(2, 2) + k;
+        do i = 1, n; a(i, 1) = a(i, 2); a(i, m) = a(i, m - 1) + 1; end do;
         s = s + a(1, 2); if (mod(step, 17) == 0) then; y(1) = y(1) + sum(a) + k; if (y(1) > 9999) exit; end if; end do;
         x = s + step"
     );
