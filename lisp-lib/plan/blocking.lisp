@@ -12,7 +12,9 @@
        (every (lambda (statement) (statement-is? statement 'assign 'if)) (statements-inside inner))
        (not (calls-procedure? (loop-body inner)))
        (member (literal-step loop) '(1 -1))
-       (long-enough? unit loop +least-jammed-trips+)
+       ;; A side of a triangle is half as long on average.
+       (long-enough? unit loop (* +least-jammed-trips+
+                                  (if (rectangular? (cons loop (counted-loops-around unit loop))) 1 2)))
        (or (reused-along? unit inner vector loop)
            (and (eq? loop inner) (any (partial update-parts unit) (loop-body inner))))))
 

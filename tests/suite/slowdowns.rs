@@ -40,6 +40,17 @@ fn an_update_of_pages_that_were_never_stored_into_stays_serial() {
 }
 
 #[test]
+fn a_substitution_of_a_few_steps_is_left_as_it_is() {
+    let output = parallelized(
+        "subroutine substitute(x, m, lo, hi); integer :: lo, hi, r, c; real(8) :: x(4000, 5), m(4000, 5, 5);
+         do r = 2, 5; do c = 1, r - 1; x(lo:hi, r) = x(lo:hi, r) - m(lo:hi, r, c)*x(lo:hi, c); end do; end do; end;
+         real(8), save :: x(4000, 5) = 1, m(4000, 5, 5) = 0.125d0;
+         call substitute(x, m, 1 + command_argument_count(), 4000); print *, x(9, 5); end",
+    );
+    assert!(!output.contains("!$"), "{output}");
+}
+
+#[test]
 fn a_sine_and_its_cosine_are_kept_apart_in_a_procedure_that_threads_call() {
     let output = parallelized(
         "subroutine power(n, t, w, p); real(8) :: t(n), w, p, s, c; character(9) :: label; s = 0; c = 0; label = 'x';
