@@ -76,8 +76,9 @@ subscripts and loops, and with the conditions that they have those. Sizes that m
                              (substitute known given)))
          (equals (filter-map (match-lambda (`(== ,(? bound-inquiry? size) ,model) (list size model)) (_ nil))
                              conditions)))
-    (make-opening :statements (with-subscripts-replaced (compose (partial substitute equals) (partial substitute known))
-                                                      (opening-statements opening))
+    (make-opening :statements (with-subscripts-replaced unit
+                                                        (compose (partial substitute equals) (partial substitute known))
+                                                        (opening-statements opening))
                   :conditions (unique (append (remove (partial proves? unit start) guessed) conditions)))))
 
 (defun stated-sizes (conditions)
@@ -88,11 +89,20 @@ subscripts and loops, and with the conditions that they have those. Sizes that m
                             (_ nil))
               conditions))
 
-(defun with-subscripts-replaced (replaced statements)
-  "STATEMENTS with the function REPLACED applied to their subscripts and to the bounds of their loops."
+(defun divides-by-zero? (unit tree)
+  "Whether TREE has the constant 0 for a divisor or a stride, which a compiler refuses even where it is not reached."
+  (any (match-lambda ((or `(/ ,_ ,divisor) `(intrinsic ,(or 'mod 'modulo) ,_ ,divisor) `(range ,_ ,_ ,divisor))
+                      (and divisor (eq? (constant-value unit divisor) 0)))
+                     (_ nil))
+       (collect-nodes '(/ intrinsic range) (list tree))))
+
+(defun with-subscripts-replaced (unit replaced statements)
+  "STATEMENTS of UNIT with the function REPLACED applied to their subscripts and to the bounds of their loops."
   (let ((tidied (lambda (expression)
                   (let ((new (replaced expression)))
-                    (if (or (equal? new expression) (matches? new `(range . ,_))) new (simplify-integer new))))))
+                    (cond ((or (equal? new expression) (divides-by-zero? unit new)) expression)
+                          ((matches? new `(range . ,_)) new)
+                          (else (simplify-integer new)))))))
     (rewrite (match-lambda (`(element ,name . ,subscripts) `(element ,name ,@(map tidied subscripts)))
                            (`(do ,id ,name ,index ,from ,to . ,more)
                             `(do ,id ,name ,index ,(tidied from) ,(tidied to) ,@more))

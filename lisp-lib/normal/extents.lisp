@@ -32,7 +32,7 @@ with nil for an end that is no one constant."
                                 (when-let (value (short-answer unit loop inquiry)) (list inquiry value)))
                               (unique (filter bounds-inquiry? (collect-nodes '(intrinsic) (loop-body loop)))))))
     (if answers
-        (with-conditions (with-normal-loop form (lambda () (with-answers answers loop)))
+        (with-conditions (with-normal-loop form (lambda () (with-answers unit answers loop)))
                          (map (partial cons '==) answers))
         form)))
 
@@ -54,6 +54,6 @@ with nil for an end that is no one constant."
          (`((,(? integer? low) ,low) (,(? integer? extent) ,extent)) (list low (+ low extent -1)))
          (_ nil))))
 
-(defun with-answers (answers loop)
+(defun with-answers (unit answers loop)
   "LOOP with ANSWERS for their inquiries in the subscripts and bounds within it."
-  (loop-with loop :body (with-subscripts-replaced (partial substitute answers) (loop-body loop))))
+  (loop-with loop :body (with-subscripts-replaced unit (partial substitute answers) (loop-body loop))))

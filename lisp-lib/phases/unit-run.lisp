@@ -35,7 +35,9 @@
                              (when (phase-enabled? name)
                                (set! unit (run-unit-phase unit name)))
                              later)))
-    (set! unit (if (eq? unit seen) start (public-form (with-branches-renamed seen (with-matched-kinds seen unit)))))
+    (set! unit (if (eq? unit seen)
+                   start
+                   (public-form (with-branches-renamed seen (with-matched-kinds seen (with-kinds-answered unit))))))
     (when (and (unit-view seen) (equal? unit start)) (set! unit start))
     (when (or *unit-switches* *unit-zone*)
       (set! unit (unit-with unit :switches *unit-switches* :zone *unit-zone*)))

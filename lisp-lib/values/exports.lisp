@@ -6,4 +6,4 @@
            operation-leaves poly-magnitude possible-cases product-value proved-ranges proves? quotient-value
            range-system rebased-dummy? remainder-value replace-atoms safe-as-written? span span-length spans-below
            statement-context term-value truth-constraint? value-of variable-value wide-literal widened widened-within
-           with-definitions with-matched-kinds with-value without-atoms zero-test-value))
+           with-definitions with-kinds-answered with-matched-kinds with-value without-atoms zero-test-value))

@@ -20,3 +20,12 @@
 (defun as-wide (unit expression)
   "The integer EXPRESSION as a 64-bit value."
   (if (equal? (expression-type unit expression) +wide-integer+) expression (widened unit expression)))
+
+(defun with-kinds-answered (unit)
+  "UNIT with a number for each %KIND whose variable a pass has replaced by an expression, which has no such spelling."
+  (if (find-symbol unit 'intrinsic%kind)
+      (rewrite-unit (match-lambda (`(component ,(? (complement designator?) value) intrinsic%kind)
+                                   (second (expression-type unit value)))
+                                  (other other))
+                    unit)
+      unit))
