@@ -218,3 +218,13 @@ asked for."
 (defreordering hold-members (unit loop names)
   "Have the strip LOOP work on copies of the arrays NAMES in which its members are neighbours."
   :obstacle holding-obstacle :rewrite held-statements)
+
+(defun stored-back-across? (nest around)
+  "Whether NEST may store back from a copy what another iteration of the loop AROUND it has: the copy has all elements
+between those that it uses."
+  (any (lambda (name)
+         (let ((elements (elements-of name (unit-body nest))))
+           (or (null? elements)
+               (and (any (lambda (node) (member (third node) elements)) (collect-nodes '(assign) (unit-body nest)))
+                    (not (member-place (loop-index around) elements))))))
+       (append-map third (filter (lambda (step) (eq? (first step) 'hold-members)) (unit-ref nest :steps)))))

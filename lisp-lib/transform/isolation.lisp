@@ -40,7 +40,7 @@ will have no name in the set TAKEN."
 
 (defun with-grafts (unit grafts)
   "UNIT with GRAFTS, and with the proofs of their nests. The loops around those touch what they did, and so are
-parallel if they were, unless an array is now packed for them."
+parallel if they were, unless an array is now packed for them or `stored-back-across?` them."
   (let* ((around (lambda (grafts)
                    (map second (group-by statement-id
                                          (append-map (lambda (graft) (counted-loops-around unit (graft-root graft)))
@@ -53,4 +53,11 @@ parallel if they were, unless an array is now packed for them."
                             :symbols (append (unit-symbols unit)
                                              (append-map (compose (partial nest-symbols unit) graft-nest) grafts)))
                  (append (append-map (compose unit-proofs graft-nest) grafts)
-                         (filter-map (partial loop-proof unit) (difference (around grafts) packed))))))
+                         (filter-map (partial loop-proof unit)
+                                     (difference (around grafts)
+                                                 (append packed (append-map (partial crossed-loops unit) grafts))))))))
+
+(defun crossed-loops (unit graft)
+  "The loops around GRAFT that it is `stored-back-across?`."
+  (and (assoc 'hold-members (unit-ref (graft-nest graft) :steps))
+       (filter (partial stored-back-across? (graft-nest graft)) (counted-loops-around unit (graft-root graft)))))

@@ -71,7 +71,11 @@
                        (not (mentions? (loop-control members) (loop-index loop)))))
              (refuse unit members 'loop-control "its range cannot be worked out before the time loop"))
         (and (or (mentions? others index)
-                 (not (every (lambda (inner) (only-an-index? unit loop (find-variable unit (loop-index inner))))
+                 (not (every (lambda (inner)
+                               (let ((variable (find-variable unit (loop-index inner))))
+                                 (and (only-an-index? unit loop variable)
+                                      (not (any (compose reference-indirect second)
+                                                (variable-uses unit loop variable))))))
                              loops)))
              (refuse unit members 'loop-control "its index has other uses in the time loop")))))
 

@@ -82,3 +82,19 @@ fn whole_arrays_are_members_as_long_as_they_keep_their_shapes() {
         x = sum(u) + size(force)";
     check_with("--min-work 0", nest, &["outside step", "forcing_by_step("]);
 }
+
+#[test]
+fn an_index_that_a_function_reads_keeps_its_name() {
+    let nests = "real(8) :: other; other(s) = s + j;
+        do step = 1, steps; do i = 1, n; a(1, i) = a(1, i) + 1; end do;
+          do j = 1, n; a(1, j) = min(other(a(1, j)), 50d0); end do; end do";
+    check(nests, &[], &["outside step"]);
+}
+
+#[test]
+fn copies_are_not_stored_back_over_the_elements_of_other_threads() {
+    let nests = "do j = 0, 1; do step = 1, steps; do i = 1, m;
+          do k = 2, n/2; a(2*k-j, i) = min(a(2*k-j-2, i) + step, a(2*k-j, i) + 1); end do;
+        end do; end do; end do";
+    check(nests, &["a_held)\ndo i_strip"], &[]);
+}

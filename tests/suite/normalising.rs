@@ -203,10 +203,7 @@ const PRODUCT: &str = "do j = 1, n; do k = 1, m; if (b(k, j) == 0) cycle;
 fn a_test_that_only_spares_work_gives_way_to_a_scan() {
     check_with(SMALL, &format!("if (mod(steps, 2) == 0) b = b + 1; {PRODUCT}"), &["always_passes", "j jammed"]);
     check_without(&PRODUCT.replace("+ 1;", "; b(i, k) = 0;"), &["always_passes"]);
-    check_without(
-        &PRODUCT.replace("if (b", "if (k > steps) cycle; if (x(k) > 3) cycle; if (b"),
-        &["b(k_scan"],
-    );
+    check_without(&PRODUCT.replace("if (b", "if (k > steps) cycle; if (x(k) > 3) cycle; if (b"), &["b(k_scan"]);
 }
 
 #[test]
