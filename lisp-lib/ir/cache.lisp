@@ -10,7 +10,7 @@ its later versions and its callees ask for them.")
 (define +history-keys+ '(:actions :switches :zone :steps)
   "The keys of a unit that only record what was done to it. No analysis may read them.")
 
-(define +body-keys+ '(:body :nest :proofs :vector-loops :rewritten :apart)
+(define +body-keys+ '(:body :nest :proofs :vector-loops :rewritten :apart :respelled)
   "The keys of a unit that hold or describe its body. No analysis with the scope `statement` may read them.")
 
 (defmacro defanalysis (name parameters doc . body)

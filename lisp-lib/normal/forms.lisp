@@ -12,7 +12,10 @@ name in the set TAKEN. If it SCANS, a test of data may become a condition."
          (changed (edit-unit unit (lambda ()
                                     (avoid-names! (normal-form-taken form))
                                     (when-let (new (make)) (and (not (equal? new loop)) `((,loop (,new)))))))))
-    (if (eq? changed unit) form (normal-form-with form :unit changed :loop (find-loop changed loop)))))
+    (if (eq? changed unit)
+        form
+        (let ((new (find-loop changed loop)))
+          (normal-form-with form :unit (as-respelled changed unit loop new) :loop new)))))
 
 (defun with-normal-statements (form rewrite-statement)
   "FORM with each of its statements replaced, innermost first, by the list that REWRITE-STATEMENT returns."

@@ -2,7 +2,8 @@
 
 (defun normal-proposal (unit taken loop)
   "The `best-proposal` for LOOP, however it is spelled."
-  (if-let (start (and (worth-normalising? unit loop) (apart-from-caches (structured-form unit loop taken))))
+  (if-let (start (and (not (calls-beyond-helpers? unit loop)) (worth-normalising? unit loop)
+                      (apart-from-caches (structured-form unit loop taken))))
       (or (apart-from-caches (when-let (test (steady-test start))
                                (versions-proposal unit taken loop (map (partial with-outcome start test) '(t nil)))))
           (and (may-have-scan? start) (apart-from-caches (scanned-proposal unit loop start)))
@@ -27,6 +28,20 @@
        (or (holds-sections? unit loop)
            (and (or (contains-node? '(do if) (loop-body loop)) (may-call-within? loop) (lane-plans unit loop))
                 (worth-restructuring? unit loop)))))
+
+(defun calls-beyond-helpers? (unit loop)
+  "Whether each spelling of LOOP will call a procedure with loops. The plans for such a nest need no normal form."
+  (and (contains-node? '(call) loop)
+       (any (lambda (call)
+              (and (calls-loops? unit call) (not (helper-reach unit (third call))) (not (only-plain-callees? unit call))
+                   (not (any (partial steady-choice? unit loop)
+                             (take-while (complement (partial same-statement? loop))
+                                         (statement-ancestors unit call))))))
+            (filter (lambda (statement) (statement-is? statement 'call)) (statements-inside loop)))))
+
+(defun steady-choice? (unit loop construct)
+  "Whether CONSTRUCT is an IF with a condition that LOOP does not change."
+  (and (statement-is? construct 'if) (any (partial invariant-in? unit loop) (test-parts unit (fourth construct)))))
 
 (defun holds-sections? (unit loop)
   "Whether LOOP holds an array statement that stands for a long loop."

@@ -158,7 +158,7 @@ where sizes that are not known are at least LEAST. One for a normal form has its
   "The proposals for the nests LOOPS, and for those in them, that together save most. Their new variables have no name
 in the set TAKEN, nor one of each other's."
   (append-map (lambda (loop)
-                (let* ((own (with-nest-settings unit loop (lambda () (usable-proposal unit taken loop))))
+                (let* ((own (with-nest-settings unit loop (partial own-proposal unit taken loop)))
                        (inner (and (not (and own (or (faster-by? own +decisive-gain+) (insisted-on? unit loop))))
                                    (best-proposals unit taken (inner-loops loop))))
                        (chosen (if (and own (or (null? inner)
@@ -167,7 +167,13 @@ in the set TAKEN, nor one of each other's."
                                    inner)))
                   (set! taken (apply set-union taken (map (partial proposal-names unit) chosen)))
                   chosen))
-              (remove (partial negligible? unit) loops)))
+              (remove (lambda (loop) (and (inner-loops loop) (negligible? unit loop))) loops)))
+
+(defun own-proposal (unit taken loop)
+  "The proposal that rewrites LOOP itself, or nil. An innermost loop is weighed only if it may have one."
+  (and (not (and (innermost? loop) (may-call-within? loop) (calls-loops? unit loop) (negligible? unit loop)))
+       (when-let (proposal (or (normal-proposal unit taken loop) (speculative-proposal unit taken loop)))
+         (and (not (and (innermost? loop) (negligible? unit loop))) proposal))))
 
 (defun negligible? (unit loop)
   "Whether no rewrite of LOOP, or of a loop in it, could matter. The parts of an isolated nest are weighed afterwards."

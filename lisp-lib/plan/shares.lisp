@@ -4,6 +4,7 @@
 (define +modest-size+ 16 "The sizes at which an IF clause must still cost little.")
 (define +clause-repaid+ 20000 "The operations beside which a false IF clause, a third of a microsecond, is lost.")
 (define +other-size+ 4 "What the other sizes are taken to be where one is known to be in the thousands.")
+(define +weighed-terms+ 8 "The terms of an estimate that are weighed against a loop.")
 
 (defun sized-work (work sizes)
   "The estimate WORK as a number, with what the function SIZES gives for each count that is not one."
@@ -11,35 +12,50 @@
               (work-product (cons cost (map (lambda (count) (if (integer? count) (max count 0) (sizes count))) trips))))
             work)))
 
-(defun sure-work (unit body sizes)
-  "The `sized-work` of the statements BODY, counting the lighter branch of each IF."
-  (sum (map (lambda (statement)
-              (cond ((statement-is? statement 'if 'select)
-                     (apply min (map (lambda (inner) (sure-work unit inner sizes)) (statement-blocks statement))))
-                    ((or (any-loop? statement) (calls-in statement))
-                     (sized-work (statement-work unit statement) sizes))
-                    (else 0)))
-            body)))
+(defanalysis sure-work (unit statement)
+  "The estimate for the loops and calls of STATEMENT, with the lightest branch of an IF."
+  :scope statement
+  (cond ((statement-is? statement 'if 'select)
+         (and (every identity (statement-blocks statement))
+              (min-by usual-work (map (partial heaviest-terms unit) (statement-blocks statement)))))
+        ((or (any-loop? statement) (may-call? statement)) (statement-work unit statement))
+        (else nil)))
+
+(defun heaviest-terms (unit body)
+  "The largest terms of the `sure-work` of the statements BODY."
+  (take (sort-by (lambda (term) (- (usual-work (list term))))
+                 (map (lambda (`(,trips . ,terms)) (cons (sum (map first terms)) trips))
+                      (group-by rest (append-map (partial sure-work unit) body))))
+        +weighed-terms+))
 
 (defun breaks-sequence? (statement)
   "Whether the statements on either side of STATEMENT may run a different number of times."
   (statement-is? statement 'label 'entry 'goto 'computed-goto 'assigned-goto 'arithmetic-if 'return 'stop 'exit 'cycle))
 
-(defun companions (unit statement)
-  "(WHOLE? OTHER...): the other statements of the block of STATEMENT that run with it, and whether that is all of it."
-  (let* ((block (statement-block unit statement))
-         (place (position (partial same-statement? statement) block))
-         (others (append-map (partial take-while (complement breaks-sequence?))
-                             (list (reverse (take block place)) (drop block (1+ place))))))
-    (cons (= (length others) (1- (length block))) others)))
+(defanalysis stretch-table (unit parent)
+  "A table for the statements directly in PARENT, or in UNIT if that is nil. It has (WHOLE? STRETCH) for each id: the
+statements that run together with that one, and whether they are all of their block."
+  (let ((table (make-table)))
+    (dolist (body (if parent (statement-blocks parent) (list (unit-body unit))))
+      (let ((whole? (not (any breaks-sequence? body))))
+        (while body
+          (let ((stretch (take-while (complement breaks-sequence?) body)))
+            (dolist (statement stretch) (table-set! table (statement-id statement) (list whole? stretch)))
+            (set! body (drop body (1+ (length stretch))))))))
+    table))
+
+(defanalysis stretch-work (unit stretch)
+  "The `heaviest-terms` of the statements STRETCH."
+  (heaviest-terms unit stretch))
 
 (defun work-beside (unit statement sizes)
-  "The `sure-work` of other statements of UNIT for each run of STATEMENT."
-  (let ((`(,whole? . ,others) (companions unit statement)) (parent (first (statement-ancestors unit statement))))
-    (+ (sure-work unit others sizes)
-       (if (and parent whole?)
-           (/ (work-beside unit parent sizes) (assumed-runs unit parent sizes))
-           0))))
+  "The `sized-work` that other statements of UNIT surely do for each run of STATEMENT."
+  (let* ((parent (first (statement-ancestors unit statement)))
+         (`(,whole? ,stretch) (table-ref (stretch-table unit parent) (statement-id statement))))
+    (+ (if (any (lambda (other) (and (not (same-statement? other statement)) (sure-work unit other))) stretch)
+           (max 0 (- (sized-work (stretch-work unit stretch) sizes) (sized-work (sure-work unit statement) sizes)))
+           0)
+       (if (and parent whole?) (/ (work-beside unit parent sizes) (assumed-runs unit parent sizes)) 0))))
 
 (defun assumed-runs (unit construct sizes)
   "How often a block of CONSTRUCT is taken to run. A loop of steps may be far longer than any side of an array."

@@ -162,7 +162,7 @@ scalar without a directive."
 (defun loses-reduction? (unit loop)
   "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an
 array of unknown stride, or its range follows the index of a serial loop."
-  (and (not *comments-only*) (innermost? loop) (long-enough? unit loop (* 8 (vector-width)))
+  (and (not *comments-only*) (innermost? loop)
        (or (any (lambda (`(element ,name ,leading . ,others))
                   (when-let (variable (find-variable unit name))
                     (or (and (mentions? leading (loop-index loop)) (assumed-shape? variable))
@@ -172,7 +172,8 @@ array of unknown stride, or its range follows the index of a serial loop."
            (let ((around (counted-loops-around unit loop)))
              (and (intersection (map loop-index (remove (partial strip-loop? unit) around))
                                 (mentioned-names (loop-control loop)))
-                  (not (any (partial loop-directive unit) around)))))))
+                  (not (any (partial loop-directive unit) around)))))
+       (long-enough? unit loop (* 8 (vector-width)))))
 
 (defun with-sums-kept-in-vectors (unit old)
   "UNIT with partial sums for its SIMD loop OLD, if all that this reduces is a few sums of reals."

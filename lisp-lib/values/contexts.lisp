@@ -25,6 +25,12 @@ not known there are no BOUNDS, but the index may be known to lie in the system R
 (defanalysis context-table (unit)
   "A table from each statement id of UNIT to its context, from (span ID) to a loop's span, from
 (condition ID) to that of an IF, and from (choice VALUE) to the contexts that met in it and its key."
+  (match (unit-ref unit :respelled)
+    (`(,(? (partial eq? (unit-body unit))) ,base ,loop) (respelled-contexts unit base loop))
+    (_ (walked-contexts unit))))
+
+(defun walked-contexts (unit)
+  "The `context-table` of UNIT, from a walk through all of it."
   (parameterize ((*contexts* (make-table)))
     (walk-forward unit nil
                   (or (when-let (nest (unit-nest unit)) (nest-context nest))
@@ -32,10 +38,34 @@ not known there are no BOUNDS, but the index may be known to lie in the system R
                             (entry-context unit)
                             (filter (lambda (statement) (statement-is? statement 'assertion))
                                     (unit-ref unit :declarations))))
-                  (make-walker :step (partial context-after unit) :branch (partial branch-context unit)
-                               :join merged-context :enter (partial iteration-context unit)
-                               :leave (partial context-after-loop unit) :restart (partial restart-context unit)))
+                  (context-walker unit))
     *contexts*))
+
+(defun context-walker (unit)
+  "The walker that fills `*contexts*` for UNIT."
+  (make-walker :step (partial context-after unit) :branch (partial branch-context unit)
+               :join merged-context :enter (partial iteration-context unit)
+               :leave (partial context-after-loop unit) :restart (partial restart-context unit)))
+
+(defun respelled-contexts (unit base loop)
+  "The `context-table` of UNIT, which is BASE with LOOP respelled. Only that loop is walked again."
+  (let ((start (statement-context base loop)))
+    (parameterize ((*contexts* (table-copy (context-table base))))
+      (walk-forward unit loop (iteration-context unit loop (context-after unit loop start)) (context-walker unit))
+      *contexts*)))
+
+(defun as-respelled (changed unit old new)
+  "CHANGED, which has the statement NEW for OLD of UNIT, with a record that spares finding the contexts around it again.
+NEW must do what OLD does, and leave nothing that is read afterwards in a new variable."
+  (if (and (every (lambda (loop) (and (do-loop? loop) (not (calls-procedure? (loop-control loop))))) (list old new))
+           (same-statement? old new) (not (early-exit unit old)) (not (flow-obstacle unit)))
+      (unit-with changed :respelled
+                 (list (unit-body changed)
+                       (match (unit-ref unit :respelled)
+                         (`(,(? (partial eq? (unit-body unit))) ,base ,(? (partial same-statement? old))) base)
+                         (_ unit))
+                       new))
+      changed))
 
 (defun statement-context (unit statement)
   "What is known when STATEMENT starts."
