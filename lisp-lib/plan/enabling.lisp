@@ -114,9 +114,9 @@ procedures whose own loops can then be."
 (defun worth-counting? (unit loop)
   "Whether LOOP has counters that can be put in closed form, and might then be threaded."
   (and (not (closed? unit loop)) (not (order-obstacle unit loop))
-       (or (not (only-when-useful?)) (and (not (calls-loops? unit loop)) (work-test unit loop)))
+       (or (not (only-when-useful?)) (not (or (calls-loops? unit loop) (along-given-matrix? unit loop))))
        (not (induction-obstacle unit loop))
-       (or (not (only-when-useful?)) (only-counters-refused? unit loop))))
+       (or (not (only-when-useful?)) (and (work-test unit loop) (only-counters-refused? unit loop)))))
 
 (defun loops-to-count (unit loops)
   "Those of LOOPS, or of the loops in them, that can be threaded once their counters are in closed form."

@@ -118,10 +118,10 @@ short loops are left in it, its strips sink through those."
   "Whether LOOP may be rewritten for vectors, and can matter."
   (and *restructuring* (phase-enabled? 'vectorize) (not *vector-loop*)
        (<= (length (statements-inside loop)) *largest-nest*)
-       (not (short-values unit loop)) (long-enough? unit loop)
+       (not (short-values unit loop))
        (not (closed? unit loop)) (not (governed? unit loop)) (not (early-exit unit loop))
        (not (other-hazard unit loop)) (not (rewriting-obstacle unit loop))
-       (can-matter? unit loop)))
+       (long-enough? unit loop) (can-matter? unit loop)))
 
 (defun can-matter? (unit loop)
   "Whether all the runs of LOOP in UNIT may have the work for threads; far more if it runs just once."

@@ -170,15 +170,10 @@ in the set TAKEN, nor one of each other's."
               (remove (lambda (loop) (and (inner-loops loop) (negligible? unit loop))) loops)))
 
 (defun own-proposal (unit taken loop)
-  "The proposal that rewrites LOOP itself, or nil. An innermost loop is weighed only if it may have one."
-  (and (not (and (innermost? loop) (may-call-within? loop) (calls-loops? unit loop) (negligible? unit loop)))
-       (when-let (proposal (or (normal-proposal unit taken loop) (speculative-proposal unit taken loop)))
-         (and (not (and (innermost? loop) (negligible? unit loop))) proposal))))
-
-(defun negligible? (unit loop)
-  "Whether no rewrite of LOOP, or of a loop in it, could matter. The parts of an isolated nest are weighed afterwards."
-  (and (not (unit-nest unit)) (do-loop? loop)
-       (or (slight? unit loop) (and (not (insisted-on? unit loop)) (outgrown? unit loop)))))
+  "The proposal that rewrites LOOP itself, or nil. An innermost loop is weighed only once it has one."
+  (when-let (proposal (and (not (left-alone-in-library? unit loop))
+                           (or (normal-proposal unit taken loop) (speculative-proposal unit taken loop))))
+    (and (not (and (innermost? loop) (negligible? unit loop))) proposal)))
 
 (defun usable-proposal (unit taken loop)
   "The best proposal for LOOP in any form. The parts of an isolated nest get no test, so theirs must need none."

@@ -77,7 +77,7 @@ must still be so once those are rewritten. In a library, most procedures are nev
         (share (if (program-complete? (unit-program unit)) (/ +set-up-share+ +largest-gain+) +set-up-share+))
         (usual (lambda (trips) (if (eq? trips 'unknown) +unknown-trips+ +usual-trips+)))
         (likely (partial likely-size unit loop +usual-trips+)))
-    (and (not (insisted-on? unit loop)) (not (longest-time unit loop))
+    (and (not (longest-time unit loop))
          (< (sized-work work usual) (* share (work-beside unit loop usual)))
          (< (sized-work work (lambda (trips) (max (usual trips) (likely trips))))
             (* share (work-beside unit loop likely))))))
@@ -157,10 +157,9 @@ must still be so once those are rewritten. In a library, most procedures are nev
 (defun outgrown? (unit loop)
   "Whether LOOP has work for threads only when some size is thousands, and UNIT then does that size squared: beside
 LOOP, or on a matrix that would hardly fit."
-  (match (and (not *min-work*) (innermost? loop) (work-test unit loop))
+  (match (and (not *min-work*) (innermost? loop) (along-side? unit loop) (work-test unit loop))
     (`(>= ,size ,(? integer? needed))
      (and (> (* needed +slight-share+) +least-trips+) (not (contains-node? '(*) (without-factors size)))
-          (along-side? unit loop)
           (or (null? (enclosing-loops unit loop))
               (and (>= needed +longest-matrix-side+) (sweeps-matrix? unit loop))
               (< (work-threshold)
@@ -170,3 +169,20 @@ LOOP, or on a matrix that would hardly fit."
 (defun size-at-length (unit length trips)
   "What TRIPS is taken to be when the `powers-of-sizes` of UNIT are LENGTH."
   (if (intersection (mentioned-names trips) (powers-of-sizes unit)) length +other-size+))
+
+;;; What the planner need not search.
+
+(defun negligible? (unit loop)
+  "Whether no rewrite of LOOP, or of a loop in it, could matter. The parts of an isolated nest are weighed afterwards."
+  (and (not (unit-nest unit)) (do-loop? loop) (not (insisted-on? unit loop))
+       (or (slight? unit loop) (outgrown? unit loop))))
+
+(defun left-alone-in-library? (unit loop)
+  "Whether LOOP is a single loop of a library that goes once along a matrix, or whose work is in another file. A
+program may well be linked with a tuned version of that, as with BLAS."
+  (let ((program (unit-program unit)))
+    (and (innermost? loop) (not (program-complete? program)) (not (insisted-on? unit loop))
+         (or (and (null? (enclosing-loops unit loop)) (along-given-matrix? unit loop))
+             (any (lambda (index) (and (reaches-loops? program index)
+                                       (not (equal? (getf (outline-of program index) :file) (unit-ref unit :file)))))
+                  (and (may-call-within? loop) (called-units unit loop)))))))

@@ -133,7 +133,7 @@ OpenMP library, which costs a short loop many times its own time."
   "Warn of each outermost loop that is not among THREADINGS only for the stack that it would need."
   (dolist (loop (outer-loops (unit-body unit)))
     (when-let* ((open? (and (not (member loop (map threading-loop threadings))) (open-to-directives? unit loop)
-                            (not (within-rewritten? unit loop))
+                            (not (within-rewritten? unit loop)) (not (along-given-matrix? unit loop))
                             (not (order-obstacle unit loop)) (work-test unit loop)))
                 (`(,sharings ,_) (guarded-sharings unit loop))
                 (`(,bytes ,_) (stack-demand unit loop (remove sharing-operator sharings))))

@@ -9,6 +9,7 @@
   "(UNIT VERSION TEXT...): UNIT with a VERSION of the counted LOOP that lacks what keeps that off threads, and what the
 report says of it. Nil if there is none, or no need for one."
   (and (may-be-blocked? unit loop) (phase-enabled? 'unblock) (not (flow-obstacle unit))
+       (not (along-given-matrix? unit loop))
        (not (any (lambda (around) (member 'flagged (map note-word (remarks-above unit around))))
                  (cons loop (statement-ancestors unit loop))))
        (let ((unordered (and (thread-order-obstacle unit loop)
@@ -54,8 +55,8 @@ report says of it. Nil if there is none, or no need for one."
               (`(,unit ,loop . ,texts) (if (or (hushed-needs hushed) (hushed-names hushed))
                                            (with-flags-off unit loop leaving)
                                            (list unit loop)))
-              (search (and (open-to-versions? unit loop) (work-test unit loop) (exit-search unit loop)))
-              (cheap? (search-pays? unit (staying-body unit loop) search)))
+              (search (and (open-to-versions? unit loop) (exit-search unit loop)))
+              (cheap? (and (search-pays? unit (staying-body unit loop) search) (work-test unit loop))))
     `(,@(split-at-exit unit loop search) ,@texts "the iteration that leaves it found first")))
 
 (defun search-pays? (unit body search)
