@@ -67,8 +67,9 @@
   "Whether RUN, over one dimension, computes anything and may have LEAST elements. A side of a matrix is short."
   (and (computes? unit run)
        (or (< least +longest-matrix-side+)
-           (not (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (positions-in subscripts)))
-                     (collect-nodes '(element) (passes-code (filter pass? (array-run-steps run)))))))))
+           (not (or (takes-matrix? unit)
+                    (any (lambda (`(element ,_ . ,subscripts)) (and (rest subscripts) (positions-in subscripts)))
+                         (collect-nodes '(element) (passes-code (filter pass? (array-run-steps run))))))))))
 
 (defun runs-once? (unit run)
   "Whether RUN lies in a main program and outside all loops."

@@ -58,7 +58,7 @@
                          :plan (plan-with (proposal-plan proposal)
                                           :needs (append (normal-form-conditions form)
                                                          (plan-needs (proposal-plan proposal))))
-                         :untouched (max (proposal-untouched proposal) (predicted-cycles written (list loop)))
+                         :untouched (max (proposal-untouched proposal) (untouched-cycles written loop))
                          :nest (unit-with nest :steps (append (unit-ref nest :steps) (inlining-steps written loop form))
                                           :rewritten (work-entries-of unit (normal-form-loop form)
                                                                       (proposal-nest proposal))))

@@ -14,20 +14,22 @@
   "The conditions under which PROPOSAL pays. With --min-work 0 there are none."
   (let* ((plan (proposal-plan proposal))
          (root (plan-root plan))
-         (least (or (plan-least plan) (proposal-least proposal) +least-trips+))
+         (least (or (plan-least plan) (force (proposal-least proposal)) +least-trips+))
          (work (work-test unit root (if (contains-node? '(omp) (unit-body (proposal-nest proposal)))
                                         (* +pipeline-forks+ *fork-work*)
                                         +restructure-work+))))
     (and (not (eq? *min-work* 0))
-         (let ((sizes (domain-system (needed-constraints (unique (map (lambda (trips)
-                                                                        (poly- (expression->poly trips) least))
-                                                                      (open-lengths unit plan least)))
-                                                         nil))))
-           (append (map constraint->condition sizes)
-                   (remove (partial placement-obstacle unit root)
-                           (append (and (pair? work) (not (plan-light? plan)) (not (assured-work? sizes work))
-                                        (list work))
-                                   (plan-pays-if plan))))))))
+         (let* ((margins (map (lambda (trips) (poly- (expression->poly trips) least)) (open-lengths unit plan least)))
+                (sizes (domain-system (needed-constraints (unique margins) nil)))
+                (enough (and (pair? work) (not (plan-light? plan)) (not (assured-work? sizes work))
+                             (not (placement-obstacle unit root work)) (list work))))
+           (append (map constraint->condition (remove (partial asked-by? (first enough)) sizes)) enough
+                   (remove (partial placement-obstacle unit root) (plan-pays-if plan)))))))
+
+(defun asked-by? (test size)
+  "Whether the `work-test` TEST asks for the constraint SIZE too."
+  (when-let (`(>= ,work ,(? integer? least)) test)
+    (and (not (contains-node? '(literal) work)) (implies? (list (at-least (expression->poly work) least)) size))))
 
 (defun assured-work? (sizes test)
   "Whether the system SIZES makes the `work-test` TEST true."

@@ -90,8 +90,8 @@ that it needs is refused. Its new variables have no name in the set TAKEN."
         nest (filter (partial strip-loop? nest) (unit-loops nest))))
 
 (defrecord proposal "The isolated NEST that PLAN gives. It takes CYCLES where the user's nest takes UNTOUCHED, and pays
-where sizes that are not known are at least LEAST. One for a normal form has its STATEMENTS ready."
-  (plan nest cycles untouched least statements))
+where sizes that are not known are at least what LEAST promises. One for a normal form has its STATEMENTS ready."
+  (plan nest cycles untouched (least (delay nil)) statements))
 
 (defun proposal-saving (proposal)
   "The cycles that PROPOSAL saves."
@@ -115,9 +115,9 @@ where sizes that are not known are at least LEAST. One for a normal form has its
            (warn "~a:~a: ~a: predicted gain ~a" (unit-name unit) (statement-line unit (first root)) (plan-text nest)
                  (/ (round (/ (* 100 untouched) (max 1 cycles))) 100.0)))
          (make-proposal :plan plan :nest nest :cycles cycles :untouched untouched
-                         :least (and (< (* +least-gain+ cycles) untouched) (not (unit-nest unit))
-                                     (open-lengths unit plan +largest-guard+)
-                                     (least-paying-size unit root nest inlined))))))))
+                         :least (delay (and (< (* +least-gain+ cycles) untouched) (not (unit-nest unit))
+                                            (open-lengths unit plan +largest-guard+)
+                                            (least-paying-size unit root nest inlined)))))))))
 
 (defun least-paying-size (unit statements nest inlined)
   "The least size, to a factor of four, from which NEST is faster than STATEMENTS of UNIT, or than the nest INLINED."
@@ -133,12 +133,14 @@ where sizes that are not known are at least LEAST. One for a normal form has its
   (< (* factor (proposal-cycles proposal)) (proposal-untouched proposal)))
 
 (define +statement-price+ 0.02 "Each statement that a rewrite adds must make its nest faster by this share.")
+(define +library-statement-price+ 0.05 "The same in a library, most of whose procedures are never hot.")
 
 (defun charged-cycles (proposal)
   "The cycles of PROPOSAL, with a charge for the text that it adds."
-  (let ((added (- (length (unit-statements (proposal-nest proposal)))
-                  (length (all-statements (list (plan-root (proposal-plan proposal))))))))
-    (* (proposal-cycles proposal) (1+ (* +statement-price+ (max 0 added))))))
+  (let* ((nest (proposal-nest proposal))
+         (added (- (length (unit-statements nest)) 1 (length (statements-inside (plan-root (proposal-plan proposal))))))
+         (price (if (in-library? nest) +library-statement-price+ +statement-price+)))
+    (* (proposal-cycles proposal) (1+ (* price (max 0 added))))))
 
 (defun clear-gain? (proposal)
   "Whether PROPOSAL is surely faster than the user's nest, and by enough to repay its text."
@@ -171,8 +173,7 @@ in the set TAKEN, nor one of each other's."
 
 (defun own-proposal (unit taken loop)
   "The proposal that rewrites LOOP itself, or nil. An innermost loop is weighed only once it has one."
-  (when-let (proposal (and (not (left-alone-in-library? unit loop))
-                           (or (normal-proposal unit taken loop) (speculative-proposal unit taken loop))))
+  (when-let (proposal (and (not (left-alone-in-library? unit loop)) (usable-proposal unit taken loop)))
     (and (not (and (innermost? loop) (negligible? unit loop))) proposal)))
 
 (defun usable-proposal (unit taken loop)

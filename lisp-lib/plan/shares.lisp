@@ -6,6 +6,10 @@
 (define +other-size+ 4 "What the other sizes are taken to be where one is known to be in the thousands.")
 (define +weighed-terms+ 8 "The terms of an estimate that are weighed against a loop.")
 
+(defun in-library? (unit)
+  "Whether UNIT was given without a main program, so that nothing tells which procedures are hot."
+  (not (program-complete? (unit-program unit))))
+
 (defun sized-work (work sizes)
   "The estimate WORK as a number, with what the function SIZES gives for each count that is not one."
   (sum (map (lambda (`(,cost . ,trips))
@@ -74,7 +78,7 @@ statements that run together with that one, and whether they are all of their bl
   "Whether LOOP does next to nothing beside the statements that run with it, at usual sizes. In a whole program that
 must still be so once those are rewritten. In a library, most procedures are never hot."
   (let ((work (statement-work unit loop))
-        (share (if (program-complete? (unit-program unit)) (/ +set-up-share+ +largest-gain+) +set-up-share+))
+        (share (if (in-library? unit) +set-up-share+ (/ +set-up-share+ +largest-gain+)))
         (usual (lambda (trips) (if (eq? trips 'unknown) +unknown-trips+ +usual-trips+)))
         (likely (partial likely-size unit loop +usual-trips+)))
     (and (not (longest-time unit loop))
@@ -136,10 +140,12 @@ must still be so once those are rewritten. In a library, most procedures are nev
                        (`(element ,_ . ,subscripts) (mentions? subscripts (loop-index loop))))
          (collect-nodes '(element) (first (enclosing-loops unit loop))))))
 
+(define +clear-forks+ 4 "Threads clearly gain on a loop with the work that would repay so many forks.")
+
 (defanalysis takes-matrix? (unit)
   "Whether UNIT is a procedure of a library that is given a matrix, and both its extents."
   :scope statement
-  (and (not (program-complete? (unit-program unit)))
+  (and (in-library? unit)
        (any (lambda (variable)
               (and (= (variable-rank variable) 2) (not (assumed-shape? variable)) (not (deferred-shape? variable))
                    (not (any (partial constant-extent unit) (variable-shape variable)))))
@@ -150,7 +156,7 @@ must still be so once those are rewritten. In a library, most procedures are nev
   (and (not *min-work*) (innermost? loop) (takes-matrix? unit) (not (within-rewritten? unit loop))
        (match (statement-work unit loop)
          (`((,cost ,(? pair? trips)))
-          (and (<= (* cost +longest-matrix-side+) (work-threshold))
+          (and (<= (* cost +longest-matrix-side+) (* +clear-forks+ (work-threshold)))
                (not (contains-node? '(*) (without-factors trips)))))
          (_ nil))))
 
@@ -178,11 +184,23 @@ LOOP, or on a matrix that would hardly fit."
        (or (slight? unit loop) (outgrown? unit loop))))
 
 (defun left-alone-in-library? (unit loop)
-  "Whether LOOP is a single loop of a library that goes once along a matrix, or whose work is in another file. A
-program may well be linked with a tuned version of that, as with BLAS."
+  "Whether LOOP, in a library, goes once along a matrix or has its work done in another file. A program may well be
+linked with a tuned version of that, as with BLAS; only a factorization gains enough by taking it in."
+  (and (in-library? unit) (not (insisted-on? unit loop))
+       (or (and (null? (enclosing-loops unit loop)) (along-given-matrix? unit loop))
+           (and (calls-other-files? unit loop) (not (may-factorize-by-helpers? unit loop))))))
+
+(defun calls-other-files? (unit loop)
+  "Whether LOOP calls a procedure with loops that is not in the file of UNIT."
   (let ((program (unit-program unit)))
-    (and (innermost? loop) (not (program-complete? program)) (not (insisted-on? unit loop))
-         (or (and (null? (enclosing-loops unit loop)) (along-given-matrix? unit loop))
-             (any (lambda (index) (and (reaches-loops? program index)
-                                       (not (equal? (getf (outline-of program index) :file) (unit-ref unit :file)))))
-                  (and (may-call-within? loop) (called-units unit loop)))))))
+    (any (lambda (index) (and (reaches-loops? program index)
+                              (not (equal? (getf (outline-of program index) :file) (unit-ref unit :file)))))
+         (and (may-call-within? loop) (called-units unit loop)))))
+
+(defun may-factorize-by-helpers? (unit loop)
+  "Whether LOOP calls only helpers, and one of them in a loop whose bounds follow its index."
+  (and (any (lambda (inner)
+              (and (contains-node? '(call) inner)
+                   (mentions? (substitute (plain-integers loop) (loop-control inner)) (loop-index loop))))
+            (inner-loops loop))
+       (every (lambda (call) (helper-reach unit (third call))) (collect-nodes '(call) loop))))

@@ -4,7 +4,7 @@
            current-value entry-context equated extent-value extreme-value flag-constraint? greater integer-index?
            integer-operation? integer-value iterations-done keeps-sizes? largest-step legal-literal loop-span negations
            new-unknown operation-leaves poly-magnitude possible-cases product-value proved-ranges proves?
-           quotient-value range-system rebased-dummy? remainder-value replace-atoms safe-as-written? span span-length
-           spans-below statement-context term-value truth-constraint? value-of variable-value wide-literal widened
-           widened-within with-definitions with-kinds-answered with-matched-kinds with-value without-atoms
-           zero-test-value))
+           quotient-value range-system rebased-dummy? remainder-value replace-atoms safe-as-written? sharpen-nonzeros
+           span span-length spans-below statement-context term-value truth-constraint? value-of variable-value
+           wide-literal widened widened-within with-definitions with-kinds-answered with-matched-kinds with-value
+           without-atoms zero-test-value))

@@ -34,6 +34,7 @@ mod resolving;
 mod screens;
 mod searches;
 mod slowdowns;
+mod shares;
 mod spellings;
 mod support;
 mod unix;
