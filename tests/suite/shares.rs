@@ -39,7 +39,7 @@ fn only_work_that_surely_runs_with_a_loop_hides_its_if_clause() {
 
 #[test]
 fn a_single_loop_is_threaded_only_if_it_can_be_long_and_matter() {
-    let pairs = "do j = 1, n; do i = 2, n; a(i) = a(i - 1) + b(j); end do; end do";
+    let pairs = "do j = 1, n; do i = 1, n; a(1) = a(1)*b(i) + c(j); end do; end do";
     assert_eq!(counts(VECTORS, VECTOR), (1, 1));
     assert_eq!(counts(MATRICES, VECTOR), (0, 0));
     assert_eq!(counts(VECTORS, &format!("do k = 1, m; {pairs}; {VECTOR}; end do")).1, 0);
