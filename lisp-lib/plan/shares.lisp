@@ -52,21 +52,22 @@ statements that run together with that one, and whether they are all of their bl
   "The `heaviest-terms` of the statements STRETCH."
   (heaviest-terms unit stretch))
 
-(defun work-beside (unit statement sizes)
-  "The `sized-work` that other statements of UNIT surely do for each run of STATEMENT."
+(defun work-beside (unit statement sizes &optional (runs +usual-trips+))
+  "The `sized-work` that other statements of UNIT surely do for each run of STATEMENT. A loop around that has at least
+RUNS iterations, unless their number is known."
   (let* ((parent (first (statement-ancestors unit statement)))
          (`(,whole? ,stretch) (table-ref (stretch-table unit parent) (statement-id statement))))
     (+ (if (any (lambda (other) (and (not (same-statement? other statement)) (sure-work unit other))) stretch)
            (max 0 (- (sized-work (stretch-work unit stretch) sizes) (sized-work (sure-work unit statement) sizes)))
            0)
-       (if (and parent whole?) (/ (work-beside unit parent sizes) (assumed-runs unit parent sizes)) 0))))
+       (if (and parent whole?) (/ (work-beside unit parent sizes runs) (assumed-runs unit parent sizes runs)) 0))))
 
-(defun assumed-runs (unit construct sizes)
-  "How often a block of CONSTRUCT is taken to run. A loop of steps may be far longer than any side of an array."
+(defun assumed-runs (unit construct sizes least)
+  "How often a block of CONSTRUCT is taken to run: at LEAST so often, if it is a loop of unknown length."
   (let ((trips (and (do-loop? construct) (estimated-trips unit construct))))
     (cond ((not (any-loop? construct)) 1)
           ((integer? trips) (max trips 1))
-          (else (max +usual-trips+ (sizes (or trips 'unknown)))))))
+          (else (max least (sizes (or trips 'unknown)))))))
 
 (defun likely-size (unit loop size trips)
   "SIZE, or the nearest that TRIPS can be at LOOP."
@@ -169,7 +170,7 @@ LOOP, or on a matrix that would hardly fit."
           (or (null? (enclosing-loops unit loop))
               (and (>= needed +longest-matrix-side+) (sweeps-matrix? unit loop))
               (< (work-threshold)
-                 (* +slight-share+ (work-beside unit loop (partial size-at-length unit needed)))))))
+                 (* +slight-share+ (work-beside unit loop (partial size-at-length unit needed) needed))))))
     (_ nil)))
 
 (defun size-at-length (unit length trips)
