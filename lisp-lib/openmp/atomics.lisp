@@ -25,7 +25,7 @@
   "The statements that give ADDEND what this update adds. Terms of another type are added to a zero of the array's,
 since their own sum might overflow or lose digits."
   (let ((others (strip-parentheses (without-term target sum))))
-    (if (or (null? (rest (sum-terms others)))
+    (if (or (equal? (sum-terms others) (list others))
             (every (lambda (term) (equal? (expression-type unit term) (expression-type unit target)))
                    (sum-terms others)))
         `((assign ,id ,addend ,others))
