@@ -47,12 +47,18 @@ array that they may allocate. The arrays named UNSTORED are computed where they 
          (let ((lowering (statement-lowering unit statement))) (and (lowering? lowering) lowering)))
         (else nil)))
 
+(defun whole-result? (unit expression)
+  "Whether EXPRESSION is the section that is all of the result of UNIT."
+  (matches? expression `(element ,(? (partial eq? (unit-ref unit :result)))
+                                 . ,(? (partial every (partial equal? '(range nil nil nil)))))))
+
 (defun lowered-before? (unit statement)
   "Whether STATEMENT lies under a note, which says that telaio has dealt with it, or may be one of the copies of whole
 arrays that it writes around a parallel region."
   (or (closed? unit statement)
       (member (statement-id statement) (first-fills unit))
-      (and (matches? statement `(assign ,_ ,(? bare-name?) ,(? bare-name?))) (has-directives? unit)
+      (and (matches? statement `(assign ,_ ,(? bare-name?) ,(or (? bare-name?) (? (partial whole-result? unit)))))
+           (has-directives? unit)
            (not (scalar-expression? unit (fourth statement))))
       (and (not (fills-scratch? unit statement))
            (any (lambda (around) (member 'rewritten (map note-word (remarks-above unit around))))
