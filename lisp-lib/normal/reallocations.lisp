@@ -8,13 +8,22 @@
          (assignments (and (or (may-call-within? loop) (reshapes-only-what-exists? unit loop)) (structured? loop)
                            (filter (partial assigns-whole-vector? unit) (statements-inside loop)))))
     (or (when-let* ((changed (and assignments
-                                  (with-normal-statements form (lambda (statement)
-                                                                 (list (if (passed? assignments statement)
-                                                                           (to-section statement)
-                                                                           statement))))))
+                                  (with-normal-statements (with-reshapings-in-view form assignments)
+                                                          (lambda (statement)
+                                                            (list (if (passed? assignments statement)
+                                                                      (to-section statement)
+                                                                      statement))))))
                     (steady? (null? (reshapings-within (normal-form-unit changed) (normal-form-loop changed))))
                     (tests (map (partial same-length-conditions changed) assignments)))
           (and (every identity tests) (with-conditions changed (append-map first tests))))
+        form)))
+
+(defun with-reshapings-in-view (form statements)
+  "FORM, whose STATEMENTS are to keep their targets' shapes. The user's text may have run, and did not."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (if (and (or (enclosing-loops unit loop) (not (set-empty? (backward-labels unit))))
+             (any (lambda (statement) (statement-shapes unit statement 'write)) statements))
+        (beside-itself form +unknown-test+)
         form)))
 
 (defun reshapes-only-what-exists? (unit loop)

@@ -207,6 +207,18 @@ fn a_test_that_only_spares_work_gives_way_to_a_scan() {
 }
 
 #[test]
+fn a_plan_minds_what_the_other_branch_did_or_will_read() {
+    let scanned = "s = 1; x = x + 1; do step = 1, 2; do j = 1, n; do k = 1, m; if (x(k) /= 0) s = x(k);
+        do i = 1, n; c(i, j) = c(i, j) + a(i, k)*s*b(k, j); end do; end do; end do; x = 0; end do";
+    check_with("--min-work 0", scanned, &[]);
+    let reallocated = "real(8), allocatable :: v(:); allocate (v(20)); do step = 1, 2;
+        do j = 1, m; v = b(:, j); call solve(top, v); b(:, j) = v; end do; end do;
+        contains; subroutine solve(n, r); integer :: n, i, k; real(8) :: r(n);
+        do k = 1, n - 1; do i = k + 1, n; r(i) = r(i) - a(i, k)*r(k)/4096; end do; end do; end subroutine";
+    check_with(SMALL, reallocated, &[]);
+}
+
+#[test]
 fn blocks_statement_functions_and_components_are_only_names() {
     let nests = "type star; real(8) :: at(3), mass; end type; type(star) :: p(top), own; real(8) :: d(3), term;
         term(i, k) = a(i, k) - x(i);
