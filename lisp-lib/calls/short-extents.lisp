@@ -1,7 +1,7 @@
 ;;; The extents that callers give assumed-shape arrays. They only guide estimates, which would otherwise take the few
 ;;; coordinates of many points for a long loop; no proof rests on them.
 
-(define +short-extent+ 64 "Estimates do as well with their usual sizes as with a known extent longer than this.")
+(define +short-extent+ 512 "Estimates do as well with their usual sizes as with a known extent longer than this.")
 (define +large-array+ 4096 "Where all the arrays have fewer elements than this, the calls are taken for mere trials.")
 
 (defanalysis given-extents (unit)

@@ -59,8 +59,9 @@ each cache. OPERATIONS counts their arithmetic as it is written."
     (_ (statement-blocks construct))))
 
 (defun sampled-truth (scene unit test)
-  "`true` or `false` if TEST only orders integers that a loop moves, else nil."
+  "`true` or `false` if TEST only orders integers that a loop moves, or is `at-huge?`; else nil."
   (match test
+    ((? at-huge?) 'false)
     (`(paren ,inner) (sampled-truth scene unit inner))
     (`(and ,a ,b) (let ((both (list (sampled-truth scene unit a) (sampled-truth scene unit b))))
                     (cond ((member 'false both) 'false) ((every identity both) 'true) (else nil))))

@@ -37,6 +37,10 @@
     (+ (sum (map operation-cost (collect-nodes '(+ - * / ** element intrinsic function call if) plain)))
        (if (matches? statement `(io ,_ write . ,_)) *write-cost* 0))))
 
+(defun at-huge? (test)
+  "Whether TEST asks if a number is still HUGE, as after a search that has found nothing. That seldom happens."
+  (matches? test (or `(>= ,_ (intrinsic huge ,_)) `(<= ,_ (neg (intrinsic huge ,_))))))
+
 (defun block-work (unit body)
   "The estimate for running the statements BODY once."
   (map (lambda (`(,trips . ,terms)) (cons (min +most-work+ (sum (map car terms))) trips))
@@ -50,7 +54,9 @@
             ((while do-concurrent forall)
              (map (lambda (term) (append term '(unknown))) (block-work unit (last statement))))
             ((if) (cons (list (own-cost statement))
-                        (append-map (partial block-work unit) (live-branches unit statement))))
+                        (append-map (partial block-work unit) (if (at-huge? (fourth statement))
+                                                                  (list (last statement))
+                                                                  (live-branches unit statement)))))
             (else (cons (cons (own-cost statement) (array-trips unit statement))
                         (append-map (lambda (body) (block-work unit body)) (statement-blocks statement)))))
           (append-map (lambda (call) (call-work unit call (quiet-names unit statement)))

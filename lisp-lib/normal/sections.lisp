@@ -54,7 +54,7 @@
     (or (when-let* ((plain? (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if))
                                         (all-statements loops))
                                  (not (any (partial array-statement? (normal-form-unit changed))
-                                           (all-statements loops)))
+                                           (difference (all-statements loops) (undecided-extremes loops))))
                                  (not (contains-node? '(component) loops))
                                  (every (lambda (array) (matches? array `(var ,_))) (array-run-needed run))))
                     (`(,conditions) (assuring-conditions unit root start
@@ -64,6 +64,13 @@
           (with-conditions changed (append (map (lambda (array) `(intrinsic allocated ,array)) (array-run-needed run))
                                            conditions)))
         form)))
+
+(defun undecided-extremes (loops)
+  "The statements of LOOPS that ask an intrinsic for an extreme after all, if no element has won. They seldom run."
+  (filter-map (match-lambda (`(if ,_ ,_ ,_ (,(and own `(assign ,_ (var ,_) (intrinsic ,name . ,_)))) nil)
+                             (and (member name '(minval maxval minloc maxloc)) own))
+                            (_ nil))
+              (all-statements loops)))
 
 (defun with-declared-bounds (unit statement tree)
   "TREE with what the declarations say for its inquiries about bounds, where that holds at STATEMENT. A size is then

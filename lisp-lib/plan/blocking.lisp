@@ -50,6 +50,20 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
                    (mentions? (third element) (loop-index (last (without vector chain))))))
             (strided-elements unit inner (loop-index vector)))))
 
+(defun held-elements (unit chain vector)
+  "The reals that jump with the loop VECTOR of CHAIN and are the same throughout the loops in it, as the coordinates of
+one of a pair of points are."
+  (let ((inner (last chain)) (within (map loop-index (inside-of vector chain))))
+    (filter (lambda (element)
+              (and within (null? (intersection within (mentioned-names element)))
+                   (floating-type? (expression-type unit element))
+                   (not (assoc (second element) (map cdr (stored-elements vector))))))
+            (strided-elements unit inner (loop-index vector)))))
+
+(defun copied-elements (unit chain vector)
+  "The elements that jump with the loop VECTOR of CHAIN, and of which its strips will read a copy."
+  (append (packable-elements unit chain vector) (held-elements unit chain vector)))
+
 (defun within-strips (unit chain)
   "The loops of CHAIN below its innermost loop over strips; none if it has none."
   (when-let (strips (last (filter (partial strip-loop? unit) chain)))
@@ -57,7 +71,7 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
 
 (defun cost-as-vector-loop (unit chain vector)
   "The cost of an iteration of the innermost body of CHAIN once the loop VECTOR has sunk into it."
-  (let* ((inner (last chain)) (packed (packable-elements unit chain vector)))
+  (let* ((inner (last chain)) (packed (copied-elements unit chain vector)))
     (+ (if (member (loop-nature unit vector) '(parallel reduction))
            (/ (1+ (arithmetic-along unit inner vector)) (vector-width))
            (+ +latency+ (arithmetic-cost unit inner)))
@@ -75,7 +89,7 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
   "(NAME ELEMENTS) for the arrays whose columns a strip of VECTOR walks side by side, if it stores into one and they are
 several. They evict each other if a column is a multiple of ELEMENTS long."
   (let* ((inner (last chain))
-         (walked (difference (strided-elements unit inner (loop-index vector)) (packable-elements unit chain vector)))
+         (walked (difference (strided-elements unit inner (loop-index vector)) (copied-elements unit chain vector)))
          (names (unique (filter-map (lambda (element)
                                       (and (mentions? (fourth element) (loop-index vector)) (second element)))
                                     walked))))
@@ -126,7 +140,7 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
 (defun strip-size (unit chain vector outer)
   "How many iterations of VECTOR to run side by side."
   (let* ((strided (strided-elements unit (last chain) (loop-index vector)))
-         (packed (packable-elements unit chain vector)))
+         (packed (copied-elements unit chain vector)))
     (cond (*strip*)
           ((difference strided packed)
            (* (cond ((not (long-enough? unit (last chain) +short-column+)) 8)
@@ -150,16 +164,20 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
   "The steps that tile, pack and jam the loops of CHAIN around VECTOR, once that is innermost."
   (let* ((`(,depth ,outer) (jam-candidates unit chain vector))
          (between (and outer (butlast (without vector (inside-of outer chain)))))
+         (packed (unique (map second (packable-elements unit chain vector))))
          (long? (and outer (long-enough? unit depth (1+ (depth-tile)))))
          (jam (lambda (loop factor . after)
                 (and loop (> factor 1) `((maybe (unroll-and-jam ,(loop-variable loop) ,factor) ,@after))))))
     `(,@(and outer (or (eq? (literal-step depth) 1) (not long?))
-             `((maybe ,@(and long? (list (strip-step depth (depth-tile) nil)))
-                      ,(strip-step outer (outer-size unit vector outer) nil)
-                      (sink ,(loop-variable outer) ,(if between (cons :strips (map loop-index between)) 'strips)))))
+             (let ((tiling `(,@(and long? (list (strip-step depth (depth-tile) nil)))
+                             ,(strip-step outer (outer-size unit vector outer) nil)
+                             (sink ,(loop-variable outer)
+                                   ,(if between (cons :strips (map loop-index between)) 'strips)))))
+               ;; A copy that no tile reads again would only cost time.
+               (if (and packed (member vector (inside-of outer chain))) tiling `((maybe ,@tiling)))))
       (prove-strips)
       ,@(map (lambda (name) `(pack-array within-strips ,name))
-             (unique (map second (packable-elements unit chain vector))))
+             packed)
       ,@(let ((jams `(,@(and depth (jam depth (fitted-factor unit depth (inner-jam-factor) +longest-whole-jam+)
                                         '(merge-updates every-innermost)))
                       ,@(and outer (jam outer (fitted-factor unit outer (outer-jam-factor) (outer-jam-factor)))))))
@@ -187,13 +205,15 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
   (let ((`(,depth ,outer) (jam-candidates unit chain vector)))
     (make-plan :root (outermost-of chain (list vector outer)) :hot hot
                :long (if (subset? (strided-elements unit (last chain) (loop-index vector))
-                                  (packable-elements unit chain vector))
+                                  (copied-elements unit chain vector))
                          (list vector)
                          (list vector (last chain)))
-               :pays-if (uncrowded-conditions unit chain vector)
+               :pays-if (append (uncrowded-conditions unit chain vector) (few-candidates unit vector))
                :steps `(,(if (and (not outer) (moving-start? unit vector))
                              `(strip-mine-aligned ,(loop-variable vector) ,(strip-size unit chain vector outer))
                              (strip-step vector (strip-size unit chain vector outer) outer))
+                        ,@(when-let (held (held-elements unit chain vector))
+                            `((maybe (hold-elements ,(loop-variable vector) ,held))))
                         (sink ,(loop-variable vector) all)
                         ,@(reuse-steps unit chain vector)
                         (replace-scalars every-innermost)))))

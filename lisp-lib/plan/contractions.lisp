@@ -85,3 +85,31 @@ plan are proved parallel first, while that is easy."
     (>= (apply * (map (lambda (own) (min +least-sum-terms+ (or (most-trips unit own) +least-sum-terms+)))
                       (cons loop (take-while (partial sums-along? unit loop) (rest (reverse chain))))))
         +least-sum-terms+)))
+
+(defun scatter-offset (unit chain hot)
+  "What the last loop but one of CHAIN adds to the subscript of the last, where HOT adds to c(i+j); or nil."
+  (when-let* ((`(,inner ,outer . ,_) (reverse chain))
+              (`(assign ,_ ,(and target `(element ,name ,leading . ,others)) ,value) hot))
+    (and (accumulation-operator target value) (= (mention-count name value) 1)
+         (equal? (loop-body inner) (list hot)) (eq? (literal-step inner) 1) (affine-in? nil leading)
+         (eq? (index-coefficient leading (loop-index inner)) 1)
+         (member (index-coefficient leading (loop-index outer)) '(1 -1))
+         (null? (intersection (mentioned-names others) (map loop-index (list inner outer))))
+         (times (index-coefficient leading (loop-index outer)) (loop-variable outer)))))
+
+(defun gathering-plan (unit chain hot)
+  "The plan that has each element of a convolution gather its terms, where the two loops CHAIN scatter them; or nil."
+  (when-let* ((`(,outer ,inner) chain)
+              (offset (scatter-offset unit chain hot)))
+    (make-plan :root outer :hot hot :long (list inner)
+               :steps `((recount innermost ,offset) (sink ,(loop-variable outer) (,(loop-index inner)))
+                        (throughout with-vector-loop ,hot ,(loop-index inner))))))
+
+(defreordering recount (unit loop offset)
+  "Add OFFSET, a multiple of the index of a loop around it, to the index of LOOP."
+  :obstacle (lambda (unit loop offset)
+              (or (nest-obstacle unit loop)
+                  (and (not (and (can-recount? unit loop)
+                                 (equal? (expression-type unit offset) (symbol-type unit (loop-index loop)))))
+                       (refuse unit loop 'loop-control "its index cannot count from elsewhere"))))
+  :rewrite (lambda (unit loop offset) (list (shifted-by unit loop offset))))

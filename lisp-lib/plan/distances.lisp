@@ -30,6 +30,16 @@ is read again in each of the loop REUSE; else nil."
        (cons terms (and (not (integer? trips)) `((== ,trips ,terms)))))
       (_ '(nil)))))
 
+(define +most-listed+ 2048 "A list of more candidates than this is not kept for each point of a strip.")
+
+(defun few-candidates (unit vector)
+  "The conditions that the lists in which the iterations of the loop VECTOR seek an extreme are short enough to copy."
+  (filter-map (lambda (array)
+                (and (variable-shape array) (not (variable-bytes array)) (only-searched-whole? unit vector array)
+                     (not (variable-has? array 'allocatable))
+                     `(<= (intrinsic size (var ,(variable-name array))) ,+most-listed+)))
+              (iteration-temporaries unit vector)))
+
 (defun searching-plan (unit chain hot)
   "The plan that takes a strip of the points of the first loop of CHAIN through the second, whose iterations stay in
 order, several at a time; or nil."
@@ -39,12 +49,15 @@ order, several at a time; or nil."
                           (passed? (sunk-through unit vector 'all) inner) (rectangular? chain)
                           (member (loop-nature unit vector) '(parallel reduction))
                           (jammable? unit inner vector inner) (jammable? unit inner vector mid)))
-              (names (coordinate-arrays unit chain vector mid)))
+              (`(,names) (if (strided-elements unit inner (loop-index vector))
+                             (when-let (names (coordinate-arrays unit chain vector mid)) (list names))
+                             '(nil))))
     (let* ((`(,terms . ,needs) (written-out-terms unit vector inner))
            (strip (or *strip* (* (if (long-enough? unit inner (1+ +most-coordinates+)) 16 32) (vector-width))))
            (light? (<= (arithmetic-cost unit (loop-with mid :body (without inner (loop-body mid))))
                        +largest-jammed-cost+)))
-      (make-plan :root vector :hot hot :long (list vector) :needs needs :pays-if needs
+      (make-plan :root vector :hot hot :long (list vector) :needs needs
+                 :pays-if (append needs (few-candidates unit vector))
                  :steps `(,(strip-step vector strip nil)
                           (prove-strips)
                           ,@(packing-steps vector vector names)
@@ -74,12 +87,16 @@ then takes their sums by strips; or nil. What is done with the sums may be seria
   (when-let* ((`(,around ,vector ,inner) chain)
               (open? (and (eq? (literal-step vector) 1) (long-enough? unit vector) (long-enough? unit around)
                           (not *vector-loop*)
-                          (not (long-enough? unit inner (1+ +most-coordinates+))) (jammable? unit inner vector inner)))
+                          (if (long-enough? unit inner (1+ +most-coordinates+))
+                              (and (not (simd-sharings unit inner)) (eq? (loop-nature unit vector) 'parallel))
+                              (jammable? unit inner vector inner))))
               (names (coordinate-arrays unit chain vector around))
-              (needed? (not (member around (vector-loop-candidates unit chain)))))
+              (needed? (or (any variable-shape (iteration-temporaries unit around))
+                           (not (member around (vector-loop-candidates unit chain))))))
     (let ((`(,terms . ,needs) (if (member (loop-nature unit vector) '(parallel reduction))
                                   (written-out-terms unit around inner)
-                                  '(nil))))
+                                  '(nil)))
+          (factor (fitted-factor unit inner (inner-jam-factor) +longest-whole-jam+)))
       (make-plan :root around :hot hot :long (list around vector) :needs needs :pays-if needs
                  :steps `(,@(packing-steps around vector names)
                           (throughout with-outer-proof)
@@ -87,8 +104,7 @@ then takes their sums by strips; or nil. What is done with the sums may be seria
                                 `((write-out-sum innermost ,terms))
                                 `(,(strip-step vector (blocked-strip) nil)
                                   (sink ,(loop-variable vector) (,(loop-index inner)))
-                                  (unroll-and-jam ,(loop-variable inner)
-                                                  ,(fitted-factor unit inner (inner-jam-factor) +longest-whole-jam+))))
+                                  (maybe (unroll-and-jam ,(loop-variable inner) ,factor))))
                           (merge-updates every-innermost))))))
 
 (defun with-outer-proof (nest)
@@ -98,11 +114,11 @@ then takes their sums by strips; or nil. What is done with the sums may be seria
 (defun dense-plans (unit chain hot)
   "The `block-plans` for the loops CHAIN around HOT, after those for a sum over the coordinates of a pair of points. A
 search that tiles could not serve gets only its own plan."
-  (let* ((pairs? (and (= (length chain) 3) (contraction? hot (list (last chain))) (not (within-strips unit chain))
+  (let* ((pairs? (and (= (length chain) 3) (not (within-strips unit chain))
                       (not (nest-obstacle unit (first chain)))))
-         (search (and pairs? (searching-plan unit chain hot))))
+         (search (and pairs? (contraction? hot (list (last chain))) (searching-plan unit chain hot))))
     (if (and search (not (second (jam-candidates unit chain (first chain)))))
         (list search)
-        (list* (and search (not (long-enough? unit (last chain) (1+ +longest-whole-sum+))) search)
+        (list* (and search (not (long-enough? unit (last chain) (1+ +most-coordinates+))) search)
                (and pairs? (transposing-plan unit chain hot))
                (block-plans unit chain hot)))))

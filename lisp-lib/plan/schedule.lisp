@@ -3,7 +3,9 @@
 (defun loop-schedule (unit loop)
   "Tiles, which are few and long, go to whichever thread is free. A few strips, and iterations of unequal
 length, are dealt out in turn."
-  (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit inner)))
+  (let ((uneven? (lambda (inner) (let ((trips (estimated-trips unit (if (> (or (literal-step inner) 1) 1)
+                                                                         (loop-with inner :step 1)
+                                                                         inner))))
                                    (and (mentions? trips (loop-index loop))
                                         (not (contains-node? '(element function) trips))
                                         (index-coefficient trips (loop-index loop)))))))

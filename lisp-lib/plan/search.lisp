@@ -60,7 +60,7 @@
     (let ((parent (and (null? (rest chain)) (filter do-loop? (take (statement-ancestors unit loop) 1)))))
       (filter (lambda (plan) (and plan (eq? (plan-root plan) loop)))
               (append (list (time-plan unit chain hot))
-                      (regrouping-plans unit chain hot)
+                      (cons (gathering-plan unit chain hot) (regrouping-plans unit chain hot))
                       (dense-plans unit (append parent chain) hot))))))
 
 (defun carry-out (unit taken plan)
@@ -146,13 +146,19 @@ where sizes that are not known are at least what LEAST promises. One for a norma
   "Whether PROPOSAL is surely faster than the user's nest, and by enough to repay its text."
   (and (faster-by? proposal +least-gain+) (< (charged-cycles proposal) (proposal-untouched proposal))))
 
+(defun first-results (function items count)
+  "The first COUNT results of FUNCTION for ITEMS that are not nil. It is not called for later ones."
+  (cond ((or (null? items) (zero? count)) nil)
+        ((when-let (result (function (first items))) (cons result (first-results function (rest items) (1- count)))))
+        (else (first-results function (rest items) count))))
+
 (defun best-proposal (unit taken loop)
   "The best proposal that rewrites LOOP itself, if its gain is clear or the user has asked for one; else nil."
   (let* ((plans (candidate-plans unit loop))
          (score (partial scored-proposal unit taken)))
     (if *vector-loop*
         (any score plans)
-        (when-let* ((proposals (filter-map score (take plans +most-candidates+)))
+        (when-let* ((proposals (first-results score plans +most-candidates+))
                     (best (min-by charged-cycles proposals)))
           (and (or (clear-gain? best) (insisted-on? unit loop)) best)))))
 

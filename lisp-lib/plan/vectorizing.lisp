@@ -148,7 +148,14 @@ scalar without a directive."
   "The edit that makes the innermost LOOP a SIMD loop, or nil."
   (let ((known (body-table unit :vector-loops)) (id (statement-id loop)))
     (when-let (`(,entries) (if (table-has? known id) (table-ref known id) (simd-sharings unit loop)))
-      (simd-edit unit loop entries))))
+      (and (not (counts-unasked? unit loop entries)) (simd-edit unit loop entries)))))
+
+(defun counts-unasked? (unit loop entries)
+  "Whether LOOP, with the `sharing-entry`s ENTRIES, stores no element and reduces only integers. A compiler vectorizes
+that unasked, and a directive can keep it from doing so."
+  (when-let (reduced (filter third entries))
+    (and (null? (stored-elements loop)) (loses-reduction? unit loop)
+         (every (lambda (`(,name . ,_)) (eq? (type-class (symbol-type unit name)) 'integer)) reduced))))
 
 (defun with-angles-apart (unit old)
   "UNIT with parentheses around the angles of the `paired-cosines` of its SIMD loop OLD, if nothing else holds that up."

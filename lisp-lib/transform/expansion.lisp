@@ -24,12 +24,34 @@ INQUIRED about, asking for its bounds does not count."
          (every (lambda (node) (or (not (eq? (second node) name)) (member node designators)))
                 (collect-nodes '(var element) ((if inquired without-inquired identity) (loop-body loop)))))))
 
+(defun searches-whole? (name statement)
+  "Whether STATEMENT gives a scalar an extreme of the whole array NAME, or its position."
+  (match statement
+    (`(assign ,_ (var ,_) (intrinsic ,(or 'minval 'maxval 'minloc 'maxloc) (var ,array) . ,options))
+     (and (eq? array name) (= (mention-count name statement) 1)))
+    (_ nil)))
+
+(defun only-searched-whole? (unit loop variable)
+  "Whether LOOP uses the array VARIABLE plainly, but for asking its bounds and for its extremes."
+  (let* ((name (variable-name variable))
+         (`(,searches ,others) (partition (compose (partial searches-whole? name) first)
+                                          (variable-uses unit loop variable)))
+         (designators (map (compose reference-designator second) others)))
+    (and searches (= (variable-rank variable) 1) (type-bytes (variable-type variable))
+         (not (variable-has? variable 'pointer)) (not (variable-has? variable 'new))
+         (not (contains-node? '(implied-do) loop)) (every (partial plain-use? unit) others)
+         (every (lambda (node) (or (not (eq? (second node) name)) (member node designators)))
+                (collect-nodes '(var element)
+                               (without-inquired (substitute (map (lambda (use) (list (first use) 0)) searches)
+                                                             (loop-body loop))))))))
+
 (defun expansion-obstacle (unit loop variable)
   "Why the temporary VARIABLE of LOOP cannot be given a further dimension, or nil."
   (let ((refusal (lambda (why)
                    (refuse unit loop 'not-private (format "~a cannot be expanded: ~a" (variable-label variable) why)
                            :variable variable))))
-    (cond ((not (only-plain-uses? unit loop variable :inquired (deferred-shape? variable)))
+    (cond ((not (or (only-plain-uses? unit loop variable :inquired (deferred-shape? variable))
+                    (only-searched-whole? unit loop variable)))
            (refusal "it is used as a whole, or passed on"))
           ((and (unsized? (find-symbol unit (variable-name variable)))
                 (not (every (lambda (end) (and (testable-trips? unit end) (invariant-in? unit loop end)
@@ -66,6 +88,9 @@ INQUIRED about, asking for its bounds does not count."
     (rewrite (match-lambda
               (`(,(or 'var 'element) ,(? (partial eq? name)) . ,subscripts)
                `(element ,array ,@(place (plus (minus (loop-variable loop) origin) 1) subscripts)))
+              (`(intrinsic ,(and search (or 'minval 'maxval 'minloc 'maxloc)) (element ,(? (partial eq? array)) ,own)
+                           . ,options)
+               `(intrinsic ,search (element ,array ,@(place own '((range nil nil nil)))) ,@options))
               ;; The array that was asked for its bounds still has them.
               (`(intrinsic ,(and inquiry (or 'size 'lbound 'ubound)) (element ,(? (partial eq? array)) ,_) . ,options)
                `(intrinsic ,inquiry (var ,name) ,@options))

@@ -46,7 +46,7 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
 (defun possible-packings (unit loop variable)
   "A packing of VARIABLE for LOOP for each of its elements that names a box."
   (filter-map (lambda (`(,statement ,reference))
-                (and (statement-is? statement 'assign) (reference-designator reference)
+                (and (statement-is? statement 'assign) (plain-use? unit (list statement reference))
                      (anchored-packing unit loop statement (reference-designator reference))))
               (variable-uses unit loop variable)))
 
@@ -79,13 +79,23 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
                (any (lambda (limit) (proves? unit statement `(> ,subscript ,limit))) (limits 'min high)))))
        (cddr element) (packing-box packing)))
 
+(defun only-read? (unit loop variable)
+  "Whether LOOP only reads the numbers VARIABLE, in assignments. Its sections can then go on reading the original."
+  (and (type-bytes (variable-type variable)) (not (variable-has? variable 'pointer))
+       (not (contains-node? '(implied-do) loop))
+       (every (lambda (`(,statement ,reference))
+                (and (statement-is? statement 'assign) (not (calls-procedure? statement))
+                     (not (write-reference? reference)) (not (reference-indirect reference))))
+              (variable-uses unit loop variable))))
+
 (defun packing-obstacle (unit loop name)
   "Why the array NAME cannot be packed for LOOP, or nil."
   (or (nest-obstacle unit loop)
       (let* ((variable (find-variable unit name))
              (refusal (lambda (why)
                         (refuse unit loop 'shape (format "~a cannot be packed: ~a" name why) :variable name)))
-             (plain? (and variable (variable-shape variable) (only-plain-uses? unit loop variable :inquired t))))
+             (plain? (and variable (variable-shape variable)
+                          (or (only-plain-uses? unit loop variable :inquired t) (only-read? unit loop variable)))))
         (cond ((not (and plain? (possible-packings unit loop variable)))
                (refusal "the nest does not read a plain block of it across its layout"))
               ((used-aliases unit loop variable) (refusal "it may share storage"))
@@ -118,7 +128,7 @@ it is fixed, nil. LOOPS run over them, outermost first. All are read whenever CO
   "STATEMENT with the function PACKED applied to the elements that are in PACKING."
   (let* ((name (second (packing-anchor packing)))
          (inside? (lambda (node) (and (eq? (second node) name) (invariant-subscripts? name node)
-                                      (within-packing? unit packing statement node)))))
+                                      (scalar-expression? unit node) (within-packing? unit packing statement node)))))
     (match statement
       (`(assign ,_ ,target ,_)
        (cons (substitute (map (lambda (node) (list node (packed node)))

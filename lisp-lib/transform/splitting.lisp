@@ -19,16 +19,17 @@
 (defun moderate-point? (unit loop point)
   "Whether POINT is known to be far enough from huge(0) for a bound of LOOP, which a value that says `none` is not."
   (or (when-let (value (constant-value unit point)) (< (abs value) (quotient +largest-default-integer+ 2)))
-      (let ((around (counted-loops-around unit loop)))
-        (or (member point (map loop-variable around))
-            ;; How far an index is from an end of its own range.
-            (any (lambda (outer)
-                   (any (lambda (end) (let ((gap (minus point (minus end (loop-variable outer)))))
-                                        (and (integer? gap) (< (abs gap) +largest-lag+))))
-                        (take (loop-control outer) 2)))
-                 around)))
+      (any (partial near-index? loop point) (counted-loops-around unit loop))
       (and (proves? unit loop `(>= ,point ,(minus (loop-low loop) 1)))
            (proves? unit loop `(<= ,point ,(plus (loop-high loop) 1))))))
+
+(defun near-index? (loop point outer)
+  "Whether POINT is the index of the loop OUTER, or about how far that is from an end of OUTER or of LOOP."
+  (or (equal? point (loop-variable outer))
+      (any (lambda (end) (let ((gap (minus point (minus end (loop-variable outer)))))
+                           (and (integer? gap) (< (abs gap) +largest-lag+))))
+           (append (take (loop-control outer) 2) (and (not (mentions? (loop-control loop) (loop-index outer)))
+                                                      (take (loop-control loop) 2))))))
 
 (defun piece-under (unit loop point tests piece)
   "PIECE, which is LOOP cut at POINT and is empty unless TESTS hold. It stands under them if its bounds may overflow."

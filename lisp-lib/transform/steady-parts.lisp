@@ -27,13 +27,16 @@
   "Whether EXPRESSION reads an element by way of a table of indices."
   (contains-node? '(element) (map cddr (collect-nodes '(element) expression))))
 
+(defparameter *held-elements* nil "Elements that are worth keeping for a strip as they are, since they jump along it.")
+
 (defun steady-parts (unit loop around known statement)
   "(PART VALUE) for the largest parts of STATEMENT that are `steady-value?` and worth keeping for each member of LOOP.
 KNOWN has (SCALAR VALUE) for the scalars that hold a steady value."
   (let ((worthy (filter-map (lambda (part)
                               (let ((value (substitute known part)))
                                 (and (mentions? value (loop-index loop))
-                                     (or (>= (spelled-cost value) +least-steady-cost+) (gathers? value))
+                                     (or (>= (spelled-cost value) +least-steady-cost+) (gathers? value)
+                                         (member value *held-elements*))
                                      (floating-type? (expression-type unit part)) (nameable? unit statement part)
                                      (steady-value? unit loop around value) (list part value))))
                             (unique (statement-parts statement)))))
@@ -135,6 +138,10 @@ KNOWN has (SCALAR VALUE) for the scalars that hold a steady value."
 (defreordering keep-steady-parts (unit loop)
   "Work out once what the loops within the strip LOOP would work out again in each iteration."
   :obstacle steady-obstacle :rewrite steadied-statements)
+
+(defun hold-elements (unit loop elements)
+  "As `keep-steady-parts`, with ELEMENTS among those parts."
+  (parameterize ((*held-elements* elements)) (keep-steady-parts unit loop)))
 
 (defun forcing-parts (unit loop)
   "The largest costly parts of the statements of the LOOP over members that are the same for all, as cos(omega*t) is."
