@@ -95,11 +95,20 @@
                 (else (if (near? unit element index) +near-cost+ (strided-cost element)))))
             (loop-elements unit inner))))
 
+(defun sums-complex? (unit inner)
+  "Whether the innermost loop INNER adds to one complex number. gfortran does that term by term, even in a SIMD loop."
+  (any (match-lambda (`(assign ,_ ,target ,value)
+                      (and (not (mentions? target (loop-index inner))) (accumulation-operator target value)
+                           (eq? (type-class (expression-type unit target)) 'complex)
+                           (eq? (loop-nature unit inner) 'reduction)))
+                     (_ nil))
+       (loop-body inner)))
+
 (defun cost-as-written (unit inner)
   "The cost of an iteration of the innermost loop INNER."
   (let ((arithmetic (arithmetic-along unit inner inner)))
     (+ (access-cost unit inner (loop-index inner) (constantly +miss-cost+))
-       (case (loop-nature unit inner)
+       (case (if (sums-complex? unit inner) 'recurrence (loop-nature unit inner))
          ((parallel) (/ arithmetic (vector-width)))
          ((reduction) (/ (+ arithmetic +latency+) (vector-width)))
          ((recurrence) (+ +latency+ (/ arithmetic 2)))

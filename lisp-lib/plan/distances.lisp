@@ -62,7 +62,7 @@ order, several at a time; or nil."
                           (prove-strips)
                           ,@(packing-steps vector vector names)
                           ,@(if terms
-                                `((write-out-sum innermost ,terms))
+                                `((write-out-sum innermost ,terms) (maybe (unroll-short-loops ,(loop-variable mid))))
                                 `((unroll innermost ,(fitted-factor unit inner 4 4)) (merge-updates every-innermost)))
                           ,@(and light? (or (not terms) (> terms 4))
                                  `((maybe (with-plain-leftover ,(loop-variable mid)

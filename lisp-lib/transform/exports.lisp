@@ -30,5 +30,5 @@
            update-parts used-as-pointer? wavefront wavefront-span wavefront-statements web whole-uses
            with-body-as-before with-callees-globals with-callers-end with-changed-callees with-exchanges-apart
            with-grafts with-header with-heap-copies with-homes with-known-kinds with-local with-one-range
-           with-partial-sums with-record-updates with-row-names with-sums-reordered with-tight-bounds within-batch?
-           without-subscripts written-out written-out? zero-literal?))
+           with-partial-sums with-reads with-record-updates with-row-names with-sums-reordered with-tight-bounds
+           within-batch? without-subscripts written-out written-out? zero-literal?))

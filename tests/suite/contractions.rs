@@ -141,3 +141,58 @@ fn products_with_vectors_in_a_loop_are_one_product_of_matrices() {
     check("do j = 1, m; c(:n, j) = max(9d0, matmul(a(:n, :), b(:, j))); end do", &["j jammed"]);
     check_with(SMALL, "do j = 1, m; c(:, j) = matmul(c(:, j), a) - x; end do", &[]);
 }
+
+#[test]
+fn a_convolution_that_scatters_its_terms_gathers_them() {
+    let nest = "do i = 1, n/2; do j = 1, m/2; y(i + j) = y(i + j) + x(i)*a(j, 1); end do; end do";
+    check(nest, &["j innermost", "i jammed"]);
+    check_with(SMALL, &nest.replace("x(i)", "mod(y(i), 3d0)"), &[]);
+}
+
+#[test]
+fn extremes_of_sections_and_of_lists_keep_their_places() {
+    check("do j = 1, m; do i = 1, n; c(i, j) = minval(a(i, :n) + b(:n, j)); end do; end do", &["i innermost"]);
+    let listed = "do i = 1, n; do j = 1, top; w(j) = sum(abs(a(i, :m) - b(j, :m))); end do;
+        x(i) = minloc(w, 1); end do";
+    check(listed, &["i innermost"]);
+    check(&listed.replace("sum(abs(a(i, :m) - b(j, :m)))", "max(huge(s), sum(a(i, :m)*b(j, :m)))"), &[]);
+}
+
+#[test]
+fn lengths_and_phases_of_pairs_get_vector_forms_at_any_scale() {
+    let program = "
+program pairs
+  real(8) :: x(3, 403), r(403), unit
+  complex(8) :: z(403)
+  do k = -1, 1
+    unit = 1d300**k
+    x = unit*reshape([(mod(7*i, 31), i = 1, size(x))], shape(x))
+    call lengths(3, 403, x, r)
+    print '(f20.3)', sum(r/unit)
+  end do
+  call phases(403, x(1, :)/unit, z)
+  print '(2f20.3)', sum(z)
+end program
+subroutine lengths(nd, n, x, r)
+  real(8) :: x(nd, n), r(n)
+  do i = 1, n
+    r(i) = 0
+    do j = 1, n
+      r(i) = r(i) + norm2(x(:, i) - x(:, j))
+    end do
+  end do
+end subroutine
+subroutine phases(n, x, z)
+  real(8) :: x(n)
+  complex(8) :: z(n)
+  complex(8), parameter :: ci = (0, 1), tilted = (1d-3, 1)
+  do k = 1, n
+    z(k) = 0
+    do i = 1, n
+      z(k) = z(k) + exp(-ci*x(i)*k/n)
+    end do
+    z(k) = z(k) + exp(tilted*x(k))
+  end do
+end subroutine";
+    check_program(program, &["norm_scale", "nd == 3", "sin(angle)", "exp(tilted*x(k))"]);
+}
