@@ -108,7 +108,7 @@
   "The cost of an iteration of the innermost loop INNER."
   (let ((arithmetic (arithmetic-along unit inner inner)))
     (+ (access-cost unit inner (loop-index inner) (constantly +miss-cost+))
-       (case (if (sums-complex? unit inner) 'recurrence (loop-nature unit inner))
+       (case (if (sums-complex? unit inner) 'serial (loop-nature unit inner))
          ((parallel) (/ arithmetic (vector-width)))
          ((reduction) (/ (+ arithmetic +latency+) (vector-width)))
          ((recurrence) (+ +latency+ (/ arithmetic 2)))

@@ -120,9 +120,11 @@ where sizes that are not known are at least what LEAST promises. One for a norma
                                             (least-paying-size unit root nest inlined)))))))))
 
 (defun least-paying-size (unit statements nest inlined)
-  "The least size, to a factor of four, from which NEST is faster than STATEMENTS of UNIT, or than the nest INLINED."
-  (let ((pays? (lambda (size) (< (predicted-cycles unit statements :nest nest :size size)
-                                 (predicted-cycles unit statements :nest inlined :size size))))
+  "The least size, to a factor of four, from which NEST is faster than STATEMENTS of UNIT, or than the nest INLINED.
+One core decides, since the text that runs at smaller sizes gets no threads."
+  (let ((pays? (lambda (size) (parameterize ((*cores* 1))
+                                (< (predicted-cycles unit statements :nest nest :size size)
+                                   (predicted-cycles unit statements :nest inlined :size size)))))
         (middle (* 4 +least-trips+)))
     (if (pays? middle)
         (if (pays? +least-trips+) +least-trips+ middle)

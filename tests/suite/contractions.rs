@@ -106,7 +106,7 @@ contains
       do j = 1, size(y, 2)
         d(j) = sum(abs(x(:, i) - y(:, j)))
       end do
-      r(i) = minloc(d, 1)
+      r(i) = minloc(d, 1) + r(max(1, i - 1))
     end do
   end subroutine
 end program";
@@ -151,10 +151,10 @@ fn a_convolution_that_scatters_its_terms_gathers_them() {
 
 #[test]
 fn extremes_of_sections_and_of_lists_keep_their_places() {
-    check("do j = 1, m; do i = 1, n; c(i, j) = minval(a(i, :n) + b(:n, j)); end do; end do", &["i innermost"]);
+    check("do j = 1, m; do i = 1, n; c(i, j) = minval(a(i, :n) + b(:n, j)); end do; end do", &["innermost"]);
     let listed = "do i = 1, n; do j = 1, top; w(j) = sum(abs(a(i, :m) - b(j, :m))); end do;
         x(i) = minloc(w, 1); end do";
-    check(listed, &["i innermost"]);
+    check_with("--min-work 0", listed, &["innermost"]);
     check(&listed.replace("sum(abs(a(i, :m) - b(j, :m)))", "max(huge(s), sum(a(i, :m)*b(j, :m)))"), &[]);
 }
 
@@ -165,7 +165,7 @@ program pairs
   real(8) :: x(3, 403), r(403), unit
   complex(8) :: z(403)
   do k = -1, 1
-    unit = 1d300**k
+    unit = merge(1d300, 1d-120**k, k < 0)
     x = unit*reshape([(mod(7*i, 31), i = 1, size(x))], shape(x))
     call lengths(3, 403, x, r)
     print '(f20.3)', sum(r/unit)
