@@ -182,9 +182,12 @@ known are taken to be SIZE, or usual ones."
   (let ((untouched (untouched-estimate unit statements size)))
     (if nest
         (let ((estimate (placed-estimate (scene-at unit statements size) nest (unit-body nest))))
-          ;; A rewritten nest does no less, though its middle iteration may be a light one.
+          ;; A rewritten nest does no less, though its middle iteration may be a light one. Tests and branches may go.
           (* (estimate-cycles estimate)
-             (max 1 (/ (* +least-work-kept+ (estimate-operations untouched)) (max 1 (estimate-operations estimate))))))
+             (if (assoc 'split-at-threshold (unit-ref nest :steps))
+                 1
+                 (max 1 (/ (* +least-work-kept+ (estimate-operations untouched))
+                           (max 1 (estimate-operations estimate)))))))
         (estimate-cycles untouched))))
 
 (defanalysis untouched-estimate (unit statements size)

@@ -73,6 +73,15 @@ with a stride, or converts a number that varies to a real."
                             (and (floating-type? (expression-type unit node)) (any varying-integer? operands))))
              (collect-nodes '(intrinsic + - * /) statement)))))
 
+(defun masks-in-vain? (unit loop)
+  "Whether a branch of LOOP has an element that a compiler cannot mask: one that runs backwards, or one that stays the
+same under a test of the index."
+  (when-let (elements (collect-nodes '(element) (conditional-parts loop)))
+    (if (descending? loop)
+        (mentions? elements (loop-index loop))
+        (and (any (lambda (element) (not (mentions? element (loop-index loop)))) elements)
+             (holds-threshold? unit loop)))))
+
 (defun vector-statement? (unit statement)
   "Whether STATEMENT itself is of a kind that a vector loop may hold."
   (and (statement-is? statement 'assign 'if 'continue 'do 'omp 'note)

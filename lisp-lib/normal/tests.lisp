@@ -89,6 +89,7 @@
                       (narrowed-loop unit (first (wrapped-in (cons (clipped-loop loop lows highs) (rest loops))
                                                              (if others `((if ,id nil ,others ,then nil)) then)))))))
                 (test-parts unit test))
+           (every-other unit loop)
            loop))
       (_ loop))))
 

@@ -69,12 +69,9 @@ read again."
 
 (define +least-tiled-side+ 192 "The same for tiles, whose first and last diagonals are short and must be copied too.")
 
-(defun diagonal-sizes (unit lattice buffered?)
-  "(ROWS DIAGONALS) for a tile of LATTICE. If it is BUFFERED?, its copies must stay in the cache."
-  (let ((bytes (apply max 4 (filter-map (lambda (element) (type-bytes (expression-type unit element)))
-                                        (stored-elements (lattice-cells lattice))))))
-    (list (or *band-rows* (if buffered? 64 (quotient 2048 bytes)))
-          (if (member *time-block* '(nil 0)) (if buffered? 128 256) *time-block*))))
+(defun diagonal-sizes (buffered?)
+  "(ROWS DIAGONALS) for a tile of a lattice. If that is BUFFERED?, its copies must stay in the cache."
+  (list (or *band-rows* (if buffered? 64 256)) (if (member *time-block* '(nil 0)) (if buffered? 128 256) *time-block*)))
 
 (defun diagonal-plans (unit loop)
   "The plans that sweep the recurrence LOOP by diagonals: on threads if it can be, and else on one."
@@ -85,7 +82,7 @@ read again."
     (let* ((unstored (map (compose second table-use-here)
                           (filter (partial only-corner-needed? unit lattice) (lattice-tables lattice))))
            (buffers? (buffered? lattice unstored))
-           (`(,size ,stretch) (diagonal-sizes unit lattice buffers?))
+           (`(,size ,stretch) (diagonal-sizes buffers?))
            (loops (list loop (lattice-cells lattice)))
            (least (if (and buffers? (not (eq? *min-work* 0))) +least-tiled-side+ +least-diagonal+))
            (plan (lambda (threads?)

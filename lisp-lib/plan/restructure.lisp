@@ -122,6 +122,7 @@ statements, does left-over iterations, or runs over blocks of steps or over stri
 (defun rewritten-work-test (unit root nest loop)
   "The `work-test` for an outermost LOOP of NEST. It is that of ROOT of UNIT, unless a callee hid sizes from that."
   (cond ((only-edges? nest loop) nil)
+        ((assoc 'split-at-threshold (unit-ref nest :steps)) (work-test nest loop))
         ((assoc 'write-out-calls (unit-ref nest :steps)) (or (work-test unit root) (work-test nest loop)))
         (else (work-test unit root))))
 

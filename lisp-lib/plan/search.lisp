@@ -41,7 +41,8 @@
   "The plans that rewrite LOOP itself, for the first of its hot statements that has any. The likeliest come first."
   (let ((open? (open-to-plans? unit loop)))
     (append (and open? (not *vector-loop*)
-                 (append (elimination-plans unit loop) (column-block-plans unit loop)))
+                 (or (append (elimination-plans unit loop) (column-block-plans unit loop)) (table-plans unit loop)))
+            (upwards-plans unit loop)
             (member-plans unit loop)
             (lane-plans unit loop)
             (column-plans unit loop)

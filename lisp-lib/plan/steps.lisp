@@ -109,7 +109,7 @@ jammed. Strips of the root have inherited one, if there is any."
     (`(speculate) "undone if a check fails")
     (`(as-written . ,_) "vectorized")
     (`(plainly-written . ,_) "respelled")
-    (_ (lane-step-text step))))
+    (_ (or (table-step-text step) (lane-step-text step)))))
 
 (defun as-written (unit loop)
   "UNIT itself: the step of a plan that only marks LOOP to be vectorized."

@@ -13,10 +13,13 @@
       (and (not (innermost? loop)) (type-bytes (variable-type variable)) (variable-bytes variable)
            (<= (variable-bytes variable) +largest-vector-private+))))
 
+(define +work-per-skip+ 6 "The operations with which a loop that steps by two is faster in vectors.")
+
 (defun vectorizable-body? (unit loop)
   "Whether a compiler can turn the body of the innermost LOOP into vector instructions that pay.
 It needs no help with a plain copy."
-  (and (member (literal-step loop) '(1 -1))
+  (and (or (member (literal-step loop) '(1 -1))
+           (and (eq? (literal-step loop) 2) (innermost? loop) (>= (arithmetic-cost unit loop) +work-per-skip+)))
        (every (lambda (statement) (and (statement-is? statement 'assign 'if 'continue 'do)
                                        (or (not (statement-is? statement 'assign))
                                            (scalar-expression? unit (third statement)))))

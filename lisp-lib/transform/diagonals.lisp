@@ -22,6 +22,17 @@ and the STORES after it. STAND-INS has the (OLD NEW) within a cell. Each thread 
                 :later (list (new-if (cons (search-relation search) (reverse (first stand-ins)))
                                      (map (partial apply new-assignment) stand-ins))))))
 
+(defun tally-relay (unit rows per-row name)
+  "The relay that gives each of ROWS its own sum or extreme NAME. gfortran runs a loop with a REDUCTION clause one
+iteration at a time once it has copied it."
+  (let ((own (per-row name 'by_row)) (total `(var ,name))
+        (operator (scalar-reduction? unit rows (find-variable unit name))))
+    (make-relay :start (list (new-assignment own (if (eq? operator '+) 0 total))) :stand-ins `((,total ,own))
+                :later (list (if (eq? operator '+)
+                                 (new-assignment total `(+ ,total ,own))
+                                 (new-if (list (if (eq? operator 'max) '> '<) own total)
+                                         (list (new-assignment total own))))))))
+
 (defun at-first (loop tree)
   "The element TREE for the first iteration of LOOP."
   (tidy-element (substitute `((,(loop-variable loop) (paren ,(loop-first loop)))) tree)))
@@ -99,6 +110,7 @@ and the STORES after it. STAND-INS has the (OLD NEW) within a cell. Each thread 
   "The relays of LATTICE. The tables named UNSTORED get only their last cell."
   (append (map (partial scalar-relay per-row) (filter (partial needed-by-cells? lattice) (lattice-scalars lattice)))
           (map (partial search-relay per-row) (lattice-searches lattice))
+          (map (partial tally-relay unit (lattice-rows lattice) per-row) (lattice-tallies lattice))
           (filter-map (partial line-relay lattice per-row) (lattice-lines lattice))
           (map (lambda (table)
                  (let ((stored? (not (member (second (table-use-here table)) unstored))))

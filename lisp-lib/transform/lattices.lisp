@@ -4,8 +4,9 @@
 (defrecord lattice "The loop ROWS around the loop CELLS. BEFORE and AFTER hold the other statements of a row, and
 row-copies. An element of the arrays LINES belongs to the column that is OFFSET less than its subscript. TABLES has a
 table-use for each array with an element for each cell. SCALARS names what each row has to itself, and SEARCHES keep a
-best cell. PATCHES are what else has an element for each cell. It is all as it seems if CONDITIONS hold before ROWS."
-  (rows cells before after lines offset tables scalars searches patches conditions))
+best cell. TALLIES names sums and extremes, and PATCHES are what else has an element for each cell. It is all as it
+seems if CONDITIONS hold before ROWS."
+  (rows cells before after lines offset tables scalars searches tallies patches conditions))
 
 (defun scalar-statements? (unit body)
   "Whether BODY is only IFs and assignments to scalars and single elements."
@@ -52,8 +53,9 @@ best cell. PATCHES are what else has an element for each cell. It is all as it s
               (variable-uses unit rows variable))))
 
 (defun variable-role (unit lattice variable)
-  "What VARIABLE, which the rows of LATTICE write, is to them: `edge` if no cell uses it, `cell` for a temporary, `sum`,
-`scalar`, `row` for an array with an element for each, `line`, a table-use, a list of patches or a search; else nil."
+  "What VARIABLE, which the rows of LATTICE write, is to them: `edge` if no cell uses it, `cell` for a temporary,
+`scalar`, `tally` for a reduction that each row can keep for itself, `sum` for another, `row` for an array with an
+element for each, `line`, a table-use, a list of patches or a search; else nil."
   (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (name (variable-name variable))
          (`(,copies ,edges) (partition row-copy? (append (lattice-before lattice) (lattice-after lattice))))
          (copied? (member name (append (map row-copy-target copies) (map row-copy-source copies))))
@@ -82,7 +84,11 @@ best cell. PATCHES are what else has an element for each cell. It is all as it s
              (and (member (search-relation search) '(< >))
                   (every (compose plain-scalar? (partial find-variable unit)) (search-names search))
                   search)))
-          (else (and (scalar-reduction? unit rows variable) 'sum)))))
+          (else (when-let (operator (scalar-reduction? unit rows variable))
+                  (if (and (member operator '(+ max min)) (only-plain-uses? unit rows variable)
+                           (or (not (eq? operator '+)) (definable? unit rows variable)))
+                      'tally
+                      'sum))))))
 
 (defun copyable-patches (unit rows cells variable)
   "The `stored-patches` of VARIABLE, if each can be stored back whatever the tests in CELLS give."
@@ -241,7 +247,7 @@ of two rows that take turns only the first to be read may never be stored."
                                                      :variable variable)))))
                            (remove (partial only-an-index? unit rows) (written-variables unit rows)))))
            (having (lambda (role) (map first (filter (lambda (entry) (eq? (second entry) role)) roles))))
-           (lattice (lattice-with shape :lines (having 'line) :scalars (having 'scalar)
+           (lattice (lattice-with shape :lines (having 'line) :scalars (having 'scalar) :tallies (having 'tally)
                                   :tables (filter table-use? (map second roles))
                                   :patches (append (flatten-once (filter pair? (map second roles)))
                                                  (read-patches unit rows cells))
@@ -251,34 +257,3 @@ of two rows that take turns only the first to be read may never be stored."
                  (collect-nodes '(intrinsic) conditions))
             (refuse unit rows 'shape "the size of a row is not declared")
             (lattice-with lattice :conditions conditions))))))
-
-(defun only-corner-needed? (unit lattice table)
-  "Whether all that UNIT reads of TABLE outside the rows of LATTICE is its last cell, straight after them. The cells
-start at the same place in every run, so no run has the edge of another among its cells."
-  (let* ((rows (lattice-rows lattice))
-         (variable (find-variable unit (second (table-use-here table))))
-         (corner (corner-element lattice table))
-         (later (take-while (lambda (statement)
-                              (and (invariant-in? unit statement (cddr corner))
-                                   (not (contains-node? '(label entry) statement))))
-                            (rest (drop-while (complement (partial same-statement? rows))
-                                              (statement-block unit rows))))))
-    (and (not (unit-nest unit)) (not (table-use-first-turn table)) (not (outlives-call? unit variable))
-         (not (variable-aliases unit variable))
-         (not (used-aliases unit nil variable)) (not (variable-whole variable)) (not (variable-has? variable 'new))
-         (every (lambda (element) (constant-value unit (nth (+ 2 (table-use-across table)) element)))
-                (elements-of (variable-name variable) (without (lattice-cells lattice) (loop-body rows))))
-         (every (compose (partial constant-value unit) loop-first) (list rows (lattice-cells lattice)))
-         (every (lambda (`(,statement ,reference))
-                  (or (inside? unit statement rows) (matches? statement `(allocation ,_ ,_ nil . ,_))
-                      (and (write-reference? reference) (not (reference-call reference)))
-                      (and (not (reference-indirect reference)) (not (passes-aggregate? reference))
-                           (any (partial same-statement? statement) (all-statements later))
-                           (equal? (reference-designator reference) corner))))
-                (variable-uses unit nil variable)))))
-
-(defun corner-element (lattice table)
-  "The element of TABLE for the last cell of LATTICE."
-  (tidy-element (substitute (map (lambda (loop) `(,(loop-variable loop) (paren ,(loop-last loop))))
-                                 (list (lattice-rows lattice) (lattice-cells lattice)))
-                            (table-use-here table))))

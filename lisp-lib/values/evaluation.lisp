@@ -108,6 +108,7 @@ names to values; an array's value only tells its versions apart. FACTS is a syst
                   (first (operands))))
       ((mod) (when-let (`(,a ,b) (operands)) (remainder-value a b)))
       ((modulo) (when-let (`(,a ,b) (operands)) (term-value 'modulo a b)))
+      ((iand) (when-let (`(,a 1) (operands)) (term-value 'modulo a 2)))
       ((abs iabs) (when-let (`(,a) (operands)) (extreme-value 'max a (poly- a))))
       ((merge) (chosen-value unit context arguments))
       ((size lbound ubound) (inquiry-value unit context name arguments))

@@ -129,7 +129,7 @@ fn one_row_and_rows_that_take_turns_are_swept_by_diagonals() {
           t(i, now) = min(t(i-1, now) + 1, t(i, before) + 1, t(i-1, before) + int(a(i, 1)*y(j)));
         end do; end do;
         x = w + total + t(1:, 1) + 3*t(1:, 2)";
-    check_with(PIPELINE, nests, &["corner_by_row", "reduction(+:total)", "t_older"], &[]);
+    check_with(PIPELINE, nests, &["corner_by_row", "total_by_row", "t_older"], &[]);
 }
 
 #[test]

@@ -1,0 +1,31 @@
+;;; A loop over the points of one colour, as in a red-black order, steps by two rather than test each point.
+
+(defun parity-offset (unit statement loop test)
+  "The integer that is even, with the index of LOOP added, just when TEST of STATEMENT holds; or nil."
+  (when-let* ((`(,(and relation (or '== '/=)) . ,sides) test)
+              (`((intrinsic ,name ,sum ,_))
+               (filter (lambda (side) (matches? side (or `(intrinsic ,(or 'mod 'modulo) ,_ 2) `(intrinsic iand ,_ 1))))
+                       sides))
+              (colour (find (lambda (side) (not (mentions? side (loop-index loop)))) sides))
+              (unit? (member (index-coefficient sum (loop-index loop)) '(1 -1)))
+              (offset (plus (bound-at sum (loop-index loop) 0) colour (if (eq? relation '==) 0 1))))
+    (and (every (lambda (e) (fixed-integer? unit loop e)) (list offset colour))
+         (equal? (expression-type unit sum) +default-integer+)
+         (or (eq? colour 0)
+             (every (partial proves? unit statement)
+                    `((>= ,colour 0) (<= ,colour 1) ,@(and (eq? name 'mod) `((>= ,sum 0))))))
+         offset)))
+
+(defun every-other (unit loop)
+  "The innermost LOOP with a step of two, if all that it does is under a test of the parity of its index; else nil."
+  (when-let* ((`((if ,id nil ,test ,then nil)) (loop-body loop))
+              (written (and (contains-node? '(intrinsic) test) (eq? (literal-step loop) 1) (innermost? loop)
+                            (not (calls-procedure? (cons test (loop-control loop)))) (find-loop unit loop)))
+              (statement (and (not (control-obstacle unit written)) (intrinsic-available? unit 'modulo)
+                              (equal? (index-type unit loop) +default-integer+) (find-statement unit id))))
+    (any (lambda (part)
+           (when-let (offset (parity-offset unit statement written part))
+             (let ((others (conjunction (without part (test-parts unit test)))))
+               (loop-with loop :from (plus (loop-first loop) `(intrinsic modulo ,(plus (loop-first loop) offset) 2))
+                          :step 2 :body (if others `((if ,id nil ,others ,then nil)) then)))))
+         (test-parts unit test))))
