@@ -3,7 +3,7 @@
 
 (define +contest-lanes+ 16 "The lanes that each keep a winner of a search.")
 (define +least-contest+ 64 "The iterations of a search that repay comparing those winners.")
-(define +many-states+ 256 "With fewer states a step is too short for threads, and even for a test of that.")
+(define +many-states+ 128 "With fewer states a step is too short for threads, and even for a test of that.")
 (define +upwards-strip+ 256 "The iterations that count up together in a loop that counts down.")
 (define +most-row-splits+ 4 "So many tests are taken out of the row of a table.")
 
@@ -23,6 +23,10 @@
   "The plan that runs the search LOOP for its winners, or nil."
   (and (contest-of unit loop) (streams? unit loop) (not (vector-obstacle? unit loop))
        (long-enough? unit loop +least-contest+)
+       (not (match (reverse (counted-loops-around unit loop))
+              (`(,states ,root . ,_) (and (not (many-states? unit root states)) (open-to-plans? unit root)
+                                          (transition-plans unit root states loop)))
+              (_ nil)))
        (plan-with (light-plan loop `(throughout on-root by-winners ,+contest-lanes+)) :least +least-contest+)))
 
 (defun row-plan (unit loop)
@@ -85,6 +89,10 @@ often follows the data, and is then taken to be that of its start."
          (choosing-loop? unit loop)
          (plans-with-mirrors unit root (unique names) nil '(throughout with-vector-choices)))))
 
+(defun many-states? (unit root states)
+  "Whether the loop STATES of the nest ROOT is known to be long."
+  (proves? unit root `(>= ,(trip-count unit states) ,+many-states+)))
+
 (defun transition-plans (unit root states loop)
   "The plan, in a list, if the search LOOP goes down a column of a matrix for each iteration of the loop STATES, and
 ROOT repeats that. In a mirror, the states are neighbours, and can each have a lane."
@@ -94,8 +102,7 @@ ROOT repeats that. In a mirror, the states are neighbours, and can each have a l
          (not (intersection (map second elements) (map second (stored-elements root))))
          (eq? (loop-nature unit states) 'parallel)
          (let ((steps `((throughout with-states-in-lanes ,hot)
-                        ,@(and (not (proves? unit root `(>= ,(trip-count unit states) ,+many-states+)))
-                               '((throughout with-proofs nil))))))
+                        ,@(and (not (many-states? unit root states)) '((throughout with-proofs nil))))))
            (map (lambda (plan) (plan-with plan :long (list root states) :steps (append (plan-steps plan) steps)))
                 (plans-with-mirrors unit root (unique (map second elements)) (loop-index states)))))))
 

@@ -32,8 +32,15 @@ just for those below POINT. LOOP does not change POINT."
        (loop-body loop)))
 
 (defun holds-threshold? (unit loop)
-  "Whether an IF at any depth in LOOP is a `threshold-test`."
-  (any (lambda (test) (threshold-test unit (loop-with loop :body (list test)))) (collect-nodes '(if) loop)))
+  "Whether an IF at any depth in LOOP is a `threshold-test` whose point is data of the loop around LOOP."
+  (when-let (around (last (counted-loops-around unit loop)))
+    (any (lambda (test)
+           (when-let (`(,_ ,comparison) (threshold-test unit (loop-with loop :body (list test))))
+             (let ((point (minus (second comparison) (third comparison))))
+               (or (mentions? (collect-nodes '(element) point) (loop-index around))
+                   (not (invariant-in? unit around (substitute `((,(loop-variable loop) 1) (,(loop-variable around) 1))
+                                                               point)))))))
+         (collect-nodes '(if) loop))))
 
 (defun threshold-obstacle (unit loop)
   "Why LOOP cannot be split at a threshold, or nil."
