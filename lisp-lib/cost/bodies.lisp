@@ -146,9 +146,16 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
                        (filter-map (match-lambda (`((var ,name) . ,_) name) (_ nil)) (flat-body-assignments flat)))))
     (max 1 (quotient *vector-bytes* (apply max 4 (map (partial bytes-of unit) (unique names)))))))
 
+(defun operation-weight (unit flat)
+  "How many real operations one in the iteration FLAT stands for."
+  (if (any (lambda (`(,target . ,_)) (eq? (type-class (expression-type unit target)) 'complex))
+           (flat-body-assignments flat))
+      +complex-weight+
+      1))
+
 (defun issue-cycles (unit loop flat lanes)
   "The cycles that it takes to issue LANES iterations FLAT of LOOP at once."
-  (let ((loads 0) (stores 0) (held 0) (operations (loop-arithmetic unit loop)))
+  (let ((loads 0) (stores 0) (held 0) (operations (* (loop-arithmetic unit loop) (operation-weight unit flat))))
     (dolist (visit (flat-body-visits flat))
       (let* ((stride (motion (visit-address visit) loop))
              (spread (if (integer? stride) (/ (abs stride) (bytes-of unit (second (visit-element visit)))) 1e9))

@@ -70,6 +70,7 @@
 
 (define +operations-per-cycle+ 3.5 "The operations that a loop's body issues in a cycle, a multiply-add being two.")
 (define +scalar-operations-per-cycle+ 2 "The same, with loads and stores, for statements outside innermost loops.")
+(define +complex-weight+ 4 "The real operations that one on complex numbers takes.")
 (define +loads-per-cycle+ 2 "The loads that a core issues in a cycle.")
 (define +stores-per-cycle+ 1 "The stores.")
 (define +divider-cycles+ 4 "The cycles from the start of one division, of numbers or of vectors, to that of the next.")

@@ -52,8 +52,12 @@
                       (hot-statements unit loop))))))
 
 (defun with-numbers-of (unit hot work)
-  "Call WORK with the sizes of vectors and tiles that suit the type which the assignment HOT stores."
-  (parameterize ((*element-bytes* (max 4 (or (type-bytes (expression-type unit (third hot))) 8)))) (work)))
+  "Call WORK with the sizes of vectors and tiles that suit the type which the assignment HOT stores. Complex
+numbers keep a core busy with half the copies."
+  (let ((type (expression-type unit (third hot))))
+    (parameterize ((*element-bytes* (max 4 (or (type-bytes type) 8)))
+                   (*outer-jam* (or *outer-jam* (and (eq? (type-class type) 'complex) 2))))
+      (work))))
 
 (defun plans-rooted-at (unit loop hot)
   "What the generators list for HOT that starts at LOOP."
