@@ -63,15 +63,19 @@
 
 (defun with-continued-note (nest)
   "The body of NEST, with a note above each later loop that a second run would otherwise take up: one that has array
-statements, does left-over iterations, or runs over blocks of steps or over strips that will have no directive."
-  (let ((holders (holding-table nest (array-statements nest))))
+statements, does left-over iterations, or runs over blocks of steps or over strips that will have no directive. After
+an ALLOCATE, which takes the first note, that goes for all that holds loops."
+  (let ((holders (holding-table nest (array-statements nest)))
+        (allocates? (statement-is? (first (unit-body nest)) 'allocation)))
     (cons (first (unit-body nest))
           (append-map (lambda (statement)
-                        (if (and (do-loop? statement)
-                                 (or (table-has? holders (statement-id statement)) (leftover-loop? statement)
-                                     (blocked-index nest statement)
-                                     (and (strip-loop? nest statement) (not (has-proof? nest statement))))
-                                 (not (loop-directive nest statement)))
+                        (if (if (do-loop? statement)
+                                (and (or (table-has? holders (statement-id statement)) (leftover-loop? statement)
+                                         (blocked-index nest statement)
+                                         (and (or allocates? (strip-loop? nest statement))
+                                              (not (has-proof? nest statement))))
+                                     (not (loop-directive nest statement)))
+                                (and allocates? (contains-node? '(do) statement)))
                             (list (new-note 'rewritten "part of the same") statement)
                             (list statement)))
                       (rest (unit-body nest))))))
