@@ -31,7 +31,8 @@ in the set TAKEN."
 (defun normalised (form)
   "The normal form that the `structured-form` FORM has."
   (where-allocated (with-own-work-arrays
-                    (with-sweeps-turned (counting-up (with-own-windows (respelled (uncollapsed form))))))))
+                    (with-diagonals-by-columns
+                     (with-sweeps-turned (counting-up (with-own-windows (respelled (uncollapsed form)))))))))
 
 (defun with-plain-sweeps (form)
   "As `normalised`, for a loop that only holds sweeps together, and keeps its iterations."

@@ -152,6 +152,8 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
           ((any variable-shape (crossing-temporaries unit vector (sunk-through unit vector 'all))) (* 8 (vector-width)))
           ((moving-start? unit vector)
            (quotient (blocked-strip) 2))
+          ;; Strips of a triangle differ in length, and many share out better.
+          ((mentions? (loop-control (last chain)) (loop-index vector)) (quotient (blocked-strip) 4))
           (else (shared-size unit vector (blocked-strip) (* 4 (vector-width)) *cores*)))))
 
 (defun strip-step (loop size outer)
@@ -214,7 +216,7 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                              (strip-step vector (strip-size unit chain vector outer) outer))
                         ,@(when-let (held (held-elements unit chain vector))
                             `((maybe (hold-elements ,(loop-variable vector) ,held))))
-                        (sink ,(loop-variable vector) all)
+                        (sink ,(loop-variable vector) ,(if (sums-a-column? unit vector (last chain)) 'all 'most))
                         ,@(reuse-steps unit chain vector)
                         (replace-scalars every-innermost)))))
 

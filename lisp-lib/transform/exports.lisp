@@ -25,11 +25,12 @@
            safe-step? same-range? scatter-extents scatter-variable schedule set-before-use? set-once? short-and-plain?
            short-trips short-values sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in!
            statement-copies statement-edges statement-parts statement-period statement-pure-call staying-body
-           step-schedule stood-in-statements straddling-statements strand sunk-through sweep sweep-call sweeping-callee
-           sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point threshold-test tie-obstacle
-           timetable transformed-nest unit-step-condition unknown-kinds? unless-refused unsized? unswitched
-           untested-loops update-parts upwards-obstacle used-as-pointer? wavefront wavefront-span wavefront-statements
-           web whole-uses with-body-as-before with-callees-globals with-callers-end with-changed-callees
-           with-exchanges-apart with-grafts with-header with-heap-copies with-homes with-known-kinds with-local
-           with-one-range with-partial-sums with-reads with-record-updates with-row-names with-sums-reordered
-           with-tight-bounds within-batch? without-subscripts written-out written-out? zero-literal?))
+           step-schedule stood-in-statements straddling-statements strand sums-a-column? sunk-through sweep sweep-call
+           sweeping-callee sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point
+           threshold-test tie-obstacle timetable transformed-nest unit-step-condition unknown-kinds? unless-refused
+           unsized? unswitched untested-loops update-parts upwards-obstacle used-as-pointer? wavefront wavefront-span
+           wavefront-statements web whole-uses with-body-as-before with-callees-globals with-callers-end
+           with-changed-callees with-exchanges-apart with-grafts with-header with-heap-copies with-homes
+           with-known-kinds with-local with-one-range with-partial-sums with-reads with-record-updates with-row-names
+           with-sums-reordered with-tight-bounds within-batch? without-subscripts written-out written-out?
+           zero-literal?))

@@ -10,12 +10,24 @@
              (every (lambda (limit) (member (index-coefficient limit index) '(0 1 -1)))
                     (append (limits 'max (loop-low inner)) (limits 'min (loop-high inner))))))))
 
+(defun sums-a-column? (unit loop inner)
+  "Whether INNER, a statement of LOOP, only sums down columns of that iteration's own. It has its vectors as it is."
+  (let ((own (filter (lambda (element) (mentions? element (loop-index loop)))
+                     (collect-nodes '(element) (loop-body inner)))))
+    (and own (member inner (loop-body loop)) (eq? (loop-step inner) 1)
+         (every (lambda (statement) (matches? statement `(assign ,_ (var ,_) ,_))) (loop-body inner))
+         (every (lambda (`(element ,_ ,leading . ,others))
+                  (and (equal? leading (loop-variable inner)) (not (mentions? others (loop-index inner)))))
+                own)
+         (parallel-as-it-is? unit inner))))
+
 (defun sunk-through (unit loop through)
   "The loops that LOOP passes when it sinks THROUGH `all` loops, `strips`, or those with some indices, among
-which :strips may stand."
+which :strips may stand. With `most` it passes all but one that `sums-a-column?`."
   (passed-loops loop (lambda (inner)
                        (and (case through
                               ((all) t)
+                              ((most) (not (sums-a-column? unit loop inner)))
                               ((strips) (strip-loop? unit inner))
                               (else (or (member (loop-index inner) through)
                                         (and (member :strips through) (strip-loop? unit inner)))))
@@ -93,7 +105,7 @@ mention it."
   (let* ((passed (sunk-through unit loop through))
          (counters (common-counters unit loop passed)))
     (sunk-body loop passed counters
-               (fold (lambda (body variable) (expanded-body unit loop variable (eq? through 'all) body))
+               (fold (lambda (body variable) (expanded-body unit loop variable (member through '(all most)) body))
                      (loop-body loop) (remove (lambda (variable) (member (variable-name variable) counters))
                                               (crossing-temporaries unit loop passed))))))
 

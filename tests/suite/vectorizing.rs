@@ -274,3 +274,10 @@ fn stores_that_wrap_around_are_apart_within_one_period() {
     assert_eq!(driven(nests).sh(&format!("telaio eval '{verdicts}'")).ok().trim(), "(t nil nil)");
     check(nests, &[], &[]);
 }
+
+#[test]
+fn a_sum_along_a_diagonal_goes_by_columns_and_one_down_a_column_stays() {
+    let nests = "real(8) :: gain; do k = 1, n; gain = 0; do i = 1, k - 1; gain = gain + a(i, k-i)*x(i)*x(k-i); end do;
+        s = 0; do i = 1, m; s = s + a(i, k)*x(i); end do; y(k) = gain - s; end do";
+    check(nests, &["k innermost", "a(k-i,i)", "reduction(+:s)"], &["s_by_k"]);
+}

@@ -38,6 +38,8 @@ fn parts(g: &mut Generator, sizes: &[usize], outer: &[Subscript]) -> (Vec<String
         let indices = [outer.to_vec(), vec![g.subscript_of(&index)]].concat();
         parts(g, inner, &indices)
     });
+    // gfortran 12 sizes the array for a mask by the extents, even negative ones.
+    let last = if first == "2" && header.len() > inner.len() { format!("max({last}, 1)") } else { last };
     let range = match g.between(0, 9) {
         0 => format!("{last}:{first}:-1"),
         1 => format!("{first}:{last}:2"),
