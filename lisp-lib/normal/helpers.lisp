@@ -242,6 +242,10 @@ variable, a lens, or nil."
   "The lenses of the dummy arrays of HELPER."
   (filter lens? (map second (helper-meanings helper))))
 
+(defun local-stem (callee name)
+  "What to call the variable NAME of CALLEE in its caller. Those of a nest are named too often to bear its name."
+  (if (any inner-loops (unit-loops callee)) (display-name name) (str (display-name name) "_" (unit-name callee))))
+
 (defun helper-statements (unit helper)
   "(BODY LEFT): the statements of HELPER, and what is left of the one that calls it; within `edit-unit`."
   (let* ((callee (helper-callee helper))
@@ -249,7 +253,7 @@ variable, a lens, or nil."
          (setup nil)
          (meanings (map (match-lambda
                          (`(,name (new . ,value))
-                          (let ((own `(var ,(declare-variable! unit (str (display-name name) "_" (unit-name callee))
+                          (let ((own `(var ,(declare-variable! unit (local-stem callee name)
                                                                :type (symbol-type callee name)
                                                                :shape (variable-shape (find-variable callee name))))))
                             (when value (push! (new-assignment own (first value)) setup))
