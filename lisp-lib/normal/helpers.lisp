@@ -150,11 +150,18 @@ once its own helpers are written out, ALL? of them or those that hide work; else
         callee)))
 
 (defun only-computes? (unit statement callee)
-  "Whether the function CALLEE gives one value, and no function in STATEMENT has an effect."
+  "Whether the function CALLEE gives one value, and no function in STATEMENT has an effect, unless all
+that STATEMENT does is to assign the value of this one to a scalar."
   (and (plain-scalar? (find-variable callee (unit-ref callee :result)))
        (not (subroutine-call? statement))
-       (not (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
-                 (statement-references unit statement)))))
+       (or (assigns-result? statement)
+           (not (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
+                     (statement-references unit statement))))))
+
+(defun assigns-result? (statement)
+  "Whether STATEMENT only assigns to a variable what a function of whole variables returns."
+  (matches? statement `(assign ,_ (var ,_) (,(or 'function 'bound-function) ,_
+                                            . ,(? (partial every (lambda (actual) (matches? actual `(var ,_)))))))))
 
 (defun helper-meaning (unit statement callee bindings name)
   "What NAME of CALLEE, whose dummies have BINDINGS, becomes at STATEMENT: (same EXPRESSION), (new [VALUE]) for a new

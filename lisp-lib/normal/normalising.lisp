@@ -50,11 +50,10 @@ in the set TAKEN."
           form
           (list with-sums-as-written without-reallocations with-helpers-opened with-plain-temporaries
                 with-rows-as-sections with-plain-formulas with-products-as-sums with-short-extents
-                with-counted-components with-walls-apart with-turns-in-rows
-                without-idle-guards without-offsets with-test-scanned with-ends-apart without-settled-tests
-                with-tests-as-bounds with-plain-interiors without-skipped-sums without-partial-sums
-                without-carried-scalars without-temporaries with-coefficients-ahead with-rows-counted with-grids
-                with-plain-origins))))
+                with-counted-components with-walls-apart with-turns-in-rows without-idle-guards without-offsets
+                with-test-scanned with-ends-apart without-settled-tests with-tests-as-bounds with-plain-interiors
+                without-skipped-sums without-carried-scalars without-temporaries without-partial-sums
+                with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
 
 (defun with-plain-interiors (form)
   "FORM with the ends of its rows apart. Neighbours are then offsets."

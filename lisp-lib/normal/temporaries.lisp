@@ -106,15 +106,17 @@ it, and whether one of BODY assigns NAME again."
 (defun in-the-way? (unit name value readers)
   "Whether VALUE is better written in place of NAME in the statements READERS. Under --strict-fp only a copy is, since a
 compiler may fuse the operations of one statement."
-  (let ((operations (length (collect-nodes '(+ - * / ** intrinsic)
-                                           (rewrite (match-lambda (`(element . ,_) 0) (other other)) value)))))
+  (let* ((bare (rewrite (match-lambda (`(element . ,_) 0) (other other)) (list value)))
+         (operations (length (collect-nodes '(+ - * / ** intrinsic) bare))))
     (and readers
          (or (and (zero? operations) (matches? value `(,(or 'element 'var) . ,_)))
              (and (= (sum (map (partial read-count name) readers)) 1) (not *strict-fp*)
                   (match (last readers)
                     ((? do-loop?) (and (<= operations 1) (not (contains-node? '(/ ** intrinsic) value))))
                     (`(assign ,_ ,target ,whole)
-                     (or (symbol-has? (find-symbol unit name) 'new) (equal? whole `(var ,name))
+                     (or (any (lambda (own) (symbol-has? (find-symbol unit own) 'new))
+                              (cons name (mentioned-names bare)))
+                         (equal? whole `(var ,name))
                          (accumulation-operator target whole)))
                     (_ (symbol-has? (find-symbol unit name) 'new))))))))
 
