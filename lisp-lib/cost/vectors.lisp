@@ -82,6 +82,12 @@ same under a test of the index."
         (and (any (lambda (element) (not (mentions? element (loop-index loop)))) elements)
              (holds-threshold? unit loop)))))
 
+(defun masks-function? (statement)
+  "Whether STATEMENT is an IF around an elementary function, which a compiler cannot call for only some lanes."
+  (and (statement-is? statement 'if)
+       (any (lambda (node) (>= (operation-cost node) +elementary-function-cost+))
+            (collect-nodes '(intrinsic) (statement-blocks statement)))))
+
 (defun vector-statement? (unit statement)
   "Whether STATEMENT itself is of a kind that a vector loop may hold."
   (and (statement-is? statement 'assign 'if 'continue 'do 'omp 'note)
@@ -98,6 +104,7 @@ same under a test of the index."
   :scope statement
   (or (not (every (partial vector-statement? unit) (statements-inside loop)))
       (and (scalar-operations unit loop) t)
+      (any masks-function? (statements-inside loop))
       (any (partial draws? unit) (collect-nodes '(function) (loop-body loop)))
       (any (lambda (statement) (or (real-parentheses unit statement) (unmaskable? unit loop statement)))
            (conditional-parts loop))))

@@ -4,7 +4,7 @@
 (NAME MEANING) for the names that it needs, as `helper-meaning` gives them."
   (statement call callee meanings))
 
-(define +largest-formula+ 16 "A function of scalars with more operations is left for the compiler to inline.")
+(define +largest-formula+ 16 "A plain function of scalars with more operations is left for the compiler to inline.")
 (define +most-inlined+ 48 "No more calls than this are written out in one nest. One with loops counts as four.")
 (define *all-helpers* nil "Whether large formulas are written out too, since a helper's caller has no name for them.")
 
@@ -38,7 +38,7 @@
               (callee (any (lambda (all?) (when-let (plain (plain-callee written all?))
                                             (and (calls-alike? unit plain) plain)))
                            (if (may-call-within? (unit-body written)) '(nil t) '(nil))))
-              (wanted? (and (hides-work? callee)
+              (wanted? (and (or (hides-work? callee) (may-call-within? (unit-body written)))
                             (or (not (unit-ref callee :result)) (only-computes? unit statement callee))))
               (meaning (partial helper-meaning unit statement callee (helper-bindings unit call))))
     (let ((meanings (map (lambda (name) (list name (meaning name))) (helper-names callee))))
@@ -46,7 +46,7 @@
 
 (defun hides-work? (callee)
   "Whether the planner needs to see the statements of CALLEE."
-  (or *all-helpers* (not (unit-ref callee :result)) (contains-node? '(do element) (unit-body callee))
+  (or *all-helpers* (not (unit-ref callee :result)) (contains-node? '(do element if) (unit-body callee))
       (any (partial divided? callee) (unit-ref callee :dummies))
       (<= (length (collect-nodes '(+ - * / ** intrinsic) (unit-body callee))) +largest-formula+)))
 

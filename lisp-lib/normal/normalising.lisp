@@ -30,9 +30,10 @@ in the set TAKEN."
 
 (defun normalised (form)
   "The normal form that the `structured-form` FORM has."
-  (where-allocated (with-own-work-arrays
-                    (with-diagonals-by-columns
-                     (with-sweeps-turned (counting-up (with-own-windows (respelled (uncollapsed form)))))))))
+  (fold (lambda (form step) (step form))
+        form
+        (list uncollapsed respelled with-own-windows counting-up with-sweeps-turned with-diagonals-by-columns
+              with-own-work-arrays where-allocated)))
 
 (defun with-plain-sweeps (form)
   "As `normalised`, for a loop that only holds sweeps together, and keeps its iterations."

@@ -202,6 +202,10 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                                       (<= (arithmetic-cost unit (last chain)) +largest-product-cost+))))
     (work)))
 
+(defun masks-call? (statement)
+  "Whether STATEMENT is an IF around a call of a function, be it an elementary one or the user's."
+  (or (masks-function? statement) (and (statement-is? statement 'if) (contains-node? '(function) statement))))
+
 (defun vector-loop-plan (unit chain hot vector)
   "The plan that sinks strips of VECTOR to the bottom of CHAIN."
   (let ((`(,depth ,outer) (jam-candidates unit chain vector)))
@@ -217,6 +221,8 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                         ,@(when-let (held (held-elements unit chain vector))
                             `((maybe (hold-elements ,(loop-variable vector) ,held))))
                         (sink ,(loop-variable vector) ,(if (sums-a-column? unit vector (last chain)) 'all 'most))
+                        ,@(and (any masks-call? (loop-body (last chain)))
+                               `((maybe (take-out-switches innermost ,masks-call?))))
                         ,@(reuse-steps unit chain vector)
                         (replace-scalars every-innermost)))))
 

@@ -253,3 +253,14 @@ fn one_index_over_a_matrix_short_extents_and_steps_that_take_turns() {
     );
     check_with(SMALL, &nests, &["k_row innermost", "j split at its test", "step pipelined"]);
 }
+
+#[test]
+fn a_test_around_an_exponential_leaves_the_vector_loop_if_it_is_the_same_all_along_it() {
+    let nest = "do i = 1, n; s = 0; do k = 1, m; s = s + term(y(k) - 2, x(i)); end do; a(i, 1) = s; end do;
+        contains; real(8) function term(p, q); real(8) :: p, q, u; term = 1; if (p <= 0) return;
+          u = exp(p)*log(p + 2)/sqrt(p)*cos(p); term = aint(u*exp(-q)); end function";
+    let written = driven(nest).sh("telaio parallelize --min-work 0 nest.f90").ok();
+    let (_, vector_loop) = written.split_once("if (p_term > 0)").or(written.split_once("p_term <= 0")).expect(&written);
+    assert!(vector_loop.lines().take(4).any(|line| line.contains("do i = i_strip")), "{written}");
+    check_with("--min-work 0", nest, &["i innermost"]);
+}
