@@ -84,8 +84,12 @@ statements OTHERWISE. REPAID can be tested only where NEEDED hold."
        (within-plan? trial loop) (not (within-plan? unit loop))))
 
 (defun planned-with-work-arrays? (unit loop)
-  "Whether LOOP has components for work arrays, and a plan, whose normal form has arrays of its own."
-  (and (inner-loops loop) (any stand-in-shape (loop-stand-ins unit loop)) (within-plan? unit loop)))
+  "Whether all the stand-ins of LOOP are work arrays, and it has a plan, whose normal form has arrays of its own."
+  (when-let (stand-ins (and (inner-loops loop) (loop-stand-ins unit loop)))
+    (and (every (lambda (stand-in) (and (stand-in-shape stand-in)
+                                        (null? (exposed-reads unit loop (stand-in-variable stand-in)))))
+                stand-ins)
+         (within-plan? unit loop))))
 
 (defun with-counters-computed (trial loops)
   "The unit TRIAL as the phase `inductions` will leave its LOOPS."
