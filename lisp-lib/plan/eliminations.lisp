@@ -3,7 +3,8 @@
 (defun triangular-update? (unit chain hot)
   "Whether HOT adds to something along one of the loops CHAIN, of which one starts or ends at another's index."
   (and (<= 2 (length chain) 3) (update-parts unit hot)
-       (every (lambda (loop) (or (mentions? (third hot) (loop-index loop)) (long-enough? unit loop))) chain)
+       (every (partial long-enough? unit)
+              (take (remove (lambda (loop) (mentions? (third hot) (loop-index loop))) (reverse chain)) 1))
        (any (lambda (element) (intersection (map second (stored-elements (first chain))) (list (second element))))
             (collect-nodes '(element) (third (update-parts unit hot))))
        (or (not (rectangular? (substitute (plain-integers (first chain)) chain)))

@@ -57,10 +57,14 @@ shape."
                               (and (not (variable-foreign own))
                                    (or (flow-obstacle unit) (unit-has? unit 'varies-with-openmp)
                                        (used-by-declarations? unit own) (variable-aliases unit own)
-                                       (variable-has? own 'in-namelist)
+                                       (intersection '(in-namelist in-statement-function) (variable-attributes own))
                                        (contains-node? '(opaque directive associate) (unit-body unit))
                                        (any (lambda (use)
-                                              (and (mentions? (statement-header (first use)) (variable-name own))
-                                                   (not (write-use? use)) (not (reads-nothing? unit use))))
+                                              (not (or (write-use? use) (callees-own? (second use))
+                                                       (reads-nothing? unit use))))
                                             (variable-uses unit nil own))))))
                           (range (program-size program))))))
+
+(defun callees-own? (reference)
+  "Whether REFERENCE is one that a callee makes by a name of its own."
+  (and (reference-call reference) (not (reference-designator reference))))

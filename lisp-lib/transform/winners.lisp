@@ -80,4 +80,10 @@ stands in RELATION to that." (lead-up value best relation))
 
 (defreordering by-winners (unit loop size)
   "Run the search LOOP only for the iteration that wins it, which SIZE lanes find."
-  :obstacle winners-obstacle :rewrite winners-statements)
+  :obstacle winners-obstacle
+  :rewrite (lambda (unit loop size)
+             ;; Where the loop has no iteration, its best so far need not exist.
+             (let ((statements (winners-statements unit loop size)) (best (contest-best (contest-of unit loop))))
+               (if (and (matches? best `(var ,_)) (always-readable? (find-variable unit (second best))))
+                   statements
+                   (where-running unit loop loop statements)))))
