@@ -3,6 +3,8 @@
 
 (define +largest-strip-array+ 32768 "The bytes of a strip's array on the stack, where a compiler aligns it.")
 (define +strip-vectors+ 8 "The vectors of a strip. So many independent chains keep a core busy.")
+(define +many-members+ 2048 "So many members make enough of the longest strips for all threads.")
+(define +light-member+ 30 "The statements of a member whose values fit the cache even in those.")
 (define +lane-jam+ 4 "The steps of a light recurrence that are done at once.")
 
 (defun has-columns? (nest loop)
@@ -13,14 +15,17 @@
        (rest (nest-loops loop))))
 
 (defun strip-lanes (nest loop)
-  "The iterations of LOOP that fill `+strip-vectors+`, going by the reals that it stores most. It is twice as many
+  "The iterations of LOOP that fill `+strip-vectors+`, going by the reals that it stores most. It is more
 if an iteration has no columns to fill the cache with."
   (let ((sizes (filter-map (match-lambda (`(assign ,_ ,target ,_)
                                           (let ((type (expression-type nest target)))
                                             (and (floating-type? type) (type-bytes type))))
                                          (_ nil))
                            (statements-inside loop))))
-    (* +strip-vectors+ (if (has-columns? nest loop) 1 2)
+    (* +strip-vectors+
+       (cond ((has-columns? nest loop) 1)
+             ((and (<= (length (statements-inside loop)) +light-member+) (long-enough? nest loop +many-members+)) 4)
+             (else 2))
        (max 1 (quotient *vector-bytes* (or (first (max-by length (group-by identity sizes))) 8))))))
 
 (defun lane-loops (strip statement)
