@@ -183,7 +183,9 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
       ,@(let ((jams `(,@(and depth (jam depth (fitted-factor unit depth (inner-jam-factor) +longest-whole-jam+)
                                         '(merge-updates every-innermost)))
                       ,@(and outer (jam outer (fitted-factor unit outer (outer-jam-factor) (outer-jam-factor)))))))
-          (if outer `((with-plain-leftover ,(loop-variable outer) ,@jams)) jams)))))
+          (if (and outer (not (much-left-over? unit outer)))
+              `((with-plain-leftover ,(loop-variable outer) ,@jams))
+              jams)))))
 
 (defun outer-size (unit vector outer)
   "The size of a tile along the loop OUTER. With the strips of the loop VECTOR, there are to be tiles for all cores."

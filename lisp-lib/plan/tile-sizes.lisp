@@ -29,3 +29,8 @@
 (defun strip-count (unit loop size)
   "How many strips of SIZE LOOP has; one for each core if that is not known."
   (if-let (trips (most-trips unit loop)) (max 1 (ceiling (/ trips (* 1.0 size)))) *cores*))
+
+(defun much-left-over? (unit loop)
+  "Whether the iterations that jamming leaves of the outer LOOP are known to be a twentieth of them or more."
+  (when-let (trips (most-trips unit loop))
+    (>= (* 20 (mod trips (fitted-factor unit loop (outer-jam-factor) (outer-jam-factor)))) (max 1 trips))))
