@@ -50,16 +50,17 @@ in the set TAKEN."
     (fold (lambda (form step) (step form))
           form
           (list with-sums-as-written without-reallocations with-helpers-opened with-plain-temporaries
-                with-rows-as-sections with-plain-formulas with-products-as-sums with-short-extents
-                with-counted-components with-walls-apart with-turns-in-rows without-idle-guards without-offsets
-                with-test-scanned with-ends-apart without-settled-tests with-tests-as-bounds with-plain-interiors
-                without-skipped-sums without-carried-scalars without-temporaries without-partial-sums
-                with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
+                with-rows-as-sections with-plain-formulas with-tested-sums-named with-products-as-sums
+                with-short-extents with-counted-components with-walls-apart with-turns-in-rows without-idle-guards
+                without-offsets with-test-scanned with-ends-apart without-settled-tests with-tests-as-bounds
+                with-plain-interiors without-skipped-sums without-carried-scalars without-temporaries
+                without-partial-sums with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
 
 (defun with-plain-interiors (form)
   "FORM with the ends of its rows apart. Neighbours are then offsets."
-  (let ((peeled (without-wraps (with-edges-peeled
-                                (with-whole-windows form (rest (nest-loops (normal-form-loop form))))))))
+  (let* ((form (with-centred-windows form))
+         (peeled (without-wraps (with-edges-peeled
+                                 (with-whole-windows form (rest (nest-loops (normal-form-loop form))))))))
     (if (eq? peeled form) form (without-offsets peeled))))
 
 (defun with-helpers-opened (form)

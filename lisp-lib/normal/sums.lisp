@@ -21,6 +21,29 @@ around it could sink into."
          (or (not (any (partial short-values unit) sums)) (not (parallel-as-it-is? unit loop))
              (any located? (loop-sharings unit loop))))))
 
+(defun with-tested-sums-named (form)
+  "FORM with an assignment of its own for each reduction of an array in the test of an IF."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (if (and (any (partial tested-sum unit) (collect-nodes '(if) root)) (structured? root)
+             (not (unit-has? unit 'promoted-kinds)))
+        (with-normal-statements form
+                                (lambda (statement)
+                                  (if-let (call (tested-sum unit statement))
+                                      (let ((value `(var ,(declare-variable! unit (str (second call) "_tested")
+                                                                             :type (expression-type unit call)))))
+                                        (append (as-if-written (list (new-assignment value call)))
+                                                (list (with-reads (partial substitute `((,call ,value))) statement))))
+                                      (list statement))))
+        form)))
+
+(defun tested-sum (unit statement)
+  "A sum or an extreme that STATEMENT is sure to work out, if it is an IF; or nil."
+  (and (statement-is? statement 'if) (not (calls-procedure? (fourth statement)))
+       (find (match-lambda ((and call `(intrinsic ,(or 'sum 'dot_product 'maxval 'minval 'count) . ,_))
+                            (and (scalar-expression? unit call) (type-bytes (expression-type unit call))))
+                           (_ nil))
+             (statement-parts statement))))
+
 (defun with-products-as-sums (form)
   "FORM `without-sections`, in which a MATMUL of a matrix and a vector is a SUM if that then becomes loops."
   (let* ((unit (normal-form-unit form))

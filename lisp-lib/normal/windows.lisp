@@ -1,5 +1,47 @@
 ;;; Sums over windows that are clamped, cut off or wrapped round at the ends of a row. Most of a row needs none of that.
 
+(defun with-centred-windows (form)
+  "FORM with each loop over the neighbours of an element of a row counting from that element."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (if (and (any (partial window-centre unit root) (rest (nest-loops root))) (structured? root))
+        (with-normal-statements form (lambda (statement)
+                                       (list (if-let (centre (and (do-loop? statement)
+                                                                  (window-centre unit root statement)))
+                                                 (centred-on unit statement centre)
+                                                 statement))))
+        form)))
+
+(defun window-centre (unit root loop)
+  "The index of a parallel loop of the nest ROOT that stores a row, if LOOP reads a window of a row around it; or nil."
+  (and (eq? (loop-step loop) 1) (intersection (mentioned-names (loop-first loop)) (mentioned-names (loop-last loop)))
+       (not (mentions? (stored-elements loop) (loop-index loop)))
+       (any (lambda (around)
+              (and (do-loop? around) (not (same-statement? around loop)) (stores-a-row? around)
+                   (window-ends? around (limits 'max (loop-first loop)))
+                   (window-ends? around (limits 'min (loop-last loop)))
+                   (null? (intersection (mentioned-names (map (compose cdr cddr) (collect-nodes '(element) loop)))
+                                        (map loop-index (list loop around))))
+                   (equal? (index-type unit around) (index-type unit loop)) (safe-bounds? unit loop)
+                   (can-recount? unit loop) (parallel-as-it-is? unit around) (loop-variable around)))
+            (loops-within unit root (find-loop unit loop)))))
+
+(defun window-ends? (around ends)
+  "Whether some of ENDS move with the index of the loop AROUND, and the others are near its own ends, and so not huge."
+  (let ((`(,moving ,fixed) (partition (lambda (end) (eq? (index-coefficient end (loop-index around)) 1)) ends)))
+    (and moving
+         (every (lambda (end)
+                  (any (lambda (own) (let ((gap (minus end own))) (and (integer? gap) (<= (abs gap) +widest-edge+))))
+                       (take (loop-control around) 2)))
+                fixed))))
+
+(defun centred-on (unit loop centre)
+  "LOOP with the integer CENTRE taken from its index."
+  (let ((moved (lambda (side bound) (map (lambda (end) (minus end centre)) (limits side bound))))
+        (index (loop-variable loop)))
+    (loop-with loop :from (apply maximum-of (moved 'max (loop-first loop)))
+               :to (apply minimum-of (moved 'min (loop-last loop)))
+               :body (with-integers-replaced unit `((,index ,(plus index centre))) (loop-body loop)))))
+
 (defun with-whole-windows (form loops)
   "FORM with loops of their own for the iterations of its LOOPS whose windows cross an end of the range."
   (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))

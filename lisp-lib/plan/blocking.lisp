@@ -62,7 +62,13 @@ one of a pair of points are."
 
 (defun copied-elements (unit chain vector)
   "The elements that jump with the loop VECTOR of CHAIN, and of which its strips will read a copy."
-  (append (packable-elements unit chain vector) (held-elements unit chain vector)))
+  (let ((packed (packable-elements unit chain vector)))
+    (append (filter (lambda (element)
+                      (any (lambda (own) (and (eq? (second own) (second element)) (equal? (drop own 3) (drop element 3))
+                                              (matches? (third element) `(var ,_))))
+                           packed))
+                    (strided-elements unit (last chain) (loop-index vector)))
+            (held-elements unit chain vector))))
 
 (defun within-strips (unit chain)
   "The loops of CHAIN below its innermost loop over strips; none if it has none."
@@ -122,7 +128,10 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
          (shaped (filter (lambda (loop) (and (eq? (literal-step loop) 1) (long-enough? unit loop +least-vector-trips+)))
                          (butlast chain)))
          (present (and shaped (+ (cost-as-written unit inner)
-                                 (if (long-enough? unit inner) 0 +stream-cost+)))))
+                                 (if (long-enough? unit inner)
+                                     0
+                                     ;; Much of a short loop fills no vector.
+                                     (+ +stream-cost+ (/ (arithmetic-cost unit inner) 4.0)))))))
     (filter (lambda (loop) (and (passed? (sunk-through unit loop 'all) inner) (not (sink-obstacle unit loop 'all))))
             (sort-by (partial cost-as-vector-loop unit chain)
                      (filter (lambda (loop) (if *vector-loop*

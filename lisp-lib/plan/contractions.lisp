@@ -81,7 +81,7 @@ plan are proved parallel first, while that is easy."
   "Whether the short innermost LOOP of ROOT is part of a contraction that has enough terms to be worth a plan."
   (when-let* ((hot (hot-statement loop))
               (chain (chain-from unit root hot))
-              (summed? (and (rest chain) (contraction? hot chain))))
+              (summed? (and (rest chain) (any (lambda (statement) (contraction? statement chain)) (loop-body loop)))))
     (>= (apply * (map (lambda (own) (min +least-sum-terms+ (or (most-trips unit own) +least-sum-terms+)))
                       (cons loop (take-while (partial sums-along? unit loop) (rest (reverse chain))))))
         +least-sum-terms+)))

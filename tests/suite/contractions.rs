@@ -196,3 +196,12 @@ subroutine phases(n, x, z)
 end subroutine";
     check_program(program, &["norm_scale", "nd == 3", "sin(angle)", "exp(tilted*x(k))"]);
 }
+
+#[test]
+fn a_window_counts_from_its_centre_and_a_sum_in_a_test_is_planned() {
+    let window = "do j = 1, m; do i = 1, n; s = 0;
+        do k = max(1, i - steps), min(n, i + steps); s = s + (k - 2*i)*a(k, j); end do; b(i, j) = s; end do; end do";
+    check(window, &["i innermost"]);
+    let near = "do i = 1, n; do j = 1, m; if (sum((a(:, i) - b(:, j))**2) < 25*top) x(i) = x(i) + j; end do; end do";
+    check(near, &["a packed", "i innermost"]);
+}
