@@ -1,7 +1,7 @@
 //! The steps to a normal form that whole programs need: that each is taken, gives the same results at small and
 //! awkward sizes, and is not taken where it would be wrong.
 
-use crate::planner::{check_with, driven};
+use crate::planner::driven;
 use crate::support::Folder;
 
 const SMALL: &str = "--min-work 0 --script small.lisp";
@@ -11,6 +11,26 @@ const MEAN: &str = "aint((a(i-1, j) + a(i+1, j) + a(i, j-1) + a(i, j+1))/4)";
 
 fn step() -> String {
     format!("{INNER}; b(i, j) = {MEAN}; {END}; {INNER}; a(i, j) = b(i, j); {END}")
+}
+
+/// What telaio makes of FILE under OPTIONS. It must print what FILE does, on three threads and with bounds checked.
+#[track_caller]
+fn checked(folder: &Folder, options: &str, file: &str) -> String {
+    let written = folder.sh(&format!("telaio parallelize {options} {file} -o new.f90 && cat new.f90")).ok();
+    let printed =
+        |source| folder.sh(&format!("gfortran -w -fopenmp -fcheck=bounds {source} && OMP_NUM_THREADS=3 ./a.out")).ok();
+    assert!(printed(file) == printed("new.f90"), "the results differ for\n{written}");
+    written
+}
+
+/// Require that what telaio makes of NEST under OPTIONS is right, and holds MARKS.
+#[track_caller]
+fn check_with(options: &str, nest: &str, marks: &[&str]) -> String {
+    let written = checked(&driven(nest), options, "nest.f90");
+    for mark in marks {
+        assert!(written.contains(mark), "no {mark:?} in\n{written}");
+    }
+    written
 }
 
 /// Require that what telaio makes of NEST holds none of MARKS.
@@ -64,7 +84,7 @@ program main
   implicit none
   integer, parameter :: sizes(*) = [0, 1, 3, 17, 38]
   type(plate) :: p
-  integer :: n, m, k, left
+  integer :: n, m, k
   !$telaio serial
   do n = 1, size(sizes)
     !$telaio serial
@@ -97,8 +117,7 @@ fn bindings_are_written_out_unless_their_components_are_private_or_they_are_over
     folder.write("p.f90", RECORDS);
     let pipelined =
         |folder: &Folder| folder.sh(&format!("telaio parallelize {SMALL} p.f90")).ok().contains("pipelined");
-    assert!(pipelined(&folder));
-    folder.sh(&format!("telaio verify {SMALL} --fflags '-O0 -fcheck=bounds' --threads 3 --tolerance 0 p.f90")).ok();
+    assert!(checked(&folder, SMALL, "p.f90").contains("pipelined"));
 
     folder.write("p.f90", RECORDS.replace("real(8) :: moved", "real(8), private :: moved").replace("p%moved, ", ""));
     assert!(!pipelined(&folder));
@@ -137,7 +156,8 @@ fn partial_sums_carried_scalars_and_loops_under_their_own_tests_leave_a_recurren
 #[test]
 fn the_ends_of_rows_go_apart() {
     let nests = "do j = 1, m; do i = 1, n; k = i + 1; if (k > n) k = 1;
-          b(i, j) = a(k, j) + 2*a(modulo(i - 3, n) + 1, j) + 3*a(max(i - 1, 1), j) + merge(i, 7, i == n); end do; end do;
+          b(i, j) = a(k, j) + 2*a(modulo(i - 3, n) + 1, j) + 3*a(max(i - 1, 1), j) + merge(i, 7, i == n);
+        end do; end do;
         do j = 1, m; do i = 1, n; if (i == 1 .or. j == m .or. .not. i < n) then; c(i, j) = 1; else;
           c(i, j) = b(i - 1, j) + b(i + 1, j + 1); end if; end do; end do";
     check_with("--min-work 0", nests, &["do i = 3, n - 2", "do i = 2, n - 1"]);
@@ -224,7 +244,8 @@ fn blocks_statement_functions_and_components_are_only_names() {
         term(i, k) = a(i, k) - x(i);
         do i = 1, top; p(i) = star([x(i), y(i), 1d0], a(i, 1)); end do;
         do j = 1, n; do i = 1, n; block; real(8) :: total; total = 0; own%mass = y(j);
-          do k = 1, m; total = total + term(i, k)*term(j, k)*own%mass; end do; c(i, j) = total; end block; end do; end do;
+          do k = 1, m; total = total + term(i, k)*term(j, k)*own%mass; end do; c(i, j) = total;
+        end block; end do; end do;
         do i = 1, n; s = 0; j = 0; do while (j < m); j = j + 1; if (j == i) cycle;
           d = p(j)%at - p(i)%at; s = s + p(j)%mass*sum(d*d); end do; x(i) = s; end do";
     check_with("--min-work 0", nests, &["i innermost", "k jammed", "j split at its test"]);
@@ -247,7 +268,8 @@ fn one_index_over_a_matrix_short_extents_and_steps_that_take_turns() {
         "real(8), allocatable :: r(:, :); real(8) :: d(3); allocate (r(3, top)); r = 2; r(2, :) = x;
         do k = 1, n*m; j = (k - 1)/n + 1; i = mod(k - 1, n) + 1; s = 0;
           do step = 1, top; s = s + a(i, step)*b(step, j); end do; c(i, j) = s + k; end do;
-        do i = 1, n; s = 0; do j = 1, m; if (j == i) cycle; d = r(:, j) - r(:, i); s = s + sum(d*d); end do; y(i) = s; end do;
+        do i = 1, n; s = 0; do j = 1, m; if (j == i) cycle;
+          d = r(:, j) - r(:, i); s = s + sum(d*d); end do; y(i) = s; end do;
         do step = 1, steps; if (mod(step, 2) == 0) then; {INNER}; b(i, j) = {MEAN}; {END};
           else; {INNER}; a(i, j) = {back}; {END}; end if; end do"
     );
@@ -259,8 +281,7 @@ fn a_test_around_an_exponential_leaves_the_vector_loop_if_it_is_the_same_all_alo
     let nest = "do i = 1, n; s = 0; do k = 1, m; s = s + term(y(k) - 2, x(i)); end do; a(i, 1) = s; end do;
         contains; real(8) function term(p, q); real(8) :: p, q, u; term = 1; if (p <= 0) return;
           u = exp(p)*log(p + 2)/sqrt(p)*cos(p); term = aint(u*exp(-q)); end function";
-    let written = driven(nest).sh("telaio parallelize --min-work 0 nest.f90").ok();
+    let written = check_with("--min-work 0", nest, &["i innermost"]);
     let (_, vector_loop) = written.split_once("if (p_term > 0)").or(written.split_once("p_term <= 0")).expect(&written);
     assert!(vector_loop.lines().take(4).any(|line| line.contains("do i = i_strip")), "{written}");
-    check_with("--min-work 0", nest, &["i innermost"]);
 }
