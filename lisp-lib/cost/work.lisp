@@ -94,7 +94,8 @@
   "How often LOOP runs, as an expression, taking a step that is not constant for 1."
   :scope statement
   (let* ((step (or (constant-value unit (loop-step loop)) 1))
-         (trips (if (zero? step) 1 (trip-count unit (loop-with loop :step step)))))
+         (`(,from ,to . ,_) (or (two-way-range loop) (loop-control loop)))
+         (trips (if (zero? step) 1 (trip-count unit (loop-with loop :from from :to to :step step)))))
     (or (constant-value unit trips) trips)))
 
 (defun loop-work (unit loop)

@@ -16,6 +16,15 @@
 (defun loop-high (loop) "The bound of LOOP that no index is above."
   (if (descending? loop) (loop-first loop) (loop-last loop)))
 
+(defun two-way-range (loop)
+  "(LOW HIGH) if LOOP runs from the one to the other when its step is 1, and back when that is -1, as MERGE chooses."
+  (match (loop-control loop)
+    (`((intrinsic merge ,a ,b ,(and test `(,relation ,step ,limit))) (intrinsic merge ,b ,a ,test) ,step)
+     (cond ((member (list relation limit) '((> 0) (>= 0) (== 1))) (list a b))
+           ((member (list relation limit) '((< 0) (<= 0) (== (neg 1)))) (list b a))
+           (else nil)))
+    (_ nil)))
+
 (defun loop-between (loop low high)
   "LOOP between LOW and HIGH, in its own direction."
   (if (descending? loop) (loop-with loop :from high :to low) (loop-with loop :from low :to high)))

@@ -46,9 +46,9 @@
            statement-file statement-flags statement-function-calls statement-header statement-heading statement-is?
            statement-origin statement-rank statements-inside stood-for stored-elements strip-loop? strip-parentheses
            strip-subject symbol-type target-definitions testable-trips? testable-variable? text-pieces tidy-bound times
-           treatment trip-count type-bytes type-class type-has? type-parameter? under-array? undescribed-keys
-           unit-as-read unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view use-item used-names
-           variable variable-has? variable-identity variable-label variable-rank viewed viewing whole-or-single?
-           whole-variable wider-type with-blocks with-branches-renamed with-found-symbols with-fresh-caches
-           within-rewritten? without-callers without-inquired wrapped-in written-index)
+           treatment trip-count two-way-range type-bytes type-class type-has? type-parameter? under-array?
+           undescribed-keys unit-as-read unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view
+           use-item used-names variable variable-has? variable-identity variable-label variable-rank viewed viewing
+           whole-or-single? whole-variable wider-type with-blocks with-branches-renamed with-found-symbols
+           with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

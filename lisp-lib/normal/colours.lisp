@@ -4,7 +4,9 @@
   "The integer that is even, with the index of LOOP added, just when TEST of STATEMENT holds; or nil."
   (when-let* ((`(,(and relation (or '== '/=)) . ,sides) test)
               (`((intrinsic ,name ,sum ,_))
-               (filter (lambda (side) (matches? side (or `(intrinsic ,(or 'mod 'modulo) ,_ 2) `(intrinsic iand ,_ 1))))
+               (filter (lambda (side)
+                         (and (matches? side (or `(intrinsic ,(or 'mod 'modulo) ,_ 2) `(intrinsic iand ,_ 1)))
+                              (mentions? side (loop-index loop))))
                        sides))
               (colour (find (lambda (side) (not (mentions? side (loop-index loop)))) sides))
               (unit? (member (index-coefficient sum (loop-index loop)) '(1 -1)))

@@ -20,14 +20,20 @@
   (and (or (eq? (literal-step loop) -1)
            (and (matches? (loop-step loop) `(var ,_)) (fixed-integer? unit root (loop-step loop))))
        (equal? (symbol-type unit (loop-index loop)) +default-integer+)
+       (every (partial fixed-integer? unit loop) (two-way-range loop))
        (not (control-obstacle unit loop)) (own-index? unit loop)
        (not (passed-to-be-defined? unit (loop-index loop) loop))))
 
 (defun turned-loop (loop)
-  "LOOP, whose step is 1 or -1, with an index that is the product of that and its own."
-  (let ((turn (partial times (or (literal-step loop) (loop-step loop)))))
-    (loop-with loop :from (turn (loop-first loop)) :to (turn (loop-last loop)) :step 1
-               :body (substitute-variable (loop-index loop) (turn (loop-variable loop)) (loop-body loop)))))
+  "LOOP, whose step is 1 or -1, with an index that counts up: the product of that step and its own, or else one over its
+`two-way-range`."
+  (let* ((step (or (literal-step loop) (loop-step loop))) (turn (partial times step))
+         (`(,from ,to ,origin) (match (two-way-range loop)
+                                 (`(,low ,high) (list low high (times (divided (minus 1 step) 2) (plus low high))))
+                                 (nil (list (turn (loop-first loop)) (turn (loop-last loop)) 0)))))
+    (loop-with loop :from from :to to :step 1
+               :body (substitute-variable (loop-index loop) (plus (turn (loop-variable loop)) origin)
+                                          (loop-body loop)))))
 
 (defun with-sweeps-turned (form)
   "FORM with loops that count up, if it is a perfect nest with a recurrence along each of its last two loops."

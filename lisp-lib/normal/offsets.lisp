@@ -30,7 +30,9 @@
                                                        (not (mentions? (loop-control loop) name))
                                                        (own-scalar? unit loop (find-variable unit name))))
                                    assigned)
-                           (filter-map (partial outer-offset unit loop) others))))
+                           (filter-map (partial outer-offset unit loop)
+                                       (difference others (filter-map (match-lambda (`(var ,step) step) (_ nil))
+                                                                      (map loop-step (nest-loops loop))))))))
 
 (defun outer-offset (unit loop name)
   "(NAME VALUE) if the integer NAME, which LOOP leaves alone, hides a product of extents and indices, or a constant that

@@ -138,6 +138,12 @@ ROOT repeats that. In a mirror, the states are neighbours, and can each have a l
                               (block-plans nest (reverse (take (reverse (main-chain nest hot)) 2)) hot))
                          (*on-refusal* (make-refusal :kind 'shape :message "its states cannot go innermost"))))))
 
+(defun table-part? (nest statement)
+  "Whether STATEMENT of NEST holds loops that one of these plans has made, or a sweep of tiles."
+  (and (contains-node? '(do) statement) (not (governed? nest statement))
+       (or (any table-step-text (unit-ref nest :steps))
+           (> (count (partial diagonals-loop? nest) (filter do-loop? (all-statements (list statement)))) 1))))
+
 (defun table-step-text (step)
   "The `step-text` of a STEP of these plans."
   (match step

@@ -90,14 +90,6 @@ element for each, `line`, a table-use, a list of patches or a search; else nil."
                       'tally
                       'sum))))))
 
-(defun copyable-patches (unit rows cells variable)
-  "The `stored-patches` of VARIABLE, if each can be stored back whatever the tests in CELLS give."
-  (when-let (patches (stored-patches unit rows cells (variable-name variable)))
-    (and (not (variable-has? variable 'volatile))
-         (or (definable? unit rows variable)
-             (any (lambda (patch) (surely-stores? (patch-home patch) (loop-body cells))) patches))
-         patches)))
-
 (defun table-patch (unit lattice table)
   "TABLE of LATTICE as a patch, unless its rows take turns. Its edges must be there before any cell runs, so each row
 may store only its own, and before its cells."
@@ -108,26 +100,6 @@ may store only its own, and before its cells."
          (match (stored-patches unit (lattice-rows lattice) (lattice-cells lattice) name)
            (`(,only) only)
            (_ nil)))))
-
-(defun surely-stores? (target body)
-  "Whether every way through the assignments and IFs BODY stores TARGET."
-  (any (match-lambda (`(assign ,_ ,stored ,_) (equal? stored target))
-                     (`(if ,_ ,_ ,_ . ,branches) (every (partial surely-stores? target) branches))
-                     (_ nil))
-       body))
-
-(defun read-patches (unit rows cells)
-  "The patches of the arrays of numbers that ROWS only reads, and gives to no procedure as a whole."
-  (patches-among unit rows cells
-               (filter (lambda (element)
-                         (when-let (variable (find-variable unit (second element)))
-                           (and (not (member variable (written-variables unit rows)))
-                                (type-bytes (variable-type variable)) (element-axes unit rows cells element)
-                                (not (intersection '(optional volatile pointer) (variable-attributes variable)))
-                                (not (any (lambda (`(,_ ,reference))
-                                            (and (reference-designator reference) (passes-aggregate? reference)))
-                                          (variable-uses unit rows variable))))))
-                       (unique (collect-nodes '(element) (loop-body cells))))))
 
 (defun certain-elements (cells)
   "The elements that each of CELLS reads or stores, in tidy form."
@@ -200,13 +172,7 @@ of two rows that take turns only the first to be read may never be stored."
                                         (<= ,(row-copy-from copy) ,(plus (loop-first cells) offset))
                                         (>= ,(row-copy-to copy) ,(plus (loop-last cells) offset))))
                                     copies)
-                      ,@(patches-conditions unit rows cells
-                                          (append (certain-elements cells)
-                                                  (map tidy-element
-                                                       (filter (lambda (target)
-                                                                 (surely-stores? target (loop-body cells)))
-                                                               (stored-elements cells))))
-                                          (lattice-patches lattice))
+                      ,@(patches-conditions unit rows cells (lattice-patches lattice))
                       ,@(append-map (partial bounds-conditions unit lattice)
                                     (remove (lambda (element) (surely-sets? element (loop-body cells)))
                                             (difference (fetched-elements lattice) (certain-elements cells)))))))))

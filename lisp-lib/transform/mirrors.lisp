@@ -50,6 +50,7 @@ alone moves with the index ALONG, or else with that of LOOP."
                        (not (intersection '(optional volatile) (variable-attributes variable)))
                        (every (partial intrinsic-available? unit) '(lbound ubound))
                        (reads-along-rows root name along) (used-in-the-open? unit root variable)
+                       (not (invariant-test unit root))
                        (every (lambda (statement) (statement-is? statement 'assign 'do 'if 'continue))
                               (statements-inside root))
                        (not (occurs? `(var ,name) (without-inquired root)))

@@ -85,18 +85,60 @@ are few. A SIGN that is a variable is 1 or -1."
            (every identity (plane-gaps unit rows cells patches))
            patches))))
 
+(defun surely-stores? (target body)
+  "Whether every way through the assignments and IFs BODY stores TARGET."
+  (any (match-lambda (`(assign ,_ ,stored ,_) (equal? stored target))
+                     (`(if ,_ ,_ ,_ . ,branches) (every (partial surely-stores? target) branches))
+                     (_ nil))
+       body))
+
+(defun touched-elements (cells)
+  "The `certain-elements` of CELLS, with those that each branch of an IF stores."
+  (append (certain-elements cells)
+          (map tidy-element
+               (filter (lambda (target) (surely-stores? target (loop-body cells))) (stored-elements cells)))))
+
+(defun copyable-patches (unit rows cells variable)
+  "The `stored-patches` of VARIABLE, if each can be stored back whatever the tests in CELLS give. An element that a cell
+may not touch at all could belong to another thread."
+  (when-let (patches (stored-patches unit rows cells (variable-name variable)))
+    (and (not (variable-has? variable 'volatile))
+         (every (lambda (home) (or (surely-stores? home (loop-body cells))
+                                   (and (member (tidy-element home) (certain-elements cells))
+                                        (definable? unit rows variable))))
+                (map patch-home (filter patch-stored? patches)))
+         patches)))
+
+(defun read-patches (unit rows cells)
+  "The patches of the arrays of numbers that ROWS only reads. One that a flag may keep unread is left where it is, since
+a caller may then pass a smaller array."
+  (let ((flagged? (any (lambda (test) (any (partial invariant-in? unit cells) (tests-in (fourth test))))
+                       (collect-nodes '(if) cells))))
+    (patches-among
+     unit rows cells
+     (filter (lambda (element)
+               (when-let (variable (find-variable unit (second element)))
+                 (and (not (member variable (written-variables unit rows)))
+                      (type-bytes (variable-type variable)) (element-axes unit rows cells element)
+                      (not (intersection '(optional volatile pointer) (variable-attributes variable)))
+                      (or (not flagged?) (elements-of (second element) (certain-elements cells)))
+                      (not (any (lambda (`(,_ ,reference))
+                                  (and (reference-designator reference) (passes-aggregate? reference)))
+                                (variable-uses unit rows variable))))))
+             (unique (collect-nodes '(element) (loop-body cells)))))))
+
 (defun unit-step-condition (step)
   "The condition that STEP is 1 or -1."
   `(== (intrinsic abs ,step) 1))
 
-(defun patches-conditions (unit rows cells certain patches)
-  "The conditions under which PATCHES are as they seem, and can be copied, given that the elements CERTAIN exist."
+(defun patches-conditions (unit rows cells patches)
+  "The conditions under which PATCHES are as they seem, and can be copied."
   (append (map unit-step-condition
                (filter pair? (map second (filter pair? (append-map (compose (partial element-axes unit rows cells)
                                                                             patch-home)
                                                                    patches)))))
           (map (lambda (gap) `(/= ,gap 0)) (plane-gaps unit rows cells patches))
-          (append-map (partial patch-conditions unit rows cells certain) patches)))
+          (append-map (partial patch-conditions unit rows cells (touched-elements cells)) patches)))
 
 (defun shift-cases (shifts)
   "For each way in which the variables in SHIFTS, each (ELEMENT RIGHT DOWN), can be 1 or -1: the (RIGHT DOWN) of each."

@@ -35,6 +35,7 @@ start at the same place in every run, so no run has the edge of another among it
   "Whether no other unit reads what UNIT stores in the array VARIABLE, nor does a later call of UNIT see it in another
 shape."
   (cond ((not (outlives-call? unit variable)) t)
+        ((eq? (unit-kind unit) 'program) (reads-are? unit variable (constantly t)))
         ((own-dummy? variable)
          (and (reads-are? unit variable (constantly t))
               (or (variable-has? variable 'intent-out) (fixed-layout? variable)

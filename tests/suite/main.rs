@@ -29,6 +29,7 @@ mod normalising;
 mod planner;
 mod profiles;
 mod random;
+mod recurrences;
 mod release;
 mod resolving;
 mod screens;

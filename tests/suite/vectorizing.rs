@@ -5,7 +5,7 @@ use crate::planner::driven;
 /// Short strips and bands. Without jamming, no other plan competes for a recurrence.
 const SCRIPT: &str = "(set! *strip* 4) (set! *band-rows* 3) (set! *time-block* 5) (set! *jam* 1)";
 /// Only the first plan is tried, which for diagonals is the pipeline. With such short bands it would lose.
-const PIPELINE: &str = "(set! (internal +most-candidates+) 1)";
+pub const PIPELINE: &str = "(set! (internal +most-candidates+) 1)";
 
 /// What telaio makes of the kernel NESTS, once that is seen to print what they print and to be final.
 #[track_caller]
@@ -28,7 +28,7 @@ pub fn check(nests: &str, present: &[&str], absent: &[&str]) {
 }
 
 #[track_caller]
-fn check_with(settings: &str, nests: &str, present: &[&str], absent: &[&str]) {
+pub fn check_with(settings: &str, nests: &str, present: &[&str], absent: &[&str]) {
     let text = rewritten(settings, nests);
     let holds = |mark: &str| text.replace(' ', "").contains(&mark.replace(' ', ""));
     for mark in present {
