@@ -35,12 +35,23 @@
                :body (substitute-variable (loop-index loop) (plus (turn (loop-variable loop)) origin)
                                           (loop-body loop)))))
 
+(defun waiting-nest? (unit loops)
+  "Whether the points of LOOPS, each of which is the only loop in the one before, wait for each other along them all.
+Where one steps by a variable, they may do so through scalars and rows."
+  (or (every (lambda (loop) (looks-along? loop (last loops))) loops)
+      (and (= (length loops) 2) (not (every literal-step loops))
+           (not (any (partial parallel-as-it-is? unit) loops)))))
+
+(defun only-loops (loop)
+  "LOOP and, as long as there is just one, the loop within."
+  (cons loop (match (inner-loops loop) (`(,(? do-loop? inner)) (only-loops inner)) (_ nil))))
+
 (defun with-sweeps-turned (form)
-  "FORM with loops that count up, if it is a perfect nest with a recurrence along each of its last two loops."
-  (let* ((unit (normal-form-unit form)) (root (normal-form-loop form)) (loops (perfect-nest root))
+  "FORM with loops that count up, if it is a `waiting-nest?`."
+  (let* ((unit (normal-form-unit form)) (root (normal-form-loop form)) (loops (only-loops root))
          (turned (and (rest loops) (innermost? (last loops))
                       (remove (lambda (loop) (eq? (literal-step loop) 1)) loops))))
-    (if (and turned (every (lambda (loop) (looks-along? loop (last loops))) loops) (structured? root)
+    (if (and turned (waiting-nest? unit loops) (structured? root)
              (not (contains-node? '(io stop) root)) (every (partial turnable? unit root) turned)
              (intrinsic-available? unit 'abs))
         (with-unit-steps (with-normal-statements form (lambda (statement)

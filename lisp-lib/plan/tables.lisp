@@ -64,7 +64,7 @@ often follows the data, and is then taken to be that of its start."
 (defun choosing-loop? (unit loop)
   "Whether the innermost LOOP is long, and only keeps the best or the sum of its values."
   (and (long-enough? unit loop (* 4 (vector-width))) (eq? (literal-step loop) 1)
-       (not (mentions? (stored-elements loop) (loop-index loop))) (not (vector-obstacle? unit loop))))
+       (not (mentions? (stored-elements loop) (loop-index loop))) (not (scalar-operations unit loop))))
 
 (defun crossed-matrices (unit loop along)
   "The elements of LOOP that lie along a row of a matrix as the loop ALONG steps."
@@ -121,6 +121,7 @@ ROOT repeats that. In a mirror, the states are neighbours, and can each have a l
   (fold (lambda (nest loop)
           (cond ((contest-of nest loop) (tried nest 'by-winners loop +contest-lanes+))
                 ((accumulators nest (find-loop nest loop)) (tried nest 'replace-scalars loop))
+                ((running-bests nest (find-loop nest loop)) (tried nest 'hold-bests loop))
                 (else nest)))
         (with-proved nest (remove innermost? (unit-loops nest)))
         (filter (lambda (loop) (and (innermost? loop) (choosing-loop? nest loop))) (unit-loops nest))))

@@ -163,9 +163,11 @@ iteration at a time once it has copied it."
 
 (defun diagonal-span (rows cells skew)
   "(FIRST LAST): the diagonals of the cells of the loops ROWS and CELLS, with SKEW."
-  (list (plus (times skew (loop-first rows)) (loop-first cells))
-        (apply minimum-of (map (lambda (row) (plus (times skew row) (loop-last cells)))
-                               (limits 'min (loop-last rows))))))
+  (let ((diagonals (lambda (row columns)
+                     (map (lambda (column) (plus (times skew row) (bound-at column (loop-index rows) row))) columns))))
+    (list (apply maximum-of (diagonals (loop-first rows) (limits 'max (loop-first cells))))
+          (apply minimum-of (append-map (lambda (row) (diagonals row (limits 'min (loop-last cells))))
+                                        (limits 'min (loop-last rows)))))))
 
 (defun cell-sharings (unit lattice)
   "How threads share the scalars that the cells of LATTICE write and that get no array."
@@ -176,17 +178,26 @@ iteration at a time once it has copied it."
                   (_ nil)))
               (written-variables unit (lattice-cells lattice))))
 
+(defun busy-bands (bands tile start)
+  "The loop BANDS for those whose TILE has a cell, if that is to begin at the diagonal START. A negative quotient may
+let in the first band too."
+  (let* ((`(,from ,to) (diagonal-span (slant-rows tile) (slant-cells tile) (slant-skew tile)))
+         (limit (lambda (margin)
+                  (let ((slope (index-coefficient margin (loop-index bands)))
+                        (at-first (bound-at margin (loop-index bands) 0)))
+                    (if (negative? slope) (divided at-first (- slope)) (divided (minus (1- slope) at-first) slope))))))
+    (clipped-loop bands (map (lambda (end) (limit (minus end start))) (limits 'min to))
+                  (map (lambda (end) (limit (minus (plus start (slant-length tile) -1) end))) (limits 'max from)))))
+
 (defun fronts-statements (unit lattice bands tile private from-diagonal)
   "The loop BANDS as a pipeline. In each front, a band does one TILE, and trails the band before by one. The function
 FROM-DIAGONAL gives the statements for that, and the variables PRIVATE are new."
-  (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (stretch (slant-length tile))
+  (let* ((rows (lattice-rows lattice)) (cells (slant-hull tile)) (stretch (slant-length tile))
          (front `(var ,(declare-variable! unit 'front)))
-         (`(,origin ,end) (diagonal-span rows cells (slant-skew tile)))
-         (reached (lambda (diagonals) (divided (plus (times stretch front) diagonals)
-                                               (+ stretch (* (slant-skew tile) (slant-size tile))))))
-         (wave (loop-with (clipped-loop bands (list (reached (plus (minus stretch (trip-count unit cells)) 1)))
-                                        (list (reached (1- stretch))))
-                          :body (from-diagonal (plus origin (times stretch (minus front (loop-variable bands)))))))
+         (`(,origin ,end) (map (lambda (end) (plus (times (slant-skew tile) (end rows)) (end cells)))
+                               (list loop-first loop-last)))
+         (start (plus origin (times stretch (minus front (loop-variable bands)))))
+         (wave (loop-with (busy-bands bands tile start) :body (from-diagonal start)))
          (wide (conjunction (remove (partial proves? unit rows)
                                     (map (lambda (loop least) `(>= ,(trip-count unit loop) ,least))
                                          (list rows cells) (least-pipelined (slant-size tile) stretch))))))
@@ -225,7 +236,8 @@ FROM-DIAGONAL gives the statements for that, and the variables PRIVATE are new."
                            (list `(var ,(declare-index! unit 'tile_start role))
                                  `(var ,(declare-variable! unit 'tile_end)))
                            (diagonal-span band-rows cells skew))))
-    (make-slant :rows band-rows :cells cells :size size :first from :last to :length stretch :skew skew
+    (make-slant :rows band-rows :cells cells :hull (cells-hull unit (lattice-rows lattice) cells) :size size
+                :first from :last to :length stretch :skew skew
                 :diagonal (declare-index! unit 'diagonal role) :lane (declare-variable! unit 'lane))))
 
 (defun diagonal-statements (unit rows size stretch threads? unstored)

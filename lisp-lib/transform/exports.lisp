@@ -21,10 +21,10 @@
            other-callees other-hazard passed? patch-home patch-shifts peer-loops permutation-matrix
            permutation-obstacle producing-box pure-call pure-work? range-conditions record-updates recorded-elements
            remark-obstacle reordered-unit repetition replacement-obstacle reverses-sums? rewording-obstacle
-           rewriting-obstacle ring risky-argument? roomy-integer? rotated-statements rotation row-sweep safe-condition?
-           safe-step? same-range? scatter-extents scatter-variable schedule set-before-use? set-once? short-and-plain?
-           short-trips short-values sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in!
-           statement-copies statement-edges statement-parts statement-period statement-pure-call staying-body
+           rewriting-obstacle ring risky-argument? roomy-integer? rotated-statements rotation row-sweep running-bests
+           safe-condition? safe-step? same-range? scatter-extents scatter-variable schedule set-before-use? set-once?
+           short-and-plain? short-trips short-values sink-obstacle split-at-exit split-sweep stage stage-ring stand-in
+           stand-in! statement-copies statement-edges statement-parts statement-period statement-pure-call staying-body
            step-schedule stood-in-statements straddling-statements strand sums-a-column? sunk-through sweep sweep-call
            sweeping-callee sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point
            threshold-test tie-obstacle timetable transformed-nest unit-step-condition unknown-kinds? unless-refused

@@ -37,6 +37,19 @@ seems if CONDITIONS hold before ROWS."
           (every (lambda (subscript) (or (offset-from subscript rows) (constant-value unit subscript))) subscripts)))
     (_ nil)))
 
+(defun own-to-column? (unit rows cells name)
+  "Whether CELLS name just one element of the array NAME in each column, the same in all ROWS, and another in each."
+  (match (elements-of name cells)
+    (`((element ,_ . ,subscripts))
+     (let ((steady (substitute `((,(loop-variable cells) 1)) subscripts)))
+       (and (every (partial testable-trips? unit) steady) (invariant-in? unit rows steady)
+            (not (mentions? subscripts (loop-index rows)))
+            (any (lambda (subscript) (match (axis-sign subscript cells)
+                                       ((? pair? sign) (proves? unit rows `(/= ,sign 0)))
+                                       (sign sign)))
+                 subscripts))))
+    (_ nil)))
+
 (defun beside-cells? (cells offset subscript)
   "Whether SUBSCRIPT, less OFFSET, is plainly no column of CELLS."
   (and (not (matches? subscript `(range . ,_)))
@@ -54,11 +67,12 @@ seems if CONDITIONS hold before ROWS."
 
 (defun variable-role (unit lattice variable)
   "What VARIABLE, which the rows of LATTICE write, is to them: `edge` if no cell uses it, `cell` for a temporary,
-`scalar`, `tally` for a reduction that each row can keep for itself, `sum` for another, `row` for an array with an
-element for each, `line`, a table-use, a list of patches or a search; else nil."
+`scalar`, `tally` for a reduction that each row can keep for itself, `sum` for another, `row` or `column` for an
+array with an element for each, `line`, a table-use, a list of patches or a search; else nil."
   (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (name (variable-name variable))
          (`(,copies ,edges) (partition row-copy? (append (lattice-before lattice) (lattice-after lattice))))
          (copied? (member name (append (map row-copy-target copies) (map row-copy-source copies))))
+         (square? (rectangular? (list rows cells)))
          (set? (set-member? (written-names unit cells) name))
          (apart? (lambda (position offset)
                    (every (lambda (element) (beside-cells? cells offset (nth (+ 2 position) element)))
@@ -68,10 +82,12 @@ element for each, `line`, a table-use, a list of patches or a search; else nil."
           ((not (type-bytes (variable-type variable))) nil)
           ((variable-shape variable)
            (cond ((occurs? `(var ,name) (cons cells edges)) nil)
-                 ((line? cells (lattice-offset lattice) variable) (and (apart? 0 (lattice-offset lattice)) 'line))
+                 ((and square? (line? cells (lattice-offset lattice) variable))
+                  (and (apart? 0 (lattice-offset lattice)) 'line))
                  (copied? nil)
+                 ((and (own-to-column? unit rows cells name) (not (mentions? edges name))) 'column)
                  ((own-to-row? unit rows (lattice-after lattice) name) 'row)
-                 ((when-let (table (table-use-of unit rows cells name))
+                 ((when-let (table (and square? (table-use-of unit rows cells name)))
                     (and (apart? (table-use-across table) (offset-from (table-column table) cells)) table)))
                  (else (and (not (mentions? edges name)) (copyable-patches unit rows cells variable)))))
           ((not (and (plain-scalar? variable) (always-readable? variable))) nil)
@@ -165,7 +181,8 @@ of two rows that take turns only the first to be read may never be stored."
   (let* ((rows (lattice-rows lattice)) (cells (lattice-cells lattice)) (offset (lattice-offset lattice))
          (copies (filter row-copy? (append (lattice-before lattice) (lattice-after lattice)))))
     (remove (lambda (condition) (or (equal? (second condition) (third condition)) (proves? unit rows condition)))
-            (tightest `(,(runs-condition cells) ,(runs-condition rows) (<= ,(loop-last rows) ,+most-lattice-rows+)
+            (tightest `(,(runs-condition (cells-hull unit rows cells)) ,(runs-condition rows)
+                      (<= ,(loop-last rows) ,+most-lattice-rows+)
                       (>= ,(loop-first rows) ,(- +most-lattice-rows+))
                       ,@(append-map (lambda (copy)
                                       `(,@(row-copy-conditions copy)
@@ -178,7 +195,7 @@ of two rows that take turns only the first to be read may never be stored."
                                             (difference (fetched-elements lattice) (certain-elements cells)))))))))
 
 (defun lattice-shape-obstacle (unit rows cells)
-  "Why the loop ROWS and its loop CELLS do not run over a plain rectangle, or nil."
+  "Why the loop ROWS and its loop CELLS do not run over a plain rectangle, band or triangle; or nil."
   (or (shape-obstacle unit rows) (order-obstacle unit rows) (any (partial control-obstacle unit) (inner-loops rows))
       ;; A row-copy allocates nothing under its conditions.
       (when-let (`(,statement ,_) (find (lambda (`(,statement ,_))
@@ -187,8 +204,10 @@ of two rows that take turns only the first to be read may never be stored."
                                         (reshapings-within unit rows)))
         (refuse unit statement 'allocation "this may allocate an array again"))
       (kind-obstacle unit (list rows cells))
+      (and (not (rectangular? (list rows cells))) (any (partial row-copies unit rows) (loop-body rows))
+           (refuse unit cells 'shape "its rows are copied, but are not all alike"))
       (step-obstacle unit rows '(1)) (step-obstacle unit cells '(1))
-      (and (not (and (safe-bounds? unit rows) (safe-bounds? unit cells) (invariant-in? unit rows (loop-control cells))
+      (and (not (and (safe-bounds? unit rows) (safe-bounds? unit cells) (cells-hull unit rows cells)
                      (not (contains-node? '(implied-do) rows))
                      (every (partial intrinsic-available? unit) '(lbound ubound abs))))
            (refuse unit cells 'shape "its rows are not all alike"))))

@@ -6,6 +6,17 @@
 
 (define +widest-shift+ 2 "How many rows and columns away a cell may look.")
 
+(defun cells-hull (unit rows cells)
+  "The loop CELLS over all the columns that it has in any of ROWS; nil unless its bounds move by at most one a row."
+  (let ((bounds (append (limits 'max (loop-first cells)) (limits 'min (loop-last cells)))))
+    (and (invariant-in? unit rows (substitute `((,(loop-variable rows) 1)) bounds))
+         (every (lambda (bound) (member (index-coefficient bound (loop-index rows)) '(-1 0 1))) bounds)
+         (if (rectangular? (list rows cells))
+             cells
+             (when-let* ((from (extreme-over rows 'low (loop-first cells)))
+                         (to (extreme-over rows 'high (loop-last cells))))
+               (loop-with cells :from from :to to))))))
+
 (defun axis-sign (subscript loop)
   "What SUBSCRIPT multiplies the index of LOOP by: 1, -1 or a variable; else nil."
   (let ((index (loop-variable loop)))
@@ -138,7 +149,9 @@ a caller may then pass a smaller array."
                                                                             patch-home)
                                                                    patches)))))
           (map (lambda (gap) `(/= ,gap 0)) (plane-gaps unit rows cells patches))
-          (append-map (partial patch-conditions unit rows cells (touched-elements cells)) patches)))
+          (append-map (partial patch-conditions unit rows (cells-hull unit rows cells)
+                               (and (rectangular? (list rows cells)) (touched-elements cells)))
+                      patches)))
 
 (defun shift-cases (shifts)
   "For each way in which the variables in SHIFTS, each (ELEMENT RIGHT DOWN), can be 1 or -1: the (RIGHT DOWN) of each."

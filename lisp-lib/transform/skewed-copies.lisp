@@ -3,8 +3,8 @@
 
 (defrecord slant "A tile: the cells of the loops ROWS, which has at most SIZE iterations, and CELLS, on the diagonals
 FIRST to LAST, of which there are at most LENGTH. A cell is on the diagonal that is its column plus SKEW times its row.
-Loops over diagonals have the index DIAGONAL, and those along one the index LANE."
-  (rows cells size first last length skew diagonal lane))
+Loops over diagonals have the index DIAGONAL, and those along one the index LANE. HULL is the `cells-hull`."
+  (rows cells hull size first last length skew diagonal lane))
 
 (defun row-lane (tile row)
   "The place of ROW along a diagonal of TILE, from 1. The last row comes first, so that the columns rise."
@@ -75,8 +75,10 @@ get the default kind, since their vectors would otherwise be longer than a diago
                      (solved-bounds (loop-index loop) (map expression->poly (list (minus here (slant-first tile))
                                                                                   (minus (slant-last tile) here))))))))
     (if (mentions? (third element) (loop-index rows))
-        (clipped-loop (loop-copy cells (list (apply clipped-loop (loop-copy rows body)
-                                                    (within rows (loop-variable rows)))))
+        (clipped-loop (loop-copy (slant-hull tile)
+                                 (list (apply clipped-loop (loop-copy rows body)
+                                              (map append (within rows (loop-variable rows))
+                                                   (solved-bounds (loop-index rows) (bound-constraints cells))))))
                       (first (within cells (plus (loop-first rows) (1- (slant-size tile)))))
                       (second (within cells (loop-first rows))))
         (along-rows tile rows '((0 0)) body))))
@@ -87,26 +89,35 @@ get the default kind, since their vectors would otherwise be longer than a diago
        (equal? (filter (lambda (shift) (equal? (rest shift) '(0 0))) (patch-shifts patch)) `((,(patch-home patch) 0 0)))
        (surely-sets? (patch-home patch) (loop-body (slant-cells tile)))))
 
-(defun before-cells (tile steps body)
-  "As `along-rows` for the rows of TILE, but only up to its first cell in each."
-  (let* ((rows (slant-rows tile)) (nest (along-rows tile rows steps body))
-         (first-cell (maximum-of (tidy-bound (loop-first (slant-cells tile)))
-                                 (minus (slant-first tile) (times (slant-skew tile) (loop-variable rows))))))
-    (loop-with nest :body (list (clipped-loop (first (loop-body nest)) nil (list (shifted-bound first-cell -1)))))))
+(defun around-cells (tile steps body)
+  "The nests that run BODY for what lies at STEPS from the cells of TILE, in its rows, and is none of those cells."
+  (let* ((rows (slant-rows tile)) (cells (slant-cells tile))
+         (nest (lambda (lows highs)
+                 (let ((whole (along-rows (slant-with tile :cells (slant-hull tile)) rows steps
+                                          (map (lambda (copy) (apply new-assignment (cddr copy))) body))))
+                   (loop-with whole :body (list (clipped-loop (first (loop-body whole)) lows highs))))))
+         (moving? (lambda (bound) (mentions? bound (loop-index rows))))
+         (`(,from ,to) (map tidy-bound (take (loop-control cells) 2)))
+         (first-cell (maximum-of from (minus (slant-first tile) (times (slant-skew tile) (loop-variable rows))))))
+    (cons (nest (and (moving? from) (list (shifted-bound from (* -2 +widest-shift+))))
+                (list (shifted-bound first-cell -1)))
+          (and (moving? to) (list (nest (list (shifted-bound to 1)) (list (shifted-bound to +widest-shift+))))))))
 
 (defun patch-loads (tile patch place)
   "The nests that fill the buffer of PATCH for TILE, whose element for the present cell is PLACE. Of the rows of other
 bands they read only what the cells do, since other threads may be storing the rest."
   (let* ((steps (patch-steps patch)) (rows (slant-rows tile))
+         (whole (slant-with tile :cells (slant-hull tile)))
          (`(,up ,down) (step-span (lambda (_ down) down) steps))
          (copy (lambda () (list (new-assignment place (patch-home patch)))))
          (beyond (lambda (side? end from to)
                    (when-let (own (filter (compose side? second) steps))
-                     (list (along-rows tile (stretched-loop (loop-with rows :from end :to end) (list from to)) own
+                     (list (along-rows whole (stretched-loop (loop-with rows :from end :to end) (list from to)) own
                                        (copy)))))))
     (if (patch-stored? patch)
         (append (beyond negative? (loop-first rows) up -1)
-                (cond ((not (made-afresh? tile patch)) (list (along-diagonals tile rows steps (copy))))
-                      (else (and (rest steps) (list (before-cells tile steps (copy))))))
+                (if (made-afresh? tile patch)
+                    (and (rest steps) (around-cells tile steps (copy)))
+                    (list (along-diagonals whole rows steps (copy))))
                 (beyond positive? (loop-last rows) 1 down))
-        (list (along-diagonals tile (stretched-loop rows (list up down)) steps (copy))))))
+        (list (along-diagonals whole (stretched-loop rows (list up down)) steps (copy))))))

@@ -6,7 +6,8 @@ stands in RELATION to that." (lead-up value best relation))
 
 (defun contest-of (unit loop)
   "The contest that the body of LOOP looks like, or nil."
-  (when-let* ((`(if ,_ nil ,test ,(and stores `(,_ ,_ . ,_)) nil) (last (loop-body loop)))
+  (when-let* ((`(if ,_ nil ,test ,(and stores (or `(,_ ,_ . ,_) `((assign ,_ (element . ,_) ,_)))) nil)
+               (last (loop-body loop)))
               (plain? (every (lambda (statement) (statement-is? statement 'assign))
                              (append (butlast (loop-body loop)) stores))))
     (any (lambda (`(assign ,_ ,target ,value))
@@ -80,10 +81,27 @@ stands in RELATION to that." (lead-up value best relation))
 
 (defreordering by-winners (unit loop size)
   "Run the search LOOP only for the iteration that wins it, which SIZE lanes find."
-  :obstacle winners-obstacle
-  :rewrite (lambda (unit loop size)
-             ;; Where the loop has no iteration, its best so far need not exist.
-             (let ((statements (winners-statements unit loop size)) (best (contest-best (contest-of unit loop))))
-               (if (and (matches? best `(var ,_)) (always-readable? (find-variable unit (second best))))
-                   statements
-                   (where-running unit loop loop statements)))))
+  :obstacle winners-obstacle :rewrite winners-statements)
+
+(defun running-bests (unit loop)
+  "The elements that LOOP stores into under a test, that the statement before it stores too, and that a scalar can stand
+for throughout."
+  (match (last (take-while (complement (partial same-statement? loop)) (statement-block unit loop)))
+    (`(assign ,_ ,(and target `(element ,name . ,subscripts)) ,_)
+     (and (member target (stored-elements loop)) (not (mentions? subscripts name)) (not (calls-procedure? loop))
+          (type-bytes (symbol-type unit name)) (not (occurs? target (loop-control loop)))
+          (only-stored? unit loop target (count (partial equal? target) (collect-nodes '(element) loop)))
+          (list target)))
+    (_ nil)))
+
+(defreordering hold-bests (unit loop)
+  "Keep the `running-bests` of LOOP in scalars."
+  :obstacle (lambda (unit loop)
+              (or (innermost-obstacle unit loop)
+                  (and (not (running-bests unit loop))
+                       (refuse unit loop 'shape "it keeps no best value in an element"))))
+  :rewrite (lambda (unit loop)
+             (let ((scalars (scalars-for unit (running-bests unit loop) "_best")))
+               `(,@(map (lambda (`(,element ,scalar)) (new-assignment scalar element)) scalars)
+                 ,(substitute scalars loop)
+                 ,@(map (partial apply new-assignment) scalars)))))

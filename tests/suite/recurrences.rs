@@ -5,7 +5,8 @@ use crate::vectorizing::{PIPELINE, check, check_with};
 
 #[test]
 fn sweeps_in_a_direction_that_a_variable_gives_go_through_skewed_tiles() {
-    let nests = "integer :: is, js; is = 1 - mod(steps, 4); js = 1 - 2*mod(steps/4, 2); if (is == 0) is = -1; a = a + 9;
+    let nests =
+        "integer :: is, js; is = 1 - mod(steps, 4); js = 1 - 2*mod(steps/4, 2); if (is == 0) is = -1; a = a + 9;
         do j = merge(2, m - 1, js > 0), merge(m - 1, 2, js > 0), js;
           do i = merge(2, n - 1, is > 0), merge(n - 1, 2, is > 0), is;
             s = min(a(i-1, j), a(i+1, j), a(i, j-js), a(i+1, j-js)) + b(i, j); if (s < a(i, j)) a(i, j) = s;
@@ -21,6 +22,18 @@ fn a_backward_sweep_with_nine_points_and_a_residual_is_swept_by_diagonals() {
           if (abs(s - a(i, j)) > worst) worst = abs(s - a(i, j)); a(i, j) = s;
         end do; end do; x = worst";
     check(nests, &["swept by diagonals", "b_tile(", "worst_by_row"], &[]);
+}
+
+#[test]
+fn a_band_and_a_transport_sweep_are_swept_by_diagonals() {
+    let nests = "integer :: is; is = 1 - 2*mod(steps, 2);
+        do j = 2, m; do i = max(2, j - 60), min(n, j + 6);
+          if (x(i) == y(j)) then; a(i, j) = a(i-1, j-1) + 2; else; a(i, j) = max(a(i-1, j), a(i, j-1)); end if;
+        end do; end do;
+        do j = m, 1, -1; s = j; do i = merge(1, n, is > 0), merge(n, 1, is > 0), is;
+          b(i, j) = aint((b(i, j) + s + x(i))/3); s = b(i, j) + 1; x(i) = b(i, j) + 2;
+        end do; end do";
+    check_with(PIPELINE, nests, &["a_tile(", "b_tile(", "s_by_row"], &[]);
 }
 
 #[test]
@@ -55,8 +68,11 @@ fn tables_over_intervals_and_transitions_get_mirrors() {
             do i = 1, m; if (y(i) + c(i, j) >= best) then; best = y(i) + c(i, j); place = i; end if; end do;
             w(j) = mod(best + place, 7d0);
           end do; y(:m) = w(:m);
-        end do";
-    check(nests, &["the best k found by vectors", "a_across(k,i)", "c_across(j,i)"], &[]);
+        end do;
+        do j = 2, m; do i = j - 1, 1, -1; b(i, j) = b(i, j-1);
+          do k = i, j - 2; if (x(k) + x(j) == 5) b(i, j) = max(b(i, j), min(b(i, k), b(k+1, j-1)) + 1); end do;
+        end do; end do";
+    check(nests, &["the best k found by vectors", "a_across(k,i)", "c_across(j,i)", "b_best = b(i,j)"], &[]);
 }
 
 #[test]
