@@ -41,7 +41,8 @@
   "The plans that rewrite LOOP itself, for the first of its hot statements that has any. The likeliest come first."
   (let ((open? (open-to-plans? unit loop)))
     (append (and open? (not *vector-loop*)
-                 (or (append (elimination-plans unit loop) (column-block-plans unit loop)) (table-plans unit loop)))
+                 (let ((steps (elimination-plans unit loop)))
+                   (append steps (column-block-plans unit loop) (and (not steps) (table-plans unit loop)))))
             (upwards-plans unit loop)
             (member-plans unit loop)
             (lane-plans unit loop)

@@ -1,6 +1,6 @@
 //! Recurrences in two and three dimensions, and dynamic programming whose cells take from far away.
 
-use crate::support::Folder; // crate::planner
+use crate::support::Folder;
 use crate::vectorizing::{PIPELINE, check, check_with};
 
 #[test]
