@@ -45,6 +45,24 @@ iteration at a time once it has copied it."
                   :end (list (new-assignment own `(element ,name ,(plus (third left) 1))))
                   :stand-ins `((,left ,own))))))
 
+(defun passing-relay (unit lattice name)
+  "The relay that keeps the element of the line NAME in a scalar, if each cell sets it only to have it copied into
+another line. NAME gets its last row from that one. It is nil for any other line."
+  (let* ((cells (lattice-cells lattice)) (column (plus (loop-variable cells) (lattice-offset lattice)))
+         (own `(element ,name ,column))
+         (copies (filter row-copy? (append (lattice-before lattice) (lattice-after lattice)))))
+    (match (filter (lambda (copy) (member name (list (row-copy-source copy) (row-copy-target copy)))) copies)
+      (`(,copy)
+       (let ((heir (row-copy-target copy)))
+         (and (member copy (lattice-after lattice)) (not (eq? heir name))
+              (= (count (compose (partial eq? heir) row-copy-target) copies) 1)
+              (equal? (symbol-type unit heir) (symbol-type unit name))
+              (surely-sets? own (with-tidy-elements (list name) (loop-body cells)))
+              (let ((here (here-variable! unit name)))
+                (make-relay :stand-ins `((,own ,here)) :private (list here)
+                            :last (list (loop-copy cells (list (new-assignment own `(element ,heir ,column))))))))))
+      (_ nil))))
+
 (defun table-relay (unit lattice per-row table stored?)
   "The relay that hands on the elements of TABLE. Unless it is to be STORED?, that gets only its last."
   (let* ((cells (lattice-cells lattice)) (name (second (table-use-here table)))
@@ -112,6 +130,7 @@ iteration at a time once it has copied it."
           (map (partial search-relay per-row) (lattice-searches lattice))
           (map (partial tally-relay unit (lattice-rows lattice) per-row) (lattice-tallies lattice))
           (filter-map (partial line-relay lattice per-row) (lattice-lines lattice))
+          (filter-map (partial passing-relay unit lattice) (lattice-lines lattice))
           (map (lambda (table)
                  (let ((stored? (not (member (second (table-use-here table)) unstored))))
                    (if-let (patch (and stored? (table-patch unit lattice table)))
@@ -158,8 +177,10 @@ iteration at a time once it has copied it."
     (append (copies (lattice-before lattice))
             (append-map relay-entry relays)
             (substitute (append-map relay-stand-ins relays) (with-tidy-elements names (loop-body cells)))
-            (append-map relay-end relays)
-            (copies (lattice-after lattice)))))
+            (substitute (filter (lambda (`((,_ ,name . ,subscripts) ,_))
+                                  (and (member name (lattice-lines lattice)) (equal? subscripts (list column))))
+                                (append-map relay-stand-ins relays))
+                        (append (append-map relay-end relays) (copies (lattice-after lattice)))))))
 
 (defun diagonal-span (rows cells skew)
   "(FIRST LAST): the diagonals of the cells of the loops ROWS and CELLS, with SKEW."
