@@ -18,8 +18,14 @@ around it could sink into."
   (when-let* ((`(,test ,comparison) (and (inner-loops loop) (index-test loop)))
               (sums (filter do-loop? (statements-inside test))))
     (and (equal? (tested-point loop comparison) (loop-variable root)) (parallel-as-it-is? unit root)
-         (or (not (any (partial short-values unit) sums)) (not (parallel-as-it-is? unit loop))
+         (or (not (any (partial short-values unit) sums))
+             (not (or (parallel-as-it-is? unit loop) (adds-to-elements? test)))
              (any located? (loop-sharings unit loop))))))
+
+(defun adds-to-elements? (construct)
+  "Whether CONSTRUCT accumulates into an element, which scalars can hold once its short loops are written out."
+  (any (match-lambda (`(assign ,_ ,(and target `(element . ,_)) ,value) (accumulation-operator target value)) (_ nil))
+       (statements-inside construct)))
 
 (defun with-tested-sums-named (form)
   "FORM with an assignment of its own for each reduction of an array in the test of an IF."

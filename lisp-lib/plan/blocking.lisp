@@ -302,6 +302,16 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
   (and (untesting-plan unit chain hot)
        (any (partial same-statement? hot) (statements-inside (first (index-test (last chain)))))))
 
+(defun skips-itself? (unit loop)
+  "Whether a loop in LOOP does most of its work only where its index is not that of LOOP, and can be split there. Lanes
+for LOOP would need masks."
+  (any (lambda (inner)
+         (when-let (`(,test ,comparison) (index-test inner))
+           (and (mentions? comparison (loop-index loop))
+                (>= (* 2 (length (all-statements (list test)))) (length (statements-inside inner)))
+                (not (index-test-obstacle unit inner)))))
+       (filter do-loop? (inner-loops loop))))
+
 (defun block-plans (unit chain hot)
   "The plans for the loops CHAIN around the statement HOT, best first."
   (filter identity
@@ -311,7 +321,7 @@ several. They evict each other if a column is a multiple of ELEMENTS long."
                                   (map (lambda (vector)
                                          (with-tile-for unit chain vector
                                                         (partial vector-loop-plan unit chain hot vector)))
-                                       (vector-loop-candidates unit chain)))
+                                       (remove (partial skips-itself? unit) (vector-loop-candidates unit chain))))
                              (and (long-enough? unit (last chain) +least-vector-trips+)
                                   (list* (tiled-in-place-plan unit chain hot)
                                          (crossing-plan unit chain hot)

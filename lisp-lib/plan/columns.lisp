@@ -34,11 +34,6 @@ or needs respelling."
               (not (mentions? (cons leading others) (loop-index steps)))))
        (stored-elements steps)))
 
-(defun skips-itself? (loop)
-  "Whether a loop in LOOP tests its index against that of LOOP. It is better split there, since lanes would need masks."
-  (any (lambda (inner) (when-let (`(,_ ,comparison) (index-test inner)) (mentions? comparison (loop-index loop))))
-       (filter do-loop? (inner-loops loop))))
-
 (defun column-plans (unit loop)
   "The plans that run strips of the iterations of LOOP together: on copies of their columns, or on those themselves.
 Where these evict each other, few are taken."
@@ -46,7 +41,7 @@ Where these evict each other, few are taken."
                           (or (not (or (contains-node? '(call) loop) (calls-loops? unit loop)))
                               (only-plain-callees? unit loop))
                           (or (hides-columns? unit loop) (passes-again? unit loop))
-                          (not (skips-itself? loop))
+                          (not (skips-itself? unit loop))
                           (open-to-lanes? unit loop) (member (loop-nature unit loop) '(parallel reduction))))
               (plan (lambda (step conditions)
                       (make-plan :root loop :long (list loop) :only-once? t :pays-if conditions

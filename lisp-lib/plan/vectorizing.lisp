@@ -169,13 +169,20 @@ that unasked, and a directive can keep it from doing so."
         (replace-statement unit loop (list (substitute changes loop)))
         unit)))
 
+(defun allocated-in-a-passed-record? (variable)
+  "Whether VARIABLE is an allocated component of a dummy or polymorphic record."
+  (let ((whole (whole-variable variable)))
+    (and (variable-whole variable) (deferred-shape? variable)
+         (or (variable-has? whole 'dummy) (type-has? (variable-type whole) 'polymorphic)))))
+
 (defun loses-reduction? (unit loop)
   "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an
-array of unknown stride, or its range follows the index of a serial loop."
+array of unknown stride or in a record passed to it, or its range follows the index of a serial loop."
   (and (not *comments-only*) (innermost? loop)
        (or (any (lambda (`(element ,name ,leading . ,others))
                   (when-let (variable (find-variable unit name))
                     (or (and (mentions? leading (loop-index loop)) (assumed-shape? variable))
+                        (allocated-in-a-passed-record? variable)
                         (and (mentions? others (loop-index loop))
                              (or (assumed-shape? variable) (deferred-shape? variable))))))
                 (loop-elements unit loop))
