@@ -7,13 +7,15 @@
                        (loop-clauses (make-parallel-loop :sharings sharings :schedule schedule)))
                 private))
 
-(defun waves-in-region (fronts sharings private condition)
+(defun waves-in-region (unit fronts sharings private condition)
   "The loop FRONTS, whose one loop is a wave with SHARINGS, in a region that starts threads if there is no CONDITION or
 it holds. Each thread keeps the variables PRIVATE throughout, since an array would be allocated again for each wave."
-  (let ((`(omp ,id parallel . ,clauses) (wave-directive sharings nil '(static))))
-    (list (apply new-directive 'parallel `(clause private nil ,@(unique private))
+  (let* ((`(omp ,id parallel . ,clauses) (wave-directive sharings nil '(static)))
+         (wave (with-plain-control unit (first (loop-body fronts)) (partial list `(omp ,id ,@clauses))))
+         (bounds (map third (filter (lambda (statement) (statement-is? statement 'assign)) wave))))
+    (list (apply new-directive 'parallel `(clause private nil ,@(unique (append private bounds)))
                  (and condition `((clause if nil ,condition))))
-          (loop-with fronts :body (cons `(omp ,id ,@clauses) (loop-body fronts)))
+          (loop-with fronts :body wave)
           (new-directive 'end 'parallel))))
 
 (defun team-count (count)

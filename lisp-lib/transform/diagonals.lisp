@@ -222,7 +222,8 @@ FROM-DIAGONAL gives the statements for that, and the variables PRIVATE are new."
          (wide (conjunction (remove (partial proves? unit rows)
                                     (map (lambda (loop least) `(>= ,(trip-count unit loop) ,least))
                                          (list rows cells) (least-pipelined (slant-size tile) stretch))))))
-    (waves-in-region (new-loop (second front) 0 (plus (divided (minus end origin) stretch) (loop-last bands)) 1
+    (waves-in-region unit
+                     (new-loop (second front) 0 (plus (divided (minus end origin) stretch) (loop-last bands)) 1
                                (list wave))
                      (cell-sharings unit lattice) private (and (not (eq? *min-work* 0)) wide))))
 

@@ -94,6 +94,23 @@ fn what_only_looks_alike_stays() {
     check(nests, &[], &["found by vectors", "count up", "diagonals", "modulo"]);
 }
 
+/// When it optimizes, gfortran 12 crashes on a shared loop with a bound that calls SIZE twice.
+#[test]
+fn a_pipeline_over_arrays_of_assumed_shape_compiles() {
+    let source = "subroutine common_part(a, b, c)
+      integer :: a(:), b(:), c(0:, 0:), i, j
+      do j = 1, size(b)
+        do i = 1, size(a)
+          if (a(i) == b(j)) then; c(i, j) = c(i-1, j-1) + 1; else; c(i, j) = max(c(i-1, j), c(i, j-1)); end if
+        end do
+      end do
+    end subroutine\n";
+    let folder = Folder::new();
+    folder.write("part.f90", source);
+    folder.sh("telaio parallelize part.f90 -o new.f90 && gfortran -O1 -fopenmp -c new.f90").ok();
+    assert!(folder.read("new.f90").contains("do front"));
+}
+
 const TABLES: &str = "module tables
   integer :: dead(0:300, 0:300), seen(0:300, 0:300)
 contains
