@@ -60,7 +60,8 @@
     (or (when-let* ((plain? (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if))
                                         (all-statements loops))
                                  (not (any (partial array-statement? (normal-form-unit changed))
-                                           (difference (all-statements loops) (undecided-extremes loops))))
+                                           (difference (all-statements loops)
+                                                       (undecided-extremes unit root start loops))))
                                  (not (contains-node? '(component) loops))
                                  (every (lambda (array) (matches? array `(var ,_))) (array-run-needed run))))
                     (`(,conditions) (assuring-conditions unit root start
@@ -71,10 +72,16 @@
                                            conditions)))
         form)))
 
-(defun undecided-extremes (loops)
-  "The statements of LOOPS that ask an intrinsic for an extreme after all, if no element has won. They seldom run."
+(defun in-parallel-loop? (unit root statement)
+  "Whether a loop of the nest ROOT around STATEMENT is parallel."
+  (any (lambda (around) (and (do-loop? around) (parallel-as-it-is? unit around))) (loops-within unit root statement)))
+
+(defun undecided-extremes (unit root start loops)
+  "The statements of LOOPS, which stand for START of the nest ROOT, that ask an intrinsic for an extreme after all, if
+none has won. They seldom run. There are none outside parallel loops, where a search for a pivot must stay whole."
   (filter-map (match-lambda (`(if ,_ ,_ ,_ (,(and own `(assign ,_ (var ,_) (intrinsic ,name . ,_)))) nil)
-                             (and (member name '(minval maxval minloc maxloc)) own))
+                             (and (member name '(minval maxval minloc maxloc)) (in-parallel-loop? unit root start)
+                                  own))
                             (_ nil))
               (all-statements loops)))
 

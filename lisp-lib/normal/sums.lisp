@@ -30,11 +30,11 @@ around it could sink into."
 (defun with-tested-sums-named (form)
   "FORM with an assignment of its own for each reduction of an array in the test of an IF."
   (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
-    (if (and (any (partial tested-sum unit) (collect-nodes '(if) root)) (structured? root)
+    (if (and (any (partial tested-sum unit root) (collect-nodes '(if) root)) (structured? root)
              (not (unit-has? unit 'promoted-kinds)))
         (with-normal-statements form
                                 (lambda (statement)
-                                  (if-let (call (tested-sum unit statement))
+                                  (if-let (call (tested-sum unit root statement))
                                       (let ((value `(var ,(declare-variable! unit (str (second call) "_tested")
                                                                              :type (expression-type unit call)))))
                                         (append (as-if-written (list (new-assignment value call)))
@@ -42,11 +42,12 @@ around it could sink into."
                                       (list statement))))
         form)))
 
-(defun tested-sum (unit statement)
-  "A sum or an extreme that STATEMENT is sure to work out, if it is an IF; or nil."
+(defun tested-sum (unit root statement)
+  "A sum or an extreme that STATEMENT is sure to work out, if it is an IF in a parallel loop of ROOT; or nil."
   (and (statement-is? statement 'if) (not (calls-procedure? (fourth statement)))
        (find (match-lambda ((and call `(intrinsic ,(or 'sum 'dot_product 'maxval 'minval 'count) . ,_))
-                            (and (scalar-expression? unit call) (type-bytes (expression-type unit call))))
+                            (and (scalar-expression? unit call) (type-bytes (expression-type unit call))
+                                 (in-parallel-loop? unit root (find-statement unit (statement-id statement)))))
                            (_ nil))
              (statement-parts statement))))
 
