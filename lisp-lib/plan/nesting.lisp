@@ -94,9 +94,7 @@ The run that wrote that region has left its callees serial."
 
 (defun likely-work (work &optional (side +usual-trips+))
   "The estimate WORK as a number, with SIDE for each count that is not a number."
-  (sum (map (lambda (`(,cost . ,trips))
-              (work-product (cons cost (map (lambda (count) (if (integer? count) (max count 0) side)) trips))))
-            work)))
+  (sized-work work (constantly side)))
 
 (defun indexes-records? (unit loop)
   "Whether the index of LOOP chooses a record whose components are used."
