@@ -118,9 +118,11 @@ first gives it, and each choice is for the operand that moves."
   (when-let* ((unit (normal-form-unit form))
               (root (normal-form-loop form))
               (`(,from ,to) (window-margins unit loop))
+              ;; Each margin is tested by itself too, since their sum may overflow.
               (`(,conditions) (assuring-conditions unit root loop
-                                                   `((<= ,(loop-first loop) ,from) (<= ,from ,to)
-                                                     (<= ,to ,(loop-last loop)))))
+                                                   `((<= ,(loop-first loop) ,from) (<= ,from ,(loop-last loop))
+                                                     (<= ,(loop-first loop) ,to) (<= ,to ,(loop-last loop))
+                                                     (<= ,from ,to))))
               (cut (with-ends-cut form loop from to))
               (settled (with-settled-loop (with-settled-loop cut loop) loop)))
     (and (not (eq? settled cut)) (with-conditions settled conditions))))
