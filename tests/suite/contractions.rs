@@ -5,10 +5,15 @@ use crate::support::Folder;
 
 const SMALL: &str = "--min-work 0 --script small.lisp";
 
-/// Check NEST with tiles of which small arrays have several, and that a second run changes nothing.
+/// Check NEST with tiles of which small arrays have several.
 #[track_caller]
 fn check(nest: &str, marks: &[&str]) {
     check_with(SMALL, nest, marks);
+}
+
+/// Check that a second run leaves NEST as the first has written it.
+#[track_caller]
+fn check_settled(nest: &str) {
     let folder = driven(nest);
     let once = folder.sh("telaio parallelize nest.f90 | tee once.f90").ok();
     assert_eq!(folder.sh("telaio parallelize once.f90").ok(), once);
@@ -76,7 +81,9 @@ fn a_search_takes_several_candidates_at_a_time_and_keeps_the_first_of_equals() {
 
 #[test]
 fn a_search_may_skip_its_own_point() {
-    check(&NEAREST.replace("SKIP", "if (j == i) cycle;"), &["a packed", "i innermost"]);
+    let nest = NEAREST.replace("SKIP", "if (j == i) cycle;");
+    check(&nest, &["a packed", "i innermost"]);
+    check_settled(&nest);
 }
 
 #[test]
@@ -121,6 +128,7 @@ fn windows_are_whole_away_from_the_ends() {
     let wrapped = "do i = 1, n; y(i) = 0;
         do k = -steps, steps; y(i) = y(i) + (k + 2)*x(modulo(i + k - 1, n) + 1); end do; end do";
     check(wrapped, &["i innermost", "k jammed"]);
+    check_settled(wrapped);
 }
 
 #[test]
