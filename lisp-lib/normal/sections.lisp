@@ -5,16 +5,10 @@
 (defun without-sections (form)
   "FORM with loops for its array statements, but for those that are plainly small or would need a temporary array."
   (let* ((unit (normal-form-unit form))
-         (wanted? (lambda (statement) (and (or (long-array-statement? unit statement) (on-components? unit statement))
-                                           (not (finds-pivot? (normal-form-loop form) statement))))))
+         (wanted? (lambda (statement) (or (long-array-statement? unit statement) (on-components? unit statement)))))
     (if-let (apart (tested-names unit (normal-form-loop form)))
         (parameterize ((*tested-apart* (cons (unit-ref unit :index) apart))) (with-loops-for form wanted?))
         (with-loops-for form wanted?))))
-
-(defun finds-pivot? (root statement)
-  "Whether STATEMENT, directly in ROOT, takes MAXLOC of a column from the step's row on. It is plainer as it is."
-  (when-let* ((`(assign ,_ (var ,_) ,value) statement) (`(,from ,_) (located-range value)))
-    (and (member statement (loop-body root)) (mentions? from (loop-index root)))))
 
 (defun on-components? (unit statement)
   "Whether STATEMENT works on an array within one of many records, as p(i)%v. Only its elements are parts."

@@ -15,7 +15,7 @@
            hidden-intrinsic-obstacle hidden-names holds-members? holds-threshold? index-test index-test-obstacle
            inlined-statements inlining-obstacle invariant-test isolated-nest iteration-temporaries jam-obstacle
            joined-sweeps large-stand-in? lattice lattice-of least-pipelined leaves-obstacle leaving-statements
-           level-copy located-range loop-stand-ins loop-timetable loop-wavefront member-loops member-place
+           level-copy loop-stand-ins loop-timetable loop-wavefront member-loops member-place
            mirror-obstacle moderate-point? name-strip-end needed-constraints nest-elimination nest-obstacle
            nest-symbols only-corner-needed? only-plain-callees? only-plain-uses? only-searched-whole? open-to-versions?
            other-callees other-hazard passed? patch-home patch-shifts peer-loops permutation-matrix

@@ -26,9 +26,11 @@
                                        (frozen-value context (opaque-value unit context 'pure expression) nil)))))))
 
 (defun both-conditions (a b)
-  "The condition that A and B are both true."
-  (let ((true (append (second a) (second b))))
-    (apply flag-condition (apply term-value 'truth 'all true) true)))
+  "The condition that A and B are both true. Its flag is named without those of conjunctions among them, which follow
+from the rest, and which would double its size with each further operand."
+  (let ((true (append (second a) (second b)))
+        (conjunction? (lambda (constraint) (matches? constraint `(= (poly -1 (1 (term truth all . ,_))))))))
+    (apply flag-condition (apply term-value 'truth 'all (remove conjunction? true)) true)))
 
 (defun plain-condition (unit context expression)
   "The condition for a comparison of integers or for a logical variable, else nil."

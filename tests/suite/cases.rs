@@ -78,7 +78,7 @@ fn what_was_once_wrong_stays_right() {
 fn a_test_that_iterations_are_apart_is_not_joined_with_one_of_size() {
     let (folder, _) = cases("regressions");
     let text = folder.sh("telaio parallelize distance_test_beside_size_test.f90").ok();
-    assert!(text.contains("if (k >= 2000) then") && text.contains("if (k + 5001 >= "), "{text}");
+    assert!(text.contains("if (k >= 2000) then") && text.contains("k + 5001 >= "), "{text}");
 }
 
 #[test]
