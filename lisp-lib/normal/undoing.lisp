@@ -16,7 +16,7 @@ undone. Under CONDITIONS every element that it names exists, even in iterations 
                              (map (lambda (name) (make-undo :name name))
                                   (changed-scalars unit loop `(,@(normal-form-before form) ,nest
                                                                ,@(normal-form-after form)))))))
-    (when-let (`(,conditions) (and (every (lambda (undo) (can-keep? (find-variable unit (undo-name undo)))) undos)
+    (when-let (`(,conditions) (and (every (lambda (undo) (can-put-back? unit loop nest (undo-name undo))) undos)
                                    (assuring-conditions unit loop loop (append-map (partial inside-tests unit loop)
                                                                                    (joined-uses uses)))))
       (list undos conditions))))
@@ -118,6 +118,20 @@ size."
   (and (member (type-class (variable-type variable)) '(integer real complex logical))
        (not (intersection '(optional pointer volatile asynchronous) (variable-attributes variable)))
        (or (variable-shape variable) (always-readable? variable))))
+
+(defun can-put-back? (unit loop nest name)
+  "Whether the variable NAME is one that `can-keep?`, and no constant of a caller's: by what is known before LOOP, or
+since the NEST for it stores into that whatever its tests give."
+  (let ((variable (find-variable unit name)))
+    (and (can-keep? variable) (or (definable? unit loop variable) (always-stores? name nest)))))
+
+(defun always-stores? (name statement)
+  "Whether STATEMENT stores into the variable NAME if its loops run."
+  (match statement
+    (`(assign ,_ (,_ ,target . ,_) ,_) (eq? target name))
+    (`(do ,_ ,_ (var ,index) . ,_) (or (eq? index name) (any (partial always-stores? name) (loop-body statement))))
+    (`(if ,_ ,_ ,_ . ,branches) (every (partial any (partial always-stores? name)) branches))
+    (_ nil)))
 
 (defun undo-statements (unit undos)
   "(KEEP RESTORE RELEASE), within `edit-unit`: the statements that copy what UNDOS name, put it back, and free the

@@ -22,7 +22,7 @@ its TAIL. Those that are no sweeps only set the scalars CLOCKS, or are EVENTS: I
       (and (not (intersection events middle))
            (every (partial runs-to-its-end? unit) sweeps)
            (every (partial foreseeable? unit sweeps) (cons loop events))
-           (every (partial read-by-name? unit loop sweeps) clocks)
+           (every (partial read-by-name? unit loop sweeps) clocks) (every (partial can-set-back? unit loop) clocks)
            (make-timetable :loop loop :lead (take-while outside? body) :middle middle :sweeps sweeps :events events
                            :tail (drop rest-of-body (length middle)) :clocks clocks)))))
 
@@ -101,6 +101,13 @@ its TAIL. Those that are no sweeps only set the scalars CLOCKS, or are EVENTS: I
                 (and (not (reference-indirect reference))
                      (equal? (reference-designator reference) `(var ,(variable-name clock)))))
               (append-map (lambda (sweep) (uses-of unit sweep clock)) sweeps))))
+
+(defun can-set-back? (unit loop clock)
+  "Whether CLOCK is no constant of a caller's: by what is known before LOOP, or since its first step stores into it."
+  (let ((own `(var ,(variable-name clock))))
+    (or (definable? unit loop clock) (and (do-loop? loop) (equal? own (loop-variable loop)))
+        (any (lambda (statement) (and (statement-is? statement 'assign) (equal? (third statement) own)))
+             (take-while (complement (partial early-exit unit)) (last loop))))))
 
 (defun epoch-statements (unit timetable run)
   "What replaces the loop of TIMETABLE, within `edit-unit`. RUN returns the statements that hold the loop of sweeps,

@@ -45,8 +45,8 @@ place for each step. START is its `constant-start`, which all but a sum need."
   name)
 
 (defun tallied-statements (unit statement sums)
-  "STATEMENT with new scalars for the `step-sums` SUMS, between those that start them and that hand them over. An
-element need not exist if nothing was added to it."
+  "STATEMENT with new scalars for the `step-sums` SUMS, between those that start them and that hand them over. If
+nothing was added to it, a target need not exist, or may be a constant."
   (let ((tallies (map (lambda (`(,_ ,target ,start))
                         `(var ,(as-tally! (declare-variable! unit (str (display-name (second target)) "_tally")
                                                              :like (second target))
@@ -55,8 +55,12 @@ element need not exist if nothing was added to it."
     `(,@(map (lambda (tally `(,_ ,_ ,start)) (new-assignment tally (if start (fourth start) 0))) tallies sums)
       ,(substitute (zip (map second sums) tallies) statement)
       ,@(map (lambda (tally `(,_ ,target ,start))
-               (let ((update (new-assignment target (if start tally `(+ ,target ,tally)))))
-                 (if (cddr target) (new-if `(/= ,tally 0) (list update)) update)))
+               (let ((update (new-assignment target (if start tally `(+ ,target ,tally))))
+                     (variable (find-variable unit (second target))))
+                 (if (or start (and (null? (cddr target)) (always-readable? variable)
+                                    (definable? unit statement variable)))
+                     update
+                     (new-if `(/= ,tally 0) (list update)))))
              tallies sums))))
 
 (defreordering tally-sums (unit loop members)

@@ -170,9 +170,9 @@ const LEFT_EARLY: Kernels = &[
     ),
     (
         "a_second_try_in_another_mode",
-        "if (mod(n,2)==1) a(m,:)=0; p=0; tries: do; do k=1,n; if (a(k,k)**2<1d-9) then; a(k,k)=1; p=1; cycle tries;
-         end if; if (p==1) x(k)=x(k)+5; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n; do i=k+1,n;
-         a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do; exit; end do tries",
+        "intent(inout) x; if (mod(n,2)==1) a(m,:)=0; p=0; tries: do; do k=1,n; if (a(k,k)**2<1d-9) then; a(k,k)=1;
+         p=1; cycle tries; end if; if (p==1) x(k)=x(k)+5; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
+         do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do; exit; end do tries",
     ),
 ];
 
