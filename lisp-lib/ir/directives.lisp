@@ -92,12 +92,27 @@ A nest that this run has rewritten is still open to be threaded."
      (and (string-suffix? +failed-tests-note+ text) (any (partial same-statement? statement) closed) note))
     (_ nil)))
 
+(defun left-behind? (program index)
+  "Whether the unit INDEX is a procedure that PROGRAM never calls, once an earlier run has rewritten nests. That run may
+have inlined the last call, and what callers told it is then no longer to be had."
+  (let ((outline (and program index (program-complete? program) (outline-of program index))))
+    (and (member (getf outline :kind) '(subroutine function)) (not (getf outline :escapes))
+         (not (getf outline :recursive))
+         (every (partial left-behind? program) (getf outline :callers))
+         (closed-program? program)
+         (program-fact program 'rewritten-before
+                       (lambda ()
+                         (any (lambda (each)
+                                (any (lambda (note) (eq? (note-word note) 'rewritten))
+                                     (collect-nodes '(note) (unit-body (unit-as-read program each)))))
+                              (range (program-size program))))))))
+
 (defun closed? (unit statement)
   "Whether STATEMENT is cold, or lies under a note that closes it. An assertion below the note reopens a
 rewritten nest: telaio writes its notes below the assertions that it has seen."
   (let ((chain (cons statement (statement-ancestors unit statement))))
     (or (member (list (unit-ref unit :index) (source-id (statement-id statement))) *untouched*)
-        (cold? unit statement)
+        (cold? unit statement) (left-behind? (unit-program unit) (unit-ref unit :index))
         (any (lambda (enclosing)
                (when-let (note (or (find closing-note? (remarks-above unit enclosing))
                                    (block-closing-note unit enclosing)))

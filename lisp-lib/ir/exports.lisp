@@ -28,27 +28,28 @@
            fresh-id fresh-name global-variable? governed? group-callees has-array-work? has-assertions?
            has-conditional? header-names host-unit implicit-inner-names index-coefficient innermost? inquiry-arguments
            inside? intrinsic-available? intrinsic-family jump-into-loop jump-labels jump-targets jumps-by-label
-           keep-measurements! keyed-module known-procedure? label-jumps label-table leading-name leaves? letters-of
-           library-arguments library-routine limits listed-subject literal-step logical-literal longest-seconds
-           longest-time loop-assertions loop-between loop-copy loop-depth loop-directive loop-high loop-low loop-role
-           loop-variable loops-within map-blocks maximum-of may-call-within? may-call? may-define? measured-trips
-           measurement mention-count message-text minimum-of module-indices module-intrinsic? module-renames monotony
-           mpi-name name-character? name-reaches? name-visible? names-in-complex? names-role? nest nest-lists?
-           nest-loops new-note new-statement? next-statement note-word once-in-edit only-comments? orphaned-directive
-           outer-loops outline-of outlives-call? own-dummy? own-strips owning-statement parsed-directive part-extents
-           part-holder part-path part-steps path-name per-thread-data per-thread-field plain-scalar? poly->expression
-           procedure-definitions procedure-description program-fact program-hierarchy public-form quiet-index
-           quiet-names quiet-unit range-frame reached-indirectly reaches-loops? record-name record-parts rectangular?
-           refusal-text region-change remark? remarks-above replace-statements reserve-ids! result-symbol
-           rewritten-table role-of running-statements runs-condition safe-bounds? same-statement? scalar-expression?
-           scalar-integer? scalar-intrinsic? scoping-construct? scoping-constructs shifted-bound solved-bounds
-           source-id source-text spelled-out spelled-part split-outside-parentheses squeezed-text statement-block
-           statement-file statement-flags statement-function-calls statement-header statement-heading statement-is?
-           statement-origin statement-rank statements-inside stood-for stored-elements strip-loop? strip-parentheses
-           strip-subject symbol-type target-definitions testable-trips? testable-variable? text-pieces tidy-bound times
-           treatment trip-count two-way-range type-bytes type-class type-has? type-parameter? under-array?
-           undescribed-keys unit-as-read unit-assertions unit-has? unit-nest unit-outline unit-variables unit-view
-           use-item used-names variable variable-has? variable-identity variable-label variable-rank viewed viewing
-           whole-or-single? whole-variable wider-type with-blocks with-branches-renamed with-found-symbols
-           with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in written-index)
+           keep-measurements! keyed-module known-procedure? label-jumps label-table leading-name leaves? left-behind?
+           letters-of library-arguments library-routine limits listed-subject literal-step logical-literal
+           longest-seconds longest-time loop-assertions loop-between loop-copy loop-depth loop-directive loop-high
+           loop-low loop-role loop-variable loops-within map-blocks maximum-of may-call-within? may-call? may-define?
+           measured-trips measurement mention-count message-text minimum-of module-indices module-intrinsic?
+           module-renames monotony mpi-name name-character? name-reaches? name-visible? names-in-complex? names-role?
+           nest nest-lists? nest-loops new-note new-statement? next-statement note-word once-in-edit only-comments?
+           orphaned-directive outer-loops outline-of outlives-call? own-dummy? own-strips owning-statement
+           parsed-directive part-extents part-holder part-path part-steps path-name per-thread-data per-thread-field
+           plain-scalar? poly->expression procedure-definitions procedure-description program-fact program-hierarchy
+           public-form quiet-index quiet-names quiet-unit range-frame reached-indirectly reaches-loops? record-name
+           record-parts rectangular? refusal-text region-change remark? remarks-above replace-statements reserve-ids!
+           result-symbol rewritten-table role-of running-statements runs-condition safe-bounds? same-statement?
+           scalar-expression? scalar-integer? scalar-intrinsic? scoping-construct? scoping-constructs shifted-bound
+           solved-bounds source-id source-text spelled-out spelled-part split-outside-parentheses squeezed-text
+           statement-block statement-file statement-flags statement-function-calls statement-header statement-heading
+           statement-is? statement-origin statement-rank statements-inside stood-for stored-elements strip-loop?
+           strip-parentheses strip-subject symbol-type target-definitions testable-trips? testable-variable?
+           text-pieces tidy-bound times treatment trip-count two-way-range type-bytes type-class type-has?
+           type-parameter? under-array? undescribed-keys unit-as-read unit-assertions unit-has? unit-nest unit-outline
+           unit-variables unit-view use-item used-names variable variable-has? variable-identity variable-label
+           variable-rank viewed viewing whole-or-single? whole-variable wider-type with-blocks with-branches-renamed
+           with-found-symbols with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in
+           written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

@@ -26,6 +26,7 @@ it needs too. A loop that `gives-way?` has its TRIPS, and the threadings UNDER i
 (defun threading-or-reason (unit loop)
   "The `threading-as-known` of LOOP, or a text that says why it has none."
   (cond ((cold? unit loop) +cold-reason+)
+        ((left-behind? (unit-program unit) (unit-ref unit :index)) "nothing calls its procedure")
         ((not (open-to-directives? unit loop)) "it has a directive, or telaio has dealt with it before")
         ((along-given-matrix? unit loop) "it would repay threads only if the sides of its procedure's matrix were huge")
         ((thread-order-obstacle unit loop) "its iterations must run in order")
