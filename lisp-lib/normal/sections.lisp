@@ -72,10 +72,12 @@
 
 (defun undecided-extremes (unit root start loops)
   "The statements of LOOPS, which stand for START of the nest ROOT, that ask an intrinsic for an extreme after all, if
-none has won. They seldom run. There are none outside parallel loops, where a search for a pivot must stay whole."
-  (filter-map (match-lambda (`(if ,_ ,_ ,_ (,(and own `(assign ,_ (var ,_) (intrinsic ,name . ,_)))) nil)
-                             (and (member name '(minval maxval minloc maxloc)) (in-parallel-loop? unit root start)
-                                  own))
+none has won. They seldom run. There are none outside parallel loops, where a search for a pivot must stay whole, nor
+for the extreme of a plain array, which hides no arithmetic."
+  (filter-map (match-lambda (`(if ,_ ,_ ,_ (,(and own `(assign ,_ (var ,_) (intrinsic ,name ,searched . ,_)))) nil)
+                             (and (or (member name '(minloc maxloc))
+                                      (and (member name '(minval maxval)) (not (designator? searched))))
+                                  (in-parallel-loop? unit root start) own))
                             (_ nil))
               (all-statements loops)))
 
