@@ -57,11 +57,11 @@ Where these evict each other, few are taken."
 
 (defun on-copies (nest)
   "NEST `with-scalars-only`, and then `sunk-on-copies`."
-  (sunk-on-copies (with-scalars-only nest (first (root-loops nest)))))
+  (sunk-on-copies (with-scalars-only nest (root-loop nest))))
 
 (defun sunk-on-copies (nest)
   "NEST with wide strips of its root innermost, if they then walk no column of the user's again and again."
-  (let* ((root (first (root-loops nest)))
+  (let* ((root (root-loop nest))
          (plain (tried nest 'hoist-tables root))
          (loop (find-loop plain root))
          (done (strips-sunk (with-proved plain (list loop)) root))
@@ -97,7 +97,7 @@ the first-level cache, with nil for one that is known to fail."
 
 (defun side-by-side (nest size)
   "NEST with strips of SIZE of its root innermost, once all that would stand in their way is written out."
-  (let* ((root (first (root-loops nest)))
+  (let* ((root (root-loop nest))
          (plain (with-scalars-only nest root))
          (repeats? (repetition (find-loop plain root)))
          (step (lambda (nest name . arguments) (run-step nest name (find-loop nest root) arguments)))

@@ -170,7 +170,7 @@ ARRAY as this one leaves it."
 same."
   (match statement
     (`(assign ,_ ,(and target `(var ,name)) ,value)
-     (and (symbol-has? (find-symbol nest name) 'new)
+     (and (symbol-has? (find-symbol nest name) 'new) (scalar-expression? nest target)
           (equal? (expression-type nest target) (expression-type nest value))
           (or (matches? value (or `(literal . ,_) `(paren (literal . ,_)))) (testable-trips? nest value)
               (and (matches? value `(var ,_)) (scalar-expression? nest value)))

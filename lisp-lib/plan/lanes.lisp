@@ -6,6 +6,10 @@
   (filter (lambda (loop) (and (eq? (loop-index loop) (nest-root (unit-nest nest))) (long-enough? nest loop)))
           (unit-loops nest)))
 
+(defun root-loop (nest)
+  "The first of the `root-loops` of NEST. It is a refusal if a step has shown them all to be short."
+  (or (first (root-loops nest)) (*on-refusal* (make-refusal :kind 'shape :message "its outermost loop is short"))))
+
 (defun tried (nest name loop . arguments)
   "NEST after the transformation NAME of its present version of LOOP, or as it is if that refuses."
   (or (attempt (lambda () (run-step nest name (find-loop nest loop) arguments))) nest))
@@ -61,7 +65,7 @@
 
 (defun straightened (nest)
   "NEST with all done that makes its root an innermost loop of scalar statements with vector forms."
-  (let* ((root (first (root-loops nest)))
+  (let* ((root (root-loop nest))
          (nest (with-scalars-only nest root))
          (nest (if (index-test (find-loop nest root)) (tried nest 'split-at-test root) nest)))
     (when (holds-unsized? nest) (*on-refusal* (make-refusal :kind 'shape :message "a callee has an automatic array")))
@@ -103,7 +107,7 @@
 (defun as-vector-loop (nest)
   "NEST once `straightened`, if its root can then be a SIMD loop, or if a compiler then knows the entries of tables. If
 short loops are left in it, its strips sink through those."
-  (let ((tables? (walks-tables? nest (first (root-loops nest))))
+  (let ((tables? (walks-tables? nest (root-loop nest)))
         (nest (straightened nest)))
     (cond ((every (lambda (loop)
                     (and (innermost? loop)
