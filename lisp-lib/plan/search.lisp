@@ -161,14 +161,17 @@ One core decides, since the text that runs at smaller sizes gets no threads."
         (else (first-results function (rest items) count))))
 
 (defun best-proposal (unit taken loop)
-  "The best proposal that rewrites LOOP itself, if its gain is clear or the user has asked for one; else nil."
+  "The best proposal that rewrites LOOP itself, if its gain is clear or the user has asked for one; else one that is
+due, or nil."
   (let* ((plans (candidate-plans unit loop))
          (score (partial scored-proposal unit taken)))
     (if *vector-loop*
         (any score plans)
         (when-let* ((proposals (first-results score plans +most-candidates+))
                     (best (min-by charged-cycles proposals)))
-          (and (or (clear-gain? best) (insisted-on? unit loop)) best)))))
+          (if (or (clear-gain? best) (insisted-on? unit loop))
+              best
+              (find (compose plan-due? proposal-plan) proposals))))))
 
 (defun best-proposals (unit taken loops)
   "The proposals for the nests LOOPS, and for those in them, that together save most. Their new variables have no name
@@ -210,5 +213,6 @@ in the set TAKEN, nor one of each other's."
   (let* ((proposals (best-proposals unit empty-set loops))
          (least (* share (apply max 0 (map proposal-cycles proposals)))))
     (filter (lambda (proposal) (or (>= (proposal-saving proposal) least)
+                                   (and (plan-due? (proposal-plan proposal)) (>= (proposal-cycles proposal) least))
                                    (insisted-on? unit (plan-root (proposal-plan proposal)))))
             proposals)))

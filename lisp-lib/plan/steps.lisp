@@ -6,8 +6,9 @@
 (defrecord plan "STEPS that rewrite the loop ROOT for the sake of the statement HOT. They pay when the
 loops LONG have LEAST iterations, and the conditions PAYS-IF hold. ONLY-ONCE? says that no other statement of ROOT is
 planned for afterwards. A LIGHT? plan sets nothing up, and so pays however little work ROOT has. The steps are right
-only if the conditions NEEDS hold before ROOT."
-  (root hot steps long least pays-if only-once? light? needs))
+only if the conditions NEEDS hold before ROOT. A DUE? plan does what a compiler does itself for the serial nest, but
+no longer within a parallel region; without it, threads would slow the nest down."
+  (root hot steps long least pays-if only-once? light? needs due?))
 
 (defun hot-copies (unit hot)
   "The statements of UNIT that come from the statement HOT, in source order."

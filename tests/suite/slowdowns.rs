@@ -51,6 +51,18 @@ fn a_substitution_of_a_few_steps_is_left_as_it_is() {
 }
 
 #[test]
+fn elements_that_a_threaded_nest_sums_into_are_kept_in_scalars() {
+    let output = parallelized(
+        "subroutine lags(n, m, x, total); real(8) :: x(n, m), total(m);
+         do lag = 1, m/2; total(lag) = 0; do j = 1, m - lag; do i = 1, n;
+         r = abs(x(i, j+lag) - x(i, j)); total(lag) = total(lag) + r; end do; end do; end do; end;
+         real(8) :: x(40, 60), total(60); x = reshape([(mod(7*i, 11), i = 1, 2400)], [40, 60]);
+         call lags(40 - iargc(), 60 - iargc(), x, total); print *, sum(total(:30)); end",
+    );
+    assert!(output.contains("omp parallel") && output.contains("total_acc"), "{output}");
+}
+
+#[test]
 fn a_sine_and_its_cosine_are_kept_apart_in_a_procedure_that_threads_call() {
     let output = parallelized(
         "subroutine power(n, t, w, p); real(8) :: t(n), w, p, s, c; character(9) :: label; s = 0; c = 0; label = 'x';
