@@ -86,7 +86,7 @@
          (root (find-loop housed root))
          (blocked (lambda (nest loop)
                     (let ((changed (block-steps nest loop size)))
-                      (if (reverses-sums? (nest-elimination nest (find-loop nest loop)))
+                      (if (reverses-sums? nest (nest-elimination nest (find-loop nest loop)))
                           (with-sums-reordered changed)
                           changed)))))
     (with-planned-parts
@@ -122,8 +122,9 @@
   (and (blocked-index nest loop) (difference (remove leftover-loop? (inner-loops loop)) (panel-loops nest loop))))
 
 (defun with-planned-parts (nest)
-  "NEST with the best plans for the nests within its loops over blocks."
-  (let* ((parts (append-map (partial block-parts nest) (outer-loops (unit-body nest))))
+  "NEST with the best plans for the nests within its loops over blocks, and beside those."
+  (let* ((parts (append-map (lambda (loop) (if (blocked-index nest loop) (block-parts nest loop) (list loop)))
+                            (filter inner-loops (outer-loops (unit-body nest)))))
          (proposals (with-panel-tiles (lambda () (proposals-worth-reading nest parts +part-share+)))))
     (unit-with (with-grafts nest (map (lambda (proposal)
                                         (make-graft :root (plan-root (proposal-plan proposal))

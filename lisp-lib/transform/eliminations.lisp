@@ -17,6 +17,13 @@ and ROW are its other loops, or nil. It is an UPDATE? if it only adds to an elem
       (`(,only) (and (rest loops) only))
       (_ nil))))
 
+(defun side-sum? (unit leaf)
+  "Whether LEAF adds to each element the terms of a sum whose range no step changes. It can run before all steps."
+  (match (leaf-loops leaf)
+    (`(,outer ,inner) (and (not *whole-columns*) (rectangular? (list outer inner))
+                           (eq? inner (update-loop unit (leaf-loops leaf) (leaf-statements leaf)))))
+    (_ nil)))
+
 (defun placed-at (unit leaf step)
   "LEAF placed in the steps of its loop STEP, or nil if it would have more than a row and a column left."
   (let* ((others (without step (leaf-loops leaf)))
@@ -31,12 +38,14 @@ and ROW are its other loops, or nil. It is an UPDATE? if it only adds to an elem
 
 (defun placings (unit root leaf)
   "The ways to place LEAF of ROOT. Output stays in the steps of ROOT, and so in its order."
-  (filter-map (partial placed-at unit leaf)
-              (cond ((any (partial hazard-within unit) (leaf-statements leaf))
-                     (and (null? (rest (leaf-loops leaf))) (list root)))
-                    (*whole-columns* (list root))
-                    ((when-let (step (update-loop unit (leaf-loops leaf) (leaf-statements leaf))) (list step)))
-                    (else (append (leaf-loops leaf) '(nil))))))
+  (let* ((at (partial filter-map (partial placed-at unit leaf)))
+         (loops (leaf-loops leaf))
+         (summing (update-loop unit loops (leaf-statements leaf))))
+    (cond ((any (partial hazard-within unit) (leaf-statements leaf)) (and (null? (rest loops)) (at (list root))))
+          (*whole-columns* (at (list root)))
+          ((side-sum? unit leaf) (list (make-placed :leaf leaf :column (second loops) :row (first loops))))
+          (summing (at (list summing)))
+          (else (at (append loops '(nil)))))))
 
 (defrecord elimination "The nest ROOT as steps that run in DIRECTION, 1 or -1. PLACED has each of its leaves, in their
 order within a step, and the MEETINGS are those that must keep their order." (root direction placed meetings))
@@ -56,12 +65,13 @@ order within a step, and the MEETINGS are those that must keep their order." (ro
 
 (defun reorderable-sum? (unit meeting)
   "Whether MEETING is only between terms of one sum, which may be added in another order."
-  (let ((leaf (meeting-from meeting)))
-    (and (eq? leaf (meeting-to meeting)) (not *strict-fp*) (not *whole-columns*)
-         (update-loop unit (leaf-loops leaf) (leaf-statements leaf))
+  (let ((leaves (list (meeting-from meeting) (meeting-to meeting))))
+    (and (or (apply eq? leaves) (any (partial side-sum? unit) leaves)) (not *strict-fp*) (not *whole-columns*)
          (floating-type? (variable-type (access-variable (meeting-source meeting))))
-         (every (lambda (access) (equal? (access-designator access) (third (first (leaf-statements leaf)))))
-                (list (meeting-source meeting) (meeting-sink meeting))))))
+         (every (lambda (leaf access)
+                  (and (update-loop unit (leaf-loops leaf) (leaf-statements leaf))
+                       (equal? (access-designator access) (third (first (leaf-statements leaf))))))
+                leaves (list (meeting-source meeting) (meeting-sink meeting))))))
 
 (defun consistent-placing (unit root direction leaves meetings)
   "A place for each of LEAVES such that no one of MEETINGS leads to an earlier step, or nil."
@@ -157,10 +167,11 @@ between its two subscripts, that is the way in which the loops go."
             (make-elimination :root root :direction direction :placed placed :meetings meetings))))
       (refuse unit root 'shape "it is not a sequence of steps that update what later ones finish")))
 
-(defun reverses-sums? (elimination)
-  "Whether the steps of ELIMINATION run against the loop of one of its updates."
-  (any (lambda (placed) (and (placed-update? placed)
-                             (/= (literal-step (placed-step placed)) (elimination-direction elimination))))
+(defun reverses-sums? (unit elimination)
+  "Whether the steps of ELIMINATION run against the loop of one of its updates, or a `side-sum?` may go before one."
+  (any (lambda (placed) (if (placed-update? placed)
+                            (/= (literal-step (placed-step placed)) (elimination-direction elimination))
+                            (and (not *strict-fp*) (side-sum? unit (placed-leaf placed)))))
        (elimination-placed elimination)))
 
 (define +most-leaves+ 14 "The steps of a nest with more leaves are not looked for, as each pair of them is tested.")

@@ -58,8 +58,12 @@ index of a loop."
                 (cons (list (placed-step placed) 'within) (piece-sides piece)))))
 
 (defun own-header (placed loop)
-  "A header for LOOP, the column or the row of PLACED. Those of an update count up, as tiles do."
-  (loop-with (loop-copy loop nil) :step (if (placed-update? placed) 1 (literal-step loop))))
+  "A header for LOOP, the column or the row of PLACED. Those of an update count up, as tiles do, and so do the rows of
+what precedes all steps."
+  (loop-with (loop-copy loop nil)
+             :step (if (or (placed-update? placed) (and (not (placed-step placed)) (eq? loop (placed-row placed))))
+                       1
+                       (literal-step loop))))
 
 (defun piece-time (unit elimination piece)
   "When PIECE runs within its block."
@@ -251,7 +255,7 @@ CONSTRAINTS of its iterations, and its BODY." (phase headers constraints body))
 
 (defun leaf-alone (unit placed)
   "The leaf of PLACED, which has no step, in loops of its own."
-  (scanned-body (filter identity (list (placed-column placed) (placed-row placed)))
+  (scanned-body (map (partial own-header placed) (filter identity (list (placed-column placed) (placed-row placed))))
                 (leaf-domain (placed-leaf placed)) nil
                 (duplicate-statements unit (leaf-statements (placed-leaf placed)))))
 

@@ -110,6 +110,11 @@ const BLOCKED: Kernels = &[
          do i=j+1,n; s=a(i,j); do k=1,j-1; s=s-a(i,k)*w(k); end do; a(i,j)=s/x(j); end do; end do",
     ),
     (
+        "two_sums_in_each_element",
+        "do j=1,m; do i=n,1,-1; s=b(i,j); do k=i+1,n; s=s-a(i,k)*b(k,j); end do; do k=1,j-1; s=s-b(i,k)*a(k,j);
+         end do; b(i,j)=s/(a(i,i)+a(j,j)); end do; end do",
+    ),
+    (
         "a_bound_in_a_variable",
         "do k=1,n-1; p=k+1; t=1/a(k,k); do j=p,n; a(k,j)=a(k,j)*t; end do; do j=p,n; do i=p,n;
          a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
