@@ -104,10 +104,16 @@
                    (loop-elements unit inner))))
        (inner-loops loop)))
 
+(defun short-vector-loop? (unit loop)
+  "Whether the short LOOP has much arithmetic that a compiler does in vectors, and would not once it is written out."
+  (and (innermost? loop) (eq? (loop-nature unit loop) 'parallel) (streams? unit loop) (stored-elements loop)
+       (not (vector-obstacle? unit loop)) (>= (arithmetic-cost unit loop) +least-stage-work+)))
+
 (defun as-vector-loop (nest)
   "NEST once `straightened`, if its root can then be a SIMD loop, or if a compiler then knows the entries of tables. If
 short loops are left in it, its strips sink through those."
-  (let ((tables? (walks-tables? nest (root-loop nest)))
+  (let ((tables? (and (walks-tables? nest (root-loop nest))
+                      (not (any (partial short-vector-loop? nest) (inner-loops (root-loop nest))))))
         (nest (straightened nest)))
     (cond ((every (lambda (loop)
                     (and (innermost? loop)
