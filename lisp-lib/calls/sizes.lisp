@@ -11,8 +11,18 @@
   (when-let* ((known? (callers-in-sight? unit variable))
               (`((,type ,count)) (unique (map (lambda (`(,sizes)) (lookup (variable-name variable) sizes))
                                               (caller-facts unit 'argument-sizes argument-sizes))))
-              (stride (element-stride unit (variable-name variable) (1- (variable-rank variable)))))
+              (stride (or (element-stride unit (variable-name variable) (1- (variable-rank variable)))
+                          (given-stride unit variable))))
     (and (equal? type (variable-type variable)) (< 0 stride count) (zero? (mod count stride)) (quotient count stride))))
+
+(defun given-stride (unit variable)
+  "The elements in all dimensions of the dummy VARIABLE but its last, if all callers of UNIT give the same extents."
+  (let ((extents (map (lambda (`(bounds ,low ,high))
+                        (match (likely-range unit (entry-context unit) (plus (minus high low) 1))
+                          (`(,(? integer? only) ,only) (and (positive? only) only))
+                          (_ nil)))
+                      (butlast (variable-shape variable)))))
+    (and (every identity extents) (product extents))))
 
 (defun argument-sizes (unit)
   "(CALLEE ((DUMMY (TYPE ELEMENTS))...)) for each call in UNIT. A call that is not plain to see has no sizes."

@@ -294,6 +294,20 @@ fn a_nest_that_is_left_early_is_blocked_and_undone() {
 }
 
 #[test]
+fn callers_show_the_size_of_a_matrix_with_a_leading_dimension() {
+    let folder = Folder::new();
+    let source = "subroutine factor(a, lda, n); real(8) :: a(lda, *);
+        do k=1,n; if (a(k,k)<=0) return; do j=k+1,n; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j)/a(k,k); end do; end do;
+        end do; end;
+        real(8) :: a(101, 100) = 0.001d0; do i=1,90; a(i,i)=1; end do; a(70, 70) = -1;
+        call factor(a, 101, 100-iargc()); print '(f12.6)', sum(a); end";
+    folder.write("in.f90", source.replace(';', "\n"));
+    let output = folder.sh("telaio parallelize --min-work 0 in.f90 | tee out.f90").ok();
+    assert!(output.contains("a_before"), "{output}");
+    assert_eq!(folder.sh("gfortran -fopenmp out.f90; ./a.out").ok(), folder.sh("gfortran in.f90; ./a.out").ok());
+}
+
+#[test]
 fn no_step_runs_ahead_beyond_an_array() {
     let folder = Folder::new();
     let source = "subroutine steps(n, most, a, b); real(8) :: a(n, n), b(n, *), s;
