@@ -184,6 +184,7 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
     (cond (steps (make-plan :root (if (and outer (eq? nature 'parallel))
                                       outer
                                       (or depth inner)) :hot hot :long (list inner)
+                            :due? (accumulates-on-threads? unit inner)
                             :steps (append steps '((replace-scalars every-innermost)))))
           (else (register-plan unit chain hot)))))
 
@@ -204,6 +205,11 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
                                            ,@(reuse-steps unit chain inner)
                                            (replace-scalars every-innermost))))))))
 
+(defun accumulates-on-threads? (unit inner)
+  "Whether the innermost loop INNER would go through memory for the elements that it adds to, once threads run it."
+  (and (not (unit-nest unit)) (streams? unit inner) (not (innermost-obstacle unit inner)) (accumulators unit inner)
+       (any (partial will-thread? unit) (counted-loops-around unit inner))))
+
 (defun register-plan (unit chain hot)
   "The plan that lets the innermost loop of CHAIN accumulate in registers, or nil."
   (let* ((inner (last chain))
@@ -214,9 +220,7 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
     (cond ((not parent) nil)
           ((not (replacement-obstacle unit inner))
            (and (accumulators unit inner) (or threaded? (and (streams? unit inner) (not *strict-fp*)))
-                (plan-with (plan '((replace-scalars innermost)))
-                           :due? (and (streams? unit inner) (not (unit-nest unit))
-                                      (any (partial will-thread? unit) (counted-loops-around unit inner))))))
+                (plan-with (plan '((replace-scalars innermost))) :due? (accumulates-on-threads? unit inner))))
           ((and (not threaded?) (not (loop-threading unit inner)) (simd-sharings unit inner)
                 (or (paired-cosines unit inner)
                     (any (compose floating-type? variable-type sharing-variable)

@@ -13,9 +13,9 @@
            earlier-conditions earlier-reads edit-nest element-axes elements-of end-search end-variables endless?
            epoch-statements exit-search expansion-obstacle find-holding fission-shape-obstacle graft grid-sweep
            hidden-intrinsic-obstacle hidden-names holds-members? holds-threshold? index-test index-test-obstacle
-           inlined-statements inlining-obstacle invariant-test isolated-nest iteration-temporaries jam-obstacle
-           joined-sweeps large-stand-in? lattice lattice-of least-pipelined leaves-obstacle leaving-statements
-           level-copy loop-stand-ins loop-timetable loop-wavefront member-loops member-place
+           inlined-statements inlining-obstacle innermost-obstacle invariant-test isolated-nest iteration-temporaries
+           jam-obstacle joined-sweeps large-stand-in? lattice lattice-of least-pipelined leaves-obstacle
+           leaving-statements level-copy loop-stand-ins loop-timetable loop-wavefront member-loops member-place
            mirror-obstacle moderate-point? name-strip-end needed-constraints nest-elimination nest-obstacle
            nest-symbols only-corner-needed? only-plain-callees? only-plain-uses? only-searched-whole? open-to-versions?
            other-callees other-hazard passed? patch-home patch-shifts peer-loops permutation-matrix

@@ -30,7 +30,7 @@ fn an_update_of_pages_that_were_never_stored_into_stays_serial() {
         let folder = Folder::new();
         let source = format!(
             "subroutine add(n, a); real(8) :: a(n, n); do j = 1, n; do i = 1, n; a(i, j) = a(i, j) + i; end do; end do;
-             end; real(8), allocatable :: a(:, :); allocate (a(900, 900)); {start}; call add(900, a); print *, a(1, 1); end"
+             end; real(8), allocatable :: a(:, :); allocate (a(900, 900), stat=k); {start}; call add(900, a); print *, a(1, 1); end"
         );
         folder.write("in.f90", source.replace(';', "\n"));
         folder.loops("in.f90")[0]["threaded"].clone()
@@ -60,6 +60,18 @@ fn elements_that_a_threaded_nest_sums_into_are_kept_in_scalars() {
          call lags(40 - iargc(), 60 - iargc(), x, total); print *, sum(total(:30)); end",
     );
     assert!(output.contains("omp parallel") && output.contains("total_acc"), "{output}");
+}
+
+#[test]
+fn two_products_with_one_vector_keep_their_sums_in_scalars_on_threads() {
+    let output = parallelized(
+        "subroutine both(n, a, b, x, y, z); real(8) :: a(n, n), b(n, n), x(n), y(n), z(n);
+         do i = 1, n; y(i) = 0; z(i) = 0; do j = 1, n; y(i) = a(j, i)*x(j) + y(i); z(i) = b(j, i)*x(j) + z(i); end do;
+         z(i) = 2*y(i) + 3*z(i); end do; end;
+         real(8), allocatable :: a(:, :), b(:, :); real(8) :: x(2000) = 2, y(2000), z(2000);
+         allocate (a(2000, 2000), b(2000, 2000), source=1d0); call both(2000, a, b, x, y, z); print *, sum(z); end",
+    );
+    assert!(output.contains("omp parallel") && output.contains("y_acc"), "{output}");
 }
 
 #[test]
