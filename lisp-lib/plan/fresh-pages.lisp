@@ -20,14 +20,10 @@
          (not (write-use? (first (variable-uses unit nest variable))))
          (exposed-reads unit nest variable))))
 
-(defun allocates-untouched? (statement)
-  "Whether STATEMENT is an ALLOCATE with no SOURCE, or a DEALLOCATE."
-  (when-let (`(allocation ,_ ,_ ,options . ,_) statement) (not (member 'source (map second options)))))
-
 (defun untouched-before? (unit statement name)
   "Whether nothing has stored into the array NAME by the time of STATEMENT, in UNIT or in any caller."
   (when-let (variable (find-variable unit name))
-    (and (not (any (lambda (use) (and (write-use? use) (not (allocates-untouched? (first use)))
+    (and (not (any (lambda (use) (and (write-use? use) (not (only-allocates? use))
                                       (< (statement-rank unit (first use)) (statement-rank unit statement))))
                    (variable-uses unit nil variable)))
          (if (own-dummy? variable)
