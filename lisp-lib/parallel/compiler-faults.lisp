@@ -8,6 +8,7 @@
   `test`      unit, loop, sharing  true                    threads the loop when CONDITION holds of the variable
   `merge`     unit, loop, sharing  true                    merges the threads' copies itself, with no REDUCTION clause
   `split`     unit, loop           true                    writes PARALLEL and DO as two directives
+  `no-chunks` unit, loop           true                    gives the loop no static schedule with a chunk size
   `warn`      unit, loop           what the sentence needs  gives the sentence as a warning
   `avoided`   is for another module to call, if any        never writes or assumes such a thing"
   (name compiler versions sentence remedy detect condition))
@@ -99,7 +100,10 @@
     :sentence "may fail to compile ~a in a parallel loop; if it does, write !$telaio serial above the loop")
    (make-compiler-fault
     :name 'construct-index :compiler 'flang :versions "19" :remedy 'split :detect counts-with-construct-name?
-    :sentence "crashes on a PARALLEL DO that holds a DO CONCURRENT, or a loop whose index a BLOCK in it declares"))
+    :sentence "crashes on a PARALLEL DO that holds a DO CONCURRENT, or a loop whose index a BLOCK in it declares")
+   (make-compiler-fault
+    :name 'empty-chunks :compiler 'flang :versions "19" :remedy 'no-chunks :detect may-be-empty?
+    :sentence "divides by zero where a loop with no iteration has a static schedule with a chunk size"))
   "Every fault that is known.")
 
 (defun faults-with (remedy)

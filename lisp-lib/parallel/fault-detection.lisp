@@ -204,3 +204,7 @@ spare that much."
       (and (contains-node? '(block) loop)
            (any (lambda (inner) (declared-within? unit loop (find-variable unit (loop-index inner))))
                 (filter do-loop? (statements-inside loop))))))
+
+(defun may-be-empty? (unit loop)
+  "Whether LOOP is not known to have an iteration."
+  (not (and (literal-step loop) (proves? unit loop (runs-condition loop)))))

@@ -108,7 +108,7 @@
 (defun schedule-obstacle (unit parallel)
   "Why the iterations of PARALLEL cannot be dealt out by its schedule, or nil."
   (and (member (first (parallel-loop-schedule parallel)) '(dynamic guided))
-       (eq? (first (safe-schedule '(dynamic) (parallel-loop-sharings parallel))) 'static)
+       (needs-order? (parallel-loop-sharings parallel))
        (refuse unit (parallel-loop-loop parallel) 'schedule
                "its first or last values need each thread to take its iterations in order; use the static schedule")))
 

@@ -31,15 +31,19 @@ length, are dealt out in turn."
   "The parallel-loop for THREADING."
   (make-parallel-loop :loop (threading-loop threading) :sharings (threading-sharings threading)
                       :depth (if (collapsible? unit threading) 2 1)
-                      :schedule (safe-schedule (loop-schedule unit (threading-loop threading))
-                                               (threading-sharings threading))))
+                      :schedule (safe-schedule unit (threading-loop threading) (threading-sharings threading))))
 
-(defun safe-schedule (schedule sharings)
-  "SCHEDULE, unless a copy among SHARINGS needs each thread to take its iterations in order, as `dynamic` need not."
-  (if (and (eq? (first schedule) 'dynamic)
-           (or (intersection '(firstprivate lastprivate) (map sharing-kind sharings)) (any located? sharings)))
-      '(static 1)
-      schedule))
+(defun needs-order? (sharings)
+  "Whether a copy among SHARINGS needs each thread to take its iterations in order, as `dynamic` need not."
+  (or (intersection '(firstprivate lastprivate) (map sharing-kind sharings)) (any located? sharings)))
+
+(defun safe-schedule (unit loop sharings)
+  "The `loop-schedule` of LOOP, unless a compiler gets that wrong, or it may not suit SHARINGS."
+  (let ((schedule (loop-schedule unit loop))
+        (in-order? (needs-order? sharings)))
+    (match (if (and (eq? (first schedule) 'dynamic) in-order?) '(static 1) schedule)
+      (`(static ,chunk) :when (faults-met 'no-chunks unit loop) (and (not in-order?) `(dynamic ,chunk)))
+      (safe safe))))
 
 (defun collapsible? (unit threading)
   "Whether the loop of THREADING has too few iterations to share out, and can share out those of the one
