@@ -41,15 +41,15 @@
            public-form quiet-index quiet-names quiet-unit range-frame reached-indirectly reaches-loops? record-name
            record-parts rectangular? refusal-text region-change remark? remarks-above replace-statements reserve-ids!
            result-symbol rewritten-table role-of running-statements runs-condition safe-bounds? same-statement?
-           scalar-expression? scalar-integer? scalar-intrinsic? scoping-construct? scoping-constructs shifted-bound
-           solved-bounds source-id source-text spelled-out spelled-part split-outside-parentheses squeezed-text
-           statement-block statement-file statement-flags statement-function-calls statement-header statement-heading
-           statement-is? statement-origin statement-rank statements-inside stood-for stored-elements strip-loop?
-           strip-parentheses strip-subject symbol-type target-definitions testable-trips? testable-variable?
-           text-pieces tidy-bound times treatment trip-count two-way-range type-bytes type-class type-has?
-           type-parameter? under-array? undescribed-keys unit-as-read unit-assertions unit-has? unit-nest unit-outline
-           unit-variables unit-view use-item used-names variable variable-has? variable-identity variable-label
-           variable-rank viewed viewing whole-or-single? whole-variable wider-type with-blocks with-branches-renamed
-           with-found-symbols with-fresh-caches within-rewritten? without-callers without-inquired wrapped-in
-           written-index)
+           saves-everything? scalar-expression? scalar-integer? scalar-intrinsic? scoping-construct? scoping-constructs
+           shifted-bound solved-bounds source-id source-text spelled-out spelled-part split-outside-parentheses
+           squeezed-text statement-block statement-file statement-flags statement-function-calls statement-header
+           statement-heading statement-is? statement-origin statement-rank statements-inside stood-for stored-elements
+           strip-loop? strip-parentheses strip-subject symbol-type target-definitions testable-trips?
+           testable-variable? text-pieces tidy-bound times treatment trip-count two-way-range type-bytes type-class
+           type-has? type-parameter? under-array? undescribed-keys unit-as-read unit-assertions unit-has? unit-nest
+           unit-outline unit-variables unit-view use-item used-names variable variable-has? variable-identity
+           variable-label variable-rank viewed viewing whole-or-single? whole-variable wider-type with-blocks
+           with-branches-renamed with-found-symbols with-fresh-caches within-rewritten? without-callers
+           without-inquired wrapped-in written-index)
   :commands (*cached-units* +body-keys+ +history-keys+ statement-scope unlisted-kinds))

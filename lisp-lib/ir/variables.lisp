@@ -215,3 +215,7 @@ A part has the record that is its WHOLE, and the STEPS from there. It is a TWIN 
 (defun declared-within? (unit loop variable)
   "Whether a BLOCK in LOOP declares VARIABLE."
   (when-let (construct (declaring-block unit variable)) (inside? unit construct loop)))
+
+(defun saves-everything? (unit)
+  "Whether UNIT has a SAVE with no list."
+  (any (lambda (statement) (matches? statement `(declaration ,_ save "save"))) (unit-ref unit :declarations)))

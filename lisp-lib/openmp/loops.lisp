@@ -42,13 +42,33 @@ holds."
                             (append-map one-at-a-time (failing-tails unit original))))
          (loop (with-atomic-updates unit addends (with-additions original loop additions)))
          (condition (and test `((clause if nil ,test)))))
-    (if (or merged (faults-met 'split unit original))
-        (split-region (append (list-clause 'private (map sharing-variable merged))
-                              (when-let (own (append-map hand-merge-private merges)) `((clause private nil ,@own)))
-                              (list-clause 'shared (copied-indices original sharings)) condition)
-                      merges
-                      (list (apply new-directive 'do clauses) loop))
+    (if (or merged (region-fault unit original))
+        (with-listed-variables
+         unit original
+         (split-region (append (list-clause 'private (map sharing-variable merged))
+                               (when-let (own (append-map hand-merge-private merges)) `((clause private nil ,@own)))
+                               (list-clause 'shared (copied-indices original sharings)) condition)
+                       merges
+                       (list (apply new-directive 'do clauses) loop)))
         (list (apply new-directive 'parallel 'do (append clauses condition)) loop))))
+
+(defun with-listed-variables (unit loop statements)
+  "STATEMENTS, which hold the region for LOOP. Where a compiler's hidden variable must not be shared, the region shares
+only what it lists."
+  (let ((listable? (lambda (name)
+                     (if-let (variable (find-variable unit name))
+                       (not (per-thread? unit variable))
+                       (not (find-symbol unit name)))))
+        (indices (map loop-index (nest-loops loop))))
+    (map (match-lambda
+          (`(omp ,id parallel . ,clauses)
+           :when (faults-met 'list unit loop)
+           (let* ((own (mentioned-names (remove (lambda (clause) (eq? (second clause) 'if)) clauses)))
+                  (names (filter listable? (difference (mentioned-names statements) (append own indices)))))
+             `(omp ,id parallel (clause default nil (text "firstprivate"))
+                   ,@(and names `((clause shared nil ,@(map (lambda (name) `(var ,name)) names)))) ,@clauses)))
+          (other other))
+         statements)))
 
 (defun one-at-a-time (tail)
   "The additions that let only one thread into the statements TAIL, which end the run."

@@ -8,6 +8,7 @@
   `test`      unit, loop, sharing  true                    threads the loop when CONDITION holds of the variable
   `merge`     unit, loop, sharing  true                    merges the threads' copies itself, with no REDUCTION clause
   `split`     unit, loop           true                    writes PARALLEL and DO as two directives
+  `list`      unit, loop           true                    does so too, and lists all that the threads are to share
   `no-chunks` unit, loop           true                    gives the loop no static schedule with a chunk size
   `warn`      unit, loop           what the sentence needs  gives the sentence as a warning
   `avoided`   is for another module to call, if any        never writes or assumes such a thing"
@@ -31,6 +32,14 @@
    (make-compiler-fault
     :name 'shared-assigned-label :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect assigned-label-use
     :sentence "keeps an ASSIGNed label in a hidden variable that all threads share")
+   (make-compiler-fault
+    :name 'shared-alternate-return :compiler 'gfortran :versions "12 to 16" :remedy 'list
+    :detect takes-alternate-returns?
+    :sentence "keeps which alternate return a CALL took in a hidden variable that all threads share")
+   (make-compiler-fault
+    :name 'static-alternate-return :compiler 'gfortran :versions "12 to 16" :remedy 'serial
+    :detect static-alternate-return-call
+    :sentence "keeps which alternate return a callee took in one variable for all threads, under SAVE or in a host")
    (make-compiler-fault
     :name 'result-in-constructs :compiler 'gfortran :versions "12 to 16" :remedy 'no-copy :detect buried-result-copy?
     :sentence "refuses a function's name in a clause two scopes below the function; a RESULT name would do")
@@ -134,8 +143,23 @@
   (or (any (lambda (fault)
              (when-let (statement ((compiler-fault-detect fault) unit loop)) (fault-refusal unit statement fault)))
            (faults-with 'serial))
-      (when-let (fault (first (faults-met 'split unit loop)))
-        (and (not (room-for-region? unit loop)) (fault-refusal unit loop fault)))))
+      (when-let (fault (region-fault unit loop))
+        (and (not (room-for-region? unit loop)) (fault-refusal unit loop fault)))
+      (when-let (fault (first (faults-met 'list unit loop)))
+        (and (not (variables-can-be-listed? unit loop)) (fault-refusal unit loop fault)))))
+
+(defun region-fault (unit loop)
+  "A fault for which LOOP needs a PARALLEL directive apart from its DO directive, or nil."
+  (first (append (faults-met 'split unit loop) (faults-met 'list unit loop))))
+
+(defun variables-can-be-listed? (unit loop)
+  "Whether each variable that LOOP uses has its name in LOOP, and that name can stand in a clause above it."
+  (not (or (contains-node? '(statement-function) loop)
+           (any scoping-construct? (append (statement-ancestors unit loop) (statements-inside loop)))
+           (and (unit-ref unit :result) (mentions? loop (unit-ref unit :result)))
+           (unit-has? unit 'has-entries)
+           (any (lambda (name) (when-let (variable (find-variable unit name)) (host-procedure unit variable)))
+                (mentioned-names loop)))))
 
 (defun clause-obstacle (unit loop sharing)
   "A refusal if SHARING cannot be written for LOOP so that every compiler gets it right; else nil."

@@ -15,10 +15,10 @@
            moves-along? named-sharing nearest-sharing needed-after? only-allocates? only-read-in? open-to-directives?
            outsider-variable outsiders-in overlap-test own-copy? parallel-as-it-is? parallel-loop passed-sums
            passes-cells? per-thread-obstacle per-thread? place-obstacle plain-flag? reads-are? reads-nothing?
-           real-extreme? reallocation-obstacle regrouping-obstacle repeats-call? roomy-system runs-only-once?
-           runs-outside-regions? safe-clause? scatter-names shares-new-locals? sharing sharing-entry size-conditions
-           sound-sharing stack-demand starts-finite? static-locals? steady-needs storing-conditions summed-names
-           tails-on-threads tails-within tell-callees! thread-order-obstacle unchecked-hazards unit-proofs
+           real-extreme? reallocation-obstacle region-fault regrouping-obstacle repeats-call? roomy-system
+           runs-only-once? runs-outside-regions? safe-clause? scatter-names shares-new-locals? sharing sharing-entry
+           size-conditions sound-sharing stack-demand starts-finite? static-locals? steady-needs storing-conditions
+           summed-names tails-on-threads tails-within tell-callees! thread-order-obstacle unchecked-hazards unit-proofs
            unnamed-extents updated-by use-dummy used-in-area using-statements value-expression variable-refusal
            variable-sharing variables-to-share warn-of-faults! with-outsiders with-own-names with-proofs with-proved
            with-uses with-work-areas work-area? work-entries work-space? would-thread-calls? written-operator))

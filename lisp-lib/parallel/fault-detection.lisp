@@ -2,12 +2,18 @@
 
 (defun deferred-length-call (unit loop)
   "A statement of LOOP that calls a function whose result has a deferred length, itself or through others."
-  (find (lambda (statement)
-          (or (names-deferred-length-function? unit statement)
-              (calls-back-deferred-length? unit statement)
-              (any (partial reaches-deferred-length? (unit-program unit))
-                   (called-units unit (statement-header statement)))))
-        (and (may-call-within? loop) (statements-inside loop))))
+  (or (find (partial names-deferred-length-function? unit) (and (may-call-within? loop) (statements-inside loop)))
+      (call-that-reaches unit loop 'deferred-length uses-deferred-length?)))
+
+(defun call-that-reaches (unit loop name faulty?)
+  "A statement of LOOP that may come to a unit that is FAULTY?. The answers for units are kept under NAME."
+  (let ((reaches? (lambda (index)
+                    (first-reached (unit-program unit) index name
+                                   (lambda (index) (callee-fact (unit-program unit) index (list name) faulty?))))))
+    (find (lambda (statement)
+            (or (calls-back? unit statement name reaches?)
+                (any reaches? (called-units unit (statement-header statement)))))
+          (and (may-call-within? loop) (statements-inside loop)))))
 
 (defun deferred-length? (entry)
   "Whether the symbol ENTRY is a character variable or result that takes its length from its value."
@@ -22,17 +28,11 @@
               (symbol-ref (find-symbol unit name) :targets)))
        (append (calls-in statement) (statement-function-calls unit (statement-header statement)))))
 
-(defun reaches-deferred-length? (program index)
-  "Whether the unit INDEX of PROGRAM, or one that it may call, returns a string of deferred length or asks for one."
-  (first-reached program index 'reaches-deferred-length
-                 (lambda (index) (callee-fact program index '(deferred-length) uses-deferred-length?))))
-
-(defun calls-back-deferred-length? (unit statement)
-  "Whether STATEMENT itself may come to a string of deferred length through a call that is chosen at run time."
+(defun calls-back? (unit statement name reaches?)
+  "Whether a call of STATEMENT that is chosen at run time may come to a unit that REACHES? the fault NAME."
   (let ((program (unit-program unit)))
     (and (may-call-within? (statement-header statement))
-         (program-fact program 'callbacks-reach-deferred-length
-                       (lambda () (any (partial reaches-deferred-length? program) (reached-indirectly program))))
+         (program-fact program (list 'callbacks-reach name) (lambda () (any reaches? (reached-indirectly program))))
          (or (calls-unseen? unit statement)
              (any (lambda (index)
                     (let ((callee (unit-as-read program index)))
@@ -101,6 +101,25 @@ parentheses or in keywords count as equal."
 (defun assigned-label-use (unit loop)
   "An ASSIGN or an assigned GO TO in LOOP."
   (first (collect-nodes '(assign-label assigned-goto) loop)))
+
+(defun takes-alternate-returns? (unit loop)
+  "Whether a CALL in LOOP has a label among its arguments."
+  (has-alternate-returns? loop))
+
+(defun has-alternate-returns? (tree)
+  "Whether a CALL in TREE has a label among its arguments."
+  (any (partial contains-node? '(jump)) (collect-nodes '(call bound-call) tree)))
+
+(defun static-alternate-return-call (unit loop)
+  "A statement of LOOP that may come to a unit that `shares-alternate-return?`."
+  (call-that-reaches unit loop 'alternate-return shares-alternate-return?))
+
+(defun shares-alternate-return? (unit)
+  "Whether UNIT takes alternate returns through a hidden variable that is static, or may be its host's."
+  (and (has-alternate-returns? (unit-body unit))
+       (or (saves-everything? unit) (new-local-static? unit 4)
+           (and (unit-ref unit :host) (has-alternate-returns? (unit-body (host-unit unit)))))
+       t))
 
 (defun buried-result-copy? (unit loop sharing)
   "Whether SHARING copies a result that has its function's name, and LOOP is two or more scopes below that function."

@@ -180,7 +180,7 @@ be made there. Unless they are COMPLETE?, the user's text may run at any size, a
 
 (defun threading-fault (unit loop)
   "Why the storage that LOOP names cannot be used on threads. A pipeline of its normal form may not have seen that."
-  (or (per-thread-obstacle unit loop) (first (faults-met 'split unit loop))))
+  (or (per-thread-obstacle unit loop) (region-fault unit loop)))
 
 (defun joined-nest (unit nests)
   "One isolated nest with the statements, steps and proofs of NESTS, and with the symbols that they add to UNIT."

@@ -65,7 +65,7 @@
                        (else nil))
                      (safe-clause? unit loop sharing)))
               (loop-sharings unit loop))
-       (not (faults-met 'split unit loop)) (null? (counting-conditions unit loop))
+       (not (region-fault unit loop)) (null? (counting-conditions unit loop))
        (< (first (stack-demand unit loop (loop-sharings unit loop))) *stack-budget*)))
 
 (defun works-on-row? (unit statement row)

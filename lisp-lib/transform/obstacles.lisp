@@ -70,7 +70,7 @@
   (and (not (eq? (unit-kind unit) 'program))
        (not (variable-has? (find-variable unit (loop-index loop)) 'saved))
        (not (variable-has? (find-variable unit (loop-index loop)) 'new))
-       (any (lambda (statement) (matches? statement `(declaration ,_ save "save"))) (unit-ref unit :declarations))
+       (saves-everything? unit)
        (refuse unit loop 'statement "a SAVE with no list would apply to the variables that a rewrite adds")))
 
 (defun association-obstacle (unit loop)

@@ -167,7 +167,7 @@ It trails the first of its step by SHIFT rows."
       (floating-point-obstacle unit loop)
       (compiler-obstacle unit loop)
       (any (lambda (sharing) (pipeline-clause-obstacle unit loop sharing)) sharings)
-      (when-let (fault (first (faults-met 'split unit loop))) (fault-refusal unit loop fault))
+      (when-let (fault (region-fault unit loop)) (fault-refusal unit loop fault))
       (and (or (not (open-to-directives? unit loop)) (called-in-parallel? unit) (called-units unit loop))
            (refuse unit loop 'directive "it calls procedures, or may run inside a parallel region"))))
 

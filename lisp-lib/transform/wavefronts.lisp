@@ -34,7 +34,7 @@ before. ENDS has the expressions (FIRST LAST) for each sweep, along DIRECTION an
   "Why the planes of LOOP cannot be cut up and put on threads, whatever they read and write; or nil."
   (or (nest-obstacle unit loop) (step-obstacle unit loop '(1 -1)) (place-obstacle unit loop)
       (per-thread-obstacle unit loop) (compiler-obstacle unit loop)
-      (when-let (fault (first (faults-met 'split unit loop))) (fault-refusal unit loop fault))
+      (when-let (fault (region-fault unit loop)) (fault-refusal unit loop fault))
       (and (not (and (open-to-directives? unit loop) (equal? (symbol-type unit (loop-index loop)) +default-integer+)
                      (not (unit-has? unit 'has-entries))))
            (refuse unit loop 'directive "it is not a plain loop that is open to directives"))))
