@@ -1,6 +1,8 @@
 ;;; What it takes to undo a nest that has run ahead of its checks: a copy of all that it may store.
 
-(defrecord undo "The elements of the variable NAME within BOX, which has (LOW HIGH) for each dimension." (name box))
+(defrecord undo "The elements of the variable NAME within BOX, which has (LOW HIGH) for each dimension. If it is
+DOUBTFUL?, a caller may have bound it to a constant."
+  (name box doubtful?))
 
 (defun undo-plan (unit loop form)
   "(UNDOS CONDITIONS) for LOOP of UNIT, which runs as the normal FORM of a `speculative-form`; nil if it cannot be
@@ -15,11 +17,15 @@ undone. Under CONDITIONS every element that it names exists, even in iterations 
               (undos (append (array-undos unit loop uses)
                              (map (lambda (name) (make-undo :name name))
                                   (changed-scalars unit loop `(,@(normal-form-before form) ,nest
-                                                               ,@(normal-form-after form)))))))
-    (when-let (`(,conditions) (and (every (lambda (undo) (can-put-back? unit loop nest (undo-name undo))) undos)
-                                   (assuring-conditions unit loop loop (append-map (partial inside-tests unit loop)
-                                                                                   (joined-uses uses)))))
-      (list undos conditions))))
+                                                               ,@(normal-form-after form))))))
+              (kept? (every (lambda (undo) (can-keep? (find-variable unit (undo-name undo)))) undos))
+              (doubts (map (lambda (undo) (not (definable? unit loop (find-variable unit (undo-name undo))))) undos))
+              (tests (cons (assuring-conditions unit loop loop (append-map (partial inside-tests unit loop)
+                                                                           (joined-uses uses)))
+                           (map (lambda (undo doubt) (if doubt (first-step-conditions unit loop nest undo) '(nil)))
+                                undos doubts))))
+    (and (every identity tests)
+         (list (map (lambda (undo doubt) (undo-with undo :doubtful? doubt)) undos doubts) (append-map first tests)))))
 
 (defun boxed-uses (unit loop statement around)
   "(NAME BOX STORED?) for each use of an array of UNIT in STATEMENT, which the loops AROUND hold, innermost first. The
@@ -108,10 +114,7 @@ size."
   "The scalars of UNIT that BODY stores into, and whose values before LOOP matter."
   (filter (lambda (name) (when-let (variable (find-variable unit name))
                            (and (null? (variable-shape variable)) (needed-before? unit loop name))))
-          (unique (filter-map (match-lambda (`(,(or 'assign 'do) ,_ ,_ (var ,name) ,_ ,_ ,_ ,_) name)
-                                            (`(assign ,_ (var ,name) ,_) name)
-                                            (_ nil))
-                              (all-statements body)))))
+          (unique (stored-names body))))
 
 (defun can-keep? (variable)
   "Whether VARIABLE is of a plain type, and can be read and stored again unseen."
@@ -119,31 +122,69 @@ size."
        (not (intersection '(optional pointer volatile asynchronous) (variable-attributes variable)))
        (or (variable-shape variable) (always-readable? variable))))
 
-(defun can-put-back? (unit loop nest name)
-  "Whether the variable NAME is one that `can-keep?`, and no constant of a caller's: by what is known before LOOP, or
-since the NEST for it stores into that whatever its tests give."
-  (let ((variable (find-variable unit name)))
-    (and (can-keep? variable) (or (definable? unit loop variable) (always-stores? name nest)))))
+(defun first-step-conditions (unit loop nest undo)
+  "The `assuring-conditions` that the NEST for LOOP stores into the variable of UNDO in its first step, unless a check
+fails there."
+  (any (partial assuring-conditions unit loop loop) (ways-to-store (undo-name undo) (list nest))))
 
-(defun always-stores? (name statement)
-  "Whether STATEMENT stores into the variable NAME if its loops run."
-  (match statement
-    (`(assign ,_ (,_ ,target . ,_) ,_) (eq? target name))
-    (`(do ,_ ,_ (var ,index) . ,_) (or (eq? index name) (any (partial always-stores? name) (loop-body statement))))
-    (`(if ,_ ,_ ,_ . ,branches) (every (partial any (partial always-stores? name)) branches))
-    (_ nil)))
+(defun ways-to-store (name body)
+  "Lists of comparisons, under each of which the statements BODY store into the variable NAME in the first iteration of
+their loops, whatever their tests give."
+  (append-map (match-lambda
+                (`(assign ,_ (,_ ,target . ,_) ,_) (and (eq? target name) '(nil)))
+                (`(do ,_ ,_ (var ,(? (partial eq? name))) . ,_) '(nil))
+                ((and loop (? do-loop?) (? literal-step))
+                 (map (lambda (tests)
+                        (cons (runs-condition loop) (substitute-variable (loop-index loop) (loop-first loop) tests)))
+                      (ways-to-store name (loop-body loop))))
+                (`(if ,_ ,_ ,_ ,then ,otherwise)
+                 (append-map (lambda (tests) (map (partial append tests) (take (ways-to-store name otherwise) 2)))
+                             (take (ways-to-store name then) 2)))
+                (_ nil))
+              body))
 
-(defun undo-statements (unit undos)
-  "(KEEP RESTORE RELEASE), within `edit-unit`: the statements that copy what UNDOS name, put it back, and free the
-copies."
+(defun stored-names (body)
+  "The names of the variables that the assignments and loops of BODY store into."
+  (filter-map (match-lambda ((or `(assign ,_ (,_ ,name . ,_) ,_) `(do ,_ ,_ (var ,name) . ,_)) name) (_ nil))
+              (all-statements body)))
+
+(defun doubts-stored-early (undos body)
+  "The names of the doubtful UNDOS that the statements BODY store into ahead of their first check."
+  (intersection (map undo-name (filter undo-doubtful? undos))
+                (append-map (lambda (statement) (stored-names (list (statement-header statement))))
+                            (take-while (lambda (statement) (not (statement-is? statement 'stop)))
+                                        (all-statements body)))))
+
+(defun with-stores-flagged (name flag body)
+  "BODY, which sets FLAG before it stores into the variable NAME. That is done outside the loops that hold no check."
+  (let ((stores? (lambda (statement) (and statement (member name (stored-names (list statement))))))
+        (next (find (complement remark?) body)))
+    (cond ((null? body) nil)
+          ((and (stores? next)
+                (or (stores? (statement-header next))
+                    (not (or (statement-is? next 'if) (contains-node? '(stop) next)))))
+           (cons (new-assignment flag (logical-literal t)) body))
+          (else (cons (map-blocks (partial with-stores-flagged name flag) (first body))
+                      (with-stores-flagged name flag (rest body)))))))
+
+(defun undo-statements (unit undos body)
+  "(KEEP RUN RESTORE RELEASE), within `edit-unit`: the statements that copy what UNDOS name, do what BODY does, put the
+copies back, and free them. What is doubtful is put back only if BODY has got as far as a store into it."
   (let* ((copies (map (lambda (undo)
                         (declare-variable! unit (str (display-name (undo-name undo)) "_before") :like (undo-name undo)
                                            :attributes (and (undo-box undo) '(allocatable))
                                            :shape (map (constantly '(bounds nil nil)) (undo-box undo))))
                       undos))
-         (arrays (filter second (map (lambda (copy undo) (list copy (undo-box undo) nil)) copies undos))))
-    (list (append (allocation-statements arrays 'allocate) (map (partial keeping-statement unit) undos copies))
-          (map (lambda (undo copy) (new-assignment (box-part (undo-name undo) (undo-box undo)) `(var ,copy)))
+         (arrays (filter second (map (lambda (copy undo) (list copy (undo-box undo) nil)) copies undos)))
+         (flags (map (lambda (name)
+                       `(,name (var ,(declare-variable! unit (str (display-name name) "_changed") :type '(logical 4)))))
+                     (map undo-name (filter undo-doubtful? undos)))))
+    (list (append (allocation-statements arrays 'allocate) (map (partial keeping-statement unit) undos copies)
+                  (map (lambda (`(,_ ,flag)) (new-assignment flag (logical-literal nil))) flags))
+          (fold (lambda (body `(,name ,flag)) (with-stores-flagged name flag body)) body flags)
+          (map (lambda (undo copy)
+                 (let ((back (new-assignment (box-part (undo-name undo) (undo-box undo)) `(var ,copy))))
+                   (if-let (flag (lookup (undo-name undo) flags)) (new-if flag (list back)) back)))
                undos copies)
           (allocation-statements arrays 'deallocate))))
 

@@ -9,6 +9,8 @@
               (`(,undos ,conditions) (undo-plan unit loop form))
               (`(,proposal ,guard) (planned-version unit loop (with-conditions form conditions)))
               (blocked? (ends-with-blocks? (proposal-nest proposal)))
+              (in-order? (subset? (doubts-stored-early undos (unit-body (proposal-nest proposal)))
+                                  (doubts-stored-early undos (list (normal-form-loop form)))))
               (`(,nest ,flag) (undoable-nest (proposal-nest proposal) undos))
               (placed (placed-proposal unit loop
                                        `((,(proposal-with proposal :nest nest)
@@ -45,9 +47,9 @@
          (declared (edit-unit nest
                               (lambda ()
                                 (set! flag `(var ,(declare-variable! nest 'as_written :type '(logical 4))))
-                                (let ((`(,keep ,restore ,release) (undo-statements nest undos)))
+                                (let ((`(,keep ,run ,restore ,release) (undo-statements nest undos (unit-body nest))))
                                   (set! body `(,@keep ,(new-assignment flag (logical-literal nil))
-                                               ,@(map (partial with-checks-as-exits flag) (unit-body nest))
+                                               ,@(map (partial with-checks-as-exits flag) run)
                                                ,(new-if flag restore) ,@release)))
                                 `((,(first (unit-body nest)) ,(take (unit-body nest) 1)))))))
     (list (with-proofs (unit-with nest :body body :symbols (unit-symbols declared)
