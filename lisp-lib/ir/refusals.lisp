@@ -50,5 +50,7 @@ CALL-PATH the procedures through which the cause is reached, and HINT the way ou
                    ((statement-is? inner 'opaque 'declaration 'entry 'assign-label 'assigned-goto
                                    'directive 'block)
                     (refuse unit inner 'statement "this statement cannot be moved or copied"))
+                   ((and (eq? (note-word inner) 'rewritten) (not (new-statement? inner)))
+                    (refuse unit inner 'statement "it holds a nest that an earlier run has rewritten"))
                    (else nil)))
            (all-statements (list statement)))))

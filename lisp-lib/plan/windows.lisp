@@ -134,11 +134,17 @@ come, a loop along one dimension is taken to be short."
            (let ((stored (append-map stored-elements (inner-loops loop))))
              (not (mentions? (or (difference stored (recorded-elements loop)) stored) (loop-index loop)))))))
 
+(defun worked-on-before? (body)
+  "Whether an earlier run may have written in BODY. What it wrote would cut windows that it did not see as such."
+  (any (lambda (remark) (and (not (new-statement? remark)) (or (note-word remark) (directive? remark))))
+       (collect-nodes '(note directive) body)))
+
 (defanalysis repeated-blocks (unit)
   "(BODY LOOP) for each block of UNIT that may sweep over a grid again and again; LOOP is the one whose body it is."
   (let visit ((body (unit-body unit)) (owner nil) (repeated? (delay (called-repeatedly? unit))))
     (append (let ((sweeps (filter (partial may-sweep? unit) body)))
-              (and (or (rest sweeps) (and owner sweeps (not (do-loop? (first sweeps))))) (force repeated?)
+              (and (or (rest sweeps) (and owner sweeps (not (do-loop? (first sweeps)))))
+                   (not (worked-on-before? body)) (force repeated?)
                    (list (list body owner))))
             (append-map (lambda (statement)
                           (cond ((statement-is? statement 'do 'while)

@@ -90,6 +90,17 @@ fn a_second_run_leaves_blocks_of_steps_that_have_no_directive() {
 }
 
 #[test]
+fn a_second_run_rewrites_nothing_around_or_beside_the_work_of_the_first() {
+    let (folder, _) = cases("regressions");
+    for options in ["--min-work 60 --disable vectorize", "--min-work 0 --disable arrays"] {
+        let run = format!("telaio parallelize {options}");
+        let script =
+            format!("{run} second_run_around_a_rewritten_nest.f90 > once.f90; {run} once.f90 | cmp - once.f90");
+        folder.sh(&script).ok();
+    }
+}
+
+#[test]
 fn calls_scopes_aliases_and_allocation_keep_their_results() {
     assert_eq!(check("language"), [""; 0]);
 }
