@@ -1,8 +1,8 @@
 (defexports parallel "Whether and how a loop can legally run on threads."
   :public (*compilers* loop-parallel? loop-refusals)
   :shared (*any-stop* *guarding* *work-plan* +few-trips-note+ +roomy-trips+ accumulating-operator adders
-           address-unknown? along-calls? announced? any-stop-fails? areas-fit? as-planned as-unblocked asserted-of?
-           asserted-operator assigned-extremes call-with-atomics call-with-test-passed called-checkers
+           address-unknown? all-extremes along-calls? announced? any-stop-fails? areas-fit? as-planned as-unblocked
+           asserted-of? asserted-operator assigned-extremes call-with-atomics call-with-test-passed called-checkers
            called-in-parallel? can-add-atomically? can-all-hold? can-be-atomic? can-be-locked? can-have-new-locals?
            can-store-unchanged? candidate-obstacle clause-conditions clause-obstacle compatible-part compiler-obstacle
            conditions-can-hold? control-repeats-call? copy-bytes copy-obstacle copying-back-conditions

@@ -69,7 +69,8 @@
                               (inquired-names body))))
     (remove (match-lambda (`(intrinsic allocated (var ,name)) (exists-before? unit start name)) (_ nil))
             (unique (append present (condensed-conditions unit (draft-conditions (fused-window-draft candidate)))
-                            (fused-window-guard candidate))))))
+                            (fused-window-guard candidate)
+                            (range-limits unit (window-originals (candidate-window candidate))))))))
 
 (defun noted-statements (unit word text statements)
   "STATEMENTS with a note of WORD above each that a later run might take up. The first has TEXT."

@@ -43,8 +43,8 @@
 
 (defun proposal-guard (unit proposal)
   "The conditions under which the nest of PROPOSAL is to run."
-  (or (append (union (size-guard unit proposal) (plan-needs (proposal-plan proposal)))
-              (limit-guard unit (plan-root (proposal-plan proposal)) (unit-ref (proposal-nest proposal) :steps)))
+  (or (with-limits (union (size-guard unit proposal) (plan-needs (proposal-plan proposal)))
+                   (limit-guard unit (plan-root (proposal-plan proposal)) (unit-ref (proposal-nest proposal) :steps)))
       (keeping-guard unit (plan-root (proposal-plan proposal)) (proposal-nest proposal))))
 
 (defun restructured-statements (unit proposal)

@@ -4,12 +4,14 @@
   "Why LOOP cannot be unrolled FACTOR times, or nil."
   (or (shape-obstacle unit loop) (step-obstacle unit loop '(1 -1)) (count-obstacle unit loop factor 2)))
 
-(defun unrolled-loops (unit loop factor body)
-  "A loop that does FACTOR iterations of LOOP at a time with BODY, and one for those left over."
+(defun unrolled-loops (unit loop factor body &optional (far? (extreme? unit (assigned-extremes unit) (loop-last loop))))
+  "A loop that does FACTOR iterations of LOOP at a time with BODY, and one for those left over. If LOOP may end FAR?
+before its start, the first ends with its last group. That cannot overflow, but tells later analyses less."
   (let* ((step (literal-step loop))
          (trips (trip-count unit loop))
          (left (if-let (known (constant-value unit trips)) (remainder known factor) `(intrinsic mod ,trips ,factor))))
-    (cons (loop-with loop :to (minus (loop-last loop) (* step (1- factor))) :step (* step factor) :body body)
+    (cons (loop-with loop :to (minus (loop-last loop) (times step (if far? left (1- factor)))) :step (* step factor)
+                     :body body)
           (and (not (eq? left 0))
                (list (loop-with (loop-copy loop (duplicate-statements unit (loop-body loop)))
                                 :from (plus (loop-last loop) (times step (minus 1 left)))))))))

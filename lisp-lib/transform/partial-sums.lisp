@@ -25,7 +25,7 @@
                       sums))
          (parts (map (lambda (name array) `((var ,name) (element ,array ,(plus (minus (loop-variable loop) start) 1))))
                      sums arrays))
-         (`(,groups . ,leftover) (unrolled-loops unit loop lanes nil)))
+         (`(,groups . ,leftover) (unrolled-loops unit loop lanes nil t)))
     `(,@(map (lambda (array) (new-assignment `(var ,array) 0)) arrays)
       ,(loop-with (loop-copy groups nil) :index (second start)
                   :body (list directive (loop-with loop :from start :to (plus start (1- lanes))

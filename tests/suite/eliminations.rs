@@ -316,7 +316,7 @@ fn no_step_runs_ahead_beyond_an_array() {
         call steps(40, 2000000000-iargc(), a, b); print '(f9.4)', sum(b); end";
     folder.write("in.f90", source.replace(';', "\n"));
     let output = folder.sh("telaio parallelize --min-work 0 in.f90 | tee out.f90").ok();
-    assert!(output.contains("if (n >= most .and. most <= 9) then"), "{output}");
+    assert!(output.contains("if (n >= most .and. most <= 9"), "{output}");
     assert_eq!(folder.sh("gfortran -fopenmp out.f90; ./a.out").ok(), folder.sh("gfortran in.f90; ./a.out").ok());
 }
 
