@@ -169,7 +169,29 @@ a core's caches."
   "The extent of the array NAME along its dimension K, from 0, which is declared with BOUNDS."
   (min +largest-sample+ (or (constant-extent unit bounds)
                             (known-size scene `(intrinsic size (var ,name) ,(1+ k)))
+                            (walked-extent (scene-unit scene) name k)
                             (+ 3 (scene-longest scene)))))
+
+(defanalysis walked-extent (unit name k)
+  "The length of the loops that walk the dimension K of the array NAME, if UNIT has only constant ones from 0 or 1 for
+that. The array is then likely to be no longer."
+  (when-let* ((variable (find-variable unit name))
+              (lengths (filter-map (lambda (`(,statement ,reference))
+                                     (match (reference-designator reference)
+                                       (`(element ,_ . ,subscripts) (walked-length unit statement (nth k subscripts)))
+                                       (_ nil)))
+                                   (variable-uses unit nil variable))))
+    (and (every integer? lengths) (apply max lengths))))
+
+(defun walked-length (unit statement subscript)
+  "The constant length of the loop around STATEMENT that takes SUBSCRIPT from 0 or 1 on. It is nil if SUBSCRIPT says
+nothing of an extent, and else `unknown`."
+  (cond ((or (integer? subscript) (equal? subscript '(range nil nil nil))) nil)
+        ((when-let (loop (find (lambda (loop) (equal? (loop-variable loop) subscript))
+                               (counted-loops-around unit statement)))
+           (and (member (loop-first loop) '(0 1)) (eq? (loop-step loop) 1)
+                (constant-value unit (trip-count unit loop)))))
+        (else 'unknown)))
 
 (defun bytes-of (unit name)
   "The bytes of one element of the variable NAME."

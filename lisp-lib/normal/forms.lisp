@@ -2,8 +2,9 @@
 
 (defrecord normal-form "LOOP of UNIT, between the statements BEFORE and AFTER, does what a nest did if CONDITIONS hold.
 LOOP has the id of that nest. GRIDS are the flattened arrays that it names by their true shape. No new variable has a
-name in the set TAKEN. If it SCANS, a test of data may become a condition."
-  (unit loop conditions scans before after grids (taken empty-set)))
+name in the set TAKEN. If it SCANS, a test of data may become a condition. If it DEFERS, checks may be made after
+LOOP; DEFERRED says that they are."
+  (unit loop conditions scans defers deferred before after grids (taken empty-set)))
 
 (defun with-normal-loop (form make)
   "FORM with the loop that MAKE returns, within `edit-unit`; FORM itself if that is nil or no different."

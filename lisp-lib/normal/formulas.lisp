@@ -112,3 +112,7 @@ SMALL or more than LARGE, they can be squared once they are multiplied by UP or 
          (angle `(var ,(declare-variable! unit 'angle :type `(real ,kind)))))
     (list `(intrinsic cmplx (intrinsic cos ,angle) (intrinsic sin ,angle) ,kind)
           (new-assignment angle (strip-parentheses (sole-imaginary unit (third call)))))))
+
+(defun whole-real (type number)
+  "The literal for the natural NUMBER as a real of TYPE, which has 4 or 8 bytes."
+  `(literal ,type ,(str number (if (eq? (second type) 8) "d0" ".0")) nil))

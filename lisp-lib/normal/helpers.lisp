@@ -16,6 +16,8 @@
              (any (lambda (statement)
                     (any (lambda (call)
                            (when-let* ((helper (called-helper unit statement call))
+                                       (open? (or (normal-form-defers form)
+                                                  (not (contains-node? '(stop) (unit-body (helper-callee helper))))))
                                        (changed (with-helper-written form helper)))
                              (without-helpers changed (- left (if (unit-loops (helper-callee helper)) 4 1)))))
                          (and (not (any (lambda (around) (statement-is? around 'where))
@@ -78,8 +80,8 @@
     (_ nil)))
 
 (defun plain-callee (written all?)
-  "The view of the unit WRITTEN with only assignments, loops and IFs, if they are few and call only functions of scalars
-once its own helpers are written out, ALL? of them or those that hide work; else nil."
+  "The view of the unit WRITTEN with only assignments, loops, IFs and STOPs, if they are few and call only functions of
+scalars once its own helpers are written out, ALL? of them or those that hide work; else nil."
   (when-let* ((plain? (and (<= (length (all-statements (unit-body written))) +largest-inlined+)
                            (not (contains-node? '(substring structure implied-do text io allocation
                                                   statement-function)
@@ -93,7 +95,8 @@ once its own helpers are written out, ALL? of them or those that hide work; else
               (structured (jumpless-body callee (without-idle-associations (unit-body callee))
                                          (lambda (jump) (matches? jump `(return ,_ nil)))))
               (flat (with-own-helpers (by-elements-of-records (unit-with callee :body structured)) all?))
-              (body (unit-body flat)))
+              (body (rewrite-statements (lambda (statement) (and (not (plain-stop? statement)) (list statement)))
+                                        (unit-body flat))))
     (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if)) (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
          (every (partial only-reads-scalars? flat) (all-statements body))
@@ -101,6 +104,10 @@ once its own helpers are written out, ALL? of them or those that hide work; else
          (not (contains-node? '(component array) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
          flat)))
+
+(defun plain-stop? (statement)
+  "Whether STATEMENT is a STOP or an ERROR STOP that names nothing."
+  (matches? statement `(stop ,_ ,(or 'stop 'error-stop) ,(or 'nil (? integer?) `(literal (character 1) . ,_)))))
 
 (defun with-counted-loops (callee)
   "CALLEE with DO loops for its other loops, as far as that can be done."
@@ -145,7 +152,8 @@ once its own helpers are written out, ALL? of them or those that hide work; else
     (if (may-call-within? whole)
         (let* ((named (with-helpers-names callee (unit-statements callee)))
                (form (parameterize ((*all-helpers* all?))
-                       (without-helpers (make-normal-form :unit (unit-with named :body (list whole)) :loop whole)))))
+                       (without-helpers (make-normal-form :unit (unit-with named :body (list whole)) :loop whole
+                                                          :defers t)))))
           (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form)))))
         callee)))
 

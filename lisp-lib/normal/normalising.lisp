@@ -52,9 +52,10 @@ in the set TAKEN."
           (list with-sums-as-written without-reallocations with-helpers-opened with-plain-temporaries
                 with-rows-as-sections with-plain-formulas with-tested-sums-named with-products-as-sums
                 with-short-extents with-counted-components with-walls-apart with-turns-in-rows without-idle-guards
-                without-offsets with-test-scanned with-ends-apart without-settled-tests with-tests-as-bounds
-                with-plain-interiors without-skipped-sums without-carried-scalars without-temporaries
-                without-partial-sums with-coefficients-ahead with-rows-counted with-grids with-plain-origins))))
+                without-offsets with-checks-deferred with-test-scanned with-ends-apart without-settled-tests
+                with-tests-as-bounds with-plain-interiors without-skipped-sums without-carried-scalars
+                without-temporaries without-partial-sums with-coefficients-ahead with-rows-counted with-grids
+                with-plain-origins))))
 
 (defun with-plain-interiors (form)
   "FORM with the ends of its rows apart. Neighbours are then offsets."

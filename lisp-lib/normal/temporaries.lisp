@@ -124,7 +124,8 @@ compiler may fuse the operations of one statement."
   "Whether VALUE, which is assigned to NAME just before the statements READERS, gives the same wherever they read NAME."
   (and (equal? (expression-type unit value) (symbol-type unit name)) (scalar-expression? unit value)
        (not (calls-procedure? value)) (not (mentions? value name)) (not (folds? unit value))
-       (not (mentions? (append-map calls-in (all-statements readers)) name))
+       (or (not (mentions? (append-map calls-in (all-statements readers)) name))
+           (and (designator? value) (not (any (partial passed-to-be-defined? unit name) readers))))
        (not (any (lambda (read) (symbol-has? (find-symbol unit read) 'volatile)) (mentioned-names value)))
        (every (lambda (statement)
                 (or (and (eq? statement (last readers)) (statement-is? statement 'assign)

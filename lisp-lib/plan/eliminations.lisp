@@ -123,14 +123,17 @@
 
 (defun with-planned-parts (nest)
   "NEST with the best plans for the nests within its loops over blocks, and beside those."
-  (let* ((parts (append-map (lambda (loop) (if (blocked-index nest loop) (block-parts nest loop) (list loop)))
-                            (filter inner-loops (outer-loops (unit-body nest)))))
-         (proposals (with-panel-tiles (lambda () (proposals-worth-reading nest parts +part-share+)))))
-    (unit-with (with-grafts nest (map (lambda (proposal)
-                                        (make-graft :root (plan-root (proposal-plan proposal))
-                                                    :nest (proposal-nest proposal)
-                                                    :statements (unit-body (proposal-nest proposal))))
-                                      proposals))
-               :steps (append (append-map (lambda (proposal) (unit-ref (proposal-nest proposal) :steps))
-                                          (reverse proposals))
-                              (unit-ref nest :steps)))))
+  (let ((parts (append-map (lambda (loop) (if (blocked-index nest loop) (block-parts nest loop) (list loop)))
+                           (filter inner-loops (outer-loops (unit-body nest))))))
+    (with-proposals nest (with-panel-tiles (lambda () (proposals-worth-reading nest parts +part-share+))))))
+
+(defun with-proposals (nest proposals)
+  "The isolated NEST with PROPOSALS for some of its loops, which need no test."
+  (unit-with (with-grafts nest (map (lambda (proposal)
+                                      (make-graft :root (plan-root (proposal-plan proposal))
+                                                  :nest (proposal-nest proposal)
+                                                  :statements (unit-body (proposal-nest proposal))))
+                                    proposals))
+             :steps (append (append-map (lambda (proposal) (unit-ref (proposal-nest proposal) :steps))
+                                        (reverse proposals))
+                            (unit-ref nest :steps))))

@@ -9,7 +9,8 @@
           (and (may-have-scan? start) (apart-from-caches (scanned-proposal unit loop start)))
           (if (and (order-obstacle unit loop) (not (contains-node? '(stop) loop)) (not (may-step-members? unit loop)))
               (best-proposal unit taken loop)
-              (single-proposal unit loop start)))
+              (single-proposal unit loop start))
+          (and (may-defer-checks? unit loop) (apart-from-caches (deferring-proposal unit loop start))))
       (best-proposal unit taken loop)))
 
 (defun single-proposal (unit loop start)
@@ -19,12 +20,35 @@
     ('plain (best-proposal unit (normal-form-taken start) loop))
     (version (and version (placed-proposal unit loop (list version) t)))))
 
+(defun may-defer-checks? (unit loop)
+  "Whether LOOP may stop the run, and goes once over some data. A time loop could run on for long."
+  (and (not (or *strict-stop* *strict-fp* (unit-nest unit))) (may-stop-within? unit loop)
+       (mentions? (append (collect-nodes '(element) loop) (append-map calls-in (statements-inside loop)))
+                  (loop-index loop))))
+
+(defun may-stop-within? (unit loop)
+  "Whether a statement of LOOP, or of its callees, may end the run."
+  (and (hazard-within unit loop)
+       (any (lambda (statement) (member 'stop (map hazard-kind (statement-hazards unit statement))))
+            (statements-inside loop))))
+
+(defun deferring-proposal (unit loop start)
+  "The proposal for LOOP of UNIT, which has the `structured-form` START, with its checks made afterwards; or nil."
+  (when-let* ((form (normalised (normal-form-with start :defers t)))
+              (normal (normal-form-loop form))
+              (once? (and (normal-form-deferred form) (mentions? (collect-nodes '(element) normal) (loop-index normal))
+                          (not (and (time-loop? (normal-form-unit form) normal)
+                                    (not (parallel-as-it-is? (normal-form-unit form) normal))))))
+              (version (planned-version unit loop form)))
+    (placed-proposal unit loop (list version) t)))
+
 (defun worth-normalising? (unit loop)
   "Whether the nest LOOP is open to plans in some spelling, and can matter."
   (and *restructuring*
        (<= (length (statements-inside loop)) *largest-nest*)
        (not (closed? unit loop)) (not (governed? unit loop))
-       (or (not (order-obstacle unit loop)) (contains-node? '(if) loop) (may-step-members? unit loop))
+       (or (not (order-obstacle unit loop)) (contains-node? '(if) loop) (may-step-members? unit loop)
+           (may-defer-checks? unit loop))
        (or (holds-sections? unit loop)
            (and (or (contains-node? '(do if) (loop-body loop)) (may-call-within? loop) (lane-plans unit loop))
                 (worth-restructuring? unit loop)))))
@@ -59,7 +83,9 @@
                                           :needs (append (normal-form-conditions form)
                                                          (plan-needs (proposal-plan proposal))))
                          :untouched (max (proposal-untouched proposal) (untouched-cycles written loop))
-                         :nest (unit-with nest :steps (append (unit-ref nest :steps) (inlining-steps written loop form))
+                         :in-form (proposal-untouched proposal)
+                         :nest (unit-with nest :steps (append (and (normal-form-deferred form) '((defer-checks)))
+                                                              (unit-ref nest :steps) (inlining-steps written loop form))
                                           :rewritten (work-entries-of unit (normal-form-loop form)
                                                                       (proposal-nest proposal))))
           (or (unique (tests-in-users-terms form (append (normal-form-conditions form) (proposal-guard unit proposal))))
@@ -85,15 +111,17 @@ stay as another branch, or a second run would thread that callee."
   "The best proposal for the normal FORM of LOOP of the unit WRITTEN, that form itself among them, if it pays beside the
 user's text by a directive that this lacks; else nil."
   (let ((unit (normal-form-unit form)) (normal (normal-form-loop form)))
-    (when-let* ((gains? (and (phase-enabled? 'thread) (inner-loops normal) (open-to-plans? unit normal)
-                             (not (order-obstacle unit normal))
-                             (gains-directive? written loop unit normal)))
+    (when-let* ((gains? (and (phase-enabled? 'thread) (not (order-obstacle unit normal))
+                             (if (inner-loops normal) (open-to-plans? unit normal) (open-to-lanes? unit normal))
+                             (or (sheds-tests? form) (gains-directive? written loop unit normal))))
                 (hot (any hot-statement (reverse (filter innermost? (nest-loops normal)))))
                 (plain (make-plan :root normal :hot hot :only-once? t
                                   :steps `((plainly-written ,(loop-variable normal)))))
                 (scored (filter-map (partial scored-proposal unit (normal-form-taken form))
                                     (cons plain (take (append (candidate-plans unit normal)
-                                                              (inner-plans unit plain))
+                                                              (if (sheds-tests? form)
+                                                                  (list (nested-plan plain))
+                                                                  (inner-plans unit plain)))
                                                       +most-candidates+))))
                 (fastest (min-by proposal-cycles scored))
                 (best (proposal-with fastest
@@ -102,6 +130,21 @@ user's text by a directive that this lacks; else nil."
                                                          (* +interior-gain+ (proposal-cycles fastest))
                                                          0)))))
       (and (or (faster-by? best +least-gain+) (insisted-on? written loop)) best))))
+
+(defun sheds-tests? (form)
+  "Whether the nest of the normal FORM lacks a test that the loops within the user's would each have to keep."
+  (and (inner-loops (normal-form-loop form))
+       (or (normal-form-deferred form) (assoc 'scan (normal-form-conditions form)))))
+
+(defun nested-plan (plain)
+  "The plan PLAIN, which only respells its root, and then the best plans for the loops within that."
+  (plan-with plain :steps (append (plan-steps plain) '((throughout with-inner-proposals)))))
+
+(defun with-inner-proposals (nest)
+  "The isolated NEST with the best proposals for the loops within its root that need no test."
+  (let ((proved (with-outer-proof nest)))
+    (with-proposals proved (remove (compose plan-pays-if proposal-plan)
+                                   (proposals-worth-reading proved (inner-loops (nest-loop proved)) +part-share+)))))
 
 (defun inner-plans (unit plain)
   "The plans for loops within the root of the plan PLAIN, which only respells that, each as a part of it."
@@ -126,6 +169,10 @@ user's text by a directive that this lacks; else nil."
                            (eq? (loop-nature unit inner) 'reduction))
                        (simd-sharings unit inner)))
                 (nest-loops normal)))))
+
+(defun only-respells? (proposal)
+  "Whether PROPOSAL does no more than to write its nest in the normal form."
+  (matches? (plan-steps (proposal-plan proposal)) `((plainly-written . ,_))))
 
 (defun plainly-written (unit loop)
   "UNIT itself: the step of a plan that only writes LOOP in its normal form."

@@ -96,8 +96,9 @@ that it needs is refused. Its new variables have no name in the set TAKEN."
         nest (filter (partial strip-loop? nest) (unit-loops nest))))
 
 (defrecord proposal "The isolated NEST that PLAN gives. It takes CYCLES where the user's nest takes UNTOUCHED, and pays
-where sizes that are not known are at least what LEAST promises. One for a normal form has its STATEMENTS ready."
-  (plan nest cycles untouched (least (delay nil)) statements))
+where sizes that are not known are at least what LEAST promises. One for a normal form has its STATEMENTS ready, and
+that form takes IN-FORM."
+  (plan nest cycles untouched (least (delay nil)) statements in-form))
 
 (defun proposal-saving (proposal)
   "The cycles that PROPOSAL saves."
@@ -140,6 +141,10 @@ One core decides, since the text that runs at smaller sizes gets no threads."
   "Whether PROPOSAL is predicted to be FACTOR times as fast as the user's nest."
   (< (* factor (proposal-cycles proposal)) (proposal-untouched proposal)))
 
+(defun decisive? (proposal)
+  "Whether PROPOSAL gains so much that no plan within its nest is sought. Those would gain from a normal form too."
+  (< (* +decisive-gain+ (proposal-cycles proposal)) (or (proposal-in-form proposal) (proposal-untouched proposal))))
+
 (define +statement-price+ 0.02 "Each statement that a rewrite adds must make its nest faster by this share.")
 (define +library-statement-price+ 0.05 "The same in a library, most of whose procedures are never hot.")
 
@@ -178,7 +183,7 @@ due, or nil."
 in the set TAKEN, nor one of each other's."
   (append-map (lambda (loop)
                 (let* ((own (with-nest-settings unit loop (partial own-proposal unit taken loop)))
-                       (inner (and (not (and own (or (faster-by? own +decisive-gain+) (insisted-on? unit loop))))
+                       (inner (and (not (and own (or (decisive? own) (insisted-on? unit loop))))
                                    (best-proposals unit taken (inner-loops loop))))
                        (chosen (if (and own (or (null? inner)
                                                 (>= (proposal-saving own) (sum (map proposal-saving inner)))))
@@ -211,7 +216,7 @@ in the set TAKEN, nor one of each other's."
 (defun proposals-worth-reading (unit loops share)
   "The `best-proposals` for LOOPS, without those that save less than SHARE of what the longest of them still takes."
   (let* ((proposals (best-proposals unit empty-set loops))
-         (least (* share (apply max 0 (map proposal-cycles proposals)))))
+         (least (* share (apply max 0 (map proposal-cycles (remove only-respells? proposals))))))
     (filter (lambda (proposal) (or (>= (proposal-saving proposal) least)
                                    (and (plan-due? (proposal-plan proposal)) (>= (proposal-cycles proposal) least))
                                    (insisted-on? unit (plan-root (proposal-plan proposal)))))

@@ -107,6 +107,7 @@ jammed. Strips of the root have inherited one, if there is any."
      (format "~a ~a in blocks of ~a over bands of ~a" index (if (eq? name 'pipeline) "pipelined" "tiled") steps rows))
     (`(,(or 'blocked-nest 'blocked-columns) ,_ ,size) (format "steps in blocks of ~a" size))
     (`(reorder-sums) "sums reordered")
+    (`(defer-checks) "checks made afterwards")
     (`(speculate) "undone if a check fails")
     (`(as-written . ,_) "vectorized")
     (`(plainly-written . ,_) "respelled")

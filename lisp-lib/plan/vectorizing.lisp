@@ -222,7 +222,8 @@ array of unknown stride or in a record passed to it, or its range follows the in
              (marked (filter do-loop? (map first edits)))
              (directed (unit-with (edit-unit unit (constantly edits)) :vector-loops nil :proofs nil)))
         (fold (lambda (unit loop) (record-action unit loop "vectorized"))
-              (fold with-sums-kept-in-vectors (fold with-angles-apart directed (map first chosen))
+              (fold with-sums-kept-in-vectors
+                    (fold with-clamps-veiled (fold with-angles-apart directed (map first chosen)) (map first chosen))
                     (filter (partial loses-reduction? unit) marked))
               marked))
       unit))

@@ -47,9 +47,13 @@
   (rewrite (match-lambda (`(element ,name . ,_) `(var ,name)) (other other)) (list expression)))
 
 (defun needs-no-check? (unit root leaf)
-  "Whether no value that ROOT computes can make LEAF trap or leave an array."
+  "Whether LEAF of ROOT `cannot-trap?`."
+  (cannot-trap? unit root (leaf-statements leaf)))
+
+(defun cannot-trap? (unit root body)
+  "Whether no value that ROOT computes can make its statements BODY trap or leave an array."
   (let ((indices (map (lambda (loop) (list (loop-variable loop) 1)) (nest-loops root)))
-        (statements (all-statements (leaf-statements leaf))))
+        (statements (all-statements body)))
     (and (every (lambda (statement) (statement-is? statement 'assign 'if 'do 'continue)) statements)
          (not (calls-procedure? statements)) (not (contains-node? '(statement-function substring component) statements))
          (not (any (lambda (name) (or (deferred-symbol? (find-symbol unit name))
@@ -60,8 +64,9 @@
                     (`(element ,_ . ,subscripts) (invariant-in? unit root (substitute indices subscripts)))
                     ((or `(/ ,_ ,divisor) `(intrinsic ,(or 'mod 'modulo) ,_ ,divisor))
                      (or (floating-type? (expression-type unit node)) (constant-value unit divisor)))
+                    (`(** ,_ ,power) (or (floating-type? (expression-type unit node)) (constant-value unit power)))
                     (_ t)))
-                (collect-nodes '(element / intrinsic) statements)))))
+                (collect-nodes '(element / ** intrinsic) statements)))))
 
 (defun within-bounds? (unit root statement `(element ,name . ,subscripts))
   "Whether the ranges of the loops of ROOT alone keep this element of STATEMENT within its array."

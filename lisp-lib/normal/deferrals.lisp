@@ -1,0 +1,79 @@
+;;; Checks that end the run, as `if (pivot == 0) stop` does. The nest only notes that one has failed, and the run ends
+;;; after it. Nothing sees what the nest did meanwhile, provided that it cannot go wrong in any other way.
+
+(defun with-checks-deferred (form)
+  "FORM with its checks made after its loop, if it is to have that and can; else FORM."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (or (when-let* ((checks (and (normal-form-defers form) (deferrable-checks unit root)))
+                    (`(,conditions) (running-on-conditions unit root checks)))
+          (with-conditions (normal-form-with (with-surroundings (beside-itself form +unknown-test+)
+                                                                (partial noting-statements unit root checks))
+                                             :deferred t)
+                           conditions))
+        form)))
+
+(defun check-tail (unit statement)
+  "The first branch of STATEMENT, if it is an IF and that only prints and stops."
+  (when-let (`(if ,_ nil ,_ ,tail ,_) statement)
+    (and tail (statement-is? (last tail) 'stop)
+         (every (lambda (message) (statement-is? message 'io)) (butlast tail))
+         (equal? (failing-tail unit tail t) tail) (not (calls-procedure? tail))
+         tail)))
+
+(defun deferrable-checks (unit root)
+  "The IFs with a `check-tail` in ROOT, if it does not matter which of them fails first, nor when; else nil. The first
+failure may cause others, so all must say the same."
+  (when-let* ((checks (and (structured? root) (not (flow-obstacle unit))
+                           (filter (partial check-tail unit) (statements-inside root))))
+              (tails (map (partial check-tail unit) checks))
+              (`(,said) (match (unique (map (partial map cddr) tails)) ((and one `(,_)) one) (_ nil))))
+    (and (invariant-in? unit root said) (not (mentions? said (loop-index root)))
+         (not (any (partial statement-flags unit) (all-statements checks)))
+         (every (lambda (tail) (reached-by-reals? unit root (last tail))) tails)
+         (not (any (partial statement-hazards unit) (difference (statements-inside root) (flatten-once tails))))
+         (intrinsic-available? unit 'merge)
+         checks)))
+
+(defun running-on-conditions (unit root checks)
+  "(CONDITION...) in a list, under which ROOT comes to its end whatever its CHECKS find; nil if there are none. A
+failure that only protects its own iteration needs none, as on threads."
+  (let* ((tails (map (partial check-tail unit) checks))
+         (`(,nest) (replace-statements (map (lambda (statement) (list statement nil)) (flatten-once tails))
+                                       (list root))))
+    (and (cannot-trap? unit root (list nest)) (counts-alike? unit root)
+         (not (any (lambda (name) (when-let (variable (find-variable unit name))
+                                    (intersection '(volatile asynchronous coarray) (variable-attributes variable))))
+                   (mentioned-names nest)))
+         (if (every (lambda (tail) (fails-on-reals? unit root (last tail))) tails)
+             '(nil)
+             (storage-conditions unit root nest)))))
+
+(defun counts-alike? (unit root)
+  "Whether the loops of ROOT have the same iterations whatever it computes."
+  (let ((loops (nest-loops root)))
+    (and (every literal-step loops)
+         (invariant-in? unit root (substitute (map (lambda (loop) (list (loop-variable loop) 1)) loops)
+                                              (map loop-control loops))))))
+
+(defun storage-conditions (unit root nest)
+  "The `assuring-conditions` that all which NEST, in the place of ROOT, may name is there and may be stored into."
+  (let ((uses (boxed-uses unit root nest nil)))
+    (and (every (lambda (`(,_ ,box ,_)) (every identity (flatten-once box))) uses)
+         (every (partial definable? unit root) (written-variables unit root))
+         (assuring-conditions unit root root (append-map (partial inside-tests unit root) (joined-uses uses))))))
+
+(defun noting-statements (unit root checks)
+  "(BEFORE LOOP AFTER) for ROOT with a flag for its CHECKS, within `edit-unit`. It counts them in a real
+like those that they test, which takes the same lanes and cannot overflow."
+  (let* ((types (map (partial expression-type unit) (collect-nodes '(var element) (map fourth checks))))
+         (type (if (member '(real 4) types) '(real 4) '(real 8)))
+         (flag `(var ,(declare-variable! unit 'failures :type type)))
+         (noted (lambda (statement)
+                  (if (any (partial same-statement? statement) checks)
+                      (cons (new-assignment flag `(+ ,flag (intrinsic merge ,(whole-real type 1) ,(whole-real type 0)
+                                                                      ,(fourth statement))))
+                            (last statement))
+                      (list statement)))))
+    (list (list (new-assignment flag 0))
+          (first (rewrite-statements noted (list root)))
+          (list (new-if `(> ,flag 0) (as-nameless (check-tail unit (first checks))))))))
