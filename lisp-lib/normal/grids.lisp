@@ -122,12 +122,14 @@ the array is STORED? into, different digits must name different elements."
   "The terms that all REMAINDERS have, and that are neither numbers nor extents: where an array starts within another."
   (let* ((loops (append-map (partial counted-loops-around unit) statements))
          (extents (mentioned-names (list (poly->expression pitch) (map loop-control loops)))))
-    (apply poly+ (filter-map (lambda (`(,factor . ,atoms))
-                               (and (not (intersection extents (mentioned-names atoms)))
-                                    (invariant-in? unit root atoms)
-                                    (apply poly* factor (map poly-atom atoms))))
-                             (fold intersection (poly-terms (steady-part indices (first remainders)))
-                                   (map poly-terms (rest remainders)))))))
+    (poly-of-terms (filter (lambda (`(,_ . ,atoms))
+                             (and (not (intersection extents (mentioned-names atoms))) (invariant-in? unit root atoms)))
+                           (fold intersection (poly-terms (steady-part indices (first remainders)))
+                                 (map poly-terms (rest remainders)))))))
+
+(defun poly-of-terms (terms)
+  "The sum of TERMS, which are as `poly-terms` gives them."
+  (apply poly+ (map (lambda (`(,factor . ,atoms)) (apply poly* factor (map poly-atom atoms))) terms)))
 
 (defun carried-rows (unit root stored? pitch start statement remainder)
   "(CARRY CONDITIONS) such that REMAINDER plus CARRY columns of PITCH lies within the column from START at STATEMENT, if
@@ -216,9 +218,9 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
               (outer (and (safe-bounds? unit written) (invariant-in? unit written (loop-control written))
                           (map loop-variable (counted-loops-around unit written))))
               (ends (map full-poly (list (loop-first loop) (loop-last loop))))
-              (`(,start) (match (unique (map (lambda (end) (poly- end (steady-part outer end))) ends))
-                           ((and one `(,_)) one)
-                           (_ nil))))
+              (start (poly-of-terms (apply intersection
+                                           (map (lambda (end) (poly-terms (poly- end (steady-part outer end))))
+                                                ends)))))
     (and (or (likely-pitches unit root outer (list start))
              (and (not (integer? start)) (integer? (apply poly- ends))))
          (equal? (wider-type (expression-type unit (poly->expression start)) (index-type unit loop))

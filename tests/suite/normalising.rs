@@ -285,3 +285,113 @@ fn a_test_around_an_exponential_leaves_the_vector_loop_if_it_is_the_same_all_alo
     let (_, vector_loop) = written.split_once("if (p_term > 0)").or(written.split_once("p_term <= 0")).expect(&written);
     assert!(vector_loop.lines().take(4).any(|line| line.contains("do i = i_strip")), "{written}");
 }
+
+/// A program that solves for each row of a grid, with CHECK at each pivot. With an argument, one pivot is zero.
+fn solver(check: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write(
+        "checks.f90",
+        format!(
+            "module rows
+contains
+  subroutine solve(d, x, n)
+    real(8) :: d(:), x(:), pivot
+    do j = 2, n
+      pivot = d(j)
+      {check}
+      x(j) = aint(x(j) + x(j-1)/pivot)
+    end do
+  end subroutine
+  subroutine sweep(d, x, m, n)
+    real(8) :: d(m, n), x(m, n)
+    do i = 1, m
+      call solve(d(i, :), x(i, :), n)
+    end do
+  end subroutine
+end module
+use rows
+real(8), allocatable :: d(:, :), x(:, :)
+m = 301 + command_argument_count(); n = m - 90
+allocate (d(m, n), x(m, n))
+d = 2; x = 9; x(:, 1) = [(i, i = 1, m)]
+if (command_argument_count() > 0) d(77, 41) = 0
+call sweep(d, x, m, n)
+print *, sum(x)
+end
+"
+        ),
+    );
+    folder
+}
+
+#[test]
+fn a_check_that_stops_is_made_after_its_nest() {
+    for (check, said) in [("stop 'singular'", "STOP singular\n"), ("error stop 7", "ERROR STOP 7\n7\n")] {
+        let folder = solver(&format!("if (pivot == 0) {check}"));
+        let written = checked(&folder, "", "checks.f90");
+        assert!(written.contains("i innermost") && written.contains("failures = 0"), "{written}");
+        assert_eq!(folder.sh("(./a.out fail 2>&1 || echo $?) | grep -E '^(STOP|ERROR|[0-9 ])'").ok(), said);
+        assert_eq!(folder.sh("telaio parallelize new.f90").ok(), written);
+    }
+}
+
+#[test]
+fn a_check_stays_where_running_on_could_be_seen() {
+    for (options, check) in [
+        ("--strict-stop", "if (pivot == 0) error stop"),
+        ("--strict-fp", "if (pivot == 0) error stop"),
+        ("", "if (pivot == 0) stop 'zero'; if (x(j-1) > 1d300) stop 'large'"),
+        ("", "if (pivot == 0) stop 'zero'; x(j) = x(j) + 8/int(pivot)"),
+        ("", "if (pivot == 0) stop 'zero'; x(j) = x(j) + d(int(pivot))"),
+        ("", "if (pivot == 0) stop j"),
+    ] {
+        let written = solver(check).sh(&format!("telaio parallelize {options} checks.f90")).ok();
+        assert!(!written.contains("failures = 0"), "{written}");
+    }
+}
+
+#[test]
+fn a_stop_that_may_end_a_list_is_deferred_only_within_the_arrays() {
+    let folder = Folder::new();
+    folder.write(
+        "list.f90",
+        "real(8), allocatable :: x(:, :)
+allocate (x(300, 200 + command_argument_count()))
+x = 1; x(250, 100) = -1
+call sweep(x, 400, size(x, 2))
+contains
+subroutine sweep(x, m, n)
+  real(8) :: x(:, :)
+  do i = 1, m; do j = 2, n
+    if (x(i, j) < 0) stop 'done'
+    x(i, j) = x(i, j) + x(i, j-1)/2
+  end do; end do
+end subroutine
+end
+",
+    );
+    checked(&folder, "", "list.f90");
+    assert!(folder.read("new.f90").contains("failures = 0"));
+}
+
+#[test]
+fn a_clamp_leaves_an_exponential_its_vector_form() {
+    let folder = Folder::new();
+    folder.write(
+        "clamp.f90",
+        "real(8) :: t(90000), y(90000), x
+do i = 1, 90000; t(i) = (i - 45000)/400d0; end do
+do i = 1, 90000
+  x = t(i)
+  if (x > 50) x = 50
+  if (x < 1d-3) x = 0
+  y(i) = exp(x)
+end do
+print '(es14.6)', sum(log(y)), y(1), y(90000)
+end
+",
+    );
+    let written = checked(&folder, "", "clamp.f90");
+    assert!(written.contains("x = sign(50d0, x)") && written.contains("x = 0 + sign(0d0, x)"), "{written}");
+    assert_eq!(folder.sh("telaio parallelize new.f90").ok(), written);
+}
