@@ -131,7 +131,7 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
   "The size of a tile along the loop OUTER. With the strips of the loop VECTOR, there are to be tiles for all cores."
   (or *outer-tile*
       (shared-size unit outer (outer-tile (mentions? (loop-control vector) (loop-index outer))) (outer-jam-factor)
-                   (ceiling (/ *cores* (* 1.0 (strip-count unit vector (blocked-strip))))))))
+                   (ceiling (/ *cores* (* 1.0 (strip-count unit vector (blocked-strip))))) vector)))
 
 (defun outermost-of (chain loops)
   "The first loop of CHAIN that is among LOOPS."
@@ -150,7 +150,9 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
 
 (defun vector-loop-plan (unit chain hot vector)
   "The plan that sinks strips of VECTOR to the bottom of CHAIN."
-  (let ((`(,depth ,outer) (jam-candidates unit chain vector)))
+  (let* ((`(,depth ,outer) (jam-candidates unit chain vector))
+         (usual (strip-size unit chain vector outer))
+         (size (if (or outer *strip*) usual (several-strips unit vector usual))))
     (make-plan :root (outermost-of chain (list vector outer)) :hot hot
                :long (if (subset? (strided-elements unit (last chain) (loop-index vector))
                                   (copied-elements unit chain vector))
@@ -158,8 +160,8 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
                          (list vector (last chain)))
                :pays-if (append (uncrowded-conditions unit chain vector) (few-candidates unit vector))
                :steps `(,(if (and (not outer) (moving-start? unit vector))
-                             `(strip-mine-aligned ,(loop-variable vector) ,(strip-size unit chain vector outer))
-                             (strip-step vector (strip-size unit chain vector outer) outer))
+                             `(strip-mine-aligned ,(loop-variable vector) ,size)
+                             (strip-step vector size outer))
                         ,@(when-let (held (held-elements unit chain vector))
                             `((maybe (hold-elements ,(loop-variable vector) ,held))))
                         (sink ,(loop-variable vector) ,(if (sums-a-column? unit vector (last chain)) 'all 'most))

@@ -18,13 +18,19 @@
           (else (let ((best (min-by passes (range (max 2 (1- factor)) (1+ most)))))
                   (if (< (* 1.3 (passes best)) (passes factor)) best factor))))))
 
-(defun shared-size (unit loop size multiple parts)
-  "SIZE for the strips of LOOP; or a smaller MULTIPLE, if it is known to have too few of those to make PARTS even ones."
+(defun shared-size (unit loop size multiple parts &optional beside)
+  "SIZE for the strips of LOOP; or a smaller MULTIPLE, if it is known to have too few of those to make PARTS even ones.
+PARTS allows for the strips of the loop BESIDE."
   (let ((trips (most-trips unit loop)))
     (if (and trips (> parts 1) (< trips (* size parts)) (eq? (loop-nature unit loop) 'parallel)
-             (not (any (lambda (around) (eq? (loop-nature unit around) 'parallel)) (counted-loops-around unit loop))))
+             (not (any (lambda (around) (eq? (loop-nature unit around) 'parallel))
+                       (without beside (counted-loops-around unit loop)))))
         (min size (* multiple (max 2 (ceiling (/ trips (* 1.0 parts multiple))))))
         size)))
+
+(defun several-strips (unit loop size)
+  "SIZE for the strips of LOOP, or less if it is known to have just one of those, which threads could not share."
+  (if (= (strip-count unit loop size) 1) (shared-size unit loop size (* 2 (vector-width)) *cores*) size))
 
 (defun strip-count (unit loop size)
   "How many strips of SIZE LOOP has; one for each core if that is not known."
