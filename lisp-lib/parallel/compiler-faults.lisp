@@ -25,7 +25,7 @@
     :sentence "keeps the length of a deferred-length function result in one static variable for all threads")
    (make-compiler-fault
     :name 'shared-block-bounds :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect varying-block
-    :sentence "shares among threads the bounds of an automatic array in a BLOCK")
+    :sentence "shares among threads the bounds and the length of an array in a BLOCK")
    (make-compiler-fault
     :name 'shared-string-copy :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect local-string-use
     :sentence "copies a shared local allocatable string for each thread before it knows the length, unless it is saved")
@@ -46,6 +46,10 @@
    (make-compiler-fault
     :name 'trips-overflow-index :compiler 'gfortran :versions "12 to 16" :remedy 'avoided :detect counting-conditions
     :sentence "counts the iterations of a parallel loop in the kind of its index, where they may not fit")
+   (make-compiler-fault
+    :name 'collapsed-trips-overflow :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
+    :detect collapsed-count-fits?
+    :sentence "counts the iterations of collapsed loops together in the kind of their indices, where they may not fit")
    (make-compiler-fault
     :name 'repeated-call-in-bound :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
     :detect control-repeats-call?

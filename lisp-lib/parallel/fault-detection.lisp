@@ -52,14 +52,44 @@
        t))
 
 (defun varying-block (unit loop)
-  "A BLOCK in LOOP with an array whose bounds may differ between iterations."
-  (let ((varies? (lambda (local)
-                   (let ((shape (symbol-ref (find-symbol unit (second local)) :shape)))
-                     (or (calls-procedure? shape) (not (invariant-in? unit loop shape))
-                         (any (lambda (name)
-                                (matches? (symbol-ref (find-symbol unit name) :storage) `(associate . ,_)))
-                              (mentioned-names shape)))))))
-    (find (lambda (construct) (any varies? (fourth construct))) (collect-nodes '(block) loop))))
+  "A BLOCK in LOOP with an array whose bounds or length may differ between iterations."
+  (find (lambda (construct)
+          (any (lambda (`(var ,name)) (layout-varies? unit loop (find-symbol unit name))) (fourth construct)))
+        (collect-nodes '(block) loop)))
+
+(defun layout-varies? (unit loop entry)
+  "Whether the symbol ENTRY of a BLOCK in LOOP is an array that its declaration may lay out in more than one way."
+  (let ((sizes (list (symbol-ref entry :shape) (symbol-ref entry :value))))
+    (and (symbol-ref entry :shape) (eq? (symbol-ref entry :class) 'variable)
+         (or (deferred-length? entry) (calls-procedure? sizes) (not (invariant-in? unit loop sizes))
+             (any (lambda (name) (and (find-variable unit name) (given-within? unit loop name)))
+                  (mentioned-names sizes))))))
+
+(defun collapsed-count-fits? (unit loops)
+  "Whether the iterations of the perfectly nested LOOPS together fit the widest kind of their indices. With default
+integers, it is enough that each iteration has a row of an array to itself."
+  (let ((kind (apply max (map (lambda (loop) (or (second (symbol-type unit (loop-index loop))) 1)) loops)))
+        (counts (map (partial trips-limit unit (first loops)) loops)))
+    (or (>= kind 8)
+        (and (every identity counts) (< (apply * 1.0 counts) (expt 2.0 (* 8 kind))))
+        (and (= kind 4) (any (partial own-row? unit loops) (collect-nodes '(element component) (last loops)))))))
+
+(defun trips-limit (unit outermost loop)
+  "The most iterations that LOOP, whose bounds are known where OUTERMOST starts, can have; or nil."
+  (when-let* ((extent (span-length (loop-span unit loop)))
+              (facts (context-facts (statement-context unit outermost)))
+              (most (second (poly-range extent (with-definitions facts extent)))))
+    (1+ (quotient (max most 0) (max 1 (abs (span-step (loop-span unit loop))))))))
+
+(defun own-row? (unit loops designator)
+  "Whether DESIGNATOR has a subscript for each of LOOPS, and either a further one or an array of a small constant size."
+  (when-let* ((parts (and (designator? designator) (designator-parts designator)))
+              (variable (find-variable unit (car (first parts)))))
+    (let ((walked (map (lambda (subscript) (intersection (map loop-index loops) (mentioned-names (list subscript))))
+                       (append-map cdr parts))))
+      (and (every (lambda (loop) (member (list (loop-index loop)) walked)) loops)
+           (or (> (length walked) (length loops))
+               (<= (or (variable-bytes variable) 1e18) (expt 2.0 32)))))))
 
 (defun repeats-call? (expression)
   "Whether EXPRESSION may call one function twice with equal arguments. Spellings that differ only in order, in

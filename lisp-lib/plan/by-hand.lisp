@@ -119,7 +119,11 @@
          (inners (rest (take (perfect-nest loop) depth))))
     (if (< (length inners) (1- depth))
         (refuse unit loop 'shape (format "it is not a perfect nest of ~a loops" depth))
-        (any (partial collapse-clause-obstacle unit loop (parallel-loop-sharings parallel)) inners))))
+        (or (any (partial collapse-clause-obstacle unit loop (parallel-loop-sharings parallel)) inners)
+            (and inners (member (first (parallel-loop-schedule parallel)) '(nil static))
+                 (not (collapsed-count-fits? unit (cons loop inners)))
+                 (refuse unit loop 'compiler "under a static schedule, the count of all these iterations may overflow"
+                         :hint "use the dynamic or the guided schedule, or indices of 64 bits"))))))
 
 (defun collapse-clause-obstacle (unit loop sharings inner)
   "Why a COLLAPSE clause on LOOP, which is parallel with SHARINGS, cannot take in the loop INNER; or nil."

@@ -64,7 +64,7 @@ loop in it as well."
          (safe-bounds? unit inner) (safe-step? unit loop inner) (invariant-in? unit loop (loop-control inner))
          (not (and (strip-loop? unit inner) (within-strips-only? unit inner)))
          (loop-parallel? unit inner) (null? (counting-conditions unit inner)) (not (control-repeats-call? inner))
-         (not (live-index? unit inner))
+         (not (live-index? unit inner)) (or (strip-loop? unit loop) (collapsed-count-fits? unit (list loop inner)))
          (equal? (copies (threading-sharings threading)) (copies (loop-sharings unit inner))))))
 
 (defun lacks-trips? (unit loop inner)
