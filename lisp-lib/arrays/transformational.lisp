@@ -72,12 +72,16 @@
                                                                (rest (reverse (zip positions extents)))))))))))
 
 (defun shift-amount (unit shift)
-  "The SHIFT argument, which must be a scalar, as an integer expression."
+  "The SHIFT argument, which must be a scalar, as an integer expression to which a position can be added."
   (unless (scalar-expression? unit shift) (give-up "the shift is an array"))
   (match (constant-value unit shift)
     ((? integer? amount) :when (< (abs amount) 65536) amount)
     (_ (set! *lowering* (lowering-with *lowering* :wide t))
-       (framed! unit shift))))
+       (framed! unit shift)
+       (unless (equal? (expression-type unit shift) +default-integer+)
+         (let ((limit (wide-literal (expt 10 15))))
+           (for-each add-condition! `((> ,limit ,shift) (> ,shift (neg ,limit))))))
+       (widened unit shift))))
 
 (defun shifted-view (unit array shift dimension make-element)
   "A view like that of ARRAY. MAKE-ELEMENT is given a function from a position along DIMENSION to the element there,
