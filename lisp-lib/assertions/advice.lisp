@@ -159,15 +159,36 @@ that the user must know to be true. A reduction has the text of its OPERATOR."
        (not (any (lambda (system) (parameterize ((*supposed* system)) (shared-element unit loop variable)))
                  (unique (cons nil (call-systems unit)))))))
 
-(defun repeats-element? (unit loop `(,_ ,reference))
-  "Whether the one subscript of REFERENCE that LOOP changes has a value twice in its first iterations, as `k/2` has."
-  (match (remove (partial invariant-in? unit loop) (append-map cdr (reference-parts reference)))
-    (`(,subscript)
-     (and (not (reference-call reference))
-          (invariant-in? unit loop (substitute `((,(loop-variable loop) 0)) (list subscript)))
-          (items-repeat? unit (statement-context unit loop)
-                         `((implied-do ,(loop-variable loop) ,@(loop-control loop) ,subscript)))))
-    (_ nil)))
+(defun repeats-element? (unit loop `(,statement ,reference))
+  "Whether the subscripts of REFERENCE, with what the iteration of LOOP has just stored in them, stay the same; or the
+one that changes has a value twice in the first iterations, as `k/2` has."
+  (let* ((written (append-map cdr (reference-parts reference)))
+         (subscripts (with-stored-values unit loop statement written)))
+    (and (not (reference-call reference))
+         (match (remove (partial invariant-in? unit loop) subscripts)
+           (nil (not (or (equal? subscripts written) (calls-procedure? subscripts))))
+           (`(,subscript)
+            (and (invariant-in? unit loop (substitute `((,(loop-variable loop) 0)) (list subscript)))
+                 (items-repeat? unit (statement-context unit loop)
+                                `((implied-do ,(loop-variable loop) ,@(loop-control loop) ,subscript)))))
+           (_ nil)))))
+
+(defun with-stored-values (unit loop statement expressions)
+  "EXPRESSIONS, of STATEMENT, with the integers that the iteration of LOOP has last assigned to their operands."
+  (rewrite (lambda (node)
+             (match (when-let (variable (and (designator? node) (find-variable unit (designator-name node))))
+                      (last-writer unit statement variable))
+               ((and writer `(assign ,_ ,target ,value))
+                :when (and (inside? unit writer loop) (scalar-integer? unit value) (not (calls-procedure? value))
+                           (or (matches? target `(var ,_))
+                               (equal? (with-stored-values unit loop writer (cddr target)) (cddr node))))
+                `(paren ,@(with-stored-values unit loop writer (list (without-conversion unit value)))))
+               (_ node)))
+           expressions))
+
+(defun without-conversion (unit value)
+  "The integer that VALUE gives another kind, or else VALUE."
+  (match value (`(intrinsic int ,(? (partial scalar-integer? unit) inner) . ,_) inner) (_ value)))
 
 (defun chooses-elements? (unit loop `(,statement ,reference))
   "Whether something that LOOP changes may decide where the REFERENCE of STATEMENT stores."

@@ -107,7 +107,8 @@ known. Its facts are the bounds of the loops around it in BODY."
                           (map (lambda (region) (make-access :statement statement :reference reference :region region
                                                              :facts (force bounds)))
                                (append (sure-regions unit statement reference)
-                                       (and *presuming* (presumed-regions unit depth statement reference)))))
+                                       (and *presuming* (presumed-regions unit depth statement reference))
+                                       (and *presuming* (end-regions unit statement reference)))))
                         (filter (partial surely-made? statement) (references-to unit statement variable))))))
 
 (defun plainly-nested? (unit depth statement)
@@ -141,6 +142,23 @@ known. That is so of a section with a stride or a vector, and of one that is pas
                (or (not (scalar-expression? unit designator)) (null? (variable-shape (passing-variable call))))
                (not (and exact? (equal? wider region))))
            (list wider)))))
+
+(defun end-regions (unit statement reference)
+  "The regions of REFERENCE for the first and for the last values of the indices in it that belong to an implied DO or a
+FORALL in STATEMENT, or to a DO CONCURRENT around it."
+  (let ((controls (filter (lambda (`(,_ (var ,index) . ,_)) (mentions? (map cdr (reference-parts reference)) index))
+                          (collect-nodes '(control implied-do)
+                                         (cons (if (statement-is? statement 'where 'forall)
+                                                   statement
+                                                   (statement-header statement))
+                                               (map statement-header (statement-ancestors unit statement)))))))
+    (and controls (not (reference-call reference))
+         (map (lambda (end)
+                (first (designated-region unit (statement-context unit statement) reference
+                                          (fold (lambda (parts control)
+                                                  (substitute `((,(second control) (paren ,(end control)))) parts))
+                                                (reference-parts reference) controls))))
+              (list third fourth)))))
 
 (defun closed-region (region bounds)
   "REGION with those of the constraints BOUNDS that close a dimension on a side where it is open."

@@ -177,8 +177,8 @@ cheap test makes LOOP parallel."
                 (facts (and guard (context-facts (statement-context unit loop)))))
            (and (or (null? guard)
                     (and (repeats-under? unit loop guard (append (roomy-system unit loop) (likely-facts unit) facts))
-                         (any (partial stores-under? unit loop guard) sharings)
-                         (not (any (partial idles-callee? unit loop guard) sharings))))
+                         (any (partial stores-under? unit loop guard access-system) sharings)
+                         (not (any (partial idles-array? unit loop guard) sharings))))
                 (list (distinct-sharings sharings) guard))))))
 
 (defun repeats-under? (unit loop guard known)
@@ -194,19 +194,22 @@ a second iteration. No step is 0."
                (later-iteration-cases span)))
         (guard-satisfiable? guard known))))
 
-(defun stores-under? (unit loop guard sharing)
-  "Whether LOOP, with its callees, can still store a result in the variable of SHARING when GUARD holds."
+(defun stores-under? (unit loop guard system-of sharing)
+  "Whether LOOP, with its callees, can still store a result in the variable of SHARING when GUARD holds. SYSTEM-OF gives
+the system of an access."
   (and (or (sharing-operator sharing) (not (plain-scalar? (sharing-variable sharing))))
        (any (lambda (access)
-              (and (write-access? access) (guard-satisfiable? guard (with-definitions (access-system access)))))
+              (and (write-access? access) (guard-satisfiable? guard (with-definitions (system-of access)))))
             (variable-accesses unit loop (sharing-variable sharing)))))
 
-(defun idles-callee? (unit loop guard sharing)
-  "Whether GUARD makes SHARING work only because the callees of LOOP then store nothing in its array."
+(defun idles-array? (unit loop guard sharing)
+  "Whether GUARD makes SHARING work only because all the stores of LOOP would then be out of the bounds of its array, or
+because only callees use that, and they then store nothing."
   (let ((variable (sharing-variable sharing)))
     (and (sharing-refusal sharing) (variable-shape variable)
-         (every (lambda (use) (reference-call (second use))) (variable-uses unit loop variable))
-         (not (stores-under? unit loop guard sharing)))))
+         (not (stores-under? unit loop guard (partial bounded-access-system unit) sharing))
+         (or (stores-under? unit loop guard access-system sharing)
+             (every (lambda (use) (reference-call (second use))) (variable-uses unit loop variable))))))
 
 (defun guard-comparisons (unit loop guard)
   "GUARD, but for its `fit-conditions`, as logical expressions at LOOP, in integers without limits."

@@ -99,6 +99,12 @@ left as they were then, when those calls were to run on threads."
   (member callee (program-fact program `(serial-callees ,caller)
                                (lambda () (serial-callees (planned-unit program caller))))))
 
+(defun serial-calls-told? (unit loop)
+  "Whether the callees of LOOP that have loops know that UNIT may call them outside any region."
+  (let ((program (unit-program unit)))
+    (every (partial calls-serially? program (unit-ref unit :index))
+           (filter (partial reaches-loops? program) (called-units unit loop)))))
+
 (defun along-calls? (program index key test)
   "Whether the recursive group of the unit INDEX of PROGRAM has no caller, or TEST holds for a caller from outside
 it and a member. The answer is remembered under KEY."

@@ -138,7 +138,7 @@ others on threads would drag their data from core to core."
                          (or (and (or (not (calls-loops? unit statement)) (threads-under? unit statement)) (inner))
                              (list own)))
                         ((collapsible? unit own) (list own))
-                        ((gives-way? unit statement)
+                        ((and (gives-way? unit statement) (serial-calls-told? unit statement))
                          (list (threading-with own :trips (estimated-trips unit statement) :under (inner))))
                         (else (list own)))))
               body))

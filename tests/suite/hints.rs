@@ -105,4 +105,7 @@ fn assertions_that_may_be_true_are_accepted() {
 fn a_test_that_leaves_the_loop_nothing_to_do_is_not_written() {
     let (folder, text) = sample("useless_tests.f90");
     assert_eq!(folder.sh("telaio parallelize --phases thread useless_tests.f90").ok(), text);
+    // Without a test of the work, a loop may be short, but its stores must still be within bounds.
+    let output = folder.sh("telaio parallelize --phases thread --min-work 0 useless_tests.f90").ok();
+    assert_eq!(output.lines().filter(|line| line.contains("if (")).collect::<Vec<_>>(), ["  if (n <= 20) then"]);
 }

@@ -242,5 +242,34 @@ contains
     do k = 1, n
       u(:,order(1,k),1) = cshift(u(:,order(1,k),1), 1)
     end do
+    ! offer:
+    do k = 1, n
+      a(k) = sum([(a(i), i = 1, k)])
+    end do
+    ! offer:
+    do k = 2, n
+      a(k) = sum([(a(k-i)/i, i = 1, k - 1)])
+    end do
+    ! offer:
+    do k = 2, n
+      forall (i = k:n) a(i) = k*a(i) + 1
+    end do
+    ! offer:
+    do k = 2, n
+      do concurrent (i = k:n)
+        a(i) = k*a(i) + 1
+      end do
+    end do
+    ! offer:
+    do k = 1, n
+      order(1,k) = 1
+      a(order(1,k)) = k
+    end do
+    ! offer:
+    do k = 1, n
+      order(1,k) = k/2 + 1
+      i = order(1,k)
+      a(i) = k
+    end do
   end subroutine
 end module

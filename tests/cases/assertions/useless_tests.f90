@@ -48,3 +48,18 @@ subroutine either_direction(n, is, x)
     x(j) = sin(x(j - is))
   end do
 end subroutine
+subroutine empty_array(n, top, a)
+  integer :: top
+  real(8) :: a(top, top)
+  do k = 1, n
+    do j = 1, n
+      do i = 1, min(n, k - 1)
+        a(i, j) = min(a(i, j), a(i, k) + a(k, j) - 1)
+      end do
+      do i = max(1, k), n
+        a(i, j) = min(a(i, j), a(i, k) + a(k, j) - 1)
+      end do
+      a(k, j) = a(k, k)
+    end do
+  end do
+end subroutine
