@@ -49,6 +49,8 @@
   "The expressions that BOUND is the `min` or `max` of, going by KIND."
   (match (tidy-bound bound)
     (`(intrinsic ,(? (partial eq? kind)) . ,choices) choices)
+    (`(,(and sign (or '+ '-)) (intrinsic ,(? (partial eq? kind)) . ,choices) ,(? integer? offset))
+     (map (lambda (choice) (simplify-integer (list sign choice offset))) choices))
     (other (list other))))
 
 (defun index-coefficient (expression index)

@@ -45,7 +45,7 @@
            shifted-bound solved-bounds source-id source-text spelled-out spelled-part split-outside-parentheses
            squeezed-text statement-block statement-file statement-flags statement-function-calls statement-header
            statement-heading statement-is? statement-origin statement-rank statements-inside stood-for stored-elements
-           strip-loop? strip-parentheses strip-subject symbol-type target-definitions testable-trips?
+           strip-loop? strip-parentheses strip-subject symbol->variable symbol-type target-definitions testable-trips?
            testable-variable? text-pieces tidy-bound times treatment trip-count two-way-range type-bytes type-class
            type-has? type-parameter? under-array? undescribed-keys unit-as-read unit-assertions unit-has? unit-nest
            unit-outline unit-variables unit-view use-item used-names variable variable-has? variable-identity

@@ -12,7 +12,7 @@ has none, or no such form."
          (beside (with-copy-beside unit loop +unknown-test+))
          (hoped (edit-unit beside (lambda () (map (lambda (exit) `(,exit (,(failed-check)))) exits)))))
     (when-let* ((form (structured-form hoped (find-loop hoped loop) taken))
-                (checked (with-bare-checks (without-skipped-steps form))))
+                (checked (with-pivots-checked (with-bare-checks (without-skipped-steps form)))))
       (and (or exits (not (eq? checked form))) (structured? (normal-form-loop checked)) checked))))
 
 (defun plain-exit? (unit loop statement)
@@ -63,3 +63,20 @@ has none, or no such form."
 (defun bare-check (branch)
   "The one `failed-check` that stands for BRANCH, in a list."
   (if (matches? branch `((stop ,_ error-stop nil))) branch (list (failed-check))))
+
+(defun with-pivots-checked (form)
+  "FORM with a check of the row that its steps exchange, if a search that finds nothing would leave an old one."
+  (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
+    (or (any (lambda (exchange)
+               (when-let* ((row (partner-row root exchange))
+                           (stale? (not (row-within? unit root (first (exchange-statements exchange)) row
+                                                     (loop-variable root) nil)))
+                           (search (last (writers-of unit (loop-body root) (find-variable unit (second row)))))
+                           (plain? (and (do-loop? search) (literal-step search) (roomy-integer? unit row)
+                                        (always-readable? (find-variable unit (second row)))
+                                        (steady-end? unit root (loop-high search))))
+                           (check (new-if `(or (< ,row ,(loop-variable root)) (> ,row ,(loop-high search)))
+                                          (list (new-statement 'stop 'error-stop +added-check+)))))
+                 (with-loop-replaced form search (lambda () (list search check)))))
+             (and (eq? (literal-step root) 1) (structured? root) (exchanges-in unit (loop-body root))))
+        form)))

@@ -141,8 +141,9 @@ STATEMENT, with one value."
   "Whether a call in STATEMENT, or within it, `may-define?` the variable NAME."
   (any (partial may-define? unit name) (append-map calls-in (all-statements (list statement)))))
 
-(defun structured? (loop)
-  "Whether LOOP holds no jump but a STOP, no construct but IFs and counted loops, and no name with a scope of its own."
-  (and (every (lambda (statement) (statement-is? statement 'assign 'call 'bound-call 'if 'do 'stop 'io))
+(defun structured? (loop . kinds)
+  "Whether LOOP holds no jump but a STOP, no construct but IFs, counted loops and those of KINDS, and no implied DO."
+  (and (every (lambda (statement) (or (statement-is? statement 'assign 'call 'bound-call 'if 'do 'stop 'io)
+                                      (member (statement-kind statement) kinds)))
               (statements-inside loop))
        (not (contains-node? '(implied-do jump) loop))))

@@ -254,7 +254,21 @@ CONDITIONS hold; or nil. An array that is not STORED? into needs none."
          (subscripts (moving-subscripts loop))
          (offsets (and (not (member index subscripts)) (filter integer? (map (lambda (s) (minus s index)) subscripts))))
          (shift (and offsets (first (max-by length (group-by identity offsets))))))
-    (if (and shift (< (abs shift) +least-pitch+)) (shifted-by unit loop shift) loop)))
+    (cond ((and shift (< (abs shift) +least-pitch+)) (shifted-by unit loop shift))
+          ((when-let (start (triangle-start unit loop subscripts)) (shifted-by unit loop start)))
+          (else loop))))
+
+(defun triangle-start (unit loop subscripts)
+  "The outer index, plus a constant, that all the SUBSCRIPTS of LOOP add to its own, if they run from there to a fixed
+end; else nil."
+  (when-let* ((`(,start) (unique (map (lambda (subscript) (minus subscript (loop-variable loop))) subscripts)))
+              (own (find-statement unit (statement-id loop))))
+    (and (equal? (index-type unit loop) +default-integer+)
+         (any (lambda (around) (and (integer? (minus start (loop-variable around)))
+                                    (equal? (index-type unit around) +default-integer+)
+                                    (not (mentions? (plus (loop-last loop) start) (loop-index around)))))
+              (counted-loops-around unit own))
+         start)))
 
 (defun reflected-loop (unit loop)
   "LOOP counting down, if it counts up by one but all its subscripts fall as its index rises, as N + 1 - KB does."

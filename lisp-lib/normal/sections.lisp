@@ -18,22 +18,25 @@
   "FORM with loops for the runs of array assignments of which one is WANTED?."
   (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
     (fold with-run-as-loops form
-          (and (any wanted? (statements-inside loop)) (structured? loop)
+          (and (any wanted? (statements-inside loop)) (structured? loop 'forall)
                (append-map (lambda (body)
                              (and (any wanted? body)
                                   (filter (lambda (run)
-                                            (and (every (lambda (covered) (statement-is? covered 'assign))
+                                            (and (every (lambda (covered) (statement-is? covered 'assign 'forall))
                                                         (covered-statements run))
                                                  (any wanted? (covered-statements run))))
                                           (block-runs unit body))))
-                           (append-map statement-blocks (all-statements (list loop))))))))
+                           (append-map statement-blocks
+                                       (remove (lambda (statement) (statement-is? statement 'forall))
+                                               (all-statements (list loop)))))))))
 
 (defun long-array-statement? (unit statement)
   "Whether STATEMENT is an array assignment or a reduction that is not plainly short."
-  (and (statement-is? statement 'assign) (array-statement? unit statement)
-       (any (lambda (designator)
-              (when-let (extents (expression-extents unit designator)) (>= (or (element-count extents) 16) 16)))
-            (collect-nodes '(var element) statement))))
+  (and (statement-is? statement 'assign 'forall) (array-statement? unit statement)
+       (or (statement-is? statement 'forall)
+           (any (lambda (designator)
+                  (when-let (extents (expression-extents unit designator)) (>= (or (element-count extents) 16) 16)))
+                (collect-nodes '(var element) statement)))))
 
 (defun with-run-as-loops (form run)
   "FORM with loops for RUN, if those are plain, and tests before the nest can show that they do the same."

@@ -20,6 +20,32 @@
       (with-tight-bounds (fold (lambda (nest loop) (tried nest 'split-at-test loop)) nest loops) root)
       nest))
 
+(defun diagonal-test (unit root loop)
+  "(TEST (LOWS HIGHS) (LOWS HIGHS)) if LOOP has loops, and an IF TEST that asks on which side of the index of ROOT its
+own is. The limits of that follow, for each branch."
+  (and (inner-loops loop) (not (cut-obstacle unit loop (loop-variable root)))
+       (any (lambda (statement)
+              (when-let* ((`(if ,_ nil ,(and test `(,(or '< '<= '> '>=) . ,sides)) . ,_) statement)
+                          (both? (equal? (sort sides) (sort (map loop-variable (list root loop)))))
+                          (limits (map (partial index-limits unit loop loop) (list test (negated unit test)))))
+                (and (every identity limits) (cons statement limits))))
+            (loop-body loop))))
+
+(defun with-triangles-apart (nest root)
+  "NEST with a loop for each side of the diagonal, in place of one that runs across it and has a `diagonal-test`."
+  (or (any (lambda (loop)
+             (when-let (`(,test . ,limits) (and (member loop (loop-body root)) (diagonal-test nest root loop)))
+               (let ((piece (lambda (`(,branch (,lows ,highs)))
+                              (loop-piece nest loop lows highs
+                                          (replace-statements `((,test ,branch)) (loop-body loop)))))
+                     (lower-first (sort-by (lambda (`(,_ (,lows ,_))) (length lows))
+                                           (zip (statement-blocks test) limits))))
+                 (with-tight-bounds (edit-nest nest root
+                                               (lambda () `((,loop ,(in-loop-order loop (map piece lower-first))))))
+                                    root))))
+           (inner-loops root))
+      nest))
+
 (defun plain-integers (loop)
   "(VARIABLE VALUE) for each assignment to a scalar directly in LOOP."
   (filter-map (match-lambda (`(assign ,_ ,(and variable `(var ,_)) ,value) (list variable value)) (_ nil))
@@ -63,7 +89,13 @@
 (defun blocked-columns (nest root size)
   "The isolated NEST with ROOT in blocks of SIZE steps, each of which keeps what it does to a column in one piece."
   (let ((housed (with-homes nest root (lambda (_ web) (spans-columns? root web)))))
-    (with-planned-parts (parameterize ((*whole-columns* t)) (block-steps housed root (max 2 size))))))
+    (with-sums-in-scalars
+     (with-planned-parts (parameterize ((*whole-columns* t)) (block-steps housed root (max 2 size)))))))
+
+(defun with-sums-in-scalars (nest)
+  "NEST with scalars for the elements that its innermost loops add to, so that those get SIMD reductions."
+  (fold (lambda (nest loop) (tried nest 'replace-scalars loop))
+        nest (filter (lambda (loop) (and (innermost? loop) (accumulators nest loop))) (unit-loops nest))))
 
 (defun spans-columns? (root web)
   "Whether the scalar of WEB is set once for each step of ROOT, and goes into a loop over columns."
@@ -81,8 +113,8 @@
 (defun blocked-nest (nest root size)
   "The isolated NEST with ROOT, or else each of the loops that it can be distributed into, in blocks of SIZE steps."
   (let* ((plain (fold (lambda (nest step) (step nest (find-loop nest root)))
-                      nest (list with-steps-skipped with-exchanges-apart with-own-columns)))
-         (housed (with-homes plain root spans-update?))
+                      nest (list with-steps-skipped with-triangles-apart with-exchanges-apart with-own-columns)))
+         (housed (right-looking (with-homes plain root spans-update?) root))
          (root (find-loop housed root))
          (blocked (lambda (nest loop)
                     (let ((changed (block-steps nest loop size)))
@@ -97,14 +129,28 @@
            (when (eq? changed apart) (*on-refusal* (refuse nest root 'shape "no part of it is a sequence of steps")))
            changed)))))
 
+(defun right-looking (nest address)
+  "NEST `with-updates-hastened` if that can be. A search for the pivot may go along with the sums of a column."
+  (let ((root (find-loop nest address)))
+    (or (and (exchanges-in nest (loop-body root))
+             (with-updates-hastened (fold (lambda (nest loop) (tried nest 'distribute loop))
+                                          nest
+                                          (filter (lambda (loop) (and (inner-loops loop) (contains-node? '(if) loop)))
+                                                  (inner-loops root)))
+                                    root))
+        nest)))
+
 (defun with-own-columns (nest root)
   "NEST with a column for each iteration of ROOT in place of each work vector, so that its uses can be delayed."
-  (fold (lambda (nest variable) (expand nest root (variable-name variable)))
+  (fold (lambda (nest variable)
+          (let* ((loop (find-loop nest root)) (body (partial expanded-body nest loop variable nil (loop-body loop))))
+            (edit-nest nest loop (lambda () `((,loop (,(loop-with loop :body (body)))))))))
         nest (work-vectors nest root)))
 
 (defun work-vectors (unit root)
   "The arrays of one dimension that carry nothing from one iteration of ROOT to another, and can be expanded."
   (filter (lambda (variable) (and (= (variable-rank variable) 1) (temporary-of? unit root variable)
+                                  (not (every write-use? (variable-uses unit root variable)))
                                   (not (expansion-obstacle unit root variable))))
           (written-variables unit root)))
 

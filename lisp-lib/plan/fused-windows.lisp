@@ -167,7 +167,7 @@
     (if (open-to-sweeps? counted)
         (let* ((start (with-callees-globals counted (append-map first (repeated-blocks counted))))
                (final (fused-unit start)))
-          (if (eq? final start) counted (with-uses final (unit-body final))))
+          (if (eq? final start) counted (with-borrowed-declared (with-uses final (unit-body final)))))
         counted)))
 
 (defun open-to-sweeps? (unit)

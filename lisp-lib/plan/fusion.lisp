@@ -102,14 +102,22 @@ its text stays, UNIT must name them elsewhere: none is to be left unused."
          (make-fused-window :draft draft :kind 'joined :nest nest :guard guard :cycles (window-cycles draft nest)
                             :texts (joined-texts joined "")))))
 
+(defun with-own-statements (nest)
+  "NEST `as-if-written`, if all its sweeps come from callees. A plan needs one of the user's statements to be for."
+  (if (hot-statements nest (nest-loop nest))
+      nest
+      (parameterize ((*unwritten* 0)) (unit-with nest :body (as-if-written (unit-body nest))))))
+
 (defun pipelined-candidate (draft joined)
   "The candidate that takes the steps of the time loop of DRAFT through the sweeps of JOINED, if any, as a pipeline."
-  (let* ((nest (if joined (with-groups joined) (draft-nest draft)))
+  (let* ((nest (with-own-statements (if joined (with-groups joined) (draft-nest draft))))
          (loop (nest-loop nest)))
     (when-let* ((plan (any (lambda (hot) (when-let (chain (chain-from nest loop hot)) (time-plan nest chain hot)))
                            (take (hot-statements nest loop) 1)))
                 (proposal (scored-proposal nest empty-set plan)))
-      (make-fused-window :draft draft :nest (proposal-nest proposal) :guard (size-guard nest proposal)
+      (make-fused-window :draft draft :guard (size-guard nest proposal)
+                         :nest (unit-with (proposal-nest proposal)
+                                          :body (as-unwritten (unit-body (proposal-nest proposal))))
                          :kind (if (or (draft-opened? draft) (and joined (joins-any? joined)))
                                    'pipeline 'plain-pipeline)
                          :cycles (window-cycles draft (proposal-nest proposal))

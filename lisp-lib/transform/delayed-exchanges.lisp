@@ -122,7 +122,8 @@ PIECES, for updates that all have the same rows."
 (defun plain-columns? (unit root placed)
   "Whether the update PLACED of ROOT has the same delayed columns in all steps of a block."
   (let ((columns (placed-column placed)))
-    (and (or (at-step? root (loop-low columns))
+    (and (null? (leaf-tests (placed-leaf placed)))
+         (or (at-step? root (loop-low columns))
              (and (steady-end? unit root (loop-low columns)) (not (ahead? 1 placed columns))))
          (steady-end? unit root (loop-high columns)))))
 

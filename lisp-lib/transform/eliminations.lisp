@@ -131,9 +131,11 @@ between its two subscripts, that is the way in which the loops go."
 
 (defanalysis elimination-leaves (unit root)
   "The leaves of ROOT, in which an exchange of rows is one."
-  (nest-leaves unit root (if *whole-columns*
-                             (lambda (loop) (not (and (member loop (loop-body root)) (later-columns? unit root loop))))
-                             (partial loop-exchange unit))))
+  (nest-leaves unit root (lambda (statement)
+                           (if *whole-columns*
+                               (not (and (do-loop? statement) (member statement (loop-body root))
+                                         (later-columns? unit root statement)))
+                               (exchanges-in unit (list statement))))))
 
 (defun later-columns? (unit root loop)
   "Whether LOOP, in the steps of ROOT, starts at the step and works on a whole column in each iteration."

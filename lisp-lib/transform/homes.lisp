@@ -5,8 +5,18 @@
   (loop name statements))
 
 (defun body-webs (loop)
-  "The webs of more than one statement in the body of LOOP."
-  (let from ((body (loop-body loop)))
+  "The webs of more than one statement in the body of LOOP, or in a branch there that has their scalar to itself."
+  (append (block-webs loop (loop-body loop))
+          (append-map (lambda (branch)
+                        (filter (lambda (web) (= (mention-count (web-name web) branch)
+                                                 (mention-count (web-name web) loop)))
+                                (block-webs loop branch)))
+                      (append-map statement-blocks (filter (lambda (statement) (statement-is? statement 'if))
+                                                           (loop-body loop))))))
+
+(defun block-webs (loop body)
+  "The webs in BODY, a block of LOOP."
+  (let from ((body body))
     (match body
       (nil nil)
       (`((assign ,_ (var ,name) ,value) . ,later)
@@ -79,17 +89,20 @@ where they are never reached."
          (substitute-variable (web-name web) `(paren ,value) (rest (web-statements web))))))
 
 (defun copied-home (unit web)
-  "The statements of WEB with the element that its scalar is loaded from, or at once stored into, in its place; or nil."
+  "The statements of WEB with the element that its scalar is loaded from, with either sign, or at once stored into, in
+its place; or nil."
   (let ((`(,start . ,later) (web-statements web)))
     (when-let (`(,element ,store) (match (list (web-value web) (first later))
-                                    (`(,(and element `(element . ,_)) ,_) (list element nil))
+                                    (`(,(or (and element `(element . ,_)) `(neg ,(and element `(element . ,_)))) ,_)
+                                     (list element nil))
                                     (`(,_ (assign ,_ ,element (var ,(? (partial eq? (web-name web))))))
                                      (list element (first later)))
                                     (_ nil)))
       (and (set-once? unit web) (can-house? unit web element)
            (every (lambda (access) (or (not (write-access? access)) (equal? (access-statement access) store)))
                   (web-rivals unit web element (or store start)))
-           (with-home web element (web-statements web))))))
+           (with-home web (if (equal? (web-value web) `(neg ,element)) `(paren (neg ,element)) element)
+                      (if store (web-statements web) later))))))
 
 (defun final-target (statement)
   "The element that STATEMENT certainly stores, and is all that it stores; or nil."
@@ -165,7 +178,8 @@ applied to ELEMENT itself; or nil."
 
 (defun new-home (unit root web)
   "The statements of WEB with an element of a new array for each iteration of the loops from ROOT in; or nil."
-  (let* ((loops (append (loops-within unit root (web-loop web)) (list (web-loop web))))
+  (let* ((loops (remove (partial step-test unit root)
+                        (append (loops-within unit root (web-loop web)) (list (web-loop web)))))
          (order (any (match-lambda (`(assign ,_ (element ,_ . ,subscripts) ,_) subscripts) (_ nil))
                      (all-statements (web-statements web))))
          (box (and (<= (length loops) 2) (every do-loop? loops) (enclosing-box loops)))

@@ -1,8 +1,9 @@
 ;;; An imperfect nest as leaves, each some statements under plain loops, so that every leaf can get loops of its own.
 ;;; Any new order is checked against the pairs of iterations that touch one element.
 
-(defrecord leaf "STATEMENTS that stay together, within LOOPS. NUMBER is its place in the nest."
-  (number loops statements))
+(defrecord leaf "STATEMENTS that stay together, within LOOPS. NUMBER is its place in the nest. They run only where
+the polynomials TESTS, of the outermost index, are not negative."
+  (number loops statements tests))
 
 (defun passing-scalars (unit root)
   "The names of the scalars that carry no value from one iteration of ROOT to another, or out of it."
@@ -27,21 +28,35 @@
   (and (do-loop? loop) (member (literal-step loop) '(1 -1)) (inner-bounds-fixed? unit root loop)
        (linear-bounds? loop (map loop-index (nest-loops root)))))
 
+(defun step-test (unit root statement)
+  "The polynomial that is not negative just where STATEMENT runs its loops, if it is an IF that limits the index
+of ROOT; else nil."
+  (when-let* ((`(if ,_ nil (,(and relation (or '< '<= '> '>=)) . ,sides) ,(? (partial contains-node? '(do))) nil)
+               statement)
+              (plain? (every (lambda (side) (and (testable-trips? unit side) (roomy-integer? unit side))) sides))
+              (gap (apply minus (if (member relation '(> >=)) sides (reverse sides))))
+              (factor (find (partial eq? (index-coefficient gap (loop-index root))) '(1 -1)))
+              (limit (minus (loop-variable root) (times factor gap))))
+    (and (any (lambda (end) (integer? (minus limit end))) (list (loop-first root) (loop-last root)))
+         (poly- (expression->poly gap) (if (member relation '(< >)) 1 0)))))
+
 (defun nest-leaves (unit root whole?)
-  "The leaves of the nest ROOT. A loop that is WHOLE?, or that is not plain, lies within one."
+  "The leaves of the nest ROOT. A loop or an IF that is WHOLE?, or that is not plain, lies within one."
   (let ((scalars (difference (passing-scalars unit root) (map loop-index (nest-loops root)))))
-    (map-indexed (lambda (number `(,loops ,run)) (make-leaf :number number :loops loops :statements run))
-                 (let within ((loops (list root)))
+    (map-indexed (lambda (number leaf) (leaf-with leaf :number number))
+                 (let within ((loops (list root)) (tests nil) (body (loop-body root)))
                    (append-map (lambda (run)
-                                 (if (and (null? (rest run)) (plain-loop? unit root (first run))
-                                          (not (whole? (first run))))
-                                     (within (append loops run))
-                                     `((,loops ,run))))
-                               (glued-runs scalars (loop-body (last loops))))))))
+                                 (let* ((only (and (null? (rest run)) (not (whole? (first run))) (first run)))
+                                        (test (and only (null? (rest loops)) (step-test unit root only))))
+                                   (cond (test (within loops (cons test tests) (nth 4 only)))
+                                         ((and only (plain-loop? unit root only))
+                                          (within (append loops run) tests (loop-body only)))
+                                         (else (list (make-leaf :loops loops :tests tests :statements run))))))
+                               (glued-runs scalars body))))))
 
 (defun leaf-domain (leaf)
   "The polynomials that are not negative exactly in the iterations of LEAF."
-  (append-map bound-constraints (leaf-loops leaf)))
+  (append (append-map bound-constraints (leaf-loops leaf)) (leaf-tests leaf)))
 
 (defun domain-system (constraints)
   "The system that none of the polynomials CONSTRAINTS is negative."

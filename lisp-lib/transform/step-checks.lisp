@@ -24,9 +24,12 @@
                       (list (placed-leaf this)))
                  (early-leaves unit root later)))))
 
+(define +added-check+ '(text "hoped") "The code of a STOP that the user's text lacks. It is never written out.")
+
 (defun stops-in (body)
-  "The STOP statements of BODY, at any depth."
-  (filter (lambda (statement) (statement-is? statement 'stop)) (all-statements body)))
+  "The STOP statements of BODY, at any depth, that may be there to protect something."
+  (filter (lambda (statement) (and (statement-is? statement 'stop) (not (occurs? +added-check+ statement))))
+          (all-statements body)))
 
 (defun reached-by-reals? (unit root stop)
   "Whether ROOT reaches STOP by tests of reals alone. Any other may be all that ends its loops."
@@ -90,10 +93,13 @@
 (defun keeps-checks? (unit root direction placed)
   "Whether the steps PLACED of ROOT, which run in DIRECTION, keep its output in order, and run nothing ahead of a STOP
 that may be there to protect it."
-  (let ((stops (stops-in (loop-body root)))
-        (early (early-leaves unit root placed)))
-    (and (or (= direction (literal-step root)) (not (hazard-within unit root)))
-         (or (null? stops) (null? early)
-             (and (every (partial needs-no-check? unit root) early)
-                  (or (every (partial fails-on-reals? unit root) stops)
-                      (every (partial stays-in-bounds? unit root) early)))))))
+  (and (or (= direction (literal-step root)) (not (hazard-within unit root)))
+       (can-run-ahead? unit root (early-leaves unit root placed))))
+
+(defun can-run-ahead? (unit root leaves)
+  "Whether LEAVES of ROOT can run before a STOP that would have cut them off."
+  (let ((stops (stops-in (loop-body root))))
+    (or (null? stops)
+        (and (every (partial needs-no-check? unit root) leaves)
+             (or (every (partial fails-on-reals? unit root) stops)
+                 (every (partial stays-in-bounds? unit root) leaves))))))

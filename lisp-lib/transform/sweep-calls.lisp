@@ -99,10 +99,11 @@ before it; within `edit-unit`. The calls of an edit share the indices of their l
           (append setup (with-result unit site translate (written-body site translate))))))
 
 (defun with-callees-globals (unit statements)
-  "UNIT with symbols for the module variables that it could name, and that a `sweeping-callee` of STATEMENTS does. It
-then needs `with-uses`."
-  (with-outsiders unit (append-map (compose module-outsiders (partial program-unit (unit-program unit)))
-                                   (unique (filter-map (partial sweeping-callee unit) statements)))))
+  "UNIT with symbols for the variables of modules and COMMON that it could name, and that a `sweeping-callee` of
+STATEMENTS does. It then needs `with-uses` and `with-borrowed-declared`."
+  (let ((callees (map (partial program-unit (unit-program unit))
+                      (unique (filter-map (partial sweeping-callee unit) statements)))))
+    (fold with-blocks-borrowed (with-outsiders unit (append-map module-outsiders callees)) callees)))
 
 (defun module-outsiders (callee)
   "An outsider for each module variable that CALLEE names."

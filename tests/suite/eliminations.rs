@@ -141,6 +141,43 @@ const BLOCKED: Kernels = &[
          do j=k+1,n; s=0; do i=1,n; s=s+a(i,k)*a(i,j); end do; c(k,j)=s;
          do i=1,n; a(i,j)=a(i,j)-s*a(i,k); end do; end do; end do",
     ),
+    (
+        "pivots_after_the_updates_of_a_column",
+        "do j=1,n; do k=1,j-1; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; p=j; do i=j+1,n;
+         if (abs(a(i,j))>abs(a(p,j))) p=i; end do; x(j)=p; do k=1,n; t=a(j,k); a(j,k)=a(p,k); a(p,k)=t; end do;
+         do i=j+1,n; a(i,j)=a(i,j)/a(j,j); end do; end do",
+    ),
+    (
+        "pivots_between_a_column_and_a_row",
+        "do j=1,n; do i=j,n; a(i,j)=a(i,j)-dot_product(a(i,1:j-1),a(1:j-1,j)); end do; p=j-1+maxloc(abs(a(j:n,j)),1);
+         if (p/=j) a([j,p],:)=a([p,j],:); do i=j+1,n; a(j,i)=(a(j,i)-dot_product(a(j,1:j-1),a(1:j-1,i)))/a(j,j);
+         end do; end do",
+    ),
+    (
+        "one_loop_across_the_diagonal",
+        "do i=1,n; do j=1,n; s=a(i,j); do k=1,min(i,j)-1; s=s-a(i,k)*a(k,j); end do; if (j<i) s=s/a(j,j); a(i,j)=s;
+         end do; end do",
+    ),
+    (
+        "a_product_in_all_steps_but_the_last",
+        "do j=1,n; a(j,j)=sqrt(a(j,j)-sum(a(j,1:j-1)**2));
+         if (j<n) a(j+1:n,j)=(a(j+1:n,j)-matmul(a(j+1:n,1:j-1),a(j,1:j-1)))/a(j,j); end do",
+    ),
+    (
+        "a_negated_multiplier_in_early_steps",
+        "do j=1,n; if (j<=n-3) then; do k=1,j-1; t=-a(k,j); do i=k+1,n; a(i,j)=a(i,j)+t*a(i,k); end do; end do;
+         t=1/a(j,j); do i=j+1,n; a(i,j)=t*a(i,j); end do; end if; end do",
+    ),
+    (
+        "an_update_by_forall",
+        "do k=1,n-1; a(k+1:n,k)=a(k+1:n,k)/a(k,k); forall (i=k+1:n,j=k+1:n) a(i,j)=a(i,j)-a(i,k)*a(k,j); end do",
+    ),
+    ("whole_rows_of_sides_by_matmul", "do i=n,1,-1; b(i,:)=(b(i,:)-matmul(a(i,i+1:n),b(i+1:n,:)))/a(i,i); end do"),
+    (
+        "a_work_vector_and_a_stop",
+        "do j=1,n; do k=1,j-1; w(k)=a(j,k)*x(k); end do; x(j)=a(j,j)-dot_product(a(j,1:j-1),w(1:j-1));
+         if (x(j)==0) stop 1; do i=j+1,n; a(i,j)=(a(i,j)-dot_product(a(i,1:j-1),w(1:j-1)))/x(j); end do; end do",
+    ),
 ];
 
 /// Each spoils a pivot at the odd sizes, and so leaves its matrix half done.
@@ -178,6 +215,13 @@ const LEFT_EARLY: Kernels = &[
         "intent(inout) x; if (mod(n,2)==1) a(m,:)=0; p=0; tries: do; do k=1,n; if (a(k,k)**2<1d-9) then; a(k,k)=1;
          p=1; cycle tries; end if; if (p==1) x(k)=x(k)+5; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n;
          do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do; exit; end do tries",
+    ),
+    (
+        "a_search_along_the_sums_that_may_find_nothing",
+        "w=1; if (mod(n,2)==1) w(m:)=-1; p=1; do j=1,n; do i=1,j-1; s=a(i,j); do k=1,i-1; s=s-a(i,k)*a(k,j); end do;
+         a(i,j)=s; end do; f=0; do i=j,n; s=a(i,j); do k=1,j-1; s=s-a(i,k)*a(k,j); end do; a(i,j)=s; t=w(i)*abs(s);
+         if (t>=f) then; p=i; f=t; end if; end do; if (j/=p) then; do k=1,n; t=a(j,k); a(j,k)=a(p,k); a(p,k)=t;
+         end do; end if; x(j)=p; t=1/(1+abs(a(j,j))); do i=j+1,n; a(i,j)=a(i,j)*t; end do; end do",
     ),
 ];
 
@@ -217,6 +261,24 @@ const NOT_BLOCKED: Kernels = &[
         "an_update_that_reads_the_next_column",
         "do k=1,n-1; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n; t=a(k,j)+a(n,n)/9; do i=k+1,n;
          a(i,j)=a(i,j)-a(i,k)*t; end do; end do; end do",
+    ),
+    (
+        "late_updates_and_an_exchange_of_earlier_columns",
+        "do j=1,n; do k=1,j-1; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; p=j; do i=j+1,n;
+         if (abs(a(i,j))>abs(a(p,j))) p=i; end do; x(j)=p; do k=1,j; t=a(j,k); a(j,k)=a(p,k); a(p,k)=t; end do;
+         do i=j+1,n; a(i,j)=a(i,j)/(n+a(j,j)); end do; end do",
+    ),
+    (
+        "late_updates_that_leave_out_a_row",
+        "do j=1,n; do k=1,j-1; do i=k+2,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; p=j; do i=j+1,n;
+         if (abs(a(i,j))>abs(a(p,j))) p=i; end do; x(j)=p; do k=1,n; t=a(j,k); a(j,k)=a(p,k); a(p,k)=t; end do;
+         do i=j+1,n; a(i,j)=a(i,j)/a(j,j); end do; end do",
+    ),
+    (
+        "late_updates_and_a_look_at_the_next_column",
+        "do j=1,n; do k=1,j-1; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; p=j; do i=j+1,n;
+         if (abs(a(i,j))>abs(a(p,j))) p=i; end do; x(j)=p; do k=1,n; t=a(j,k); a(j,k)=a(p,k); a(p,k)=t; end do;
+         x(j)=a(n,min(j+1,n)); do i=j+1,n; a(i,j)=a(i,j)/a(j,j); end do; end do",
     ),
 ];
 
