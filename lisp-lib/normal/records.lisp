@@ -17,7 +17,7 @@ name them. It then needs `with-uses`."
 
 (defanalysis as-planner-sees (unit)
   "UNIT with the names that its normal forms may need."
-  (let ((named (with-looped-helpers-names unit)))
+  (let ((named (with-helpers-blocks (with-looped-helpers-names unit))))
     (if (and (contains-node? '(component) (unit-body unit)) (not (contains-node? '(select-type) (unit-body unit))))
         (with-row-parts named)
         named)))
@@ -32,12 +32,19 @@ name them. It then needs `with-uses`."
                                          (unit-statements unit))))
       unit))
 
+(defun with-helpers-blocks (unit)
+  "UNIT `with-blocks-borrowed` from the helpers that its loops call. A library's procedures get no new blocks."
+  (fold with-blocks-borrowed unit
+        (and (program-complete? (unit-program unit)) (may-call-within? (unit-body unit)) (not (flow-obstacle unit))
+             (filter-map (lambda (name) (and (helper-reach unit name) (only-callee unit name)))
+                         (unique (map first (append-map calls-in (all-statements (outer-loops (unit-body unit))))))))))
+
 (defun call-with-helpers-names (unit work)
   "What the function WORK makes of UNIT, which it is given `as-planner-sees` it."
   (let* ((start (as-planner-sees unit)) (final (work start)))
     (cond ((eq? start unit) final)
           ((eq? final start) unit)
-          (else (with-uses final (spelled-out final (unit-body final)))))))
+          (else (with-borrowed-declared (with-uses final (spelled-out final (unit-body final))))))))
 
 (defun callee-reach (callee)
   "(OUTSIDERS PATHS) for what the `plain-callee` CALLEE names outside itself. A path is a dummy's name or an outsider,

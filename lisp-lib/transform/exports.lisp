@@ -31,8 +31,8 @@
            swept-loops table-use tally-start temporary-of? tested-point threshold-test tie-obstacle timetable
            transformed-nest unit-step-condition unknown-kinds? unless-refused unsized? unswitched untested-loops
            update-parts upwards-obstacle used-as-pointer? wavefront wavefront-span wavefront-statements web whole-uses
-           with-body-as-before with-borrowed-declared with-callees-globals with-callers-end with-changed-callees
-           with-exchanges-apart with-grafts with-header with-heap-copies with-homes with-known-kinds with-local
-           with-one-range with-partial-sums with-reads with-record-updates with-row-names with-sums-reordered
-           with-tight-bounds with-updates-hastened within-batch? without-subscripts writers-of written-out written-out?
-           zero-literal?))
+           with-blocks-borrowed with-body-as-before with-borrowed-declared with-callees-globals with-callers-end
+           with-changed-callees with-exchanges-apart with-grafts with-header with-heap-copies with-homes
+           with-known-kinds with-local with-one-range with-partial-sums with-reads with-record-updates with-row-names
+           with-sums-reordered with-tight-bounds with-updates-hastened within-batch? without-subscripts writers-of
+           written-out written-out? zero-literal?))

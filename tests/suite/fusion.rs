@@ -162,13 +162,13 @@ fn what_is_read_later_or_far_away_stays_as_it_is() {
 
 #[test]
 fn sweeps_on_common_blocks_that_their_caller_lacks_are_fused() {
-    let grid = "parameter (n = 30); common /grid/ a(n, n)";
+    let grid = "parameter (n = 99); common /grid/ a(n, n)";
     let source = format!(
         "subroutine flux; {grid}; common /work/ k, f(0:n, n); do j = 1, n - 1; do i = 1, n;
-         f(i, j) = aint((a(i, j+1) - a(i, j))/4); end do; end do; end;
+         f(i, j) = aint((a(i, j+1) - a(n + 1 - i, j))/4); end do; end do; end;
          subroutine update; {grid}; common /work/ k, g(0:n, n); do j = 2, n - 1; do i = 1, n;
          a(i, j) = a(i, j) + g(i, j) - g(i, j-1); end do; end do; end;
-         subroutine note; common /work/ k, f(31*30); k = k + 1; print *, k, sum(f); end;
+         subroutine note; common /work/ k, f(100*99); k = k + 1; print *, k, sum(f); end;
          {grid}; a = reshape([(mod(i*i, 97), i = 1, n*n)], [n, n]); k = 5; call note;
          do it = 1, 9; call flux; call update; end do; call note; print *, k, sum(a**2); end"
     );
