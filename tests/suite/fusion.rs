@@ -175,6 +175,6 @@ fn sweeps_on_common_blocks_that_their_caller_lacks_are_fused() {
     let folder = Folder::new();
     folder.write("in.f90", source.replace(';', "\n"));
     let output = folder.sh("telaio parallelize --min-work 0 in.f90").ok();
-    assert!(output.contains("common /work/ k2, f2") && output.contains("pipelined"), "{output}");
+    assert!(output.contains("common /work/ k2, f2") && output.contains("2 sweeps fused"), "{output}");
     folder.sh("telaio verify --min-work 0 --fflags '-O0 -fcheck=bounds' --threads 1,3 --tolerance 0 in.f90").ok();
 }
