@@ -7,14 +7,22 @@
 
 (defun definable? (unit loop variable)
   "Whether VARIABLE can certainly be stored into at LOOP: it is no dummy that a constant may be bound to."
-  (or (declared-definable? variable)
+  (or (declared-definable? unit variable)
       (nest-lists? unit nest-definable (variable-name variable))
       (stored-before? unit loop variable)
       (and (variable-has? variable 'dummy) (always-given-variable? unit variable))))
 
-(defun declared-definable? (variable)
+(defun argument-of-some-unit? (unit variable)
+  "Whether VARIABLE may be a dummy of UNIT or of its host, or a part of one."
+  (or (variable-has? variable 'dummy)
+      (and (variable-has? variable 'hosted)
+           (let ((own (when-let (host (host-unit unit))
+                        (find-variable host (variable-name (whole-variable variable))))))
+             (or (not own) (intersection '(dummy hosted) (variable-attributes own)))))))
+
+(defun declared-definable? (unit variable)
   "Whether the declaration of VARIABLE shows that no constant is bound to it."
-  (or (not (intersection '(dummy hosted) (variable-attributes variable)))
+  (or (not (argument-of-some-unit? unit variable))
       (intersection '(intent-out intent-inout value allocatable pointer saved) (variable-attributes variable))))
 
 (defun can-store-unchanged? (unit designator)
@@ -23,7 +31,7 @@ other threads may be storing into it."
   (match (symbol-ref (find-symbol unit (designator-name designator)) :storage)
     (`(associate ,selector) (and (designator? selector) (can-store-unchanged? unit selector)))
     (_ (when-let* ((variable (find-variable unit (designator-name designator))) (whole (whole-variable variable)))
-         (and (or (declared-definable? variable)
+         (and (or (declared-definable? unit variable)
                   (and (variable-has? whole 'dummy) (always-given-variable? unit whole)))
               (or (not (or (outlives-call? unit whole) (variable-has? whole 'pointer)
                            (last-pointer-component unit (designator-parts designator))))
@@ -101,7 +109,7 @@ A call in a declaration or a statement function has none."
     (match (symbol-ref (find-symbol unit (designator-name expression)) :storage)
       (`(associate ,selector) (storable? unit selector))
       (`(unknown . ,_) nil)
-      (_ (or (not (intersection '(dummy hosted) (variable-attributes variable)))
+      (_ (or (not (argument-of-some-unit? unit variable))
              (intersection '(intent-out intent-inout) (variable-attributes variable)))))))
 
 (defun storing-conditions (unit loop variable)

@@ -120,9 +120,27 @@ short loops are left in it, its strips sink through those."
                          (or tables? (and (not (vector-obstacle? nest loop)) (simd-sharings nest loop)))))
                   (root-loops nest))
            nest)
+          ((matches? (root-loops nest) `(,(? (partial only-strides-in-the-way? nest)))) (on-held-strips nest))
           ((matches? (root-loops nest) `(,(? (lambda (loop) (and (inner-loops loop) (short-within? nest loop))))))
            (sunk-on-copies nest))
           (else (*on-refusal* (make-refusal :kind 'shape :message "it cannot be a SIMD loop even so"))))))
+
+(defun only-strides-in-the-way? (nest loop)
+  "Whether LOOP would be a SIMD loop if the elements of its iterations were neighbours."
+  (and (innermost? loop) (not (vector-obstacle? nest loop)) (member (loop-nature nest loop) '(parallel reduction))
+       (strided-elements nest loop (loop-index loop))))
+
+(defun on-held-strips (nest)
+  "NEST with its innermost root in strips, which work on copies of the arrays that it walks with a long stride."
+  (let* ((root (root-loop nest))
+         (size (or *strip* (strip-lanes nest root)))
+         (stripped (run-step (with-proved nest (list root)) 'strip-mine root (list size)))
+         (loop (find-loop stripped root))
+         (far (far-strided-elements stripped loop))
+         (names (filter (partial find-holding stripped loop) (unique (map second far)))))
+    (unless (and names (subset? (map second (intersection far (stored-elements loop))) names))
+      (*on-refusal* (refuse nest root 'shape "it stores with a stride into an array that a strip cannot hold")))
+    (run-step stripped 'hold-members loop (list names))))
 
 (defun open-to-lanes? (unit loop)
   "Whether LOOP may be rewritten for vectors, and can matter."

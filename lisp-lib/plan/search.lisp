@@ -147,13 +147,17 @@ One core decides, since the text that runs at smaller sizes gets no threads."
 
 (define +statement-price+ 0.02 "Each statement that a rewrite adds must make its nest faster by this share.")
 (define +library-statement-price+ 0.05 "The same in a library, most of whose procedures are never hot.")
+(define +dearest-text+ 0.6 "In a program, this much more speed repays any text.")
 
 (defun charged-cycles (proposal)
   "The cycles of PROPOSAL, with a charge for the text that it adds."
   (let* ((nest (proposal-nest proposal))
-         (added (- (length (unit-statements nest)) 1 (length (statements-inside (plan-root (proposal-plan proposal))))))
-         (price (if (in-library? nest) +library-statement-price+ +statement-price+)))
-    (* (proposal-cycles proposal) (1+ (* price (max 0 added))))))
+         (added (- (length (unit-statements nest)) 1
+                   (length (statements-inside (plan-root (proposal-plan proposal)))))))
+    (* (proposal-cycles proposal)
+       (1+ (if (in-library? nest)
+               (* +library-statement-price+ (max 0 added))
+               (min +dearest-text+ (* +statement-price+ (max 0 added))))))))
 
 (defun clear-gain? (proposal)
   "Whether PROPOSAL is surely faster than the user's nest, and by enough to repay its text."

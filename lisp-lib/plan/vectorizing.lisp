@@ -35,16 +35,19 @@ It needs no help with a plain copy."
 
 (define +work-per-gather+ 3 "The operations for each element that jumps with which a vector loop is still faster.")
 
+(defun far-strided-elements (unit loop)
+  "The elements that jump as LOOP steps, but for those in columns of up to four, which a compiler moves whole."
+  (remove (match-lambda
+           (`(element ,name ,leading ,along . ,others)
+            (and (member (element-stride unit name 1) '(2 3 4)) (constant-value unit leading)
+                 (eq? (stride-along unit loop (loop-index loop) `(element ,name ,along ,@others)) 'unit)))
+           (_ nil))
+          (strided-elements unit loop (loop-index loop))))
+
 (defun repays-strides? (unit loop)
-  "Whether the innermost LOOP has the arithmetic to repay loading one by one the elements that jump. A compiler loads
-and stores up to four neighbouring columns whole; it has no good way to store others."
-  (let* ((narrow? (lambda (element)
-                    (match element
-                      (`(element ,name ,leading ,along . ,others)
-                       (and (member (element-stride unit name 1) '(2 3 4)) (constant-value unit leading)
-                            (eq? (stride-along unit loop (loop-index loop) `(element ,name ,along ,@others)) 'unit)))
-                      (_ nil))))
-         (jumping (remove narrow? (strided-elements unit loop (loop-index loop)))))
+  "Whether the innermost LOOP has the arithmetic to repay loading its `far-strided-elements` one by one. A compiler has
+no good way to store them."
+  (let ((jumping (far-strided-elements unit loop)))
     (and (innermost? loop) (not (vector-obstacle? unit loop)) (not (intersection jumping (stored-elements loop)))
          (>= (arithmetic-cost unit loop) (max +least-stage-work+ (* +work-per-gather+ (length jumping)))))))
 
