@@ -98,7 +98,7 @@
 (define +line-bytes+ 64 "The size of a cache line.")
 (define +cache-ways+ 8 "How many lines of a cache an address can go to.")
 (define +usable-cache+ 0.9 "The share of a cache that a loop's data can fill before they evict each other.")
-(define +bandwidths+ '(32 12 6) "The bytes that come into each cache in a cycle.")
+(define +bandwidths+ '(48 18 6) "The bytes that come into each cache in a cycle.")
 (define +write-back+ 1.5 "A line that is stored into costs this many that are only read.")
 (define +run-bytes+ 64 "The start of a stretch of memory costs as much as this many bytes of it.")
 (define +jump-bytes+ 16 "The new bytes that an access through a table of indices is taken to bring in.")

@@ -115,9 +115,9 @@ that form takes IN-FORM."
   (let* ((root (list (plan-root plan))) (as-it-is (untouched-cycles unit (plan-root plan))))
     (apart-from-caches
      (when-let (nest (carry-out unit taken plan))
-       (let* ((cycles (predicted-cycles unit root :nest nest))
-              (inlined (only-inlined unit (first root) nest))
-              (untouched (if inlined (predicted-cycles unit root :nest inlined) as-it-is)))
+       (let* ((inlined (only-inlined unit (first root) nest))
+              (untouched (if inlined (predicted-cycles unit root :nest inlined) as-it-is))
+              (cycles (over-likely-sizes unit root nest inlined untouched)))
          (when *trace-plans*
            (warn "~a:~a: ~a: predicted gain ~a" (unit-name unit) (statement-line unit (first root)) (plan-text nest)
                  (/ (round (/ (* 100 untouched) (max 1 cycles))) 100.0)))
@@ -125,6 +125,19 @@ that form takes IN-FORM."
                          :least (delay (and (< (* +least-gain+ cycles) untouched) (not (unit-nest unit))
                                             (open-lengths unit plan +largest-guard+)
                                             (least-paying-size unit root nest inlined)))))))))
+
+(define +column-size+ 100 "Many an unknown extent, such as the levels of a column, is about this.")
+(define +near-tie+ '(0.95 1.5) "Between these predicted gains, a plan is also judged at the `+column-size+`.")
+
+(defun over-likely-sizes (unit statements nest inlined untouched)
+  "The cycles of NEST in the place of STATEMENTS of UNIT, which take UNTOUCHED as they are or as the nest INLINED.
+A plan that does no harm at large sizes is credited with half of what more it gains at modest ones."
+  (let* ((cycles (predicted-cycles unit statements :nest nest))
+         (gain (/ untouched (max 1.0 cycles)))
+         (modest (lambda (nest) (max 1.0 (predicted-cycles unit statements :nest nest :size +column-size+)))))
+    (if (and (<= (first +near-tie+) gain (second +near-tie+)) (not (in-library? unit)))
+        (/ cycles (sqrt (max 1 (/ (modest inlined) (modest nest) gain))))
+        cycles)))
 
 (defun least-paying-size (unit statements nest inlined)
   "The least size, to a factor of four, from which NEST is faster than STATEMENTS of UNIT, or than the nest INLINED.

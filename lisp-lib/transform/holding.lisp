@@ -35,14 +35,14 @@ there if it is REACHED?."
                 ends)
          (map (lambda (end) (or (constant-value unit end) end)) ends))))
 
-(defun reached-in-each-step? (unit loop `(,statement ,element))
+(defun reached-in-each-step? (unit loop `(,statement ,element) &optional (optional? (constantly nil)))
   "Whether ELEMENT of STATEMENT is used, for each value of the indices around it, by each member of LOOP in each
-step of its `time-loop`, if it has one."
+step of its `time-loop`, if it has one. The loops around it must have an iteration, but for those that are OPTIONAL?."
   (and (or (equal? element (third statement)) (member element (statement-parts statement)))
        (every (lambda (around)
                 (and (do-loop? around) (member (literal-step around) '(1 -1))
                      (not (mentions? (loop-control around) (loop-index loop)))
-                     (proves? unit around (runs-condition around))))
+                     (or (optional? around) (proves? unit around (runs-condition around)))))
               (take-while (lambda (around) (not (or (same-statement? around loop)
                                                     (equal? around (time-loop unit loop)))))
                           (statement-ancestors unit statement)))))
@@ -52,7 +52,7 @@ step of its `time-loop`, if it has one."
 `reached-in-each-step?`; or nil. The member's own subscript stands for itself."
   (let* ((range-of (lambda (`(,statement ,element))
                      (let ((subscript (nth k (cddr element))))
-                       (if (and (affine-in? nil subscript) (integer? (minus subscript (loop-variable loop))))
+                       (if (offset-from? (loop-index loop) subscript)
                            (list subscript subscript)
                            (subscript-range unit loop statement subscript)))))
          (ranges (map range-of uses))
@@ -61,6 +61,14 @@ step of its `time-loop`, if it has one."
                                      (apply maximum-of (unique (map second ranges))))))))
     (and (every identity ranges)
          (list (widest ranges) (widest (map range-of (filter (partial reached-in-each-step? unit loop) uses)))))))
+
+(defun walks-all? (unit loop hull use)
+  "Whether each member of LOOP goes over all of HULL by this one USE, so that HULL is empty unless it is within bounds."
+  (let ((walks? (lambda (inner)
+                  (and (invariant-in? unit loop (loop-control inner))
+                       (any (lambda (subscript) (offset-from? (loop-index inner) subscript)) (cddr (second use)))))))
+    (and (reached-in-each-step? unit loop use walks?)
+         (equal? hull (map (lambda (k) (first (dimension-ranges unit loop (list use) k))) (range (length hull)))))))
 
 (defun within-bounds (variable `(,hull ,reached) declared)
   "The part of HULL that lies within the DECLARED bounds of VARIABLE, as all that is REACHED does; nil if they cannot be
@@ -97,11 +105,12 @@ asked for."
               (place (and (can-hold? unit loop variable) (member-place (loop-index loop) elements)))
               (alone? (every (lambda (element) (= (mention-count (loop-index loop) element) 1)) elements))
               (ranges (map (partial dimension-ranges unit loop uses) (range (variable-rank variable))))
-              (safe (and (every identity ranges)
-                         (map (partial within-bounds variable) ranges (settled-ranges unit loop variable)))))
-    (let ((reached? (and (second (first ranges)) t)))
+              (hull (and (every identity ranges) (map first ranges))))
+    (let* ((walked? (any (partial walks-all? unit loop hull) uses))
+           (safe (if walked? hull (map (partial within-bounds variable) ranges (settled-ranges unit loop variable))))
+           (reached? (and (or walked? (second (first ranges))) t)))
       (and (every identity safe) (or reached? (not (variable-whole variable)))
-           (make-holding :variable variable :elements elements :place place :hull (map first ranges) :safe safe
+           (make-holding :variable variable :elements elements :place place :hull hull :safe safe
                          :reached? reached?)))))
 
 (defun walked-places (holding)

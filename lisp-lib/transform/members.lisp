@@ -21,11 +21,15 @@
                            (member-loops members body))
                       body))
 
+(defun offset-from? (index subscript)
+  "Whether SUBSCRIPT is INDEX plus a constant."
+  (and (affine-in? nil subscript) (integer? (minus subscript `(var ,index)))))
+
 (defun member-place (index elements)
   "The position, from 0, at which all ELEMENTS have one subscript that is INDEX plus a constant; or nil."
   (find (lambda (k)
           (match (unique (map (lambda (element) (nth k (cddr element))) elements))
-            (`(,subscript) (and (affine-in? nil subscript) (integer? (minus subscript `(var ,index)))))
+            (`(,subscript) (offset-from? index subscript))
             (_ nil)))
         (range (length (cddr (first elements))))))
 
