@@ -91,14 +91,25 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
     (filter (lambda (name) (and (set-member? (first (scalar-exposure unit loop)) name) (not (member name counters))))
             (unique (filter-map (match-lambda (`(assign ,_ (var ,name) ,_) name) (_ nil)) (statements-inside loop))))))
 
-(defun chain-latency (unit flat carried)
-  "The cycles from the start of an iteration FLAT until it has stored what the next one reads. CARRIED has each such
-(READ STORED)."
-  (let ((ready (list->table (map (lambda (`(,read ,_)) (list read 0)) carried))))
+(defun stored-times (unit flat carried times)
+  "When an iteration FLAT has stored each (READ STORED) of CARRIED, if what it reads is there at TIMES."
+  (let ((ready (list->table (map (lambda (`(,read ,_) time) (list read time)) carried times))))
     (dolist (`(,target ,value ,places) (flat-body-assignments flat))
       (table-set! ready (lookup target places target)
                   (ready-time ready places (floating-type? (expression-type unit target)) value)))
-    (apply max 0 (map (lambda (`(,_ ,stored)) (or (table-ref ready stored) 0)) carried))))
+    (map (lambda (`(,_ ,stored)) (or (table-ref ready stored) 0)) carried)))
+
+(defun chain-latency (unit flat carried)
+  "The cycles from the start of an iteration FLAT until it has stored each (READ STORED) of CARRIED."
+  (apply max 0 (stored-times unit flat carried (map (constantly 0) carried))))
+
+(defun recurrence-latency (unit flat carried)
+  "The cycles by which each iteration FLAT ends later than the one before, for the sake of CARRIED. A chain from one
+recurrence into another delays only the first."
+  (cond ((null? carried) 0)
+        ((null? (rest carried)) (chain-latency unit flat carried))
+        (else (let* ((next (partial stored-times unit flat carried)) (once (next (map (constantly 0) carried))))
+                (/ (apply max 0 (map - (next (next once)) once)) 2)))))
 
 (defun unhidden-latency (unit flat)
   "The part of the longest chain within an iteration FLAT that the next iterations are too far off to hide."
@@ -186,7 +197,7 @@ PLACES) with the (ELEMENT PLACE) of its elements. A place is (NAME ADDRESS)." (v
          (places (carried-places loop flat lanes))
          (carried (append (map (lambda (name) (make-list 2 `(var ,name))) scalars) places))
          ;; A short chain overlaps with that of the next run of the loop.
-         (wait (max (if carried (* (chain-latency unit flat carried) (/ trips (+ trips +overlapped-trips+))) 0)
+         (wait (max (* (recurrence-latency unit flat carried) (/ trips (+ trips +overlapped-trips+)))
                     (unhidden-latency unit flat)))
          (paging (page-cycles loop flat trips))
          (branches (+ (* +branch-cycles+ (length (collect-nodes '(if) loop)))

@@ -36,19 +36,23 @@
 
 (defun called-helper (unit statement call)
   "The helper that CALL of STATEMENT runs, if it can be written out and hides something from the planner; else nil."
-  (when-let* ((written (and (helper-reach unit (first call)) (only-callee unit (first call))))
-              (callee (any (lambda (all?) (when-let (plain (plain-callee written all?))
-                                            (and (calls-alike? unit plain) plain)))
-                           (if (may-call-within? (unit-body written)) '(nil t) '(nil))))
-              (wanted? (and (or (hides-work? callee) (may-call-within? (unit-body written)))
-                            (or (not (unit-ref callee :result)) (only-computes? unit statement callee))))
-              (meaning (partial helper-meaning unit statement callee (helper-bindings unit call))))
-    (let ((meanings (map (lambda (name) (list name (meaning name))) (helper-names callee))))
-      (and (every second meanings) (make-helper :statement statement :call call :callee callee :meanings meanings)))))
+  (when-let (written (and (helper-reach unit (first call)) (only-callee unit (first call))))
+    (any (lambda (which)
+           (when-let* ((callee (plain-callee written which))
+                       (wanted? (and (calls-alike? unit callee)
+                                     (or (hides-work? callee) (may-call-within? (unit-body written)))
+                                     (or (not (unit-ref callee :result)) (only-computes? unit statement callee))))
+                       (meaning (partial helper-meaning unit statement callee (helper-bindings unit call))))
+             (let ((meanings (map (lambda (name) (list name (meaning name))) (helper-names callee))))
+               (and (every second meanings)
+                    (make-helper :statement statement :call call :callee callee :meanings meanings)))))
+         (if (may-call-within? (unit-body written)) '(hiding all none) '(none)))))
 
 (defun hides-work? (callee)
   "Whether the planner needs to see the statements of CALLEE."
-  (or *all-helpers* (not (unit-ref callee :result)) (contains-node? '(do element if) (unit-body callee))
+  (or *all-helpers* (not (unit-ref callee :result))
+      (any (partial calls-with-effects? callee) (unit-statements callee))
+      (contains-node? '(do element if) (unit-body callee))
       (any (partial divided? callee) (unit-ref callee :dummies))
       (<= (length (collect-nodes '(+ - * / ** intrinsic) (unit-body callee))) +largest-formula+)))
 
@@ -56,6 +60,7 @@
   "Whether the functions and intrinsics that CALLEE calls have the same names in UNIT."
   (let ((body (unit-body callee)))
     (and (every (partial intrinsic-available? unit) (list* 'lbound 'size (called-intrinsics body)))
+         (every (compose (partial intrinsic-available? unit) third) (collect-nodes '(intrinsic-call) body))
          (not (any module-intrinsic? (called-intrinsics body)))
          (every (lambda (`(function ,name . ,_))
                   (and (not (symbol-has? (find-symbol callee name) 'indirect))
@@ -76,12 +81,13 @@
                     (not (member index (unit-ref unit :changed-callees)))
                     (callee-fact (unit-program unit) index '(helper)
                                  (lambda (callee)
-                                   (when-let (plain (plain-callee (public-form callee) t)) (callee-reach plain))))))
+                                   (when-let (plain (plain-callee (public-form callee) 'all))
+                                     (callee-reach plain))))))
     (_ nil)))
 
-(defun plain-callee (written all?)
+(defun plain-callee (written which)
   "The view of the unit WRITTEN with only assignments, loops, IFs and STOPs, if they are few and call only functions of
-scalars once its own helpers are written out, ALL? of them or those that hide work; else nil."
+scalars once WHICH of its own helpers are written out: `all`, `none` or those `hiding` work; else nil."
   (when-let* ((plain? (and (<= (length (all-statements (unit-body written))) +largest-inlined+)
                            (not (contains-node? '(substring structure implied-do text io allocation
                                                   statement-function)
@@ -94,12 +100,12 @@ scalars once its own helpers are written out, ALL? of them or those that hide wo
               (callee (without-constructors (with-counted-loops (viewed written))))
               (structured (jumpless-body callee (without-idle-associations (unit-body callee))
                                          (lambda (jump) (matches? jump `(return ,_ nil)))))
-              (flat (with-own-helpers (by-elements-of-records (unit-with callee :body structured)) all?))
+              (flat (with-own-helpers (by-elements-of-records (unit-with callee :body structured)) which))
               (body (rewrite-statements (lambda (statement) (and (not (plain-stop? statement)) (list statement)))
                                         (unit-body flat))))
-    (and (every (lambda (statement) (statement-is? statement 'assign 'do 'if)) (all-statements body))
+    (and (every plain-statement? (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
-         (every (partial only-reads-scalars? flat) (all-statements body))
+         (every (partial only-passes-scalars? flat) (all-statements body))
          (not (any (partial takes-bounds? flat) (all-statements body)))
          (not (contains-node? '(component array) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
@@ -137,39 +143,44 @@ scalars once its own helpers are written out, ALL? of them or those that hide wo
             (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form))))))
       callee))
 
-(defun only-reads-scalars? (unit statement)
-  "Whether the functions that STATEMENT calls, if any, are given scalars and store nothing."
+(defun plain-statement? (statement)
+  "Whether STATEMENT is an assignment, a counted loop or an IF, or draws one random number."
+  (or (statement-is? statement 'assign 'do 'if) (matches? statement `(intrinsic-call ,_ random_number (var ,_)))))
+
+(defun only-passes-scalars? (unit statement)
+  "Whether the functions that STATEMENT calls, if any, are given scalars, and store into none of them."
   (and (not (contains-node? '(bound-function defined-operation) (statement-header statement)))
        (every (lambda (reference)
-                (not (and (reference-call reference)
-                          (or (write-reference? reference)
-                              (and (reference-designator reference) (passes-aggregate? reference))))))
+                (not (and (reference-call reference) (reference-designator reference)
+                          (or (write-reference? reference) (passes-aggregate? reference)))))
               (statement-references unit statement))))
 
-(defun with-own-helpers (callee all?)
-  "CALLEE with the helpers written out that need no test: ALL? of them, or those that hide work."
+(defun with-own-helpers (callee which)
+  "CALLEE with WHICH of its helpers written out, as `plain-callee` has it, if they need no test."
   (let ((whole (new-if '(literal (logical 4) ".true." nil) (unit-body callee))))
-    (if (may-call-within? whole)
+    (if (and (may-call-within? whole) (not (eq? which 'none)))
         (let* ((named (with-helpers-names callee (unit-statements callee)))
-               (form (parameterize ((*all-helpers* all?))
+               (form (parameterize ((*all-helpers* (eq? which 'all)))
                        (without-helpers (make-normal-form :unit (unit-with named :body (list whole)) :loop whole
                                                           :defers t)))))
           (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form)))))
         callee)))
 
 (defun only-computes? (unit statement callee)
-  "Whether the function CALLEE gives one value, and no function in STATEMENT has an effect, unless all
-that STATEMENT does is to assign the value of this one to a scalar."
+  "Whether the function CALLEE gives one value, which can be worked out before the rest of STATEMENT."
   (and (plain-scalar? (find-variable callee (unit-ref callee :result)))
        (not (subroutine-call? statement))
-       (or (assigns-result? statement)
-           (not (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
-                     (statement-references unit statement))))))
+       (or (not (calls-with-effects? unit statement))
+           (when-let (`(,call) (and (statement-is? statement 'assign)
+                                    (collect-nodes '(function bound-function) statement)))
+             (stands-alone? unit statement call)))))
 
-(defun assigns-result? (statement)
-  "Whether STATEMENT only assigns to a variable what a function of whole variables returns."
-  (matches? statement `(assign ,_ (var ,_) (,(or 'function 'bound-function) ,_
-                                            . ,(? (partial every (lambda (actual) (matches? actual `(var ,_)))))))))
+(defun calls-with-effects? (unit statement)
+  "Whether a procedure that STATEMENT itself calls may change something."
+  (let ((effects (statement-effects unit statement)))
+    (or (effects-hazards effects)
+        (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
+             (effects-references effects)))))
 
 (defun helper-meaning (unit statement callee bindings name)
   "What NAME of CALLEE, whose dummies have BINDINGS, becomes at STATEMENT: (same EXPRESSION), (new [VALUE]) for a new
@@ -212,7 +223,7 @@ variable, a lens, or nil."
                   (only-addresses? (variable-name dummy) (with-steps-given unit actual dummy (unit-body callee)))))
          `(same ,actual))
         ((and (matches? actual `(element . ,_)) (scalar-expression? unit actual))
-         (cond ((not (subroutine-call? statement)) `(new ,actual))
+         (cond ((not (or (subroutine-call? statement) (calls-with-effects? unit statement))) `(new ,actual))
                ((invariant-in? unit statement (cddr actual))
                 (and (or (not (stores-into? callee dummy)) (assignable? unit actual)) `(same ,actual)))
                (else nil)))

@@ -7,7 +7,8 @@
       (or (apart-from-caches (when-let (test (steady-test start))
                                (versions-proposal unit taken loop (map (partial with-outcome start test) '(t nil)))))
           (and (may-have-scan? start) (apart-from-caches (scanned-proposal unit loop start)))
-          (if (and (order-obstacle unit loop) (not (contains-node? '(stop) loop)) (not (may-step-members? unit loop)))
+          (if (and (order-obstacle unit loop) (not (contains-node? '(stop) loop)) (not (may-step-members? unit loop))
+                   (not (draws-in-helpers? unit loop)))
               (best-proposal unit taken loop)
               (single-proposal unit loop start))
           (and (may-defer-checks? unit loop) (apart-from-caches (deferring-proposal unit loop start))))
@@ -48,10 +49,14 @@
        (<= (length (statements-inside loop)) *largest-nest*)
        (not (closed? unit loop)) (not (governed? unit loop))
        (or (not (order-obstacle unit loop)) (contains-node? '(if) loop) (may-step-members? unit loop)
-           (may-defer-checks? unit loop))
+           (may-defer-checks? unit loop) (draws-in-helpers? unit loop))
        (or (holds-sections? unit loop)
            (and (or (contains-node? '(do if) (loop-body loop)) (may-call-within? loop) (lane-plans unit loop))
                 (worth-restructuring? unit loop)))))
+
+(defun draws-in-helpers? (unit loop)
+  "Whether LOOP calls procedures, and only its random numbers keep it in order. Its arithmetic can still go in stages."
+  (and (may-call-within? loop) (not (early-exit unit loop)) (not (other-hazard unit loop))))
 
 (defun calls-beyond-helpers? (unit loop)
   "Whether each spelling of LOOP will call a procedure with loops. The plans for such a nest need no normal form."

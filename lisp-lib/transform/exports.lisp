@@ -25,14 +25,14 @@
            rewording-obstacle rewriting-obstacle ring risky-argument? roomy-integer? rotated-statements rotation
            row-sweep row-within? running-bests safe-condition? safe-step? same-range? scatter-extents scatter-variable
            schedule set-before-use? set-once? short-and-plain? short-trips short-values sink-obstacle split-at-exit
-           split-sweep stage stage-ring stand-in stand-in! statement-copies statement-edges statement-parts
-           statement-period statement-pure-call staying-body steady-end? step-schedule stood-in-statements
-           straddling-statements strand sums-a-column? sunk-through sweep sweep-call sweeping-callee sweeps-written-out
-           swept-loops table-use tally-start temporary-of? tested-point threshold-test tie-obstacle timetable
-           transformed-nest unit-step-condition unknown-kinds? unless-refused unsized? unswitched untested-loops
-           update-parts upwards-obstacle used-as-pointer? wavefront wavefront-span wavefront-statements web whole-uses
-           with-blocks-borrowed with-body-as-before with-borrowed-declared with-callees-globals with-callers-end
-           with-changed-callees with-exchanges-apart with-grafts with-header with-heap-copies with-homes
-           with-known-kinds with-local with-one-range with-partial-sums with-reads with-record-updates with-row-names
-           with-sums-reordered with-tight-bounds with-updates-hastened within-batch? without-subscripts writers-of
-           written-out written-out? zero-literal?))
+           split-sweep stage stage-ring stand-in stand-in! stands-alone? statement-copies statement-edges
+           statement-parts statement-period statement-pure-call staying-body steady-end? step-schedule
+           stood-in-statements straddling-statements strand sums-a-column? sunk-through sweep sweep-call
+           sweeping-callee sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point
+           threshold-test tie-obstacle timetable transformed-nest unit-step-condition unknown-kinds? unless-refused
+           unsized? unswitched untested-loops update-parts upwards-obstacle used-as-pointer? wavefront wavefront-span
+           wavefront-statements web whole-uses with-blocks-borrowed with-body-as-before with-borrowed-declared
+           with-callees-globals with-callers-end with-changed-callees with-exchanges-apart with-grafts with-header
+           with-heap-copies with-homes with-known-kinds with-local with-one-range with-partial-sums with-reads
+           with-record-updates with-row-names with-sums-reordered with-tight-bounds with-updates-hastened within-batch?
+           without-subscripts writers-of written-out written-out? zero-literal?))

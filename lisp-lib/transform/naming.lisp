@@ -37,7 +37,8 @@
 (defun stands-alone? (unit statement part)
   "Whether the call within PART is made once by STATEMENT, and changes nothing that the rest of that uses."
   (let ((others (mentioned-names (substitute `((,part 0)) (statement-header statement)))))
-    (and (= (length (collect-nodes '(function) (statement-header statement))) 1)
+    (and (null? (rest (collect-nodes '(function bound-function defined-operation statement-function)
+                                     (statement-header statement))))
          (not (any (lambda (reference)
                      (and (write-reference? reference) (reference-call reference)
                           (any (lambda (name) (when-let (other (find-variable unit name))
