@@ -132,7 +132,7 @@ recurrence into another delays only the first."
        (+ (apply max times)
           (cond ((member head '(paren neg keyword)) 0)
                 ((> (operation-cost expression) +integer-power-cost+)
-                 (min +longest-latency+ (* +latency+ (operation-cost expression))))
+                 (min (if floating? +longest-latency+ +quotient-latency+) (* +latency+ (operation-cost expression))))
                 (floating? +latency+)
                 (else 1)))))))
 

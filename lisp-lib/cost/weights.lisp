@@ -78,6 +78,7 @@
 (define +gather-cost+ 1.5 "The loads or stores that each lane of a vector costs if the lanes are not neighbours.")
 (define +held-share+ 0.8 "The share of the registers that can hold what a loop does not change.")
 (define +longest-latency+ 60 "The cycles that an elementary function keeps the next operation waiting.")
+(define +quotient-latency+ 8 "The same for a quotient or remainder of integers, whose divisor is mostly a constant.")
 (define +overlapped-trips+ 12 "A chain of this many iterations is half hidden behind its neighbours.")
 (define +window-statements+ 200.0 "A core works on about so many assignments at once.")
 (define +branch-cycles+ 1 "The cycles that an IF costs outside a vector loop.")

@@ -270,7 +270,9 @@ variable, a lens, or nil."
 
 (defun local-stem (callee name)
   "What to call the variable NAME of CALLEE in its caller. Those of a nest are named too often to bear its name."
-  (if (any inner-loops (unit-loops callee)) (display-name name) (str (display-name name) "_" (unit-name callee))))
+  (cond ((eq? name (unit-name callee)) (str (display-name name) "_value"))
+        ((any inner-loops (unit-loops callee)) (display-name name))
+        (else (str (display-name name) "_" (unit-name callee)))))
 
 (defun helper-statements (unit helper)
   "(BODY LEFT): the statements of HELPER, and what is left of the one that calls it; within `edit-unit`."

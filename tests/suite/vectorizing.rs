@@ -85,6 +85,34 @@ fn random_numbers_are_drawn_in_their_order() {
 }
 
 #[test]
+fn helpers_that_draw_are_split_from_their_arithmetic() {
+    let helpers = "contains;
+        real(8) function uniform(state); integer(8) :: state; state = mod(48271_8*state, 2147483647_8);
+          uniform = mod(state, 8_8); end function;
+        real(8) function noise(state); integer(8) :: state; real(8) :: u, v; u = uniform(state); v = uniform(state);
+          noise = anint(sqrt(u + 1)*exp(v/4) + 1d-3); end function;
+        real(8) function kick(); real(8) :: u, v; call random_number(u); call random_number(v);
+          kick = anint(8*sqrt(u + 1)*exp(v/4)); end function";
+    let start = "integer(8) :: state; integer :: seeds(64); seeds = 7; call random_seed(put=seeds); state = 7";
+    let nests = |body: &str| format!("{start}; do i = 1, n; {body}; end do; x = state; {helpers}");
+    check(&nests("y(i) = x(i) + 2*noise(state)"), &["split into stages", "_noise_by_i("], &[]);
+    check(&nests("y(i) = x(i) + 2*kick()"), &["split into stages", "u_kick_by_i("], &[]);
+    // Two calls draw twice, and what a call changes cannot be read before or after it at will.
+    check(&nests("y(i) = x(i) + kick() + kick()"), &[], &["u_kick"]);
+    check(&nests("y(i) = noise(state) + 0*state"), &[], &["_noise"]);
+}
+
+#[test]
+fn small_matrices_of_many_points_are_copied_for_vectors() {
+    let nests = "real(8) :: f(3, 3, top), g(3, 3), l(3, 3); l = 1; l(2, 3) = 2; f = 1; f(1, 2, :) = x;
+        do step = 1, m;
+          do j = 1, 3; do i = 1, 3; s = 0; do k = 1, 3; s = s + l(i, k)*f(k, j, step)*y(step); end do;
+            g(i, j) = s/2 + s*s; end do; end do; f(:, :, step) = g;
+        end do; y = sum(sum(f, 1), 1) + f(2, 3, :)";
+    check(nests, &["their state copied", "f_held("], &[]);
+}
+
+#[test]
 fn arithmetic_that_feeds_back_stays_in_its_loop() {
     let nests = "do i = 1, n; s = sqrt(y(1)**2)/2 + x(i)/4; k = 1 + mod(int(s), top); y(k) = aint(s/2); end do;
         do j = 1, m; s = sqrt(x(j)**2)/2 + y(j)/4; if (s > 1d9) print *, s; a(j, 1) = s; end do";
@@ -224,6 +252,15 @@ fn columns_that_are_passed_over_again_run_on_copies() {
         end subroutine";
     let settings = "(set! *jam* 3) (set! (internal +most-candidates+) 1)";
     check_with(settings, nests, &["their state copied", "jammed 3 times", "work_by_j(", "b_steady("], &[]);
+}
+
+#[test]
+fn columns_of_a_component_are_copied_though_they_may_be_empty() {
+    let nests = "type field; real(8), allocatable :: t(:, :); end type; type(field) :: air; real(8) :: v(0:top);
+        allocate (air%t(n, m)); air%t = a(:n, :m);
+        do j = 1, m; v(0) = y(j); do i = 1, n; v(i) = min(v(i-1)/2*4, air%t(i, j)); end do;
+          do i = 1, n; air%t(i, j) = air%t(i, j) + v(i) - v(i-1); end do; end do; b(:n, :m) = air%t";
+    check_with("(set! (internal +most-candidates+) 1)", nests, &["air_t_held("], &[]);
 }
 
 #[test]
