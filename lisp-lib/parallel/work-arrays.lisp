@@ -2,14 +2,21 @@
 
 (defun only-read-in? (unit loop variable)
   "Whether nothing in the program but LOOP of UNIT reads a value that is stored in the array VARIABLE."
-  (reads-are? unit variable (lambda (`(,statement ,_)) (inside? unit statement loop))))
+  (let ((own? (lambda (`(,statement ,_)) (inside? unit statement loop))))
+    (reads-are? unit variable own? (local-record? unit (variable-whole variable)))))
 
-(defun reads-are? (unit variable own?)
-  "Whether OWN? is true of each use that reads VARIABLE in UNIT, and no caller of UNIT reads it."
+(defun local-record? (unit record)
+  "Whether RECORD is a variable that only the statements of UNIT can reach."
+  (and record (subset? (variable-attributes record) '(implicit)) (not (outlives-call? unit record))
+       (null? (variable-shape record)) (not (used-by-declarations? unit record))
+       (not (effects-hazards (declaration-effects unit)))))
+
+(defun reads-are? (unit variable own? &optional part?)
+  "Whether OWN? is true of each use that reads VARIABLE in UNIT, and no caller of UNIT reads it. It may be a PART?."
   (and (subset? (variable-attributes variable)
                 '(implicit new allocatable saved initialized hosted captured dummy intent-in intent-out intent-inout
                            contiguous))
-       (type-bytes (variable-type variable)) (not (variable-whole variable))
+       (type-bytes (variable-type variable)) (or part? (not (variable-whole variable)))
        (not (or (flow-obstacle unit) (unit-has? unit 'varies-with-openmp) (unit-has? unit 'has-entries)
                 (contains-node? '(opaque directive) (unit-body unit))))
        (null? (used-aliases unit nil variable)) (not (used-by-declarations? unit variable))

@@ -128,7 +128,7 @@ Where one of the conditions GUESSES fails, the window may touch other elements t
                         arrays)))
       (and (steady-conditions? nest (nest-loop nest) conditions)
            (not (and (sweep-window-loop window) (allocates-as-it-goes? unit root conditions)))
-           (make-draft :window window :nest (in-storage-order nest) :conditions conditions
+           (make-draft :window window :nest (with-stencils-unrolled (in-storage-order nest)) :conditions conditions
                        :opened? (not (equal? body (sweep-window-statements window)))
                        :sizes (map (lambda (inquiry) (list inquiry (likely-extent unit inquiry)))
                                    (unique (filter (lambda (node) (eq? (second node) 'size))
@@ -191,6 +191,19 @@ same."
                (with-settled-scalars (with-loop-body nest (substitute-variable (second target) plain
                                                                                (without statement body))))))
          `(,settled (,target ,plain) ,@values))))))
+
+(defun with-stencils-unrolled (nest)
+  "NEST without the short loops by which its sweeps reach the neighbouring rows of an array that another stores."
+  (let* ((root (nest-loop nest)) (stored (map second (stored-elements root))))
+    (fold (lambda (nest sweep)
+            (let ((reaching? (lambda (loop)
+                               (and (short-values nest loop)
+                                    (any (lambda (element) (and (member (second element) stored)
+                                                                (mentions? (last element) (loop-index sweep))
+                                                                (mentions? (last element) (loop-index loop))))
+                                         (collect-nodes '(element) loop))))))
+              (if (any reaching? (rest (nest-loops sweep))) (tried nest 'unroll-short-loops sweep) nest)))
+          nest (filter do-loop? (loop-body root)))))
 
 (defun storage-order (unit loop)
   "The indices of the perfect nest LOOP in the order that suits the first element which it stores into, or else names.

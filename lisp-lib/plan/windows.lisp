@@ -10,10 +10,11 @@ that is the LOOP."
 (defun loop-spread (unit loop)
   "Along how many long dimensions the nest LOOP moves through one array."
   (let ((long (map loop-index (filter (partial long-enough? unit) (nest-loops loop)))))
-    (apply max 0 (map (lambda (`(element ,_ . ,subscripts))
-                        (count (lambda (subscript) (or (matches? subscript `(range . ,_))
-                                                       (intersection (mentioned-names subscript) long)))
-                               subscripts))
+    (apply max 0 (map (lambda (element)
+                        (let ((`(,ranges ,others) (partition (lambda (subscript) (matches? subscript `(range . ,_)))
+                                                             (cddr element))))
+                          (+ (if ranges (long-extents unit element) 0)
+                             (count (lambda (subscript) (intersection (mentioned-names subscript) long)) others))))
                       (collect-nodes '(element) (loop-body loop))))))
 
 (defun passes-once? (unit loop)
