@@ -20,8 +20,8 @@ the systems always does."
                               (within a)))
                  (`(intrinsic ,(or 'mod 'modulo) ,(? positional? a) ,(? positional? b))
                   (and period (equal? (value-of unit context b) period) (within a)))
-                 (`(intrinsic ,(or 'min 'min0) ,(? positional? a) ,(? positional? b)) (either `(<= ,a ,b) a b))
-                 (`(intrinsic ,(or 'max 'max0) ,(? positional? a) ,(? positional? b)) (either `(>= ,a ,b) a b))
+                 (`(intrinsic ,(and name (or 'min 'min0 'max 'max0)) ,(? positional? a) ,(? positional? b))
+                  (extreme-ways (if (member name '(min min0)) -1 1) (within a) (within b)))
                  (`(intrinsic merge ,(? positional? a) ,(? positional? b) ,(? positional? test)) (either test a b))
                  (`(var ,name)
                   (and (set-member? (written-names unit root) name) (assigned-ways unit root statement period name)))
@@ -31,6 +31,15 @@ the systems always does."
         `((nil ,(value-of unit context expression))))))
 
 (defun positional? (argument) "Whether ARGUMENT has no keyword." (not (matches? argument `(keyword . ,_))))
+
+(defun extreme-ways (sign these those)
+  "The ways of the larger of two values that have the ways THESE and THOSE, or of the smaller if SIGN is -1."
+  (append-map (lambda (`(,one ,x))
+                (append-map (lambda (`(,other ,y))
+                              (let ((lead (poly* sign (poly- x y))))
+                                `(((,(at-least lead 0) ,@one ,@other) ,x) ((,(at-least -1 lead) ,@one ,@other) ,y))))
+                            those))
+              these))
 
 (defun chosen-ways (condition then otherwise)
   "The ways THEN where CONDITION holds and OTHERWISE where it does not; nil if either are."

@@ -178,3 +178,32 @@ fn sweeps_on_common_blocks_that_their_caller_lacks_are_fused() {
     assert!(output.contains("common /work/ k2, f2") && output.contains("2 sweeps fused"), "{output}");
     folder.sh("telaio verify --min-work 0 --fflags '-O0 -fcheck=bounds' --threads 1,3 --tolerance 0 in.f90").ok();
 }
+
+#[test]
+fn a_short_loop_over_clamped_rows_reads_a_ring() {
+    let step = [
+        &sweep(ALL, "f(i, j) = aint(a(i, j)/8)"),
+        &sweep(ALL, "a(i, j) = 0; do k = -2, 2; a(i, j) = a(i, j) + f(i, min(max(j + k, 1), m)); end do"),
+    ];
+    check_steps("real(8) :: f(top, top); if (top == 0) return", &step.map(String::as_str), &["f kept in a few rows"]);
+}
+
+#[test]
+fn a_short_vector_at_each_point_is_no_dimension_of_the_grid() {
+    let step = [
+        &sweep(ALL, "f(:, i, j) = [a(i, j), b(i, j)]"),
+        &sweep(INNER, "do k = 1, 2; a(i, j) = aint((a(i, j) + f(k, i, j-1))/3); end do"),
+    ];
+    let start = "real(8) :: f(2, top, top); if (top == 0) return";
+    check_steps(start, &step.map(String::as_str), &["2 sweeps fused row by row in bands"]);
+}
+
+#[test]
+fn a_component_gets_a_ring_unless_its_record_is_read() {
+    let step = [&sweep(INNER, &format!("g%f(i, j) = {MEAN}")), &sweep(INNER, "a(i, j) = g%f(i, j)")];
+    let step = step.map(String::as_str);
+    let start = "type work; real(8), allocatable :: f(:, :); end type; type(work) :: g, h; if (top == 0) return;
+        allocate(g%f, source=b)";
+    check_steps(start, &step, &["g%f kept in a few rows"]);
+    check_steps(start, &[step[0], step[1], "h = g; c = c + h%f"], &["sweeps fused"]);
+}
