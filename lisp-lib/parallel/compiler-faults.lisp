@@ -30,6 +30,14 @@
     :name 'shared-string-copy :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect local-string-use
     :sentence "copies a shared local allocatable string for each thread before it knows the length, unless it is saved")
    (make-compiler-fault
+    :name 'shared-strings-temporary :compiler 'gfortran :versions "12 to 16" :remedy 'serial
+    :detect computed-strings-assignment
+    :sentence "computes the new value of a deferred-length array of strings in a temporary that all threads share")
+   (make-compiler-fault
+    :name 'static-temporaries :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect static-temporary-use
+    :sentence (str "keeps associate names and the optimizer's temporaries in static variables under -fno-automatic or "
+                   "-fmax-stack-var-size, unless their procedure is RECURSIVE"))
+   (make-compiler-fault
     :name 'shared-assigned-label :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect assigned-label-use
     :sentence "keeps an ASSIGNed label in a hidden variable that all threads share")
    (make-compiler-fault

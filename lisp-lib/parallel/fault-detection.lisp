@@ -128,6 +128,47 @@ parentheses or in keywords count as equal."
               (first (first (variable-uses unit loop variable)))))
        (local-strings unit)))
 
+(defun computed-strings-assignment (unit loop)
+  "An assignment in LOOP of an expression to a whole array of strings whose length is deferred."
+  (find (lambda (statement)
+          (when-let (entry (reallocated-string unit statement))
+            (and (symbol-ref entry :shape) (not (designator? (fourth statement))))))
+        (collect-nodes '(assign) loop)))
+
+(defun reallocated-string (unit statement)
+  "The symbol of the variable or component whose length STATEMENT sets by assignment, or nil."
+  (match statement
+    (`(assign ,_ ,(or `(var ,name) `(component ,_ ,name)) ,_)
+     (let ((entry (find-symbol unit name))) (and (deferred-length? entry) entry)))
+    (_ nil)))
+
+(define +largest-descriptor+ 400 "The bytes that gfortran needs for an associate name, at most.")
+
+(defun static-temporary-use (unit loop)
+  "A statement of LOOP that `needs-static-temporary?`, or that may come to a unit with one."
+  (and (new-static-anywhere? (unit-program unit))
+       (or (find (partial needs-static-temporary? unit) (statements-inside loop))
+           (call-that-reaches unit loop 'static-temporaries
+                              (lambda (callee)
+                                (and (any (partial needs-static-temporary? callee) (unit-statements callee)) t))))))
+
+(defun new-static-anywhere? (program)
+  "Whether the flags of some unit of PROGRAM make large locals static."
+  (program-fact program 'new-static-anywhere
+                (lambda () (any (lambda (index) (new-local-static? (program-lean-unit program index) nil))
+                                (range (program-size program))))))
+
+(defun needs-static-temporary? (unit statement)
+  "Whether gfortran may add a variable for STATEMENT itself that the flags of UNIT make static."
+  (let* ((header (statement-header statement))
+         (calls (collect-nodes '(intrinsic function) header)))
+    (and (new-local-static? unit nil)
+         (or (member 'matmul (map second calls))
+             (if (new-local-static? unit +largest-descriptor+)
+                 (or (statement-is? statement 'associate 'select-type 'select-rank) (repeats-call? header)
+                     (contains-node? '(array) header) (reallocated-string unit statement))
+                 (repeats-call? (remove (partial scalar-expression? unit) calls)))))))
+
 (defun assigned-label-use (unit loop)
   "An ASSIGN or an assigned GO TO in LOOP."
   (first (collect-nodes '(assign-label assigned-goto) loop)))

@@ -182,14 +182,16 @@ cheap test makes LOOP parallel."
                 (list (distinct-sharings sharings) guard))))))
 
 (defun repeats-under? (unit loop guard known)
-  "Whether GUARD can hold along with the system KNOWN, while each loop of the nest LOOP whose step is not constant has
-a second iteration. No step is 0."
-  (let next ((loops (take (remove (lambda (inner) (integer? (span-step (loop-span unit inner))))
-                                  (filter (partial loop-span unit) (nest-loops loop)))
+  "Whether GUARD can hold along with the system KNOWN, while LOOP has a second iteration, and so does each loop in it
+whose step is not constant. No step is 0."
+  (let next ((loops (take (filter (lambda (inner)
+                                    (when-let (span (loop-span unit inner))
+                                      (or (eq? inner loop) (not (integer? (span-step span))))))
+                                  (nest-loops loop))
                           +most-guard-clauses+))
              (known known))
     (if-let (span (and loops (loop-span unit (first loops))))
-        (let ((range (span-range span)))
+        (let ((range (with-definitions (or (span-bounds span) (span-range span)))))
           (any (lambda (order) (next (rest loops) (append order range (other-instance (span-depth span) range) known)))
                (later-iteration-cases span)))
         (guard-satisfiable? guard known))))

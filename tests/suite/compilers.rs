@@ -15,6 +15,14 @@ impl Fault {
     }
 }
 
+/// The program NAME of FOLDER as arguments for telaio, with the flags that its first line may ask for.
+fn with_flags(folder: &Folder, name: &str) -> String {
+    match folder.read(name).lines().next().unwrap().strip_prefix("! flags: ") {
+        Some(flags) => format!("--fflags {flags} {name}"),
+        None => name.to_owned(),
+    }
+}
+
 /// The faults, and a folder that holds their programs.
 fn faults() -> (Folder, Vec<Fault>) {
     let folder = Folder::new();
@@ -50,7 +58,8 @@ fn each_program_meets_its_fault() {
             format!("(use-internal +compiler-faults+ compiler-fault-name) (set! +compiler-faults+ {others})"),
         );
         // A copy on the heap would take the place of some of the clauses that compilers get wrong.
-        let command = format!("telaio parallelize --min-work 0 --disable unblock {}", fault.program());
+        let program = with_flags(&folder, &fault.program());
+        let command = format!("telaio parallelize --min-work 0 --disable unblock {program}");
         let run = |options| folder.sh(&format!("{command} {options} 2>&1")).ok();
         assert_ne!(run(""), run("--script forget.lisp"), "{}", fault.name);
     }
@@ -96,7 +105,7 @@ fn pipelines_have_no_ordered_directive() {
 fn the_loops_get_their_verdicts_and_a_second_run_changes_nothing() {
     let (folder, faults) = faults();
     for name in faults.iter().map(Fault::program) {
-        let loops = folder.loops(&name);
+        let loops = folder.loops(&with_flags(&folder, &name));
         for (index, line) in folder.read(&name).lines().enumerate() {
             if let Some(verdict) = line.trim().strip_prefix("! expect: ") {
                 let entry = loops.iter().find(|entry| entry["line"] == index + 2).unwrap();

@@ -63,3 +63,9 @@ subroutine empty_array(n, top, a)
     end do
   end do
 end subroutine
+subroutine single_iteration(n, a)
+  real(8) :: a(*)
+  do k = 1, n, 48
+    a(k + 48) = sqrt(a(k))
+  end do
+end subroutine
