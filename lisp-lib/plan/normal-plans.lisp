@@ -123,11 +123,9 @@ user's text by a directive that this lacks; else nil."
                 (plain (make-plan :root normal :hot hot :only-once? t
                                   :steps `((plainly-written ,(loop-variable normal)))))
                 (scored (filter-map (partial scored-proposal unit (normal-form-taken form))
-                                    (cons plain (take (append (candidate-plans unit normal)
-                                                              (if (sheds-tests? form)
-                                                                  (list (nested-plan plain))
-                                                                  (inner-plans unit plain)))
-                                                      +most-candidates+))))
+                                    (list* plain (nested-plan plain)
+                                           (take (append (candidate-plans unit normal) (inner-plans unit plain))
+                                                 +most-candidates+))))
                 (fastest (min-by proposal-cycles scored))
                 (best (proposal-with fastest
                                      :untouched (max (predicted-cycles written (list loop))
