@@ -101,7 +101,7 @@ plan are proved parallel first, while that is easy."
   "The plan that has each element of a convolution gather its terms, where the two loops CHAIN scatter them; or nil."
   (when-let* ((`(,outer ,inner) chain)
               (offset (scatter-offset unit chain hot)))
-    (make-plan :root outer :hot hot :long (list inner)
+    (make-plan :root outer :hot hot :long (list inner) :due? t
                :steps `((recount innermost ,offset) (sink ,(loop-variable outer) (,(loop-index inner)))
                         (throughout with-vector-loop ,hot ,(loop-index inner))))))
 
