@@ -135,17 +135,20 @@ come, a loop along one dimension is taken to be short."
            (let ((stored (append-map stored-elements (inner-loops loop))))
              (not (mentions? (or (difference stored (recorded-elements loop)) stored) (loop-index loop)))))))
 
-(defun worked-on-before? (body)
-  "Whether an earlier run may have written in BODY. What it wrote would cut windows that it did not see as such."
-  (any (lambda (remark) (and (not (new-statement? remark)) (or (note-word remark) (directive? remark))))
-       (collect-nodes '(note directive) body)))
+(defun worked-on-before? (unit body)
+  "Whether an earlier run may have written in BODY, or in a procedure that it calls. What that run wrote would cut
+windows which it did not see as such."
+  (let ((marked? (lambda (tree) (any (complement new-statement?) (collect-nodes '(note directive) tree)))))
+    (or (marked? body)
+        (any (lambda (index) (marked? (unit-body (program-lean-unit (unit-program unit) index))))
+             (unique (append-map (partial called-units unit) (filter may-call? body)))))))
 
 (defanalysis repeated-blocks (unit)
   "(BODY LOOP) for each block of UNIT that may sweep over a grid again and again; LOOP is the one whose body it is."
   (let visit ((body (unit-body unit)) (owner nil) (repeated? (delay (called-repeatedly? unit))))
     (append (let ((sweeps (filter (partial may-sweep? unit) body)))
               (and (or (rest sweeps) (and owner sweeps (not (do-loop? (first sweeps)))))
-                   (not (worked-on-before? body)) (force repeated?)
+                   (not (worked-on-before? unit body)) (force repeated?)
                    (list (list body owner))))
             (append-map (lambda (statement)
                           (cond ((statement-is? statement 'do 'while)

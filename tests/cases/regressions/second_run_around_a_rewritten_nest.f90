@@ -13,6 +13,7 @@ program second
   n = 26 + command_argument_count()
   call multiply(c)
   call cleared(n - 17, n - 8, a, b, c, w, v)
+  call called(n - 17, n - 8, a, b, c, w, v)
   print *, sum(c), sum(w), sum(v)
 contains
   ! Once the inner nest is rewritten, the outer loop looks like a scatter.
@@ -29,6 +30,26 @@ contains
         end do
       end do
       place = place + 1
+    end do
+  end subroutine
+end
+! So do calls of a procedure that has been rewritten.
+subroutine called(n, m, a, b, c, w, v)
+  real(8) :: a(m, m), b(m, m), c(m, m), w(m), v(200)
+  w = 1
+  v = 0
+  call filter(b)
+  call filter(b)
+contains
+  subroutine filter(b)
+    real(8) :: b(:, :)
+    integer :: i, j
+    do j = 1, m
+      i = 2
+      do while (i <= n)
+        a(i, j) = a(i - 1, j)/2 + b(i, j)*c(i, j)
+        i = i + 1
+      end do
     end do
   end subroutine
 end
