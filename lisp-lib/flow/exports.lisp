@@ -15,11 +15,11 @@
            may-alias? may-be-argument? may-point-to? may-reallocate? may-skip-blocks? naming-obstacle note-anywhere!
            note-changed! note-hazard! note-oddities! note-read! note-reads! note-reshaped! note-shape! note-shape-read!
            note-statement! note-subscripts! note-unknown! note-use! operations-in overlapping-names overwrites?
-           own-expressions part-designator passing path-prefix? placement-obstacle plain-operands? plain-target?
-           pointer-call? pointer-facts reference reference-name reference-paths referenced-names refreshed-view
-           reshaped-names-within reshapings-within selector-may-move? simply-contiguous? solution statement-effects
-           statement-hazards statement-references statement-shapes storage-overlaps? subscripted? takes-bounds?
-           takes-only-values? test-obstacle tested-names text-effects through-pointer? unaliased? unknown-module-hint
-           unmodelled-feature unreached? used-by-declarations? uses-shape? value-fate variable-aliases
-           visible-after-return walk-forward walker whole-name with-parts-for with-safe-test within-unknown-reach?
-           without-steady-inquiries write-reference? written-obstacle))
+           own-expressions part-designator passed-as-copy? passing path-prefix? placement-obstacle plain-operands?
+           plain-target? pointer-call? pointer-facts reference reference-name reference-paths referenced-names
+           refreshed-view reshaped-names-within reshapings-within selector-may-move? simply-contiguous? solution
+           statement-effects statement-hazards statement-references statement-shapes storage-overlaps? subscripted?
+           takes-bounds? takes-only-values? test-obstacle tested-names text-effects through-pointer? unaliased?
+           unknown-module-hint unmodelled-feature unreached? used-by-declarations? uses-shape? value-fate
+           variable-aliases visible-after-return walk-forward walker whole-name with-parts-for with-safe-test
+           within-unknown-reach? without-steady-inquiries write-reference? written-obstacle))

@@ -87,11 +87,10 @@ the variable LIKE, or TYPE. SHAPE is a list of (bounds LOWER UPPER).
          (range count))))
 
 (defun drop-unused-symbols (unit)
-  "UNIT without the variables that a pass declared and nothing mentions any more. A :query of the OpenMP
-library may be named only in the text of a !$ line."
+  "UNIT without the variables that a pass declared and nothing mentions any more."
   (let ((used (list->set (mentioned-names (unit-body unit)))))
     (unit-with unit :symbols (remove (lambda (entry)
-                                       (and (symbol-has? entry 'new) (not (symbol-ref entry :query))
+                                       (and (symbol-has? entry 'new)
                                             (member (symbol-ref entry :class) '(variable constant))
                                             (not (set-member? used (second entry)))))
                                      (unit-symbols unit)))))

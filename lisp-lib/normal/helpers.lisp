@@ -41,7 +41,8 @@
            (when-let* ((callee (plain-callee written which))
                        (wanted? (and (calls-alike? unit callee)
                                      (or (hides-work? callee) (may-call-within? (unit-body written)))
-                                     (or (not (unit-ref callee :result)) (only-computes? unit statement callee))))
+                                     (or (not (unit-ref callee :result)) (only-computes? unit statement callee))
+                                     (not (copies-over-target? unit statement callee call))))
                        (meaning (partial helper-meaning unit statement callee (helper-bindings unit call))))
              (let ((meanings (map (lambda (name) (list name (meaning name))) (helper-names callee))))
                (and (every second meanings)
@@ -174,6 +175,16 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
            (when-let (`(,call) (and (statement-is? statement 'assign)
                                     (collect-nodes '(function bound-function) statement)))
              (stands-alone? unit statement call)))))
+
+(defun copies-over-target? (unit statement callee call)
+  "Whether CALL may be given a copy of what STATEMENT assigns to. gfortran stores that back after the assignment."
+  (when-let* ((`(assign ,_ ,(? designator? target) ,_) statement)
+              (stored (find-variable unit (designator-name target))))
+    (any (lambda (`(,dummy ,actual))
+           (when-let (passed (and (designator? actual) (find-variable unit (designator-name actual))))
+             (and (or (eq? (variable-name passed) (variable-name stored)) (may-alias? unit passed stored))
+                  (passed-as-copy? unit actual (find-symbol callee dummy)))))
+         (helper-bindings unit call))))
 
 (defun calls-with-effects? (unit statement)
   "Whether a procedure that STATEMENT itself calls may change something."

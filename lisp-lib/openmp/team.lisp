@@ -26,18 +26,25 @@
   "A call of the team query NAME, which is declared if need be; within `edit-unit`."
   (unless (or (name-declared? unit name) (find-symbol unit name))
     (once-in-edit name (lambda ()
-                         (add-symbol! `(symbol ,name :class variable :type ,(lookup name +team-queries+)
-                                               :attributes (new) :query t :storage (local ,(unit-key unit) ,name 0))))))
+                         (add-symbol! `(symbol ,name :class procedure :type ,(lookup name +team-queries+)
+                                               :attributes (new))))))
   `(function ,name))
 
-(defun with-queries-external (unit)
-  "UNIT with an EXTERNAL statement for the team queries that have been declared in it. Without one, gfortran takes them
-for variables within an ASSOCIATE."
-  (if-let (names (filter (lambda (name) (symbol-has? (find-symbol unit name) 'new)) (map first +team-queries+)))
-      (let ((external (new-statement 'declaration 'external (str "external " (join names ", "))))
-            (earlier? (lambda (old) (and (new-statement? old) (matches? old `(declaration ,_ external . ,_))))))
-        (unit-with unit :declarations (append (remove earlier? (unit-ref unit :declarations)) (list external))))
-      unit))
+(defun with-queries-declared (unit)
+  "UNIT with an interface for each team query that has been declared in it. Builds such as fpm's allow no implicit one."
+  (let ((line (partial new-statement 'declaration 'interface))
+        (written (map fourth (declarations-of unit 'interface))))
+    (match (filter (lambda (name) (and (symbol-has? (find-symbol unit name) 'new)
+                                       (not (member (first (query-interface name)) written))))
+                   (map first +team-queries+))
+      ('nil unit)
+      (names (unit-with unit :declarations
+                        (append (unit-ref unit :declarations)
+                                (map line `("interface" ,@(append-map query-interface names) "end interface"))))))))
+
+(defun query-interface (name)
+  "The lines of the interface body for the team query NAME."
+  (list (format "integer(4) function ~a()" name) "end function"))
 
 (defun with-team-test (unit test alone? trips make)
   "The statements that MAKE returns for a flag, within `edit-unit`. The flag says that TEST is nil or holds, that no

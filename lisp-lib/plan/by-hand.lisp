@@ -19,7 +19,7 @@
                         (schedule-obstacle view parallel) (requested-collapse-obstacle view parallel)))
     (let ((threaded (edit-unit view (lambda () `((,loop ,(requested-statements view parallel)))))))
       (unless-refused view 'thread-loop (edit-obstacle view threaded))
-      (public-form (record-action (with-queries-external (with-branches-renamed view threaded)) loop "threaded"
+      (public-form (record-action (with-queries-declared (with-branches-renamed view threaded)) loop "threaded"
                                   :threaded t)))))
 
 (defun check-threading-options (schedule chunk collapse)

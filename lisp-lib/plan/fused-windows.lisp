@@ -139,7 +139,7 @@
                                testable written)))
         (if (= (length kept) (length testable))
             (fold (partial with-candidate-recorded unit)
-                  (with-queries-external
+                  (with-queries-declared
                    (unit-with (drop-unused-symbols changed)
                               :rewritten (append (append-map candidate-entries kept) (unit-ref unit :rewritten))))
                   kept)

@@ -218,6 +218,7 @@ be made there. Unless they are COMPLETE?, the user's text may run at any size, a
          (not (and (contains-node? '(omp) (unit-body nest)) (threading-fault unit loop)))
          (let ((declared (edit-unit nest
                                     (lambda ()
+                                      (avoid-names! (nest-taken (unit-nest nest)))
                                       (set! statements (chosen-versions unit nest loop versions fallback))
                                       `((,(first (unit-body nest)) ,(take (unit-body nest) 1)))))))
            (proposal-with (max-by proposal-saving proposals)

@@ -126,7 +126,7 @@ OpenMP library, which costs a short loop many times its own time."
     (warn-of-large-copies! unit threadings)
     (with-guarded-checks (cond ((and threadings (not (kept-off-threads? unit)))
                                 (warn-of-faults! unit (map threading-loop threadings))
-                                (with-queries-external (apply-threadings unit threadings)))
+                                (with-queries-declared (apply-threadings unit threadings)))
                                (else unit)))))
 
 (defun warn-of-large-copies! (unit threadings)

@@ -141,7 +141,9 @@ fn output(declarations: &str, step: &str, last: &str) -> String {
 
 #[test]
 fn what_is_read_later_or_far_away_stays_as_it_is() {
-    let (new, copy) = (sweep(INNER, &format!("b(i, j) = {MEAN}")), sweep(INNER, "a(i, j) = b(i, j)"));
+    // AINT would cost more than the traffic that fusion saves.
+    let mean = MEAN.replace("aint", "");
+    let (new, copy) = (sweep(INNER, &format!("b(i, j) = {mean}")), sweep(INNER, "a(i, j) = b(i, j)"));
     let (fixed, step) = ("real(8) :: a(n, m), b(n, m)", format!("{new}; {copy}"));
     let heap = "real(8), allocatable :: a(:, :), b(:, :); allocate(a(n, m), b(n, m))";
     assert!(output(fixed, &step, "print *, a").contains("b kept in a few rows"));

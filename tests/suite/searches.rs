@@ -20,11 +20,15 @@ end
 #[test]
 fn one_thread_reports_a_failure_with_its_status() {
     let folder = Folder::new();
-    folder.write("x.f90", FAILING).sh("telaio parallelize --min-work 0 x.f90 -o y.f90; gfortran -fopenmp y.f90").ok();
-    assert!(folder.read("y.f90").contains("!$omp parallel do"));
-    let run = folder.sh("OMP_NUM_THREADS=6 ./a.out");
-    assert_eq!((run.status, run.out.as_str()), (Some(7), " before\n first line\n second line\n"));
-    assert!(folder.loops("--min-work 0 x.f90")[0]["actions"].to_string().contains("another than the first"));
+    folder.write("x.f90", FAILING);
+    for (options, action) in [("", "checks made afterwards"), ("--disable restructure", "another than the first")] {
+        let options = format!("--min-work 0 {options} x.f90");
+        folder.sh(&format!("telaio parallelize {options} -o y.f90; gfortran -fopenmp y.f90")).ok();
+        assert!(folder.read("y.f90").contains("!$omp parallel do"));
+        let run = folder.sh("OMP_NUM_THREADS=6 ./a.out");
+        assert_eq!((run.status, run.out.as_str()), (Some(7), " before\n first line\n second line\n"));
+        assert!(folder.loops(&options)[0]["actions"].to_string().contains(action));
+    }
     assert_eq!(folder.loops("--strict-stop x.f90")[0]["reasons"][0]["hint"], "leave out --strict-stop");
 }
 

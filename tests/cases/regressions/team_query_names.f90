@@ -1,4 +1,4 @@
-! The OpenMP library's function needs EXTERNAL in one routine, and its name is an inner variable in the other.
+! The OpenMP library's function needs an interface in one routine, and its name is an inner variable in the other.
 module strict
   implicit none (type, external)
 contains
