@@ -6,11 +6,31 @@
   (let ((unit (normal-form-unit form)) (root (normal-form-loop form)))
     (or (when-let* ((checks (and (normal-form-defers form) (deferrable-checks unit root)))
                     (`(,conditions) (running-on-conditions unit root checks)))
-          (with-conditions (normal-form-with (with-surroundings (beside-itself form +unknown-test+)
-                                                                (partial noting-statements unit root checks))
-                                             :deferred t)
-                           conditions))
+          (let ((noted (with-surroundings form (partial noting-statements unit root checks))))
+            (with-own-scalars (with-conditions (normal-form-with noted :deferred t) conditions))))
         form)))
+
+(defun without-stops (body)
+  "BODY without the STOPs that end a branch and name nothing, and without their messages."
+  (let ((constant? (lambda (part) (matches? part (or 'nil (? integer?) `(literal (character 1) . ,_))))))
+    (map (lambda (statement)
+           (map-blocks (lambda (inner)
+                         (match (reverse inner)
+                           (`((stop ,_ ,(or 'stop 'error-stop) ,(? constant?)) . ,earlier)
+                            (without-stops (reverse (drop-while (partial plain-message? constant?) earlier))))
+                           (_ (without-stops inner))))
+                       statement))
+         body)))
+
+(defun plain-message? (constant? statement)
+  "Whether STATEMENT prints only items that are CONSTANT?, and says how in itself."
+  (when-let (`(io ,_ ,(or 'print 'write) ,controls . ,items) statement)
+    (and (every constant? items)
+         (every (match-lambda (`(keyword ,_ (text "*")) t)
+                              (`(keyword ,key ,value) (and (member key '(unit fmt)) (constant? value)
+                                                           (not (and (eq? key 'fmt) (integer? value)))))
+                              (_ nil))
+                controls))))
 
 (defun check-tail (unit statement)
   "The first branch of STATEMENT, if it is an IF and that only prints and stops."
@@ -29,7 +49,6 @@ failure may cause others, so all must say the same."
               (`(,said) (match (unique (map (partial map cddr) tails)) ((and one `(,_)) one) (_ nil))))
     (and (invariant-in? unit root said) (not (mentions? said (loop-index root)))
          (not (any (partial statement-flags unit) (all-statements checks)))
-         (every (lambda (tail) (reached-by-reals? unit root (last tail))) tails)
          (not (any (partial statement-hazards unit) (difference (statements-inside root) (flatten-once tails))))
          (intrinsic-available? unit 'merge)
          checks)))
@@ -57,10 +76,44 @@ failure that only protects its own iteration needs none, as on threads."
 
 (defun storage-conditions (unit root nest)
   "The `assuring-conditions` that all which NEST, in the place of ROOT, may name is there and may be stored into."
-  (let ((uses (boxed-uses unit root nest nil)))
-    (and (every (lambda (`(,_ ,box ,_)) (every identity (flatten-once box))) uses)
-         (every (partial definable? unit root) (written-variables unit root))
-         (assuring-conditions unit root root (append-map (partial inside-tests unit root) (joined-uses uses))))))
+  (let ((tests (append-map (lambda (statement)
+                             (append-map (partial bounds-tests unit root statement)
+                                         (collect-nodes '(element) (statement-header statement))))
+                           (statements-inside nest))))
+    (and (every identity tests) (every (partial definable? unit root) (written-variables unit root))
+         (not (contains-node? '(range) nest))
+         (assuring-conditions unit root root (unique tests)))))
+
+(defun bounds-tests (unit root statement `(element ,name . ,subscripts))
+  "The comparisons before ROOT under which this element of its STATEMENT exists, with nil for one that cannot be made."
+  (let ((loops (reverse (filter do-loop? (loops-within unit root statement)))))
+    (if (find-variable unit name)
+        (append-map (lambda (k subscript)
+                      (append-map (lambda (side relation)
+                                    (let ((limit (array-end unit root name side k)))
+                                      (map (lambda (end) (and end limit (fixed-integer? unit root end)
+                                                              (list relation end limit)))
+                                           (outermost-values side loops subscript))))
+                                  '(low high) '(>= <=)))
+                    (range (length subscripts)) subscripts)
+        '(nil))))
+
+(defun outermost-values (side loops subscript)
+  "Values of which one is the `low` or `high` end of SUBSCRIPT over LOOPS, innermost first; nil is one not known."
+  (match loops
+    (nil (list subscript))
+    (`(,loop . ,outer)
+     (append-map (lambda (end) (if end (outermost-values side outer end) '(nil)))
+                 (cond ((when-let (end (extreme-over loop side subscript)) (list end)))
+                       ((first-degree? (loop-variable loop) subscript)
+                        (map (lambda (end) (tidy-bound (substitute-variable (loop-index loop) `(paren ,end) subscript)))
+                             (list (loop-first loop) (loop-last loop))))
+                       (else '(nil)))))))
+
+(defun first-degree? (index expression)
+  "Whether the integer EXPRESSION is a multiple of the variable INDEX, plus what does not name that."
+  (every (lambda (`(,_ . ,atoms)) (member (filter (partial occurs? index) atoms) `(nil (,index))))
+         (poly-terms (full-poly expression))))
 
 (defun noting-statements (unit root checks)
   "(BEFORE LOOP AFTER) for ROOT with a flag for its CHECKS, within `edit-unit`. It counts them in a real

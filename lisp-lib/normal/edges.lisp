@@ -44,7 +44,7 @@
        (parallel-as-it-is? unit loop)))
 
 (defun with-interior (form loop width)
-  "FORM with WIDTH iterations cut off each end of LOOP, and with what that settles in the rest; nil if it is nothing."
+  "FORM with WIDTH iterations cut off each end of LOOP, and with what that settles; nil if it is nothing in the rest."
   (when-let* ((unit (normal-form-unit form))
               (`(,from ,to) (list (plus (loop-first loop) width) (minus (loop-last loop) width)))
               (`(,conditions) (assuring-conditions unit (normal-form-loop form) (find-loop unit loop)
@@ -55,10 +55,16 @@
                                                    `(,@(edge (loop-first loop) (plus from -1))
                                                      ,(loop-with loop :from from :to to)
                                                      ,@(edge (plus to 1) (loop-last loop)))))))
-    (let* ((interior (find-loop (normal-form-unit cut) loop))
-           (body (settled-body (normal-form-unit cut) (loop-body interior))))
-      (and (not (equal? body (loop-body interior)))
-           (with-conditions (with-loop-replaced cut interior (lambda () (list (loop-with interior :body body))))
+    (let* ((unit (normal-form-unit cut))
+           (interior (find-loop unit loop))
+           (pieces (filter (lambda (piece) (= (source-id (statement-id piece)) (source-id (statement-id loop))))
+                           (nest-loops (normal-form-loop cut))))
+           (settled (lambda (piece) (loop-with piece :body (settled-body unit (loop-body piece))))))
+      (and (not (equal? (settled interior) interior))
+           (with-conditions (with-normal-statements cut (lambda (statement)
+                                                          (list (if (member statement pieces)
+                                                                    (settled statement)
+                                                                    statement))))
                             conditions)))))
 
 (defun with-loop-replaced (form loop make)

@@ -3,8 +3,8 @@
 (defrecord normal-form "LOOP of UNIT, between the statements BEFORE and AFTER, does what a nest did if CONDITIONS hold.
 LOOP has the id of that nest. GRIDS are the flattened arrays that it names by their true shape. No new variable has a
 name in the set TAKEN. If it SCANS, a test of data may become a condition. If it DEFERS, checks may be made after
-LOOP; DEFERRED says that they are."
-  (unit loop conditions scans defers deferred before after grids (taken empty-set)))
+LOOP; DEFERRED says that they are. If it ALLOCATES, a helper's automatic arrays may be allocated before LOOP."
+  (unit loop conditions scans defers deferred allocates before after grids (taken empty-set)))
 
 (defun with-normal-loop (form make)
   "FORM with the loop that MAKE returns, within `edit-unit`; FORM itself if that is nil or no different."

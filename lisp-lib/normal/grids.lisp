@@ -38,12 +38,18 @@ counts from a lower bound that is not known. USES has each (STATEMENT ELEMENT), 
                                          (split-subscripts unit loop (member variable (written-variables unit loop))
                                                            (map first uses)
                                                            (map (lambda (use) (nth (+ k 2) (second use))) uses)
-                                                           (if (integer? lower) (list lower) '(1 0))))
+                                                           (likely-starts unit name k lower)))
                                        (variable-shape variable))))
     (and (or (< (variable-rank variable) (length (append-map splitting-layout splittings)) 8)
              (from-lower-bound? (map splitting-layout splittings)))
          (not (mentions? (map (compose cddr second) uses) name))
          (list name uses splittings))))
+
+(defun likely-starts (unit name k lower)
+  "Where the dimension K of the array NAME, which is declared from LOWER, may start; the likeliest first."
+  (cond ((integer? lower) (list lower))
+        ((eq? (likely-lower-bound unit name k) 0) '(0 1))
+        (else '(1 0))))
 
 (defun split-subscripts (unit root stored? statements subscripts lowers)
   "The splitting of SUBSCRIPTS, which STATEMENTS of the nest ROOT have in a dimension that starts at one of LOWERS. If

@@ -16,8 +16,7 @@
              (any (lambda (statement)
                     (any (lambda (call)
                            (when-let* ((helper (called-helper unit statement call))
-                                       (open? (or (normal-form-defers form)
-                                                  (not (contains-node? '(stop) (unit-body (helper-callee helper))))))
+                                       (open? (takes-helper? form helper))
                                        (changed (with-helper-written form helper)))
                              (without-helpers changed (- left (if (unit-loops (helper-callee helper)) 4 1)))))
                          (and (not (any (lambda (around) (statement-is? around 'where))
@@ -25,6 +24,11 @@
                               (liftable-calls statement))))
                   (statements-inside loop)))
         form)))
+
+(defun takes-helper? (form helper)
+  "Whether FORM is to have the STOPs and the automatic arrays of HELPER, if that has any."
+  (and (or (normal-form-defers form) (not (contains-node? '(stop) (unit-body (helper-callee helper)))))
+       (or (normal-form-allocates form) (not (member '(automatic) (map second (helper-meanings helper)))))))
 
 (defun liftable-calls (statement)
   "The calls that STATEMENT makes exactly once, and whose arguments call nothing."
@@ -73,7 +77,8 @@
   (let ((dummies (unit-ref callee :dummies)))
     (unique (append (map second (collect-nodes '(var element) (unit-body callee)))
                     dummies (filter identity (list (unit-ref callee :result)))
-                    (mentioned-names (map variable-shape (filter-map (partial find-variable callee) dummies)))))))
+                    (mentioned-names (map variable-shape (append (filter-map (partial find-variable callee) dummies)
+                                                                 (automatic-arrays callee))))))))
 
 (defun helper-reach (unit name)
   "The `callee-reach` of the one unit that a call of NAME in UNIT runs, if that is a `plain-callee`; else nil."
@@ -92,7 +97,7 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
   (when-let* ((plain? (and (<= (length (all-statements (unit-body written))) +largest-inlined+)
                            (not (contains-node? '(substring structure implied-do text io allocation
                                                   statement-function)
-                                                (unit-body written)))
+                                                (without-stops (unit-body written))))
                            (not (flow-obstacle written))
                            (not (intersection '(has-entries varies-with-openmp promoted-kinds)
                                               (unit-ref written :attributes)))
@@ -102,8 +107,7 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
               (structured (jumpless-body callee (without-idle-associations (unit-body callee))
                                          (lambda (jump) (matches? jump `(return ,_ nil)))))
               (flat (with-own-helpers (by-elements-of-records (unit-with callee :body structured)) which))
-              (body (rewrite-statements (lambda (statement) (and (not (plain-stop? statement)) (list statement)))
-                                        (unit-body flat))))
+              (body (without-stops (unit-body flat))))
     (and (every plain-statement? (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
          (every (partial only-passes-scalars? flat) (all-statements body))
@@ -111,10 +115,6 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
          (not (contains-node? '(component array) body)) (not (names-in-complex? body)) (not (unknown-kinds? body))
          (not (any (lambda (literal) (eq? (type-class (second literal)) 'character)) (collect-nodes '(literal) body)))
          flat)))
-
-(defun plain-stop? (statement)
-  "Whether STATEMENT is a STOP or an ERROR STOP that names nothing."
-  (matches? statement `(stop ,_ ,(or 'stop 'error-stop) ,(or 'nil (? integer?) `(literal (character 1) . ,_)))))
 
 (defun with-counted-loops (callee)
   "CALLEE with DO loops for its other loops, as far as that can be done."
@@ -195,7 +195,7 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
 
 (defun helper-meaning (unit statement callee bindings name)
   "What NAME of CALLEE, whose dummies have BINDINGS, becomes at STATEMENT: (same EXPRESSION), (new [VALUE]) for a new
-variable, a lens, or nil."
+variable, (automatic) for a new array of the size that its dummies give, a lens, or nil."
   (let ((variable (find-variable callee name)) (actual (lookup name bindings)))
     (cond ((not variable)
            (if-let (value (constant-meaning unit callee name))
@@ -218,6 +218,7 @@ variable, a lens, or nil."
            (let ((own (adopt-variable unit variable)))
              (and (not (variable-foreign own)) (not (block-local? own)) (not (variable-has? own 'protected))
                   `(same (var ,(variable-name own))))))
+          ((member variable (automatic-arrays callee)) '(automatic))
           (else (and (variable-bytes variable) (<= (variable-bytes variable) 1024) (not (variable-has? variable 'saved))
                      (not (deferred-shape? variable))
                      '(new))))))
@@ -259,16 +260,18 @@ variable, a lens, or nil."
       (parameterize ((*needs* (append-map (partial lower-bound-needs unit statement) lenses))
                      (*unwritable* (lambda () (return-from written nil))))
         (let* ((own nil)
+               (arrays nil)
                (write (lambda ()
-                        (let ((`(,body ,left) (helper-statements unit helper)))
+                        (let ((`(,body ,left ,automatic) (helper-statements unit helper)))
                           (set! own body)
+                          (set! arrays automatic)
                           (first (replace-statements `((,statement ,(append body left))) (list loop))))))
                (changed (with-normal-loop form write))
                (conditions (cons (assuring-conditions unit loop statement (unique *needs*))
                                  (map (partial column-conditions changed (filter lens-runs-on lenses))
                                       (all-statements own)))))
           (and (every identity conditions) (not (hides-names? changed statement own unit))
-               (with-conditions changed (append-map first conditions))))))))
+               (with-allocated (with-conditions changed (append-map first conditions)) arrays)))))))
 
 (defun hides-names? (form statement body unit)
   "Whether a construct around STATEMENT of UNIT hides a name of BODY, which FORM has in its place."
@@ -286,7 +289,8 @@ variable, a lens, or nil."
         (else (str (display-name name) "_" (unit-name callee)))))
 
 (defun helper-statements (unit helper)
-  "(BODY LEFT): the statements of HELPER, and what is left of the one that calls it; within `edit-unit`."
+  "(BODY LEFT ARRAYS): the statements of HELPER, what is left of the one that calls it, and (NAME LOWER UPPER) for its
+automatic arrays; within `edit-unit`."
   (let* ((callee (helper-callee helper))
          (statement (helper-statement helper))
          (setup nil)
@@ -297,6 +301,9 @@ variable, a lens, or nil."
                                                                :shape (variable-shape (find-variable callee name))))))
                             (when value (push! (new-assignment own (first value)) setup))
                             `(,name (same ,own))))
+                         (`(,name (automatic))
+                          `(,name (same (var ,(declare-work-array! unit (local-stem callee name)
+                                                                   (symbol-type callee name))))))
                          (`(,name ,(and table `(constant . ,_)))
                           `(,name (same (var ,(declare-table! unit name table)))))
                          (other other))
@@ -307,7 +314,12 @@ variable, a lens, or nil."
             (list (with-header (partial substitute (map (lambda (head) (list (cons head (helper-call helper))
                                                                              (translate `(var ,result))))
                                                         '(function bound-function)))
-                               statement))))))
+                               statement)))
+          (filter-map (match-lambda (`(,name (automatic))
+                                     (let ((`((bounds ,low ,high)) (variable-shape (find-variable callee name))))
+                                       (cons (second (translate `(var ,name))) (translate (list (or low 1) high)))))
+                                    (_ nil))
+                      (helper-meanings helper)))))
 
 (defun as-nameless (body)
   "BODY as new statements, with no construct names."

@@ -125,22 +125,80 @@ one integer constant."
 
 (defun on-own-work-arrays (unit loop arrays)
   "(BEFORE LOOP AFTER) for LOOP with new arrays in place of ARRAYS, and for its last iteration; within `edit-unit`."
-  (let ((names (map (lambda (array)
-                      (list (variable-name array)
-                            (declare-variable! unit (str (variable-label array) "_own") :type (variable-type array)
-                                               :attributes '(allocatable) :shape '((bounds nil nil)))))
-                    arrays))
-        (allocation (lambda (verb objects) (apply new-statement 'allocation verb nil objects))))
-    (list (list (allocation 'allocate (map (lambda (`(,old ,new))
-                                             `(element ,new (range (intrinsic lbound (var ,old) 1)
-                                                                   (intrinsic ubound (var ,old) 1) nil)))
-                                           names)))
-          (loop-with loop :to (plus (loop-last loop) -1)
-                     :body (with-renamed names (loop-body loop)))
-          (list (allocation 'deallocate (map (lambda (`(,_ ,new)) `(var ,new)) names))
-                (new-note 'serial "the last iteration, which leaves its values in the work arrays")
+  (let* ((names (map (lambda (array)
+                       (list (variable-name array)
+                             (declare-work-array! unit (str (variable-label array) "_own") (variable-type array))))
+                     arrays))
+         (`(,allocate ,release) (work-array-statements
+                                 (map (lambda (`(,old ,new))
+                                        `(,new (intrinsic lbound (var ,old) 1) (intrinsic ubound (var ,old) 1)))
+                                      names))))
+    (list (list allocate)
+          (loop-with loop :to (plus (loop-last loop) -1) :body (with-renamed names (loop-body loop)))
+          (list release (new-note 'serial "the last iteration, which leaves its values in the work arrays")
                 (loop-with (first (duplicate-statements unit (list loop)))
                            :from (maximum-of (loop-first loop) (loop-last loop)))))))
+
+(defun declare-work-array! (unit stem type)
+  "The name of a new allocatable vector of TYPE, within `edit-unit`."
+  (declare-variable! unit stem :type type :attributes '(allocatable) :shape '((bounds nil nil))))
+
+(defun work-array-statements (arrays)
+  "The statement that allocates ARRAYS, each (NAME LOWER UPPER), and the one that frees them."
+  (list (apply new-statement 'allocation 'allocate nil
+               (map (lambda (`(,name ,low ,high)) `(element ,name (range ,low ,high nil))) arrays))
+        (apply new-statement 'allocation 'deallocate nil (map (lambda (`(,name . ,_)) `(var ,name)) arrays))))
+
+(defun automatic-arrays (callee)
+  "The local vectors of CALLEE whose bounds it works out on entry, from what it leaves alone."
+  (filter (lambda (variable)
+            (and (= (variable-rank variable) 1) (not (variable-bytes variable)) (null? (variable-whole variable))
+                 (subset? (variable-attributes variable) '(automatic implicit)) (not (global-variable? variable))
+                 (not (deferred-shape? variable)) (not (eq? (variable-name variable) (unit-ref callee :result)))
+                 (not (calls-procedure? (variable-shape variable))) (steady-bounds? callee variable)))
+          (declared-variables callee)))
+
+(defun has-automatic-helper? (unit loop)
+  "Whether LOOP calls a helper that has `automatic-arrays`."
+  (any (lambda (`(,name . ,_))
+         (and (helper-reach unit name)
+              (callee-fact (unit-program unit) (first (procedure-definitions unit name)) '(automatic)
+                           (lambda (callee) (and (automatic-arrays callee) t)))))
+       (append-map calls-in (statements-inside loop))))
+
+(defun modest-size (`(,_ ,low ,high))
+  "The comparison by which a plan can make copies of a work array with these bounds."
+  `(< ,(minus high low) ,+longest-work-array+))
+
+(defun as-allocated (before conditions)
+  "CONDITIONS with the bounds that the statements BEFORE allocate arrays with, for what they ask of those. The arrays
+are not yet there when CONDITIONS are tested."
+  (let ((arrays (append-map (match-lambda (`(allocation ,_ allocate ,_ . ,objects) (map rest objects)) (_ nil))
+                            before)))
+    (rewrite (match-lambda
+              ((and node `(intrinsic ,(and inquiry (or 'size 'lbound 'ubound)) (var ,name) . ,_))
+               (match (assoc name arrays)
+                 (`(,_ (range ,low ,high nil))
+                  (case inquiry ((size) (plus (minus high low) 1)) ((lbound) low) (else high)))
+                 (_ node)))
+              (other other))
+             (remove (lambda (test) (and (matches? test `(intrinsic allocated (var ,_)))
+                                         (assoc (second (third test)) arrays)))
+                     conditions))))
+
+(defun with-allocated (form arrays)
+  "FORM with the new ARRAYS, each (NAME LOWER UPPER), allocated around its loop; nil unless they keep one modest size."
+  (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
+    (if arrays
+        (when-let (`(,conditions)
+                   (and (every (partial fixed-integer? unit loop) (append-map rest arrays))
+                        (not (mentions? arrays (loop-index loop)))
+                        (assuring-conditions unit loop loop (map modest-size arrays))))
+          (with-conditions (with-surroundings form (lambda ()
+                                                     (let ((`(,allocate ,release) (work-array-statements arrays)))
+                                                       `((,allocate) ,loop (,release)))))
+                           conditions))
+        form)))
 
 (defun without-partial-sums (form)
   "FORM, if it is a time loop, with the terms of partial sums added to their total at once."

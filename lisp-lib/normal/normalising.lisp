@@ -94,7 +94,7 @@ statements around that loop; nil if it cannot be put so. What was proved of the 
   "CONDITIONS on the loop of FORM, as they can be tested before its first statement."
   (substitute (filter-map (match-lambda (`(assign ,_ ,target ,(? integer? value)) (list target value)) (_ nil))
                           (normal-form-before form))
-              (without-grids form conditions)))
+              (as-allocated (normal-form-before form) (without-grids form conditions))))
 
 (defun open-to-proof? (nest loop)
   "Whether a later phase may ask if LOOP of the isolated NEST is parallel."

@@ -101,7 +101,7 @@ negative for an empty array, and so is kept where it is not known that this does
   (when-let (`(intrinsic size (var ,name) ,(? integer? k)) node)
     (and (find-variable unit name)
          (let ((ends (map (lambda (side) (present-bound unit statement name side (1- k))) '(ubound lbound))))
-           (and (not (inquired-names ends)) (plus (apply minus ends) 1))))))
+           (and (not (mentions? ends name)) (plus (apply minus ends) 1))))))
 
 (defun narrow-limits (loops)
   "The comparisons under which default integers hold what the statements LOOPS ask of the bounds of arrays."

@@ -46,6 +46,7 @@ passes to an elementary function in LATER."
   (match value
     ((? integer?) (sign value))
     (`(literal (real ,_) . ,_) (if (zero-literal? value) 0 1))
+    (`(paren ,inner) (constant-sign unit inner))
     (`(neg ,inner) (and (eq? (constant-sign unit inner) 1) -1))
     (`(var ,name) (let ((entry (find-symbol unit name)))
                     (and (eq? (symbol-ref entry :class) 'constant)

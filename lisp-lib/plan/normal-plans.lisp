@@ -11,7 +11,8 @@
                    (not (draws-in-helpers? unit loop)))
               (best-proposal unit taken loop)
               (single-proposal unit loop start))
-          (and (may-defer-checks? unit loop) (apart-from-caches (deferring-proposal unit loop start))))
+          (and (or (may-defer-checks? unit loop) (may-take-work-arrays? unit loop))
+               (apart-from-caches (widened-proposal unit loop start))))
       (best-proposal unit taken loop)))
 
 (defun single-proposal (unit loop start)
@@ -22,7 +23,7 @@
     (version (and version (placed-proposal unit loop (list version) t)))))
 
 (defun may-defer-checks? (unit loop)
-  "Whether LOOP may stop the run, and goes once over some data. A time loop could run on for long."
+  "Whether LOOP may stop the run, and seems to go once over some data. A time loop could run on for long."
   (and (not (or *strict-stop* *strict-fp* (unit-nest unit))) (may-stop-within? unit loop)
        (mentions? (append (collect-nodes '(element) loop) (append-map calls-in (statements-inside loop)))
                   (loop-index loop))))
@@ -33,15 +34,24 @@
        (any (lambda (statement) (member 'stop (map hazard-kind (statement-hazards unit statement))))
             (statements-inside loop))))
 
-(defun deferring-proposal (unit loop start)
-  "The proposal for LOOP of UNIT, which has the `structured-form` START, with its checks made afterwards; or nil."
-  (when-let* ((form (normalised (normal-form-with start :defers t)))
-              (normal (normal-form-loop form))
-              (once? (and (normal-form-deferred form) (mentions? (collect-nodes '(element) normal) (loop-index normal))
-                          (not (and (time-loop? (normal-form-unit form) normal)
-                                    (not (parallel-as-it-is? (normal-form-unit form) normal))))))
+(defun may-take-work-arrays? (unit loop)
+  "Whether LOOP is parallel, and calls a helper with automatic arrays."
+  (and (not (unit-nest unit)) (may-call-within? loop) (has-automatic-helper? unit loop) (parallel-as-it-is? unit loop)))
+
+(defun widened-proposal (unit loop start)
+  "The proposal for LOOP of UNIT, which has the `structured-form` START, with its checks made afterwards and with arrays
+for the automatic ones of its helpers; or nil."
+  (when-let* ((form (normalised (normal-form-with start :defers (may-defer-checks? unit loop) :allocates t)))
+              (open? (if (normal-form-defers form)
+                         (and (normal-form-deferred form) (goes-once? (normal-form-unit form) (normal-form-loop form)))
+                         (normal-form-before form)))
               (version (planned-version unit loop form)))
     (placed-proposal unit loop (list version) t)))
+
+(defun goes-once? (unit loop)
+  "Whether LOOP moves along arrays, and is no time loop."
+  (and (mentions? (collect-nodes '(element) loop) (loop-index loop))
+       (or (not (time-loop? unit loop)) (parallel-as-it-is? unit loop))))
 
 (defun worth-normalising? (unit loop)
   "Whether the nest LOOP is open to plans in some spelling, and can matter."
@@ -136,8 +146,9 @@ user's text by a directive that this lacks; else nil."
 
 (defun sheds-tests? (form)
   "Whether the nest of the normal FORM lacks a test that the loops within the user's would each have to keep."
-  (and (inner-loops (normal-form-loop form))
-       (or (normal-form-deferred form) (assoc 'scan (normal-form-conditions form)))))
+  (let ((loop (normal-form-loop form)))
+    (and (inner-loops loop) (or (normal-form-deferred form) (assoc 'scan (normal-form-conditions form)))
+         (will-thread? (normal-form-unit form) loop))))
 
 (defun nested-plan (plain)
   "The plan PLAIN, which only respells its root, and then the best plans for the loops within that."

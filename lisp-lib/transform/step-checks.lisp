@@ -61,7 +61,7 @@
          (not (calls-procedure? statements)) (not (contains-node? '(statement-function substring component) statements))
          (not (any (lambda (name) (or (deferred-symbol? (find-symbol unit name))
                                       (symbol-has? (find-symbol unit name) 'optional)))
-                   (map second (collect-nodes '(var) statements))))
+                   (map second (collect-nodes '(var) (without-inquired statements)))))
          (every (lambda (node)
                   (match node
                     (`(element ,_ . ,subscripts) (invariant-in? unit root (substitute indices subscripts)))
