@@ -54,8 +54,7 @@ failure may cause others, so all must say the same."
          checks)))
 
 (defun running-on-conditions (unit root checks)
-  "(CONDITION...) in a list, under which ROOT comes to its end whatever its CHECKS find; nil if there are none. A
-failure that only protects its own iteration needs none, as on threads."
+  "(CONDITION...) in a list, under which ROOT comes to its end whatever its CHECKS find; nil if there are none."
   (let* ((tails (map (partial check-tail unit) checks))
          (`(,nest) (replace-statements (map (lambda (statement) (list statement nil)) (flatten-once tails))
                                        (list root))))
@@ -63,9 +62,7 @@ failure that only protects its own iteration needs none, as on threads."
          (not (any (lambda (name) (when-let (variable (find-variable unit name))
                                     (intersection '(volatile asynchronous coarray) (variable-attributes variable))))
                    (mentioned-names nest)))
-         (if (every (lambda (tail) (fails-on-reals? unit root (last tail))) tails)
-             '(nil)
-             (storage-conditions unit root nest)))))
+         (storage-conditions unit root nest))))
 
 (defun counts-alike? (unit root)
   "Whether the loops of ROOT have the same iterations whatever it computes."

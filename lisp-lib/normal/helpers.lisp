@@ -168,10 +168,12 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
         callee)))
 
 (defun only-computes? (unit statement callee)
-  "Whether the function CALLEE gives one value, which can be worked out before the rest of STATEMENT."
+  "Whether the function CALLEE gives one value, which can be worked out before the rest of STATEMENT. One with a
+STOP stays written out only `with-checks-deferred`, where no other hazard is left and the order of the checks is lost."
   (and (plain-scalar? (find-variable callee (unit-ref callee :result)))
        (not (subroutine-call? statement))
        (or (not (calls-with-effects? unit statement))
+           (and (contains-node? '(stop) (unit-body callee)) (not (calls-store? unit statement)))
            (when-let (`(,call) (and (statement-is? statement 'assign)
                                     (collect-nodes '(function bound-function) statement)))
              (stands-alone? unit statement call)))))
@@ -188,10 +190,12 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
 
 (defun calls-with-effects? (unit statement)
   "Whether a procedure that STATEMENT itself calls may change something."
-  (let ((effects (statement-effects unit statement)))
-    (or (effects-hazards effects)
-        (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
-             (effects-references effects)))))
+  (or (statement-hazards unit statement) (calls-store? unit statement)))
+
+(defun calls-store? (unit statement)
+  "Whether a procedure that STATEMENT itself calls may store into a variable."
+  (any (lambda (reference) (and (write-reference? reference) (reference-call reference)))
+       (statement-references unit statement)))
 
 (defun helper-meaning (unit statement callee bindings name)
   "What NAME of CALLEE, whose dummies have BINDINGS, becomes at STATEMENT: (same EXPRESSION), (new [VALUE]) for a new

@@ -94,6 +94,10 @@ worth jamming. The outer one is parallel, and will be tiled. Further loops that 
            (quotient (blocked-strip) 2))
           ;; Strips of a triangle differ in length, and many share out better.
           ((mentions? (loop-control (last chain)) (loop-index vector)) (quotient (blocked-strip) 4))
+          ;; Beside such work a strip's start costs nothing, and a few hundred iterations are enough for threads.
+          ((and (not (most-trips unit vector)) (leads-threads? unit vector)
+                (>= (arithmetic-cost unit (last chain)) +elementary-function-cost+))
+           (quotient (blocked-strip) 4))
           (else (shared-size unit vector (blocked-strip) (* 4 (vector-width)) *cores*)))))
 
 (defun strip-step (loop size outer)

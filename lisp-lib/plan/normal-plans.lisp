@@ -46,7 +46,7 @@ for the automatic ones of its helpers; or nil."
                          (and (normal-form-deferred form) (goes-once? (normal-form-unit form) (normal-form-loop form)))
                          (normal-form-before form)))
               (version (planned-version unit loop form)))
-    (placed-proposal unit loop (list version) t)))
+    (placed-proposal unit loop (list version) (not (and (normal-form-deferred form) (loop-threading unit loop))))))
 
 (defun goes-once? (unit loop)
   "Whether LOOP moves along arrays, and is no time loop."
@@ -89,8 +89,7 @@ for the automatic ones of its helpers; or nil."
 (defun planned-version (written loop form)
   "(PROPOSAL GUARD) for FORM, the normal form of LOOP of the unit WRITTEN, both in the user's terms; or nil."
   (when-let* ((unit (normal-form-unit form))
-              (proposal (or (best-proposal unit (normal-form-taken form) (normal-form-loop form))
-                            (respelling-proposal written loop form)))
+              (proposal (form-proposal written loop form))
               (nest (in-users-terms form (proposal-nest proposal))))
     ;; Its saving competes with those of plans for the loops within the user's text.
     (list (proposal-with proposal
@@ -105,6 +104,15 @@ for the automatic ones of its helpers; or nil."
                                                                       (proposal-nest proposal))))
           (or (unique (tests-in-users-terms form (append (normal-form-conditions form) (proposal-guard unit proposal))))
               (and (inlining-steps written loop form) (list (runs-condition loop)))))))
+
+(defun form-proposal (written loop form)
+  "The best proposal for the normal FORM of LOOP of the unit WRITTEN, or nil. If it `sheds-tests?`, the plans for the
+loops within it compete here, since those of WRITTEN cannot have them."
+  (let ((own (best-proposal (normal-form-unit form) (normal-form-taken form) (normal-form-loop form))))
+    (if (and own (or (faster-by? own +decisive-gain+) (not (sheds-tests? form))))
+        own
+        (when-let (found (filter identity (list own (respelling-proposal written loop form))))
+          (min-by proposal-cycles found)))))
 
 (defun inlining-steps (written loop form)
   "The step to note, in a list, if FORM has inlined a callee with loops of LOOP of the unit WRITTEN. The call must then

@@ -2,8 +2,7 @@
 
 (defun separating-test (unit loop gains?)
   "The overlap-test under which (GAINS? LOOP), which is false without it, is true; or nil."
-  (when-let* ((open? (and (inner-loops loop) (open-to-directives? unit loop)
-                          (or (not (order-obstacle unit loop)) (may-defer-checks? unit loop))
+  (when-let* ((open? (and (inner-loops loop) (open-to-directives? unit loop) (not (order-obstacle unit loop))
                           (not (text-obstacle unit loop)) (not (place-obstacle unit loop))
                           (null? (remarks-above unit loop)) (worth-restructuring? unit loop)))
               (test (loop-overlap-test unit loop)))

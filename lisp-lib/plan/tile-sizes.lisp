@@ -18,13 +18,17 @@
           (else (let ((best (min-by passes (range (max 2 (1- factor)) (1+ most)))))
                   (if (< (* 1.3 (passes best)) (passes factor)) best factor))))))
 
+(defun leads-threads? (unit loop &optional beside)
+  "Whether no parallel loop is around LOOP, but for the loop BESIDE."
+  (not (any (lambda (around) (eq? (loop-nature unit around) 'parallel))
+            (without beside (counted-loops-around unit loop)))))
+
 (defun shared-size (unit loop size multiple parts &optional beside)
   "SIZE for the strips of LOOP; or a smaller MULTIPLE, if it is known to have too few of those to make PARTS even ones.
 PARTS allows for the strips of the loop BESIDE."
   (let ((trips (most-trips unit loop)))
     (if (and trips (> parts 1) (< trips (* size parts)) (eq? (loop-nature unit loop) 'parallel)
-             (not (any (lambda (around) (eq? (loop-nature unit around) 'parallel))
-                       (without beside (counted-loops-around unit loop)))))
+             (leads-threads? unit loop beside))
         (min size (* multiple (max 2 (ceiling (/ trips (* 1.0 parts multiple))))))
         size)))
 

@@ -209,7 +209,7 @@ array of unknown stride or in a record passed to it, or its range follows the in
        (with-partial-sums unit loop (map second variables) (apply new-directive others)))
       (_ unit))))
 
-(define +most-partial-sums+ 4 "More arrays of partial sums than this would not stay in registers.")
+(define +most-partial-sums+ 6 "More arrays of partial sums than this would not stay in registers.")
 
 (defun simd-candidates (unit)
   "The loops of UNIT that a SIMD directive may be put on."

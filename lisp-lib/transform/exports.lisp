@@ -12,7 +12,7 @@
            cut-obstacle declare-table! declared-scatter defreordering distributed-loops distribution-obstacle
            domain-system earlier-conditions earlier-reads edit-nest element-axes elements-of end-search end-variables
            endless? epoch-statements exchange-statements exchanges-in exit-search expanded-body expansion-obstacle
-           fails-on-reals? find-holding fission-shape-obstacle graft grid-sweep hidden-intrinsic-obstacle hidden-names
+           find-holding fission-shape-obstacle graft grid-sweep hidden-intrinsic-obstacle hidden-names
            holds-members? holds-threshold? in-loop-order index-test index-test-obstacle inlined-statements
            inlining-obstacle innermost-obstacle invariant-test isolated-nest iteration-temporaries jam-obstacle
            joined-sweeps large-stand-in? lattice lattice-of least-pipelined leaves-obstacle leaving-statements

@@ -395,3 +395,18 @@ end
     assert!(written.contains("x = sign(50d0, x)") && written.contains("x = 0 + sign(0d0, x)"), "{written}");
     assert_eq!(folder.sh("telaio parallelize new.f90").ok(), written);
 }
+
+#[test]
+fn a_solver_with_automatic_arrays_and_a_message_runs_in_strips() {
+    let folder = solver("");
+    let source = folder.read("checks.f90").replace("x(:), pivot", "x(:), pivot, w(0:n)").replace(
+        "x(j) = aint(x(j) + x(j-1)/pivot)\n    end do",
+        "if (pivot == 0) then; print *, 'singular'; stop; end if
+      w(j) = aint(x(j) + x(j-1)/pivot)
+    end do
+    do j = n, 2, -1; x(j-1) = aint(x(j)/2) + w(j); end do",
+    );
+    let written = checked(folder.write("checks.f90", source), "", "checks.f90");
+    assert!(written.contains("i innermost") && written.contains("allocate (w_solve(0:n))"), "{written}");
+    assert_eq!(folder.sh("./a.out fail 2> notes").ok(), " singular\n");
+}
