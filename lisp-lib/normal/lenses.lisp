@@ -17,6 +17,11 @@ into the next column, unless a test says otherwise: of its subscripts, or of its
   (when-let (variable (find-variable unit (second designator)))
     (not (intersection '(intent-in protected) (variable-attributes variable)))))
 
+(defun holds-its-place? (unit statement subscripts)
+  "Whether SUBSCRIPTS, of an argument, stay the same while the procedure that STATEMENT calls is running."
+  (or (not (or (subroutine-call? statement) (calls-with-effects? unit statement)))
+      (invariant-in? unit statement subscripts)))
+
 (defun dummy-lens (unit statement callee dummy actual)
   "The lens of the array DUMMY of CALLEE on ACTUAL at STATEMENT, or nil."
   (when-let* ((`(,(or 'var 'element) ,name . ,given) actual)
@@ -25,7 +30,7 @@ into the next column, unless a test says otherwise: of its subscripts, or of its
                            (not (intersection '(optional volatile assumed-rank) (variable-attributes array)))
                            (not (deferred-shape? dummy)) (steady-bounds? callee dummy)
                            (or (not (stores-into? callee dummy)) (assignable? unit actual))
-                           (or (not (subroutine-call? statement)) (invariant-in? unit statement given))))
+                           (holds-its-place? unit statement given)))
               (lens (if (and given (scalar-expression? unit actual))
                         (element-lens unit statement name given (variable-rank dummy))
                         (section-lens unit statement name (or given (whole-ranges (variable-shape array)))))))

@@ -90,7 +90,7 @@ and then the symbols of the components that lead from there to a part."
            (or (not (stores-into? callee part)) (assignable? unit whole))
            (if subscripts
                (and (every (partial scalar-expression? unit) subscripts) (only-elements? callee part)
-                    (or (not (subroutine-call? statement)) (invariant-in? unit statement subscripts))
+                    (holds-its-place? unit statement subscripts)
                     `(same (element ,(variable-name own) ,@subscripts)))
                `(same ,whole))))))
 

@@ -10,6 +10,7 @@
   (and (any (lambda (declaration) (member block-name (drop declaration 4))) (declarations-of callee 'common))
        (not (any (lambda (entry) (eq? (symbol-block entry) block-name)) (unit-symbols unit)))
        (not (find-symbol unit block-name)) (not (eq? block-name (unit-name unit)))
+       (not (intrinsic-family block-name))
        (every (lambda (entry)
                 (let ((variable (symbol->variable callee entry)))
                   (and (variable-offset variable) (variable-bytes variable)
