@@ -6,6 +6,10 @@
   (and (not (scalar-expression? unit actual))
        (not (deferred-symbol? dummy))
        (match (list dummy (last (symbol-ref dummy :shape)))
+         (_ :when (and (type-has? (expression-type unit actual) 'polymorphic)
+                       (not (type-has? (symbol-ref dummy :type) 'polymorphic))
+                       (or (not dummy) (symbol-ref dummy :shape) (symbol-has? dummy 'assumed-rank)))
+            t)
          (`(,(? pair?) nil) (and (symbol-has? dummy 'assumed-rank) (not (simply-contiguous? unit actual))))
          (`(,_ (bounds ,_ nil)) :when (not (symbol-has? dummy 'contiguous)) (part-of-each-element? unit actual))
          (_ (not (simply-contiguous? unit actual))))))
@@ -18,19 +22,26 @@
 
 (defun part-of-each-element? (unit designator)
   "Whether DESIGNATOR may be a component or a substring of the elements of an array."
-  (or (not (every (partial whole-or-single? unit) (butlast (designator-parts designator))))
-      (when-let (selector (designator-selector unit designator)) (part-of-each-element? unit selector))
-      (and (symbol-has? (find-symbol unit (designator-name designator)) 'pointer)
-           (member (designator-name designator) (pointers-to-parts unit)))))
+  (or (names-parts? unit designator)
+      (if-let (selector (designator-selector unit designator))
+          (part-of-each-element? unit selector)
+          (and (symbol-has? (find-symbol unit (designator-name designator)) 'pointer)
+               (aims-at-parts? (unit-program unit))))))
 
-(defanalysis pointers-to-parts (unit)
-  "The names of the pointers that UNIT aims at a part of each element of an array."
-  (filter-map (match-lambda
-               (`(point ,_ ,(? designator? pointer) ,(? designator? target))
-                (and (not (every (partial whole-or-single? unit) (butlast (designator-parts target))))
-                     (designator-name pointer)))
-               (_ nil))
-              (unit-statements unit)))
+(defun names-parts? (unit designator)
+  "Whether DESIGNATOR, or the selector that it stands for, is written as a part of each element of an array."
+  (or (not (every (partial whole-or-single? unit) (butlast (designator-parts designator))))
+      (when-let (selector (designator-selector unit designator)) (names-parts? unit selector))))
+
+(defun aims-at-parts? (program)
+  "Whether PROGRAM aims some pointer at a part of each element of an array. Other pointers may get it from that one."
+  (program-fact program 'aims-at-parts
+                (lambda ()
+                  (any (lambda (index)
+                         (let ((unit (program-lean-unit program index)))
+                           (any (lambda (target) (and (designator? target) (names-parts? unit target) t))
+                                (map fourth (collect-nodes '(point) (unit-body unit))))))
+                       (range (program-size program))))))
 
 (defun simply-contiguous? (unit designator)
   "Whether the elements of the array DESIGNATOR plainly follow each other in memory."

@@ -104,8 +104,8 @@ only what it lists."
           (sharing-clauses (parallel-loop-sharings parallel))))
 
 (defun copied-indices (loop sharings)
-  "The indices of the loops in LOOP that SHARINGS copy in or out. A region would make them private unless told."
-  (filter (lambda (variable) (member (variable-name variable) (map loop-index (nest-loops loop))))
+  "The variables among the `counting-names` of LOOP that SHARINGS copy in or out."
+  (filter (lambda (variable) (member (variable-name variable) (counting-names loop)))
           (map sharing-variable (filter (lambda (sharing) (member (sharing-kind sharing) '(firstprivate lastprivate)))
                                         sharings))))
 

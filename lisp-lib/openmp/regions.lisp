@@ -23,7 +23,7 @@ no condition and that are WANTED?, and (other STATEMENT) for the rest."
 (defun can-join? (unit pairs)
   "Whether the loops PAIRS can stand in one region. A variable that a loop in it counts with is private
 in all of it, and must then not be named in another clause."
-  (let ((indices (append-map (lambda (`(,_ ,loop)) (map loop-index (nest-loops loop))) pairs)))
+  (let ((indices (append-map (compose counting-names second) pairs)))
     (every (lambda (`(,directive ,loop))
              (and (not (text-obstacle unit loop))
                   (every (lambda (index) (or (not (mentions? loop index))

@@ -59,6 +59,9 @@
     :detect collapsed-count-fits?
     :sentence "counts the iterations of collapsed loops together in the kind of their indices, where they may not fit")
    (make-compiler-fault
+    :name 'wide-index :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect wide-index-loop
+    :sentence "deals out the iterations of a loop with a 128-bit index as if that were an unsigned one of 64 bits")
+   (make-compiler-fault
     :name 'repeated-call-in-bound :compiler 'gfortran :versions "12 to 16" :remedy 'avoided
     :detect control-repeats-call?
     :sentence "crashes when it optimizes a loop under a directive with the same call twice in one bound")

@@ -2,7 +2,7 @@
 
 (defun deferred-length-call (unit loop)
   "A statement of LOOP that calls a function whose result has a deferred length, itself or through others."
-  (or (find (partial names-deferred-length-function? unit) (and (may-call-within? loop) (statements-inside loop)))
+  (or (find (partial names-deferred-length-function? unit) (calling-statements loop))
       (call-that-reaches unit loop 'deferred-length uses-deferred-length?)))
 
 (defun call-that-reaches (unit loop name faulty?)
@@ -13,7 +13,11 @@
     (find (lambda (statement)
             (or (calls-back? unit statement name reaches?)
                 (any reaches? (called-units unit (statement-header statement)))))
-          (and (may-call-within? loop) (statements-inside loop)))))
+          (calling-statements loop))))
+
+(defun calling-statements (loop)
+  "LOOP and the statements in it, if any may call. Each thread evaluates the bounds of a loop within a region."
+  (and (may-call-within? loop) (all-statements (list loop))))
 
 (defun deferred-length? (entry)
   "Whether the symbol ENTRY is a character variable or result that takes its length from its value."
@@ -90,6 +94,10 @@ integers, it is enough that each iteration has a row of an array to itself."
       (and (every (lambda (loop) (member (list (loop-index loop)) walked)) loops)
            (or (> (length walked) (length loops))
                (<= (or (variable-bytes variable) 1e18) (expt 2.0 32)))))))
+
+(defun wide-index-loop (unit loop)
+  "LOOP, if its index has more than 64 bits."
+  (and (equal? (symbol-type unit (loop-index loop)) '(integer 16)) loop))
 
 (defun repeats-call? (expression)
   "Whether EXPRESSION may call one function twice with equal arguments. Spellings that differ only in order, in

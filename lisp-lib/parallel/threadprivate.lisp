@@ -47,9 +47,13 @@ private, which callees would not see."
          (used-in-area unit loop area)))
 
 (defun index-within? (unit loop variable)
-  "Whether VARIABLE is the index of LOOP or of a loop in it."
-  (any (lambda (inner) (and (do-loop? inner) (equal? (find-variable unit (loop-index inner)) variable)))
-       (all-statements (list loop))))
+  "Whether VARIABLE is one of the `counting-names` of LOOP."
+  (member variable (map (partial find-variable unit) (counting-names loop))))
+
+(defun counting-names (loop)
+  "The indices of LOOP and of the loops in it, those of implied DOs too. A region makes them private unless told."
+  (append (map loop-index (nest-loops loop))
+          (map (compose second second) (collect-nodes '(implied-do) (collect-nodes '(io) loop)))))
 
 (defun selected-around? (unit loop variable)
   "Whether a construct around LOOP may give VARIABLE another name, which would stand for the main thread's copy."

@@ -127,6 +127,26 @@ fn gfortran_gets_every_program_right() {
 }
 
 #[test]
+fn threads_share_no_variable_that_gfortran_adds() {
+    let folder = Folder::new();
+    let races = project("tests/races").display().to_string();
+    folder.write("careless.lisp", "(set! *compilers* nil)").sh(&format!("gcc -O1 -c '{races}/races.c'")).ok();
+    let expected = folder.sh(&format!("gfortran '{races}/constructs.f90' -o plain; ./plain")).ok();
+    let run = |flags: &str, options: &str| {
+        folder.sh(&format!(
+            "telaio parallelize -q --phases thread --min-work 0 --fflags '{flags}' {options} '{races}/constructs.f90' -o .
+             gfortran -w -g -fopenmp -fsanitize=thread -ffrontend-optimize {flags} -c constructs.f90
+             gfortran constructs.o races.o -Wl,--wrap=_gfortran_st_flush -o watched
+             ./watched"
+        ))
+    };
+    assert_eq!(run("-fautomatic", "").ok(), expected);
+    assert!(folder.read("constructs.f90").matches("!$omp parallel").count() >= 14);
+    assert_eq!(run("-fno-automatic", "").ok(), expected);
+    assert!(run("-fautomatic", "--script careless.lisp").err.contains("race in phase"));
+}
+
+#[test]
 fn strict_floating_point_keeps_the_bits_of_elementary_functions() {
     let folder = Folder::new();
     let program = "module waves

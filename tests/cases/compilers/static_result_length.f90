@@ -35,5 +35,9 @@ program static_result_length
   do i = 1, n
     c(i) = index(padded(mod(i, 50)), ' ', back=.true.)
   end do
+  ! expect: serial
+  do i = 1, len(stars(n))
+    c(i) = c(i) + 1
+  end do
   print *, sum(a), sum(b), sum(c)
 end program

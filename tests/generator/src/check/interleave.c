@@ -20,6 +20,7 @@ static enum state states[TEAM];
 static void (*work)(void *), *work_data;
 static struct loop loops[LOOPS];
 static long loops_entered[TEAM], switches, turn_left;
+static long phase; /* Counts the forks and barriers, which order what all threads do. */
 static int team = 1, locks;
 static uint64_t seed = 1;
 static __thread int self;
@@ -38,9 +39,11 @@ static void pass_turn(void) {
     if (states[t] == READY) ready[count++] = t;
     waiting += states[t] == AT_BARRIER;
   }
-  if (waiting && !count)
+  if (waiting && !count) {
+    phase++;
     for (int t = 0; t < team; t++)
       if (states[t] == AT_BARRIER) states[ready[count++] = t] = READY;
+  }
   int next = count ? ready[below(count)] : 0;
   long longest = 8 + switches * switches / 256;
   switches++;
@@ -51,7 +54,16 @@ static void pass_turn(void) {
 }
 
 static void yield(void) { if (team > 1 && !locks) pass_turn(); }
-static void access_memory(void) { if (team > 1 && --turn_left < 0) yield(); }
+
+#ifndef WATCH
+#define WATCH(address, size, writes)
+#endif
+
+static void access_memory(void *address, size_t size, bool writes) {
+  if (team == 1) return;
+  if (--turn_left < 0) yield();
+  WATCH(address, size, writes);
+}
 
 /* Private copies live in the frames that the work is about to take. */
 __attribute__((noinline)) static void poison_stack(void) {
@@ -97,6 +109,7 @@ void __wrap__gfortran_st_flush(void *parameters) {
 void GOMP_parallel(void (*function)(void *), void *data, unsigned threads, unsigned flags) {
   if (team > 1) abort(); /* telaio promises that regions never nest. */
   team = threads && threads < TEAM ? threads : TEAM;
+  phase++;
   work = function;
   work_data = data;
   for (int t = 0; t < team; t++) states[t] = READY, loops_entered[t] = loops_entered[0];
@@ -158,13 +171,13 @@ int omp_get_level_(void) { return team > 1; }
 void __tsan_init(void) {}
 void __tsan_func_entry(void *caller) {}
 void __tsan_func_exit(void) {}
-void __tsan_read_range(void *address, size_t size) { access_memory(); }
-void __tsan_write_range(void *address, size_t size) { access_memory(); }
+void __tsan_read_range(void *address, size_t size) { access_memory(address, size, false); }
+void __tsan_write_range(void *address, size_t size) { access_memory(address, size, true); }
 void __tsan_atomic_thread_fence(int order) { yield(); }
 
 #define ACCESSES(bytes)                                                                                    \
-  void __tsan_read##bytes(void *address) { access_memory(); }                                              \
-  void __tsan_write##bytes(void *address) { access_memory(); }
+  void __tsan_read##bytes(void *address) { access_memory(address, bytes, false); }                         \
+  void __tsan_write##bytes(void *address) { access_memory(address, bytes, true); }
 ACCESSES(1) ACCESSES(2) ACCESSES(4) ACCESSES(8) ACCESSES(16)
 
 #define UPDATE(bits, name, result)                                                                         \
