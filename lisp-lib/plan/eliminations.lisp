@@ -56,39 +56,44 @@ own is. The limits of that follow, for each branch."
   (any (lambda (hot)
          (when-let (chain (chain-from unit root hot))
            (and (not (unit-nest unit)) (triangular-update? unit chain hot) (not (leaves-obstacle unit root))
-                (when-let (`(,room) (room-conditions unit root))
+                (when-let (`(,room) (room-conditions unit root (work-vectors unit root)))
                   (list (make-plan :root root :hot hot :long chain :only-once? t :needs room
                                    :steps `((blocked-nest root ,(panel-width)))))))))
        (hot-statements unit root)))
 
 (define +most-sides-per-row+ 4 "The columns that stand for a work vector take no more room than so many matrices.")
 
-(defun room-conditions (unit root)
-  "(CONDITION...) in a list, under which `with-own-columns` takes little memory for ROOT; nil if they cannot hold."
+(defun room-conditions (unit root vectors)
+  "(CONDITION...) in a list, under which `with-own-columns` takes little memory for these VECTORS of ROOT; nil if they
+cannot hold."
   (let ((trips (estimated-trips unit root)))
     (assuring-conditions unit root root
                          (map (lambda (vector)
                                 `(<= ,(divided trips +most-sides-per-row+)
                                      ,(or (constant-extent unit (first (variable-shape vector)))
                                           `(intrinsic size (var ,(variable-name vector)) 1))))
-                              (work-vectors unit root)))))
+                              vectors))))
 
 (defun column-block-plans (unit root)
   "The plans that take a block of the steps of ROOT through each later column while that is in the cache, as suits QR."
   (when-let* ((open? (not (unit-nest unit)))
               (columns (find (lambda (loop)
                                (and (do-loop? loop) (or (inner-loops loop) (calls-loops? unit loop))
-                                    (mentions? (substitute (plain-integers root) (loop-first loop)) (loop-index root))
-                                    (eq? (loop-nature unit loop) 'parallel)))
+                                    (if (mentions? (substitute (plain-integers root) (loop-first loop))
+                                                   (loop-index root))
+                                        (eq? (loop-nature unit loop) 'parallel)
+                                        (earlier-columns? root loop))))
                              (loop-body root)))
               (hot (hot-statement columns))
-              (plain? (and (eq? (loop-nature unit root) 'recurrence) (not (leaves-obstacle unit root)))))
-    (list (make-plan :root root :hot hot :long (list root) :only-once? t
+              (plain? (and (eq? (loop-nature unit root) 'recurrence) (not (leaves-obstacle unit root))))
+              (`(,room) (room-conditions unit root (column-vectors unit root))))
+    (list (make-plan :root root :hot hot :long (list root) :only-once? t :needs room
                      :steps `((blocked-columns root ,(quotient (panel-width) 3)))))))
 
 (defun blocked-columns (nest root size)
   "The isolated NEST with ROOT in blocks of SIZE steps, each of which keeps what it does to a column in one piece."
-  (let ((housed (with-homes nest root (lambda (_ web) (spans-columns? root web)))))
+  (let ((housed (with-homes (with-own-columns nest root column-vectors) root
+                            (lambda (_ web) (spans-columns? root web)))))
     (with-sums-in-scalars
      (with-planned-parts (parameterize ((*whole-columns* t)) (block-steps housed root (max 2 size)))))))
 
@@ -140,12 +145,12 @@ own is. The limits of that follow, for each branch."
                                     root))
         nest)))
 
-(defun with-own-columns (nest root)
-  "NEST with a column for each iteration of ROOT in place of each work vector, so that its uses can be delayed."
+(defun with-own-columns (nest root &optional (vectors work-vectors))
+  "NEST with a column for each iteration of ROOT in place of each of its VECTORS, so that their uses can be delayed."
   (fold (lambda (nest variable)
           (let* ((loop (find-loop nest root)) (body (partial expanded-body nest loop variable nil (loop-body loop))))
             (edit-nest nest loop (lambda () `((,loop (,(loop-with loop :body (body)))))))))
-        nest (work-vectors nest root)))
+        nest (vectors nest root)))
 
 (defun work-vectors (unit root)
   "The arrays of one dimension that carry nothing from one iteration of ROOT to another, and can be expanded."
@@ -153,6 +158,11 @@ own is. The limits of that follow, for each branch."
                                   (not (every write-use? (variable-uses unit root variable)))
                                   (not (expansion-obstacle unit root variable))))
           (written-variables unit root)))
+
+(defun column-vectors (unit root)
+  "Those `work-vectors` of ROOT that a nest in it uses. The others stay in the panel."
+  (filter (lambda (vector) (mentions? (filter inner-loops (inner-loops root)) (variable-name vector)))
+          (work-vectors unit root)))
 
 (defun blocked-index (nest loop)
   "The index whose steps LOOP of NEST takes in blocks, or nil if it is another kind of loop."

@@ -42,7 +42,9 @@ and ROW are its other loops, or nil. It is an UPDATE? if it only adds to an elem
          (loops (leaf-loops leaf))
          (summing (update-loop unit loops (leaf-statements leaf))))
     (cond ((any (partial hazard-within unit) (leaf-statements leaf)) (and (null? (rest loops)) (at (list root))))
-          (*whole-columns* (at (list root)))
+          ((and *whole-columns* (rest loops))
+           (at (list (if (earlier-columns? root (second loops)) (second loops) root))))
+          (*whole-columns* (at (list root nil)))
           ((side-sum? unit leaf) (list (make-placed :leaf leaf :column (second loops) :row (first loops))))
           (summing (at (list summing)))
           (else (at (append loops '(nil)))))))
@@ -134,12 +136,17 @@ between its two subscripts, that is the way in which the loops go."
   (nest-leaves unit root (lambda (statement)
                            (if *whole-columns*
                                (not (and (do-loop? statement) (member statement (loop-body root))
-                                         (later-columns? unit root statement)))
+                                         (or (later-columns? unit root statement) (earlier-columns? root statement))))
                                (exchanges-in unit (list statement))))))
 
 (defun later-columns? (unit root loop)
   "Whether LOOP, in the steps of ROOT, starts at the step and works on a whole column in each iteration."
   (and (mentions? (loop-control loop) (loop-index root)) (or (inner-loops loop) (calls-loops? unit loop))))
+
+(defun earlier-columns? (root loop)
+  "Whether LOOP takes the column of ROOT through all steps before its own, with a few passes over it in each."
+  (and (eq? (literal-step loop) 1) (eq? (minus (loop-last loop) (loop-variable root)) -1)
+       (not (mentions? (loop-first loop) (loop-index root))) (rest (inner-loops loop))))
 
 (defun leaves-obstacle (unit root)
   "Why the leaves of ROOT cannot get loops of their own, whatever they read and write; or nil."
