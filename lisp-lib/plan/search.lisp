@@ -161,6 +161,7 @@ One core decides, since the text that runs at smaller sizes gets no threads."
 (define +statement-price+ 0.02 "Each statement that a rewrite adds must make its nest faster by this share.")
 (define +library-statement-price+ 0.05 "The same in a library, most of whose procedures are never hot.")
 (define +dearest-text+ 0.6 "In a program, this much more speed repays any text.")
+(define +dearest-library-text+ 2.5 "The same in a library.")
 
 (defun charged-cycles (proposal)
   "The cycles of PROPOSAL, with a charge for the text that it adds."
@@ -169,7 +170,7 @@ One core decides, since the text that runs at smaller sizes gets no threads."
                    (length (statements-inside (plan-root (proposal-plan proposal)))))))
     (* (proposal-cycles proposal)
        (1+ (if (in-library? nest)
-               (* +library-statement-price+ (max 0 added))
+               (min +dearest-library-text+ (* +library-statement-price+ (max 0 added)))
                (min +dearest-text+ (* +statement-price+ (max 0 added))))))))
 
 (defun clear-gain? (proposal)
