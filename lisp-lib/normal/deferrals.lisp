@@ -58,7 +58,8 @@ failure may cause others, so all must say the same."
   (let* ((tails (map (partial check-tail unit) checks))
          (`(,nest) (replace-statements (map (lambda (statement) (list statement nil)) (flatten-once tails))
                                        (list root))))
-    (and (cannot-trap? unit root (list nest)) (counts-alike? unit root)
+    (and (cannot-trap? unit root (list nest)) (counts-alike? unit root) (not (limits-a-count? root checks))
+         (every (partial always-defined? unit) (collect-nodes '(var intrinsic) (without-inquired nest)))
          (not (any (lambda (name) (when-let (variable (find-variable unit name))
                                     (intersection '(volatile asynchronous coarray) (variable-attributes variable))))
                    (mentioned-names nest)))
@@ -70,6 +71,23 @@ failure may cause others, so all must say the same."
     (and (every literal-step loops)
          (invariant-in? unit root (substitute (map (lambda (loop) (list (loop-variable loop) 1)) loops)
                                               (map loop-control loops))))))
+
+(defun limits-a-count? (root checks)
+  "Whether CHECKS test what a loop of ROOT counts up to, though no array shows that to be modest."
+  (any (lambda (loop) (and (not (mentions? (collect-nodes '(element) loop) (loop-index loop)))
+                           (intersection (mentioned-names (loop-control loop)) (mentioned-names (map fourth checks)))))
+       (nest-loops root)))
+
+(defun always-defined? (unit node)
+  "Whether the variable or intrinsic NODE needs no check of a shape, a dimension or a count."
+  (match node
+    (`(var ,name) (let ((variable (find-variable unit name)))
+                    (or (not variable) (null? (variable-shape variable)) (variable-bytes variable))))
+    (`(intrinsic ,name . ,arguments)
+     (or (eq? (intrinsic-family name) 'elemental)
+         (and (or (eq? (intrinsic-family name) 'inquiry) (scalar-expression? unit node))
+              (every (lambda (argument) (or (folds? unit argument) (not (scalar-integer? unit argument))))
+                     (map argument-value arguments)))))))
 
 (defun storage-conditions (unit root nest)
   "The `assuring-conditions` that all which NEST, in the place of ROOT, may name is there and may be stored into."

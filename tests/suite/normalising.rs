@@ -344,6 +344,9 @@ fn a_check_stays_where_running_on_could_be_seen() {
         ("", "if (pivot == 0) stop 'zero'; x(j) = x(j) + 8/int(pivot)"),
         ("", "if (pivot == 0) stop 'zero'; x(j) = x(j) + d(int(pivot))"),
         ("", "if (pivot == 0) stop j"),
+        ("", "if (n < 2) stop 'rank'; x(j) = x(j) + sum(spread([pivot], n, 2))"),
+        ("", "if (n < 2) stop 'count'; x(j) = x(j) + len_trim(repeat('a', n - 2))"),
+        ("", "if (n*pivot > 900) stop 'long'; do k = 1, n; pivot = sqrt(pivot + 2); end do"),
     ] {
         let written = solver(check).sh(&format!("telaio parallelize {options} checks.f90")).ok();
         assert!(!written.contains("failures = 0"), "{written}");
