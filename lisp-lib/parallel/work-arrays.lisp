@@ -32,7 +32,10 @@
   "Whether this read of an array only allocates or frees it, or is a callee's that stores all that it reads."
   (match statement
     (`(allocation ,_ ,_ ,options . ,objects)
-     (not (mentions? (cons options (map cddr objects)) (reference-name reference))))
+     (let ((own (or (reference-origin reference) reference)))
+       (not (or (reference-indirect own) (reference-call own)
+                (mentions? (cons options (append-map (compose (partial map cdr) designator-parts) objects))
+                           (reference-name own))))))
     (_ (and (reference-call reference) (not (reference-copy reference))
             (null? (reference-accesses unit statement reference))))))
 

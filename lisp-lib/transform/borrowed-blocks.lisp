@@ -27,10 +27,11 @@
        (not (contains-node? '(directive) (unit-ref unit :declarations)))))
 
 (defun borrowed-symbol (unit callee entry)
-  "The symbol of UNIT for the symbol ENTRY of CALLEE. Its bounds keep the constants that both have."
+  "The symbol of UNIT for the symbol ENTRY of CALLEE. Its plain bounds keep the constants that both have."
   (let ((bound (lambda (expression)
-                 (if (every (lambda (name) (equal? (constant-meaning unit callee name) `(var ,name)))
-                            (mentioned-names expression))
+                 (if (and (not (contains-node? '(literal intrinsic) (list expression)))
+                          (every (lambda (name) (equal? (constant-meaning unit callee name) `(var ,name)))
+                                 (mentioned-names expression)))
                      expression
                      (constant-value callee expression)))))
     `(symbol ,(fresh-name unit (second entry)) :class variable :type ,(symbol-ref entry :type)

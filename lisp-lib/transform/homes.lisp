@@ -99,6 +99,9 @@ its place; or nil."
                                      (list element (first later)))
                                     (_ nil)))
       (and (set-once? unit web) (can-house? unit web element)
+           ;; An expression has no %RE.
+           (or (not (equal? (web-value web) `(neg ,element)))
+               (only-plain-uses? unit (web-loop web) (find-variable unit (web-name web))))
            (every (lambda (access) (or (not (write-access? access)) (equal? (access-statement access) store)))
                   (web-rivals unit web element (or store start)))
            (with-home web (if (equal? (web-value web) `(neg ,element)) `(paren (neg ,element)) element)

@@ -21,7 +21,9 @@ the systems always does."
                  (`(intrinsic ,(or 'mod 'modulo) ,(? positional? a) ,(? positional? b))
                   (and period (equal? (value-of unit context b) period) (within a)))
                  (`(intrinsic ,(and name (or 'min 'min0 'max 'max0)) ,(? positional? a) ,(? positional? b))
-                  (extreme-ways (if (member name '(min min0)) -1 1) (within a) (within b)))
+                  (apply extreme-ways (if (member name '(min min0)) -1 1)
+                         ;; Values that are right only up to a period do not tell which is the larger.
+                         (map (partial subscript-ways unit root statement nil) (list a b))))
                  (`(intrinsic merge ,(? positional? a) ,(? positional? b) ,(? positional? test)) (either test a b))
                  (`(var ,name)
                   (and (set-member? (written-names unit root) name) (assigned-ways unit root statement period name)))

@@ -142,6 +142,23 @@ const BLOCKED: Kernels = &[
          do i=1,n; a(i,j)=a(i,j)-s*a(i,k); end do; end do; end do",
     ),
     (
+        "gram_schmidt_against_earlier_columns",
+        "do j=1,n; do k=1,j-1; s=0; do i=1,n; s=s+a(i,k)*a(i,j); end do; c(k,j)=s; do i=1,n; a(i,j)=a(i,j)-s*a(i,k);
+         end do; end do; s=0; do i=1,n; s=s+a(i,j)**2; end do; c(j,j)=sqrt(s); do i=1,n; a(i,j)=a(i,j)/c(j,j); end do;
+         end do",
+    ),
+    (
+        "gram_schmidt_in_a_work_vector",
+        "do j=1,m; do i=1,n; w(i)=a(i,j); end do; do k=1,j-1; s=0; do i=1,n; s=s+b(i,k)*w(i); end do; c(k,j)=s;
+         do i=1,n; w(i)=w(i)-s*b(i,k); end do; end do; s=0; do i=1,n; s=s+w(i)**2; end do; do i=1,n;
+         b(i,j)=w(i)/sqrt(s); end do; end do",
+    ),
+    (
+        "a_part_of_a_negated_multiplier",
+        "complex(8) :: z(n,n), u; z=cmplx(a,b/99,8); do j=1,n; do k=1,j-1; u=-z(k,j); do i=k+1,n;
+         z(i,j)=z(i,j)+u*z(i,k); end do; c(k,j)=u%re; end do; do i=j+1,n; z(i,j)=z(i,j)/z(j,j); end do; end do; a=z%re",
+    ),
+    (
         "pivots_after_the_updates_of_a_column",
         "do j=1,n; do k=1,j-1; do i=k+1,n; a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; p=j; do i=j+1,n;
          if (abs(a(i,j))>abs(a(p,j))) p=i; end do; x(j)=p; do k=1,n; t=a(j,k); a(j,k)=a(p,k); a(p,k)=t; end do;
@@ -256,6 +273,11 @@ const NOT_BLOCKED: Kernels = &[
         "do k=1,n-1; p=k; do i=k+1,n; if (abs(a(i,k))>abs(a(p,k))) p=i; end do; do j=1,n; t=a(k,j); a(k,j)=a(p,j);
          a(p,j)=t; end do; x(k)=t; do i=k+1,n; a(i,k)=a(i,k)/a(k,k); end do; do j=k+1,n; do i=k+1,n;
          a(i,j)=a(i,j)-a(i,k)*a(k,j); end do; end do; end do",
+    ),
+    (
+        "a_column_that_starts_from_the_last_one_finished",
+        "do j=2,m; do i=1,n; a(i,j)=a(i,j)+a(i,j-1); end do; do k=1,j-1; s=0; do i=1,n; s=s+a(i,k)*a(i,j); end do;
+         do i=1,n; a(i,j)=a(i,j)-s*a(i,k)/n**2; end do; end do; do i=1,n; a(i,j)=a(i,j)/n; end do; end do",
     ),
     (
         "an_update_that_reads_the_next_column",

@@ -62,6 +62,15 @@ fn a_periodic_grid_is_a_circle_of_bands() {
 }
 
 #[test]
+fn a_wrapped_row_is_clamped_by_its_true_value() {
+    let step: [&str; 2] = [
+        &sweep(ALL, "f(i, j) = aint((a(i, mod(j, m) + 1) + a(i, j))/4)"),
+        &sweep(ALL, "a(i, j) = f(i, min(mod(j + m - 4, m) + 1, j)) + b(i, j)"),
+    ];
+    check_steps("real(8) :: f(top, top); if (m < 5) return", &step, &[]);
+}
+
+#[test]
 fn flattened_arrays_are_fused_by_their_true_shape() {
     let step: [&str; 2] = [
         &sweep(INNER, "k = i + (j - 1)*n; f(k) = aint((u(k - n) + u(k + n) + u(k + 1))/3)"),
@@ -166,7 +175,8 @@ fn what_is_read_later_or_far_away_stays_as_it_is() {
 fn sweeps_on_common_blocks_that_their_caller_lacks_are_fused() {
     let grid = "parameter (n = 99); common /grid/ a(n, n)";
     let source = format!(
-        "subroutine flux; {grid}; common /work/ k, f(0:n, n); do j = 1, n - 1; do i = 1, n;
+        "subroutine flux; {grid}; parameter (ik = 8); common /work/ k, f(0:n, n + 0_ik);
+         do j = 1, n - 1; do i = 1, n;
          f(i, j) = aint((a(i, j+1) - a(n + 1 - i, j))/4); end do; end do; end;
          subroutine update; {grid}; common /work/ k, g(0:n, n); do j = 2, n - 1; do i = 1, n;
          a(i, j) = a(i, j) + g(i, j) - g(i, j-1); end do; end do; end;
@@ -208,4 +218,7 @@ fn a_component_gets_a_ring_unless_its_record_is_read() {
         allocate(g%f, source=b)";
     check_steps(start, &step, &["g%f kept in a few rows"]);
     check_steps(start, &[step[0], step[1], "h = g; c = c + h%f"], &["sweeps fused"]);
+    let start = start.replace(":: g, h", ":: g; type(work), allocatable :: h");
+    let copy = "allocate(h, source=g); c = c + h%f; deallocate(h)";
+    check_steps(&start, &[step[0], step[1], copy], &["sweeps fused"]);
 }
