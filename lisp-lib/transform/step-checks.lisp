@@ -38,8 +38,14 @@
     (every (lambda (construct)
              (or (do-loop? construct)
                  (and (statement-is? construct 'if) (not (calls-procedure? (fourth construct)))
+                      (not (asks-about-storage? (with-whole-arrays (fourth construct))))
                       (not (any other-than-real? (mentioned-names (with-whole-arrays (fourth construct))))))))
            (loops-within unit root stop))))
+
+(defun asks-about-storage? (tree)
+  "Whether TREE asks if a variable is there, or how large it is."
+  (or (inquired-names tree)
+      (intersection '(allocated associated present) (map second (collect-nodes '(intrinsic) tree)))))
 
 (defun fails-on-reals? (unit root stop)
   "Whether STOP ends the run in failure, and is `reached-by-reals?` in ROOT."
@@ -59,9 +65,9 @@
         (statements (all-statements body)))
     (and (every (lambda (statement) (statement-is? statement 'assign 'if 'do 'continue)) statements)
          (not (calls-procedure? statements)) (not (contains-node? '(statement-function substring component) statements))
-         (not (any (lambda (name) (or (deferred-symbol? (find-symbol unit name))
-                                      (symbol-has? (find-symbol unit name) 'optional)))
-                   (map second (collect-nodes '(var) (without-inquired statements)))))
+         (not (any (partial may-be-absent? unit) (map second (collect-nodes '(var) (without-inquired statements)))))
+         ;; Whether elements exist is asked apart.
+         (subset? (absent-names unit root statements) (map second (collect-nodes '(element) statements)))
          (every (lambda (node)
                   (match node
                     (`(element ,_ . ,subscripts) (invariant-in? unit root (substitute indices subscripts)))

@@ -486,6 +486,23 @@ const CUT_OFF: [&str; 2] = [
 ];
 
 #[test]
+fn nothing_runs_ahead_of_a_check_that_an_array_is_there() {
+    let folder = Folder::new();
+    for (stop, factor) in [("stop", "size(w)"), ("error stop", "w(i)")] {
+        let source = format!(
+            "real(8) :: a(99, 99) = 1, b(99, 99) = 2; real(8), pointer :: w(:) => null(); call steps(99+iargc(), a, w);
+             contains; subroutine steps(n, a, w); real(8) :: a(n, n); real(8), pointer :: w(:); do j=1,n;
+             if (.not. associated(w)) {stop} 'no weights'; do i=j,n; a(i,j)=b(i,j)*{factor}; do k=1,j-1;
+             a(i,j)=a(i,j)-a(i,k)*a(j,k); end do; end do; do i=j+1,n; a(i,j)=a(i,j)/a(j,j); end do; end do; end; end"
+        );
+        folder.write("in.f90", source.replace(';', "\n"));
+        folder.sh("telaio parallelize --min-work 0 in.f90 -o out.f90; gfortran -fopenmp -fcheck=all out.f90").ok();
+        let said = folder.sh("./a.out 2>&1 || true").ok();
+        assert!(said.contains("STOP no weights"), "{said}");
+    }
+}
+
+#[test]
 fn no_scalar_gets_a_home_beyond_a_stop() {
     let folder = Folder::new();
     for step in CUT_OFF {
