@@ -3,8 +3,8 @@
 (defrecord nest "The place that a unit which holds only a copy of one nest came from. ROOT is the index of its outermost
 loop, CONTEXT is what holds before it, and LIVE-OUT the set of the names that are needed after it. The scalars DEFINABLE
 can be stored into, and the extremes FINITE-STARTS start as numbers. The names in the set TAKEN serve other nests.
-POINTERS is what is known of pointers in it, and APART its `tested-names`."
-  (root context live-out definable finite-starts taken pointers apart))
+POINTERS is what is known of pointers in it, APART its `tested-names`, and EXTREMES its `extreme-tables`."
+  (root context live-out definable finite-starts taken pointers apart extremes))
 
 (defun unit-nest (unit)
   "The nest record of UNIT, if it holds only a copy of one nest."

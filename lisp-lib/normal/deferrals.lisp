@@ -97,7 +97,7 @@ failure may cause others, so all must say the same."
                            (statements-inside nest))))
     (and (every identity tests) (every (partial definable? unit root) (written-variables unit root))
          (not (contains-node? '(range) nest))
-         (assuring-conditions unit root root (unique tests)))))
+         (in-bounds-conditions unit root (unique tests)))))
 
 (defun bounds-tests (unit root statement `(element ,name . ,subscripts))
   "The comparisons before ROOT under which this element of its STATEMENT exists, with nil for one that cannot be made."

@@ -53,6 +53,17 @@ STATEMENT runs. It is nil if there are none, or if they cannot pass."
                     (and (do-loop? root) (not (test-obstacle unit root open)) (conditions-can-hold? unit root open)))
                 (list open))))))
 
+(defun in-bounds-conditions (unit root comparisons)
+  "The `assuring-conditions` for COMPARISONS of subscripts that the nest ROOT may end before it reaches. The program
+may never work those out, so they are compared in 64 bits."
+  (when-let (`(,conditions) (assuring-conditions unit root root comparisons))
+    (let ((safe? (partial safe-as-written? unit (statement-context unit root))))
+      (list (map (match-lambda (`(,(and relation (or '<= '>=)) . ,sides)
+                                (cons relation (map (lambda (side) (if (safe? side) side (widened-within unit side)))
+                                                    sides)))
+                               (other other))
+                 conditions)))))
+
 (defun margins (comparison)
   "The expressions that are not negative just when the integer COMPARISON, which is no /=, holds."
   (match comparison

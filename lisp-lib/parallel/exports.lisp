@@ -7,8 +7,8 @@
            can-store-unchanged? candidate-obstacle clause-conditions clause-obstacle collapsed-count-fits?
            compatible-part compiler-obstacle conditions-can-hold? control-repeats-call? copy-bytes copy-obstacle
            copying-back-conditions counting-conditions counting-names dead-area? declaration-place definable?
-           element-update? element-updates ends-in-failure? environment-users exposed-reads extreme? failing-tail
-           failing-tails fault-refusal faults-met fit-atom floating-point-obstacle followable? gives-way?
+           element-update? element-updates ends-in-failure? environment-users exposed-reads extreme-tables extreme?
+           failing-tail failing-tails fault-refusal faults-met fit-atom floating-point-obstacle followable? gives-way?
            guard-comparisons guard-conditions guard-satisfiable? guarded-sharings has-proof? has-targets?
            has-work-areas? header-obstacle hidden-work-areas hush hushed kept-by-comparison? large-scatters
            last-read-in? live-index? located? loop-obstacle loop-overlap-test loop-proof loop-sharings lost-stores

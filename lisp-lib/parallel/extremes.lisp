@@ -116,8 +116,14 @@ if both come from variables."
          (any (partial extreme? unit (if (every free? ends) (all-extremes unit) (assigned-extremes unit))) ends))))
 
 (defanalysis assigned-extremes (unit)
-  "The identities of the variables that UNIT's own assignments may make extreme."
-  (spread-extremes unit nil))
+  "The identities of the variables that UNIT's own assignments may make extreme, or that are `extreme-tables` in it."
+  (spread-extremes unit (when-let (nest (unit-nest unit)) (nest-extremes nest))))
+
+(defun extreme-tables (unit loop)
+  "The identities of the arrays of integers in LOOP that may hold an extreme. No test before it shows that they do not."
+  (filter (lambda (identity) (member identity (if (unit-nest unit) (assigned-extremes unit) (all-extremes unit))))
+          (unique (map (partial designator-identity unit)
+                       (filter (partial scalar-integer? unit) (collect-nodes '(element component) loop))))))
 
 (defun running-conditions (unit loop)
   "A list of the condition that LOOP has iterations, if it may have none and a count that overflows; else nil."

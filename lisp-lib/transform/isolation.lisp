@@ -16,7 +16,7 @@ will have no name in the set TAKEN."
         (scalars (filter plain-scalar? (written-variables unit loop))))
     (make-nest :root (loop-index loop) :pointers (pointer-facts unit loop)
                :taken (if-let (outer (unit-nest unit)) (set-union taken (nest-taken outer)) taken)
-               :apart (tested-names unit loop)
+               :apart (tested-names unit loop) :extremes (extreme-tables unit loop)
                :context (make-context :values (fixed (context-values context)) :facts (fixed (context-facts context)))
                :live-out (apply set-union empty-set
                                 (map (partial overlapping-names unit)
