@@ -58,7 +58,7 @@ failure may cause others, so all must say the same."
   (let* ((tails (map (partial check-tail unit) checks))
          (`(,nest) (replace-statements (map (lambda (statement) (list statement nil)) (flatten-once tails))
                                        (list root))))
-    (and (cannot-trap? unit root (list nest)) (counts-alike? unit root) (not (limits-a-count? root checks))
+    (and (cannot-trap? unit root (list nest)) (counts-alike? unit root)
          (every (partial always-defined? unit) (collect-nodes '(var intrinsic) (without-inquired nest)))
          (not (any (lambda (name) (when-let (variable (find-variable unit name))
                                     (intersection '(volatile asynchronous coarray) (variable-attributes variable))))
@@ -72,11 +72,16 @@ failure may cause others, so all must say the same."
          (invariant-in? unit root (substitute (map (lambda (loop) (list (loop-variable loop) 1)) loops)
                                               (map loop-control loops))))))
 
-(defun limits-a-count? (root checks)
-  "Whether CHECKS test what a loop of ROOT counts up to, though no array shows that to be modest."
-  (any (lambda (loop) (and (not (mentions? (collect-nodes '(element) loop) (loop-index loop)))
-                           (intersection (mentioned-names (loop-control loop)) (mentioned-names (map fourth checks)))))
-       (nest-loops root)))
+(define +most-idle-trips+ 1000 "A longer loop that walks no array may be one that only a STOP is meant to end.")
+
+(defun count-tests (unit root loop)
+  "The comparisons before ROOT under which its LOOP is short, with nil for one that cannot be made. It needs none if
+the bounds of an array limit it."
+  (let ((index (loop-variable loop)))
+    (and (not (any (partial first-degree? index) (moving-subscripts loop)))
+         (map (lambda (span) (and span (fixed-integer? unit root span) `(< ,span ,+most-idle-trips+)))
+              (outermost-values 'high (reverse (filter do-loop? (without loop (loops-within unit root loop))))
+                                (minus (loop-high loop) (loop-low loop)))))))
 
 (defun always-defined? (unit node)
   "Whether the variable or intrinsic NODE needs no check of a shape, a dimension or a count."
@@ -90,11 +95,13 @@ failure may cause others, so all must say the same."
                      (map argument-value arguments)))))))
 
 (defun storage-conditions (unit root nest)
-  "The `assuring-conditions` that all which NEST, in the place of ROOT, may name is there and may be stored into."
-  (let ((tests (append-map (lambda (statement)
-                             (append-map (partial bounds-tests unit root statement)
-                                         (collect-nodes '(element) (statement-header statement))))
-                           (statements-inside nest))))
+  "The `assuring-conditions` that all which NEST, in the place of ROOT, may name is there and may be stored into,
+and that its loops are of modest length."
+  (let ((tests (append (append-map (lambda (statement)
+                                     (append-map (partial bounds-tests unit root statement)
+                                                 (collect-nodes '(element) (statement-header statement))))
+                                   (statements-inside nest))
+                       (append-map (partial count-tests unit root) (nest-loops nest)))))
     (and (every identity tests) (every (partial definable? unit root) (written-variables unit root))
          (not (contains-node? '(range) nest))
          (in-bounds-conditions unit root (unique tests)))))

@@ -346,7 +346,7 @@ fn a_check_stays_where_running_on_could_be_seen() {
         ("", "if (pivot == 0) stop j"),
         ("", "if (n < 2) stop 'rank'; x(j) = x(j) + sum(spread([pivot], n, 2))"),
         ("", "if (n < 2) stop 'count'; x(j) = x(j) + len_trim(repeat('a', n - 2))"),
-        ("", "if (n*pivot > 900) stop 'long'; do k = 1, n; pivot = sqrt(pivot + 2); end do"),
+        ("", "do k = 1, 2000000000; pivot = 2*pivot; if (pivot > 1d9) stop 'diverges'; end do"),
     ] {
         let written = solver(check).sh(&format!("telaio parallelize {options} checks.f90")).ok();
         assert!(!written.contains("failures = 0"), "{written}");
