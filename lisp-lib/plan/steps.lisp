@@ -94,7 +94,7 @@ jammed. Strips of the root have inherited one, if there is any."
   (match step
     (`(,(or 'strip-mine 'strip-mine-across 'strip-mine-aligned) ,index ,size . ,_)
      (format "~a in strips of ~a" index size))
-    (`(sink ,index ,(or 'all 'most)) (format "~a innermost" index))
+    (`(sink ,index ,(or 'all 'most 'direct)) (format "~a innermost" index))
     (`(write-out-sum ,index ,_) (format "~a written out" index))
     (`(unroll ,index ,factor) (format "~a unrolled ~a times" index factor))
     (`(,(or 'pack-array 'pack-along) ,_ ,array . ,_) (format "~a packed" (display-name array)))

@@ -106,8 +106,12 @@
 (defun rolled-loops (unit body)
   "The short loops of BODY that stay loops, since it would be too long with all written out: the longest ones."
   (and (> (unrolled-length unit body) +longest-unrolled-body+)
-       (filter (lambda (loop) (> (unrolled-length unit (list loop)) (/ +longest-unrolled-body+ 4)))
-               (filter (partial short-values unit) (all-statements body)))))
+       (let ((loops (filter (partial short-values unit) (all-statements body))))
+         (let fewer ((longest (quotient +longest-unrolled-body+ 4)))
+           (let ((rolled (filter (lambda (loop) (> (unrolled-length unit (list loop)) longest)) loops)))
+             (if (and (> longest 4) (> (unrolled-length unit body rolled) +longest-unrolled-body+))
+                 (fewer (quotient longest 2))
+                 rolled))))))
 
 (defun stray-element (unit tree)
   "An element in TREE with a constant subscript outside the bounds of its array, or nil."

@@ -21,13 +21,24 @@
                 own)
          (parallel-as-it-is? unit inner))))
 
+(defun scatters-within? (unit loop inner)
+  "Whether INNER, a loop in LOOP, stores at a subscript that it reads from an array, directly or through a scalar."
+  (let ((read (filter-map (match-lambda (`(assign ,_ (var ,name) ,(? (partial contains-node? '(element)))) name)
+                                        (_ nil))
+                          (statements-inside loop))))
+    (any (lambda (`(element ,_ . ,subscripts))
+           (or (any (lambda (`(element ,name . ,_)) (find-variable unit name)) (collect-nodes '(element) subscripts))
+               (intersection read (mentioned-names subscripts))))
+         (stored-elements inner))))
+
 (defun sunk-through (unit loop through)
   "The loops that LOOP passes when it sinks THROUGH `all` loops, `strips`, or those with some indices, among
-which :strips may stand. With `most` it passes all but one that `sums-a-column?`."
+which :strips may stand. With `most` it passes all but one that `sums-a-column?`, and with `direct` all but scatters."
   (passed-loops loop (lambda (inner)
                        (and (case through
                               ((all) t)
                               ((most) (not (sums-a-column? unit loop inner)))
+                              ((direct) (not (and (member inner (loop-body loop)) (scatters-within? unit loop inner))))
                               ((strips) (strip-loop? unit inner))
                               (else (or (member (loop-index inner) through)
                                         (and (member :strips through) (strip-loop? unit inner)))))
@@ -105,7 +116,8 @@ mention it."
   (let* ((passed (sunk-through unit loop through))
          (counters (common-counters unit loop passed)))
     (sunk-body loop passed counters
-               (fold (lambda (body variable) (expanded-body unit loop variable (member through '(all most)) body))
+               (fold (lambda (body variable)
+                       (expanded-body unit loop variable (member through '(all most direct)) body))
                      (loop-body loop) (remove (lambda (variable) (member (variable-name variable) counters))
                                               (crossing-temporaries unit loop passed))))))
 
