@@ -3,6 +3,10 @@ program shared_alternate_return
   parameter (n = 20000)
   common /kept/ a(n), bias
   integer :: hits(0:2), top
+  type table
+    integer :: taken(n)
+  end type
+  type(table) :: t
   bias = 3
   hits = 0
   top = 0
@@ -11,6 +15,7 @@ program shared_alternate_return
   ! expect: parallel
   do i = 1, n
     last = i
+    t%taken(i) = i
     call pick(i, *10, *20)
     a(i) = bias
     hits(0) = hits(0) + 1
@@ -24,7 +29,7 @@ program shared_alternate_return
 20  a(i) = -1
     if (i > top) top = i
   end do
-  print *, sum(a), hits, top, last
+  print *, sum(a), hits, top, last, t%taken(9)
 end program
 
 subroutine pick(k, *, *)
