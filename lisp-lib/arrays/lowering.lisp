@@ -228,7 +228,7 @@ its value or its test."
                       (`(intrinsic ,(? (lambda (name) (member name +reductions+))) . ,_) (done node))
                       ((or `(,(or 'and 'or) . ,_) `(intrinsic merge . ,_)) node)
                       (`(intrinsic ,name . ,arguments) :when (elementwise-operands node)
-                       `(intrinsic ,name ,@(map within arguments)))
+                       `(intrinsic ,name ,@(map-arguments within identity name arguments)))
                       ((? elementwise-operands) (cons (car node) (map within (cdr node))))
                       (_ node)))))
     (when (equal? reduced expression) (give-up "~a" reason))

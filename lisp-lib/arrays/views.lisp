@@ -108,7 +108,12 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
       (_ nil))))
 
 (defun argument-views (unit name arguments)
-  "The views of the ARGUMENTS of the elemental intrinsic NAME. A KIND must stay the constant expression that it is."
+  "The views of the ARGUMENTS of the elemental intrinsic NAME."
+  (map-arguments (partial expression-view unit) scalar-view name arguments))
+
+(defun map-arguments (on-value on-kind name arguments)
+  "The ARGUMENTS of the elemental intrinsic NAME through ON-VALUE. A KIND, which must stay the constant expression that
+it is, goes through ON-KIND."
   (let ((place (case name
                  ((achar aint anint ceiling char floor iachar ichar int len_trim logical maskl maskr nint real uint) 1)
                  ((cmplx) 2)
@@ -116,8 +121,8 @@ ELEMENT is a function from as many positions, counted from 0, to the value there
                  (else nil))))
     (map (lambda (argument position)
            (if (match argument (`(keyword ,key ,_) (eq? key 'kind)) (_ (equal? position place)))
-               (scalar-view argument)
-               (expression-view unit argument)))
+               (on-kind argument)
+               (on-value argument)))
          arguments (range (length arguments)))))
 
 (defun elemental-call-view (unit `(function ,name . ,arguments))

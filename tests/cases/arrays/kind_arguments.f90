@@ -2,6 +2,7 @@
 program kind_arguments
   implicit none
   integer, parameter :: kinds(2) = [4, 8]
+  integer :: i
   real :: b(9)
   integer(8) :: d(9)
   complex(8) :: z(9)
@@ -12,4 +13,8 @@ program kind_arguments
   ! array: threaded
   z = cmplx(b, sum(b), maxval(kinds))
   print *, z
+  do i = 1, 9
+    d(i) = int(b(i), maxval(kinds)) + sum(kinds)
+  end do
+  print *, d
 end program
