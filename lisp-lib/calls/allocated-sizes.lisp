@@ -22,7 +22,7 @@ EXTENTS. They are expressions in dummies that UNIT leaves alone, and in (global 
   (facts-of-calls unit (lambda (statement name callee arguments)
                          (let ((bindings (call-bindings unit name callee arguments)))
                            (map (lambda (`(,dummy ,actual)) (list dummy (allocated-size unit bindings actual)))
-                                bindings)))))
+                                (unshared-bindings unit name callee arguments))))))
 
 (defun allocated-size (unit bindings actual)
   "(TYPE EXTENTS) for ACTUAL, one of the BINDINGS of a call in UNIT, if it is an allocatable array whose one ALLOCATE
@@ -30,7 +30,6 @@ has bounds that the callee can work out again; else nil."
   (when-let* ((`(var ,name) actual)
               (array (find-variable unit name))
               (`(,index ,id) (and (own-allocatable? array) (not (variable-has? array 'target))
-                                  (= 1 (mention-count name (map second bindings)))
                                   (only-allocation (unit-program unit) (variable-area array))))
               (owner (if (= index (unit-ref unit :index)) unit (unit-as-read (unit-program unit) index)))
               (statement (find-statement owner id))

@@ -28,7 +28,25 @@
   "(CALLEE ((DUMMY (TYPE ELEMENTS))...)) for each call in UNIT. A call that is not plain to see has no sizes."
   (facts-of-calls unit (lambda (statement name callee arguments)
                          (map (lambda (`(,dummy ,actual)) (list dummy (passed-size unit actual)))
-                              (call-bindings unit name callee arguments)))))
+                              (unshared-bindings unit name callee arguments)))))
+
+(defun unshared-bindings (unit name callee arguments)
+  "The `call-bindings` of the whole variables of which no part may be written as another argument. Where one is, as in
+`call s(w, w(n))`, the dummy does not have all of the variable to itself."
+  (let* ((bindings (call-bindings unit name callee arguments))
+         (variable (lambda (`(,_ ,actual)) (and (designator? actual) (find-variable unit (designator-name actual))))))
+    (filter (lambda (binding)
+              (when-let (whole (and (matches? (second binding) `(var ,_)) (variable binding)))
+                (let ((others (filter (lambda (other) (may-lie-in? unit (variable other) whole))
+                                      (without binding bindings))))
+                  (not (and others (may-write-actual? unit name arguments (map second others)))))))
+            bindings)))
+
+(defun may-lie-in? (unit variable whole)
+  "Whether VARIABLE, which may be nil, may be the variable WHOLE or a part of it."
+  (and variable
+       (or (equal? variable whole) (may-alias? unit variable whole) (eq? (car (variable-area variable)) 'construct)
+           (and (global-variable? whole) (variable-has? variable 'dummy) (variable-shape variable)))))
 
 (defun passed-size (unit actual)
   "(TYPE ELEMENTS) if ACTUAL is a whole array of constant size; else nil."
