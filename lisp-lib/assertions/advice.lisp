@@ -159,37 +159,6 @@ that the user must know to be true. A reduction has the text of its OPERATOR."
        (not (any (lambda (system) (parameterize ((*supposed* system)) (shared-element unit loop variable)))
                  (unique (cons nil (call-systems unit)))))))
 
-(defun repeats-element? (unit loop `(,statement ,reference))
-  "Whether the subscripts of REFERENCE, with what the iteration of LOOP has just stored in them, stay the same; or the
-one that changes has a value twice in the first iterations, as `k/2` has."
-  (let* ((written (append-map cdr (reference-parts reference)))
-         (subscripts (with-stored-values unit loop statement written)))
-    (and (not (reference-call reference))
-         (match (remove (partial invariant-in? unit loop) subscripts)
-           (nil (not (or (equal? subscripts written) (calls-procedure? subscripts))))
-           (`(,subscript)
-            (and (invariant-in? unit loop (substitute `((,(loop-variable loop) 0)) (list subscript)))
-                 (items-repeat? unit (statement-context unit loop)
-                                `((implied-do ,(loop-variable loop) ,@(loop-control loop) ,subscript)))))
-           (_ nil)))))
-
-(defun with-stored-values (unit loop statement expressions)
-  "EXPRESSIONS, of STATEMENT, with the integers that the iteration of LOOP has last assigned to their operands."
-  (rewrite (lambda (node)
-             (match (when-let (variable (and (designator? node) (find-variable unit (designator-name node))))
-                      (last-writer unit statement variable))
-               ((and writer `(assign ,_ ,target ,value))
-                :when (and (inside? unit writer loop) (scalar-integer? unit value) (not (calls-procedure? value))
-                           (or (matches? target `(var ,_))
-                               (equal? (with-stored-values unit loop writer (cddr target)) (cddr node))))
-                `(paren ,@(with-stored-values unit loop writer (list (without-conversion unit value)))))
-               (_ node)))
-           expressions))
-
-(defun without-conversion (unit value)
-  "The integer that VALUE gives another kind, or else VALUE."
-  (match value (`(intrinsic int ,(? (partial scalar-integer? unit) inner) . ,_) inner) (_ value)))
-
 (defun chooses-elements? (unit loop `(,statement ,reference))
   "Whether something that LOOP changes may decide where the REFERENCE of STATEMENT stores."
   (let ((deciding (if (reference-call reference)
@@ -208,15 +177,15 @@ one that changes has a value twice in the first iterations, as `k/2` has."
 
 (defun plainly-overlaps? (unit a b)
   "Whether the variables A and B are declared or passed so as to overlap, or are aimed at one array in UNIT."
-  (let ((targets (lambda (variable)
-                   (cons (variable-name variable)
-                         (filter-map (match-lambda (`(point ,_ (,_ ,(? (partial eq? (variable-name variable))) . ,_)
-                                                            ,(? designator? target))
-                                                    (and (not (symbol-has? (find-symbol unit (designator-name target))
-                                                                           'pointer))
-                                                         (designator-name target)))
-                                                   (_ nil))
-                                     (unit-statements unit))))))
+  (let* ((aims (filter-map (match-lambda (`(point ,_ (,_ ,pointer . ,_) ,(? designator? target))
+                                          (list pointer (designator-name target)))
+                                         (_ nil))
+                           (unit-statements unit)))
+         (targets (lambda (variable)
+                    (cons (variable-name variable)
+                          (filter-map (lambda (`(,pointer ,target))
+                                        (and (eq? pointer (variable-name variable)) (not (assoc target aims)) target))
+                                      aims)))))
     (or (storage-overlaps? a b) (argument-overlap unit a b) (intersection (targets a) (targets b)))))
 
 (defun may-be-temporary? (unit loop variable)

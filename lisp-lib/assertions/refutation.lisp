@@ -92,11 +92,43 @@
          (invariant-selection? unit loop (designator-parts (substitute `((,(loop-variable loop) 0))
                                                                        (access-designator a)))))))
 
+(defun positions-meet? (unit loop a b)
+  "As `iterations-meet?`, where A and B look up a subscript in one array: they meet if they do so at one position."
+  (let* ((points (lambda (access) (and (access-region access) (region-points (access-region access)))))
+         (looked-up (filter-map (lambda (point)
+                                  (when-let* ((`(,table ,_) (look-up point))
+                                              (`(,other ,_) (look-up (assoc (first point) (points b)))))
+                                    (and (equal? table other) (not (varies? (loop-depth unit loop) table))
+                                         (first point))))
+                                (points a)))
+         (at-positions (lambda (access)
+                         (access-with access :region
+                                      (region-with (access-region access) :points
+                                                   (map (lambda (point)
+                                                          (if (member (first point) looked-up)
+                                                              (list (first point) (second (look-up point)))
+                                                              point))
+                                                        (points access)))))))
+    (and looked-up (iterations-meet? unit loop (at-positions a) (at-positions b)))))
+
+(defun look-up (point)
+  "((VERSION NAME) POSITION) if the subscript of POINT is one element of a vector; else nil."
+  (match point
+    (`(,_ (poly 0 (1 (term load ,version (part ,name ,position))))) `((,version ,name) ,position))
+    (_ nil)))
+
+(defun reads-all-of-store? (store read)
+  "Whether each iteration makes the access STORE to one element, and READ is of the whole array."
+  (and (not (write-access? read)) (reads-whole? read) (null? (access-facts store)) (null? (access-facts read))
+       (not (reference-call (access-reference store)))
+       (when-let (region (access-region store)) (and (region-points region) (null? (region-system region))))))
+
 (defun shared-element (unit loop variable)
   "Why two iterations of LOOP certainly touch one element of VARIABLE, which one of them stores; or nil."
   (let* ((accesses (and (loop-premises unit loop 1) (sure-accesses unit (loop-body loop) variable)))
          (stores (filter write-access? accesses))
-         (meet? (lambda (a b) (or (iterations-meet? unit loop a b) (trails? unit loop a b)))))
+         (meet? (lambda (a b) (or (iterations-meet? unit loop a b) (trails? unit loop a b)
+                                  (positions-meet? unit loop a b) (reads-all-of-store? a b)))))
     (or (when-let (store (find (partial repeated-store? unit loop) stores))
           (format "every iteration stores ~a" (access-place unit store)))
         (any (lambda (store)

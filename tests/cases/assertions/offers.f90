@@ -273,3 +273,37 @@ contains
     end do
   end subroutine
 end module
+
+subroutine looked_up(a, b, k, p, q)
+  real :: a(200), b(100)
+  real, pointer :: p(:), q(:)
+  integer :: k(200)
+  ! offer:
+  do i = 1, 100
+    a(k(i)) = a(k(1)) + 1
+  end do
+  ! offer:
+  do i = 1, 100
+    a(k(i)) = sum(a)
+  end do
+  ! offer:
+  do i = 1, 100
+    ! offer: permutation(k)
+    do j = 1, 100
+      a(k(i+j)) = b(j)*i
+    end do
+  end do
+  ! offer:
+  do i = 1, 100
+    a(max(1, min(k(i), 5))) = b(i)
+  end do
+  ! offer:
+  do i = 1, 100
+    a(int(0.5*i) + 1) = b(i)
+  end do
+  q => p
+  ! offer:
+  do i = 1, 100
+    p(i+1) = q(i)
+  end do
+end subroutine
