@@ -47,18 +47,22 @@ array that they may allocate. The arrays named UNSTORED are computed where they 
          (let ((lowering (statement-lowering unit statement))) (and (lowering? lowering) lowering)))
         (else nil)))
 
-(defun whole-result? (unit expression)
-  "Whether EXPRESSION is the section that is all of the result of UNIT."
-  (matches? expression `(element ,(? (partial eq? (unit-ref unit :result)))
-                                 . ,(? (partial every (partial equal? '(range nil nil nil)))))))
+(defun whole-copied? (unit expression)
+  "Whether EXPRESSION is a variable or a component with no subscripts of its own, or the section that is all of an
+allocatable or of the result of UNIT."
+  (match expression
+    (`(element ,name . ,subscripts)
+     (and (equal? (unique subscripts) '((range nil nil nil)))
+          (or (eq? name (unit-ref unit :result)) (symbol-has? (find-symbol unit name) 'allocatable))))
+    (_ (matches? expression (or `(var ,_) `(component ,_ ,_))))))
 
 (defun lowered-before? (unit statement)
   "Whether STATEMENT lies under a note, which says that telaio has dealt with it, or may be one of the copies of whole
 arrays that it writes around a parallel region."
   (or (closed? unit statement)
       (member (statement-id statement) (first-fills unit))
-      (and (matches? statement `(assign ,_ ,(? bare-name?) ,(or (? bare-name?) (? (partial whole-result? unit)))))
-           (has-directives? unit)
+      (and (statement-is? statement 'assign) (has-directives? unit)
+           (every (partial whole-copied? unit) (cddr statement))
            (not (scalar-expression? unit (fourth statement))))
       (and (not (fills-scratch? unit statement))
            (any (lambda (around) (member 'rewritten (map note-word (remarks-above unit around))))
@@ -72,10 +76,6 @@ arrays that it writes around a parallel region."
         (when (and allocated (not allocates)) (push! (statement-id statement) ids))
         (set! allocated (and allocates (or allocated (any closing-note? (remarks-above unit statement)))))))
     ids))
-
-(defun bare-name? (expression)
-  "Whether EXPRESSION is a variable or a component with no subscripts of its own."
-  (matches? expression (or `(var ,_) `(component ,_ ,_))))
 
 (defun fills-scratch? (unit statement)
   "Whether STATEMENT stores an operand in a `scratch-array!`, and may itself become loops."

@@ -6,17 +6,42 @@ variables that are PRIVATE in it; and ADDITIONS to its loop, as `with-additions`
 
 (defun hand-merge (unit loop sharing)
   "The statements that stand for the reduction SHARING of LOOP, within `edit-unit`."
-  (let* ((variable (sharing-variable sharing))
-         (own `(var ,(variable-name variable)))
-         (array? (variable-shape variable))
-         (whole `(var ,(declare-variable! unit (str (variable-label variable) "_all") :like (variable-name variable)
-                                          :attributes (and array? '(allocatable))
-                                          :shape (map (constantly '(bounds nil nil)) (variable-shape variable))))))
-    (make-hand-merge :before (list (new-assignment whole (copied-value unit own)))
+  (let* ((own `(var ,(variable-name (sharing-variable sharing))))
+         (whole (shared-twin! unit own)))
+    (make-hand-merge :before (twin-start unit own whole)
                      :start (list (new-assignment own (first-copy-value (sharing-operator sharing) whole)))
                      :end (list (merging-statement unit loop sharing whole own))
-                     :after (cons (new-assignment own whole)
-                                  (and array? (list (new-statement 'allocation 'deallocate nil whole)))))))
+                     :after (twin-end unit own whole))))
+
+(defun shared-twin! (unit `(var ,name))
+  "A new variable like NAME, for all threads to merge their copies of it into. An array comes as a section, since
+gfortran would free a whole one that is assigned an array of negative extent."
+  (let* ((variable (find-variable unit name))
+         (shape (variable-shape variable))
+         (twin (declare-variable! unit (str (variable-label variable) "_all") :like name
+                                  :attributes (and shape '(allocatable))
+                                  :shape (map (constantly '(bounds nil nil)) shape))))
+    (if shape `(element ,twin ,@(map (constantly '(range nil nil nil)) shape)) `(var ,twin))))
+
+(defun twin-start (unit own twin)
+  "The statements that give TWIN the value of OWN. Under flags such as -fno-realloc-lhs, no assignment allocates it."
+  (let* ((shape (variable-shape (find-variable unit (second own))))
+         (extents (map-indexed (lambda (k bounds)
+                                 (or (constant-extent unit bounds)
+                                     (and (intrinsic-available? unit 'size) `(intrinsic size ,own ,(1+ k)))))
+                               shape))
+         (value (copied-value unit own)))
+    (cond ((null? shape) (list (new-assignment twin value)))
+          ((every identity extents)
+           (list (new-statement 'allocation 'allocate nil `(element ,(second twin) ,@extents))
+                 (new-assignment twin value)))
+          (else (list (new-statement 'allocation 'allocate `((keyword source ,value)) `(var ,(second twin))))))))
+
+(defun twin-end (unit own twin)
+  "The statements that give OWN the value of TWIN, and free that."
+  (cons (new-assignment own twin)
+        (and (variable-shape (find-variable unit (second own)))
+             (list (new-statement 'allocation 'deallocate nil `(var ,(second twin)))))))
 
 (defun copied-value (unit `(var ,name))
   "The value of the variable NAME, to be assigned to an allocatable. gfortran would crash on a function's own name."

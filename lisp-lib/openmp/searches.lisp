@@ -5,12 +5,6 @@
   (map second (group-by (compose statement-id search-statement)
                         (map (lambda (sharing) (search-for unit loop (sharing-variable sharing))) sharings))))
 
-(defun shared-twin! (unit name)
-  "A new variable like NAME, whose size is constant, for all threads to merge their copies of it into."
-  (let ((shape (variable-shape (find-variable unit name))))
-    `(var ,(declare-variable! unit (str (display-name name) "_all") :like name :attributes (and shape '(allocatable))
-                              :shape (map (constantly '(bounds nil nil)) shape)))))
-
 (defun beats-condition (search loop own whole at at-whole)
   "Whether the value OWN, met in the iteration AT of LOOP, is the one that SEARCH keeps and not WHOLE, met in AT-WHOLE."
   (let ((first-wins? (and (member (search-relation search) '(> <)) t)))
@@ -24,22 +18,19 @@
          (index-type (symbol-type unit (loop-index loop)))
          (owns (map (partial list 'var) (search-names search)))
          (values (map (partial copied-value unit) owns))
-         (wholes (map (partial shared-twin! unit) (search-names search)))
+         (wholes (map (partial shared-twin! unit) owns))
          (`(,at ,at-whole) (list (new "_at" index-type) (new "_at_all" index-type)))
          (`(,met ,met-whole) (list (new "_met" '(logical 4)) (new "_met_all" '(logical 4))))
          (`(,yes ,no) '((literal (logical 4) ".true." nil) (literal (logical 4) ".false." nil)))
          (branch (search-statement search)))
     (make-hand-merge
      :private (list at met)
-     :before (map new-assignment `(,@wholes ,at-whole ,met-whole) `(,@values 0 ,no))
+     :before (append (append-map (partial twin-start unit) owns wholes)
+                     (map new-assignment (list at-whole met-whole) (list 0 no)))
      :start (map new-assignment `(,@owns ,met) `(,@wholes ,no))
      :additions `((,(last (nth 4 branch)) nil ,(map new-assignment (list at met) (list (loop-variable loop) yes))))
      :end (list (new-if met
                         (list (new-if `(or (not ,met-whole)
                                            ,(beats-condition search loop (first owns) (first wholes) at at-whole))
                                       (map new-assignment `(,@wholes ,at-whole ,met-whole) `(,@values ,at ,yes))))))
-     :after (append (map new-assignment owns wholes)
-                    (filter-map (lambda (name whole)
-                                  (and (variable-shape (find-variable unit name))
-                                       (new-statement 'allocation 'deallocate nil whole)))
-                                (search-names search) wholes)))))
+     :after (append-map (partial twin-end unit) owns wholes))))
