@@ -24,7 +24,7 @@
      (unknown cray))
     (:unit-attributes
      (effects pure impure elemental recursive bind-c module has-entries has-contains varies-with-openmp
-              promoted-kinds)
+              promoted-kinds checks-recursion traps-undefined)
      (unknown opaque-declarations truncated-lines))
     (:storages (effects dummy local module common associate construct) (unknown unknown))
     (:classes (effects variable constant procedure statement-function component) (unknown unknown))

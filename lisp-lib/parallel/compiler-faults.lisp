@@ -38,6 +38,10 @@
     :sentence (str "keeps associate names and the optimizer's temporaries in static variables under -fno-automatic or "
                    "-fmax-stack-var-size, unless their procedure is RECURSIVE"))
    (make-compiler-fault
+    :name 'static-recursion-check :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect checked-call
+    :sentence (str "takes two threads in one procedure for recursion under -fcheck=all with -fno-automatic or "
+                   "-fmax-stack-var-size; add -fcheck=no-recursion"))
+   (make-compiler-fault
     :name 'shared-assigned-label :compiler 'gfortran :versions "12 to 16" :remedy 'serial :detect assigned-label-use
     :sentence "keeps an ASSIGNed label in a hidden variable that all threads share")
    (make-compiler-fault

@@ -177,6 +177,13 @@ parentheses or in keywords count as equal."
                      (contains-node? '(array) header) (reallocated-string unit statement))
                  (repeats-call? (remove (partial scalar-expression? unit) calls)))))))
 
+(defun checked-call (unit loop)
+  "A statement of LOOP that may come to a unit which stops the run when a second thread enters it."
+  (and (new-static-anywhere? (unit-program unit))
+       (call-that-reaches unit loop 'recursion-check
+                          (lambda (callee)
+                            (and (unit-has? callee 'checks-recursion) (not (unit-has? callee 'recursive)))))))
+
 (defun assigned-label-use (unit loop)
   "An ASSIGN or an assigned GO TO in LOOP."
   (first (collect-nodes '(assign-label assigned-goto) loop)))

@@ -270,6 +270,9 @@ or both of its ends."
     (cond ((and *strict-fp* (floating-type? (variable-type variable)))
            (refusal 'rounding "combining ~a in another order may change its bits" "leave out --strict-fp"))
           ((and (floating-type? (variable-type variable)) (environment-obstacle unit loop)))
+          ((and (floating-type? (variable-type variable)) (variable-shape variable) (unit-has? unit 'traps-undefined))
+           (refusal 'ieee "combining copies of ~a would trap on any element that was never set"
+                    "leave out -finit-real, or `invalid` in -ffpe-trap"))
           ((member (variable-name variable) (reshaped-names-within unit loop))
            (refusal 'allocation "an assignment may allocate ~a again"))
           (else nil))))

@@ -9,6 +9,9 @@ pub struct Dialect {
     kinds: Kinds,
     no_automatic: bool,
     recursive: bool,
+    recursion_check: bool,
+    starts_as_nan: bool,
+    traps_invalid: bool,
     max_stack_bytes: Option<i64>,
 }
 
@@ -38,9 +41,29 @@ impl Dialect {
             "-fmax-stack-var-size=" => self.max_stack_bytes = number,
             "-fno-automatic" | "-fautomatic" => self.no_automatic = word == "-fno-automatic",
             "-frecursive" | "-fno-recursive" => self.recursive = word == "-frecursive",
+            _ if flag.starts_with("-finit-real=") => self.starts_as_nan = flag.ends_with("nan"),
+            _ if flag.starts_with("-ffpe-trap=") => self.traps_invalid |= flag.contains("invalid"),
+            _ if flag.starts_with("-fcheck=") => return self.note_checks(&flag["-fcheck=".len()..]),
             _ => return false,
         }
         true
+    }
+
+    /// Takes note of the list of run-time checks in one `-fcheck`. Returns whether it speaks of recursion.
+    fn note_checks(&mut self, checks: &str) -> bool {
+        let last = checks.split(',').rfind(|check| ["all", "recursion", "no-recursion"].contains(check));
+        self.recursion_check = last.map_or(self.recursion_check, |check| check != "no-recursion");
+        last.is_some()
+    }
+
+    /// Whether a procedure that is not RECURSIVE stops the run when it is entered twice at once, even with -fopenmp.
+    pub fn checks_recursion(&self) -> bool {
+        self.recursion_check && !self.recursive && self.static_above().is_some()
+    }
+
+    /// Whether arithmetic on a real that was never set stops the run.
+    pub fn traps_undefined(&self) -> bool {
+        self.starts_as_nan && self.traps_invalid
     }
 
     pub fn promotes_kinds(&self) -> bool {

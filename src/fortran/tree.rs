@@ -79,6 +79,10 @@ pub enum UnitAttribute {
     VariesWithOpenmp,
     /// Compiler flags change kinds, so those of bare integers and of intrinsics are not the usual ones.
     PromotedKinds,
+    /// Compiler flags make it stop the run if it is entered twice at once, unless it is RECURSIVE.
+    ChecksRecursion,
+    /// Compiler flags make arithmetic on a real that was never set stop the run.
+    TrapsUndefined,
     /// A line has what looks like code past its last column. Comes with `OpaqueDeclarations`.
     TruncatedLines,
 }

@@ -150,12 +150,31 @@ fn compiler_flags_say_how_the_sources_are_read() {
         ("x.f90 --fflags -fmax-stack-var-size=400", "parallel"),
         ("x.f90 --fflags '-fmax-stack-var-size=399 -frecursive'", "parallel"),
         ("recursive.f90 --fflags -fno-automatic", "parallel"),
+        ("x.f90 --fflags -fcheck=all", "parallel"),
+        ("x.f90 --fflags '-fmax-stack-var-size=400 -fcheck=bounds,recursion'", "serial"),
+        ("x.f90 --fflags '-fmax-stack-var-size=400 -fcheck=all,no-recursion'", "parallel"),
     ] {
         assert_eq!(folder.verdicts(arguments), [verdict], "{arguments}");
     }
     let question = "(let ((unit (last (fortran_front_end \"x.f90\" :fflags \"-fmax-stack-var-size=64\"))))
                       (map (partial (internal new-local-static?) unit) '(64 65 nil)))";
     assert_eq!(folder.eval(question).ok(), "(nil t t)\n");
+}
+
+#[test]
+fn threads_merge_an_array_only_in_ways_that_the_flags_allow() {
+    let folder = Folder::new();
+    let program =
+        "real h(0:99)\nh(0:2) = 0\ndo i = 1, 60\n  h(mod(i, 3)) = h(mod(i, 3)) + i\nend do\nprint *, h(0:2)\nend\n";
+    folder.write("x.f90", program);
+    for (flags, verdict) in [
+        ("-fno-realloc-lhs", "parallel"),
+        ("-finit-real=snan", "parallel"),
+        ("-finit-real=snan -ffpe-trap=zero,invalid", "serial"),
+    ] {
+        assert_eq!(folder.verdicts(&format!("x.f90 --fflags '{flags}'")), [verdict], "{flags}");
+        folder.sh(&format!("telaio verify --min-work 0 --threads 2 --fflags '-O0 {flags}' x.f90")).ok();
+    }
 }
 
 #[test]

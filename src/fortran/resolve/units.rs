@@ -133,6 +133,8 @@ fn attributes(scopes: &Scopes, file: &ParsedFile, parsed: &ParsedUnit) -> Vec<Un
         (scopes.stack.iter().any(|scope| scope.has_opaque_declarations), UnitAttribute::OpaqueDeclarations),
         (own_places(file, parsed).iter().any(|place| place.varies_with_openmp), UnitAttribute::VariesWithOpenmp),
         (file.dialect.promotes_kinds(), UnitAttribute::PromotedKinds),
+        (file.dialect.checks_recursion(), UnitAttribute::ChecksRecursion),
+        (file.dialect.traps_undefined(), UnitAttribute::TrapsUndefined),
         (has_truncated_lines(file, parsed), UnitAttribute::TruncatedLines),
     ];
     let found = found.into_iter().filter_map(|(holds, attribute)| holds.then_some(attribute));

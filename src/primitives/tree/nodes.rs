@@ -45,7 +45,8 @@ constants! {
         Pure = "pure", Elemental = "elemental", Recursive = "recursive", BindC = "bind-c",
         HasEntries = "has-entries", HasContains = "has-contains",
         OpaqueDeclarations = "opaque-declarations", VariesWithOpenmp = "varies-with-openmp",
-        PromotedKinds = "promoted-kinds", TruncatedLines = "truncated-lines",
+        PromotedKinds = "promoted-kinds", ChecksRecursion = "checks-recursion", TrapsUndefined = "traps-undefined",
+        TruncatedLines = "truncated-lines",
     }
     OriginFlag, "a flag of an origin" {
         Conditional = "conditional", Frozen = "frozen", Unreachable = "unreachable",
