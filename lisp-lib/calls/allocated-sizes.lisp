@@ -29,8 +29,7 @@ EXTENTS. They are expressions in dummies that UNIT leaves alone, and in (global 
 has bounds that the callee can work out again; else nil."
   (when-let* ((`(var ,name) actual)
               (array (find-variable unit name))
-              (`(,index ,id) (and (own-allocatable? array) (not (variable-has? array 'target))
-                                  (only-allocation (unit-program unit) (variable-area array))))
+              (`(,index ,id) (and (own-allocatable? array) (only-allocation (unit-program unit) (variable-area array))))
               (owner (if (= index (unit-ref unit :index)) unit (unit-as-read (unit-program unit) index)))
               (statement (find-statement owner id))
               (extents (stated-extents owner statement (adopt-variable owner array))))

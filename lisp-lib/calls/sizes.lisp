@@ -31,15 +31,16 @@
                               (unshared-bindings unit name callee arguments)))))
 
 (defun unshared-bindings (unit name callee arguments)
-  "The `call-bindings` of the whole variables of which no part may be written as another argument. Where one is, as in
-`call s(w, w(n))`, the dummy does not have all of the variable to itself."
+  "The `call-bindings` of the whole variables of which no part may be written through a pointer or as another
+argument. Where one is, as in `call s(w, w(n))`, the dummy does not have all of the variable to itself."
   (let* ((bindings (call-bindings unit name callee arguments))
          (variable (lambda (`(,_ ,actual)) (and (designator? actual) (find-variable unit (designator-name actual))))))
     (filter (lambda (binding)
               (when-let (whole (and (matches? (second binding) `(var ,_)) (variable binding)))
                 (let ((others (filter (lambda (other) (may-lie-in? unit (variable other) whole))
                                       (without binding bindings))))
-                  (not (and others (may-write-actual? unit name arguments (map second others)))))))
+                  (not (or (variable-has? whole 'target)
+                           (and others (may-write-actual? unit name arguments (map second others))))))))
             bindings)))
 
 (defun may-lie-in? (unit variable whole)
