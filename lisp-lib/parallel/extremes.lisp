@@ -25,7 +25,7 @@
 (defun designator-identity (unit expression)
   "The identity of the variable that EXPRESSION is all or a part of, or nil."
   (when-let (variable (and (designator? expression) (find-variable unit (designator-name expression))))
-    (variable-identity variable)))
+    (variable-identity (whole-variable variable))))
 
 (defanalysis integer-assignments (unit)
   "The assignments of UNIT that may store an integer."
@@ -110,7 +110,8 @@ if both come from variables."
   (let* ((ends (take (loop-control loop) 2))
          (indices (map loop-index (counted-loops-around unit loop)))
          (free? (lambda (end)
-                  (and (not (constant-value unit end)) (not (intersection indices (mentioned-names end)))))))
+                  (and (not (constant-value unit end))
+                       (not (intersection indices (mentioned-names (outside-subscripts end))))))))
     (and (any free? ends)
          (not (member (constant-value unit (if (eq? (loop-step loop) -1) (second ends) (first ends))) '(0 1)))
          (any (partial extreme? unit (if (every free? ends) (all-extremes unit) (assigned-extremes unit))) ends))))

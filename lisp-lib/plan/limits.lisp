@@ -21,13 +21,13 @@ huge, with that SIGN. A bound that holds none of INDICES is left as it is, unles
         (highs (limit-terms indices 'min (loop-high loop) skewed?)))
     (difference (append lows highs) (intersection lows highs))))
 
-(defun empty-ends (unit loop)
+(defun empty-ends (unit loop &optional (extremes all-extremes))
   "Each (TERM SIGN) for the terms in the bounds of LOOP that are seen to be given huge values, with the SIGN of those
 that would leave it no iteration."
   (append-map (lambda (side bound inward)
                 (append-map (lambda (poly)
                               (filter-map (lambda (term)
-                                            (and (extreme? unit (all-extremes unit) term)
+                                            (and (extreme? unit (extremes unit) term)
                                                  (list term (* inward (sign (poly-coefficient poly term))))))
                                           (poly-atoms poly)))
                             (map expression->poly (limits side bound))))
@@ -47,6 +47,15 @@ that would leave it no iteration."
   (filter (lambda (test) (every (lambda (statement) (invariant-in? unit statement test)) (rest statements)))
           (term-limits unit (first statements)
                        (append-map (partial empty-ends unit) (filter do-loop? (all-statements statements))))))
+
+(defun overflows-untested? (unit root steps)
+  "Whether STEPS add to one of the `empty-ends` of the nest ROOT that no test can read, as an element of a table. The
+parts of an isolated nest get no test of their own."
+  (and (intersection '(skew by-diagonals pipeline time-tile blocked-nest blocked-columns) (map first steps))
+       (any (lambda (`(,term ,_))
+              (and (invariant-in? unit root term) (or (unit-nest unit) (not (testable-trips? unit term)))))
+            (append-map (lambda (loop) (empty-ends unit loop (if (unit-nest unit) assigned-extremes all-extremes)))
+                        (nest-loops root)))))
 
 (defun with-limits (sizes limits)
   "The conditions SIZES, and those of LIMITS that they do not plainly imply."

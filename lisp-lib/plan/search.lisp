@@ -76,7 +76,7 @@ that it needs is refused. Its new variables have no name in the set TAKEN."
     (when-let (nest (attempt (lambda ()
                                (run-steps (unit-with (isolated-nest unit root taken) :steps nil)
                                           (plan-hot plan) (plan-steps plan)))))
-      (and (any step-text (unit-ref nest :steps))
+      (and (any step-text (unit-ref nest :steps)) (not (overflows-untested? unit root (unit-ref nest :steps)))
            (with-named-ends (fold follow-up nest
                                   (and (not (plan-only-once? plan))
                                        (without (plan-hot plan) (hot-statements unit root)))))))))
