@@ -178,9 +178,15 @@ that unasked, and a directive can keep it from doing so."
     (and (variable-whole variable) (deferred-shape? variable)
          (or (variable-has? whole 'dummy) (type-has? (variable-type whole) 'polymorphic)))))
 
+(defun triangular-within? (unit loop)
+  "Whether the range of LOOP follows the index of a loop around it, other than one over strips."
+  (intersection (map loop-index (remove (partial strip-loop? unit) (counted-loops-around unit loop)))
+                (mentioned-names (loop-control loop))))
+
 (defun loses-reduction? (unit loop)
   "Whether gfortran would copy LOOP, and so run it one iteration at a time if it has a REDUCTION clause: it walks an
-array of unknown stride or in a record passed to it, or its range follows the index of a serial loop."
+array of unknown stride or in a record passed to it, its range follows the index of a serial loop, or it lies in a
+triangle."
   (and (not *comments-only*) (innermost? loop)
        (or (any (lambda (`(element ,name ,leading . ,others))
                   (when-let (variable (find-variable unit name))
@@ -190,9 +196,8 @@ array of unknown stride or in a record passed to it, or its range follows the in
                              (or (assumed-shape? variable) (deferred-shape? variable))))))
                 (loop-elements unit loop))
            (let ((around (counted-loops-around unit loop)))
-             (and (intersection (map loop-index (remove (partial strip-loop? unit) around))
-                                (mentioned-names (loop-control loop)))
-                  (not (any (partial loop-directive unit) around)))))
+             (or (and (triangular-within? unit loop) (not (any (partial loop-directive unit) around)))
+                 (any (partial triangular-within? unit) (remove (partial loop-directive unit) around)))))
        (long-enough? unit loop (* 8 (vector-width)))))
 
 (defun with-sums-kept-in-vectors (unit old)
