@@ -157,16 +157,22 @@ recurrence into another delays only the first."
                        (filter-map (match-lambda (`((var ,name) . ,_) name) (_ nil)) (flat-body-assignments flat)))))
     (max 1 (quotient *vector-bytes* (apply max 4 (map (partial bytes-of unit) (unique names)))))))
 
-(defun operation-weight (unit flat)
-  "How many real operations one in the iteration FLAT stands for."
-  (if (any (lambda (`(,target . ,_)) (eq? (type-class (expression-type unit target)) 'complex))
-           (flat-body-assignments flat))
-      +complex-weight+
-      1))
+(defun real-operations (unit loop flat)
+  "The real operations of the iteration FLAT of LOOP. If it sets a complex number, all count as complex but the
+elementary functions of reals."
+  (let ((all (loop-arithmetic unit loop)))
+    (if (any (lambda (`(,target . ,_)) (eq? (type-class (expression-type unit target)) 'complex))
+             (flat-body-assignments flat))
+        (let ((real (sum (filter-map (lambda (call) (and (eq? (type-class (expression-type unit call)) 'real)
+                                                         (>= (operation-cost call) +elementary-function-cost+)
+                                                         (operation-cost call)))
+                                     (unique (collect-nodes '(intrinsic) (loop-body loop)))))))
+          (+ (min all real) (* +complex-weight+ (max 0 (- all real)))))
+        all)))
 
 (defun issue-cycles (unit loop flat lanes)
   "The cycles that it takes to issue LANES iterations FLAT of LOOP at once."
-  (let ((loads 0) (stores 0) (held 0) (operations (* (loop-arithmetic unit loop) (operation-weight unit flat))))
+  (let ((loads 0) (stores 0) (held 0) (operations (real-operations unit loop flat)))
     (dolist (visit (flat-body-visits flat))
       (let* ((stride (motion (visit-address visit) loop))
              (spread (if (integer? stride) (/ (abs stride) (bytes-of unit (second (visit-element visit)))) 1e9))

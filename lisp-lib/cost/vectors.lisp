@@ -105,6 +105,7 @@ same under a test of the index."
   (or (not (every (partial vector-statement? unit) (statements-inside loop)))
       (and (scalar-operations unit loop) t)
       (any masks-function? (statements-inside loop))
+      (any (partial enclosing-merge? unit) (collect-nodes '(intrinsic) (loop-body loop)))
       (any (partial draws? unit) (collect-nodes '(function) (loop-body loop)))
       (any (lambda (statement) (or (real-parentheses unit statement) (unmaskable? unit loop statement)))
            (conditional-parts loop))))

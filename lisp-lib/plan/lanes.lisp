@@ -58,7 +58,8 @@
 
 (defun with-vector-forms (nest loop)
   "NEST with the accumulators of LOOP in scalars, and with what has no vector form respelled."
-  (let* ((nest (tried nest 'name-parts loop (branch-parentheses nest (find-loop nest loop))))
+  (let* ((nest (tried nest 'respell-merges loop))
+         (nest (tried nest 'name-parts loop (branch-parentheses nest (find-loop nest loop))))
          (nest (tried nest 'respell-roundings loop))
          (nest (tried nest 'sum-apart loop)))
     (if (accumulators nest (find-loop nest loop)) (tried nest 'replace-scalars loop) nest)))
@@ -81,7 +82,9 @@
 
 (defun needs-respelling? (unit loop)
   "Whether LOOP has an expression that gfortran runs in vectors only once it is spelled otherwise."
-  (or (any (lambda (node) (member (second node) +rounding-intrinsics+)) (collect-nodes '(intrinsic) (loop-body loop)))
+  (or (any (lambda (node) (or (member (second node) +rounding-intrinsics+) (enclosing-merge? unit node)
+                              (respellable? unit node)))
+           (collect-nodes '(intrinsic) (loop-body loop)))
       (real-parentheses unit (conditional-parts loop))))
 
 (defun needs-straightening? (unit loop)
@@ -199,7 +202,7 @@ would be serial all the same."
     (`(,(or 'unroll-short-loops 'spell-small-arrays) . ,_) "short loops unrolled")
     (`(lockstep ,index) (format "~a in lockstep" index))
     (`(,(or 'scalarize-arrays 'sum-apart) . ,_) "elements kept in scalars")
-    (`(,(or 'name-parts 'respell-roundings) . ,_) "terms named")
+    (`(,(or 'name-parts 'respell-roundings 'respell-merges) . ,_) "terms named")
     (`(fission ,index ,_) (format "~a split into stages" index))
     (`(by-diagonals ,index ,size . ,_) (format "swept by diagonals, ~a in bands of ~a" index size))
     (`(compact . ,_) "compacted")

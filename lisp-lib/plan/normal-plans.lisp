@@ -186,7 +186,8 @@ user's text by a directive that this lacks; else nil."
                   (and (innermost-once-unrolled? unit inner)
                        (if-let (own (find-statement written (statement-id inner)))
                            (or (not (and (innermost-once-unrolled? written own) (vectorizable-body? written own)))
-                               (sheds-edges? written unit inner))
+                               (sheds-edges? written unit inner)
+                               (and (vector-obstacle? written own) (not (vector-obstacle? unit inner))))
                            ;; A compiler adds the terms of SUM and DOT_PRODUCT one by one.
                            (eq? (loop-nature unit inner) 'reduction))
                        (simd-sharings unit inner)))

@@ -156,7 +156,9 @@ but for serial ones that no vector waits for."
 
 (defun with-serial-stage-eased (nest piece)
   "NEST with its serial stage PIECE compacted if that is under a flag."
-  (if (matches? (loop-body piece) `((if ,_ ,_ (element . ,_) ,_ nil))) (tried nest 'compact piece) nest))
+  (match (loop-body piece)
+    (`((if ,_ ,_ ,(or `(element . ,_) `(/= (element . ,_) 0)) ,_ nil)) (tried nest 'compact piece))
+    (_ nest)))
 
 (defun in-stages (nest)
   "NEST once `straightened`, with each loop for its root in stages."

@@ -214,6 +214,19 @@ triangle."
        (with-partial-sums unit loop (map second variables) (apply new-directive others)))
       (_ unit))))
 
+(defun with-branches-eased (unit old)
+  "UNIT with the `branch-invariants` of its SIMD loop OLD read before it, if nothing else keeps that from vectors. A
+test that the loop does not change may stand for an argument that is not there."
+  (or (when-let* ((loop (and (contains-node? '(if) (loop-body old)) (not *comments-only*) (not (in-library? unit))
+                             (find-loop unit old)))
+                  (region (find (lambda (around) (matches? (loop-directive unit around) `(omp ,_ parallel . ,_)))
+                                (cons loop (counted-loops-around unit loop))))
+                  (open? (not (or (vector-obstacle? unit loop) (reading-ahead-obstacle unit loop)
+                                  (any (partial steady-choice? unit loop) (statements-inside loop)))))
+                  (values (branch-invariants unit loop region)))
+        (with-read-ahead unit loop values))
+      unit))
+
 (define +most-partial-sums+ 6 "More arrays of partial sums than this would not stay in registers.")
 
 (defun simd-candidates (unit)
@@ -231,7 +244,8 @@ triangle."
              (directed (unit-with (edit-unit unit (constantly edits)) :vector-loops nil :proofs nil)))
         (fold (lambda (unit loop) (record-action unit loop "vectorized"))
               (fold with-sums-kept-in-vectors
-                    (fold with-clamps-veiled (fold with-angles-apart directed (map first chosen)) (map first chosen))
+                    (fold (lambda (unit respelled) (fold respelled unit (map first chosen)))
+                          directed (list with-angles-apart with-clamps-veiled with-branches-eased))
                     (filter (partial loses-reduction? unit) marked))
               marked))
       unit))

@@ -81,7 +81,7 @@ once the temporaries of LOOP are expanded."
 (defun cut-branch-obstacle (unit loop choose)
   "Why no branch of LOOP can be cut as CHOOSE says, or nil."
   (or (shape-obstacle unit loop)
-      (and (not (any (partial branch-cut choose) (loop-body loop)))
+      (and (not (and (any (partial branch-cut choose) (loop-body loop)) (intrinsic-available? unit 'merge)))
            (refuse unit loop 'shape "no branch is to be cut"))))
 
 (defun branch-cut (choose statement)
@@ -93,15 +93,16 @@ once the temporaries of LOOP are expanded."
 
 (defreordering cut-branches (unit loop choose)
   "Keep the test of an IF of LOOP in a flag, and put the first statements of its branch under one IF of that and the
-others under a second. The function CHOOSE returns how many are first, or nil to leave the IF alone."
+others under a second. The function CHOOSE returns how many are first, or nil to leave the IF alone. The flag is an
+integer, since gfortran stores no vector of logical values that come from .and."
   :carries all
   :obstacle cut-branch-obstacle
   :rewrite (lambda (unit loop choose)
              (let ((cut (lambda (statement)
                           (if-let (parts (branch-cut choose statement))
-                              (let ((flag `(var ,(declare-variable! unit 'taken :type '(logical 4)))))
-                                (cons (new-assignment flag (fourth statement))
-                                      (map (lambda (part) (new-if flag part)) parts)))
+                              (let ((flag `(var ,(declare-variable! unit 'taken :type +default-integer+))))
+                                (cons (new-assignment flag `(intrinsic merge 1 0 ,(fourth statement)))
+                                      (map (lambda (part) (new-if `(/= ,flag 0) part)) parts)))
                               (list statement)))))
                (list (loop-with loop :body (append-map cut (loop-body loop)))))))
 

@@ -163,6 +163,28 @@ the outer comes first. (SPELL STATEMENT PART TYPE) returns (REPLACEMENT SETTER..
                                    ((if (member (second part) '(floor ceiling)) spelled-floor spelled-rounding)
                                     unit statement part type)))))
 
+(defun enclosing-merge? (unit part)
+  "Whether PART is a MERGE of real arithmetic in parentheses, for which gfortran has no masked vector form."
+  (when-let (`(intrinsic merge . ,(and operands `(,a ,b ,_))) part)
+    (and (contains-node? '(paren) (list a b)) (eq? (type-class (expression-type unit part)) 'real)
+         (not (assoc 'keyword (filter pair? operands))) (not (calls-procedure? part)))))
+
+(defun enclosing-merges (unit statement)
+  "The parts of STATEMENT that are an `enclosing-merge?`."
+  (filter (partial enclosing-merge? unit) (statement-parts statement)))
+
+(defun spelled-merge (unit statement `(intrinsic ,_ ,a ,b ,test) type)
+  "(VARIABLE IF) for this MERGE of TYPE in STATEMENT."
+  (let ((`(,chosen ,setter) (part-variable! unit statement 'chosen type (strip-parentheses a))))
+    (list chosen (new-if test (list setter) (list (new-assignment chosen (strip-parentheses b)))))))
+
+(defreordering respell-merges (unit loop)
+  "Write the `enclosing-merges` of LOOP as IFs, whose terms can then be named."
+  :carries all
+  :obstacle (lambda (unit loop) (naming-parts-obstacle unit loop (partial enclosing-merges unit)))
+  :rewrite (lambda (unit loop)
+             (with-parts-spelled unit loop (partial enclosing-merges unit) (partial spelled-merge unit))))
+
 (defun starts-afresh? (name statement)
   "Whether STATEMENT plainly sets the scalar NAME without reading it."
   (match statement

@@ -39,4 +39,6 @@ mod slowdowns;
 mod spellings;
 mod support;
 mod unix;
+#[cfg(target_arch = "x86_64")]
+mod vector_code;
 mod vectorizing;

@@ -318,3 +318,14 @@ fn a_sum_along_a_diagonal_goes_by_columns_and_one_down_a_column_stays() {
         s = 0; do i = 1, m; s = s + a(i, k)*x(i); end do; y(k) = gain - s; end do";
     check(nests, &["k innermost", "a(k-i,i)", "reduction(+:s)"], &["s_by_k"]);
 }
+
+#[test]
+fn a_scatter_stays_whole_beside_strips_in_vectors() {
+    let nests = "real(8) :: e(8, 8), f(8); integer :: node(8, top), l;
+        node = reshape([(1 + mod(7*k, max(top, 1)), k = 1, 8*top)], [8, top]);
+        do j = 1, m; do k = 1, 8; f(k) = x(node(k, j)); end do;
+          do l = 1, 8; do k = 1, 8; do i = 1, 8; e(i, k) = aint(f(i)*f(k)/(l + 64)); end do; end do;
+            do k = 1, 8; f(k) = aint((e(k, l) + e(l, k))/16); end do; end do;
+          do k = 1, 8; y(node(k, j)) = aint(y(node(k, j))/2) + f(k); end do; end do";
+    check(nests, &["j innermost", "_by_j("], &[]);
+}
