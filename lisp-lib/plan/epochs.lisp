@@ -64,4 +64,4 @@ short epochs take a loop of their own."
   "Whether the phase `fusion` or `restructure` will make a pipeline of the counted LOOP."
   (if-let (best (first (time-candidates unit loop)))
       (of-kinds (list best) 'pipeline 'plain-pipeline)
-      (planned-pipeline? unit loop)))
+      (planned-pipeline unit loop)))

@@ -203,17 +203,20 @@ levels are left, those trade places, and what is then left of their loops is fus
   (chosen-candidates unit (filter (lambda (window) (same-statement? (window-head window) loop)) (time-windows unit))))
 
 (defun left-to-pipeline? (unit judged loop)
-  "Whether LOOP is best as a pipeline: by its candidate among JUDGED, or else since the planner finds one in it."
+  "Whether LOOP is best as a pipeline: by its candidate among JUDGED, or else since the planner finds one that
+gains more than bands would."
   (if-let (best (find (lambda (candidate) (same-statement? (window-head (candidate-window candidate)) loop)) judged))
       (of-kinds (list best) 'pipeline 'plain-pipeline)
       (and (do-loop? loop) (or (block-windows unit (loop-body loop)) (loop-rotations unit loop))
-           (planned-pipeline? unit loop))))
+           (when-let (pipeline (planned-pipeline unit loop))
+             (not (any (lambda (banded) (not (faster-by? pipeline (window-gain banded))))
+                       (of-kinds (chosen-candidates unit (block-windows unit (loop-body loop))) 'banded)))))))
 
-(defun planned-pipeline? (unit loop)
-  "Whether the phase `restructure` finds a pipeline in LOOP."
+(defun planned-pipeline (unit loop)
+  "The proposal of the phase `restructure` for LOOP, if that is a pipeline."
   (when-let (proposal (and (phase-enabled? 'restructure)
                            (with-nest-settings unit loop (lambda () (normal-proposal unit empty-set loop)))))
-    (contains-node? '(omp) (unit-body (proposal-nest proposal)))))
+    (and (contains-node? '(omp) (unit-body (proposal-nest proposal))) proposal)))
 
 (defun with-fused-blocks (unit blocks)
   "UNIT with the best candidates for the windows in BLOCKS, its lists of statements."

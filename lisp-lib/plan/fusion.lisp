@@ -171,6 +171,11 @@ grid. That counts twice if its size is not known."
                           ((banded) (if (fused-window-guard candidate) 2 1))
                           (else (if (fused-window-guard candidate) 3 1))))))
 
+(defun window-gain (candidate)
+  "How many times as fast as its draft CANDIDATE is predicted to be."
+  (let ((draft (fused-window-draft candidate)))
+    (/ (window-cycles draft (draft-nest draft)) (max 1.0 (fused-window-cycles candidate)))))
+
 (defun best-fusion (unit draft)
   "The fastest candidate for DRAFT, if its gain is clear; with --min-work 0, the boldest."
   (when-let (candidates (window-candidates unit draft))
@@ -180,7 +185,7 @@ grid. That counts twice if its size is not known."
           (warn "~a:~a: ~a: predicted gain ~a" (unit-name unit)
                 (statement-line unit (first (sweep-window-statements (draft-window draft))))
                 (join (fused-window-texts candidate) ", ")
-                (/ (round (/ (* 100 unfused) (max 1 (fused-window-cycles candidate)))) 100.0))))
+                (/ (round (* 100 (window-gain candidate))) 100.0))))
       (cond ((eq? *min-work* 0) (first candidates))
             ((< (* +least-gain+ (fused-window-cycles best)) unfused) best)
             (else nil)))))
