@@ -37,6 +37,10 @@ iteration at a time once it has copied it."
   "The element TREE for the first iteration of LOOP."
   (tidy-element (substitute `((,(loop-variable loop) (paren ,(loop-first loop)))) tree)))
 
+(defun at-last (loop tree)
+  "The element TREE for the last iteration of LOOP."
+  (at-first (loop-with loop :from (loop-last loop)) tree))
+
 (defun line-relay (lattice per-row name)
   "The relay that hands on the element of the line NAME of LATTICE, or nil if no cell looks to its left."
   (when-let (left (left-element lattice name))
@@ -63,10 +67,10 @@ another line. NAME gets its last row from that one. It is nil for any other line
                             :last (list (loop-copy cells (list (new-assignment own `(element ,heir ,column))))))))))
       (_ nil))))
 
-(defun table-relay (unit lattice per-row table stored?)
-  "The relay that hands on the elements of TABLE. Unless it is to be STORED?, that gets only its last."
-  (let* ((cells (lattice-cells lattice)) (name (second (table-use-here table)))
-         (steps (read-neighbours lattice table))
+(defun table-relay (unit lattice per-row table unstored)
+  "The relay that hands on the elements of TABLE. If it is UNSTORED, it gets only the rims which that names."
+  (let* ((cells (lattice-cells lattice)) (name (second (table-use-here table))) (stored? (not unstored))
+         (steps (union (read-neighbours lattice table) (and (member 'column (rest unstored)) '((0 -1)))))
          (here (here-variable! unit name))
          (above (and (or (assoc -1 steps) (not stored?)) (per-column! unit cells name 'above)))
          (top (if-let (turn (table-use-first-turn table))
@@ -78,15 +82,23 @@ another line. NAME gets its last row from that one. It is nil for any other line
                              `(((-1 -1) corner ,above) ((0 -1) left ,here))))
          (kept (cond ((table-use-first-turn table) (turns-relay unit cells table above))
                      (stored? (make-relay :end (list (new-assignment (table-use-here table) here))))
-                     (else (make-relay :last (list (new-assignment (corner-element lattice table)
-                                                                   `(element ,(second above) ,(loop-last cells)))))))))
+                     (else (rims-relay lattice table (rest unstored) above (second (last handed)))))))
     (make-relay :first (and (assoc -1 steps) (list (loop-copy cells (list (new-assignment above top)))))
                 :start `(,@(map (lambda (`(,element ,own ,_)) (new-assignment own (at-first cells element))) handed)
                          ,@(relay-start kept))
                 :end `(,@(map (lambda (`(,_ ,own ,value)) (new-assignment own value)) handed)
                        ,@(relay-end kept) ,@(and above (list (new-assignment above here))))
-                :last (relay-last kept) :private (list here)
+                :later (relay-later kept) :last (relay-last kept) :private (list here)
                 :stand-ins `((,(table-use-here table) ,here) (,(neighbour table -1 0) ,above) ,@(map butlast handed)))))
+
+(defun rims-relay (lattice table rims above left)
+  "The relay that stores the last cell of TABLE and its RIMS. ABOVE ends with the last row, LEFT with the last column."
+  (let* ((cells (lattice-cells lattice))
+         (store (lambda (loop value) (list (new-assignment (at-last loop (table-use-here table)) value)))))
+    (make-relay :later (and (member 'column rims) (store cells left))
+                :last (list (if (member 'row rims)
+                                (loop-copy cells (store (lattice-rows lattice) above))
+                                (new-assignment (corner-element lattice table) (at-last cells above)))))))
 
 (defun patch-relay (unit tile patch)
   "The relay that keeps PATCH in a buffer for TILE."
@@ -125,17 +137,17 @@ another line. NAME gets its last row from that one. It is nil for any other line
                 :last (list (loop-copy cells (map store turns (list above older)))))))
 
 (defun lattice-relays (unit lattice tile per-row unstored)
-  "The relays of LATTICE. The tables named UNSTORED get only their last cell."
+  "The relays of LATTICE. UNSTORED has each `unstored-table`."
   (append (map (partial scalar-relay per-row) (filter (partial needed-by-cells? lattice) (lattice-scalars lattice)))
           (map (partial search-relay per-row) (lattice-searches lattice))
           (map (partial tally-relay unit (lattice-rows lattice) per-row) (lattice-tallies lattice))
           (filter-map (partial line-relay lattice per-row) (lattice-lines lattice))
           (filter-map (partial passing-relay unit lattice) (lattice-lines lattice))
           (map (lambda (table)
-                 (let ((stored? (not (member (second (table-use-here table)) unstored))))
-                   (if-let (patch (and stored? (table-patch unit lattice table)))
+                 (let ((rims (assoc (second (table-use-here table)) unstored)))
+                   (if-let (patch (and (not rims) (table-patch unit lattice table)))
                        (patch-relay unit tile patch)
-                       (table-relay unit lattice per-row table stored?))))
+                       (table-relay unit lattice per-row table rims))))
                (lattice-tables lattice))
           (map (lambda (patch)
                  (if (lone-operand? patch) (operand-relay unit (patch-home patch)) (patch-relay unit tile patch)))
@@ -286,9 +298,9 @@ FROM-DIAGONAL gives the statements for that, and the variables PRIVATE are new."
       ,@(append-map relay-last relays))))
 
 (defun buffered? (lattice unstored)
-  "Whether a sweep of LATTICE needs buffers, if the tables named UNSTORED get only their last cell."
+  "Whether a sweep of LATTICE needs buffers, if UNSTORED has each `unstored-table`."
   (or (lattice-patches lattice)
-      (any (lambda (table) (not (or (table-use-first-turn table) (member (second (table-use-here table)) unstored))))
+      (any (lambda (table) (not (or (table-use-first-turn table) (assoc (second (table-use-here table)) unstored))))
            (lattice-tables lattice))))
 
 (defun diagonals-obstacle (unit rows size stretch threads? unstored)
@@ -301,5 +313,5 @@ FROM-DIAGONAL gives the statements for that, and the variables PRIVATE are new."
 
 (defreordering by-diagonals (unit rows size stretch threads? unstored)
   "Sweep the lattice ROWS by diagonals, in bands of SIZE rows, a STRETCH of diagonals at a time, perhaps on THREADS?.
-The caller sees to the `lattice-conditions`, and that the tables named UNSTORED are `only-corner-needed?`."
+The caller sees to the `lattice-conditions`, and that each of UNSTORED is an `unstored-table`."
   :obstacle diagonals-obstacle :rewrite diagonal-statements)

@@ -18,7 +18,7 @@
            innermost-obstacle invariant-test isolated-nest iteration-temporaries jam-obstacle joined-sweeps
            large-stand-in? lattice lattice-of least-pipelined leaves-obstacle leaving-statements level-copy loop-piece
            loop-stand-ins loop-timetable loop-wavefront member-loops member-place mirror-obstacle moderate-point?
-           name-strip-end needed-constraints nest-elimination nest-obstacle nest-symbols only-corner-needed?
+           name-strip-end needed-constraints nest-elimination nest-obstacle nest-symbols
            only-plain-callees? only-plain-uses? only-searched-whole? open-to-versions? other-callees other-hazard
            partner-row passed? patch-home patch-shifts peer-loops permutation-matrix permutation-obstacle producing-box
            pure-call pure-work? range-conditions record-updates recorded-elements remark-obstacle reordered-unit
@@ -28,11 +28,11 @@
            short-values sink-obstacle split-at-exit split-sweep stage stage-ring stand-in stand-in! stands-alone?
            statement-copies statement-edges statement-parts statement-period statement-pure-call staying-body
            steady-end? step-schedule stood-in-statements straddling-statements strand sums-a-column? sunk-through sweep
-           sweep-call sweeping-callee sweeps-written-out swept-loops table-use tally-start temporary-of? tested-point
+           sweep-call sweeping-callee sweeps-written-out swept-loops tally-start temporary-of? tested-point
            threshold-test tie-obstacle timetable transformed-nest unit-step-condition unknown-kinds? unless-refused
-           unsized? unswitched untested-loops update-parts upwards-obstacle used-as-pointer? wavefront wavefront-span
-           wavefront-statements web whole-uses with-blocks-borrowed with-body-as-before with-borrowed-declared
-           with-callees-globals with-callers-end with-changed-callees with-exchanges-apart with-grafts with-header
-           with-heap-copies with-homes with-known-kinds with-local with-one-range with-partial-sums with-reads
-           with-record-updates with-row-names with-sums-reordered with-tight-bounds with-updates-hastened within-batch?
-           without-subscripts writers-of written-out written-out? zero-literal?))
+           unsized? unstored-table unswitched untested-loops update-parts upwards-obstacle used-as-pointer? wavefront
+           wavefront-span wavefront-statements web whole-uses with-blocks-borrowed with-body-as-before
+           with-borrowed-declared with-callees-globals with-callers-end with-changed-callees with-exchanges-apart
+           with-grafts with-header with-heap-copies with-homes with-known-kinds with-local with-one-range
+           with-partial-sums with-reads with-record-updates with-row-names with-sums-reordered with-tight-bounds
+           with-updates-hastened within-batch? without-subscripts writers-of written-out written-out? zero-literal?))

@@ -152,3 +152,22 @@ fn a_table_of_a_module_or_a_caller_is_stored_only_if_it_is_read() {
         assert_eq!(text.contains(&format!("{name}_tile")), stored, "{name} in\n{text}");
     }
 }
+
+#[test]
+fn a_table_gets_only_the_rims_that_are_read() {
+    let table = |reader: &str| {
+        format!(
+            "real(8) :: d(0:top, 0:top); d(:, 0) = 1; d(0, :) = 2;
+            do j = 1, m; do i = 1, n; d(i, j) = min(d(i-1, j) + x(i), d(i, j-1) + y(j), d(i-1, j-1) + 3); end do; end do;
+            {reader}"
+        )
+    };
+    for reader in [
+        "do j = 1, m; y(j) = d(n, j); end do",
+        "x(1:n) = d(1:n, m)",
+        "s = 0; do j = 0, m; s = s + d(n, j); end do; x = s + sum(d(0:n, m))",
+    ] {
+        check(&table(reader), &["swept by diagonals"], &["d_tile"]);
+    }
+    check(&table("do j = 1, m; y(j) = d(n/2, j); end do"), &[], &["d_above"]);
+}
