@@ -22,7 +22,9 @@ within bounds. No thread of the loop REGION stores into it."
                       (not (intersection '(optional pointer volatile coarray) (variable-attributes variable))))
                  (and (always-readable? variable) (or (not (variable-whole variable)) (loads-by-address? variable))))
              (eq? (symbol-ref entry :class) 'constant))
-         (every (lambda (subscript) (and (affine-in? nil subscript) (not (contains-node? '(element) subscript))))
+         ;; A product of indices may overflow where the branch is not taken.
+         (every (lambda (subscript)
+                  (or (integer? subscript) (any (partial offset-from subscript) (counted-loops-around unit loop))))
                 subscripts)
          (subset? (mentioned-names subscripts) (map loop-index (counted-loops-around unit loop)))
          (not (placement-obstacle unit loop (cons part (existence-tests unit loop part)))))))
@@ -40,8 +42,8 @@ within bounds. No thread of the loop REGION stores into it."
                                      subscripts))))
 
 (defun converted-operand (unit node)
-  "The integer operand that the expression NODE converts to a real, or nil."
-  (and (eq? (type-class (expression-type unit node)) 'real)
+  "The integer operand that the expression NODE converts to a real of a known kind, or nil."
+  (and (matches? (expression-type unit node) `(real ,(? integer?)))
        (find (partial scalar-integer? unit)
              (match node
                (`(,(or '+ '- '* '/) . ,operands) operands)

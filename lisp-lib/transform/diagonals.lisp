@@ -70,7 +70,7 @@ another line. NAME gets its last row from that one. It is nil for any other line
 (defun table-relay (unit lattice per-row table unstored)
   "The relay that hands on the elements of TABLE. If it is UNSTORED, it gets only the rims which that names."
   (let* ((cells (lattice-cells lattice)) (name (second (table-use-here table))) (stored? (not unstored))
-         (steps (union (read-neighbours lattice table) (and (member 'column (rest unstored)) '((0 -1)))))
+         (steps (read-neighbours lattice table))
          (here (here-variable! unit name))
          (above (and (or (assoc -1 steps) (not stored?)) (per-column! unit cells name 'above)))
          (top (if-let (turn (table-use-first-turn table))
@@ -82,7 +82,8 @@ another line. NAME gets its last row from that one. It is nil for any other line
                              `(((-1 -1) corner ,above) ((0 -1) left ,here))))
          (kept (cond ((table-use-first-turn table) (turns-relay unit cells table above))
                      (stored? (make-relay :end (list (new-assignment (table-use-here table) here))))
-                     (else (rims-relay lattice table (rest unstored) above (second (last handed)))))))
+                     (else (rims-relay lattice per-row table (rest unstored) here above
+                                       (lookup (neighbour table 0 -1) handed))))))
     (make-relay :first (and (assoc -1 steps) (list (loop-copy cells (list (new-assignment above top)))))
                 :start `(,@(map (lambda (`(,element ,own ,_)) (new-assignment own (at-first cells element))) handed)
                          ,@(relay-start kept))
@@ -91,11 +92,14 @@ another line. NAME gets its last row from that one. It is nil for any other line
                 :later (relay-later kept) :last (relay-last kept) :private (list here)
                 :stand-ins `((,(table-use-here table) ,here) (,(neighbour table -1 0) ,above) ,@(map butlast handed)))))
 
-(defun rims-relay (lattice table rims above left)
-  "The relay that stores the last cell of TABLE and its RIMS. ABOVE ends with the last row, LEFT with the last column."
+(defun rims-relay (lattice per-row table rims here above left)
+  "The relay that stores the last cell of TABLE and its RIMS. ABOVE ends with the last row. LEFT ends with the last
+column, or is nil if no cell hands its value HERE to the next."
   (let* ((cells (lattice-cells lattice))
+         (column (and (member 'column rims) (or left (per-row (second (table-use-here table)) 'last))))
          (store (lambda (loop value) (list (new-assignment (at-last loop (table-use-here table)) value)))))
-    (make-relay :later (and (member 'column rims) (store cells left))
+    (make-relay :end (and column (not left) (list (new-assignment column here)))
+                :later (and column (store cells column))
                 :last (list (if (member 'row rims)
                                 (loop-copy cells (store (lattice-rows lattice) above))
                                 (new-assignment (corner-element lattice table) (at-last cells above)))))))

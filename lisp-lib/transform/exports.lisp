@@ -18,7 +18,7 @@
            innermost-obstacle invariant-test isolated-nest iteration-temporaries jam-obstacle joined-sweeps
            large-stand-in? lattice lattice-of least-pipelined leaves-obstacle leaving-statements level-copy loop-piece
            loop-stand-ins loop-timetable loop-wavefront member-loops member-place mirror-obstacle moderate-point?
-           name-strip-end needed-constraints nest-elimination nest-obstacle nest-symbols
+           name-strip-end needed-constraints nest-elimination nest-obstacle nest-symbols offset-from
            only-plain-callees? only-plain-uses? only-searched-whole? open-to-versions? other-callees other-hazard
            partner-row passed? patch-home patch-shifts peer-loops permutation-matrix permutation-obstacle producing-box
            pure-call pure-work? range-conditions record-updates recorded-elements remark-obstacle reordered-unit

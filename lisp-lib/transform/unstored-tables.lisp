@@ -27,7 +27,8 @@ after them; else nil. The cells start at one place in every run, so no run has t
 nil for others. Only the statements LATER see the cells of the run just before."
   (let ((rows (lattice-rows lattice)) (across (+ 2 (table-use-across table)))
         (element (reference-designator reference)))
-    (cond ((or (inside? unit statement rows) (matches? statement `(allocation ,_ ,_ nil . ,_))
+    (cond ((or (inside? unit statement rows)
+               (and (matches? statement `(allocation ,_ ,_ nil . ,_)) (reads-nothing? unit (list statement reference)))
                (and (write-reference? reference) (not (reference-call reference))))
            'none)
           ((or (reference-indirect reference) (passes-aggregate? reference) (not (matches? element `(element ,_ ,_ ,_)))

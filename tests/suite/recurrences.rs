@@ -170,4 +170,7 @@ fn a_table_gets_only_the_rims_that_are_read() {
         check(&table(reader), &["swept by diagonals"], &["d_tile"]);
     }
     check(&table("do j = 1, m; y(j) = d(n/2, j); end do"), &[], &["d_above"]);
+    // No cell of E looks to its left, where there is no column.
+    let edgeless = table("if (n > 0) y(1:m) = e(n, 1:m)").replace("top);", "top), e(top, top);");
+    check(&edgeless.replace("+ 3);", "+ 3); e(i, j) = 2*d(i, j);"), &["e_last"], &["e_tile"]);
 }
