@@ -9,7 +9,8 @@
 
 (defun readable-ahead? (unit loop region part)
   "Whether the scalar PART of LOOP has one value there and can be read before it, once its subscripts are known to be
-within bounds. No thread of the loop REGION stores into it."
+within bounds. No thread of the loop REGION stores into it. Callers may pass too little for an array that no
+branch comes to."
   (when-let* ((`(,(or 'var 'element) ,name . ,subscripts) part)
               (entry (find-symbol unit name)))
     (and (scalar-expression? unit part) (type-bytes (expression-type unit part)) (not (folds? unit part))
@@ -18,8 +19,8 @@ within bounds. No thread of the loop REGION stores into it."
              (invariant-in? unit region `(var ,name)))
          (if-let (variable (find-variable unit name))
              (if subscripts
-                 (and (not (variable-whole variable)) (not (assumed-size? variable))
-                      (not (intersection '(optional pointer volatile coarray) (variable-attributes variable))))
+                 (and (not (variable-whole variable))
+                      (not (intersection '(dummy pointer volatile coarray) (variable-attributes variable))))
                  (and (always-readable? variable) (or (not (variable-whole variable)) (loads-by-address? variable))))
              (eq? (symbol-ref entry :class) 'constant))
          ;; A product of indices may overflow where the branch is not taken.

@@ -209,8 +209,9 @@ gains more than bands would."
       (of-kinds (list best) 'pipeline 'plain-pipeline)
       (and (do-loop? loop) (or (block-windows unit (loop-body loop)) (loop-rotations unit loop))
            (when-let (pipeline (planned-pipeline unit loop))
-             (not (any (lambda (banded) (not (faster-by? pipeline (window-gain banded))))
-                       (of-kinds (chosen-candidates unit (block-windows unit (loop-body loop))) 'banded)))))))
+             (or (insisted-on? unit loop)
+                 (every (compose (partial faster-by? pipeline) window-gain)
+                        (of-kinds (chosen-candidates unit (block-windows unit (loop-body loop))) 'banded)))))))
 
 (defun planned-pipeline (unit loop)
   "The proposal of the phase `restructure` for LOOP, if that is a pipeline."

@@ -157,9 +157,10 @@ fn include_flag(folder: &Path) -> OsString {
     OsString::from_iter(["-I".as_ref(), folder.as_os_str()])
 }
 
-/// Whether FAMILY takes this FLAG of gfortran's. flang sets no limit on a line of free form.
+/// Whether FAMILY takes this FLAG of gfortran's. flang sets no limit on a line of free form, and has no such checks.
 fn takes(family: Family, flag: &str) -> bool {
-    family == Family::Gnu || !flag.starts_with("-ffree-line-length")
+    const OWN: [&str; 4] = ["-ffree-line-length", "-fcheck=", "-finit-real=", "-ffpe-trap="];
+    family == Family::Gnu || !OWN.iter().any(|start| flag.starts_with(start))
 }
 
 /// gfortran does not know every usual extension.

@@ -23,7 +23,7 @@ fn check_vectors(options: &str, nest: &str) {
     let (text, lines) = vectorized(
         options,
         &format!(
-            "subroutine kernel(n, a, b, v, p, q); real(8) :: a(n, n), b(n, n), v(2:n), p, q, s, u; {nest}; end;
+            "subroutine kernel(n, a, b, w, p, q); real(8) :: a(n, n), b(n, n), w(n - 1), v(2:n), p, q, s, u; v = w; {nest}; end;
         real(8), allocatable :: a(:, :), b(:, :), v(:); n = 300 + command_argument_count();
         a = reshape([(mod(7*k, 31), k = 1, n*n)], [n, n]); a(:, 1) = 0; b = a/4; v = [(k, k = 2, n)];
         do k = 1, 9; call kernel(n, a, b, v, 0.5d0, 2d0); a(2, 2) = k; end do; print *, b; end"

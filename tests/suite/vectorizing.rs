@@ -329,3 +329,15 @@ fn a_scatter_stays_whole_beside_strips_in_vectors() {
           do k = 1, 8; y(node(k, j)) = aint(y(node(k, j))/2) + f(k); end do; end do";
     check(nests, &["j innermost", "_by_j("], &[]);
 }
+
+#[test]
+fn members_go_through_steps_whose_callee_gets_computed_arrays() {
+    let nests = "type grain; real(8) :: axis(2), work; end type; type(grain) :: g(top); real(8) :: r(2, 2);
+        do i = 1, top; g(i) = grain([x(i), y(i)], 0); end do;
+        do step = 1, steps; r = 1; r(1, 2) = step; call turn(g, r - transpose(r), shift=2*r(:, 2)); end do;
+        x = g%axis(1); y = g%work;
+        contains; subroutine turn(g, spin, shift); type(grain) :: g(:); real(8) :: spin(2, 2), shift(0:1), e(2);
+          integer :: i; do i = 1, size(g); e = spin(:, 1)*g(i)%axis(1) + spin(:, 2)*g(i)%axis(2) + shift;
+          g(i)%axis = aint(e/32); g(i)%work = g(i)%work + e(1)*shift(1); end do; end subroutine";
+    check(nests, &["calls inlined", "outside step"], &[]);
+}

@@ -39,8 +39,9 @@ impl Scopes<'_> {
         let mut attributes =
             unit.header.attributes.iter().chain(inherited.iter().flat_map(|target| &target.attributes));
         let is_procedure = matches!(unit.header.kind, UnitKind::Subroutine | UnitKind::Function);
-        let may_be_static = is_procedure && !attributes.any(|attribute| *attribute == UnitAttribute::Recursive);
+        let may_be_static = !attributes.any(|attribute| *attribute == UnitAttribute::Recursive);
         scope.static_above = self.dialect.static_above().filter(|_| may_be_static);
+        scope.is_procedure = is_procedure;
         scope.has_contained = !unit.contained.is_empty();
         scope.other_names.extend(headers.iter().map(|header| &header.name).chain(&unit.constructs.names).cloned());
         scope.other_names.extend(unit.header.parent.iter().flat_map(|parent| parent.split(':')).map(Name::from));

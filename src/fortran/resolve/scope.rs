@@ -64,6 +64,7 @@ pub struct Scope {
     /// The key of the unit that it is, or is part of.
     pub key: Name,
     pub is_module: bool,
+    pub is_procedure: bool,
     /// `@N` in a construct.
     pub suffix: String,
     pub own: Ordered<Entity>,

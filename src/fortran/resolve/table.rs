@@ -188,7 +188,9 @@ impl<'r, 'm> Resolver<'r, 'm> {
             let mut symbol = entity.symbol.clone();
             let (unit, entity) =
                 (&self.scopes.stack[self.base], &self.scopes.stack[self.scopes.stack.len() - 1].own[symbols.len()]);
-            if is_made_static(self.scopes, unit, entity) {
+            // What a main program declares outside its constructs is static whatever the flags.
+            let is_construct = self.scopes.stack.len() > self.base + 1;
+            if (unit.is_procedure || is_construct) && is_made_static(self.scopes, unit, entity) {
                 self.scopes.mark(&symbol.name, Attribute::Saved);
             }
             if symbol.class != Class::StatementFunction {
