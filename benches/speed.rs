@@ -112,7 +112,8 @@ fn main() {
     println!("| program | {} |\n|---|--:|--:|--:|", VERSIONS.map(|(name, _)| name).join(" | "));
     let svg = chart(&table("plain", scratch.path())).expect("a string takes any text");
     fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg"), svg).expect("the chart is written");
-    let sets = ["modern", "modern-more", "applications", "fresh", "fresh-more", "fresh-3", "fresh-4", "fresh-5"];
+    let named = ["modern", "modern-more", "applications", "fresh", "fresh-more"].map(String::from);
+    let sets = named.into_iter().chain((3..=10).map(|number| format!("fresh-{number}")));
     for folder in ["untuned".to_owned()].into_iter().chain(sets.map(|set| format!("{set}/plain"))) {
         println!("\n{folder}");
         table(&folder, scratch.path());

@@ -90,13 +90,20 @@
 (defun only-computes? (unit statement callee)
   "Whether the function CALLEE gives one value, which can be worked out before the rest of STATEMENT. One with a
 STOP stays written out only `with-checks-deferred`, where no other hazard is left and the order of the checks is lost."
-  (and (plain-scalar? (find-variable callee (unit-ref callee :result)))
+  (and (few-numbers? (find-variable callee (unit-ref callee :result)))
        (not (subroutine-call? statement))
        (or (not (calls-with-effects? unit statement))
            (and (contains-node? '(stop) (unit-body callee)) (not (calls-store? unit statement)))
            (when-let (`(,call) (and (statement-is? statement 'assign)
                                     (collect-nodes '(function bound-function) statement)))
              (stands-alone? unit statement call)))))
+
+(defun few-numbers? (variable)
+  "Whether VARIABLE is a plain scalar, or a few numbers whose subscripts start at 1, as those of a value do."
+  (or (plain-scalar? variable)
+      (and (variable-shape variable) (type-bytes (variable-type variable))
+           (every (lambda (bounds) (matches? bounds `(bounds ,(or 'nil 1) ,(? integer?)))) (variable-shape variable))
+           (<= (element-count (map third (variable-shape variable))) +longest-unrolled+))))
 
 (defun copies-over-target? (unit statement callee call)
   "Whether CALL may be given a copy of what STATEMENT assigns to. gfortran stores that back after the assignment."

@@ -212,30 +212,3 @@ lens of an explicit shape relies on is added to `*needs*`."
        (push! `(>= ,extent ,(if (or (eq? inquiry 'size) (eq? low 1)) 0 1)) *needs*)
        (if (and kind (eq? (constant-value callee kind) 8)) (widened unit answer) `(paren ,answer))))
     (_ (*unwritable*))))
-
-(defun computed-arrays (unit statement)
-  "The small arrays that the CALL STATEMENT works out as arguments, if it calls a helper and they call nothing."
-  (when-let (`(call ,_ ,name . ,arguments) statement)
-    (and (not (calls-procedure? arguments)) (helper-reach unit name)
-         (filter (lambda (value)
-                   (and (not (designator? value)) (not (scalar-expression? unit value))
-                        (type-bytes (expression-type unit value))
-                        (when-let (count (element-count (expression-extents unit value)))
-                          (<= 1 count +longest-unrolled+))))
-                 (map argument-value arguments)))))
-
-(defun with-arguments-named (form statement)
-  "FORM with variables for the `computed-arrays` of STATEMENT, so that there can be lenses on them; nil if it has none."
-  (let ((unit (normal-form-unit form)))
-    (when-let (values (unique (computed-arrays unit statement)))
-      (with-normal-loop
-       form
-       (lambda ()
-         (let* ((named (map (lambda (value)
-                              (let ((shape (map (partial list 'bounds 1) (expression-extents unit value))))
-                                `(,value (var ,(declare-variable! unit 'argument :type (expression-type unit value)
-                                                                  :shape shape)))))
-                            values))
-                (setters (as-if-written (map (lambda (`(,value ,own)) (new-assignment own value)) named))))
-           (first (replace-statements `((,statement (,@setters ,(substitute named statement))))
-                                      (list (normal-form-loop form))))))))))

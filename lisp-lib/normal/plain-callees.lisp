@@ -26,7 +26,8 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
               (callee (without-constructors (with-counted-loops (viewed written))))
               (structured (jumpless-body callee (without-idle-associations (unit-body callee))
                                          (lambda (jump) (matches? jump `(return ,_ nil)))))
-              (flat (with-own-helpers (by-elements-of-records (unit-with callee :body structured)) which))
+              (opened (with-own-helpers (by-elements-of-records (unit-with callee :body structured)) which))
+              (flat (by-elements-of-records opened))
               (body (without-stops (unit-body flat))))
     (and (every plain-statement? (all-statements body))
          (<= (length (all-statements body)) (* 2 +largest-inlined+))
@@ -53,20 +54,30 @@ scalars once WHICH of its own helpers are written out: `all`, `none` or those `h
                                       (unit-statements callee))))
       callee))
 
+(defun on-records? (callee statement)
+  "Whether STATEMENT is `on-components?`, or works on a short array within a dummy, which may be one of many records."
+  (or (on-components? callee statement)
+      (and (statement-is? statement 'assign) (array-statement? callee statement) (not (may-call? statement))
+           (any (lambda (name) (when-let (part (find-variable callee name))
+                                 (and (variable-whole part) (variable-has? (whole-variable part) 'dummy)
+                                      (variable-shape part) (few-numbers? part))))
+                (mentioned-names statement)))))
+
 (defun by-elements-of-records (callee)
-  "CALLEE with loops for its statements that are `on-components?`, if those need no test."
-  (if (contains-node? '(component) (unit-body callee))
+  "CALLEE with loops for its statements that are `on-records?`, if those need no test."
+  (if (any (partial on-records? callee) (unit-statements callee))
       (let* ((whole (new-if '(literal (logical 4) ".true." nil) (unit-body callee)))
              (unit (unit-with callee :body (list whole)))
-             (form (with-loops-for (make-normal-form :unit unit :loop whole) (partial on-components? unit))))
+             (form (with-loops-for (make-normal-form :unit unit :loop whole) (partial on-records? unit) 'exit)))
         (if (normal-form-conditions form)
             callee
             (unit-with (normal-form-unit form) :body (first (statement-blocks (normal-form-loop form))))))
       callee))
 
 (defun plain-statement? (statement)
-  "Whether STATEMENT is an assignment, a counted loop or an IF, or draws one random number."
-  (or (statement-is? statement 'assign 'do 'if) (matches? statement `(intrinsic-call ,_ random_number (var ,_)))))
+  "Whether STATEMENT is an assignment, a counted loop, an IF or a plain EXIT, or draws one random number."
+  (or (statement-is? statement 'assign 'do 'if)
+      (matches? statement (or `(exit ,_ nil) `(intrinsic-call ,_ random_number (var ,_))))))
 
 (defun only-passes-scalars? (unit statement)
   "Whether the functions that STATEMENT calls, if any, are given scalars, and store into none of them."

@@ -14,11 +14,11 @@
   "Whether STATEMENT works on an array within one of many records, as p(i)%v. Only its elements are parts."
   (and (statement-is? statement 'assign) (contains-node? '(component) statement) (array-statement? unit statement)))
 
-(defun with-loops-for (form wanted?)
-  "FORM with loops for the runs of array assignments of which one is WANTED?."
+(defun with-loops-for (form wanted? . kinds)
+  "FORM with loops for the runs of array assignments of which one is WANTED?. It may hold statements of KINDS too."
   (let ((unit (normal-form-unit form)) (loop (normal-form-loop form)))
     (fold with-run-as-loops form
-          (and (any wanted? (statements-inside loop)) (structured? loop 'forall)
+          (and (any wanted? (statements-inside loop)) (apply structured? loop 'forall kinds)
                (append-map (lambda (body)
                              (and (any wanted? body)
                                   (filter (lambda (run)

@@ -104,11 +104,20 @@ the first-level cache, with nil for one that is known to fail."
          (plain (if repeats? (step plain 'flag-repetition) plain))
          (stripped (step (with-proved plain (list (find-loop plain root))) 'strip-mine size))
          (done (if repeats?
-                   (with-vector-forms (step stripped 'lockstep) root)
+                   (with-vector-forms (step (with-state-held stripped root) 'lockstep) root)
                    (let ((sunk (step stripped 'sink 'all))) (fold with-columns-buffered sunk (root-lanes sunk))))))
     (when (or (holds-unsized? done) (and repeats? (vector-obstacle? done (find-loop done root))))
       (*on-refusal* (refuse nest root 'shape "its strips cannot run in vectors")))
     done))
+
+(defun with-state-held (nest root)
+  "NEST with copies, as far as it can have them, of the arrays that jump along the strip ROOT within its `repetition`."
+  (let* ((strip (find-loop nest root))
+         (jumps? (lambda (`(element ,name ,leading . ,others))
+                   (mentions? (if (across-records? nest name) (cons leading others) others) (loop-index strip))))
+         (names (filter (partial find-holding nest strip)
+                        (unique (map second (filter jumps? (collect-nodes '(element) (repetition strip))))))))
+    (if names (tried nest 'hold-members root names) nest)))
 
 (defun holds-unsized? (nest)
   "Whether NEST still names an array that is `unsized?`."

@@ -35,14 +35,21 @@ there if it is REACHED?."
                 ends)
          (map (lambda (end) (or (constant-value unit end) end)) ends))))
 
+(defun surely-entered? (unit construct)
+  "Whether CONSTRUCT is a DO WHILE over a flag that the statement before it has raised."
+  (when-let (`(while ,_ ,_ (/= ,flag 0) ,_) construct)
+    (matches? (last (take-while (complement (partial same-statement? construct)) (statement-block unit construct)))
+              `(assign ,_ ,(? (partial equal? flag)) 1))))
+
 (defun reached-in-each-step? (unit loop `(,statement ,element) &optional (optional? (constantly nil)))
   "Whether ELEMENT of STATEMENT is used, for each value of the indices around it, by each member of LOOP in each
 step of its `time-loop`, if it has one. The loops around it must have an iteration, but for those that are OPTIONAL?."
   (and (or (equal? element (third statement)) (member element (statement-parts statement)))
        (every (lambda (around)
-                (and (do-loop? around) (member (literal-step around) '(1 -1))
-                     (not (mentions? (loop-control around) (loop-index loop)))
-                     (or (optional? around) (proves? unit around (runs-condition around)))))
+                (or (surely-entered? unit around)
+                    (and (do-loop? around) (member (literal-step around) '(1 -1))
+                         (not (mentions? (loop-control around) (loop-index loop)))
+                         (or (optional? around) (proves? unit around (runs-condition around))))))
               (take-while (lambda (around) (not (or (same-statement? around loop)
                                                     (equal? around (time-loop unit loop)))))
                           (statement-ancestors unit statement)))))
@@ -97,6 +104,17 @@ asked for."
                                   (reached-in-each-step? unit loop (list statement element))))
                            (element-uses unit loop (variable-name variable)))))))))
 
+(defun record-reached? (unit loop part elements)
+  "Whether ELEMENTS are one scalar PART of a record of a vector, another part of which is `reached-in-each-step?`."
+  (let* ((fixed? (lambda (name) (not (deferred-symbol? (find-symbol unit name)))))
+         (plain? (lambda (part) (matches? (part-path part) `(,(? fixed?))))))
+    (when-let* ((whole (variable-whole part)) (`((element ,_ ,member)) elements))
+      (and (plain? part) (= (variable-rank whole) 1) (offset-from? (loop-index loop) member)
+           (any (lambda (other)
+                  (any (lambda (use) (and (equal? (last (second use)) member) (reached-in-each-step? unit loop use)))
+                       (element-uses unit loop (variable-name other))))
+                (filter plain? (record-parts unit whole)))))))
+
 (defun find-holding (unit loop name)
   "The holding of the array NAME for the members LOOP, or nil."
   (when-let* ((variable (find-variable unit name))
@@ -106,7 +124,7 @@ asked for."
               (alone? (every (lambda (element) (= (mention-count (loop-index loop) element) 1)) elements))
               (ranges (map (partial dimension-ranges unit loop uses) (range (variable-rank variable))))
               (hull (and (every identity ranges) (map first ranges))))
-    (let* ((walked? (any (partial walks-all? unit loop hull) uses))
+    (let* ((walked? (or (any (partial walks-all? unit loop hull) uses) (record-reached? unit loop variable elements)))
            (safe (if walked? hull (map (partial within-bounds variable) ranges (settled-ranges unit loop variable))))
            (reached? (and (or walked? (second (first ranges))) t)))
       (and (every identity safe) (or reached? (not (variable-whole variable)))

@@ -48,7 +48,9 @@ vector code than a logical."
          (again (append (and index (list (new-assignment index `(+ ,index 1))))
                         (and test (list (new-assignment going `(intrinsic merge 1 0 ,test)))))))
     `(,@(and index (list (new-assignment index (loop-first inner))))
-      ,(new-assignment going (if test `(intrinsic merge 1 0 ,test) 1))
+      ,(new-assignment going (if (and test (not (and index (proves? unit inner (runs-condition inner)))))
+                                 `(intrinsic merge 1 0 ,test)
+                                 1))
       ,(new-statement 'while nil `(/= ,going 0) (flagged-body inner going (last inner) again)))))
 
 (defreordering flag-repetition (unit loop)

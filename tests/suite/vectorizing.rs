@@ -341,3 +341,17 @@ fn members_go_through_steps_whose_callee_gets_computed_arrays() {
           g(i)%axis = aint(e/32); g(i)%work = g(i)%work + e(1)*shift(1); end do; end subroutine";
     check(nests, &["calls inlined", "outside step"], &[]);
 }
+
+#[test]
+fn paths_that_end_by_a_test_go_in_lockstep_on_copies() {
+    let nests = "type ion; real(8) :: r(3), v(3); logical :: lost; end type; type(ion) :: p(top);
+        do i = 1, top; p(i) = ion([x(i), y(i), 1d0], [y(i), 1d0, x(i)], .false.); end do;
+        do i = 1, n; call follow(p(i)); end do;
+        x = p%r(1) + 2*p%v(2); y = merge(p%r(3), -1d0, p%lost);
+        contains; function cross(u, v) result(w); real(8), intent(in) :: u(3), v(3); real(8) :: w(3);
+          w = [u(2)*v(3) - u(3)*v(2), u(3)*v(1) - u(1)*v(3), u(1)*v(2) - u(2)*v(1)]; end function;
+        subroutine follow(q); type(ion) :: q; integer :: turn;
+          do turn = 1, 40; q%v = min(4d0, max(-4d0, cross(q%v, q%r - 1))); q%r = q%r + q%v;
+            if (abs(q%r(3)) > 9) then; q%lost = .true.; exit; end if; end do; end subroutine";
+    check(nests, &["calls inlined", "i in lockstep", "p_r_held(", "p_lost_held("], &[]);
+}
