@@ -353,5 +353,5 @@ fn paths_that_end_by_a_test_go_in_lockstep_on_copies() {
         subroutine follow(q); type(ion) :: q; integer :: turn;
           do turn = 1, 40; q%v = min(4d0, max(-4d0, cross(q%v, q%r - 1))); q%r = q%r + q%v;
             if (abs(q%r(3)) > 9) then; q%lost = .true.; exit; end if; end do; end subroutine";
-    check(nests, &["calls inlined", "i in lockstep", "p_r_held(", "p_lost_held("], &[]);
+    check(nests, &["calls inlined", "still_going", "p_r_held(", "p_lost_held("], &[]);
 }
