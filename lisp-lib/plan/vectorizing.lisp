@@ -197,7 +197,8 @@ triangle."
                 (loop-elements unit loop))
            (let ((around (counted-loops-around unit loop)))
              (or (and (triangular-within? unit loop) (not (any (partial loop-directive unit) around)))
-                 (any (partial triangular-within? unit) (remove (partial loop-directive unit) around)))))
+                 (and (not (within-strip? unit loop))
+                      (any (partial triangular-within? unit) (remove (partial loop-directive unit) around))))))
        (long-enough? unit loop (* 8 (vector-width)))))
 
 (defun with-sums-kept-in-vectors (unit old)
