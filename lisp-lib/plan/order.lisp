@@ -30,7 +30,8 @@
                                 (better-orders unit loops)))
            (and (not (nest-obstacle unit loop))
                 (worth-restructuring? unit loop)
-                (or *order* (not (left-to-restructure? unit loops)))
+                ;; Another order may repay threads. If the callees expect none, only a second run would add them.
+                (or *order* (and (not (left-to-restructure? unit loops)) (announced? unit loop)))
                 (find (lambda (order) (not (permutation-obstacle unit loop order)))
                       (map (partial map loop-index) orders)))))))
 

@@ -90,6 +90,25 @@ fn a_second_run_leaves_blocks_of_steps_that_have_no_directive() {
 }
 
 #[test]
+fn a_second_run_finds_no_reordered_calls_to_thread() {
+    let folder = Folder::new();
+    folder.write(
+        "calls.f90",
+        "real(8) :: x(3, 200), z(200); read *, x, z
+        do j = 1, 30
+          do i = 1, 200
+            z(i) = z(i)/2 + short(x(:, i) - 1, 2d0)
+          end do
+        end do
+        print *, sum(z)
+        contains; real(8) function short(u, t); real(8) :: u(3), t; integer :: k; short = 0
+          do k = 1, 3; if (u(k) > t) exit; short = short + u(k); end do; short = short + k
+        end function; end",
+    );
+    folder.sh("telaio parallelize calls.f90 > once.f90; telaio parallelize once.f90 | cmp - once.f90").ok();
+}
+
+#[test]
 fn a_second_run_rewrites_nothing_around_or_beside_the_work_of_the_first() {
     let (folder, _) = cases("regressions");
     for options in ["--min-work 60 --disable vectorize", "--min-work 0 --disable arrays"] {
