@@ -47,9 +47,12 @@ own is. The limits of that follow, for each branch."
       nest))
 
 (defun plain-integers (loop)
-  "(VARIABLE VALUE) for each assignment to a scalar directly in LOOP."
-  (filter-map (match-lambda (`(assign ,_ ,(and variable `(var ,_)) ,value) (list variable value)) (_ nil))
-              (loop-body loop)))
+  "(VARIABLE VALUE) for each assignment directly in LOOP to a scalar that is no index of its nest."
+  (let ((indices (map loop-variable (nest-loops loop))))
+    (filter-map (match-lambda (`(assign ,_ ,(and variable `(var ,_)) ,value)
+                               (and (not (member variable indices)) (list variable value)))
+                              (_ nil))
+                (loop-body loop))))
 
 (defun elimination-plans (unit root)
   "The plan that blocks the steps of the nest ROOT, in a list; or nil if it is plainly no elimination."
