@@ -8,11 +8,11 @@
            +packed-cost+ +part-share+ +pipeline-forks+ +restructure-work+ +rounding-intrinsics+ +set-up-share+
            +slight-share+ +stream-cost+ +uneven-chunk+ +unknown-trips+ +usual-row+ +usual-trips+ +vector-work+
            +wavefront-rows+ access-cost arithmetic-along arithmetic-cost array-trips block-work blocked-strip brief?
-           call-work conditional-parts cost-as-written depth-tile estimated-trips few-trips? filling-cycles
-           inlinable-function? inner-jam-factor leftover-loop? long-enough? longest-trips loop-elements loop-nature
-           loop-work masks-function? mostly-formats? one-character? operation-cost outer-jam-factor outer-tile own-cost
-           paired-cosines panel-width predicted-cycles procedure-work real-parentheses real-product reused-along?
-           scalar-operations statement-work straight? streams? stride-along strided-elements testable-work trips-range
-           unmaskable? usual-work vector-obstacle? vector-statement? vector-width with-panel-tiles work-product
-           work-range work-test work-threshold)
+           call-work conditional-parts cost-as-written crosses-columns? depth-tile estimated-trips few-trips?
+           filling-cycles inlinable-function? inner-jam-factor leftover-loop? long-enough? longest-trips loop-elements
+           loop-nature loop-work masks-function? mostly-formats? one-character? operation-cost outer-jam-factor
+           outer-tile own-cost paired-cosines panel-width predicted-cycles procedure-work real-parentheses real-product
+           reused-along? scalar-operations statement-work straight? streams? stride-along strided-elements
+           testable-work trips-range unmaskable? usual-work vector-obstacle? vector-statement? vector-width
+           with-panel-tiles work-product work-range work-test work-threshold)
   :commands (use-machine!))

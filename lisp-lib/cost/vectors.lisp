@@ -58,14 +58,16 @@ has no vector form, unless one angle is in parentheses."
         (own (case operator ((+ -) 1) ((* /) 2) (else 3))))
     (append (and (< (level left) own) (list left)) (and (<= (level right) own) (list right)))))
 
+(defun crosses-columns? (unit loop `(element ,name ,leading . ,others))
+  "Whether this element goes from column to column, or from record to record, as LOOP steps."
+  (mentions? (if (across-records? unit name) (cons leading others) others) (loop-index loop)))
+
 (defun unmaskable? (unit loop statement)
   "Whether a compiler cannot run the STATEMENT of LOOP for only some lanes of a vector. It cannot if that walks an array
 with a stride, or converts a number that varies to a real."
   (let ((varying-integer? (lambda (operand)
                             (and (scalar-integer? unit operand) (not (invariant-in? unit loop operand))))))
-    (or (any (lambda (`(element ,name ,leading . ,others))
-               (mentions? (if (across-records? unit name) (cons leading others) others) (loop-index loop)))
-             (collect-nodes '(element) statement))
+    (or (any (partial crosses-columns? unit loop) (collect-nodes '(element) statement))
         (any (match-lambda (`(intrinsic ,(or 'floor 'ceiling) . ,_) t)
                            (`(intrinsic ,(or 'real 'dble 'float) ,operand . ,_) (varying-integer? operand))
                            (`(intrinsic . ,_) nil)

@@ -29,9 +29,7 @@ or needs respelling."
 
 (defun updates-in-place? (unit loop steps)
   "Whether each iteration of the loop STEPS stores into the same scattered elements of an iteration of LOOP."
-  (any (lambda (`(element ,name ,leading . ,others))
-         (and (mentions? (if (across-records? unit name) (cons leading others) others) (loop-index loop))
-              (not (mentions? (cons leading others) (loop-index steps)))))
+  (any (lambda (element) (and (crosses-columns? unit loop element) (not (mentions? (cddr element) (loop-index steps)))))
        (stored-elements steps)))
 
 (defun column-plans (unit loop)
@@ -113,8 +111,7 @@ the first-level cache, with nil for one that is known to fail."
 (defun with-state-held (nest root)
   "NEST with copies, as far as it can have them, of the arrays that jump along the strip ROOT within its `repetition`."
   (let* ((strip (find-loop nest root))
-         (jumps? (lambda (`(element ,name ,leading . ,others))
-                   (mentions? (if (across-records? nest name) (cons leading others) others) (loop-index strip))))
+         (jumps? (partial crosses-columns? nest strip))
          (names (filter (partial find-holding nest strip)
                         (unique (map second (filter jumps? (collect-nodes '(element) (repetition strip))))))))
     (if names (tried nest 'hold-members root names) nest)))
